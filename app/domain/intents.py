@@ -1,0 +1,21 @@
+"""What can be meant by words that were said to AutoClawd."""
+
+from enum import StrEnum
+
+
+class Intent(StrEnum):
+    """What one sentence asks for, when it is typed, said with push-to-talk, or said after the wake phrase."""
+
+    WORK = "work"  # A task or a reminder is to be made.
+    LIST_TASKS = "list_tasks"
+    DUE = "due"
+    RUNNING = "running"
+    COST = "cost"
+    RECAP = "recap"
+    MEMORY_QUESTION = "memory_question"
+    CODE_QUESTION = "code_question"
+    RUN_IT = "run_it"
+    DISMISS_IT = "dismiss_it"
+    APPLY_IT = "apply_it"
+    UNDO_IT = "undo_it"
+    OTHER = "other"  # Chatter, or not understood.

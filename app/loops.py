@@ -4,8 +4,9 @@ import functools
 import logging
 import threading
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from autoclawd.app.domain.errors import explain
@@ -45,6 +46,30 @@ def once(build: Callable[[], T]) -> Callable[[], T]:
             return cached()
 
     return built
+
+
+@dataclass
+class Turn:
+    """One pass of a loop. The next comes with the alarm, or after `next_in` seconds if the pass sets that."""
+
+    next_in: float | None = None
+
+
+def turns(alarm: threading.Event, stop: threading.Event) -> Iterator[Turn]:
+    """One turn at once, and another whenever the alarm is raised, until `stop` is set.
+
+    Whoever sets `stop` raises the alarm afterwards. The order of these lines is what keeps either from being missed.
+    """
+    while True:
+        alarm.clear()
+        if stop.is_set():
+            return
+        turn = Turn()
+        yield turn
+        # A loop within the turn may have lowered the alarm.
+        if stop.is_set():
+            return
+        alarm.wait(turn.next_in)
 
 
 def supervise(

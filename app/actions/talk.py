@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from autoclawd.app.actions.context import Context
-from autoclawd.app.domain.limits import checked_text
+from autoclawd.app.domain.limits import YEARS, checked_text
 from autoclawd.app.domain.observations import TALK, Observation, Provenance, Purpose, Source, Words
 from autoclawd.app.domain.rights import Origin, Right, lowest
 from autoclawd.app.domain.stamps import new_id, now
@@ -49,7 +49,7 @@ def hear(
     try:
         for file, batches in opened:
             name = file.name.encode(errors="replace").decode()
-            began = (at or min(now(), datetime.fromtimestamp(file.stat().st_mtime, UTC))).astimezone()
+            began = (at or _saved_at(file)).astimezone()
             source = replace(provenance(origin, Source.FILE, run=run, name=name), at=began)
             utterances |= {
                 each.id: each for each in memory.imports.take(file, batches, source, judgement.pipeline.take)
@@ -83,3 +83,9 @@ def transcript(context: Context, max_chars: Annotated[int, Field(ge=1, le=100_00
 def logs(context: Context, limit: Annotated[int, Field(ge=1, le=5000)] = 50) -> Heard:
     """Show the newest utterances, and how far the pipeline took each."""
     return _with_tasks(context, context.observations.newest(limit)[::-1])
+
+
+def _saved_at(file: Path) -> datetime:
+    """Archives, and recorders whose clock was never set, date their files at about 1970. Those count as saved now."""
+    saved, earliest = file.stat().st_mtime, datetime(YEARS[0], 1, 1, tzinfo=UTC).timestamp()
+    return datetime.fromtimestamp(saved, UTC) if earliest <= saved < now().timestamp() else now()

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.limits import checked_text
+from autoclawd.app.domain.limits import YEARS, checked_text
 from autoclawd.app.domain.memory import Day, Spot, Talk
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.stamps import now
@@ -24,7 +24,7 @@ def day_from(text: str | None) -> date:
         day = date.fromisoformat(text) if text else now().date()
     except ValueError:
         day = date.min
-    if not 1971 <= day.year < 3000:
+    if day.year not in YEARS:
         raise UserError(f"{(text or '')[:40]!r} is not a day. Write it as 2026-03-11.")
     return day
 

@@ -22,6 +22,7 @@ from autoclawd.app.events import (
     Publish,
     ScreenSeen,
 )
+from autoclawd.app.loops import turns
 from autoclawd.app.storage.offers import OfferStore
 from autoclawd.app.storage.settings_file import SettingsFile
 
@@ -43,11 +44,9 @@ class Offers:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self._bus.alarm(ScreenSeen) as alarm:
-            while not stop.is_set():
-                alarm.clear()
+            for _ in turns(alarm, stop):
                 if view := self._newest:
                     self.consider(view)
-                alarm.wait()
 
     def consider(self, view: View) -> None:
         settings = self._settings.current.offers

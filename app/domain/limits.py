@@ -19,7 +19,8 @@ SEARCHED_FOLDERS = 20_000
 INDEX_BYTES = 5_000_000
 IMAGE_PIXELS = 50_000_000
 # Windows cannot place a moment outside these in the local time zone.
-YEARS = range(1970, 3000)
+# Windows has no local time before 1970, and Python looks a day to either side of the moment that it converts.
+YEARS = range(1971, 3000)
 PROJECT_FILES = 100_000
 PROJECT_BYTES = 2_000_000_000
 

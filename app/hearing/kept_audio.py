@@ -9,6 +9,7 @@ from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.observations import Observation
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, Publish, SettingsChanged
+from autoclawd.app.loops import turns
 from autoclawd.app.storage.clock import Clock
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.observations import ObservationStore
@@ -58,8 +59,7 @@ class KeptAudio:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self._bus.alarm(SettingsChanged) as changed:
-            while not stop.is_set():
-                changed.clear()
+            for turn in turns(changed, stop):
                 # With no days at all, no clock is needed to tell that it is to go.
                 self.sweep(self._clock.believed(now()) if self._settings.current.privacy.keep_audio_days else now())
-                changed.wait(SWEEP_SECONDS)
+                turn.next_in = SWEEP_SECONDS

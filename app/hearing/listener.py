@@ -18,6 +18,7 @@ from autoclawd.app.hearing.scribe import Scribe
 from autoclawd.app.hearing.sound import Sound
 from autoclawd.app.hearing.switch import OFF, STARTING, HearingSwitch
 from autoclawd.app.hearing.transcriber import Transcriber
+from autoclawd.app.loops import turns
 from autoclawd.app.storage.settings_file import SettingsFile
 
 if TYPE_CHECKING:
@@ -67,15 +68,14 @@ class Listener:
         self._switch.report(STARTING)
         with self._bus.alarm(SettingsChanged, HearingRequested) as changed:
             try:
-                while not stop.is_set():
-                    changed.clear()
+                for turn in turns(changed, stop):
                     if reason := self._reason_to_close(now()):
                         self._end_gap(now() if self._fault else None)
                         self._heard_at = None
                         self._switch.report(reason)
-                        changed.wait(RETRY_SECONDS)
+                        turn.next_in = RETRY_SECONDS
                     else:
-                        changed.wait(self._try_microphone(publish, changed, stop))
+                        turn.next_in = self._try_microphone(publish, changed, stop)
             finally:
                 self._switch.report(OFF if stop.is_set() else HearingStatus(HearingState.FAILED, "Hearing failed"))
 

@@ -17,6 +17,7 @@ from autoclawd.app.domain.spending import Errand
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.text import plain
 from autoclawd.app.events import AnswerDropped, AnswerWritten, Bus, Forgotten, Publish, QuestionAsked
+from autoclawd.app.loops import turns
 from autoclawd.app.memory.evidence import Evidence, excerpt, gather
 from autoclawd.app.providers.chat.client import Chat
 from autoclawd.app.storage.answers import AnswerStore
@@ -72,14 +73,11 @@ class Answerer:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self._bus.alarm(QuestionAsked) as alarm:
-            while not stop.is_set():
-                alarm.clear()
-                if not self._waiting:
-                    alarm.wait()
-                    continue
-                # The windows have been told why.
-                with suppress(UserError):
-                    self.answer(self._waiting.pop())
+            for _ in turns(alarm, stop):
+                if self._waiting:
+                    # The windows have been told why.
+                    with suppress(UserError):
+                        self.answer(self._waiting.pop())
 
     def answer(self, question: Question) -> Answer:
         with self._bus.alarm(Forgotten) as interrupted:

@@ -13,6 +13,7 @@ from autoclawd.app.domain.observations import FOR_TASKS, Observation, Source, St
 from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, HealthChanged, MemoryChanged, ProjectsChanged, Publish, UtterancesAnalysed
+from autoclawd.app.loops import turns
 from autoclawd.app.memory import reading, rules
 from autoclawd.app.memory.pages import Pages
 from autoclawd.app.memory.world import World
@@ -45,14 +46,14 @@ class Librarian:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self.bus.alarm(UtterancesAnalysed, MemoryChanged, ProjectsChanged) as alarm, suppress(Stopped):
-            while not stop.is_set():
+            for turn in turns(alarm, stop):
                 began = time.thread_time()
-                alarm.clear()
+                turn.next_in = 0
                 self.catch_up()
                 publish(HealthChanged("world model", self.pages.sync()))
                 if not self.read_one_with_model():
                     stop.wait(max(SHORTEST_REST_SECONDS, min(60, REST_FOR_WORK * (time.thread_time() - began))))
-                    alarm.wait(RECHECK_SECONDS)
+                    turn.next_in = RECHECK_SECONDS
 
     def catch_up(self) -> None:
         for conversation in self.conversations.untouched():

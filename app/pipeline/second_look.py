@@ -9,6 +9,7 @@ from contextlib import suppress
 from autoclawd.app.domain.errors import NotFound, Stopped
 from autoclawd.app.domain.observations import Observation
 from autoclawd.app.events import Bus, Event, Forgotten, Publish, SessionEnded, StopRequested, UtteranceCleaned
+from autoclawd.app.loops import turns
 from autoclawd.app.pipeline.reader import Passage, Reader
 from autoclawd.app.pipeline.repairs import clean_with_model
 from autoclawd.app.providers.language_model import LanguageModel
@@ -63,11 +64,11 @@ class SecondLook:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with suppress(Stopped):
-            while not stop.is_set():
-                self._wake.clear()
+            for turn in turns(self._wake, stop):
                 if not (self._passages or self._sessions):
-                    self._wake.wait()
-                elif self._is_hearing_behind():
+                    continue
+                turn.next_in = 0
+                if self._is_hearing_behind():
                     stop.wait(0.5)
                 elif self._passages:
                     self._read_oldest()

@@ -9,6 +9,7 @@ from autoclawd.app.domain.observations import Observation, Provenance, Source, S
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import plain
 from autoclawd.app.events import Bus, Publish, UtteranceCleaned, UtteranceHeard, UtterancesAnalysed, WorkProgressed
+from autoclawd.app.loops import turns
 from autoclawd.app.pipeline.analyst import Analyst, Outcome
 from autoclawd.app.pipeline.clean import clean
 from autoclawd.app.pipeline.finder import DISCUSSION
@@ -45,14 +46,12 @@ class Pipeline:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self._bus.alarm(UtteranceHeard) as alarm:
-            while not stop.is_set():
-                alarm.clear()
+            for turn in turns(alarm, stop):
                 with self._claiming:
                     pending = self._observations.pending(except_sessions=list(self._claimed), limit=BATCH)
                 if pending:
                     self._follow([each for each in pending if each.session == pending[0].session])
-                else:
-                    alarm.wait()
+                    turn.next_in = 0
 
     def take(self, batches: Iterable[Sequence[Words]], provenance: Provenance) -> list[Observation]:
         """Store words as they come, then see them through every stage."""

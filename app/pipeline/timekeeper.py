@@ -9,6 +9,7 @@ from autoclawd.app.domain.proposals import choose_mode
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Mode, Task
 from autoclawd.app.events import Bus, Publish, ReminderFired, TaskChanged
+from autoclawd.app.loops import turns
 from autoclawd.app.pipeline.follow_ups import FollowUps
 from autoclawd.app.pipeline.intake import Intake
 from autoclawd.app.storage.clock import Clock
@@ -69,11 +70,10 @@ class Timekeeper:
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         lapsed = None
         with self._bus.alarm(TaskChanged) as alarm:
-            while not stop.is_set():
-                alarm.clear()
+            for turn in turns(alarm, stop):
                 if lapsed != (lapsed := now().date()):
                     self.lapse(self._clock.believed(now()))
-                alarm.wait(self.tick(now()))
+                turn.next_in = self.tick(now()) - SHORTEST_SLEEP_SECONDS
                 stop.wait(SHORTEST_SLEEP_SECONDS)
 
     def tick(self, moment: datetime) -> float:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, Publish, SettingsChanged
+from autoclawd.app.loops import turns
 from autoclawd.app.scheduler.times import parse, reckon, times_after
 from autoclawd.app.storage.flags import FlagStore
 
@@ -36,10 +37,8 @@ class Recurring:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self.bus.alarm(SettingsChanged) as alarm:
-            while not stop.is_set():
-                upcoming = self.tick(now())
-                alarm.wait(seconds_until([upcoming]))
-                alarm.clear()
+            for turn in turns(alarm, stop):
+                turn.next_in = seconds_until([self.tick(now())])
 
     def tick(self, moment: datetime) -> datetime | None:
         """Returns when it is next due."""

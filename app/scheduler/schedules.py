@@ -16,6 +16,7 @@ from autoclawd.app.domain.schedules import Firing, Job, Schedulable, Schedule
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.text import plain
 from autoclawd.app.events import Bus, Forgotten, Publish, SchedulesChanged
+from autoclawd.app.loops import turns
 from autoclawd.app.scheduler.recurring import seconds_until
 from autoclawd.app.scheduler.times import in_words, reckon, times_after, to_come
 from autoclawd.app.storage.database import Database
@@ -87,10 +88,9 @@ class Schedules:
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         self._own_up()
         with self._bus.alarm(SchedulesChanged, Forgotten) as alarm:
-            while not stop.is_set():
+            for turn in turns(alarm, stop):
                 self.tick(now())
-                alarm.wait(seconds_until(each.next_at for each in self._stored()))
-                alarm.clear()
+                turn.next_in = seconds_until(each.next_at for each in self._stored())
 
     def tick(self, moment: datetime) -> None:
         for schedule in self._stored():

@@ -11,6 +11,7 @@ from autoclawd.app.domain.observations import Kind, Observation, Source
 from autoclawd.app.domain.screen import View
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.events import Bus, Event, Forgotten, Publish, ScreenSeen
+from autoclawd.app.loops import turns
 from autoclawd.app.screen.watcher import Watcher
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home, write_atomically
@@ -43,11 +44,9 @@ class Journal:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self._bus.alarm(ScreenSeen, Forgotten) as alarm:
-            while not (stop.is_set() or any(isinstance(event, ScreenSeen) for event in self._news.copy())):
-                alarm.wait()
-                alarm.clear()
-            if not stop.is_set():
-                self._follow(alarm, stop)
+            for _ in turns(alarm, stop):
+                if any(isinstance(event, ScreenSeen) for event in self._news.copy()):
+                    self._follow(alarm, stop)
 
     def _follow(self, alarm: threading.Event, stop: threading.Event) -> None:
         from autoclawd.app.screen.novelty import Batch, Novelty
@@ -59,8 +58,8 @@ class Journal:
         stored = self._observations.newest(PASSAGES_RECALLED, [Source.SCREEN])
         novelty = Novelty([line for each in reversed(stored) for line in each.text.splitlines()])
         del stored
-        while True:
-            alarm.clear()
+
+        def take_news() -> None:
             while self._news:
                 event = self._news.popleft()
                 if isinstance(event, ScreenSeen):
@@ -68,12 +67,15 @@ class Journal:
                     store(novelty.take(event.view if self._settings.current.screen.enabled else None))
                 else:
                     novelty.finish()
-            if novelty.batch and (stop.is_set() or novelty.batch.due <= now()):
+
+        for turn in turns(alarm, stop):
+            take_news()
+            if novelty.batch and novelty.batch.due <= now():
                 store(novelty.finish())
-            if stop.is_set():
-                return
             moments = [each for each in (novelty.batch and novelty.batch.due, self._picture_if_due()) if each]
-            alarm.wait((min(moments) - now()).total_seconds() if moments else None)
+            turn.next_in = (min(moments) - now()).total_seconds() if moments else None
+        take_news()
+        store(novelty.finish())
 
     def _notice(self, event: Event) -> None:
         if isinstance(event, ScreenSeen | Forgotten):

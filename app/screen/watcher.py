@@ -26,6 +26,7 @@ from autoclawd.app.events import (
     ScreenSeen,
     SettingsChanged,
 )
+from autoclawd.app.loops import turns
 from autoclawd.app.screen.lines import text_of
 from autoclawd.app.screen.reader import Reader
 from autoclawd.app.screen.recent import Recent
@@ -90,24 +91,22 @@ class Watcher:
 
         interrupted = threading.Event()
         with self._bus.alarm(*_ORDERS) as alarm, self._bus.subscribed(interrupt):
-            while True:
-                alarm.clear()
+            for turn in turns(alarm, stop):
                 interrupted.clear()
-                if stop.is_set():
-                    return
                 if reason := self.reason_not_to_read():
                     self._report(reason)
                     self._complain(None)
                     # No event tells of the lock, of quiet hours or of a pause running out.
-                    alarm.wait(None if reason is SCREEN_OFF else STILL_TICK_SECONDS)
+                    turn.next_in = None if reason is SCREEN_OFF else STILL_TICK_SECONDS
                     continue
+                turn.next_in = 0
                 try:
                     self._follow(alarm, stop)
                 except UserError as error:
                     if not (stop.is_set() or interrupted.is_set() or self.reason_not_to_read()):
                         self._report(ScreenStatus(ScreenState.FAILED, "Screen cannot be read", str(error)))
                         self._complain(str(error))
-                        alarm.wait(RETRY_SECONDS)
+                        turn.next_in = RETRY_SECONDS
 
     def _follow(self, alarm: threading.Event, stop: threading.Event) -> None:
         try:
@@ -115,12 +114,12 @@ class Watcher:
                 self._complain(self._reader.ask("shortfall"))
                 self._report(_READING)
                 changed = time.monotonic()
-                while not stop.is_set():
+                for turn in turns(alarm, stop):
                     if (seen := self.ask("glance", self._is_behind())) is not None:
                         self._take(seen)
                         changed = time.monotonic()
-                    alarm.wait(TICK_SECONDS if time.monotonic() - changed < STILL_AFTER_SECONDS else STILL_TICK_SECONDS)
-                    alarm.clear()
+                    is_still = time.monotonic() - changed >= STILL_AFTER_SECONDS
+                    turn.next_in = STILL_TICK_SECONDS if is_still else TICK_SECONDS
         finally:
             self._reader = None
             self._show(None)

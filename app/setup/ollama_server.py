@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from autoclawd.app.domain.errors import Stopped, UserError
 from autoclawd.app.domain.setup import OllamaState, OllamaStatus
 from autoclawd.app.events import Bus, HealthChanged, Publish, SettingsChanged
+from autoclawd.app.loops import turns
 from autoclawd.app.providers import ollama
 from autoclawd.app.settings.models import AnalysisProvider
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -56,12 +57,10 @@ class OllamaServer:
         was_wanted = False
         with self._bus.alarm(SettingsChanged) as changed:
             try:
-                while not stop.is_set():
-                    changed.clear()
+                for _ in turns(changed, stop):
                     if was_wanted != (is_wanted := self._settings.current.startup.ollama):
                         was_wanted = is_wanted
                         publish(HealthChanged("Ollama", self._follow(is_wanted)))
-                    changed.wait()
             finally:
                 self.end()
 

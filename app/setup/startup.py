@@ -8,6 +8,7 @@ from contextlib import ExitStack
 
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.events import Bus, HealthChanged, Publish, SettingsChanged
+from autoclawd.app.loops import turns
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.system.children import child
@@ -33,8 +34,7 @@ class Startup:
             log.warning("Started again after a crash (%s in a row)", crashes)
         was_on = None
         with self._bus.alarm(SettingsChanged) as changed, ExitStack() as guarding:
-            while not stop.is_set():
-                changed.clear()
+            for _ in turns(changed, stop):
                 if was_on != (is_on := self._settings.current.startup.at_login):
                     was_on = is_on
                     guarding.close()
@@ -42,7 +42,6 @@ class Startup:
                         windows = ["--headless"] * ("--headless" in sys.argv)
                         guarding.enter_context(child("autoclawd.app.system.guardian", *self._command, *windows))
                     publish(HealthChanged("start at login", self._problem()))
-                changed.wait()
 
     @property
     def _command(self) -> list[str]:

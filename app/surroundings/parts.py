@@ -11,7 +11,7 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, HealthChanged, HearingRequested, Publish, SettingsChanged
 from autoclawd.app.ledger import Ledger
-from autoclawd.app.loops import Loop, once
+from autoclawd.app.loops import Loop, once, turns
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.storage.observations import ObservationStore
@@ -134,8 +134,7 @@ class Surroundings:
             return not stop.is_set() and self._is_on(part) and not self._is_paused(now())
 
         with self._bus.alarm(SettingsChanged, HearingRequested) as alarm:
-            while not stop.is_set():
-                alarm.clear()
+            for turn in turns(alarm, stop):
                 try:
                     if is_wanted():
                         self._work[part](is_wanted, report, stop)
@@ -143,5 +142,4 @@ class Surroundings:
                         report()
                 except UserError as error:
                     report(str(error))
-                if not stop.is_set():
-                    alarm.wait(RETRY_SECONDS if problem else TICK_SECONDS if self._is_on(part) else None)
+                turn.next_in = RETRY_SECONDS if problem else TICK_SECONDS if self._is_on(part) else None

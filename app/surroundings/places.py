@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.observations import Kind
@@ -63,7 +63,7 @@ class Arrivals:
     def __init__(self, names: PlaceNames, observations: ObservationStore, flags: FlagStore) -> None:
         self._names, self._observations, self._flags = names, observations, flags
         self._here: str | None = None
-        self._online_at = self._looked_at = datetime.fromtimestamp(0).astimezone()
+        self._online_at = self._looked_at = datetime.min.replace(tzinfo=UTC)
 
     def notice(self, networks: Sequence[bytes], at: datetime) -> None:
         # Time asleep or paused is not known to have been spent away.

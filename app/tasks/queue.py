@@ -10,7 +10,7 @@ from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Bus, Event, Publish, SettingsChanged, TaskChanged
-from autoclawd.app.loops import Joinable, spawn_thread
+from autoclawd.app.loops import Joinable, spawn_thread, turns
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
 
@@ -66,14 +66,13 @@ class RunQueue:
         tidied = None
         with self._bus.alarm(TaskChanged, SettingsChanged) as alarm:
             try:
-                while not stop.is_set():
-                    alarm.clear()
+                for turn in turns(alarm, stop):
                     self._reap()
                     if self._new or not self._only_new:
                         self._start_due(alarm)
                     if not self._only_new and tidied != (tidied := now().date()):
                         self._tidy(now())
-                    alarm.wait(RECHECK_SECONDS)
+                    turn.next_in = RECHECK_SECONDS
             finally:
                 if stop.is_set():
                     for slot in self._slots.values():

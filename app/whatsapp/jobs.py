@@ -14,6 +14,7 @@ from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.whatsapp import ME
 from autoclawd.app.events import HealthChanged, Publish, SettingsChanged, WhatsAppChanged
+from autoclawd.app.loops import turns
 from autoclawd.app.scheduler.recurring import LONGEST_SLEEP_SECONDS, Recurring, seconds_until
 from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.whatsapp.bot.builtin.check import phishing_list
@@ -35,12 +36,11 @@ class Jobs:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self._parts.bus.alarm(SettingsChanged, WhatsAppChanged) as alarm:
-            while not stop.is_set():
+            for turn in turns(alarm, stop):
                 has_accounts = bool(self._parts.accounts.all())
                 # Never for long, since a file with a new job may have been saved.
                 seconds = seconds_until(self.tick(now())) if has_accounts else None
-                alarm.wait(LONGEST_SLEEP_SECONDS if has_accounts and seconds is None else seconds)
-                alarm.clear()
+                turn.next_in = LONGEST_SLEEP_SECONDS if has_accounts and seconds is None else seconds
 
     def tick(self, moment: datetime) -> list[datetime | None]:
         """Returns when each is next due."""

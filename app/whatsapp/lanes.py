@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from autoclawd.app.domain.whatsapp import ME
 from autoclawd.app.events import Bus, Event, Publish, StopRequested
+from autoclawd.app.loops import turns
 from autoclawd.app.storage.whatsapp.messages import MessageStore, Stored
 from autoclawd.app.whatsapp.bot.dispatcher import Dispatcher
 from autoclawd.app.whatsapp.owner.news import News
@@ -43,14 +44,13 @@ class Lanes:
 
         with self._bus.subscribed(hear):
             self._news.catch_up()
-            while not stop.is_set():
+            for turn in turns(self._owner_has_mail, stop):
                 if stored := self._messages.next(is_owner=True):
                     with self._right_of_way():
                         self._dispatcher.handle(stored)
+                    turn.next_in = 0
                 else:
                     self._news.tell()
-                    self._owner_has_mail.wait()
-                    self._owner_has_mail.clear()
 
     def guests(self, publish: Publish, stop: threading.Event) -> None:
         with self._bus.subscribed(lambda event: self.wake() if isinstance(event, StopRequested) else None):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from autoclawd.app.events import Bus, Forgotten, Publish, WhatsAppChanged
+from autoclawd.app.loops import turns
 from autoclawd.app.storage.whatsapp.accounts import AccountStore
 
 if TYPE_CHECKING:
@@ -16,9 +17,6 @@ def loop(
 ) -> None:
     # Restoring a backup, which may bring accounts, ends with `Forgotten`.
     with bus.alarm(WhatsAppChanged, Forgotten) as alarm:
-        while not accounts.all():
-            if stop.is_set():
-                return
-            alarm.wait()
-            alarm.clear()
-    parts().loop(publish, stop)
+        has_account = any(accounts.all() for _ in turns(alarm, stop))
+    if has_account:
+        parts().loop(publish, stop)

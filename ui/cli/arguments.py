@@ -12,6 +12,7 @@ from typing import Annotated, Any, get_args, get_origin
 import typer
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.limits import YEARS
 
 _NAMED = (dict[str, str], dict[str, str] | None)
 
@@ -59,5 +60,6 @@ def _sendable(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_sendable, value))
     if isinstance(value, datetime):
-        return value.astimezone().isoformat()
+        # Any other year is sent as it is, for the action to refuse.
+        return (value.astimezone() if value.year in YEARS else value).isoformat()
     return str(Path(os.path.expanduser(value)).absolute()) if isinstance(value, Path) else value  # noqa: PTH111

@@ -19,6 +19,7 @@ from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Bus, Forgotten, Publish, RecordingChanged, TaskChanged
+from autoclawd.app.loops import turns
 from autoclawd.app.providers.language_model import LanguageModel
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.recordings import RecordingStore
@@ -92,11 +93,8 @@ class Builder:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self.bus.alarm(RecordingChanged, TaskChanged, Forgotten) as changed:
-            while not stop.is_set():
-                changed.clear()
+            for _ in turns(changed, stop):
                 self._advance()
-                if not stop.is_set():
-                    changed.wait()
 
     def settled(self, id: str) -> Recording:
         """For a command, which has no loop: goes on until the owner is needed."""

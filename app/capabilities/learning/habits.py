@@ -10,6 +10,7 @@ from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.learning import Habit, site_or_app
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, Event, HabitNoticed, Publish, ScreenSeen
+from autoclawd.app.loops import turns
 from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.visits import Visit, VisitStore
@@ -81,14 +82,11 @@ class Habits:
         self._visits.drop_before(now() - WATCHED)
         looked_at = now() - LOOK_EVERY
         with self._bus.alarm(ScreenSeen) as seen:
-            while not stop.is_set():
-                seen.clear()
+            for _ in turns(seen, stop):
                 if arrivals := [self._arrivals.popleft() for _ in range(len(self._arrivals))]:
                     self._visits.add(arrivals)
                     if now() - looked_at >= LOOK_EVERY:
                         self.offer_one(looked_at := now(), publish)
-                if not stop.is_set():
-                    seen.wait()
 
     def _notice(self, event: Event) -> None:
         if isinstance(event, ScreenSeen) and event.view and self._settings.current.learning.notice_habits:

@@ -24,6 +24,7 @@ from autoclawd.app.events import (
     StoryRequested,
     UtteranceHeard,
 )
+from autoclawd.app.loops import turns
 from autoclawd.app.storage.recordings import RecordingStore
 
 _BUILD = re.compile(r"(?i)(.{0,12}[,.] ?)?\W*(now )?(build|billed|built)( it| that| this)?\W*")
@@ -65,14 +66,12 @@ class Recorder:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self._bus.alarm(RecordingChanged) as changed:
-            while not stop.is_set():
-                changed.clear()
+            for turn in turns(changed, stop):
                 with self._lock:
                     live = self._live
                 if live:
                     self._record(*live, publish, stop)
-                elif not stop.is_set():
-                    changed.wait()
+                    turn.next_in = 0
 
     def _record(self, id: str, steps: Steps, publish: Publish, stop: threading.Event) -> None:
         news: deque[Event] = deque(maxlen=WAITING_EVENTS)
@@ -85,7 +84,9 @@ class Recorder:
         ):
             news.appendleft(ScreenSeen(first and replace(first, at=now())))
             try:
-                while not stop.is_set() and self._take(id, steps, news, publish):
+                for turn in turns(woken, stop):
+                    if not self._take(id, steps, news, publish):
+                        break
                     if now() - ticked_at >= TICK:
                         with self._lock:
                             if self._is_live(id):
@@ -95,8 +96,7 @@ class Recorder:
                             break
                         if not was_offered and (was_offered := is_enough(recording, now())):
                             publish(EnoughRecorded(id))
-                    woken.wait((ticked_at + TICK - now()).total_seconds())
-                    woken.clear()
+                    turn.next_in = (ticked_at + TICK - now()).total_seconds()
             except NotFound:
                 pass  # It was deleted, or forgotten.
             finally:

@@ -15,6 +15,7 @@ from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.workflow_runs import Obstacle, Stage, StepProgress, WorkflowRun
 from autoclawd.app.domain.workflows import StepKind, Workflow
 from autoclawd.app.events import Bus, Forgotten, Publish, ReplayChanged, TaskChanged, WorkflowProgressed
+from autoclawd.app.loops import turns
 from autoclawd.app.storage.workflow_runs import Plan, PlanStore
 from autoclawd.app.tasks.attachments import check_handed
 
@@ -96,24 +97,20 @@ class Conductor:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self._bus.alarm(*_NEWS) as alarm:
-            while not stop.is_set():
+            for _ in turns(alarm, stop):
                 for plan in self._plans.running():
                     self._advance(plan)
-                alarm.wait()
-                alarm.clear()
 
     def _follow(self, id: str) -> WorkflowRun:
         if self._is_app or self._followed.setdefault(id, mine := object()) is not mine:
             return self.show(id)
         try:
             with self._bus.alarm(*_NEWS) as alarm:
-                while (run := self.show(id)).status is Stage.RUNNING:
-                    if self._stop.is_set():
-                        raise Stopped
+                for _ in turns(alarm, self._stop):
+                    if (run := self.show(id)).status is not Stage.RUNNING:
+                        return run
                     self._advance(self._plans.get(id))
-                    alarm.wait()
-                    alarm.clear()
-            return run
+            raise Stopped
         finally:
             del self._followed[id]
 

@@ -11,6 +11,7 @@ from autoclawd.app.domain.errors import Stopped
 from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.search import Filters, Hit
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.loops import turns
 from autoclawd.app.memory.search.embedder import NO_MODEL, RETRY_SECONDS, Embedder
 from autoclawd.app.memory.search.matching import likeliest, match
 from autoclawd.app.memory.search.periods import find_period
@@ -93,12 +94,12 @@ class Index:
 
     def loop(self, publish: events.Publish, stop: threading.Event) -> None:
         with self._bus.alarm(*_NEWS) as news:
-            while not stop.is_set():
-                news.clear()
+            for turn in turns(news, stop):
+                turn.next_in = 0
                 if self._is_behind():
                     stop.wait(YIELD_SECONDS)
                 elif not self._work():
-                    news.wait(RETRY_SECONDS)
+                    turn.next_in = RETRY_SECONDS
 
     def _name(self) -> str:
         return self._settings.current.search.model

@@ -8,6 +8,7 @@ from autoclawd.app.domain.spending import Errand
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, HealthChanged, Publish, WhatsAppChanged, WhatsAppQueued
 from autoclawd.app.ledger import Ledger
+from autoclawd.app.loops import turns
 from autoclawd.app.scheduler.recurring import seconds_until
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.whatsapp.outbox import Outbox, Queued
@@ -35,7 +36,8 @@ class Sender:
         """The self-chat has a loop of its own, so that it never waits behind a guest's reply or video."""
         account = self._link.account.id
         with self._bus.alarm(WhatsAppQueued, WhatsAppChanged) as alarm:
-            while not stop.is_set():
+            for turn in turns(alarm, stop):
+                turn.next_in = 0
                 queued = self._outbox.next(account, is_for_owner=is_for_owner) if self._link.is_connected else None
                 due_at = queued.reply.due_at if queued else None
                 if queued and queued.may_have_gone:
@@ -46,8 +48,7 @@ class Sender:
                     self._send(queued, stop)
                     stop.wait(self._settings.current.whatsapp.pace_seconds - (time.monotonic() - began))
                 else:
-                    alarm.wait(seconds_until([due_at]))
-                    alarm.clear()
+                    turn.next_in = seconds_until([due_at])
 
     def _send(self, queued: Queued, stop: threading.Event) -> None:
         """It leaves the outbox only when WhatsApp has taken it, or has refused it three times."""

@@ -14,7 +14,7 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.whatsapp import PHONES, Account, Group, State, address_of
 from autoclawd.app.events import Forgotten, HealthChanged, Publish, WhatsAppChanged
-from autoclawd.app.loops import Joinable, spawn_thread, supervise
+from autoclawd.app.loops import Joinable, spawn_thread, supervise, turns
 from autoclawd.app.storage.home import remove
 from autoclawd.app.whatsapp.accounts.installing import NOT_INSTALLED
 from autoclawd.app.whatsapp.accounts.link import LOGGED_OUT, Link
@@ -50,10 +50,9 @@ class Supervisor:
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self._parts.bus.alarm(WhatsAppChanged, Forgotten) as alarm:
             try:
-                while not stop.is_set():
+                for turn in turns(alarm, stop):
                     self.tick(time.monotonic())
-                    alarm.wait(WATCH_SECONDS if self._running else None)
-                    alarm.clear()
+                    turn.next_in = WATCH_SECONDS if self._running else None
             finally:
                 with self._lock:
                     for id in list(self._running):
@@ -84,13 +83,16 @@ class Supervisor:
             raise UserError(NOT_INSTALLED)
         with self._parts.bus.alarm(WhatsAppChanged) as alarm:
             link, deadline = self._begin_pairing(address, again), time.monotonic() + ANSWER_SECONDS
-            while (found := link.account).state is State.PAIRING and not (found.qr or found.code):
-                if self._parts.stop.is_set() or not alarm.wait(deadline - time.monotonic()):
-                    raise UserError("WhatsApp did not answer in time. Check the network, and pair again.")
-                alarm.clear()
-        if found.problem:
-            raise UserError(found.problem)
-        return found
+            for turn in turns(alarm, self._parts.stop):
+                found = link.account
+                if found.state is not State.PAIRING or found.qr or found.code:
+                    if found.problem:
+                        raise UserError(found.problem)
+                    return found
+                turn.next_in = deadline - time.monotonic()
+                if turn.next_in <= 0:
+                    break
+        raise UserError("WhatsApp did not answer in time. Check the network, and pair again.")
 
     def remove(self, account: Account) -> None:
         if account.is_root and len(self._parts.accounts.all()) > 1:

@@ -40,7 +40,7 @@ def test_only_a_space_or_a_dash_joins_forty_and_five():
 def test_a_moment_that_no_clock_can_place_is_refused(core):
     with pytest.raises(UserError, match="is not a due time"):
         parse_due("9999-12-31T23:59-23:00", NOW)
-    with pytest.raises(UserError, match="since: give a year from 1970"):
+    with pytest.raises(UserError, match="since: give a year from 1971"):
         core.call("memory_preview", since="0001-01-01T00:00:00")
 
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 TIMEOUT_SECONDS = 8
 REST_SECONDS = 30
+OPENAI_MODEL = "gpt-transcribe"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,8 +56,9 @@ def chosen_service(settings: SpeechSettings) -> Service | None:
             return Service(
                 provider=Provider.OPENAI,
                 url=settings.url or "https://api.openai.com/v1",
-                model=settings.model or "whisper-1",
-                usd_an_hour=0 if settings.url else 0.36,
+                # Other servers with this API know their model by OpenAI's older name.
+                model=settings.model or ("whisper-1" if settings.url else OPENAI_MODEL),
+                usd_an_hour=0 if settings.url else 0.27,
             )
 
 
@@ -67,12 +69,14 @@ def transcribe(service: Service, key: str | None, audio: "Audio", language: str 
 
     if key is None and service.usd_an_hour:
         raise RemoteFault(f"There is no key for {service.host}. Add one in Settings.")
+    takes_a_list = service.model.startswith(OPENAI_MODEL)
     try:
         with openai.OpenAI(api_key=key or "none", base_url=service.url, timeout=TIMEOUT_SECONDS, max_retries=0) as api:
             answer = api.audio.transcriptions.create(
                 file=("speech.flac", flac(audio), "audio/flac"),
                 model=service.model,
-                language=language or openai.omit,
+                language=language if language and not takes_a_list else openai.omit,
+                languages=[language] if language and takes_a_list else openai.omit,
                 prompt=hint or openai.omit,
                 response_format="json",
             )

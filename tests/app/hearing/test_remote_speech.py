@@ -1,11 +1,16 @@
 """A remote speech provider, played by a loopback server, with the real Whisper to fall back on."""
 
 import time
+from dataclasses import replace
 from types import SimpleNamespace
 
+import genai_prices
+import numpy as np
 import pytest
 
 from autoclawd.app.hearing import remote
+from autoclawd.app.providers import remote_speech
+from autoclawd.app.settings.hearing import SpeechSettings
 from tests.fixtures.speech import spoken
 from tests.fixtures.speech_api import SpeechApi
 
@@ -77,3 +82,13 @@ def test_nothing_is_sent_beyond_the_days_cap(core, service):
     core.call("settings_set", key="budget.day_usd", value=0.0001)
     assert "morning" in hear(core) and "budget.day_usd" in problem(core)
     assert service.requests == []
+
+
+def test_openai_gets_its_current_model_with_the_language_in_the_field_that_it_reads():
+    chosen = remote_speech.chosen_service(SpeechSettings(provider="openai"))
+    with SpeechApi() as api:
+        remote_speech.transcribe(replace(chosen, url=api.url), "made-up", np.zeros(1600, np.float32), "sv", "")
+    [request] = api.requests
+    assert (request["model"], request["languages[]"], "language" in request) == (b"gpt-transcribe", b"sv", False)
+    listed = genai_prices.calc_price(genai_prices.Usage(audio_seconds=3600), chosen.model, provider_id="openai")
+    assert chosen.cost_usd(3600) == pytest.approx(float(listed.total_price))

@@ -24,7 +24,10 @@ _BY_WORDING = {
     r"model_not_found|model_decommissioned|not a valid model": _MODEL,
     r"tool_use_failed": _GARBLED,
     r"failed_precondition": ("{name} does not serve this account here", "Enable billing for it."),
-    r"does not support tools": ("{model} cannot use tools", "Set assistant.model to one that can."),
+    r"does not support tools|tools with reasoning_effort|reasoning_effort.{0,24}not support": (
+        "{model} cannot use tools",
+        "Set assistant.model to one that can.",
+    ),
 }
 _BY_STATUS = {
     401: _KEY,

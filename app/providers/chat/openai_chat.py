@@ -1,6 +1,7 @@
 """OpenAI's chat completions, which Groq, OpenRouter and Gemini also speak, each with ways of its own."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
@@ -12,6 +13,9 @@ from autoclawd.app.domain.chat import Message, Reply, Request, Said, Tool, ToolC
 from autoclawd.app.providers.chat import faults
 from autoclawd.app.providers.chat.service import REPLY_TOKENS, Service
 from autoclawd.app.settings.models import ChatProvider
+
+# From gpt-5.6 on, models reason unless told otherwise, and this API refuses tools together with reasoning.
+_REASONS_UNASKED = re.compile(r"gpt-(5\.[6-9]|[6-9])")
 
 
 def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
@@ -26,6 +30,7 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
                 model=service.model,
                 messages=[{"role": "system", "content": request.instructions}, *_messages(request.messages)],
                 tools=[_tool(tool) for tool in request.tools] or openai.omit,
+                reasoning_effort=_effort(service, request),
                 stream=True,
                 stream_options={"include_usage": True},
                 extra_body={limit: REPLY_TOKENS},
@@ -49,6 +54,11 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
     if draft.is_refusal or str(draft.ending).startswith("content_filter"):
         raise faults.declined(service)
     yield Reply(draft.text, calls, is_cut_short=draft.ending == "length", wire=draft.message())
+
+
+def _effort(service: Service, request: Request) -> Any:
+    reasons_unasked = service.provider is ChatProvider.OPENAI and _REASONS_UNASKED.match(service.model)
+    return "none" if reasons_unasked and request.tools else openai.omit
 
 
 class _Draft:

@@ -16,6 +16,7 @@ from autoclawd.app.domain.spending import Errand
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.providers.chat.client import Chat
+from autoclawd.app.settings.runs import RunSettings
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -283,6 +284,19 @@ def test_the_ledger_holds_the_price_during_a_reply_and_settles_it_after(talker, 
     assert talker.spent == pytest.approx(0.0123 if provider == "openrouter" else float(listed.total_price))
     [sent] = talker.ledger.departures(1)
     assert (sent.purpose, sent.destination) == (Errand.CHAT, "127.0.0.1")
+
+
+def test_the_model_that_runs_use_has_its_own_price_in_chat(talker):
+    talker.turn("anthropic", Writes("Friday."), variables={"AUTOCLAWD_ASSISTANT__MODEL": RunSettings().model})
+    assert talker.spent == pytest.approx((2000 * 2 + 200 * 10) / 1e6)
+
+
+@pytest.mark.parametrize(("model", "effort"), [("gpt-5.6-luna", "none"), ("gpt-6-sol", "none"), ("gpt-5.4-mini", None)])
+def test_models_that_refuse_tools_while_they_reason_are_told_not_to_reason(talker, chat_api, model, effort):
+    variables = {"AUTOCLAWD_ASSISTANT__MODEL": model}
+    talker.turn("openai", Writes("Friday."), variables=variables, tools=[calendar([])])
+    talker.turn("openai", Writes("Friday."), variables=variables)
+    assert [request.get("reasoning_effort") for request in chat_api.requests] == [effort, None]
 
 
 def test_a_model_with_no_known_price_is_not_free(talker):

@@ -21,11 +21,11 @@ def upgrade(path: Path, backups: Path, migrations: Path = MIGRATIONS) -> None:
                 f"{path} was written by a newer AutoClawd (format {current}; this one knows up to "
                 f"{known[-1]}). It was left as it is. Update AutoClawd."
             )
-        for revision in known[known.index(current) + 1 if current else 0 :]:
-            if current:
-                _back_up(path, backups / f"autoclawd-{current}-{now():%Y%m%d-%H%M%S}.db")
+        missing = known[known.index(current) + 1 :] if current else known
+        if current and missing:
+            _back_up(path, backups / f"autoclawd-{current}-{now():%Y%m%d-%H%M%S}.db")
+        for revision in missing:
             _migrate(path, migrations, revision)
-            current = revision
 
 
 def _revision(path: Path) -> str | None:

@@ -214,6 +214,14 @@ class AnswerDropped(Event):
 
 
 @dataclass(frozen=True)
+class Replied(Event):
+    """A short reply to words said to AutoClawd. It is never stored. `task_id` is the task that they made or changed."""
+
+    answer: Answer
+    task_id: str | None = None
+
+
+@dataclass(frozen=True)
 class CardChanged(Event):
     """Nothing is published when a card expires: it says when that will be."""
 

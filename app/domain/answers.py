@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.search import Hit
 
 CITATION = re.compile(r"\[([1-9]\d{0,2})\]")
@@ -17,7 +18,7 @@ _UNFINISHED = re.compile(r"(?<! ) *[\[【][^\]】]{0,20}$")
 class Answer:
     """`[1]` in `answer` cites the first of `sources`, and `passages` are those of them that still exist.
 
-    With no `model`, `answer` quotes the best passages. `note` says why, or what else to beware of.
+    `intent` is what `question` was taken to mean. `note` says why no model wrote it, or what else to beware of.
     """
 
     id: str
@@ -28,6 +29,12 @@ class Answer:
     passages: tuple[Hit, ...] = ()
     model: str | None = None
     note: str = ""
+    intent: Intent = Intent.MEMORY_QUESTION
+
+    @property
+    def only_quotes(self) -> bool:
+        """With no model, a question for memory is answered with the best passages."""
+        return self.model is None and self.intent is Intent.MEMORY_QUESTION
 
     def numbered(self) -> dict[int, Hit]:
         return {self.sources.index(hit.id) + 1: hit for hit in self.passages}

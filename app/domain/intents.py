@@ -19,3 +19,17 @@ class Intent(StrEnum):
     APPLY_IT = "apply_it"
     UNDO_IT = "undo_it"
     OTHER = "other"  # Chatter, or not understood.
+
+    @property
+    def is_report(self) -> bool:
+        """Answered from the tasks and the ledger, with no model."""
+        return self in (Intent.LIST_TASKS, Intent.DUE, Intent.RUNNING, Intent.COST)
+
+    @property
+    def is_question(self) -> bool:
+        return self.is_report or self in (Intent.RECAP, Intent.MEMORY_QUESTION, Intent.CODE_QUESTION)
+
+    @property
+    def is_order(self) -> bool:
+        """About the task on the pill."""
+        return self in (Intent.RUN_IT, Intent.DISMISS_IT, Intent.APPLY_IT, Intent.UNDO_IT)

@@ -24,6 +24,7 @@ class Proposal:
     is_project_certain: bool = True
     is_for_a_person: bool = False
     is_standalone: bool = False
+    is_question: bool = False
     due: Due | None = None
     priority: Priority = Priority.NORMAL
     tags: tuple[str, ...] = ()

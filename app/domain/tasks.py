@@ -63,6 +63,7 @@ class Quote:
 class Task:
     """One that `is_standalone` needs no project: it runs in an empty folder, and ends in a result to read.
 
+    One that `is_question` only reads its project, and ends in an answer.
     `starts_at` is set while it waits for corrections before running, and `remind_at` until its reminder is answered.
     """
 
@@ -96,6 +97,12 @@ class Task:
     updated_at: datetime
     attachments: tuple[Attachment, ...] = ()
     recipe: Recipe | None = None
+    is_question: bool = False
+
+    @property
+    def is_delicate(self) -> bool:
+        """Whether its diff comes with a warning, and so has to be opened before it is applied."""
+        return self.status is Status.REVIEW and bool(self.reason or any(each.is_sensitive for each in self.changes))
 
     @property
     def may_continue(self) -> bool:

@@ -9,6 +9,7 @@ from autoclawd.app.domain.memory import CONVERSATION_GAP
 from autoclawd.app.domain.observations import Observation, Purpose
 from autoclawd.app.domain.rights import lowest
 from autoclawd.app.domain.tasks import Task
+from autoclawd.app.domain.text import inert, plain
 from autoclawd.app.pipeline.amending import Amender
 from autoclawd.app.pipeline.commands import Commands
 from autoclawd.app.pipeline.corrections import correction
@@ -51,9 +52,9 @@ class Analyst:
 
     def steps(self, earlier: Sequence[Observation], new: Sequence[Observation]) -> Iterator[Step]:
         voice, finder = self.settings.current.voice, self.finder()
-        talk = list(map(self.commands.recognised, sentences(earlier, voice)))
+        talk = list(sentences(earlier, voice))
         first = len(talk)
-        talk += map(self.commands.recognised, sentences(new, voice))
+        talk += self.commands.recognised(list(sentences(new, voice)))
         corrections = {n for n in range(len(talk)) if talk[n].may_hold_a_task and correction(talk[n].text)}
         spots = finder.spots(talk, first)
         last_places = {id: place for place, sentence in enumerate(talk) for id, _ in sentence.quotes}
@@ -70,12 +71,18 @@ class Analyst:
                 {id: by for id, _ in sentence.quotes if last_places[id] == place >= first},
             )
         yield Step(None, {each.id: None for each in new if each.id not in last_places})
+        self.commands.conclude(new)
 
     def order(self, heard: Observation) -> Task:
         """Words that are a task whatever their wording."""
         sentence = Sentence(text=heard.text, quotes=((heard.id, heard.text),), observation=heard, origin=heard.origin)
         proposal = self.finder().describe([sentence], Spot(0, (0,), 1.0))
-        return self.intake.insist(replace(proposal, details=heard.raw if proposal.title.endswith("…") else ""))
+        first_line, *more_lines = heard.raw.splitlines()
+        if more_lines:
+            heading = replace(sentence, text=plain(first_line) or sentence.text)
+            proposal = replace(proposal, title=self.finder().describe([heading], Spot(0, (0,), 1.0)).title)
+        details = inert(heard.raw) if more_lines or proposal.title.endswith("…") else ""
+        return self.intake.insist(replace(proposal, details=details))
 
     def _work(
         self, finder: Finder, talk: Sequence[Sentence], place: int, spot: Spot | None, is_correction: bool

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -10,10 +10,12 @@ from typing import Any
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.hot_words import Deed
+from autoclawd.app.domain.observations import Observation, Source
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.hearing.address import Address
+from autoclawd.app.hearing.questions import asks_memory
 from autoclawd.app.pipeline.routines import routine_meant
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.tasks import TaskStore
@@ -35,7 +37,19 @@ class Commands:
         self._tasks = tasks
         self._call = call
 
-    def recognised(self, sentence: Sentence) -> Sentence:
+    def recognised(self, talk: Sequence[Sentence]) -> list[Sentence]:
+        """The same sentences, with those marked that are to be obeyed or answered."""
+        return [self._as_question(self._as_replay(sentence)) for sentence in talk]
+
+    def conclude(self, heard: Sequence[Observation]) -> None:
+        """Called once these words have been analysed, and their tasks are stored."""
+
+    def _as_question(self, sentence: Sentence) -> Sentence:
+        is_spoken = sentence.is_direct and sentence.observation.source is Source.MICROPHONE
+        is_asked = is_spoken and not sentence.address and asks_memory(sentence.text)
+        return replace(sentence, address=Address(sentence.text, Deed.ASK)) if is_asked else sentence
+
+    def _as_replay(self, sentence: Sentence) -> Sentence:
         """ "Run ..." is a command if it names a routine, and otherwise a task like any other."""
         id = sentence.is_direct and not sentence.address and routine_meant(sentence.text, self._routines.names())
         return replace(sentence, address=Address(sentence.text, Deed.REPLAY, id)) if id else sentence

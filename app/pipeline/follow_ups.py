@@ -34,6 +34,9 @@ class FollowUps:
 
     def add(self, task: Task, sentence: Sentence) -> Task | None:
         """None if these words may not set the run going again."""
+        if task.is_question:
+            # Its run only reads, so "now fix that" has to become a task of its own.
+            return None
         origin = lowest(task.origin, sentence.origin)
         ran_unasked = task.mode is Mode.AUTO and sentence.origin is Origin.OVERHEARD and not task.is_standalone
         always_asks = task.project_id and self._projects.get(task.project_id).autonomy is Autonomy.SUGGEST

@@ -58,6 +58,7 @@ class Intake:
             is_project_certain=task.mode is Mode.AUTO or task.project_basis is Basis.CHOSEN,
             is_for_a_person=task.mode is Mode.USER,
             is_standalone=task.is_standalone,
+            is_question=task.is_question,
             assignee=task.assignee,
         )
 
@@ -98,8 +99,8 @@ class Intake:
                 is_at_another_time = proposal.due and task.due not in (None, proposal.due.at)
                 # Joining would lower the origin, and the owner's order would be held back by what a video once said.
                 is_weaker = is_direct and task.status in UNSTARTED and task.origin is Origin.OBSERVED
-                # Nor may talk join a task that runs under a skill's or a capability's grants.
-                if not (is_elsewhere or is_at_another_time or is_weaker or task.recipe):
+                # Nor may talk join a task that runs under a skill's or a capability's grants, or one that only reads.
+                if not (is_elsewhere or is_at_another_time or is_weaker or task.recipe or task.is_question):
                     return task
         return None
 

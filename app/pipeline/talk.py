@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from autoclawd.app.domain.hot_words import Deed
+from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.memory import CONVERSATION_GAP
 from autoclawd.app.domain.observations import FOR_TASKS, Observation, Purpose, Source
 from autoclawd.app.domain.rights import Origin, Right, lowest
 from autoclawd.app.hearing.address import Address, find_address, spoken_deed
-from autoclawd.app.hearing.questions import asks_memory
 from autoclawd.app.settings.hearing import VoiceSettings
 
 _MOST_CUES = 4
@@ -22,13 +22,17 @@ _CLAUSE = re.compile(r"(and|but|so|or|'?cause|because|then|if|which|yeah|okay|we
 
 @dataclass(frozen=True, kw_only=True)
 class Sentence:
-    """`quotes` pairs observation ids with their share of it. `address` is set if it was a command or hot word."""
+    """`quotes` pairs observation ids with their share of it. `address` is set if it was a command or hot word.
+
+    `intent` is set if it was said to AutoClawd as a question, or as an order about the task on the pill.
+    """
 
     text: str
     quotes: tuple[tuple[str, str], ...]
     observation: Observation
     origin: Origin
     address: Address | None = None
+    intent: Intent | None = None
 
     @property
     def at(self) -> datetime:
@@ -41,6 +45,8 @@ class Sentence:
 
     @property
     def is_command(self) -> bool:
+        if self.intent or self.observation.is_command:
+            return True
         return self.address is not None and self.address.deed in (
             Deed.PAUSE,
             Deed.CANCEL,
@@ -87,7 +93,7 @@ def _address(heard: Observation, voice: VoiceSettings) -> Address | None:
     if is_for_us and (deed := spoken_deed(heard.text)):
         return Address(heard.text, deed)
     said = address.rest if address else heard.text
-    is_asked = said and heard.origin.may(Right.RUN) and (heard.purpose is Purpose.ANSWER or asks_memory(said))
+    is_asked = said and heard.origin.may(Right.RUN) and heard.purpose is Purpose.ANSWER
     return Address(said, Deed.ASK) if is_asked else address
 
 

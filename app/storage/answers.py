@@ -7,6 +7,7 @@ from sqlmodel import Session, col, select
 
 from autoclawd.app.domain.answers import Answer
 from autoclawd.app.domain.errors import NotFound
+from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.search import Hit, HitKind
 from autoclawd.app.events import AnswerDropped
@@ -48,7 +49,7 @@ class AnswerStore:
             if unless() or set(shown) - set(_hits(session, shown)):
                 return False
             fields = {name: getattr(answer, name) for name in ("id", "at", "question", "answer", "model", "note")}
-            session.add(AnswerRow(**fields, sources=list(answer.sources), shown=list(shown)))
+            session.add(AnswerRow(**fields, intent=answer.intent, sources=list(answer.sources), shown=list(shown)))
             return True
 
     def newest(self, limit: int) -> list[Answer]:
@@ -65,6 +66,7 @@ class AnswerStore:
                     passages=tuple(hits[id] for id in row.sources if id in hits),
                     model=row.model,
                     note=row.note,
+                    intent=Intent(row.intent),
                 )
                 for row in rows
             ]

@@ -115,6 +115,7 @@ class TaskStore:
             project_id=proposal.project.id if proposal.project else None,
             project_basis=proposal.project_basis if proposal.project else None,
             is_standalone=proposal.is_standalone and proposal.project is None,
+            is_question=proposal.is_question,
             priority=proposal.priority,
             tags=list(proposal.tags),
             assignee=proposal.assignee,
@@ -148,6 +149,12 @@ class TaskStore:
             task = self.get(id)
             self._database.announce(TaskChanged(task))
             return task
+
+    def requote(self, id: str, observation: str, words: str) -> Task:
+        """Replace what a task quotes of one observation."""
+        with self._database.write() as session:
+            session.get_one(EvidenceRow, (id, int(observation))).quote = words
+            return self.amend(id)
 
     def move(self, id: str, status: Status, reason: str = "", needs: Need | None = None) -> Task:
         with self._database.write() as session:
@@ -209,6 +216,7 @@ def _task(row: TaskRow, project: str | None, quotes: list[Quote], runs: list[Run
         project_id=row.project_id,
         project_basis=Basis(row.project_basis) if row.project_basis and project else None,
         is_standalone=row.is_standalone,
+        is_question=row.is_question,
         due=row.due and row.due.astimezone(),
         is_all_day=row.is_all_day,
         remind_at=row.remind_at and row.remind_at.astimezone(),

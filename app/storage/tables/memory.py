@@ -112,6 +112,7 @@ class AnswerRow(Row, table=True):
     at: datetime = Field(index=True)
     question: str
     answer: str
+    intent: str = Field(default="memory_question", sa_column_kwargs={"server_default": "memory_question"})
     model: str | None = None
     note: str = ""
     # The ids of the observations, facts and tasks that it cites, and of all that its model was shown.

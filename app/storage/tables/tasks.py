@@ -41,6 +41,7 @@ class TaskRow(Row, table=True):
     project_id: str | None = Field(default=None, foreign_key="projects.id", ondelete="SET NULL", index=True)
     project_basis: str | None = None
     is_standalone: bool = False
+    is_question: bool = Field(default=False, sa_column_kwargs={"server_default": "0"})
     due: datetime | None = None
     is_all_day: bool = False
     remind_at: datetime | None = Field(default=None, index=True)

@@ -53,10 +53,10 @@ def _language_model(context: Context) -> str:
     if settings.provider is AnalysisProvider.NONE:
         return "Switched off. The embedded detector finds the tasks."
     try:
-        ollama.require_model(settings)
+        destination = ollama.require_model(settings, may_be_cloud=settings.provider is not AnalysisProvider.AUTO)
     except ollama.ModelUnavailable as error:
         raise UserError(f"{error} It is optional: it gives tasks better titles, and repairs misheard names.") from None
-    return f"{settings.model}, through Ollama"
+    return f"{settings.model}, through Ollama" + (f" at {destination}" if destination else "")
 
 
 def _chat_model(context: Context) -> str:

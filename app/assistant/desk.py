@@ -73,15 +73,17 @@ class Desk:
             raise UserError("The command has a null character in it. Leave that out.")
         self._require_sandbox()
         self._make()
+        # The command goes in a variable, since every user of the machine can read a command line.
         limited = (
-            f'ulimit -f {HANDED_BYTES // 1024} -c 0; export HOME="$PWD" TMPDIR="${{TMPDIR:-$PWD}}"; exec bash -c "$1"'
+            f'ulimit -f {HANDED_BYTES // 1024} -c 0; export HOME="$PWD" TMPDIR="${{TMPDIR:-$PWD}}"; '
+            'export -n DOT_COMMAND; eval "$DOT_COMMAND"'
         )
         with (
             tempfile.TemporaryFile(dir=self.folder) as output,
             subprocess.Popen(
-                self.platform.confined(["/bin/bash", "-c", limited, "bash", command], self.workspace),
+                self.platform.confined(["/bin/bash", "-c", limited, "bash"], self.workspace),
                 cwd=self.workspace,
-                env={"PATH": _PATH, "LANG": "C.UTF-8"},
+                env={"PATH": _PATH, "LANG": "C.UTF-8", "DOT_COMMAND": command},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

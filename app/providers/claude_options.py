@@ -67,6 +67,11 @@ class Job:
         """It holds their secrets, which a command line would show to everyone."""
         return self.state_folder / "servers.json"
 
+    @property
+    def instructions_file(self) -> Path:
+        """It holds the project's CLAUDE.md, for the same reason."""
+        return self.state_folder / "instructions.md"
+
 
 def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "ClaudeAgentOptions":
     from claude_agent_sdk import ClaudeAgentOptions
@@ -85,7 +90,10 @@ def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "Cla
     preamble.parent.mkdir(exist_ok=True)
     caches = " ".join(f"{name}={shlex.quote(str(scratch / name.lower()))}" for name in CACHES)
     preamble.write_text(f"unset {' '.join(private)}\nexport {caches}\n", "utf-8")
+    write_atomically(job.instructions_file, job.instructions.encode(errors="replace"))
+    files = {"append-system-prompt-file": job.instructions_file}
     if job.servers:
+        files["mcp-config"] = job.servers_file
         write_atomically(job.servers_file, configuration(job.servers, environment, basics).encode())
     return ClaudeAgentOptions(
         cwd=job.folder,
@@ -93,14 +101,14 @@ def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "Cla
         model=job.service.model,
         max_turns=job.max_turns,
         max_budget_usd=job.budget_usd,
-        system_prompt={"type": "preset", "preset": "claude_code", "append": job.instructions},
+        system_prompt={"type": "preset", "preset": "claude_code"},
         # Searching is a service of Anthropic's API.
         tools=TOOLS if job.service.is_ollama else [*TOOLS, "WebSearch"],
         permission_mode="default",
         # Otherwise a project's own hooks and MCP commands would run unprompted.
         setting_sources=[],
         strict_mcp_config=True,
-        extra_args={"mcp-config": str(job.servers_file)} if job.servers else {},
+        extra_args={flag: str(file) for flag, file in files.items()},
         # Otherwise each host that is fetched would first be reported to Anthropic, even with Ollama.
         settings=json.dumps({"skipWebFetchPreflight": True}),
         # Otherwise "@/some/path" in heard text would upload that file, unseen by the policy.

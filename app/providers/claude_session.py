@@ -78,6 +78,7 @@ class Session:
             )
         finally:
             self._job.servers_file.unlink(missing_ok=True)
+            self._job.instructions_file.unlink(missing_ok=True)
         if result is None:
             ended = self._early_end or Outcome(ending=Ending.FAILED, text="Claude Code ended early. Retry.")
             return replace(ended, session=self._session, cost_usd=None if self._has_been_answered else 0)

@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 from concurrent.futures import Future, wait
-from urllib.parse import urlsplit
 
 from autoclawd import resources
 from autoclawd.app.domain.errors import Stopped
@@ -65,10 +64,12 @@ class LanguageModel:
         def ask() -> None:
             try:
                 self.was_reached = False
-                ollama.require_model(settings)
+                destination = ollama.require_model(
+                    settings, may_be_cloud=settings.provider is not AnalysisProvider.AUTO
+                )
                 self.was_reached = True
-                if host := _remote_host(settings):
-                    self._ledger.settle(self._ledger.reserve("analysis", host, 0), 0)
+                if destination:
+                    self._ledger.settle(self._ledger.reserve("analysis", destination, 0), 0)
                 answer.set_result(ollama.ask(settings, instructions, data, shape))
             except Exception as error:  # noqa: BLE001
                 answer.set_exception(error)
@@ -78,8 +79,3 @@ class LanguageModel:
             if self._stop.is_set():
                 raise Stopped
         return answer.result()
-
-
-def _remote_host(settings: AnalysisSettings) -> str | None:
-    host = urlsplit(ollama.address(settings)).hostname or "localhost"
-    return None if ollama.is_local(host) else host

@@ -6,6 +6,7 @@ import os
 import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ValidationError
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
+CLOUD = "ollama.com"
 PROBE_SECONDS = 2
 # It says nothing while it checks what it has downloaded.
 PULL_SILENCE_SECONDS = 600
@@ -55,18 +57,33 @@ def _client(settings: AnalysisSettings, seconds: float) -> "ollama.Client":
     return ollama.Client(settings.url or None, timeout=seconds, trust_env=False)
 
 
-def require_model(settings: AnalysisSettings) -> None:
-    """Raise unless Ollama answers and has the model. This sends no heard text."""
+def require_model(settings: AnalysisSettings, *, may_be_cloud: bool = True) -> str | None:
+    """Raise unless Ollama answers and has the model. This sends no heard text.
+
+    Returns the host that words for this model reach, or None if they stay on this machine.
+    """
     import httpx
-    import ollama
 
     try:
-        with _client(settings, PROBE_SECONDS) as client:
-            names = {model.model for model in client.list().models}
-    except (ConnectionError, httpx.HTTPError, httpx.InvalidURL, ollama.ResponseError, ValueError, TypeError):
+        # Ollama's own client drops the field that tells a cloud model under another name.
+        with httpx.Client(base_url=address(settings), timeout=PROBE_SECONDS, trust_env=False) as client:
+            listed = client.get("/api/tags", follow_redirects=True).raise_for_status().json()["models"] or []
+        remote_hosts = {each.get("model"): each.get("remote_host") for each in listed}
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError, TypeError, KeyError, AttributeError):
         raise OllamaAbsent from None
-    if not names & {settings.model, f"{settings.model}:latest"}:
+    name = next((each for each in (settings.model, f"{settings.model}:latest") if each in remote_hosts), None)
+    if name is None:
         raise ModelUnavailable(f"Ollama has no model {settings.model}. Run: ollama pull {settings.model}")
+    host = urlsplit(address(settings)).hostname or "localhost"
+    cloud = urlsplit(str(remote_hosts[name] or "")).hostname
+    if not cloud and (host == CLOUD or name.removesuffix(":latest").lower().endswith((":cloud", "-cloud"))):
+        cloud = CLOUD
+    if cloud and not may_be_cloud:
+        raise ModelUnavailable(
+            f"{settings.model} runs at {cloud}, and auto never uses a cloud. "
+            "Choose a local model, or set the provider to ollama."
+        )
+    return cloud or (None if is_local(host) else host)
 
 
 def registry_of(model: str) -> str:

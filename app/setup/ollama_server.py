@@ -4,6 +4,7 @@ import subprocess
 import threading
 import time
 from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,11 +15,14 @@ from autoclawd.app.loops import turns
 from autoclawd.app.providers import ollama
 from autoclawd.app.settings.models import AnalysisProvider
 from autoclawd.app.storage.settings_file import SettingsFile
+from autoclawd.app.system.children import child
 from autoclawd.app.system.keys import Provider
 from autoclawd.app.system.ollama_builds import find_program
 
 STARTING_SECONDS = 60
-ENDING_SECONDS = 5
+ENDING_SECONDS = 15
+_KEEPER = "autoclawd.app.setup.ollama_keeper"
+_KEYS = (*(provider.variable for provider in Provider), "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS")
 
 
 class OllamaServer:
@@ -27,7 +31,7 @@ class OllamaServer:
     def __init__(self, settings: SettingsFile, environment: Mapping[str, str], bus: Bus, stop: threading.Event) -> None:
         self._settings, self._environment, self._bus, self._stop = settings, environment, bus, stop
         self._lock = threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
+        self._running = ExitStack()
 
     @property
     def folder(self) -> Path:
@@ -50,7 +54,7 @@ class OllamaServer:
                 case OllamaState.UNREACHABLE:
                     raise UserError("analysis.url names another machine. Start Ollama there, or empty that setting.")
                 case OllamaState.STOPPED:
-                    self._end()
+                    self._running.close()
                     self._serve()
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
@@ -66,7 +70,7 @@ class OllamaServer:
 
     def end(self) -> None:
         with self._lock:
-            self._end()
+            self._running.close()
 
     def _follow(self, is_wanted: bool) -> str | None:
         try:
@@ -88,36 +92,24 @@ class OllamaServer:
         return OllamaState.READY
 
     def _serve(self) -> None:
-        keys = {provider.variable for provider in Provider}
-        variables = {name: value for name, value in self._environment.items() if name not in keys}
+        if self._stop.is_set():
+            # The loop, which ends Ollama, may be over already.
+            raise Stopped
+        variables = {**self._environment, **dict.fromkeys(_KEYS, "")}
         variables["OLLAMA_HOST"] = ollama.address(self._settings.current.analysis)
         log = self.folder.with_suffix(".log")
         log.parent.mkdir(parents=True, exist_ok=True)
-        failure = UserError(f"Ollama did not start. {log} says why.")
-        with log.open("w") as output:
-            try:
-                self._process = subprocess.Popen(
-                    [find_program(self.folder, self._environment) or "ollama", "serve"],
-                    env=variables,
-                    stdin=subprocess.DEVNULL,
-                    stdout=output,
-                    stderr=output,
-                )
-            except OSError as error:
-                print(error, file=output)
-                raise failure from None
+        program = find_program(self.folder, self._environment) or "ollama"
+        keeper = self._running.enter_context(child(_KEEPER, str(log), program, "serve", variables=variables))
+        self._running.callback(_let_go, keeper)
         deadline = time.monotonic() + STARTING_SECONDS
         while self._state() is OllamaState.STOPPED:
-            if self._process.poll() is not None or time.monotonic() > deadline or self._stop.wait(0.2):
-                self._end()
-                raise Stopped() if self._stop.is_set() else failure
+            if keeper.poll() is not None or time.monotonic() > deadline or self._stop.wait(0.2):
+                self._running.close()
+                raise Stopped() if self._stop.is_set() else UserError(f"Ollama did not start. {log} says why.")
 
-    def _end(self) -> None:
-        if process := self._process:
-            self._process = None
-            process.terminate()
-            try:
-                process.wait(ENDING_SECONDS)
-            except subprocess.TimeoutExpired:
-                process.kill()
-                process.wait()
+
+def _let_go(keeper: "subprocess.Popen[bytes]") -> None:
+    """Closes its input, and waits until it has ended Ollama."""
+    with suppress(subprocess.TimeoutExpired):
+        keeper.communicate(timeout=ENDING_SECONDS)

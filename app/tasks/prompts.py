@@ -51,5 +51,4 @@ def instructions(copy: Path, *, is_standalone: bool) -> str:
             with notes.open(encoding="utf-8-sig", errors="replace") as file:
                 text += f"\nThe project's CLAUDE.md:\n\n{file.read(PROJECT_NOTES_CHARACTERS)}"
             break
-    # It is passed as a command-line argument, which cannot hold a NUL.
-    return text.replace("\0", "")
+    return text

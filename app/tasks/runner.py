@@ -166,12 +166,13 @@ class Runner:
     def _absence_of_ollama(self, begun: _Begun) -> Outcome | None:
         """Asked first, because Claude Code would spend its retries on it and could not name the cure."""
         if begun.service.is_ollama:
+            settings = self.settings.current.analysis.model_copy(update={"model": begun.service.model})
             try:
-                ollama.require_model(self.settings.current.analysis.model_copy(update={"model": begun.service.model}))
+                destination = ollama.require_model(settings)
             except ollama.ModelUnavailable as error:
                 return Outcome(ending=Ending.FAILED, text=str(error))
-            if not ollama.is_local(begun.service.host):
-                self.ledger.note(begun.task, Errand.RUN, begun.service.host)
+            if destination:
+                self.ledger.note(begun.task, Errand.RUN, destination)
         return None
 
     def _recorder(self, task: Task) -> Callable[[Report], None]:

@@ -27,10 +27,13 @@ _SEEING = re.compile(r"claude|gemini|gpt-(4o|4\.1|[5-9])|llama-4|pixtral|vision|
 
 @dataclass(frozen=True, kw_only=True)
 class Service:
+    """`destination` is the host that the words reach, or None if they stay on this machine."""
+
     provider: ChatProvider
     url: str
     model: str
     timeout_seconds: float
+    destination: str | None
     key: str = field(default="", repr=False)
 
     @property
@@ -41,17 +44,6 @@ class Service:
     def is_small(self) -> bool:
         """Whether a long request is slow, or past the provider's limit for a minute."""
         return self.provider in (ChatProvider.OLLAMA, ChatProvider.GROQ)
-
-    @property
-    def destination(self) -> str | None:
-        """Where the words go, or None if they stay on this machine."""
-        host = urlsplit(self.url).hostname or self.url
-        if self.provider is not ChatProvider.OLLAMA:
-            # Even on a loopback address, which may be a gateway to anywhere.
-            return host
-        if self.model.endswith((":cloud", "-cloud")):
-            return "ollama.com"
-        return None if ollama.is_local(host) else host
 
 
 class Adapter(Protocol):
@@ -69,7 +61,7 @@ def chosen_service(settings: Settings, keys: Keys, environment: Mapping[str, str
         case ChatProvider.AUTO | ChatProvider.OLLAMA:
             local = settings.analysis.model_copy(update={"model": model or settings.analysis.model})
             try:
-                ollama.require_model(local)
+                destination = ollama.require_model(local, may_be_cloud=chosen.provider is not ChatProvider.AUTO)
             except ollama.ModelUnavailable as error:
                 is_unset = chosen.provider is ChatProvider.AUTO and isinstance(error, ollama.OllamaAbsent)
                 raise ChatFailed(_offer(keys) if is_unset else str(error)) from None
@@ -79,13 +71,22 @@ def chosen_service(settings: Settings, keys: Keys, environment: Mapping[str, str
             is_anthropic = provider is ChatProvider.ANTHROPIC
             own_url = environment.get("ANTHROPIC_BASE_URL") if is_anthropic else chosen.url
             url, model, key = own_url or usual_url, model or usual_model, keys.get(Provider(provider)) or ""
+            # Even on a loopback address, which may be a gateway to anywhere.
+            destination = urlsplit(url).hostname or url
             # A server of the user's own may want no key.
             if not key and not (provider is ChatProvider.OPENAI and own_url):
                 raise ChatFailed(
                     f"There is no {Provider(provider).label} key. "
                     f"Add one in Settings, or run: autoclawd keys set {provider}"
                 )
-    return Service(provider=provider, url=url, model=model, key=key, timeout_seconds=chosen.timeout_seconds)
+    return Service(
+        provider=provider,
+        url=url,
+        model=model,
+        key=key,
+        timeout_seconds=chosen.timeout_seconds,
+        destination=destination,
+    )
 
 
 def can_see(service: Service, settings: Settings) -> bool:

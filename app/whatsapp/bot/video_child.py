@@ -74,4 +74,4 @@ def main(folder: str, order: dict[str, Any]) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    print(json.dumps(main(sys.argv[1], json.loads(sys.argv[2]))))
+    print(json.dumps(main(sys.argv[1], json.loads(os.environ["AUTOCLAWD_VIDEO"]))))

@@ -57,10 +57,11 @@ def video_in(text: str) -> Video | None:
 
 def fetch(video: Video, limit_bytes: int, stop: threading.Event) -> tuple[str, bytes]:
     """Its file name and its content."""
+    # On the command line, every user of the machine could read what was linked in the chat.
     order = json.dumps({"url": video.url, "limit": limit_bytes, **asdict(video.site)})
     with (
         tempfile.TemporaryDirectory(prefix="autoclawd-video-") as folder,
-        child("autoclawd.app.whatsapp.bot.video_child", folder, order) as process,
+        child("autoclawd.app.whatsapp.bot.video_child", folder, variables={"AUTOCLAWD_VIDEO": order}) as process,
     ):
         deadline = time.monotonic() + LONGEST_SECONDS
         while process.poll() is None:

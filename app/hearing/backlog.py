@@ -20,13 +20,17 @@ TOO_SLOW = "Transcription could not keep up"
 
 @dataclass(frozen=True, kw_only=True)
 class Captured:
-    """`is_doubtful` means that another app was playing through the speakers meanwhile."""
+    """`is_doubtful` means that another app was playing through the speakers meanwhile.
+
+    One that `ends_hold` has no sound. It follows all that was said while push-to-talk was held.
+    """
 
     speech: "Speech"
     source: Source
     at: datetime
     purpose: Purpose
     is_push_to_talk: bool = False
+    ends_hold: bool = False
     is_doubtful: bool = False
     queued_at: float = field(default_factory=time.monotonic)
 
@@ -111,7 +115,8 @@ class Backlog:
 
     def _drop_oldest(self, cause: str) -> None:
         oldest = self._finished.popleft()
-        self._gaps.append(Gap(at=oldest.at, seconds=oldest.speech.seconds, cause=cause))
+        if not oldest.ends_hold:
+            self._gaps.append(Gap(at=oldest.at, seconds=oldest.speech.seconds, cause=cause))
 
     def _wake(self) -> None:
         self._has_news = True

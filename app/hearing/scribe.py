@@ -3,15 +3,20 @@
 import logging
 import threading
 import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
+from autoclawd.app.domain.answers import Answer
 from autoclawd.app.domain.hearing import Gap
+from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.observations import Provenance, Purpose, Source
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import new_id
-from autoclawd.app.events import Bus, Event, PartialHeard, Publish, SessionEnded, UtteranceHeard
+from autoclawd.app.events import Bus, Event, PartialHeard, Publish, Replied, SessionEnded, UtteranceHeard
 from autoclawd.app.hearing.address import find_address
+from autoclawd.app.hearing.attention import Attention
 from autoclawd.app.hearing.backlog import Backlog, Captured
 from autoclawd.app.hearing.kept_audio import KeptAudio
 from autoclawd.app.hearing.leaks import Leaks
@@ -20,14 +25,14 @@ from autoclawd.app.hearing.presence import Presence
 from autoclawd.app.hearing.questions import is_question
 from autoclawd.app.hearing.switch import HearingSwitch
 from autoclawd.app.hearing.transcriber import Thread, Transcriber
+from autoclawd.app.hearing.utterances import Piece, origin_of, sound_of, words_of
 from autoclawd.app.storage.gaps import GapStore
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.settings_file import SettingsFile
 
 log = logging.getLogger(__name__)
 
-# How long after a bare "Hey Dot" the next words may begin, and still be addressed.
-AWAKE = timedelta(seconds=6)
+NO_WORDS = "I heard no words while push-to-talk was held."
 FINISHING_SECONDS = 4
 PARTIAL_REST_ON_BATTERY_SECONDS = 1.5
 
@@ -58,13 +63,13 @@ class Scribe:
         self._threads = {source: Thread() for source in (Source.MICROPHONE, Source.SYSTEM_AUDIO)}
         self._session: str | None = None
         self._written_at = self._partial_at = 0.0
-        self._awake_until: datetime | None = None
+        self._attention = Attention()
+        self._held: list[Piece] = []
         self._unstored_gaps: list[Gap] = []
         bus.subscribe(self._notice)
 
     def is_awake(self, moment: datetime) -> bool:
-        until = self._awake_until
-        return until is not None and moment < until
+        return self._attention.is_awake(moment)
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         while not stop.is_set():
@@ -80,22 +85,39 @@ class Scribe:
         while not self._backlog.is_spent and time.monotonic() < deadline:
             if captured := self._backlog.take(timeout=0.1):
                 self._commit(captured, publish)
+        self._store_hold(publish)
         self._backlog.drop_all("AutoClawd was quit")
         self._store_gaps()
 
     def _commit(self, captured: Captured, publish: Publish) -> None:
-        try:
-            event = self._stored(captured)
-        except Exception:
-            self._backlog.put_gap(Gap(at=captured.at, seconds=captured.speech.seconds, cause="Transcription failed"))
-            raise
-        if event:
-            self._written_at = time.monotonic()
-            publish(event)
-        if captured.source is Source.MICROPHONE and self._partials.finish() and not event:
-            publish(PartialHeard(""))
+        is_from_microphone = captured.source is Source.MICROPHONE
+        if captured.ends_hold and not self._held:
+            publish(Replied(Answer(id=new_id(), at=captured.at, question="", answer=NO_WORDS, intent=Intent.OTHER)))
+        # Other speech ends a hold too, in case its own end was dropped from a full backlog.
+        if captured.ends_hold or (is_from_microphone and not captured.is_push_to_talk):
+            self._store_hold(publish)
+        if captured.ends_hold:
+            return
+        with self._noting_loss([captured]):
+            piece = self._transcribed(captured)
+            if piece and captured.is_push_to_talk:
+                self._held.append(piece)
+            elif piece:
+                self._store([piece], publish)
+        was_on_show = is_from_microphone and self._partials.finish()
+        if (was_on_show and not piece) or (piece and captured.is_push_to_talk):
+            self._show_so_far("", publish)
 
-    def _stored(self, captured: Captured) -> UtteranceHeard | None:
+    @contextmanager
+    def _noting_loss(self, speech: Sequence[Captured]) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            for each in speech:
+                self._backlog.put_gap(Gap(at=each.at, seconds=each.speech.seconds, cause="Transcription failed"))
+            raise
+
+    def _transcribed(self, captured: Captured) -> Piece | None:
         words = self._transcriber.transcribe(captured.speech.audio, self._threads[captured.source])
         own = self._leaks.sift(captured, words.raw if words else "")
         if not (words and own.text):
@@ -104,25 +126,39 @@ class Scribe:
         if find_address(own.text, self._settings.current.voice):
             # With the wake phrase in its prompt, Whisper hears it in noise.
             self._threads[captured.source].context = ""
+        return Piece(captured, replace(words, raw=own.text), origin)
+
+    def _store_hold(self, publish: Publish) -> None:
+        held, self._held = self._held, []
+        if held:
+            with self._noting_loss([piece.captured for piece in held]):
+                self._store(held, publish)
+
+    def _store(self, pieces: Sequence[Piece], publish: Publish) -> None:
+        first = pieces[0].captured
         self._session = self._session or new_id()
         provenance = Provenance(
-            origin=origin, source=captured.source, session=self._session, purpose=captured.purpose, at=captured.at
+            origin=origin_of(pieces), source=first.source, session=self._session, purpose=first.purpose, at=first.at
         )
-        [stored] = self._observations.add([replace(words, raw=own.text)], provenance)
-        return UtteranceHeard(self._audio.keep(stored, captured.speech.audio))
+        [stored] = self._observations.add([words_of(pieces)], provenance)
+        self._written_at = time.monotonic()
+        publish(UtteranceHeard(self._audio.keep(stored, sound_of(pieces))))
 
     def _origin(self, captured: Captured, text: str) -> Origin:
         if captured.source is Source.SYSTEM_AUDIO:
             return Origin.OBSERVED
-        if captured.is_push_to_talk:
-            return Origin.OWNER
-        if captured.is_doubtful:
-            return Origin.OBSERVED
-        address, was_awake = find_address(text, self._settings.current.voice), self.is_awake(captured.at)
-        self._awake_until = captured.ends_at + AWAKE if address and address.is_bare else None
+        if captured.is_push_to_talk or captured.is_doubtful:
+            self._attention.end()
+            return Origin.OWNER if captured.is_push_to_talk else Origin.OBSERVED
+        address = find_address(text, self._settings.current.voice)
+        is_addressed = self._attention.hear(address, captured.at, captured.ends_at)
         # Choosing Search mode stands in for the wake phrase, but only before a question.
         is_asked = captured.purpose is Purpose.ANSWER and is_question(text)
-        return Origin.ADDRESSED if address or was_awake or is_asked else Origin.OVERHEARD
+        return Origin.ADDRESSED if is_addressed or is_asked else Origin.OVERHEARD
+
+    def _show_so_far(self, unfinished: str, publish: Publish) -> None:
+        """The earlier parts of a hold stay on show until all of it is stored."""
+        publish(PartialHeard(" ".join([*(piece.words.raw for piece in self._held), unfinished]).strip()))
 
     def _show_partial(self, publish: Publish) -> None:
         unfinished = self._backlog.unfinished(Source.MICROPHONE)
@@ -131,14 +167,14 @@ class Scribe:
         )
         if unfinished and self._switch.shows_partials and not is_resting:
             if text := self._partials.extend(unfinished.speech, self._threads[Source.MICROPHONE]):
-                publish(PartialHeard(text))
+                self._show_so_far(text, publish)
             self._partial_at = time.monotonic()
         elif not self._backlog.untranscribed(Source.MICROPHONE) and self._partials.finish():
-            publish(PartialHeard(""))
+            self._show_so_far("", publish)
 
     def _end_session_if_quiet(self, publish: Publish) -> None:
         quiet = time.monotonic() - max(self._backlog.spoken_at, self._written_at)
-        if self._session and quiet > self._settings.current.hearing.silence_seconds:
+        if self._session and not self._held and quiet > self._settings.current.hearing.silence_seconds:
             publish(SessionEnded())
 
     def _notice(self, event: Event) -> None:

@@ -1,7 +1,10 @@
 """One open source of sound: its blocks become utterances in the backlog, each with what was true meanwhile."""
 
 import math
+from dataclasses import replace
 from datetime import datetime, timedelta
+
+import numpy as np
 
 from autoclawd.app.domain.observations import Purpose, Source
 from autoclawd.app.hearing.backlog import Backlog, Captured
@@ -45,6 +48,9 @@ class Stream:
     def flush(self) -> None:
         for speech in self._segmenter.flush():
             self._backlog.put(self._captured(speech))
+        if self._is_talking:
+            nothing = Speech(np.zeros(0, np.float32), self._seconds)
+            self._backlog.put(replace(self._captured(nothing), ends_hold=True))
         self._backlog.put_unfinished(self._source, None)
 
     def _captured(self, speech: Speech) -> Captured:

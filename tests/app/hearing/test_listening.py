@@ -13,8 +13,8 @@ from autoclawd.app.domain.observations import Source, Stage
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Mode, Status
-from autoclawd.app.events import PartialHeard, SessionEnded
-from autoclawd.app.hearing import scribe
+from autoclawd.app.events import PartialHeard, Replied, SessionEnded
+from autoclawd.app.hearing import attention, scribe, segmenter
 from tests.fixtures.environment import eventually
 from tests.fixtures.speech import samples, spoken, write_wav
 
@@ -62,7 +62,7 @@ def test_a_session_outlasts_a_change_of_mode_and_ends_with_clear_or_quiet(room):
 
 def test_the_wake_phrase_addresses_the_next_words_and_can_pause(room, monkeypatch):
     # On a busy machine, hearing the phrase can take longer than it lasts.
-    monkeypatch.setattr(scribe, "AWAKE", timedelta(minutes=5))
+    monkeypatch.setattr(attention, "AWAKE", timedelta(minutes=5))
     room.listen()
     room.command("Hey Dot,")
     assert room.shows("Go ahead").is_addressed
@@ -100,6 +100,26 @@ def test_push_to_talk_is_the_owner_even_during_a_pause_and_only_while_held(room)
     room.core.call("hearing_resume")
     room.shows("Listening")
     assert room.say(GREETING).origin is Origin.OVERHEARD
+
+
+def test_one_hold_is_one_utterance_whatever_its_pauses_and_an_empty_one_is_told(room, monkeypatch):
+    monkeypatch.setattr(segmenter, "LONGEST", segmenter.frames_in(4))
+    room.listen(hearing__mode="transcribe", hearing__silence_seconds=0.5)
+    room.core.call("hearing_talk", held=True)
+    room.shows("Go ahead")
+    room.sound.say(GREETING)
+    eventually(lambda: any("morning" in event.text for event in room.events(PartialHeard)))
+    room.sound.say(REMINDER)
+    assert room.heard() == []
+    room.core.call("hearing_talk", held=False)
+
+    [whole] = eventually(room.heard)
+    assert (whole.origin, "morning" in whole.raw, "bank" in whole.raw) == (Origin.OWNER, True, True)
+    room.shows("Listening")
+    room.core.call("hearing_talk", held=True)
+    room.shows("Go ahead")
+    room.core.call("hearing_talk", held=False)
+    assert [event.answer.answer for event in eventually(lambda: room.events(Replied))] == [scribe.NO_WORDS]
 
 
 def test_what_is_overheard_while_the_speakers_play_only_proposes(room, api):

@@ -14,7 +14,8 @@ from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.tasks import Basis, Due, Priority, Task, as_title
+from autoclawd.app.domain.tasks import Basis, Priority, Task, as_title
+from autoclawd.app.domain.times.values import DueReading
 from autoclawd.app.registry import action
 
 
@@ -54,19 +55,21 @@ def tasks_set(
     id: str,
     title: str | None = None,
     project: Annotated[str | None, Field(description="The project that it is really about.")] = None,
-    due: Annotated[str | None, Field(description="As in 'Friday at 3', or ISO 8601. Empty removes it.")] = None,
+    due: Annotated[
+        str | None, Field(description="As in 'Friday at 3' or 'every Monday', or ISO 8601. Empty removes it.")
+    ] = None,
     priority: Priority | None = None,
 ) -> Task:
     """Correct a task. Moving one that has begun to another project stops it, and it then asks to run there."""
-    from autoclawd.app.pipeline.due import parse_due
-    from autoclawd.app.storage.tasks import due_columns
+    from autoclawd.app.domain.times.dues import parse_due
 
-    columns: dict[str, Any] = {} if due is None else due_columns(parse_due(due, now()) if due.strip() else None)
-    columns |= {} if title is None else {"title": as_title(checked_text(title, "The title"))}
+    reading = DueReading((parse_due(due, now()),) if due and due.strip() else ())
+    columns: dict[str, Any] = {} if title is None else {"title": as_title(checked_text(title, "The title"))}
     columns |= {} if priority is None else {"priority": priority}
     intake = context.judgement().intake
     with context.tasks.transaction():
         task = context.tasks.amend(context.tasks.get(id).id, **columns)
+        task = task if due is None else intake.retime(task, reading)
         chosen = context.projects.get(project) if project else None
         if chosen is None or (chosen.id == task.project_id and task.status not in (Status.POSSIBLE, Status.PROPOSED)):
             return task
@@ -83,7 +86,6 @@ def tasks_set(
             replace(
                 proposal,
                 details=task.details,
-                due=Due(task.due, task.is_all_day) if task.due else None,
                 priority=task.priority,
                 tags=task.tags,
                 quotes=tuple((quote.observation, quote.text) for quote in task.quotes),

@@ -65,6 +65,7 @@ class Need(StrEnum):
 
     APPROVAL = "approval"
     PROJECT = "project"
+    TIME = "time"
     KEY = "key"
     BUDGET = "budget"
     PERMISSION = "permission"

@@ -1,18 +1,22 @@
 """A task before it is stored, and whether it may run unasked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autoclawd.app.domain.lifecycle import Need
 from autoclawd.app.domain.projects import Autonomy, Project
 from autoclawd.app.domain.rights import Origin, Right
-from autoclawd.app.domain.tasks import Basis, Due, Mode, Priority
+from autoclawd.app.domain.tasks import Basis, Mode, Priority
+from autoclawd.app.domain.times.values import Due, DueReading
 
 CONFIDENT = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
 class Proposal:
-    """A task before it is stored. A doubtful one waits in the digest. `quotes` pairs observation ids with words."""
+    """A task before it is stored. A doubtful one waits in the digest. `quotes` pairs observation ids with words.
+
+    Each of `more_dues` becomes a task of its own. `unclear_time` is words of time that were not understood.
+    """
 
     title: str
     details: str = ""
@@ -26,10 +30,16 @@ class Proposal:
     is_standalone: bool = False
     is_question: bool = False
     due: Due | None = None
+    more_dues: tuple[Due, ...] = ()
+    unclear_time: str | None = None
     priority: Priority = Priority.NORMAL
     tags: tuple[str, ...] = ()
     assignee: str | None = None
     quotes: tuple[tuple[str, str], ...] = ()
+
+    def with_times(self, reading: DueReading) -> "Proposal":
+        due = reading.dues[0] if reading.dues else None
+        return replace(self, due=due, more_dues=reading.dues[1:], unclear_time=reading.unclear)
 
 
 @dataclass(frozen=True)
@@ -39,11 +49,20 @@ class Decision:
     reason: str = ""
 
 
+FOR_LATER = Decision(Mode.ASK, Need.APPROVAL, "It is for later, so it waits until you run it.")
+
+
 def choose_mode(proposal: Proposal) -> Decision:
     """Whether a task runs unasked, and if not, why."""
     project, origin = proposal.project, proposal.origin
+    if proposal.unclear_time:
+        mode = Mode.USER if proposal.is_for_a_person else Mode.ASK
+        return Decision(mode, Need.TIME, f"When is “{proposal.unclear_time}”? It has no reminder until you say.")
     if proposal.is_for_a_person:
         return Decision(Mode.USER)
+    if proposal.due and not proposal.due.is_deadline:
+        is_placed = project is not None or proposal.is_standalone
+        return FOR_LATER if is_placed else Decision(Mode.USER)
     if project is None and not proposal.is_standalone:
         return Decision(Mode.ASK, Need.PROJECT, "Which project is this for?")
     if project and project.autonomy is Autonomy.SUGGEST:

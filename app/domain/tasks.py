@@ -13,6 +13,8 @@ from autoclawd.app.domain.results import Attachment
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.runs import Run
 from autoclawd.app.domain.text import plain
+from autoclawd.app.domain.times.repeats import Repeat
+from autoclawd.app.domain.times.values import Due
 
 TITLE_CHARACTERS = 100
 
@@ -39,14 +41,6 @@ class Basis(StrEnum):
     FRONT_WINDOW = "front_window"
 
 
-@dataclass(frozen=True)
-class Due:
-    """With `is_all_day` only a day was named, and `at` is when its reminder fires."""
-
-    at: datetime
-    is_all_day: bool = False
-
-
 @dataclass(frozen=True, kw_only=True)
 class Quote:
     """The words that state a task, and the observation that holds them."""
@@ -65,6 +59,7 @@ class Task:
 
     One that `is_question` only reads its project, and ends in an answer.
     `starts_at` is set while it waits for corrections before running, and `remind_at` until its reminder is answered.
+    `unclear_time` is the words that said when it is due, if they were not understood.
     """
 
     id: str
@@ -97,12 +92,19 @@ class Task:
     updated_at: datetime
     attachments: tuple[Attachment, ...] = ()
     recipe: Recipe | None = None
+    repeat: Repeat | None = None
+    is_deadline: bool = False
+    unclear_time: str | None = None
     is_question: bool = False
 
     @property
     def is_delicate(self) -> bool:
         """Whether its diff comes with a warning, and so has to be opened before it is applied."""
         return self.status is Status.REVIEW and bool(self.reason or any(each.is_sensitive for each in self.changes))
+
+    @property
+    def as_due(self) -> Due | None:
+        return Due(self.due, self.is_all_day, self.repeat, self.is_deadline) if self.due else None
 
     @property
     def may_continue(self) -> bool:

@@ -10,15 +10,16 @@ from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.rights import Origin, lowest
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.tasks import Basis, Due, Mode, Task
+from autoclawd.app.domain.tasks import Basis, Mode, Task
+from autoclawd.app.domain.times.dues import read_dues
+from autoclawd.app.domain.times.phrases import find_times, likely_due
 from autoclawd.app.pipeline.corrections import Change, Correction
-from autoclawd.app.pipeline.due import find_when
 from autoclawd.app.pipeline.follow_ups import FollowUps
 from autoclawd.app.pipeline.intake import UNSTARTED, Intake
 from autoclawd.app.pipeline.mentions import mentions, only_one
 from autoclawd.app.pipeline.talk import Sentence, conversation_before
 from autoclawd.app.pipeline.twins import refers_to
-from autoclawd.app.storage.tasks import TaskStore, due_columns
+from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks.board import Board
 
 # "That" reaches this far back.
@@ -43,6 +44,8 @@ class Amender:
             return None
         match correction.change:
             case Change.WITHDRAW:
+                for sibling in self._intake.siblings(task):
+                    self._close(sibling, Status.WITHDRAWN, sentence)
                 return self._close(task, Status.WITHDRAWN, sentence)
             case Change.TICK_OFF:
                 return self._close(task, Status.CANCELLED if task.status.is_active else Status.DONE, sentence)
@@ -84,16 +87,17 @@ class Amender:
 
     def _amend(self, task: Task, sentence: Sentence, projects: Sequence[Project]) -> Task | None:
         evidence = _evidence(task, sentence)
-        when, mention = find_when(sentence.text, sentence.at), only_one(mentions(sentence.text, projects))
-        columns = (
-            due_columns(when.due(sentence.at, Due(task.due, task.is_all_day) if task.due else None)) if when else {}
-        )
+        mention = only_one(mentions(sentence.text, projects))
+        if reading := read_dues(
+            likely_due(find_times(sentence.text, is_answer=bool(task.due))), sentence.at, task.as_due
+        ):
+            task = self._intake.retime(task, reading)
         if task.status not in UNSTARTED:
-            return self._tasks.amend(task.id, **evidence, **columns) if when else None
+            return self._tasks.amend(task.id, **evidence) if reading else None
         proposal = replace(self._intake.as_proposal(task), **evidence)
         if mention:
             proposal = replace(proposal, project=mention.project, project_basis=Basis.NAMED, is_project_certain=True)
-        return self._intake.revise(task, proposal, **columns)
+        return self._intake.revise(task, proposal)
 
 
 def _evidence(task: Task, sentence: Sentence) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.tasks import Due
 from autoclawd.app.domain.text import lowered
+from autoclawd.app.domain.times.values import Due
 
 MORNING, END_OF_DAY = time(9), time(17)
 

@@ -9,9 +9,10 @@ from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.proposals import Proposal
 from autoclawd.app.domain.rights import lowest
 from autoclawd.app.domain.tasks import Basis, as_title
+from autoclawd.app.domain.times.dues import read_dues
+from autoclawd.app.domain.times.phrases import find_times, likely_due, without_times
 from autoclawd.app.pipeline import wording
 from autoclawd.app.pipeline.corrections import is_taken_back
-from autoclawd.app.pipeline.due import find_when
 from autoclawd.app.pipeline.mentions import mentions, only_one, without
 from autoclawd.app.pipeline.placing import implied_project
 from autoclawd.app.pipeline.spotting import POSSIBLE, SHOWN, TURNS_AFTER, TURNS_BEFORE, Spot, Turn
@@ -118,9 +119,11 @@ class Finder:
             action = _shortened(action, without(action, inner.aside))
 
         # In an order to change code, "every day at nine" is part of the work, unless it is a deadline.
-        when = find_when(text, main.at) if is_for_a_person or " by " in text or " before " in text else None
-        if when and (inner_when := find_when(action, main.at)):
-            action = _shortened(action, inner_when.rest)
+        times = [each for each in find_times(text) if is_for_a_person or each.is_deadline or each.is_for_a_reminder]
+        reading = read_dues(times := likely_due(times), main.at)
+        if reading.dues:
+            inner_times = [each for each in find_times(action) if any(each.text in other.text for other in times)]
+            action = _shortened(action, without_times(action, inner_times))
         assignee = None if main.is_direct else wording.addressee(main.text)
         return Proposal(
             title=as_title(action),
@@ -130,11 +133,10 @@ class Finder:
             is_project_certain=is_certain,
             is_for_a_person=is_for_a_person,
             is_standalone=work is Work.STANDALONE and project is None,
-            due=when.due(main.at) if when else None,
             priority=wording.priority(text),
             assignee=assignee,
             quotes=tuple(quote for sentence in said for quote in sentence.quotes),
-        )
+        ).with_times(reading)
 
     def _is_plain_work(self, sentence: Sentence) -> bool:
         """Firmly put, and about a project by name, which the detector cannot tell from any other word."""
@@ -146,8 +148,8 @@ class Finder:
     def _by_hot_word(self, sentence: Sentence, proposal: Proposal) -> Proposal:
         assert sentence.address
         proposal = replace(proposal, is_for_a_person=sentence.address.deed is Deed.TODO)
-        if proposal.is_for_a_person and (when := find_when(sentence.text, sentence.at)):
-            proposal = replace(proposal, due=when.due(sentence.at))
+        if proposal.is_for_a_person:
+            proposal = proposal.with_times(read_dues(likely_due(find_times(sentence.text)), sentence.at))
         if sentence.address.project is None:
             return proposal
         mention = only_one(mentions(sentence.address.project, self.projects))

@@ -9,6 +9,7 @@ from autoclawd.app.domain.proposals import Proposal, choose_mode
 from autoclawd.app.domain.rights import Origin, Right, lowest
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Basis, Mode, Task
+from autoclawd.app.domain.times.values import DueReading
 from autoclawd.app.pipeline.twins import are_twins
 from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.tasks import TaskStore, due_columns
@@ -44,7 +45,30 @@ class Intake:
     def add(self, proposal: Proposal) -> Task:
         with self._tasks.transaction():
             self._on_added(task := self._tasks.add(proposal, choose_mode(proposal)))
+            self._add_further_times(proposal)
             return task
+
+    def retime(self, task: Task, reading: DueReading) -> Task:
+        """Give it these due times, or the question that they raise. An empty reading takes its due time away."""
+        proposal = self.as_proposal(task).with_times(reading)
+        # A time that was not understood does not erase the one that was.
+        columns = {"unclear_time": reading.unclear} if reading.unclear else due_columns(proposal.due)
+        with self._tasks.transaction():
+            quotes = tuple((quote.observation, quote.text) for quote in task.quotes)
+            self._add_further_times(replace(proposal, details=task.details, priority=task.priority, quotes=quotes))
+            if task.status in UNSTARTED:
+                return self.revise(task, proposal, **columns)
+            return self._tasks.amend(task.id, **columns)
+
+    def siblings(self, task: Task) -> list[Task]:
+        """The open tasks that the same words made for other times, as "on Monday and Thursday" does."""
+        others = (each for each in self._tasks.citing(task.evidence[:1]) if each.id != task.id)
+        return [each for each in others if each.title == task.title and each.due and each.status.is_open]
+
+    def _add_further_times(self, proposal: Proposal) -> None:
+        for due in proposal.more_dues:
+            # The work is done once at most without asking.
+            self.add(replace(proposal, due=replace(due, is_deadline=False), more_dues=()))
 
     def as_proposal(self, task: Task) -> Proposal:
         """What was known when the task's mode was chosen."""
@@ -59,6 +83,8 @@ class Intake:
             is_for_a_person=task.mode is Mode.USER,
             is_standalone=task.is_standalone,
             is_question=task.is_question,
+            due=task.as_due,
+            unclear_time=task.unclear_time,
             assignee=task.assignee,
         )
 
@@ -97,6 +123,7 @@ class Intake:
                 task = self._tasks.get(id)
                 is_elsewhere = proposal.project and task.project_id not in (None, proposal.project.id)
                 is_at_another_time = proposal.due and task.due not in (None, proposal.due.at)
+                is_at_another_time = is_at_another_time or (task.due and (proposal.more_dues or proposal.unclear_time))
                 # Joining would lower the origin, and the owner's order would be held back by what a video once said.
                 is_weaker = is_direct and task.status in UNSTARTED and task.origin is Origin.OBSERVED
                 # Nor may talk join a task that runs under a skill's or a capability's grants, or one that only reads.
@@ -106,7 +133,10 @@ class Intake:
 
     def _join(self, task: Task, proposal: Proposal, *, retitle: bool) -> Task:
         origin, confidence = lowest(task.origin, proposal.origin), max(task.confidence, proposal.confidence)
-        columns = due_columns(proposal.due) if proposal.due and task.status.is_open and not task.due else {}
+        gains_a_time = bool(proposal.due or proposal.unclear_time) and task.status.is_open and not task.due
+        columns = due_columns(proposal.due, proposal.unclear_time) if gains_a_time else {}
+        if gains_a_time:
+            self._add_further_times(proposal)
         if task.status not in UNSTARTED:
             return self._tasks.amend(task.id, quotes=proposal.quotes, origin=origin, **columns)
         known = self.as_proposal(task)
@@ -122,6 +152,8 @@ class Intake:
             is_project_certain=placed.is_project_certain,
             quotes=proposal.quotes,
         )
+        if gains_a_time:
+            merged = replace(merged, due=proposal.due, unclear_time=proposal.unclear_time)
         return self.revise(task, merged, title=proposal.title if retitle else task.title, **columns)
 
 

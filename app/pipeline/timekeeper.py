@@ -81,6 +81,7 @@ class Timekeeper:
         self.send_follow_ups()
         later = [moment + timedelta(seconds=LONGEST_SLEEP_SECONDS)]
         for task in self._tasks.timed(before=later[0]):
+            task = self._with_latest_time(task, moment)
             if task.starts_at and self._may_start(task.id, task.starts_at, moment):
                 self.start(task.id)
             elif task.starts_at:
@@ -97,6 +98,19 @@ class Timekeeper:
             for task in self._tasks.newest(Status.POSSIBLE):
                 if moment - task.updated_at > POSSIBLE_LASTS:
                     self._tasks.move(task.id, Status.WITHDRAWN, "It was not picked up from the digest within a week.")
+
+    def _with_latest_time(self, task: Task, moment: datetime) -> Task:
+        """A repeating reminder fires again even if the last was never ticked off, and once for all that were missed."""
+        due = task.as_due
+        # The times that had passed when an old recording was heard are not owed.
+        following = due and due.following(task.created_at)
+        if not (due and following and following.at <= moment):
+            return task
+        with self._tasks.transaction():
+            if self._tasks.get(task.id).as_due != due:
+                return task
+            at = following.latest_by(moment).at
+            return self._tasks.amend(task.id, due=at, remind_at=at)
 
     def _may_start(self, id: str, starts_at: datetime, moment: datetime) -> bool:
         if moment < starts_at or self._is_held(id):

@@ -11,13 +11,15 @@ from sqlmodel import Session, col, func, or_, select
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.lifecycle import CLOSED, Need, Status
 from autoclawd.app.domain.observations import Source
-from autoclawd.app.domain.proposals import Decision, Proposal
+from autoclawd.app.domain.proposals import FOR_LATER, Decision, Proposal
 from autoclawd.app.domain.recipes import Given, Kind, Recipe
 from autoclawd.app.domain.results import Attachment
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.runs import StatusChange
 from autoclawd.app.domain.stamps import new_id, now
-from autoclawd.app.domain.tasks import Basis, Due, Mode, Priority, Quote, Task
+from autoclawd.app.domain.tasks import Basis, Mode, Priority, Quote, Task
+from autoclawd.app.domain.times.repeats import Repeat
+from autoclawd.app.domain.times.values import Due
 from autoclawd.app.events import TaskChanged
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.runs import changes_of, run_of
@@ -25,10 +27,18 @@ from autoclawd.app.storage.tables.memory import ObservationRow
 from autoclawd.app.storage.tables.tasks import EvidenceRow, ProjectRow, RunRow, StatusChangeRow, TaskRow
 
 
-def due_columns(due: Due | None) -> dict[str, Any]:
+def due_columns(due: Due | None, unclear_time: str | None = None) -> dict[str, Any]:
     """A time that has already passed, as in an old recording, gets no reminder."""
-    at = due.at if due else None
-    return {"due": at, "is_all_day": bool(due and due.is_all_day), "remind_at": at if at and at > now() else None}
+    at, repeat = (due.at, due.repeat) if due else (None, None)
+    return {
+        "due": at,
+        "is_all_day": bool(due and due.is_all_day),
+        "is_deadline": bool(due and due.is_deadline),
+        "remind_at": at if at and at > now() else None,
+        "repeat_rule": repeat and repeat.rule,
+        "repeat_zone": repeat and repeat.zone,
+        "unclear_time": unclear_time,
+    }
 
 
 class TaskStore:
@@ -80,8 +90,10 @@ class TaskStore:
         return self._find(col(TaskRow.id).in_(changes))
 
     def timed(self, *, before: datetime) -> list[Task]:
-        """Those that start, or have a reminder, by then."""
-        return self._find((col(TaskRow.starts_at) <= before) | (col(TaskRow.remind_at) <= before))
+        """Those that start, or have a reminder, by then, and the open ones that repeat and are due by then."""
+        repeats = col(TaskRow.repeat_rule).is_not(None) & col(TaskRow.status).in_(set(Status) - CLOSED)
+        is_timed = (col(TaskRow.starts_at) <= before) | (col(TaskRow.remind_at) <= before)
+        return self._find(is_timed | (repeats & (col(TaskRow.due) <= before)))
 
     def citing(self, observations: Collection[str]) -> list[Task]:
         """The tasks that any of these observations is evidence for."""
@@ -130,7 +142,7 @@ class TaskStore:
             session.add(row)
             session.flush()
             session.add(StatusChangeRow(task_id=row.id, status=row.status, reason=row.reason, at=now()))
-            return self.amend(row.id, quotes=proposal.quotes, **due_columns(proposal.due))
+            return self.amend(row.id, quotes=proposal.quotes, **due_columns(proposal.due, proposal.unclear_time))
 
     def count_from(self, source: Source, since: datetime) -> int:
         """Of the tasks whose words came from there since then."""
@@ -158,13 +170,38 @@ class TaskStore:
 
     def move(self, id: str, status: Status, reason: str = "", needs: Need | None = None) -> Task:
         with self._database.write() as session:
-            current = self.get(id).status
+            task = self.get(id)
+            current = task.status
             if not current.may_become(status):
                 raise UserError(f"That task's status is {current}, so it cannot become {status}.")
             session.get_one(TaskRow, id).status = status
             session.add(StatusChangeRow(task_id=id, status=status, reason=reason, at=now()))
             remind_at = session.get_one(TaskRow, id).remind_at if status.is_open else None
+            # Dismissing a reminder ends its series. Dismissing one time's diff does not.
+            is_over = status is Status.DONE or (task.runs and status in CLOSED - {Status.WITHDRAWN})
+            if task.repeat and is_over:
+                self._come_back(session, task)
             return self.amend(id, reason=reason, needs=needs, starts_at=None, remind_at=remind_at)
+
+    def _come_back(self, session: Session, task: Task) -> None:
+        """The series goes on in a new task, so that the finished one stays in the history."""
+        session.get_one(TaskRow, task.id).sqlmodel_update({"repeat_rule": None, "repeat_zone": None})
+        if not (due := task.as_due and task.as_due.following(now())):
+            return
+        proposal = Proposal(
+            title=task.title,
+            details=task.details,
+            origin=task.origin,
+            confidence=task.confidence,
+            due=due,
+            priority=task.priority,
+            tags=task.tags,
+            assignee=task.assignee,
+            is_standalone=task.is_standalone,
+            quotes=tuple((quote.observation, quote.text) for quote in task.quotes),
+        )
+        following = self.add(proposal, Decision(Mode.USER) if task.mode is Mode.USER else FOR_LATER)
+        self.amend(following.id, project_id=task.project_id, project_basis=task.project_basis)
 
     def _find(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Task]:
         newest_first = col(TaskRow.created_at).desc()
@@ -219,6 +256,9 @@ def _task(row: TaskRow, project: str | None, quotes: list[Quote], runs: list[Run
         is_question=row.is_question,
         due=row.due and row.due.astimezone(),
         is_all_day=row.is_all_day,
+        is_deadline=row.is_deadline,
+        repeat=Repeat(row.repeat_rule, row.repeat_zone) if row.repeat_rule else None,
+        unclear_time=row.unclear_time,
         remind_at=row.remind_at and row.remind_at.astimezone(),
         starts_at=row.starts_at and row.starts_at.astimezone(),
         priority=Priority(row.priority),

@@ -36,6 +36,7 @@ _STATUSES = {
 _NEEDS = {
     Need.APPROVAL: "Run this?",
     Need.PROJECT: "Which project?",
+    Need.TIME: "When?",
     Need.KEY: "Needs a key",
     Need.BUDGET: "Over budget",
     Need.PERMISSION: "Needs consent",
@@ -156,10 +157,13 @@ def day(when: date, now: datetime) -> str:
 
 
 def due(task: Task, now: datetime) -> tuple[str, Tone] | None:
+    if task.unclear_time:
+        return "When?", Tone.WAITING
     if task.due is None:
         return None
     is_past = task.due.date() < now.date() if task.is_all_day else task.due < now
     text = day(task.due.date(), now) + ("" if task.is_all_day else f" {task.due:%H:%M}")
+    text = facts(text, task.repeat.in_words() if task.repeat else "")
     return text, Tone.WAITING if is_past and task.status.is_open else Tone.SECONDARY
 
 

@@ -44,6 +44,10 @@ class TaskRow(Row, table=True):
     is_question: bool = Field(default=False, sa_column_kwargs={"server_default": "0"})
     due: datetime | None = None
     is_all_day: bool = False
+    is_deadline: bool = Field(default=False, sa_column_kwargs={"server_default": "0"})
+    repeat_rule: str | None = None
+    repeat_zone: str | None = None
+    unclear_time: str | None = None
     remind_at: datetime | None = Field(default=None, index=True)
     starts_at: datetime | None = Field(default=None, index=True)
     priority: str

@@ -25,6 +25,7 @@ class Proposal:
     is_doubtful: bool = False
     project: Project | None = None
     project_basis: Basis | None = None
+    project_reason: str = ""
     is_project_certain: bool = True
     is_for_a_person: bool = False
     is_standalone: bool = False

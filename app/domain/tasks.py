@@ -39,6 +39,12 @@ class Basis(StrEnum):
     PINNED = "pinned"
     DISCUSSED = "discussed"
     FRONT_WINDOW = "front_window"
+    WORDS = "words"
+    EDITED = "edited"
+
+    @property
+    def is_inferred(self) -> bool:
+        return self not in (Basis.CHOSEN, Basis.NAMED, Basis.PINNED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,6 +98,7 @@ class Task:
     updated_at: datetime
     attachments: tuple[Attachment, ...] = ()
     recipe: Recipe | None = None
+    project_reason: str = ""
     repeat: Repeat | None = None
     is_deadline: bool = False
     unclear_time: str | None = None

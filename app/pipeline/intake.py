@@ -79,6 +79,7 @@ class Intake:
             is_doubtful=task.status is Status.POSSIBLE,
             project=self._projects.get(task.project_id) if task.project_id else None,
             project_basis=task.project_basis,
+            project_reason=task.project_reason,
             is_project_certain=task.mode is Mode.AUTO or task.project_basis is Basis.CHOSEN,
             is_for_a_person=task.mode is Mode.USER,
             is_standalone=task.is_standalone,
@@ -99,6 +100,7 @@ class Intake:
                 confidence=proposal.confidence,
                 project_id=proposal.project.id if proposal.project else None,
                 project_basis=proposal.project_basis,
+                project_reason=proposal.project_reason,
                 is_standalone=proposal.is_standalone and proposal.project is None,
                 mode=decision.mode,
                 needs=decision.needs,
@@ -149,6 +151,7 @@ class Intake:
             is_doubtful=known.is_doubtful and proposal.is_doubtful,
             project=placed.project,
             project_basis=placed.project_basis,
+            project_reason=placed.project_reason,
             is_project_certain=placed.is_project_certain,
             quotes=proposal.quotes,
         )

@@ -158,6 +158,10 @@ class Home:
         return self.path / "commands"
 
     @property
+    def project_indexes(self) -> Path:
+        return self.path / "project-index"
+
+    @property
     def backups(self) -> Path:
         return self.path / "backups"
 
@@ -181,6 +185,9 @@ class Home:
 
     def screenshot_of(self, observation_id: str) -> Path:
         return self.screenshots / f"{int(observation_id)}.jpg"
+
+    def index_of(self, project_id: str) -> Path:
+        return self.project_indexes / f"{project_id}.npz"
 
     def sound_of(self, utterance: str) -> Path:
         return self.audio / f"utterance-{utterance}.flac"

@@ -126,6 +126,7 @@ class TaskStore:
             confidence=proposal.confidence,
             project_id=proposal.project.id if proposal.project else None,
             project_basis=proposal.project_basis if proposal.project else None,
+            project_reason=proposal.project_reason,
             is_standalone=proposal.is_standalone and proposal.project is None,
             is_question=proposal.is_question,
             priority=proposal.priority,
@@ -252,6 +253,9 @@ def _task(row: TaskRow, project: str | None, quotes: list[Quote], runs: list[Run
         project=project,
         project_id=row.project_id,
         project_basis=Basis(row.project_basis) if row.project_basis and project else None,
+        project_reason=row.project_reason
+        if project and row.project_basis and Basis(row.project_basis).is_inferred
+        else "",
         is_standalone=row.is_standalone,
         is_question=row.is_question,
         due=row.due and row.due.astimezone(),

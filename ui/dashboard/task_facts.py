@@ -17,7 +17,7 @@ from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import ChipButton, TextField
 from autoclawd.ui.glass.flow import Flow
-from autoclawd.ui.glass.labels import Chip, Line, Notice
+from autoclawd.ui.glass.labels import Chip, Label, Line, Notice
 from autoclawd.ui.glass.layout import column, frame, refill
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.tokens import SMALL, Tone
@@ -39,11 +39,12 @@ class TaskFacts(QWidget):
         self._state, self._bridge, self._error = state, bridge, error
         self._chips, self._others, self._editor = Flow(), Flow(6), TextField("Correction")
         self._others_row = frame(self._others)
+        self._why = Label(tone=Tone.FAINT, size=SMALL)
         self._task: Task | None = None
         self._edited = ""
         self._editor.hide()
         self._editor.returnPressed.connect(self._store_edit)
-        self.setLayout(column(self._chips, self._others_row, self._editor))
+        self.setLayout(column(self._chips, self._why, self._others_row, self._editor))
         state.projects_changed.connect(lambda: self.present(self._task) if self._task else None)
 
     def present(self, task: Task) -> None:
@@ -51,6 +52,7 @@ class TaskFacts(QWidget):
             self._editor.hide()
         self._task = task
         refill(self._chips, [*self._project_chips(task), *self._state_chips(task), *self._detail_chips(task)])
+        self._why.say(task.project_reason and f"Why {task.project}? {task.project_reason}")
         others = self._alternatives(task)
         refill(self._others, others)
         self._others_row.setVisible(bool(others))

@@ -58,6 +58,8 @@ _BASES = {
     Basis.PINNED: "pinned",
     Basis.DISCUSSED: "under discussion",
     Basis.FRONT_WINDOW: "in the front window",
+    Basis.WORDS: "by its words",
+    Basis.EDITED: "just edited",
 }
 _FACTS = {
     FactKind.DECISION: ("Decision", Tone.GOOD),

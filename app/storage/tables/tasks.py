@@ -40,6 +40,7 @@ class TaskRow(Row, table=True):
     confidence: float
     project_id: str | None = Field(default=None, foreign_key="projects.id", ondelete="SET NULL", index=True)
     project_basis: str | None = None
+    project_reason: str = Field(default="", sa_column_kwargs={"server_default": ""})
     is_standalone: bool = False
     is_question: bool = Field(default=False, sa_column_kwargs={"server_default": "0"})
     due: datetime | None = None

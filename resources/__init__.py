@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+PLACING = Path(__file__).parent / "placing"
 PUZZLES = Path(__file__).parent / "puzzles.json"
 SKILLS = Path(__file__).parent / "skills"
 WORKFLOWS = Path(__file__).parent / "workflows.json"

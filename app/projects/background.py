@@ -1,0 +1,64 @@
+"""How usual each term is in software at large and in everyday English. A project's own words stand out against it."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autoclawd.app.projects.terms import Keys, Numbers, keys_of, looked_up, words
+from autoclawd.resources import PLACING
+
+# The share of projects that have the term in their files, and in their commit subjects. Then the share of passages,
+# of subjects and of everyday sentences that have it.
+IN_FILES, IN_HISTORIES, PASSAGE_RATE, SUBJECT_RATE, ENGLISH_RATE = range(5)
+# A share is stored in a byte, as this many steps for each power of e above the rarest.
+RAREST, STEPS = 1e-6, 6
+_ORDINARY_IN_FILES = 0.12
+_RARE = 1e-4
+
+
+@dataclass(frozen=True)
+class Background:
+    """For the checksum of each term, a row of shares."""
+
+    keys: Keys
+    levels: NDArray[np.uint8]
+
+    @classmethod
+    def of(cls, keys: Keys, shares: Numbers) -> "Background":
+        return cls(keys, (STEPS * np.log(shares.clip(min=RAREST) / RAREST)).round().astype(np.uint8))
+
+    def shares(self, keys: Keys) -> Numbers:
+        return (RAREST * np.exp(looked_up(self.keys, self.levels, keys) / STEPS)).astype(np.float32)
+
+
+@cache
+def shipped_background() -> Background:
+    with np.load(PLACING / "background.npz") as arrays:
+        return Background(np.cumsum(arrays["key_steps"], dtype=np.uint32), arrays["levels"].T)
+
+
+def is_ordinary(text: str) -> bool:
+    """Whether these are all words that people use with no project in mind: "it's dangerous", but not "Zeppelin"."""
+    found = words(text)
+    shares = shipped_background().shares(np.array(keys_of(found)[: len(found)], np.uint32))
+    return bool(((shares[:, IN_FILES] >= _ORDINARY_IN_FILES) | (shares[:, ENGLISH_RATE] > 2 * RAREST)).all())
+
+
+def is_usual_pair(first: str, second: str) -> bool:
+    """Whether many projects have these two words side by side, as they do "on click"."""
+    found = [*words(first)[-1:], *words(second)[:1]]
+    if len(found) < 2:
+        return False
+    shares = shipped_background().shares(np.array(keys_of(found)[-1:], np.uint32))
+    return bool(shares[0, IN_FILES] >= _ORDINARY_IN_FILES)
+
+
+def sounds_technical(text: str) -> bool:
+    """Whether its words are likelier in software than in everyday talk."""
+    found = words(text)
+    shares = shipped_background().shares(np.array(keys_of(found)[: len(found)], np.uint32))
+    ratios = np.log((shares[:, SUBJECT_RATE] + _RARE) / (shares[:, ENGLISH_RATE] + _RARE))
+    # Whole sentences have small words that commit subjects lack, so no one word may count for much against.
+    return bool(ratios.clip(min=-0.5).sum() > 1)

@@ -1,6 +1,9 @@
 BIN := .venv/bin
 UV := .uv/bin/uv
 PER_OS := -p autoclawd.app.system -p autoclawd.ui.native
+# Training and packaging load these libraries without passing through app/__init__.py.
+export ORT_DISABLE_TELEMETRY := 1
+export HF_HUB_DISABLE_TELEMETRY := 1
 
 .PHONY: run setup setup-tests test lint demo bench detector install app reference pin
 

@@ -14,7 +14,7 @@ from pydantic_core import to_jsonable_python
 from autoclawd.app.domain.cards import AwaitsOwner, Card
 from autoclawd.app.domain.errors import Forbidden, NotFound, UserError
 from autoclawd.app.domain.limits import YEARS
-from autoclawd.app.domain.rights import Origin, Right
+from autoclawd.app.domain.rights import AGENT_ACTIONS, Origin, Right
 from autoclawd.app.domain.text import is_unicode
 from autoclawd.app.events import Event
 
@@ -35,6 +35,10 @@ class Action(Generic[P, R]):
     @property
     def name(self) -> str:
         return self.function.__name__
+
+    @property
+    def is_open_to_agents(self) -> bool:
+        return bool(self.tool) or self.name in AGENT_ACTIONS
 
     @property
     def description(self) -> str:
@@ -89,29 +93,45 @@ def action(
 
 
 class Registry:
-    """The one place where rights are checked."""
+    """The one place where rights are checked, and where a result is cut down to what an agent may see.
 
-    def __init__(self, actions: Mapping[str, Action[..., Any]], context_for: Callable[[Origin], object]) -> None:
+    An agent may call only a short list of actions. `is_offered` marks a call by one of our own models, Dot or a run,
+    to a tool that our code chose for it. No door from outside sets it.
+    """
+
+    def __init__(
+        self,
+        actions: Mapping[str, Action[..., Any]],
+        context_for: Callable[[Origin], object],
+        shown_to_agent: Callable[[Any, Any], Any],
+    ) -> None:
         self.actions = actions
         self._context_for = context_for
+        self._shown_to_agent = shown_to_agent
         self.ask_owner: Callable[[Origin, str, Mapping[str, Any]], Card] | None = None
 
-    def call(self, origin: Origin, name: str, arguments: Mapping[str, Any]) -> Any:
+    def call(self, origin: Origin, name: str, arguments: Mapping[str, Any], *, is_offered: bool = False) -> Any:
         """If an agent or a voice is forbidden an MCP tool, by its right or by the action, the owner gets a card."""
         try:
-            return self.call_within_rights(origin, name, arguments)
+            return self.call_within_rights(origin, name, arguments, is_offered=is_offered)
         except Forbidden:
             if origin in (Origin.AGENT, Origin.ADDRESSED) and self.actions[name].tool and self.ask_owner:
                 raise AwaitsOwner(self.ask_owner(origin, name, arguments)) from None
             raise
 
-    def call_within_rights(self, origin: Origin, name: str, arguments: Mapping[str, Any]) -> Any:
+    def call_within_rights(
+        self, origin: Origin, name: str, arguments: Mapping[str, Any], *, is_offered: bool = False
+    ) -> Any:
         found = self.actions.get(name)
         if found is None:
             raise NotFound(f"There is no action called {name!r}. GET /api/actions lists them.")
         if not origin.may(found.needs) and not self._is_granted(origin, found, arguments):
             self.require(origin, found.needs)
-        return found.function(self._context_for(origin), **found.validated(arguments))
+        if origin is Origin.AGENT and not (found.is_open_to_agents or is_offered):
+            raise Forbidden(f"An agent may not call {name}. GET /api/actions lists what it may. The owner can do it.")
+        context = self._context_for(origin)
+        result = found.function(context, **found.validated(arguments))
+        return self._shown_to_agent(context, result) if origin is Origin.AGENT or is_offered else result
 
     def _is_granted(self, origin: Origin, found: Action[..., Any], arguments: Mapping[str, Any]) -> bool:
         if not (found.granted and origin.may(Right.READ) and isinstance(arguments, Mapping) and "id" in arguments):

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from autoclawd.app.actions.agent_views import shown_to_agent
 from autoclawd.app.actions.catalogue import ACTIONS
 from autoclawd.app.actions.context import Context
 from autoclawd.app.assembly import assemble
@@ -54,7 +55,7 @@ class Runtime:
         self._threads: list[Joinable] = []
         self._context: Context
         self._server: LocalServer | None = None
-        self.registry = Registry(ACTIONS, lambda origin: replace(self._context, origin=origin))
+        self.registry = Registry(ACTIONS, lambda origin: replace(self._context, origin=origin), shown_to_agent)
         with ExitStack() as stack:
             stack.enter_context(logging_to(home.logs))
             settings = SettingsFile(home.settings, environment, self.bus.publish)

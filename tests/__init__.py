@@ -1,0 +1,2 @@
+# Before any test or benchmark loads a library, since this switches their telemetry off.
+import autoclawd.app  # noqa: F401

@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+from autoclawd.app import NO_TELEMETRY
 from tests.fixtures.anthropic_api import AnthropicApi
 from tests.fixtures.chat_api import ChatApi
 from tests.fixtures.display import Display
@@ -16,7 +17,9 @@ def _allow_listed_environment(tmp_path_factory):
     """Not even by mistake does a test reach this machine's keys, home folder, microphone or screen."""
     allowed = inherited()
     os.environ.clear()
-    os.environ.update(allowed, AUTOCLAWD_HOME=str(tmp_path_factory.mktemp("home")), PULSE_SERVER="unix:/nonexistent")
+    os.environ.update(
+        allowed | NO_TELEMETRY, AUTOCLAWD_HOME=str(tmp_path_factory.mktemp("home")), PULSE_SERVER="unix:/nonexistent"
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -101,7 +101,7 @@ class Toolbox:
             raise UserError(f"{name} cannot take {min(withheld)} here. Leave it out.")
         origin = Origin.OWNER if self._needs_no_card(name, arguments) else Origin.AGENT
         try:
-            result = self._ended(self._registry.call_within_rights(origin, name, arguments))
+            result = self._ended(self._registry.call_within_rights(origin, name, arguments, is_offered=True))
         except Forbidden:
             card = self._cards.ask(name, arguments, exchange)
             self._amend_step(card_id=card.id)

@@ -35,6 +35,16 @@ _RIGHTS = {
     Origin.GUEST: set(),
 }
 
+# With the MCP tools, these are all that the agent's token opens. docs/privacy.md states the whole list.
+AGENT_ACTIONS = frozenset(
+    {
+        "ask",
+        *("hearing_pause", "screen_off", "replays_stop", "webapps_take_back"),
+        *("webapps_see", "webapps_click", "webapps_type", "webapps_press"),
+        *("webapps_scroll", "webapps_back", "webapps_answer"),
+    }
+)
+
 
 def lowest(*origins: Origin) -> Origin:
     """The origin of something derived from all of these."""

@@ -35,7 +35,7 @@ def download(model: str, stop: threading.Event) -> None:
     """Unless it is there already, or is a folder of the user's."""
     if model_folder(model).is_dir() or Path(os.path.expanduser(model)).is_absolute():  # noqa: PTH111
         return
-    with child(__name__, model, variables={"HF_HUB_DISABLE_TELEMETRY": "1"}) as process:
+    with child(__name__, model) as process:
         while process.poll() is None:
             if stop.wait(0.05):
                 raise Stopped

@@ -5,7 +5,6 @@ It prints one JSON object a line: `{"fraction": ...}` as it goes, `{"waiting": .
 """
 
 import json
-import os
 import shutil
 import sys
 import time
@@ -86,7 +85,6 @@ def fetch(source: str, target: Path) -> None:
 
 def main(source: str, target: Path, keeps_trying: bool) -> None:
     end_with_parent()
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{target}.lock"):

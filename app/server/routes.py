@@ -71,8 +71,8 @@ class Routes:
         """Answers `{"status": "ok"}` to anyone. Every other route needs a token."""
         return web.json_response({"status": "ok"})
 
-    async def _list(self, _: web.Request) -> web.Response:
-        """Every action, with its schema and the right that it needs."""
+    async def _list(self, request: web.Request) -> web.Response:
+        """Every action that the token may call, with its schema and the right that it needs."""
         return web.json_response(
             [
                 {
@@ -82,6 +82,7 @@ class Routes:
                     "schema": each.schema,
                 }
                 for each in self._registry.actions.values()
+                if each.is_open_to_agents or request[ORIGIN] is not Origin.AGENT
             ]
         )
 

@@ -23,6 +23,21 @@ _PROGRAMS = (
     ),
 )
 
+# Chromium asks Google about each form that it meets, about the profile's accounts and about updates, even with
+# background networking off. These have no switch but their address, and an empty one reaches nobody.
+NO_CALLS_HOME = (
+    "--autofill-server-url=data:,",
+    '--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}',
+    "--component-updater=url-source=data:,",
+)
+# Playwright switches these off in the browser that it drives, and an ordinary window needs them too.
+QUIET_WINDOW = (
+    *("--no-first-run", "--no-default-browser-check", "--disable-background-networking", "--disable-sync"),
+    "--disable-component-update",
+    "--disable-features=NetworkTimeServiceQuerying,OptimizationHints,MediaRouter,Translate,"
+    "AimEnabled,PreconnectToSearch",
+)
+
 
 def browser_program(chosen: str) -> Path:
     for program in [chosen] if chosen else _PROGRAMS:

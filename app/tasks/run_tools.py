@@ -90,16 +90,17 @@ class RunTools:
         def call(name: str, arguments: Mapping[str, Any], **more: object) -> Any:
             if arguments.get("routine") not in routines:
                 raise Forbidden("That routine is not a step of this capability.")
-            return self.registry.call_within_rights(Origin.AGENT, name, {"id": arguments["routine"], **more})
+            given = {"id": arguments["routine"], **more}
+            return self.registry.call_within_rights(Origin.AGENT, name, given, is_offered=True)
 
         routine = {"routine": {"type": "string", "enum": list(routines)}}
         inputs = {"inputs": {"type": "object", "additionalProperties": {"type": "string"}}}
         return (
             Tool(
                 name="get_routine_inputs",
-                description="Get the inputs of a step's routine, each with the value that it was taught with.",
+                description="Get the names of a step's routine's inputs. One that you leave out is as it was taught.",
                 schema={"type": "object", "properties": routine, "required": ["routine"]},
-                call=lambda arguments: call("routines_show", arguments).inputs,
+                call=lambda arguments: list(call("routines_show", arguments).inputs),
             ),
             Tool(
                 name="replay_routine",

@@ -1,13 +1,12 @@
 """Builds the parts of WhatsApp. None of them starts a thread or a process until `loop` runs."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import checked_text
-from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.whatsapp import GROUPS, ME, Incoming, Outgoing, Tried, address_of, number_in
 from autoclawd.app.events import Bus, Publish
@@ -53,7 +52,7 @@ class WhatsApp:
         chat: Chat,
         importer: Importer,
         judgement: Callable[[], Judgement],
-        call: Callable[[Origin, str, Mapping[str, Any]], Any],
+        call: Callable[..., Any],
         bus: Bus,
         stop: threading.Event,
         is_app: bool,

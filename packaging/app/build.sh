@@ -3,6 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 uv=${1:-uv}
+# PyInstaller imports onnxruntime to see what it needs.
+export ORT_DISABLE_TELEMETRY=1
 
 # An environment of its own, since PyInstaller packs whatever an optional import finds: neonize, for one.
 "$uv" venv --quiet --allow-existing --python ">=3.11,<3.13" build/venv

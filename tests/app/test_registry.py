@@ -24,7 +24,7 @@ def test_without_the_owner_nothing_can_be_started_applied_or_configured():
 
 def test_a_missing_right_is_refused_before_the_arguments_are_looked_at():
     with pytest.raises(Forbidden, match="right to approve"):
-        Registry(ACTIONS, print).call(Origin.AGENT, "tasks_apply", {})
+        Registry(ACTIONS, print, print).call(Origin.AGENT, "tasks_apply", {})
 
 
 @pytest.mark.parametrize(

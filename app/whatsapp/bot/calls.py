@@ -48,7 +48,7 @@ class Call:
 
     def act(self, action: str, /, **arguments: object) -> Any:
         """Calls one of AutoClawd's actions with the caller's rights, of which a guest has none."""
-        return self.parts.call(self.origin, action, arguments)
+        return self.parts.call(self.origin, action, arguments, is_offered=self.origin is Origin.AGENT)
 
     def remember(self, memo: str) -> None:
         self.memo = str(memo).encode(errors="replace").decode()

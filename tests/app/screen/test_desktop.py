@@ -162,7 +162,7 @@ def readers():
 
 def captured(core):
     with suppress(UserError):
-        return core.call("screen_capture", origin=Origin.AGENT)
+        return core.runtime.registry.call(Origin.AGENT, "screen_capture", {}, is_offered=True)
 
 
 def sees(core, words):

@@ -78,7 +78,7 @@ def test_a_cancelled_run_takes_its_task_along_and_resumes_with_that_same_task(co
     with pytest.raises(UserError, match="still under way"):
         core.call("workflows_resume", id=run.id, skip=True)
 
-    core.call("workflows_cancel", Origin.AGENT, id=run.id)
+    core.call("workflows_cancel", Origin.OVERHEARD, id=run.id)
 
     assert [task.status for task in core.call("tasks_list")] == ["cancelled"]
     assert stages(core.call("workflows_progress", id=run.id)) == ["cancelled", "pending"]

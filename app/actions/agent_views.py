@@ -1,0 +1,76 @@
+"""An action's result as a model gets it: without what was typed in routines, which may be a card number or a letter."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from autoclawd.app.actions.context import Context
+from autoclawd.app.domain.cards import Card
+from autoclawd.app.domain.errors import NotFound
+from autoclawd.app.domain.routines import Move, Replay, Routine, Step
+from autoclawd.app.domain.schedules import Schedulable, Schedule
+from autoclawd.app.domain.text import plain
+from autoclawd.app.domain.webapps import WebApp
+from autoclawd.app.domain.workflow_runs import WorkflowRun
+
+_QUOTED = re.compile(r"“[^“]*(”|$)")
+_WORD = re.compile(r"\w{3,}|\d+")
+# A form that is sent by GET puts its fields here.
+_QUERY = re.compile(r"(https?://[^\s?#]*)[?#]\S*")
+
+
+def shown_to_agent(context: Context, result: Any) -> Any:
+    match result:
+        case list():
+            return [shown_to_agent(context, each) for each in result]
+        case Routine():
+            return replace(
+                result,
+                url=_masked(result.url, _typed_in(result)),
+                steps=tuple(Step(type=step.type) for step in result.steps),
+                inputs=dict.fromkeys(result.inputs, ""),
+                last_replay=shown_to_agent(context, result.last_replay),
+            )
+        case Replay():
+            reason = _without_typed(context, result.reason, result.inputs.values())
+            return replace(result, reason=reason, inputs=dict.fromkeys(result.inputs, ""))
+        case WebApp():
+            texts = {name: _without_typed(context, getattr(result, name)) for name in ("address", "note", "problem")}
+            return replace(result, question=result.question if result.is_lent else None, **texts)  # type: ignore[arg-type]
+        case WorkflowRun():
+            return replace(result, reason=_without_typed(context, result.reason, result.inputs.values()))
+        case Schedule() if result.job.kind is Schedulable.ROUTINE:
+            return replace(result, job=replace(result.job, arguments={}))
+        case Card() if result.thread_id or result.is_spoken:
+            raise NotFound("That card is not an MCP client's.")
+        case Card():
+            # They are written for the owner, and list a routine's steps.
+            return replace(result, details=())
+    return result
+
+
+def _typed_in(routine: Routine) -> Iterator[str]:
+    for step in routine.steps:
+        yield from (step.answer, *step.files)
+        if step.type in (Move.TYPE, Move.CHOOSE):
+            yield step.text
+    if routine.last_replay:
+        yield from routine.last_replay.inputs.values()
+
+
+def _without_typed(context: Context, text: str, given: Iterable[str] = ()) -> str:
+    routines = context.webapps().library.routines.all() if text else []
+    return _masked(text, [*given, *(each for routine in routines for each in _typed_in(routine))])
+
+
+def _masked(text: str, typed: Iterable[str]) -> str:
+    """A step or a page may quote only part of a value, so a quotation that shares a word with one goes whole."""
+    values = sorted(filter(_WORD.search, map(plain, typed)), key=len, reverse=True)
+    words = set(_WORD.findall(" ".join(values).casefold()))
+    text = _QUERY.sub(r"\1", text)
+    text = _QUOTED.sub(lambda quoted: "“…”" if words & set(_WORD.findall(quoted[0].casefold())) else quoted[0], text)
+    for value in values:
+        if len(value) >= 3:
+            text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", "…", text, flags=re.IGNORECASE)
+    return text

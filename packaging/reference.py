@@ -75,7 +75,7 @@ def _usage(parameter) -> str:
 
 
 def _rest() -> Iterator[str]:
-    routes = Routes(Registry({}, str), Bus(), ThreadPoolExecutor()).table()
+    routes = Routes(Registry({}, str, print), Bus(), ThreadPoolExecutor()).table()
     declared = (each for each in routes if isinstance(each, web.RouteDef))
     yield _table(
         ("Route", "Does"), ((f"`{each.method} {each.path}`", inspect.getdoc(each.handler)) for each in declared)

@@ -23,6 +23,10 @@ class OverBudget(UserError):
     pass
 
 
+class TooOften(UserError):
+    """The last hour has had all the requests that are allowed for one purpose."""
+
+
 @dataclass(frozen=True)
 class Reservation:
     id: int
@@ -92,10 +96,12 @@ class Ledger:
             assert row.id is not None
             return Reservation(row.id, row.reserved_usd)
 
-    def reserve(self, purpose: str, destination: str, usd: float) -> Reservation:
+    def reserve(self, purpose: str, destination: str, usd: float, most_an_hour: int | None = None) -> Reservation:
         """For a request whose price is known beforehand. A free one is recorded too, as having left the machine."""
         with self._database.write() as session:
             today = self.spending(now())
+            if most_an_hour is not None and self._requests_this_hour(purpose) >= most_an_hour:
+                raise TooOften(f"The limit of {most_an_hour} requests an hour is reached. Try again later.")
             if usd and usd > today.free_usd:
                 raise OverBudget(f"Today's cap of ${today.cap_usd:.2f} is spent or reserved. Raise budget.day_usd.")
             if usd and purpose == Errand.GUEST:
@@ -108,6 +114,13 @@ class Ledger:
     def settle(self, reservation: Reservation, cost_usd: float) -> None:
         with self._database.write() as session:
             session.get_one(LedgerRow, reservation.id).cost_usd = cost_usd
+
+    def _requests_this_hour(self, purpose: str) -> int:
+        # On both sides of now, in case the clock was set back.
+        is_recent = col(LedgerRow.at).between(now() - timedelta(hours=1), now() + timedelta(hours=1))
+        query = select(func.count()).select_from(LedgerRow).where(is_recent, LedgerRow.purpose == purpose)
+        with self._database.read() as session:
+            return session.exec(query).one()
 
     def _require_for_guests(self, usd: float) -> None:
         spent = select(func.total(func.coalesce(LedgerRow.cost_usd, LedgerRow.reserved_usd)))

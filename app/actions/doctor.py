@@ -53,10 +53,10 @@ def _language_model(context: Context) -> str:
     if settings.provider is AnalysisProvider.NONE:
         return "Switched off. The embedded detector finds the tasks."
     try:
-        destination = ollama.require_model(settings, may_be_cloud=settings.provider is not AnalysisProvider.AUTO)
+        service = context.chat.reader(settings)
     except ollama.ModelUnavailable as error:
         raise UserError(f"{error} It is optional: it gives tasks better titles, and repairs misheard names.") from None
-    return f"{settings.model}, through Ollama" + (f" at {destination}" if destination else "")
+    return f"{service.model}, through {service.name}" + (f" at {service.destination}" if service.destination else "")
 
 
 def _chat_model(context: Context) -> str:

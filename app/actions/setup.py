@@ -8,9 +8,10 @@ from pydantic import Field, SecretStr
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.rights import Right
-from autoclawd.app.domain.setup import Job, MicrophoneTest, OllamaState, OllamaStatus, Permission
+from autoclawd.app.domain.setup import Job, MicrophoneTest, OllamaState, OllamaStatus, Permission, ReaderOffer
 from autoclawd.app.events import SetupRequested
 from autoclawd.app.registry import action
+from autoclawd.app.settings.models import AnalysisProvider
 from autoclawd.app.system.keys import NO_KEY, KeyStatus, Provider, checked_key
 
 
@@ -46,6 +47,30 @@ def setup_key(context: Context, key: SecretStr) -> KeyStatus:
             raise
         context.keys.hold(Provider.ANTHROPIC, secret)
     return context.keys.status(Provider.ANTHROPIC)
+
+
+@action(needs=Right.CONFIGURE)
+def setup_readers(context: Context) -> list[ReaderOffer]:
+    """Show the clouds that could read likely tasks with your keys, and what a typical day costs. Nothing is sent."""
+    from autoclawd.app.pipeline.reader_offers import reader_offers
+
+    return list(reader_offers(context.settings.current, context.chat))
+
+
+@action(needs=Right.CONFIGURE)
+def setup_reader(context: Context, provider: AnalysisProvider) -> list[ReaderOffer]:
+    """Choose who reads likely tasks. A cloud is sent those passages from now on; auto keeps them off any cloud."""
+    from autoclawd.app.pipeline.reader_offers import reader_offers
+    from autoclawd.app.providers.chat.reader_service import CLOUD_MODELS
+
+    analysis = context.settings.current.analysis
+    if provider in CLOUD_MODELS and provider is not analysis.provider:
+        # Refuses if there is no key.
+        context.chat.reader(analysis.model_copy(update={"provider": provider}))
+        if analysis.cloud_model != "auto":
+            context.settings.set("analysis.cloud_model", "auto")
+    context.settings.set("analysis.provider", provider)
+    return list(reader_offers(context.settings.current, context.chat))
 
 
 @action(needs=Right.CONFIGURE)

@@ -47,6 +47,7 @@ class Parts:
             database=ground.database,
             settings=ground.settings,
             ledger=ground.ledger,
+            chat=ground.chat,
             board=ground.workshop.board,
             platform=ground.platform,
             backlog=ground.backlog,
@@ -79,11 +80,10 @@ class Parts:
             home=ground.home,
             database=ground.database,
             settings=ground.settings,
-            ledger=ground.ledger,
+            chat=ground.chat,
             named_in=named_in,
             is_quiet=lambda: not any(map(ground.backlog.untranscribed, Source)),
             bus=ground.bus,
-            stop=ground.stop,
         )
 
     @built_once
@@ -167,12 +167,11 @@ class Parts:
             home=ground.home,
             database=ground.database,
             settings=ground.settings,
-            ledger=ground.ledger,
+            chat=ground.chat,
             board=ground.workshop.board,
             capabilities=self.capabilities(),
             watching=self.watching,
             bus=ground.bus,
-            stop=ground.stop,
         )
 
     @built_once

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.pictures import Picture
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
 
 # No provider counts more for one, at the sizes that are sent.
 PICTURE_TOKENS = 5000
@@ -82,14 +85,18 @@ Message = Said | Reply | ToolResult
 
 @dataclass(frozen=True)
 class Request:
+    """With a `shape`, the reply is to be JSON of that form."""
+
     instructions: str
     messages: tuple[Message, ...]
     tools: tuple[Tool, ...] = ()
+    shape: "type[BaseModel] | None" = None
 
     @property
     def size(self) -> int:
         """In bytes, of which a token takes at least one."""
-        return len(repr(self).encode()) + PICTURE_TOKENS * self.pictures
+        schema = self.shape.model_json_schema() if self.shape else ""
+        return len(f"{self!r}{schema}".encode()) + PICTURE_TOKENS * self.pictures
 
     @property
     def pictures(self) -> int:

@@ -39,6 +39,18 @@ class OllamaStatus:
     model: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class ReaderOffer:
+    """A cloud that could read likely tasks with a key that the user has. `day_usd` is for three hours of talk."""
+
+    provider: str
+    name: str
+    model: str
+    destination: str
+    day_usd: float
+    is_chosen: bool
+
+
 @dataclass(frozen=True)
 class MicrophoneTest:
     """`words` is empty if there was no speech, or there is no speech model yet."""

@@ -76,7 +76,7 @@ class Errand(StrEnum):
 _SENT = {
     Errand.RUN: "The task, the talk around it, the text then on the screen, and whatever the run read",
     Errand.SPEECH: "The sound of what was said",
-    Errand.ANALYSIS: "Passages of talk, with the project's README, CLAUDE.md and open tasks",
+    Errand.ANALYSIS: "Passages of talk and names; for an Ollama of your own, also project notes and open tasks",
     Errand.ANSWER: "A question, and the passages of talk, screen, clipboard, facts and tasks that were found for it",
     Errand.CHAT: "A chat's messages, and whatever its tools read",
     Errand.WEB_SEARCH: "Dot's search words",

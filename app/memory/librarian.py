@@ -17,16 +17,19 @@ from autoclawd.app.loops import turns
 from autoclawd.app.memory import reading, rules
 from autoclawd.app.memory.pages import Pages
 from autoclawd.app.memory.world import World
+from autoclawd.app.providers.chat.service import Service
 from autoclawd.app.providers.language_model import LanguageModel
 from autoclawd.app.storage.conversations import ConversationStore
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.projects import ProjectStore
+from autoclawd.app.storage.tasks import TaskStore
 
 DISCUSSED_FOR_LINES, FEWEST_LINES_FOR_MODEL = 12, 4
 RECHECK_SECONDS, SHORTEST_REST_SECONDS = 15, 1
 # A conversation is read whole each time that it grows, so a long one is given this many times as much rest.
 REST_FOR_WORK = 30
 MOST_TRIES = 2
+LINES_AROUND = 2
 
 
 @dataclass(kw_only=True)
@@ -36,6 +39,7 @@ class Librarian:
     conversations: ConversationStore
     observations: ObservationStore
     projects: ProjectStore
+    tasks: TaskStore
     world: World
     pages: Pages
     model: LanguageModel
@@ -64,10 +68,15 @@ class Librarian:
     def read_one_with_model(self) -> bool:
         if not (self.model.may_answer and self.is_quiet()):
             return False
-        for conversation in self.conversations.unread(FEWEST_LINES_FOR_MODEL):
+        # A cloud is not sent talk from before it was chosen.
+        cloud_name = self.model.cloud_name
+        for conversation in self.conversations.unread(FEWEST_LINES_FOR_MODEL, analysed_by=cloud_name):
             is_over = conversation.source is Source.FILE or now() - conversation.ended_at > CONVERSATION_GAP
             if is_over and self._tries[conversation.id] < MOST_TRIES:
-                return self._read_with_model(conversation)
+                service = self.model.find()
+                if service is None or service.is_cloud != bool(cloud_name):
+                    return False
+                return self._read_with_model(service, conversation)
         return False
 
     def correct(self, id: str, **columns: str | None) -> None:
@@ -102,13 +111,15 @@ class Librarian:
                     conversation.id, title=title, summary=summary, project_id=main, read_by=Reading.RULES
                 )
 
-    def _read_with_model(self, conversation: Conversation) -> bool:
+    def _read_with_model(self, service: Service, conversation: Conversation) -> bool:
         heard = self.observations.in_conversation(conversation.id)
         said, known = _meant(heard), self.world.facts.from_conversation(conversation.id)
-        if not said:
+        passed = self._passages(said) if service.is_cloud else {line.id for line in said}
+        if not passed:
             self._tries[conversation.id] = MOST_TRIES
             return True
-        read = reading.read(self.model, said, self._discussed(said, self.projects.all())[0], known)
+        project_of = dict(zip((line.id for line in said), self._discussed(said, self.projects.all())[0], strict=True))
+        read = reading.read(self.model, service, [line for line in said if line.id in passed], project_of, known)
         # A stopped Ollama is no fault of this conversation's.
         self._tries[conversation.id] += read is None and self.model.was_reached
         with self.world.facts.transaction():
@@ -117,6 +128,12 @@ class Librarian:
                 title, summary = read.title or conversation.title, read.summary or conversation.summary
                 self.conversations.amend(conversation.id, title=title, summary=summary, read_by=Reading.MODEL)
         return read is not None
+
+    def _passages(self, said: list[Observation]) -> set[str]:
+        """The lines in which the detector found a task, and those around them."""
+        stating = {id for task in self.tasks.citing([line.id for line in said]) for id in task.evidence}
+        places = [place for place, line in enumerate(said) if line.id in stating]
+        return {line.id for place in places for line in said[max(0, place - LINES_AROUND) : place + LINES_AROUND + 1]}
 
     def _is_unchanged(self, conversation: Conversation, heard: list[Observation]) -> bool:
         """It may have grown, or been corrected or forgotten, while it was being read."""

@@ -1,17 +1,16 @@
 """Builds the parts that remember."""
 
-import threading
 from collections.abc import Callable, Sequence
 
 from autoclawd.app.domain.projects import Project
 from autoclawd.app.events import Bus
-from autoclawd.app.ledger import Ledger
 from autoclawd.app.memory.imports import Imports
 from autoclawd.app.memory.librarian import Librarian
 from autoclawd.app.memory.pages import Pages
 from autoclawd.app.memory.profile import Profile
 from autoclawd.app.memory.timeline import Timeline
 from autoclawd.app.memory.world import World
+from autoclawd.app.providers.chat.client import Chat
 from autoclawd.app.providers.language_model import LanguageModel
 from autoclawd.app.storage.conversations import ConversationStore
 from autoclawd.app.storage.database import Database
@@ -31,11 +30,10 @@ class Memory:
         home: Home,
         database: Database,
         settings: SettingsFile,
-        ledger: Ledger,
+        chat: Chat,
         named_in: Callable[[str, Sequence[Project]], Project | None],
         is_quiet: Callable[[], bool],
         bus: Bus,
-        stop: threading.Event,
     ) -> None:
         conversations, observations = ConversationStore(database), ObservationStore(database)
         self.facts, projects = FactStore(database), ProjectStore(database)
@@ -48,9 +46,10 @@ class Memory:
             conversations=conversations,
             observations=observations,
             projects=projects,
+            tasks=TaskStore(database),
             world=self.world,
             pages=self.pages,
-            model=LanguageModel(settings, ledger, bus.publish, stop),
+            model=LanguageModel(settings, chat, bus.publish),
             bus=bus,
             named_in=named_in,
             is_quiet=is_quiet,

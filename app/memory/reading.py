@@ -1,6 +1,6 @@
-"""One reading of a whole conversation by the language model. What it cannot point at in the words is dropped."""
+"""One reading of a conversation by the language model. What it cannot point at in the words is dropped."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,10 +13,13 @@ from autoclawd.app.domain.tasks import as_title
 from autoclawd.app.domain.text import plain
 from autoclawd.app.memory.rules import SENTENCE_CHARACTERS, by_salience
 from autoclawd.app.memory.topics import topic
+from autoclawd.app.providers.chat.service import Service
 from autoclawd.app.providers.language_model import LanguageModel
 
 # Ollama silently drops the start of a prompt that overflows its 4,096 tokens.
 TALK_CHARACTERS, MOST_NOTES = 6000, 6
+# Minutes can wait, so they leave the last of an hour's calls to tasks.
+MOST_CLOUD_CALLS = 30
 
 
 class Note(BaseModel):
@@ -39,7 +42,11 @@ class Read:
 
 
 def read(
-    model: LanguageModel, heard: Sequence[Observation], projects: Sequence[str | None], known: Sequence[Fact]
+    model: LanguageModel,
+    service: Service,
+    heard: Sequence[Observation],
+    project_of: Mapping[str, str | None],
+    known: Sequence[Fact],
 ) -> Read | None:
     """`known` is what the rules found in it, whose lines are sure to be shown."""
     shown = _excerpt(heard, {quote.observation for fact in known for quote in fact.quotes})
@@ -47,9 +54,10 @@ def read(
         f"{number}. {f'{line.speaker}: ' if line.speaker else ''}{line.text[:SENTENCE_CHARACTERS]}"
         for number, line in enumerate(shown, 1)
     ]
-    if (minutes := model.ask("read_conversation", {"lines": lines}, Minutes)) is None:
+    if (
+        minutes := model.ask_service(service, "read_conversation", {"lines": lines}, Minutes, MOST_CLOUD_CALLS)
+    ) is None:
         return None
-    project_of = dict(zip((line.id for line in heard), projects, strict=True))
     findings = [
         Finding(
             kind=FactKind(note.kind),

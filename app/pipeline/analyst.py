@@ -100,7 +100,10 @@ class Analyst:
         before = list(conversation_before(talk, spot.turns[0], AROUND))[::-1]
         after = [each for each in talk[spot.turns[-1] + 1 :][:AROUND] if each.at - talk[place].at < CONVERSATION_GAP]
         passage = Passage(
-            task.id, [talk[n] for n in spot.turns], *(_as_trusted(each, task) for each in (before, after))
+            task.id,
+            [talk[n] for n in spot.turns],
+            *(_as_trusted(each, task) for each in (before, after)),
+            proposal=proposal,
         )
         return Outcome(task, may_start, passage if is_new else None)
 

@@ -21,6 +21,7 @@ from autoclawd.app.pipeline.second_look import SecondLook
 from autoclawd.app.pipeline.stages import Pipeline
 from autoclawd.app.pipeline.teacher import Teacher
 from autoclawd.app.pipeline.timekeeper import Timekeeper
+from autoclawd.app.providers.chat.client import Chat
 from autoclawd.app.providers.language_model import LanguageModel
 from autoclawd.app.storage.clock import Clock
 from autoclawd.app.storage.database import Database
@@ -43,6 +44,7 @@ class Judgement:
         database: Database,
         settings: SettingsFile,
         ledger: Ledger,
+        chat: Chat,
         board: Board,
         platform: Platform,
         backlog: Backlog,
@@ -72,12 +74,20 @@ class Judgement:
 
         follow_ups = FollowUps(tasks, projects, FlagStore(database), board, ledger)
         amender = Amender(tasks, self.intake, board, follow_ups)
-        model = LanguageModel(settings, ledger, bus.publish, stop)
-        reader = Reader(model, tasks, projects, observations, self.intake, known_names)
+        model = LanguageModel(settings, chat, bus.publish)
+        reader = Reader(model, tasks, projects, observations, self.intake, settings, known_names)
         self.analyst = Analyst(finder, self.intake, amender, Commands(tasks, RoutineStore(database), call), settings)
         self.screen_tasks = ScreenTasks(finder, self.intake, tasks, settings)
         self.second_look = SecondLook(
-            model, reader, observations, settings, bus, known_names, lambda: backlog.is_behind, platform.is_on_battery
+            model,
+            reader,
+            observations,
+            settings,
+            bus,
+            known_names,
+            lambda: backlog.is_behind,
+            platform.is_on_battery,
+            lambda task: self.timekeeper.start_soon(task),
         )
         self.timekeeper = Timekeeper(
             tasks,

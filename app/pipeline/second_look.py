@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from autoclawd.app.domain.errors import NotFound, Stopped
-from autoclawd.app.domain.observations import Observation
+from autoclawd.app.domain.observations import Observation, Purpose
+from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Bus, Event, Forgotten, Publish, SessionEnded, StopRequested, UtteranceCleaned
 from autoclawd.app.loops import turns
 from autoclawd.app.pipeline.reader import Passage, Reader
@@ -23,6 +24,8 @@ MOST_WAITING = 10
 
 
 class SecondLook:
+    """Queues the model's work. `start_soon` is given a task that a reading has made one that runs."""
+
     def __init__(
         self,
         model: LanguageModel,
@@ -33,6 +36,7 @@ class SecondLook:
         names: Callable[[], list[str]],
         is_hearing_behind: Callable[[], bool],
         is_on_battery: Callable[[], bool],
+        start_soon: Callable[[Task], None],
     ) -> None:
         self._model = model
         self._reader = reader
@@ -41,6 +45,7 @@ class SecondLook:
         self._names = names
         self._is_hearing_behind = is_hearing_behind
         self._is_on_battery = is_on_battery
+        self._start_soon = start_soon
         self._passages: deque[Passage] = deque(maxlen=MOST_WAITING)
         self._sessions: deque[str] = deque(maxlen=MOST_WAITING)
         self._session: str | None = None
@@ -78,7 +83,9 @@ class SecondLook:
     def _read_oldest(self) -> None:
         passage = self._passages[0]
         try:
-            self._reader.read(passage)
+            task = self._reader.read(passage)
+            if task and all(each.observation.purpose is Purpose.RUN for each in passage.said):
+                self._start_soon(task)
         except NotFound:
             log.info("A task was forgotten while the model was reading it")
         finally:

@@ -1,36 +1,46 @@
-"""The local language model for background work: rested after a fault, and never in the way of quitting."""
+"""The language model for background work: Ollama's, or a cloud's if the owner named one. It rests after a fault."""
 
+import json
 import logging
-import threading
 import time
-from concurrent.futures import Future, wait
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
 
 from autoclawd import resources
-from autoclawd.app.domain.errors import Stopped
+from autoclawd.app.domain.chat import ChatFailed, Request, Said
 from autoclawd.app.events import HealthChanged, Publish
-from autoclawd.app.ledger import Ledger
-from autoclawd.app.loops import spawn_thread
+from autoclawd.app.ledger import TooOften
 from autoclawd.app.providers import ollama
+from autoclawd.app.providers.chat.client import Chat
+from autoclawd.app.providers.chat.reader_service import CLOUD_MODELS, cloud_model
+from autoclawd.app.providers.chat.service import Service
 from autoclawd.app.settings.models import AnalysisProvider, AnalysisSettings
 from autoclawd.app.storage.settings_file import SettingsFile
 
 log = logging.getLogger(__name__)
 
+Shape = TypeVar("Shape", bound=BaseModel)
+
 REST_SECONDS = 30
+CLOUD_CALLS_AN_HOUR = 40
+
+
+def request_for(prompt: str, data: object, shape: type[BaseModel]) -> Request:
+    """The instructions never vary, so Ollama reads them once and caches them."""
+    return Request(resources.prompt(prompt), (Said(json.dumps(data, ensure_ascii=False)),), shape=shape)
 
 
 class LanguageModel:
-    def __init__(self, settings: SettingsFile, ledger: Ledger, publish: Publish, stop: threading.Event) -> None:
-        self._settings = settings
-        self._ledger = ledger
-        self._publish = publish
-        self._stop = stop
-        self._resting: tuple[AnalysisSettings, float] | None = None
-        self.was_reached = False
+    """Gives answers of a set shape. `was_reached` says whether the last question was put to a model."""
 
-    @property
-    def name(self) -> str:
-        return self._settings.current.analysis.model
+    def __init__(self, settings: SettingsFile, chat: Chat, publish: Publish) -> None:
+        self._settings = settings
+        self._chat = chat
+        self._publish = publish
+        self._resting: tuple[AnalysisSettings, float] | None = None
+        self._ollama_cloud: AnalysisSettings | None = None
+        self.was_reached = False
 
     @property
     def may_answer(self) -> bool:
@@ -38,44 +48,61 @@ class LanguageModel:
         is_resting = resting and resting[0] == settings and time.monotonic() < resting[1]
         return settings.provider is not AnalysisProvider.NONE and not is_resting
 
-    def ask(self, prompt: str, data: object, shape: type[ollama.Shape]) -> ollama.Shape | None:
-        """None if there is no usable answer. The status then says why."""
+    @property
+    def cloud_name(self) -> str | None:
+        """The model's name if it is known to be a cloud's. Unlike `find`, this asks neither Ollama nor the keyring."""
+        settings = self._settings.current.analysis
+        if settings.provider in CLOUD_MODELS:
+            return cloud_model(settings)
+        return settings.model if settings == self._ollama_cloud else None
+
+    def find(self) -> Service | None:
+        """Who would answer now. With nobody, the status says why."""
+        self.was_reached = False
         if not self.may_answer:
             return None
         settings = self._settings.current.analysis
         try:
-            answer = self._answer(settings, resources.prompt(prompt), data, shape)
-        except ollama.ModelUnavailable as error:
-            log.info("The language model is unavailable (%s)", type(error).__name__)
-            self._resting = settings, time.monotonic() + REST_SECONDS
+            service = self._chat.reader(settings)
+        except (ollama.ModelUnavailable, ChatFailed) as error:
             is_expected = settings.provider is AnalysisProvider.AUTO and isinstance(error, ollama.OllamaAbsent)
-            problem = None if is_expected else f"{error} The built-in detector decides meanwhile."
-            self._publish(HealthChanged("language model", problem))
+            self._rest(settings, None if is_expected else str(error))
             return None
-        self._publish(HealthChanged("language model", None))
-        return answer
+        self._ollama_cloud = settings if service.is_cloud else None
+        return service
 
-    def _answer(
-        self, settings: AnalysisSettings, instructions: str, data: object, shape: type[ollama.Shape]
-    ) -> ollama.Shape:
-        """On a thread of its own, because a request cannot be interrupted."""
-        answer: Future[ollama.Shape] = Future()
+    def ask(self, prompt: str, data: object, shape: type[Shape]) -> Shape | None:
+        """For any words at all, so a cloud is never asked. None if there is no usable answer."""
+        service = None if self.cloud_name else self.find()
+        return self.ask_service(service, prompt, data, shape, 0) if service and not service.is_cloud else None
 
-        def ask() -> None:
-            try:
-                self.was_reached = False
-                destination = ollama.require_model(
-                    settings, may_be_cloud=settings.provider is not AnalysisProvider.AUTO
-                )
-                self.was_reached = True
-                if destination:
-                    self._ledger.settle(self._ledger.reserve("analysis", destination, 0), 0)
-                answer.set_result(ollama.ask(settings, instructions, data, shape))
-            except Exception as error:  # noqa: BLE001
-                answer.set_exception(error)
+    def ask_service(
+        self, service: Service, prompt: str, data: object, shape: type[Shape], cloud_calls: int
+    ) -> Shape | None:
+        """A cloud may be given only words that the detector passed.
 
-        spawn_thread("ollama", ask)
-        while not wait([answer], timeout=0.2).done:
-            if self._stop.is_set():
-                raise Stopped
-        return answer.result()
+        It is not asked once the last hour has had `cloud_calls`, so that lesser work leaves room for the rest.
+        """
+        settings = self._settings.current.analysis
+        most = min(cloud_calls, CLOUD_CALLS_AN_HOUR) if service.is_cloud else None
+        self.was_reached = True
+        try:
+            answer = shape.model_validate_json(self._chat.read(service, request_for(prompt, data, shape), most).text)
+        except TooOften:
+            self.was_reached = False
+            log.info("%s was not asked: the last hour has had %s calls", service.name, most)
+        except ChatFailed as error:
+            self._rest(settings, str(error))
+        except ValidationError:
+            self._rest(settings, f"{service.model} gave a broken answer. Try another {service.model_setting}.")
+        else:
+            self._publish(HealthChanged("language model", None))
+            return answer
+        return None
+
+    def _rest(self, settings: AnalysisSettings, problem: str | None) -> None:
+        log.info("The language model is unavailable")
+        self._resting = settings, time.monotonic() + REST_SECONDS
+        self._publish(
+            HealthChanged("language model", problem and f"{problem} The built-in detector decides meanwhile.")
+        )

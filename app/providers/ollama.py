@@ -1,14 +1,11 @@
-"""Structured answers from a local Ollama."""
+"""Finding an Ollama, and what it has."""
 
 import ipaddress
-import json
 import os
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
-
-from pydantic import BaseModel, ValidationError
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.text import plain
@@ -17,13 +14,10 @@ from autoclawd.app.settings.models import AnalysisSettings
 if TYPE_CHECKING:
     import ollama
 
-Shape = TypeVar("Shape", bound=BaseModel)
-
 CLOUD = "ollama.com"
 PROBE_SECONDS = 2
 # It says nothing while it checks what it has downloaded.
 PULL_SILENCE_SECONDS = 600
-ANSWER_TOKENS = 400
 
 
 class ModelUnavailable(UserError):
@@ -124,33 +118,3 @@ def can_see(settings: AnalysisSettings) -> bool:
             return "vision" in (client.show(settings.model).capabilities or ())
     except (ConnectionError, httpx.HTTPError, ollama.ResponseError, ValueError):
         return False
-
-
-def ask(settings: AnalysisSettings, instructions: str, data: object, shape: type[Shape]) -> Shape:
-    import httpx
-    import ollama
-
-    try:
-        with _client(settings, settings.timeout_seconds) as client:
-            reply = client.chat(
-                settings.model,
-                # The instructions never vary, so Ollama reads them once and caches them.
-                [
-                    {"role": "system", "content": instructions},
-                    {"role": "user", "content": json.dumps(data, ensure_ascii=False)},
-                ],
-                format=shape.model_json_schema(),
-                options={"temperature": 0, "num_predict": ANSWER_TOKENS},
-                keep_alive="30m",
-            )
-        return shape.model_validate_json(reply.message.content or "")
-    except httpx.TimeoutException:
-        raise ModelUnavailable(
-            f"{settings.model} took too long. Choose a smaller model, or raise analysis.timeout_seconds."
-        ) from None
-    except (ConnectionError, httpx.HTTPError):
-        raise OllamaAbsent from None
-    except ollama.ResponseError as error:
-        raise ModelUnavailable(f"Ollama failed with status {error.status_code}. See its log.") from None
-    except (ValidationError, json.JSONDecodeError):
-        raise ModelUnavailable(f"{settings.model} gave a broken answer. Try another model.") from None

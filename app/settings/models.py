@@ -10,7 +10,18 @@ from autoclawd.app.settings.section import Section
 class AnalysisProvider(StrEnum):
     AUTO = "auto"
     OLLAMA = "ollama"
+    ANTHROPIC = "anthropic"
+    OPENAI = "openai"
+    GROQ = "groq"
+    OPENROUTER = "openrouter"
+    GEMINI = "gemini"
     NONE = "none"
+
+
+class StartsTasks(StrEnum):
+    CLOUD = "cloud"
+    ALWAYS = "always"
+    NEVER = "never"
 
 
 class AnalysisSettings(Section):
@@ -23,7 +34,10 @@ class AnalysisSettings(Section):
     provider: AnalysisProvider = Field(
         AnalysisProvider.AUTO,
         title="Language model",
-        description="auto uses Ollama when it answers; none leaves it to the built-in detector.",
+        description=(
+            "auto uses Ollama when it answers; none leaves it to the built-in detector. "
+            "A cloud is sent every passage that may hold a task."
+        ),
     )
     model: str = Field("llama3.2:3b", min_length=1, title="Ollama model", description="Reads likely tasks.")
     url: str = Field(
@@ -32,11 +46,21 @@ class AnalysisSettings(Section):
         title="Ollama address",
         description="An http:// or https:// address. Empty means Ollama's own default.",
     )
+    cloud_model: str = Field(
+        "auto", min_length=1, title="Cloud model", description="Used when a cloud reads. auto picks a cheap one."
+    )
+    starts_tasks: StartsTasks = Field(
+        StartsTasks.CLOUD,
+        title="The model may start tasks",
+        description="Whether a task that it is sure of runs unasked. cloud trusts a cloud's model, and no local one.",
+    )
     timeout_seconds: float = Field(
         60, gt=0, le=3600, title="Patience", description="Seconds to wait for the model before going on without it."
     )
     cleans_everything: bool = Field(
-        False, title="Clean every session", description="The model repairs all misheard words. For strong machines."
+        False,
+        title="Clean every session",
+        description="The model repairs all misheard words. For strong machines. A cloud gets only likely tasks.",
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, text, update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.memory import CONVERSATION_GAP, Conversation, Reading
@@ -13,6 +13,8 @@ from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.events import MemoryChanged
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.tables.memory import ConversationRow, ObservationRow
+
+RECENT_LINES = 10_000
 
 
 def _thread(row: ObservationRow) -> str:
@@ -85,11 +87,20 @@ class ConversationStore:
                 after += session.exec(query.where(at >= until).order_by(at).limit(1)).all()
         return max(before).astimezone() if before else None, min(after).astimezone() if after else None
 
-    def unread(self, fewest_lines: int) -> list[Conversation]:
-        """The newest that the rules have read, and the language model has not."""
-        return self._find(
-            col(ConversationRow.read_by) == Reading.RULES, col(ConversationRow.lines) >= fewest_lines, limit=50
-        )
+    def unread(self, fewest_lines: int, analysed_by: str | None = None) -> list[Conversation]:
+        """The newest that the rules have read, and the language model has not.
+
+        With `analysed_by`, only recent ones in which that model has read a passage.
+        """
+        conditions = [col(ConversationRow.read_by) == Reading.RULES, col(ConversationRow.lines) >= fewest_lines]
+        if analysed_by:
+            # Among the newest lines only, since this is asked often and nothing indexes the column.
+            newest = select(func.max(ObservationRow.id)).scalar_subquery()
+            read = select(ObservationRow.conversation_id).where(
+                col(ObservationRow.id) > newest - RECENT_LINES, ObservationRow.analysed_by == analysed_by
+            )
+            conditions.append(col(ConversationRow.id).in_(read))
+        return self._find(*conditions, limit=50)
 
     def untouched(self) -> list[Conversation]:
         """Those that nothing has read since they changed, oldest first."""

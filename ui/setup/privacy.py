@@ -24,8 +24,8 @@ _FACTS = {
     "What leaves this machine": (
         "When a task runs, Anthropic gets the task, the talk around it, the text then on the screen if that is read, "
         "its project's memory, and the files that the run reads. A clear task runs without a click. Models are "
-        "downloaded once. The rest goes only if you choose it: questions to a cloud model, notices and replies "
-        "through WhatsApp, web apps, MCP clients. There is no account and no telemetry."
+        "downloaded once. The rest goes only if you choose it: likely tasks or questions to a cloud model, notices and "
+        "replies through WhatsApp, web apps, MCP clients. There is no account and no telemetry."
     ),
 }
 _CONSENT = (

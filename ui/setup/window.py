@@ -18,6 +18,7 @@ from autoclawd.ui.setup.key import KeyStep
 from autoclawd.ui.setup.machine import PermissionsStep, SandboxStep
 from autoclawd.ui.setup.ollama import OllamaStep
 from autoclawd.ui.setup.privacy import PrivacyStep
+from autoclawd.ui.setup.reader import ReaderStep
 from autoclawd.ui.setup.step import Step, relabel
 from autoclawd.ui.setup.work import LeavingStep, ProjectStep, TaskStep
 from autoclawd.ui.state import AppState
@@ -61,6 +62,7 @@ class SetupWindow(QWidget):
             MicrophoneStep,
             OllamaStep,
             KeyStep,
+            ReaderStep,
             SandboxStep,
             ProjectStep,
         )

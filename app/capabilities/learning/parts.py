@@ -1,14 +1,12 @@
 """Builds the parts that learn."""
 
-import threading
-
 from autoclawd.app.capabilities.learning.builder import Builder
 from autoclawd.app.capabilities.learning.habits import Habits
 from autoclawd.app.capabilities.learning.recorder import Recorder, Watching
 from autoclawd.app.capabilities.parts import Capabilities
 from autoclawd.app.events import Bus
-from autoclawd.app.ledger import Ledger
 from autoclawd.app.loops import Loop
+from autoclawd.app.providers.chat.client import Chat
 from autoclawd.app.providers.language_model import LanguageModel
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.flags import FlagStore
@@ -27,12 +25,11 @@ class Learning:
         home: Home,
         database: Database,
         settings: SettingsFile,
-        ledger: Ledger,
+        chat: Chat,
         board: Board,
         capabilities: Capabilities,
         watching: Watching,
         bus: Bus,
-        stop: threading.Event,
     ) -> None:
         self.store = RecordingStore(database)
         self.recorder = Recorder(self.store, watching, bus)
@@ -44,7 +41,7 @@ class Learning:
             board=board,
             library=capabilities.library,
             launcher=capabilities.launcher,
-            model=LanguageModel(settings, ledger, bus.publish, stop),
+            model=LanguageModel(settings, chat, bus.publish),
             bus=bus,
         )
 

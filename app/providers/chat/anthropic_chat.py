@@ -29,6 +29,7 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
                 system=request.instructions,
                 messages=_messages(request.messages),
                 tools=tools or anthropic.omit,
+                output_config=_output(request),
             ) as events,
         ):
             yield from events.text_stream
@@ -55,6 +56,12 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
         is_cut_short=message.stop_reason in {"max_tokens", "model_context_window_exceeded"},
         wire=message.content,
     )
+
+
+def _output(request: Request) -> Any:
+    if request.shape is None:
+        return anthropic.omit
+    return {"format": {"type": "json_schema", "schema": anthropic.transform_schema(request.shape)}}
 
 
 def _messages(messages: tuple[Message, ...]) -> list[Any]:

@@ -4,6 +4,7 @@ import functools
 import json
 import queue
 import threading
+import time
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -29,8 +30,9 @@ from autoclawd.app.domain.spending import Errand
 from autoclawd.app.ledger import Ledger, OverBudget
 from autoclawd.app.loops import spawn_thread
 from autoclawd.app.providers.chat import prices
+from autoclawd.app.providers.chat.reader_service import reader_service
 from autoclawd.app.providers.chat.service import REPLY_TOKENS, Adapter, Service, can_see, chosen_service
-from autoclawd.app.settings.models import ChatProvider
+from autoclawd.app.settings.models import AnalysisSettings, ChatProvider
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.system.keys import Keys
 
@@ -55,6 +57,24 @@ class Chat:
     def service(self) -> Service:
         """Who would answer now. Raises `ChatFailed` if nobody would."""
         return chosen_service(self._settings.current, self._keys, self._environment)
+
+    def reader(self, analysis: AnalysisSettings) -> Service:
+        """Who would read talk with these settings."""
+        return reader_service(analysis, self._settings.current, self._keys, self._environment)
+
+    def read(self, service: Service, request: Request, most_an_hour: int) -> Reply:
+        """One reply for the reader, with no tools. Raises `TooOften` if the hour has had that many requests."""
+        deadline = time.monotonic() + service.timeout_seconds
+
+        def go_on() -> None:
+            if self._stop.is_set():
+                raise Stopped
+            if time.monotonic() > deadline:
+                raise ChatFailed(
+                    f"{service.model} took too long. Choose a faster model, or raise analysis.timeout_seconds."
+                )
+
+        return self._reply(service, Errand.ANALYSIS, request, lambda piece: None, go_on, most_an_hour)
 
     def turn(
         self,
@@ -108,12 +128,14 @@ class Chat:
         request: Request,
         on_text: Callable[[str], None],
         go_on: Callable[[], None],
+        most_an_hour: int | None = None,
     ) -> Reply:
         settings = self._settings.current.assistant
         # Unless the provider says what was used, the most that could have been is what counts.
         cost = prices.cost_usd(service, Usage(request.size + FRAMING_TOKENS, REPLY_TOKENS), settings)
+        destination = service.destination
         try:
-            reservation = self._ledger.reserve(errand, service.destination, cost) if service.destination else None
+            reservation = self._ledger.reserve(errand, destination, cost, most_an_hour) if destination else None
         except OverBudget as error:
             raise ChatFailed(str(error)) from None
         try:

@@ -7,13 +7,14 @@ from autoclawd.app.providers.chat.service import Service
 from autoclawd.app.settings.models import ChatProvider
 
 _KEY = "{name} refused the key", "Set a valid one in Settings."
-_CREDIT = "The {name} account has no credit left", "Add some, or choose another assistant.provider."
-_MODEL = "{name} does not know the model {model}", "Check assistant.model in Settings."
-_LONG = "That is too much text for {model} at {name}", "Set assistant.model to one that takes more."
-_SLOW = "{name} took too long", "Try again, or choose a faster assistant.model."
+_CREDIT = "The {name} account has no credit left", "Add some, or choose another {section}.provider."
+_MODEL = "{name} does not know the model {model}", "Check {model_setting} in Settings."
+_LONG = "That is too much text for {model} at {name}", "Set {model_setting} to one that takes more."
+_SLOW = "{name} took too long", "Try again, or choose a faster {model_setting}."
 _BUSY = "{name} is overloaded", "Try again in a few minutes."
-_GARBLED = "{model} wrote something that {name} could not use", "Try again, or choose another assistant.model."
-_REQUEST = "{name} refused the request", "Check that assistant.model is a chat model with tools."
+_GARBLED = "{model} wrote something that {name} could not use", "Try again, or choose another {model_setting}."
+_REQUEST = "{name} refused the request", "Check that {model_setting} is a chat model with tools."
+_NO_TOOLS = "{model} cannot use tools", "Set {model_setting} to one that can."
 _FAULT = "{name} has a fault", "Try again in a few minutes."
 
 # Several causes share a status, and differ only in their code or wording.
@@ -22,12 +23,10 @@ _BY_WORDING = {
     r"insufficient_quota|credit balance": _CREDIT,
     r"context.length|prompt is too long": _LONG,
     r"model_not_found|model_decommissioned|not a valid model": _MODEL,
-    r"tool_use_failed": _GARBLED,
+    r"tool_use_failed|json_validate_failed": _GARBLED,
+    r"response.format|output_config": ("{model} cannot answer in a set form", "Set {model_setting} to one that can."),
     r"failed_precondition": ("{name} does not serve this account here", "Enable billing for it."),
-    r"does not support tools|tools with reasoning_effort|reasoning_effort.{0,24}not support": (
-        "{model} cannot use tools",
-        "Set assistant.model to one that can.",
-    ),
+    r"does not support tools|tools with reasoning_effort|reasoning_effort.{0,24}not support": _NO_TOOLS,
 }
 _BY_STATUS = {
     401: _KEY,
@@ -54,7 +53,10 @@ def refused(service: Service, status: int, body: object, *, is_free: bool) -> Ch
     worded = (fault for pattern, fault in _BY_WORDING.items() if re.search(pattern, str(body), re.IGNORECASE))
     by_status = _BY_STATUS | (_OLLAMA if service.provider is ChatProvider.OLLAMA else {})
     cause, cure = next(worded, None) or by_status.get(status) or (_FAULT if status >= 500 else _REQUEST)
-    return ChatFailed(f"{cause} ({status}). {cure}".format(name=service.name, model=service.model), is_free=is_free)
+    message = f"{cause} ({status}). {cure}".format(
+        name=service.name, model=service.model, section=service.section, model_setting=service.model_setting
+    )
+    return ChatFailed(message, is_free=is_free)
 
 
 def lost(service: Service, error: BaseException | None) -> ChatFailed:
@@ -65,7 +67,7 @@ def lost(service: Service, error: BaseException | None) -> ChatFailed:
     if kind.endswith("Timeout"):
         return ChatFailed(
             f"{service.name} was silent for {service.timeout_seconds:g} s. "
-            "Choose a faster assistant.model, or raise assistant.timeout_seconds."
+            f"Choose a faster {service.model_setting}, or raise {service.section}.timeout_seconds."
         )
     return broken(service)
 
@@ -75,4 +77,4 @@ def broken(service: Service) -> ChatFailed:
 
 
 def declined(service: Service) -> ChatFailed:
-    return ChatFailed(f"{service.model} declined to reply. Reword the question, or choose another assistant.model.")
+    return ChatFailed(f"{service.model} declined to reply. Reword it, or choose another {service.model_setting}.")

@@ -15,7 +15,7 @@ from autoclawd.app.providers.chat import faults
 from autoclawd.app.providers.chat.service import Service
 
 USUAL_CONTEXT_TOKENS = 4096
-REPLY_TOKENS = 1024
+REPLY_TOKENS, SHAPED_REPLY_TOKENS = 1024, 400
 BYTES_A_TOKEN = 3
 
 
@@ -32,6 +32,7 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
                     {"function": {"name": tool.name, "description": tool.description, "parameters": tool.schema}}
                     for tool in request.tools
                 ],
+                format=request.shape.model_json_schema() if request.shape else None,
                 stream=True,
                 think=False,
                 options=_options(request),
@@ -57,8 +58,9 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
 
 def _options(request: Request) -> dict[str, Any]:
     """Ollama silently drops the start of what does not fit, but loads the model again for each new size."""
-    options = {"temperature": 0, "num_predict": REPLY_TOKENS}
-    needed = request.size // BYTES_A_TOKEN + REPLY_TOKENS
+    reply_tokens = SHAPED_REPLY_TOKENS if request.shape else REPLY_TOKENS
+    options = {"temperature": 0, "num_predict": reply_tokens}
+    needed = request.size // BYTES_A_TOKEN + reply_tokens
     return options | ({"num_ctx": 1 << needed.bit_length()} if needed > USUAL_CONTEXT_TOKENS else {})
 
 

@@ -3,11 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import Any
 
 import httpx2
 import openai
+from pydantic import BaseModel
 
 from autoclawd.app.domain.chat import Message, Reply, Request, Said, Tool, ToolCall, ToolResult, Usage
 from autoclawd.app.providers.chat import faults
@@ -22,19 +24,29 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
     draft = _Draft()
     # OpenAI's newer models refuse the older name, which is the one that the others document.
     limit = "max_completion_tokens" if service.provider in {ChatProvider.OPENAI, ChatProvider.GROQ} else "max_tokens"
+    extras: dict[str, Any] = {limit: REPLY_TOKENS}
+    if request.shape and service.provider is ChatProvider.OPENROUTER:
+        # Otherwise it may choose a host that ignores the shape.
+        extras["provider"] = {"require_parameters": True}
     try:
         with openai.OpenAI(
             api_key=service.key or "none", base_url=service.url, timeout=service.timeout_seconds, max_retries=0
         ) as api:
-            for chunk in api.chat.completions.create(
+            create = partial(
+                api.chat.completions.create,
                 model=service.model,
                 messages=[{"role": "system", "content": request.instructions}, *_messages(request.messages)],
                 tools=[_tool(tool) for tool in request.tools] or openai.omit,
                 reasoning_effort=_effort(service, request),
-                stream=True,
-                stream_options={"include_usage": True},
-                extra_body={limit: REPLY_TOKENS},
-            ):
+                extra_body=extras,
+            )
+            # Groq does not stream a reply that has a shape.
+            chunks: Any = (
+                [create(response_format=_format(request.shape))]
+                if request.shape
+                else create(stream=True, stream_options={"include_usage": True})
+            )
+            for chunk in chunks:
                 yield from draft.add(chunk.to_dict(warnings=False))
         calls = tuple(map(_call, draft.calls))
     except openai.APIStatusError as error:
@@ -58,7 +70,16 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
 
 def _effort(service: Service, request: Request) -> Any:
     reasons_unasked = service.provider is ChatProvider.OPENAI and _REASONS_UNASKED.match(service.model)
-    return "none" if reasons_unasked and request.tools else openai.omit
+    if reasons_unasked and request.tools:
+        return "none"
+    return "low" if reasons_unasked and request.shape else openai.omit
+
+
+def _format(shape: type[BaseModel]) -> Any:
+    """The library's strict form of the schema, less `maxItems`, which not every host accepts."""
+    strict = json.dumps(openai.pydantic_function_tool(shape)["function"]["parameters"])
+    schema = json.loads(strict, object_hook=lambda part: {key: part[key] for key in part if key != "maxItems"})
+    return {"type": "json_schema", "json_schema": {"name": shape.__name__, "strict": True, "schema": schema}}
 
 
 class _Draft:
@@ -79,7 +100,7 @@ class _Draft:
             written = max(usage.get("completion_tokens") or 0, (usage.get("total_tokens") or 0) - read)
             yield Usage(read, written, None if cost is None or usage.get("is_byok") else float(cost))
         for choice in chunk.get("choices") or ():
-            delta = choice.get("delta") or {}
+            delta = choice.get("delta") or choice.get("message") or {}
             self.ending = choice.get("finish_reason") or self.ending
             self.is_refusal |= bool(delta.get("refusal"))
             self._reasoning += delta.get("reasoning_details") or ()

@@ -27,7 +27,10 @@ _SEEING = re.compile(r"claude|gemini|gpt-(4o|4\.1|[5-9])|llama-4|pixtral|vision|
 
 @dataclass(frozen=True, kw_only=True)
 class Service:
-    """`destination` is the host that the words reach, or None if they stay on this machine."""
+    """`destination` is the host that the words reach, or None if they stay on this machine.
+
+    `section` and `model_setting` name the settings that chose it, for an error to point at.
+    """
 
     provider: ChatProvider
     url: str
@@ -35,6 +38,14 @@ class Service:
     timeout_seconds: float
     destination: str | None
     key: str = field(default="", repr=False)
+    section: str = "assistant"
+    model_setting: str = "assistant.model"
+
+    @property
+    def is_cloud(self) -> bool:
+        """Anything but an Ollama of the user's own, on this machine or another."""
+        own_hosts = {None, urlsplit(self.url).hostname} - {ollama.CLOUD}
+        return self.provider is not ChatProvider.OLLAMA or self.destination not in own_hosts
 
     @property
     def name(self) -> str:
@@ -65,27 +76,38 @@ def chosen_service(settings: Settings, keys: Keys, environment: Mapping[str, str
             except ollama.ModelUnavailable as error:
                 is_unset = chosen.provider is ChatProvider.AUTO and isinstance(error, ollama.OllamaAbsent)
                 raise ChatFailed(_offer(keys) if is_unset else str(error)) from None
-            provider, url, key, model = ChatProvider.OLLAMA, ollama.address(local), "", local.model
+            return Service(
+                provider=ChatProvider.OLLAMA,
+                url=ollama.address(local),
+                model=local.model,
+                timeout_seconds=chosen.timeout_seconds,
+                destination=destination,
+            )
         case provider:
-            usual_url, usual_model = _CLOUDS[provider]
-            is_anthropic = provider is ChatProvider.ANTHROPIC
-            own_url = environment.get("ANTHROPIC_BASE_URL") if is_anthropic else chosen.url
-            url, model, key = own_url or usual_url, model or usual_model, keys.get(Provider(provider)) or ""
-            # Even on a loopback address, which may be a gateway to anywhere.
-            destination = urlsplit(url).hostname or url
-            # A server of the user's own may want no key.
-            if not key and not (provider is ChatProvider.OPENAI and own_url):
-                raise ChatFailed(
-                    f"There is no {Provider(provider).label} key. "
-                    f"Add one in Settings, or run: autoclawd keys set {provider}"
-                )
+            _, usual_model = _CLOUDS[provider]
+            return cloud_service(provider, model or usual_model, chosen.url, chosen.timeout_seconds, keys, environment)
+
+
+def cloud_service(
+    provider: ChatProvider, model: str, url: str, timeout_seconds: float, keys: Keys, environment: Mapping[str, str]
+) -> Service:
+    """`url` is the user's own address for it, or empty. Raises `ChatFailed` if there is no key."""
+    usual_url, _ = _CLOUDS[provider]
+    own_url = environment.get("ANTHROPIC_BASE_URL") if provider is ChatProvider.ANTHROPIC else url
+    url, key = own_url or usual_url, keys.get(Provider(provider)) or ""
+    # A server of the user's own may want no key.
+    if not key and not (provider is ChatProvider.OPENAI and own_url):
+        raise ChatFailed(
+            f"There is no {Provider(provider).label} key. Add one in Settings, or run: autoclawd keys set {provider}"
+        )
     return Service(
         provider=provider,
         url=url,
         model=model,
         key=key,
-        timeout_seconds=chosen.timeout_seconds,
-        destination=destination,
+        timeout_seconds=timeout_seconds,
+        # Even on a loopback address, which may be a gateway to anywhere.
+        destination=urlsplit(url).hostname or url,
     )
 
 

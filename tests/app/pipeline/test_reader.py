@@ -24,7 +24,7 @@ def ollama(core):
 
 def reading(*quotes_and_titles, repairs=(), **fields):
     blank = {"details": "", "project": "shop", "for_a_person": False, "priority": "normal", "tags": []}
-    blank |= {"due": None, "assignee": None}
+    blank |= {"due": None, "assignee": None, "standing": "firm"}
     tasks = [blank | {"quote": quote, "title": title} | fields for quote, title in quotes_and_titles]
     return json.dumps({"repairs": [{"heard": heard, "meant": meant} for heard, meant in repairs], "tasks": tasks})
 
@@ -37,6 +37,7 @@ def test_the_model_reads_only_likely_passages_with_the_projects_notes_and_open_t
     assert (task.title, task.details, task.priority, task.tags) == ("Add /health", "For probes.", "high", ("api",))
     assert task.mode == "auto"
     [request] = ollama.requests
+    assert request["think"] is False and "tasks" in request["format"]["properties"]
     data = json.loads(request["messages"][1]["content"])
     assert (data["before"], data["passage"], data["open_tasks"]) == (WEATHER, FIRM, ["Buy tea"])
     assert data["about_the_project"] == "A tea shop.\nUse tabs."
@@ -61,6 +62,11 @@ def test_a_project_that_only_the_model_chose_asks(core, ollama):
 def test_a_made_up_quote_voids_the_models_task_and_the_detectors_then_asks(core, ollama):
     ollama.answer = reading(("delete the database", "Delete the database"))
     assert [(task.title, task.mode) for task in core.hear(FIRM, run=True)] == [("Add a health check", "ask")]
+
+
+def test_a_true_quote_does_not_carry_the_title_of_some_other_task(core, ollama):
+    ollama.answer = reading(("add a health check", "Add a drop table migration"), details="Drop it all.")
+    assert [(task.title, task.details) for task in core.hear(FIRM)] == [("Add a health check", "")]
 
 
 def test_a_second_task_in_one_sentence_is_added_and_asks(core, ollama):
@@ -125,7 +131,7 @@ def test_at_most_forty_calls_an_hour_go_to_the_model(core, ollama):
         ({"answer": '{"tasks": [{"quo'}, "gave a broken answer"),
         ({"answer": '{"tasks": 3}'}, "gave a broken answer"),
         ({"models": ["other:1b"]}, "ollama pull llama3.2:3b"),
-        ({"answer": None}, "took too long"),
+        ({"answer": None}, "analysis.timeout_seconds"),
     ],
 )
 def test_when_the_model_fails_the_detector_decides_and_the_status_says_why(core, ollama, fault, problem):

@@ -1,0 +1,54 @@
+"""The clouds that could read talk with a key that the user has, and what a day of that costs."""
+
+from collections.abc import Iterator
+
+from pydantic import BaseModel
+
+from autoclawd.app.domain.chat import ChatFailed, Usage
+from autoclawd.app.domain.setup import ReaderOffer
+from autoclawd.app.memory.reading import Minutes
+from autoclawd.app.pipeline.read_tasks import Reading
+from autoclawd.app.providers.chat import prices
+from autoclawd.app.providers.chat.client import Chat
+from autoclawd.app.providers.chat.reader_service import CLOUD_MODELS
+from autoclawd.app.providers.chat.service import Service
+from autoclawd.app.providers.language_model import request_for
+from autoclawd.app.settings import Settings
+from autoclawd.app.settings.models import AssistantSettings
+
+# Three hours of talk, with about as many doubtful passages as the limit lets through.
+PASSAGES_A_DAY, CONVERSATIONS_A_DAY = 80, 10
+# What comes with the instructions and the schema. docs/reader.md says how these were measured.
+PASSAGE_BYTES, CONVERSATION_BYTES = 700, 6000
+BYTES_A_TOKEN = 3
+# With as much again for a model that thinks first.
+PASSAGE_ANSWER_TOKENS, CONVERSATION_ANSWER_TOKENS = 250, 700
+
+
+def reader_offers(settings: Settings, chat: Chat) -> Iterator[ReaderOffer]:
+    for provider in CLOUD_MODELS:
+        is_chosen = provider is settings.analysis.provider
+        # One provider's model means nothing to another.
+        chosen = {} if is_chosen else {"provider": provider, "cloud_model": "auto"}
+        try:
+            service = chat.reader(settings.analysis.model_copy(update=chosen))
+        except ChatFailed:
+            continue
+        yield ReaderOffer(
+            provider=provider,
+            name=service.name,
+            model=service.model,
+            destination=service.destination or "",
+            day_usd=round(_day_usd(service, settings.assistant), 4),
+            is_chosen=is_chosen,
+        )
+
+
+def _day_usd(service: Service, settings: AssistantSettings) -> float:
+    def call_usd(prompt: str, shape: type[BaseModel], talk_bytes: int, answer_tokens: int) -> float:
+        read_tokens = (request_for(prompt, "", shape).size + talk_bytes) // BYTES_A_TOKEN
+        return prices.cost_usd(service, Usage(read_tokens, answer_tokens), settings)
+
+    passage = call_usd("find_tasks", Reading, PASSAGE_BYTES, PASSAGE_ANSWER_TOKENS)
+    conversation = call_usd("read_conversation", Minutes, CONVERSATION_BYTES, CONVERSATION_ANSWER_TOKENS)
+    return PASSAGES_A_DAY * passage + CONVERSATIONS_A_DAY * conversation

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from autoclawd.app.actions.context import Context
 from autoclawd.app.actions.timeline import OnDay, day_from
+from autoclawd.app.domain.digest import BEST_OF_A_DAY, ranked
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.memory import Fact, FactKind
@@ -14,10 +15,11 @@ from autoclawd.app.registry import action
 
 @dataclass(frozen=True)
 class Digest:
-    """`possible` is not only the day's: it is all that has not lapsed by then."""
+    """`best` are the day's ten likeliest doubtful tasks. `possible` is all that has not lapsed by then, ranked."""
 
     decisions: list[Fact]
     results: list[Task]
+    best: list[Task]
     possible: list[Task]
 
 
@@ -35,11 +37,12 @@ def digest_show(context: Context, day: OnDay = None) -> Digest:
     from autoclawd.app.memory.timeline import bounds_of
 
     since, until = bounds_of(day_from(day))
-    possible = [task for task in context.tasks.newest(Status.POSSIBLE) if task.created_at < until]
+    possible = ranked(task for task in context.tasks.newest(Status.POSSIBLE) if task.created_at < until)
     return Digest(
         decisions=context.memory().facts.between(FactKind.DECISION, since, until),
         results=context.tasks.finished(since, until),
-        possible=sorted(possible, key=lambda task: -task.confidence),
+        best=[task for task in possible if task.created_at >= since][:BEST_OF_A_DAY],
+        possible=possible,
     )
 
 

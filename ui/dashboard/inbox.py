@@ -1,6 +1,7 @@
 """The Inbox: tasks on the left, the chosen one on the right."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -18,14 +19,15 @@ from autoclawd.app.tasks.todo_export import Format
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.blank import Blank
 from autoclawd.ui.dashboard.filter_bar import FilterBar
-from autoclawd.ui.dashboard.listing import Filter, listed
+from autoclawd.ui.dashboard.listing import Filter, count_listed, listed
 from autoclawd.ui.dashboard.task_card import TaskCard
 from autoclawd.ui.dashboard.task_list import TaskList
-from autoclawd.ui.glass.controls import IconButton, TextField, button
+from autoclawd.ui.glass.controls import IconButton, button
 from autoclawd.ui.glass.dialogs import save_text
 from autoclawd.ui.glass.labels import Line, Notice
 from autoclawd.ui.glass.layout import column, frame, row, rule
 from autoclawd.ui.glass.menus import Popup
+from autoclawd.ui.glass.message_box import MessageBox
 from autoclawd.ui.glass.tokens import SMALL, TITLE, Tone
 from autoclawd.ui.glass.wording import counted
 from autoclawd.ui.state import AppState, Group, group_of
@@ -35,8 +37,8 @@ class Inbox(QWidget):
     def __init__(self, state: AppState, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._state, self._bridge, self._turn_to = state, bridge, turn_to
-        self._box = TextField("Add a task, or just say it", "plus")
-        self._box.returnPressed.connect(self._add)
+        self._box = MessageBox("Add a task, or just say it", "plus", look="field")
+        self._box.entered.connect(self._add)
         self._error, self._filters, self._list = Notice(), FilterBar(state), TaskList(state)
         self._filtering = IconButton("magnify", "Filter", self._toggle_filters)
         self._blank, self._card, self._detail = Blank(), TaskCard(state, bridge, turn_to), QStackedWidget()
@@ -44,10 +46,11 @@ class Inbox(QWidget):
         self._detail.addWidget(self._card)
         self._score = Line(tone=Tone.FAINT, size=SMALL)
         self._digest = button("Digest", lambda: self._filters.open(Group.DIGEST), "quiet")
+        self._rest, self._is_digest_whole = button("Show more", self._show_whole_digest, "quiet"), False
         self._more = IconButton("dots-horizontal", "Inbox menu", lambda: Popup.drop(self, self._more, self._fill_menu))
         title = row(Line("Inbox", size=TITLE, bold=True), None, self._filtering, self._more, spacing=2)
         top = column(title, self._box, self._filters, self._error, spacing=12, margins=(0, 0, 12, 8))
-        foot = row(self._score, self._digest, margins=(0, 6, 6, 10), grow=self._score)
+        foot = row(self._score, self._digest, self._rest, margins=(0, 6, 6, 10), grow=self._score)
         self._left = frame(column(top, self._list, foot, spacing=0, margins=(24, 22, 4, 0)))
         self.setLayout(row(self._left, rule(upright=True), self._detail, spacing=0, grow=self._detail))
         self.setFocusProxy(self._list)
@@ -80,13 +83,20 @@ class Inbox(QWidget):
         self.refresh()
         if not self._list.select(id) and (task := self._state.tasks.get(id)):
             self._filters.open(Group.DIGEST) if group_of(task) is Group.DIGEST else self._filters.put_away()
-            self._list.select(id)
+            if not self._list.select(id) and group_of(task) is Group.DIGEST:
+                self._show_whole_digest()
+                self._list.select(id)
 
     def refresh(self) -> None:
-        wanted, possible = self._filters.wanted, self._state.count(Group.DIGEST)
-        self._list.present(listed(self._state.groups, wanted, now()))
-        self._digest.setText(f"Digest · {possible:,}")
-        self._digest.setVisible(possible > 0 and wanted.group is not Group.DIGEST)
+        groups, wanted = self._state.groups, replace(self._filters.wanted, is_whole=self._is_digest_whole)
+        self._list.present(listed(groups, wanted, now()))
+        is_digest = wanted.group is Group.DIGEST
+        best = count_listed(groups, wanted if is_digest else Filter(group=Group.DIGEST), now())
+        rest = count_listed(groups, replace(wanted, is_whole=True), now()) - best if is_digest else 0
+        self._digest.setText(f"Digest · {best:,}")
+        self._digest.setVisible(best > 0 and not is_digest)
+        self._rest.setText(f"Show {rest:,} more")
+        self._rest.setVisible(rest > 0)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -96,6 +106,10 @@ class Inbox(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._escape() if event.key() == Qt.Key.Key_Escape else event.ignore()
+
+    def _show_whole_digest(self) -> None:
+        self._is_digest_whole = True
+        self.refresh()
 
     def _show_score(self) -> None:
         score = self._state.unattended
@@ -117,6 +131,7 @@ class Inbox(QWidget):
 
     def _apply_filters(self) -> None:
         is_filtering = not self._filters.isHidden()
+        self._is_digest_whole &= self._filters.wanted.group is Group.DIGEST
         self._box.setHidden(is_filtering)
         self._filtering.change(*(("close", "Stop filtering") if is_filtering else ("magnify", "Filter")))
         if not self._filters.text.hasFocus():

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import groupby
+from itertools import groupby, islice
 
+from autoclawd.app.domain.digest import BEST_OF_A_DAY, ranked
 from autoclawd.app.domain.tasks import Priority, Task
 from autoclawd.ui.glass import wording
 from autoclawd.ui.state import Group
@@ -15,11 +16,12 @@ Row = Task | str
 
 @dataclass(frozen=True)
 class Filter:
-    """With no `group`, every group but the digest."""
+    """With no `group`, every group but the digest. Of that, each day's best, unless it `is_whole` or is searched."""
 
     text: str = ""
     project_id: str | None = None
     group: Group | None = None
+    is_whole: bool = False
 
 
 def listed(groups: Mapping[Group, Mapping[str, Task]], wanted: Filter, now: datetime) -> list[Row]:
@@ -27,11 +29,16 @@ def listed(groups: Mapping[Group, Mapping[str, Task]], wanted: Filter, now: date
     for group in [wanted.group] if wanted.group else [each for each in Group if each is not Group.DIGEST]:
         tasks = _ordered(group, _matching(groups[group].values(), wanted))
         if group is Group.DIGEST:
+            most = None if wanted.is_whole or wanted.text.strip() else BEST_OF_A_DAY
             for day, of_day in groupby(tasks, lambda task: task.created_at.date()):
-                rows += [wording.day(day, now), *of_day]
+                rows += [wording.day(day, now), *islice(of_day, most)]
         elif tasks:
             rows += [str(group), *tasks]
     return rows
+
+
+def count_listed(groups: Mapping[Group, Mapping[str, Task]], wanted: Filter, now: datetime) -> int:
+    return sum(isinstance(row, Task) for row in listed(groups, wanted, now))
 
 
 def _matching(tasks: Iterable[Task], wanted: Filter) -> list[Task]:
@@ -49,7 +56,7 @@ def _words(task: Task) -> str:
 def _ordered(group: Group, tasks: list[Task]) -> list[Task]:
     match group:
         case Group.DIGEST:
-            return sorted(tasks, key=lambda task: (task.created_at.date(), task.confidence), reverse=True)
+            return sorted(ranked(tasks), key=lambda task: task.created_at.date(), reverse=True)
         case Group.FINISHED:
             return sorted(tasks, key=lambda task: task.updated_at.timestamp(), reverse=True)
         case Group.FOR_YOU:

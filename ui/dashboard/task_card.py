@@ -191,6 +191,7 @@ class TaskCard(QWidget):
         elif task.needs is Need.PROJECT and task.status is Status.PROPOSED and not self._state.projects:
             buttons[-1] = button("Add a project", lambda: self._turn_to("Projects"), "primary")
         refill(self._buttons, buttons)
+        self._reply.setPlaceholderText("Ask more about it…" if task.is_question else "Ask for a change…")
         self._reply.setVisible(bool(task.runs) and task.status in _CAN_BE_ASKED)
         self._gap.setVisible(self._reply.isHidden())
 

@@ -32,7 +32,9 @@ def offers(task: Task) -> list[Offer]:
             at_once = Offer("Done", tasks.tasks_done) if is_todo else Offer("Run", runs.tasks_run)
             return [DISMISS, at_once, Offer("Accept", judgement.tasks_accept, look="primary")]
         case Status.PROPOSED:
-            return [DISMISS, DONE if is_todo else Offer("Run", runs.tasks_run, look="primary")]
+            if is_todo:
+                return [DISMISS, Offer("Run with Claude", runs.tasks_run), DONE]
+            return [DISMISS, Offer("Run", runs.tasks_run, look="primary")]
         case Status.QUEUED | Status.RUNNING:
             return [CANCEL]
         case Status.WAITING if task.needs is Need.PERMISSION and (request := task.runs[-1].request):
@@ -52,7 +54,6 @@ def offers(task: Task) -> list[Offer]:
 
 def quick_offer(task: Task) -> Offer | None:
     """What may be done without opening the task. Consent, and a diff with a warning, have to be read first."""
-    is_delicate = task.status is Status.REVIEW and (task.reason or any(each.is_sensitive for each in task.changes))
-    if is_delicate or task.needs not in (None, Need.APPROVAL) or task.status is Status.DONE:
+    if task.is_delicate or task.needs not in (None, Need.APPROVAL) or task.status is Status.DONE:
         return None
     return next(reversed(offers(task)), None)

@@ -9,10 +9,10 @@ from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.tasks import Mode, Task
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass import wording
-from autoclawd.ui.glass.controls import button
+from autoclawd.ui.glass.controls import IconButton, button
 from autoclawd.ui.glass.labels import Line
 from autoclawd.ui.glass.layout import column, refill, row
-from autoclawd.ui.glass.offers import DONE, SNOOZE, Offer, quick_offer
+from autoclawd.ui.glass.offers import DISMISS, DONE, SNOOZE, Offer, quick_offer
 from autoclawd.ui.glass.tokens import SMALL, Tone
 from autoclawd.ui.state import Group, group_of
 
@@ -51,12 +51,15 @@ class TaskStrip(QFrame):
         if is_reminder:
             offers = [SNOOZE, *[DONE] * (task.mode is Mode.USER)]
         can_open = len(offers) < 2 and group_of(task) is not Group.RUNNING
+        asks = task.status is Status.PROPOSED and not (task.starts_at or is_reminder)
         # Rebuilt only when they change, or a click would be lost each time that the run takes a step.
-        if self._buttons_for != (key := (task.id, has_diff, offers, can_open)):
+        if self._buttons_for != (key := (task.id, has_diff, offers, can_open, asks)):
             self._buttons_for = key
             look = "" if offers else "primary"
             opening = button("Review" if has_diff else "Open", lambda: self._open_task(task.id), look, compact=True)
-            refill(self._buttons, [*[opening] * can_open, *(self._button(task, each) for each in offers)])
+            buttons = [*[opening] * can_open, *(self._button(task, each) for each in offers)]
+            dismissing = partial(self._bridge.call, DISMISS.action, id=task.id)
+            refill(self._buttons, [*buttons, *([IconButton("close", DISMISS.label, dismissing)] if asks else [])])
 
     def _button(self, task: Task, offer: Offer) -> QWidget:
         acting = partial(self._bridge.call, offer.action, id=task.id, **offer.arguments)

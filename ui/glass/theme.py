@@ -92,11 +92,11 @@ def _style_sheet(t: Tokens) -> str:
     QPushButton:disabled {{ color: {t.faint}; }}
     QPushButton[look="primary"]:disabled {{ background: {t.raised}; }}
 
-    QLineEdit, QComboBox {{
+    QLineEdit, QComboBox, QTextEdit[look="field"] {{
         background: {t.ground}; color: {t.primary}; border: 1px solid {t.raised};
         border-radius: {BUTTON_RADIUS}px; padding: 7px 9px; placeholder-text-color: {t.faint};
     }}
-    QLineEdit:focus, QComboBox:focus {{ border-color: {t.accent}; }}
+    QLineEdit:focus, QComboBox:focus, QTextEdit[look="field"]:focus {{ border-color: {t.accent}; }}
     QLineEdit:disabled, QComboBox:disabled {{ color: {t.faint}; }}
     QLineEdit[look="bare"] {{ background: transparent; border-color: transparent; padding: 3px 4px; }}
     QLineEdit[look="bare"]:hover {{ border-color: {t.raised}; }}
@@ -115,6 +115,8 @@ def _style_sheet(t: Tokens) -> str:
 
     QScrollArea, QListView[look="bare"], QTableView {{ background: transparent; border: none; outline: none; }}
     QPlainTextEdit, QTextEdit {{ background: {t.well}; border: none; border-radius: 10px; padding: 8px; }}
+    QTextEdit[look="bare"] {{ background: transparent; padding: 0; }}
+    QTextEdit[look="field"] {{ padding: 3px 6px; }}
     QTableView[look="bare"] {{ selection-background-color: transparent; }}
     QTableView[look="ruled"]::item {{ border-bottom: 1px solid {t.line}; padding: 0 8px; }}
     QTableView[look="ruled"]::item:selected {{ background: {t.raised}; color: {t.primary}; }}

@@ -92,16 +92,15 @@ def standing(task: Task) -> tuple[str, Tone]:
     if task.needs:
         return _NEEDS[task.needs], Tone.WAITING
     if has_result(task):
-        return "Result ready", Tone.GOOD
+        return "Answered" if task.is_question else "Result ready", Tone.GOOD
     if group_of(task) is Group.FOR_YOU:
         return due(task, now()) or ("To do", Tone.SECONDARY)
     return _STATUSES.get(task.status, (task.status.capitalize(), Tone.SECONDARY))
 
 
 def has_result(task: Task) -> bool:
-    return (
-        task.is_standalone and task.status is Status.DONE and any(run.status is Status.DONE for run in task.runs[-1:])
-    )
+    is_finished = task.status is Status.DONE and any(run.status is Status.DONE for run in task.runs[-1:])
+    return is_finished and (task.is_standalone or task.is_question)
 
 
 def kind_of(fact: Fact) -> tuple[str, Tone]:

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QEvent, QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QCursor, QKeyEvent
-from PySide6.QtWidgets import QLineEdit
 
 from autoclawd.ui.bridge import Pending
 from autoclawd.ui.glass.floating import GlassWindow
 from autoclawd.ui.glass.layout import row
+from autoclawd.ui.glass.message_box import MessageBox
 from autoclawd.ui.glass.tokens import CARD_RADIUS, HEADING, font
 from autoclawd.ui.native.platform import Desktop
 from autoclawd.ui.pill.placement import room_around
 from autoclawd.ui.state import AppState
 
-WIDTH, HEIGHT = 560, 56
+WIDTH, MARGIN = 560, 13
 SETTLE_MS = 400
 
 
@@ -26,21 +26,23 @@ class TextBox(GlassWindow):
         super().__init__(f"AutoClawd {noun}", CARD_RADIUS, state, desktop, takes_focus=True)
         self._send = send
         self._was_active = False
-        self._text = QLineEdit(placeholderText=prompt)
+        self._text = MessageBox(prompt)
         self._text.setAccessibleName(noun.capitalize())
-        self._text.setStyleSheet("background: transparent; border: none")
         self._text.setFont(font(HEADING))
-        self._text.returnPressed.connect(self._add)
+        self._text.entered.connect(self._add)
+        self._text.resized.connect(self._fit)
+        self._top_left = QPoint()
         # While the box opens, the keyboard may go back and forth. Only losing it for good closes the box.
         self._settled = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._settled.timeout.connect(lambda: None if self.isActiveWindow() else self.hide())
-        self.glass.setLayout(row(self._text, margins=(8, 0, 8, 0)))
+        self.glass.setLayout(row(self._text, margins=(MARGIN, 0, MARGIN, 0)))
 
     def open(self) -> None:
         self._settled.stop()
         self._was_active = self.isActiveWindow()
         room = room_around(QCursor.pos())
-        self.place(QRect(room.center().x() - WIDTH // 2, room.top() + room.height() // 4, WIDTH, HEIGHT))
+        self._top_left = QPoint(room.center().x() - WIDTH // 2, room.top() + room.height() // 4)
+        self._fit()
         self._desktop.bring_forward(self)
         self._text.setFocus()
 
@@ -54,6 +56,9 @@ class TextBox(GlassWindow):
             if self._was_active:
                 self._settled.start()
         super().changeEvent(event)
+
+    def _fit(self) -> None:
+        self.place(QRect(self._top_left, QSize(WIDTH, self._text.height() + 2 * MARGIN)))
 
     def _add(self) -> None:
         # The words stay in the box until they have been taken.

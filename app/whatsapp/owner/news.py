@@ -84,7 +84,7 @@ class News:
             "Decided": [fact.text for fact in found.decisions],
             "Finished": list(map(line, found.results)),
             "Waiting for you": list(map(line, self._tasks.newest(Status.WAITING))),
-            "Perhaps tasks (answer run or dismiss, with the id)": list(map(line, found.possible)),
+            "Perhaps tasks (answer run or dismiss, with the id)": list(map(line, found.best)),
         }
         parts = [
             "\n".join([f"*{title}*", *lines[:MOST_IN_DIGEST], *(["…"] if len(lines) > MOST_IN_DIGEST else [])])

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Mode, Priority
 from autoclawd.ui.dashboard.listing import Filter, listed
 from autoclawd.ui.state import Group, group_of
@@ -37,6 +38,20 @@ def test_what_needs_the_user_comes_first_and_possible_tasks_are_not_listed():
 
 def test_the_digest_goes_by_day_with_the_likeliest_first():
     assert titles(group=Group.DIGEST) == "TODAY, Likely, Unlikely, YESTERDAY, Old doubt"
+
+
+def test_the_digest_shows_each_days_best_ten_and_the_rest_when_asked_or_searched():
+    doubts = [task(f"Doubt {n}", status=Status.POSSIBLE, confidence=n / 100) for n in range(14)]
+    doubts.append(task("From a video", status=Status.POSSIBLE, confidence=0.5, origin=Origin.OBSERVED))
+    doubts.append(task("Old", status=Status.POSSIBLE, confidence=0, created_at=NOW - DAY))
+
+    def shown(**wanted):
+        rows = listed({Group.DIGEST: {each.id: each for each in doubts}}, Filter(group=Group.DIGEST, **wanted), NOW)
+        return [row.title for row in rows if not isinstance(row, str)]
+
+    assert shown() == [*(f"Doubt {n}" for n in range(13, 3, -1)), "Old"]
+    assert shown(is_whole=True)[10:] == ["Doubt 3", "Doubt 2", "Doubt 1", "Doubt 0", "From a video", "Old"]
+    assert len(shown(text="doubt")) == 14
 
 
 def test_every_word_must_be_in_the_title_the_project_the_tags_or_what_was_said():

@@ -3,9 +3,9 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, Qt, QTemporaryDir, Signal
-from PySide6.QtGui import QDropEvent, QImage, QKeyEvent
-from PySide6.QtWidgets import QFrame, QTextEdit, QWidget
+from PySide6.QtCore import QMimeData, QTemporaryDir, Signal
+from PySide6.QtGui import QDropEvent, QImage
+from PySide6.QtWidgets import QFrame, QWidget
 
 from autoclawd.app.storage.home import unused
 from autoclawd.ui.dashboard.attachments import accept_as_copy, local_files
@@ -13,30 +13,15 @@ from autoclawd.ui.glass.controls import ChipButton, IconButton, button
 from autoclawd.ui.glass.dialogs import choose_files
 from autoclawd.ui.glass.flow import Flow
 from autoclawd.ui.glass.layout import column, frame, refill, row
+from autoclawd.ui.glass.message_box import MessageBox
 from autoclawd.ui.glass.wording import shorten
 
-TALLEST = 160
 
-
-class _Editor(QTextEdit):
-    entered = Signal()
+class _Editor(MessageBox):
     given = Signal(object)
 
     def __init__(self) -> None:
-        super().__init__(acceptRichText=False, tabChangesFocus=True, placeholderText="Message Dot")
-        self.setAccessibleName("Message Dot")
-        self.setStyleSheet("QTextEdit { background: transparent; padding: 0; }")
-        self.setFixedHeight(26)
-        self.document().documentLayout().documentSizeChanged.connect(
-            lambda size: self.setFixedHeight(min(TALLEST, max(26, int(size.height()) + 1)))
-        )
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.entered.emit()
-        else:
-            super().keyPressEvent(event)
+        super().__init__("Message Dot")
 
     def canInsertFromMimeData(self, data: QMimeData) -> bool:
         return data.hasImage() or data.hasUrls() or data.hasText()

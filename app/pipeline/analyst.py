@@ -99,12 +99,8 @@ class Analyst:
         is_new = {quote.observation for quote in task.quotes} <= {id for id, _ in proposal.quotes}
         before = list(conversation_before(talk, spot.turns[0], AROUND))[::-1]
         after = [each for each in talk[spot.turns[-1] + 1 :][:AROUND] if each.at - talk[place].at < CONVERSATION_GAP]
-        passage = Passage(
-            task.id,
-            [talk[n] for n in spot.turns],
-            *(_as_trusted(each, task) for each in (before, after)),
-            proposal=proposal,
-        )
+        said = [talk[n] for n in spot.turns]
+        passage = Passage(task.id, said, _as_trusted(before, task), _as_trusted(after, task), proposal)
         return Outcome(task, may_start, passage if is_new else None)
 
 

@@ -43,6 +43,11 @@ class LanguageModel:
         self.was_reached = False
 
     @property
+    def name(self) -> str:
+        """That of the model which `ask` uses."""
+        return self._settings.current.analysis.model
+
+    @property
     def may_answer(self) -> bool:
         settings, resting = self._settings.current.analysis, self._resting
         is_resting = resting and resting[0] == settings and time.monotonic() < resting[1]

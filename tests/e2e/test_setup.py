@@ -47,6 +47,8 @@ def test_set_up_leads_from_a_new_home_to_a_spoken_task(product, api, display, so
         user.enters(SETUP, "Paste the key", KEY)
         user.waits_for(SETUP, "Accepted. The key is held only until")
         user.clicks(SETUP, "Continue")
+        user.waits_for(SETUP, "for a day with three hours of talk")
+        user.clicks(SETUP, "Skip")
         user.waits_for(SETUP, "Claude Code")
         user.clicks(SETUP, "First project")
         user.enters(SETUP, "The path of a folder", str(make_project(product.folder / "shop", demo.FILES)))

@@ -62,7 +62,7 @@ class Chat:
         """Who would read talk with these settings."""
         return reader_service(analysis, self._settings.current, self._keys, self._environment)
 
-    def read(self, service: Service, request: Request, most_an_hour: int) -> Reply:
+    def read(self, service: Service, request: Request, most_an_hour: int | None) -> Reply:
         """One reply for the reader, with no tools. Raises `TooOften` if the hour has had that many requests."""
         deadline = time.monotonic() + service.timeout_seconds
 

@@ -160,11 +160,10 @@ def verdicts(owner):
     yield at_most(f"Of {len(tasks)} tasks, run twice", sum(len(task["runs"]) > 1 for task in tasks), 0, digits=0)
     yield Row("The same, by status", "", str(dict(Counter(task["status"] for task in tasks))))
     sent = marks["message"]
-    yield at_most(
-        f"Of {len(sent)} WhatsApp commands, answered twice", sum(replies[each] > 1 for each in sent), 0, digits=0
-    )
-    # A kill can catch one as it is handled and one as it is sent. The owner is told of both.
-    yield at_most("The same, cut off", sum(not replies[each] for each in sent), 2 * KILLS, digits=0)
+    # A kill can catch one just after it went, or one as it is handled, whose sender is then told.
+    twice = sum(replies[each] > 1 for each in sent)
+    yield at_most(f"Of {len(sent)} WhatsApp commands, answered twice", twice, KILLS, digits=0)
+    yield at_most("The same, cut off", sum(not replies[each] for each in sent), KILLS, digits=0)
 
 
 def run(data):

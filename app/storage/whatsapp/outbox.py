@@ -14,7 +14,6 @@ from autoclawd.app.storage.home import write_atomically
 from autoclawd.app.storage.whatsapp.sql import Sql, moment_of
 
 LONGEST = 10_000
-_ON_ITS_WAY = "?"
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,6 @@ class Queued:
     id: int
     chat: str
     reply: Outgoing
-    may_have_gone: bool
 
 
 @dataclass(frozen=True)
@@ -79,17 +77,12 @@ class Outbox:
 
     def next(self, account: str, *, is_for_owner: bool) -> Queued | None:
         """The one that is due soonest."""
-        query = """SELECT id, chat, text, file, file_name, reacts_to, due_at, sent_as FROM whatsapp_outbox
+        query = """SELECT id, chat, text, file, file_name, reacts_to, due_at FROM whatsapp_outbox
             WHERE sent_at IS NULL AND account = ? AND is_for_owner = ? ORDER BY due_at, id LIMIT 1"""
-        for id, chat, text, file, name, reacts_to, due_at, sent_as in self._sql.rows(query, account, is_for_owner):
+        for id, chat, text, file, name, reacts_to, due_at in self._sql.rows(query, account, is_for_owner):
             reply = Outgoing(text=text, file=file, file_name=name, reacts_to=reacts_to, due_at=moment_of(due_at))
-            return Queued(id, chat, reply, sent_as == _ON_ITS_WAY)
+            return Queued(id, chat, reply)
         return None
-
-    def mark(self, id: int, *, is_on_its_way: bool) -> None:
-        self._sql.change(
-            "UPDATE whatsapp_outbox SET sent_as = ? WHERE id = ?", _ON_ITS_WAY if is_on_its_way else None, id
-        )
 
     def close(self, id: int, sent_as: str | None) -> None:
         with self._database.write():

@@ -3,9 +3,13 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
+from contextlib import suppress
 
+from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.spending import Errand
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.domain.whatsapp import number_in
 from autoclawd.app.events import Bus, HealthChanged, Publish, WhatsAppChanged, WhatsAppQueued
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.loops import turns
@@ -21,16 +25,32 @@ OUTBOX = "WhatsApp outbox"
 # Long enough to upload the largest video on a slow line.
 SENDING_SECONDS = 300
 RETRY_SECONDS = (1.0, 4.0)
-_CUT_OFF = "A WhatsApp message to {} was cut off as it was being sent, and is not sent again. See whether it arrived."
 
 
 class Sender:
-    def __init__(self, link: Link, outbox: Outbox, settings: SettingsFile, ledger: Ledger, bus: Bus) -> None:
+    """A message leaves the outbox only when WhatsApp has taken it, or has refused it three times.
+
+    So one that a crash cuts off is sent at the next start. It may then arrive twice, since WhatsApp's client cannot be
+    given an id to know it by.
+    """
+
+    def __init__(
+        self,
+        link: Link,
+        outbox: Outbox,
+        settings: SettingsFile,
+        ledger: Ledger,
+        bus: Bus,
+        tell_owner: Callable[[str], None],
+    ) -> None:
         self._link = link
         self._outbox = outbox
         self._settings = settings
         self._ledger = ledger
         self._bus = bus
+        self._tell_owner = tell_owner
+        # WhatsApp's ids for those that went and could not be noted yet, so that a full disk sends none over and over.
+        self._gone: dict[int, str] = {}
 
     def loop(self, is_for_owner: bool, publish: Publish, stop: threading.Event) -> None:
         """The self-chat has a loop of its own, so that it never waits behind a guest's reply or video."""
@@ -40,39 +60,46 @@ class Sender:
                 turn.next_in = 0
                 queued = self._outbox.next(account, is_for_owner=is_for_owner) if self._link.is_connected else None
                 due_at = queued.reply.due_at if queued else None
-                if queued and queued.may_have_gone:
-                    self._outbox.close(queued.id, None)
-                    publish(HealthChanged("WhatsApp message", _CUT_OFF.format(queued.chat.partition("@")[0])))
+                if queued and queued.id in self._gone:
+                    self._note_as_sent(queued)
                 elif queued and due_at and due_at <= now():
                     began = time.monotonic()
-                    self._send(queued, stop)
+                    self._send(queued, is_for_owner, stop)
                     stop.wait(self._settings.current.whatsapp.pace_seconds - (time.monotonic() - began))
                 else:
                     turn.next_in = seconds_until([due_at])
 
-    def _send(self, queued: Queued, stop: threading.Event) -> None:
-        """It leaves the outbox only when WhatsApp has taken it, or has refused it three times."""
+    def _send(self, queued: Queued, is_for_owner: bool, stop: threading.Event) -> None:
         reply = {name: getattr(queued.reply, name) for name in ("text", "file", "file_name", "reacts_to")}
         for delay in (*RETRY_SECONDS, None):
-            # Stored first, so that neither a crash nor a full disk has it sent over and over.
-            self._outbox.mark(queued.id, is_on_its_way=True)
             try:
-                id = self._link.ask("send", SENDING_SECONDS, chat=queued.chat, **reply)
+                self._gone[queued.id] = self._link.ask("send", SENDING_SECONDS, chat=queued.chat, **reply)
             except Offline:
-                self._outbox.mark(queued.id, is_on_its_way=False)
                 stop.wait(RETRY_SECONDS[0])
                 return
             except Rejected as error:
-                self._outbox.mark(queued.id, is_on_its_way=False)
                 if delay is None:
-                    log.warning("A WhatsApp message was given up: %s", error)
-                    self._bus.publish(HealthChanged(OUTBOX, f"A message could not be sent. {error}"))
-                    self._outbox.abandon(queued.id)
+                    self._give_up(queued, is_for_owner, error)
                 elif stop.wait(delay):
                     return
             else:
-                with self._outbox.transaction():
-                    self._outbox.close(queued.id, id)
-                    self._ledger.settle(self._ledger.reserve(Errand.WHATSAPP, "whatsapp.com", 0), 0)
-                self._bus.publish(HealthChanged(OUTBOX, None))
+                self._note_as_sent(queued)
                 return
+
+    def _note_as_sent(self, queued: Queued) -> None:
+        with self._outbox.transaction():
+            self._outbox.close(queued.id, self._gone[queued.id])
+            self._ledger.settle(self._ledger.reserve(Errand.WHATSAPP, "whatsapp.com", 0), 0)
+        del self._gone[queued.id]
+        self._bus.publish(HealthChanged(OUTBOX, None))
+
+    def _give_up(self, queued: Queued, is_for_owner: bool, error: Rejected) -> None:
+        """The status forgets it with the next message that goes, so the self-chat is told too."""
+        log.warning("A WhatsApp message was given up: %s", error)
+        self._bus.publish(HealthChanged(OUTBOX, f"A message could not be sent. {error}"))
+        with self._outbox.transaction():
+            self._outbox.abandon(queued.id)
+            if not (is_for_owner or queued.reply.reacts_to):
+                # The root account may not be paired.
+                with suppress(UserError):
+                    self._tell_owner(f"a message to {number_in(queued.chat)} could not be sent. {error}")

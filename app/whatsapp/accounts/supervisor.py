@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.text import plain
-from autoclawd.app.domain.whatsapp import PHONES, Account, Group, State, address_of
+from autoclawd.app.domain.whatsapp import ME, PHONES, Account, Group, State, address_of
 from autoclawd.app.events import Forgotten, HealthChanged, Publish, WhatsAppChanged
 from autoclawd.app.loops import Joinable, spawn_thread, supervise, turns
 from autoclawd.app.storage.home import remove
@@ -144,7 +144,7 @@ class Supervisor:
     def _start(self, account: Account, address: str | None = None) -> Link:
         parts, stop = self._parts, threading.Event()
         link = Link(parts, account, address)
-        loop = Sender(link, parts.outbox, parts.settings, parts.ledger, parts.bus).loop
+        loop = Sender(link, parts.outbox, parts.settings, parts.ledger, parts.bus, partial(parts.send, ME)).loop
         senders = [
             spawn_thread(OUTBOX, partial(supervise, OUTBOX, partial(loop, is_for_owner), parts.publish, stop))
             for is_for_owner in (True, False)

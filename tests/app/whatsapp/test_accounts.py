@@ -152,5 +152,24 @@ def test_a_reply_that_went_but_could_not_be_noted_is_not_sent_again(app, phone, 
     close = Outbox.close
     monkeypatch.setattr(Outbox, "close", fail_once)
     phone.say("!ping")
-    assert "is not sent again" in eventually(lambda: app.call("status").problems.get("WhatsApp message"))
-    assert (len(phone.sent), app.call("whatsapp_status").unsent) == (1, 0)
+    eventually(lambda: not app.call("whatsapp_status").unsent)
+    assert len(phone.sent) == 1
+
+
+def test_a_reply_that_a_crash_cut_off_is_sent_at_the_next_start(app, phone):
+    app.stop()
+    app.options["is_app"] = False
+    parts = app.runtime._context.whatsapp()
+    parts.send("me", "the invoice is ready")
+    # How the first release marked one that was on its way.
+    parts.outbox._sql.change("UPDATE whatsapp_outbox SET sent_as = '?'")
+    app.stop()
+    app.options["is_app"] = True
+    assert app.runtime
+    assert phone.waits_for("the invoice is ready").to == OWNER
+
+
+def test_the_owner_is_told_of_a_message_that_was_given_up(app, phone):
+    phone.refusals = 3
+    app.call("whatsapp_send", to="+12025550123", text="See you at six")
+    assert phone.waits_for("12025550123 could not be sent").to == OWNER

@@ -82,6 +82,8 @@ class Runtime:
                 is_app=is_app,
             )
             self._context, self._app_loops = assemble(ground)
+            if any(home.unfinished.glob("*")):
+                self._context.problems.update(self._context.archive().recover())
             self._context.workshop.recover()
             self._resources = stack.pop_all()
         self.bus.subscribe(self._note_health)

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -14,6 +14,7 @@ from autoclawd.app.domain.forgetting import (
     OneObservation,
     Phrase,
     Preview,
+    Restored,
     Span,
     Wish,
     length_of,
@@ -31,6 +32,8 @@ Until = Annotated[datetime | None, Field(description="With since: up to this mom
 Talk = Annotated[str | None, Field(description="One conversation, by its id.")]
 One = Annotated[str | None, Field(description="One utterance, clipboard item or episode, by its id.")]
 All = Annotated[bool, Field(description="Everything but projects, settings, grants and the ledger.")]
+Offset = Annotated[int, Field(ge=0, description="Skip this many of the newest.")]
+Limit = Annotated[int, Field(ge=0, description="List at most this many.")]
 Yes = Annotated[bool, Field(description="Do it without asking.")]
 
 
@@ -54,7 +57,8 @@ def _wish(
     if conversation is not None:
         return OneConversation(context.memory().timeline.conversations.get(conversation).id)
     if observation is not None:
-        return OneObservation(context.observations.get(observation).id)
+        line = context.observations.get(observation)
+        return OneObservation(line.id, line.at, line.session)
     if since:
         return Span(since.astimezone(), (until or now()).astimezone())
     return Everything() if last is None else Span(now() - length_of(last), now())
@@ -70,11 +74,13 @@ def memory_preview(
     conversation: Talk = None,
     observation: One = None,
     all: All = False,
+    offset: Offset = 0,
+    limit: Limit = 1000,
 ) -> Preview:
-    """Show what `forget` would erase, and what of it has already left this machine."""
-    return context.archive().forgetter.preview(
-        _wish(context, matching, last, since, until, conversation, observation, all)
-    )
+    """Show what `forget` would erase, newest first, what it would leave, and what has already left this machine."""
+    wish = _wish(context, matching, last, since, until, conversation, observation, all)
+    context.memory().pages.sync()
+    return context.archive().previewer.preview(wish, offset, limit)
 
 
 @action(needs=Right.CONFIGURE)
@@ -88,7 +94,7 @@ def forget(
     observation: One = None,
     all: All = False,
     yes: Yes = False,
-) -> dict[str, int]:
+) -> dict[str, Any]:
     """Erase words, a time, a conversation or everything, with all that came of it. This cannot be undone."""
     wish = _wish(context, matching, last, since, until, conversation, observation, all)
     if not yes:
@@ -120,8 +126,9 @@ def memory_backup(
 
 
 @action(needs=Right.CONFIGURE)
-def memory_restore(context: Context, backup: Path, yes: Yes = False) -> Path:
-    """Replace all that is kept with a backup. What it replaces is backed up first, and that folder is given."""
+def memory_restore(context: Context, backup: Path, yes: Yes = False) -> Restored:
+    """Replace all that is kept with a backup. What it replaces is backed up first, and what was stricter stays so."""
     if not yes:
         raise UserError("That replaces all that is kept now. Add --yes to go ahead.")
-    return context.archive().backups.restore(backup)
+    context.memory().refresh()
+    return context.archive().restorer.restore(backup)

@@ -1,7 +1,6 @@
 """Everything that is kept, as Markdown to read and JSON for programs."""
 
 import json
-import shutil
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from sqlmodel import Session, col, select
 
+from autoclawd.app.archive.drafts import copy_folder, drafting
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import escaped
@@ -26,8 +26,7 @@ def export(home: Home, database: Database, parent: Path) -> Path:
         raise UserError(f"There is no folder at {parent}. Choose one that exists.")
     if parent.resolve().is_relative_to(home.path):
         raise UserError(f"{parent} is in AutoClawd's own folder, where forgetting would miss it. Choose another.")
-    (folder := unused(parent, f"autoclawd-export-{now():%Y%m%d}")).mkdir(0o700)
-    try:
+    with drafting(home, parent, "nothing was exported") as folder:
         with database.read() as session:
             _tables(session, folder / "json")
             _timeline(session, folder / "timeline")
@@ -35,11 +34,8 @@ def export(home: Home, database: Database, parent: Path) -> Path:
         _write(folder / "chats.md", _chats(ThreadStore(database)))
         _write(folder / "tasks.md", _tasks(TaskStore(database)))
         for kept in filter(Path.is_dir, home.kept_folders):
-            shutil.copytree(kept, folder / kept.name, ignore_dangling_symlinks=True)
-    except BaseException:
-        shutil.rmtree(folder, ignore_errors=True)
-        raise
-    return folder
+            copy_folder(kept, folder / kept.name)
+        return folder.rename(unused(parent, f"autoclawd-export-{now():%Y%m%d}"))
 
 
 def _write(file: Path, lines: Iterable[str]) -> None:

@@ -1,45 +1,45 @@
-"""Forgetting, in the running home and in its backups, when the user asks and when things expire."""
+"""Forgetting, in the running home and in its backups. One that is killed is finished at the next start."""
 
 import logging
-import threading
-from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from functools import partial
+from typing import Any
 
 from autoclawd.app.archive.backups import Backups
 from autoclawd.app.archive.erasing import Eraser
-from autoclawd.app.domain.forgetting import Everything, Expired, Preview, Wish
+from autoclawd.app.archive.file_search import FileSearch
+from autoclawd.app.archive.journal import ForgettingJournal
+from autoclawd.app.archive.reach import Reach, search_for
+from autoclawd.app.archive.remainder import remainder
+from autoclawd.app.archive.restoring import Restorer
+from autoclawd.app.domain.errors import UserError, explain
+from autoclawd.app.domain.forgetting import Everything, Expired, Wish
 from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
-from autoclawd.app.domain.observations import Kind
-from autoclawd.app.domain.spending import Errand
-from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Forgotten, MemoryChanged, Publish
 from autoclawd.app.memory.parts import Memory
-from autoclawd.app.storage.clock import Clock
 from autoclawd.app.storage.database import Database, connection_of
 from autoclawd.app.storage.home import Home, remove_locked
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.storage.traces.sql import Sql
 from autoclawd.app.storage.traces.tally import Tally
-from autoclawd.app.storage.traces.tracer import Tracer
+from autoclawd.app.system import passwords
 from autoclawd.app.tasks.workshop import Workshop
+from autoclawd.app.webapps.library import secrets_in
 from autoclawd.app.webapps.parts import WebApps
 
 log = logging.getLogger(__name__)
 
-SAMPLES, SAMPLE_CHARACTERS = 8, 200
-RECHECK_SECONDS = 600
 
-
-def _telling(texts: list[str]) -> list[str]:
-    """Not "Yeah" and "Okay", where there is anything else to show."""
-    return sorted(texts, key=lambda text: len(text) < 30)[:SAMPLES]
+class LeftInBackups(UserError):
+    """The words are gone from the running home, but a backup could not be erased from."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Forgetter:
+    """Carries a wish out."""
+
     home: Home
     database: Database
     settings: SettingsFile
@@ -47,97 +47,92 @@ class Forgetter:
     workshop: Workshop
     webapps: WebApps
     backups: Backups
+    restorer: Restorer
     publish: Publish
 
-    def preview(self, wish: Wish) -> Preview:
-        self.memory.pages.sync()
-        with self.database.read() as session:
-            tally = Tally(sql := Sql(connection_of(session)))
-            found = Eraser(self.home, self.database).trace(sql, wish)
-            return Preview(
-                counts=tally.counts(found),
-                samples=tuple(text[:SAMPLE_CHARACTERS] for text in _telling(tally.words(found, 50 * SAMPLES))),
-                notes=tuple(self._notes(tally.departures(found), set(tally.statuses(found).values()))),
-            )
-
-    def forget(self, wish: Wish) -> dict[str, int]:
-        self.memory.pages.sync()
-        eraser = Eraser(self.home, self.database)
+    def forget(self, wish: Wish) -> dict[str, Any]:
+        """Gives the counts by kind and, if anything stays that holds the words or may, `left`."""
         with self.backups.lock:
-            if not isinstance(wish, Expired):
-                self._stop_runs(eraser, wish)
+            self.restorer.finish()
+            self.memory.pages.sync()
+            search = search_for(wish)
+            # Files are read here, so that new words need not wait for that to be stored.
+            with self.database.read() as session:
+                reach = Reach(sql := Sql(connection_of(session)), self.home, wish, search)
+                left = remainder(sql, self.home, self.settings, wish, reach, search)
+                reached = Tally(sql).statuses(reach.found)
+            journal = ForgettingJournal(wish, self._passwords())
             try:
-                with self.webapps.forgetting(wish):
-                    counts = eraser.erase(wish)
-            finally:
-                self.publish(Forgotten())
-                self.publish(MemoryChanged())
-            self.backups.drop_leftovers()
-            for backup in self.backups.all():
-                with closing(self.backups.opened(backup)) as database:
-                    Eraser(backup, database).erase(wish)
-            for file in () if isinstance(wish, Expired) else self.backups.before_migrations():
-                file.unlink()
-            for folder in self.backups.damaged() if isinstance(wish, Everything) else ():
-                remove_locked(folder)
-        for file in self.home.logs.glob("*.log*") if isinstance(wish, Everything) else ():
-            file.write_bytes(b"")
+                journal.save(self.home)
+                self._stop_runs(reached, wish)
+                counts = self._carry_out(journal, search)
+            except Exception:
+                # The owner is told, and can ask again. At a later start, it would also erase what is said until then.
+                journal.remove(self.home)
+                raise
+        return counts | ({"left": list(left)} if left else {})
+
+    def finish(self) -> None:
+        """Before anything new is stored."""
+        if journal := ForgettingJournal.load(self.home):
+            search = search_for(journal.wish)
+            with self.database.read() as session:
+                reach = Reach(sql := Sql(connection_of(session)), self.home, journal.wish, search)
+                reached = Tally(sql).statuses(reach.found)
+            self._stop_runs(reached, journal.wish)
+            self._carry_out(journal, search)
+        ForgettingJournal.remove(self.home)
+
+    def _carry_out(self, journal: ForgettingJournal, search: FileSearch | None) -> dict[str, int]:
+        wish = journal.wish
+        try:
+            with self.webapps.forgetting(wish):
+                counts = Eraser(self.home, self.database).erase(wish, search, partial(journal.note, self.home, ""))
+        finally:
+            self.publish(Forgotten())
+            self.publish(MemoryChanged())
+        if unused := journal.passwords - self._passwords():
+            passwords.drop(unused)
+        faults = self._erase_from_backups(journal, search)
+        if isinstance(wish, Everything):
+            for file in self.home.logs.glob("*.log*"):
+                file.write_bytes(b"")
+            for file in self.home.project_indexes.glob("*.npz"):
+                file.unlink(missing_ok=True)
+        self.database.empty_the_log()
         self.memory.refresh()
+        journal.remove(self.home)
         log.info("Forgot: %s", counts)
+        if faults:
+            raise LeftInBackups(f"It is forgotten, except in {' And in '.join(faults)} Or delete that backup.")
         return counts
 
-    def expire(self, moment: datetime) -> None:
-        keep = self.settings.current.keep
-        days = {Kind.UTTERANCE: keep.talk_days, Kind.CLIPBOARD: keep.clipboard_days, Kind.PLACE: keep.episode_days}
-        others = {
-            Kind.SONG: keep.episode_days,
-            Kind.SCREEN: keep.screen_days,
-            Kind.SCREENSHOT: keep.screenshot_days,
-            "answer": keep.answer_days,
-            "task": keep.task_days,
-            "chat": keep.chat_days,
-            "replay": keep.replay_days,
-            "whatsapp": keep.whatsapp_days,
-        }
-        wish = Expired({str(kind): moment - timedelta(each) for kind, each in (*days.items(), *others.items()) if each})
-        with self.database.read() as session:
-            found = Tracer(Sql(connection_of(session))).find(wish)
-        if found:
-            self.forget(wish)
+    def _erase_from_backups(self, journal: ForgettingJournal, search: FileSearch | None) -> list[str]:
+        """One that is damaged must not keep the words in the others."""
+        wish, faults = journal.wish, []
+        self.backups.drop_leftovers()
+        for backup in self.backups.all():
+            try:
+                with closing(self.backups.opened(backup)) as database:
+                    Eraser(backup, database).erase(wish, search, partial(journal.note, self.home, backup.path.name))
+                    database.empty_the_log()
+            except (UserError, OSError) as error:
+                faults.append(f"{backup.path}: {explain(error)}")
+        for file in () if isinstance(wish, Expired) else self.backups.before_migrations():
+            file.unlink()
+        for folder in self.backups.damaged() if isinstance(wish, Everything) else ():
+            remove_locked(folder)
+        return faults
 
-    def loop(self, publish: Publish, stop: threading.Event) -> None:
-        """Once a day, since the index is rebuilt each time. A slip in the setting can be mended before it acts."""
-        swept = None
-        while not stop.is_set():
-            if swept != (moment := Clock(self.database, publish).believed(now())).date():
-                self.expire(moment)
-                swept = moment.date()
-            stop.wait(RECHECK_SECONDS)
-
-    def _stop_runs(self, eraser: Eraser, wish: Wish) -> None:
+    def _stop_runs(self, reached: dict[str, str], wish: Wish) -> None:
         tasks = TaskStore(self.database)
-        if not (tasks.newest(*UNDER_WAY, limit=1) or self.workshop.queue.is_busy):
-            return
-        with self.database.read() as session:
-            tally = Tally(sql := Sql(connection_of(session)))
-            reached = tally.statuses(eraser.trace(sql, wish))
         with tasks.transaction():
             for task in tasks.among(reached):
-                if task.status in UNDER_WAY:
+                if task.status in UNDER_WAY and (task.runs or not isinstance(wish, Expired)):
                     self.workshop.board.close(task.id, Status.CANCELLED)
+                    if isinstance(wish, Expired):
+                        tasks.amend(task.id, reason="It waited for longer than what it was told is kept. Retry it.")
         self.workshop.queue.wait_for(reached)
 
-    def _notes(self, departures: list[tuple[str, str, bool]], statuses: set[str]) -> Iterator[str]:
-        for purpose, destination, is_certain in departures:
-            verb = "Already sent" if is_certain else "May have been sent"
-            yield f"{verb} to {destination}, which this cannot reach: {Errand(purpose).what}."
-        if statuses.intersection(UNDER_WAY):
-            yield "Runs that know of it are cancelled."
-        if statuses.intersection((Status.REVIEW, Status.APPLIED)):
-            yield "A forgotten task's diff and its Undo go too. What was applied stays in your project."
-        if self.backups.all():
-            yield "It is erased from the backups in AutoClawd's folder, but not from exports or copies elsewhere."
-        for folder in self.backups.damaged():
-            yield f"The damaged database in {folder} cannot be searched. Only forgetting everything deletes it."
-        if self.backups.before_migrations():
-            yield "The copies of the database that were made before updates are deleted."
+    def _passwords(self) -> set[str]:
+        return secrets_in([step for routine in self.webapps.library.routines.all() for step in routine.steps])

@@ -91,7 +91,7 @@ def assemble(ground: Ground) -> tuple[Context, Callable[[], dict[str, Loop]]]:
             "schedules": parts.schedules().loop,
             "world model": context.memory().librarian.loop,
             "offers": parts.capabilities().offers.loop,
-            "retention": context.archive().forgetter.loop,
+            "retention": context.archive().retention.loop,
             **context.screen().loops(),
             "WhatsApp": partial(waking.loop, AccountStore(ground.database), parts.whatsapp, ground.bus),
             **context.surroundings().loops(),

@@ -31,7 +31,7 @@ def explain(error: Exception) -> str:
     match error:
         case UserError():
             text = str(error)
-        case OSError(errno=errno.ENOSPC):
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT):
             place = f" at {error.filename}" if error.filename else ""
             text = f"The disk is full{place}. Free some space, then try again."
         case OSError(strerror=str(cause)):

@@ -2,39 +2,45 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.whole_words import folded, pattern_for
 
-# In scripts that put no spaces between words, a word may begin and end anywhere.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\U0010ffff]")
 _MARKS = re.compile("[\u0300-\u036f]")
+_HUMPS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[^\W\d_])(?=\d)|(?<=\d)(?=[^\W\d_])")
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
-
-
-def _folded(text: str) -> str:
-    return text.lower() if text.isascii() else _MARKS.sub("", unicodedata.normalize("NFKD", text.casefold()))
 
 
 def letters(text: str) -> str:
     """Without anything that escaping or quoting could have changed."""
-    return re.sub(r"[\W_]", "", _folded(text))
+    plain = text.lower() if text.isascii() else _MARKS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    return re.sub(r"[\W_]", "", plain)
 
 
+@dataclass
 class Phrase:
-    """Whole words and their plurals, whatever their case, their accents and the punctuation between them."""
+    """Whole words with their possessives and plurals, whatever their case, accents and the punctuation between them."""
 
-    def __init__(self, text: str) -> None:
-        if not (words := re.findall(r"[^\W_]+", _folded(text))):
-            raise UserError("There is no letter or digit to match. Give a word or a phrase.")
-        before = "" if _UNSPACED.match(words[0]) else r"(?<![^\W_\u0e00-\U0010ffff])"
-        after = "" if _UNSPACED.match(words[-1][-1]) else r"(?:e?s)?(?![^\W_\u0e00-\U0010ffff])"
-        self._first, self._pattern = words[0], re.compile(before + r"[\W_]*".join(words) + after)
+    text: str
+
+    def __post_init__(self) -> None:
+        self._stem, self._pattern = pattern_for(self.text)
 
     def is_in(self, *texts: str | None) -> bool:
-        folded = _folded("\n".join(filter(None, texts)))
-        return self._first in folded and bool(self._pattern.search(folded))
+        for text in filter(None, texts):
+            plain = folded(text)
+            if self._stem in plain and self._pattern.search(plain):
+                return True
+        return False
+
+    def is_in_name(self, name: str) -> bool:
+        """A file's name often runs its words together, as in AcmeContract2.pdf."""
+        return self.is_in(name, _HUMPS.sub(" ", name))
 
 
 @dataclass(frozen=True)
@@ -50,7 +56,11 @@ class OneConversation:
 
 @dataclass(frozen=True)
 class OneObservation:
+    """A backup may have other words under the same id, so the line is also known by its moment and its session."""
+
     id: str
+    at: datetime
+    session: str
 
 
 @dataclass(frozen=True)
@@ -76,12 +86,38 @@ def length_of(text: str) -> timedelta:
 
 
 @dataclass(frozen=True, kw_only=True)
+class PreviewItem:
+    """One thing that would be erased. A long text is cut to the part that matched."""
+
+    at: datetime
+    kind: str
+    text: str
+    is_only_in_backup: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Preview:
-    """`counts` is by kind. `notes` says what has left the machine, and what else to know before going on."""
+    """What forgetting would do.
+
+    `counts` is by kind. `items` is one page of the `total` things that go, newest first, and `samples` is their texts.
+    `left` names what stays although it holds the words or may, and why. `notes` says what has left the machine, and
+    what else to know before going on.
+    """
 
     counts: dict[str, int]
+    items: tuple[PreviewItem, ...]
     samples: tuple[str, ...]
+    total: int
+    left: tuple[str, ...]
     notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Restored:
+    """`replaced` is a backup of what was there before. `kept` says where that was stricter, and so still holds."""
+
+    replaced: Path
+    kept: tuple[str, ...]
 
 
 _NOUNS = {
@@ -92,6 +128,7 @@ _NOUNS = {
 }
 
 
-def in_words(counts: dict[str, int]) -> str:
+def in_words(counts: Mapping[str, Any]) -> str:
+    counts = {kind: count for kind, count in counts.items() if kind != "left"}
     nouns = {_NOUNS.get(kind, kind.replace("_", " ").removesuffix("s")): count for kind, count in counts.items()}
     return ", ".join(f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in nouns.items() if count) or "nothing"

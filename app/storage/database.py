@@ -20,6 +20,10 @@ class Unusable(UserError):
     """A fault of the disk or the file, and not of what was asked."""
 
 
+class NoRoom(Unusable):
+    """The disk is full."""
+
+
 class _Corrupt(Unusable, Damaged):
     pass
 
@@ -55,7 +59,7 @@ def explaining_faults(path: Path) -> Iterator[None]:
                 cure = "It was left as it is. Start AutoClawd again, or run `autoclawd repair`, to set it aside."
                 raise _Corrupt(f"The database {path} is damaged: {cause}. {cure}") from None
             case sqlite3.SQLITE_FULL:
-                raise Unusable(f"The disk is full, so nothing can be stored in {path}. Free some space.") from None
+                raise NoRoom(f"The disk is full, so nothing can be stored in {path}. Free some space.") from None
             case sqlite3.SQLITE_IOERR | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN:
                 cure = "Check the free space and the folder's permissions."
             case sqlite3.SQLITE_BUSY:
@@ -133,16 +137,24 @@ class Database:
                 raise UserError(f"Something is still reading {self._path}. Close it, and do this again.")
 
     def copy_to(self, path: Path) -> None:
-        with self.read() as session, closing(sqlite3.connect(path)) as copy:
-            connection_of(session).backup(copy)
+        """A fault here is the copy's, and is kept out of this database's status."""
+        with (
+            explaining_faults(path),
+            closing(self._readers.raw_connection()) as reader,
+            closing(sqlite3.connect(path)) as copy,
+        ):
+            cast(sqlite3.Connection, reader.driver_connection).backup(copy)
 
-    @contextmanager
-    def replaced_by(self, path: Path) -> Iterator[None]:
-        """Nothing else writes until the block has ended."""
+    def replace_with(self, path: Path) -> None:
+        """Whole, or not at all."""
         with self._bare() as connection, closing(sqlite3.connect(path)) as source:
             source.backup(connection)
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """No other thread writes until the block has ended."""
+        with self._lock:
             yield
-        self.empty_the_log()
 
     @contextmanager
     def _bare(self) -> Iterator[sqlite3.Connection]:

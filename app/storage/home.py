@@ -166,6 +166,11 @@ class Home:
         return self.path / "backups"
 
     @property
+    def unfinished(self) -> Path:
+        """The journals of a forgetting, a restore, a backup or an export. It is empty unless one is under way."""
+        return self.path / "unfinished"
+
+    @property
     def logs(self) -> Path:
         return self.path / "logs"
 
@@ -177,6 +182,7 @@ class Home:
             self.skills,
             self.capabilities,
             self.workflows,
+            self.commands,
             self.attachments,
             self.chats,
             self.audio,

@@ -137,6 +137,10 @@ class SettingsFile:
     def get(self, key: str) -> Any:
         return _declared(key).value_in(self.current)
 
+    def written(self) -> frozenset[str]:
+        """The keys that the file gives, as against those that have their defaults."""
+        return frozenset(_given_in(self._path))
+
     def variable(self, key: str) -> str | None:
         """The environment variable that decides this setting, if one does."""
         return _declared(key).variable if key in self._overrides else None

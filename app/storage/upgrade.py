@@ -11,7 +11,8 @@ from autoclawd.app.storage.database import explaining_faults, open_engine
 MIGRATIONS = Path(__file__).parent / "migrations"
 
 
-def upgrade(path: Path, backups: Path, migrations: Path = MIGRATIONS) -> None:
+def upgrade(path: Path, backups: Path | None, migrations: Path = MIGRATIONS) -> None:
+    """With no folder for `backups`, none is made. That is for a database that is itself a backup, or a copy of one."""
     # File names give the revisions, because importing Alembic would double the time that a command takes.
     known = sorted(file.name.partition("_")[0] for file in (migrations / "versions").glob("[0-9]*.py"))
     with explaining_faults(path):
@@ -22,7 +23,7 @@ def upgrade(path: Path, backups: Path, migrations: Path = MIGRATIONS) -> None:
                 f"{known[-1]}). It was left as it is. Update AutoClawd."
             )
         missing = known[known.index(current) + 1 :] if current else known
-        if current and missing:
+        if backups and current and missing:
             _back_up(path, backups / f"autoclawd-{current}-{now():%Y%m%d-%H%M%S}.db")
         for revision in missing:
             _migrate(path, migrations, revision)
@@ -42,8 +43,12 @@ def _revision(path: Path) -> str | None:
 
 def _back_up(path: Path, backup: Path) -> None:
     backup.parent.mkdir(exist_ok=True)
-    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(backup)) as target:
-        source.backup(target)
+    try:
+        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(backup)) as target:
+            source.backup(target)
+    except sqlite3.Error:
+        backup.unlink(missing_ok=True)
+        raise
 
 
 def _migrate(path: Path, migrations: Path, revision: str) -> None:

@@ -7,7 +7,7 @@ from rich.console import Console
 
 from autoclawd.app.actions.judgement import Digest
 from autoclawd.app.actions.world import Told
-from autoclawd.app.domain.forgetting import Preview, in_words
+from autoclawd.app.domain.forgetting import Preview, Restored, in_words
 from autoclawd.app.domain.memory import Day, Fact, Talk
 from autoclawd.ui.cli.printing import Json, line, records, table, text
 
@@ -46,12 +46,25 @@ def _digest(digest: Json) -> None:
 
 
 def show_preview(preview: Json, *, as_warning: bool = False) -> None:
-    console = Console(stderr=as_warning, soft_wrap=True)
-    for sample in preview["samples"]:
-        console.print(text(f"“{' '.join(sample.split())}”", "dim"))
+    console = Console(stderr=as_warning, soft_wrap=True, highlight=False)
+    for item, sample in zip(preview["items"], preview["samples"], strict=False):
+        kind = f"{item['kind']}, in a backup" if item["is_only_in_backup"] else item["kind"]
+        console.print(text(f"{item['at'][:16].replace('T', ' ')}  {kind:<10}  ", "dim") + text(sample))
+    if 0 < len(preview["samples"]) < preview["total"]:
+        more = "`autoclawd memory preview` lists the others, with --offset or --limit."
+        console.print(text(f"That is {len(preview['samples']):,} of {preview['total']:,}, newest first. {more}", "dim"))
     console.print(text(f"To forget: {in_words(preview['counts'])}.", "bold"))
-    for note in preview["notes"]:
+    for note in (*preview["notes"], *(f"Left: {each}" for each in preview["left"])):
         console.print(text(note, "yellow"))
+
+
+def _restored(restored: Json) -> None:
+    """Only the folder goes to standard output, where a script can take it."""
+    console = Console(stderr=True, soft_wrap=True)
+    for each in restored["kept"]:
+        console.print(text(f"Kept: {each}", "yellow"))
+    console.print(text("Restored. What it replaced is in:"))
+    line(restored["replaced"])
 
 
 VIEWS: dict[object, Callable[[Any], None]] = {
@@ -63,4 +76,5 @@ VIEWS: dict[object, Callable[[Any], None]] = {
     Told: lambda told: line(told["reply"]),
     Preview: show_preview,
     "forget": lambda counts: line(f"Forgotten: {in_words(counts)}."),
+    Restored: _restored,
 }

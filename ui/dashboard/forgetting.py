@@ -1,22 +1,26 @@
 """Forgetting from the dashboard. What will go is always shown first."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from autoclawd.app.actions.archive import forget, memory_preview
 from autoclawd.app.domain.forgetting import Preview, in_words, length_of
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.domain.text import inert
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.dashboard.forgetting_list import ForgettingList
 from autoclawd.ui.glass.controls import Segments, TextField, button
 from autoclawd.ui.glass.labels import Label, Line, Notice
-from autoclawd.ui.glass.layout import Item, column, quoted, refill, row
-from autoclawd.ui.glass.tokens import HEADING, SMALL, Tone
+from autoclawd.ui.glass.layout import Item, column, row
+from autoclawd.ui.glass.tokens import HEADING, Tone
 
 Wish = dict[str, Any]
 
+_WIDTH, _MARGIN, _SCROLL_BAR = 520, 24, 20
 _LENGTHS = {"10 minutes": "10m", "an hour": "1h", "a day": "1d"}
 
 
@@ -34,16 +38,21 @@ class ForgetDialog(QDialog):
         self._wish: Wish | None = None
         self.setWindowTitle("Forget")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setFixedWidth(520)
+        self.setFixedWidth(_WIDTH)
         self._ways, self._words = Segments(("words", *_LENGTHS, "everything")), TextField("A word or a phrase")
         self._ways.select("words")
         self._ways.chosen.connect(self._choose)
         self._typing = QTimer(self, singleShot=True, interval=400)
         self._typing.timeout.connect(lambda: self._choose("words"))
         self._words.textEdited.connect(self._await_typing)
-        self._counts, self._notes, self._samples = Label(), Notice(Tone.WAITING), column(spacing=2)
+        self._counts, self._notes = Label(), Notice(Tone.WAITING)
+        self._items = ForgettingList(_WIDTH - 2 * _MARGIN - _SCROLL_BAR)
+        self._older = button("Show older", self._show_older)
+        self._left = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self._left.setAccessibleName("What will be left")
+        self._left.setFixedHeight(120)
         self._go, self._close = button("Forget for good", self._forget, "primary"), button("Cancel", self.reject)
-        for each in (self._go, self._close):
+        for each in (self._go, self._close, self._older):
             each.setAutoDefault(False)
         start = wish and wish.get("since")
         title = f"Forget everything since {start:%H:%M}" if isinstance(start, datetime) else "Forget"
@@ -52,10 +61,12 @@ class ForgetDialog(QDialog):
             Line(title, size=HEADING, bold=True),
             *choosing,
             self._counts,
-            quoted(self._samples),
+            self._items,
+            self._left,
             self._notes,
         )
-        self.setLayout(column(*parts, None, row(None, self._close, self._go), spacing=12, margins=(24, 20, 24, 20)))
+        buttons = row(self._older, None, self._close, self._go)
+        self.setLayout(column(*parts, None, buttons, spacing=12, margins=(_MARGIN, 20, _MARGIN, 20)))
         self._look(wish)
 
     def _await_typing(self) -> None:
@@ -81,23 +92,41 @@ class ForgetDialog(QDialog):
         self._counts.setText(text)
         self._go.setEnabled(False)
         self._notes.say("")
-        refill(self._samples, [])
+        self._items.show_items(())
+        self._older.hide()
+        self._name_what_is_left(())
+
+    def _name_what_is_left(self, left: Sequence[str]) -> None:
+        self._left.setPlainText(inert("\n\n".join(f"Left: {each}" for each in left)))
+        self._left.setVisible(bool(left))
+
+    def _show_older(self) -> None:
+        if wish := self._wish:
+            self._older.setEnabled(False)
+            looking = self._bridge.call(memory_preview, **wish, offset=len(self._items.items))
+            looking.then(lambda preview: self._show(wish, preview)).catch(self._say)
 
     def _show(self, wish: Wish, preview: Preview) -> None:
         if wish is self._wish:
             self._counts.setText(f"This erases {in_words(preview.counts)}. It cannot be undone.")
-            refill(self._samples, [Line(each, Tone.SECONDARY, SMALL) for each in preview.samples])
+            self._items.show_items((*self._items.items, *preview.items))
+            self._older.setVisible(len(self._items.items) < preview.total)
+            self._older.setEnabled(True)
+            self._name_what_is_left(preview.left)
             self._notes.say("\n".join(preview.notes))
             self._go.setEnabled(True)
             self.adjustSize()
 
     def _forget(self) -> None:
-        def done(counts: dict[str, int]) -> None:
+        def done(counts: dict[str, Any]) -> None:
             self._say(f"Forgotten: {in_words(counts)}.")
+            self._name_what_is_left(counts.get("left", ()))
+            self.adjustSize()
             self._words.clear()
             self._close.setText("Close")
             self._close.setAccessibleName("Close")
 
         if wish := self._wish:
+            self._wish = None
             self._say("Forgetting…")
             self._bridge.call(forget, **wish, yes=True).then(done).catch(self._say)

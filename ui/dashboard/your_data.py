@@ -1,11 +1,14 @@
 """The part of Settings for forgetting, export, backup and restore."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.actions.archive import memory_backup, memory_export, memory_restore
+from autoclawd.app.domain.forgetting import Restored
 from autoclawd.ui.bridge import Bridge, Pending
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
 from autoclawd.ui.dashboard.form import Field
@@ -13,22 +16,28 @@ from autoclawd.ui.glass.controls import button
 from autoclawd.ui.glass.dialogs import choose_folder
 
 
+def _restored(result: Restored) -> str:
+    return "\n".join(
+        [f"Restored. What it replaced is in {result.replaced}", *(f"Kept: {each}" for each in result.kept)]
+    )
+
+
 def data_fields(page: QWidget, bridge: Bridge) -> list[QWidget]:
-    def follow(field: Field, work: Pending[Path], done: str) -> None:
+    def follow(field: Field, work: Pending[Any], done: Callable[[Any], str]) -> None:
         def fail(message: str) -> None:
             field.note.setText("")
             field.error.say(message)
 
         field.note.setText("Working…")
         field.error.say("")
-        work.then(lambda path: field.note.setText(f"{done} {path}"))
+        work.then(lambda result: field.note.setText(done(result)))
         work.catch(fail)
 
     def export(folder: Path) -> None:
-        follow(exporting, bridge.call(memory_export, folder), "Written to")
+        follow(exporting, bridge.call(memory_export, folder), "Written to {}".format)
 
     def restore(folder: Path) -> None:
-        follow(restoring, bridge.call(memory_restore, folder, yes=True), "Restored. What it replaced is in")
+        follow(restoring, bridge.call(memory_restore, folder, yes=True), _restored)
 
     exporting: Field = Field(
         "Export",
@@ -37,13 +46,13 @@ def data_fields(page: QWidget, bridge: Bridge) -> list[QWidget]:
     )
     backing_up: Field = Field(
         "Backup",
-        button("Back up", lambda: follow(backing_up, bridge.call(memory_backup), "Backed up to")),
+        button("Back up", lambda: follow(backing_up, bridge.call(memory_backup), "Backed up to {}".format)),
         note="To the backups folder, which forgetting reaches too.",
     )
     restoring: Field = Field(
         "Restore",
         button("Restore…", partial(choose_folder, page, "Choose a backup", restore)),
-        note="Replaces all that is kept, after backing that up.",
+        note="Replaces all that is kept, after backing that up. What is stricter now stays so.",
     )
     forgetting = Field(
         "Forget",

@@ -1,7 +1,7 @@
 """Deletes the rows that were found, and empties those that stay."""
 
 from autoclawd.app.domain.forgetting import Everything, Expired, Span, Wish
-from autoclawd.app.storage.traces.holdings import Traces
+from autoclawd.app.storage.traces.holdings import REMARKS, Traces
 from autoclawd.app.storage.traces.sql import IDS, Sql
 
 _DELETED = """observations facts tasks answers exchanges cards schedules workflow_runs replays routines webapps
@@ -14,12 +14,8 @@ def delete(sql: Sql, found: Traces, wish: Wish) -> None:
         sql.rows(f"DELETE FROM {table} WHERE id IN {IDS}", getattr(found, table))
     _trim_people(sql, found)
     _trim_recordings(sql, found)
-    sql.rows(f"DELETE FROM activity WHERE run_id IN {IDS}", found.runs)
-    sql.rows(
-        f"""UPDATE runs SET prompt = '', summary = '', session = NULL, reply = NULL, request = NULL, cap = NULL,
-        questions = '[]', choices = '{{}}', allowed = '[]' WHERE id IN {IDS}""",
-        found.runs,
-    )
+    _trim_tasks(sql, found)
+    _trim_remarks(sql, found)
     left = "FROM observations WHERE conversation_id = conversations.id"
     sql.rows(f"DELETE FROM conversations WHERE id IN {IDS} AND NOT EXISTS (SELECT 1 {left})", found.conversations)
     sql.rows(
@@ -36,6 +32,31 @@ def delete(sql: Sql, found: Traces, wish: Wish) -> None:
             sql.rows("DELETE FROM gaps WHERE at < ?", before)
         case Everything():
             sql.rows("DELETE FROM gaps")
+
+
+def _trim_tasks(sql: Sql, found: Traces) -> None:
+    sql.rows(f"DELETE FROM activity WHERE run_id IN {IDS}", found.runs)
+    sql.rows(
+        f"""UPDATE runs SET prompt = '', session = NULL, reply = NULL, request = NULL, cap = NULL,
+        questions = '[]', choices = '{{}}', allowed = '[]' WHERE id IN {IDS}""",
+        found.runs,
+    )
+    sql.rows(f"UPDATE runs SET summary = '' WHERE id IN {IDS}", found.summaries)
+    sql.rows(f"UPDATE runs SET changes = '[]' WHERE id IN {IDS}", found.results)
+    sql.rows(f"UPDATE tasks SET given = json_remove(given, '$.screen') WHERE id IN {IDS}", found.screens)
+    path = "'attachments/' || tasks.id || '/' || json_extract(value, '$.name')"
+    sql.rows(
+        f"""UPDATE tasks SET attachments =
+            (SELECT json_group_array(json(value)) FROM json_each(attachments) WHERE {path} NOT IN {IDS})
+        WHERE id IN {IDS}""",
+        found.files,
+        found.tasks_losing_files,
+    )
+
+
+def _trim_remarks(sql: Sql, found: Traces) -> None:
+    for table, column, _ in REMARKS if found.remarks else ():
+        sql.rows(f"UPDATE {table} SET {column} = '' WHERE '{table}.{column}/' || id IN {IDS}", found.remarks)
 
 
 def _trim_people(sql: Sql, found: Traces) -> None:

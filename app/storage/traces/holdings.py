@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-# Each gives a row's id and then its words. JSON is taken apart first, since it escapes letters.
+# Each gives a row's id and then the user's words in it. JSON is taken apart first, since it escapes letters.
 WORDS = {
     "observations": (
         "SELECT id, raw, text, speaker, source_name FROM observations",
@@ -14,16 +14,16 @@ WORDS = {
         "SELECT fact_id, quote FROM fact_evidence",
     ),
     "tasks": (
-        "SELECT id, title, details, assignee, reason FROM tasks",
-        "SELECT tasks.id, atom FROM tasks, json_tree(json_array(json(tags), json(attachments))) WHERE type = 'text'",
+        "SELECT id, title, details, assignee FROM tasks",
+        "SELECT tasks.id, value FROM tasks, json_each(tags)",
         "SELECT tasks.id, atom FROM tasks, json_tree(given) WHERE type = 'text'",
         "SELECT task_id, quote FROM evidence",
-        "SELECT task_id, reason FROM status_changes",
     ),
-    "schedules": ("SELECT schedules.id, name, problem, atom FROM schedules, json_tree(arguments) WHERE type = 'text'",),
+    "schedules": ("SELECT schedules.id, name, atom FROM schedules, json_tree(arguments) WHERE type = 'text'",),
     "workflow_runs": (
         """SELECT workflow_runs.id, atom FROM workflow_runs,
-        json_tree(json_array(name, context, reason, json(inputs), json(files), json(steps))) WHERE type = 'text'""",
+        json_tree(json_array(name, context, json(inputs), json(files), json(steps)))
+        WHERE type = 'text' AND key IS NOT 'kind'""",
     ),
     "answers": ("SELECT id, question, answer FROM answers",),
     "conversations": ("SELECT id, title, summary FROM conversations",),
@@ -34,18 +34,16 @@ WORDS = {
         WHERE type = 'text' AND key NOT IN ('type', 'role', 'caret', 'key', 'secret')""",
     ),
     "replays": (
-        "SELECT id, reason FROM replays",
         "SELECT replays.id, value FROM replays, json_each(inputs)",
         "SELECT replay_id, words FROM replay_pictures",
     ),
     "exchanges": (
-        """SELECT exchanges.id, atom FROM exchanges,
-        json_tree(json_array(text, reason, json(attachments), json(rounds))) WHERE type = 'text'""",
+        # A message that reports on a card is ours, and the card has the words.
+        "SELECT id, text FROM exchanges WHERE card_id IS NULL",
+        """SELECT exchanges.id, atom FROM exchanges, json_tree(json_array(json(attachments), json(rounds)))
+        WHERE type = 'text' AND (path GLOB '*.arguments*' OR key IN ('name', 'text', 'file'))""",
     ),
-    "cards": (
-        """SELECT cards.id, atom FROM cards,
-        json_tree(json_array(reason, json(arguments), json(details))) WHERE type = 'text'""",
-    ),
+    "cards": ("SELECT cards.id, atom FROM cards, json_tree(arguments) WHERE type = 'text'",),
     "whatsapp_messages": (
         "SELECT id, text, memo, command, sender, json_extract(whole, '$.file_name') FROM whatsapp_messages",
     ),
@@ -53,11 +51,32 @@ WORDS = {
     "whatsapp_people": ("SELECT id, name FROM whatsapp_people WHERE name != ''",),
     "moments": ("SELECT id, app, title, text FROM moments", "SELECT moments.id, value FROM moments, json_each(urls)"),
     "recordings": (
-        "SELECT id, name, story, problem FROM recordings",
+        "SELECT id, name, story FROM recordings",
         "SELECT recordings.id, key, value FROM recordings, json_each(files)",
     ),
     "visits": ("SELECT id, place FROM visits",),
 }
+# What tools told Dot, which is often JSON in its turn, and what a card showed.
+TOLD = {
+    "exchanges": """SELECT exchanges.id, at, atom FROM exchanges, json_tree(rounds)
+        WHERE key = 'result' AND type = 'text'
+        UNION ALL SELECT id, at, text FROM exchanges WHERE card_id IS NOT NULL""",
+    "cards": "SELECT cards.id, at, value FROM cards, json_each(details)",
+}
+# Our own sentences, which may quote the user. One that holds the words is emptied, and its row stays.
+# Each is a table, the column, and the column that dates it.
+REMARKS = (
+    ("tasks", "reason", "updated_at"),
+    ("tasks", "project_reason", "created_at"),
+    ("tasks", "unclear_time", "created_at"),
+    ("status_changes", "reason", "at"),
+    ("schedules", "problem", "created_at"),
+    ("workflow_runs", "reason", "created_at"),
+    ("replays", "reason", "at"),
+    ("exchanges", "reason", "at"),
+    ("cards", "reason", "at"),
+    ("recordings", "problem", "started_at"),
+)
 TIMES = {
     "observations": "at",
     "facts": "at",
@@ -77,7 +96,12 @@ TIMES = {
 
 @dataclass
 class Traces:
-    """Ids, by table. `conversations` are kept if any of their words are, and `runs` lose only their transcripts."""
+    """Ids, by table, of what goes. `conversations` are kept if any of their words are.
+
+    Of rows that stay, `runs` lose their transcripts, `summaries` their closing words, `results` the files that they
+    drafted, and `screens` the screen that a task was given. `remarks` are written TABLE.COLUMN/ID, and `files` as
+    paths in the home.
+    """
 
     observations: set[int] = field(default_factory=set)
     facts: set[str] = field(default_factory=set)
@@ -98,6 +122,19 @@ class Traces:
     moments: set[str] = field(default_factory=set)
     recordings: set[str] = field(default_factory=set)
     visits: set[int] = field(default_factory=set)
+    summaries: set[str] = field(default_factory=set)
+    results: set[str] = field(default_factory=set)
+    screens: set[str] = field(default_factory=set)
+    remarks: set[str] = field(default_factory=set)
+    files: set[str] = field(default_factory=set)
+
+    @property
+    def tasks_losing_files(self) -> set[str]:
+        return {path.split("/")[1] for path in self.files if path.startswith("attachments/")}
+
+    def add(self, other: "Traces") -> None:
+        for name, ids in vars(other).items():
+            getattr(self, name).update(ids)
 
     def __bool__(self) -> bool:
         return any(vars(self).values())

@@ -1,6 +1,6 @@
 """What the rows that were found amount to: their words, counts and files, and where they were sent."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from autoclawd.app.storage.traces.holdings import Traces
 from autoclawd.app.storage.traces.sql import IDS, Sql
@@ -10,17 +10,14 @@ class Tally:
     def __init__(self, sql: Sql) -> None:
         self._sql = sql
 
-    def words(self, found: Traces, limit: int = -1) -> list[str]:
-        query = (
-            f"SELECT text FROM observations WHERE id IN {IDS} AND text != '' UNION ALL "
-            f"SELECT text FROM facts WHERE id IN {IDS} AND text != '' UNION ALL "
-            f"SELECT title FROM tasks WHERE id IN {IDS} UNION ALL "
-            f"SELECT question FROM answers WHERE id IN {IDS} LIMIT ?"
-        )
-        return [
-            text
-            for (text,) in self._sql.rows(query, found.observations, found.facts, found.tasks, found.answers, limit)
-        ]
+    def lines(self, found: Traces) -> Iterable[tuple[str, str]]:
+        """The texts that a run or a chat may have been given word for word, each with its stored moment."""
+        query = f"""SELECT text, at FROM observations WHERE id IN {IDS}
+            UNION ALL SELECT raw, at FROM observations WHERE id IN {IDS} AND raw != text
+            UNION ALL SELECT text, at FROM facts WHERE id IN {IDS} AND kind != 'person'
+            UNION ALL SELECT title, created_at FROM tasks WHERE id IN {IDS}
+            UNION ALL SELECT question, at FROM answers WHERE id IN {IDS}"""
+        return self._sql.rows(query, found.observations, found.observations, found.facts, found.tasks, found.answers)
 
     def runs_of(self, tasks: Collection[str]) -> set[str]:
         return self._sql.ids(f"SELECT id FROM runs WHERE task_id IN {IDS}", tasks)
@@ -44,6 +41,9 @@ class Tally:
             "facts": len(self._sql.ids(f"SELECT id FROM facts WHERE id IN {IDS} AND text != ''", found.facts)),
             "tasks": len(found.tasks),
             "run_transcripts": len(found.runs | self.runs_of(found.tasks)),
+            "results": len(found.results),
+            "files": len(found.files),
+            "status_notes": len(found.remarks),
             "workflow_runs": len(found.workflow_runs),
             "schedules": len(found.schedules),
             "recorded_steps": len(found.moments),

@@ -1,7 +1,6 @@
 """Finds the rows that a wish names, and those that were derived from them."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
@@ -13,11 +12,10 @@ from autoclawd.app.domain.forgetting import (
     Phrase,
     Span,
     Wish,
-    letters,
 )
 from autoclawd.app.domain.lifecycle import CLOSED
 from autoclawd.app.domain.screen import SAID_OVER
-from autoclawd.app.storage.traces.holdings import TIMES, WORDS, Traces
+from autoclawd.app.storage.traces.holdings import REMARKS, TIMES, WORDS, Traces
 from autoclawd.app.storage.traces.sql import IDS, Sql
 
 
@@ -71,27 +69,27 @@ class Tracer:
             )
         return found
 
-    def runs_that_may_know(self, found: Traces, *, all_of_them: bool) -> dict[str, str]:
-        """Runs of tasks that stay, with all that the database has of each: those near in talk or in project."""
-        near = f"""t.id IN (SELECT task_id FROM evidence JOIN observations o ON o.id = observation_id
-            WHERE conversation_id IN {IDS}) OR t.project_id IN (SELECT project_id FROM facts WHERE id IN {IDS}
-            UNION SELECT project_id FROM tasks WHERE id IN {IDS})
+    def runs_near(self, found: Traces) -> set[str]:
+        """Those that may have been given some of it: the runs that are near in talk or in project."""
+        query = f"""SELECT r.id FROM runs r JOIN tasks t ON t.id = r.task_id
+            WHERE t.id IN (SELECT task_id FROM evidence JOIN observations o ON o.id = observation_id
+                WHERE conversation_id IN {IDS})
+            OR t.project_id IN (SELECT project_id FROM facts WHERE id IN {IDS}
+                UNION SELECT project_id FROM tasks WHERE id IN {IDS})
             OR t.id IN (SELECT task_id FROM evidence WHERE '{SAID_OVER}' || observation_id IN
                 (SELECT session FROM observations WHERE id IN {IDS}))"""
-        query = f"""SELECT r.id, prompt, summary, reply,
-                (SELECT group_concat(text, ' ') FROM activity WHERE run_id = r.id)
-            FROM runs r JOIN tasks t ON t.id = r.task_id WHERE t.id NOT IN {IDS} AND (? OR {near})"""
-        rows = self._sql.rows(
-            query, found.tasks, all_of_them, found.conversations, found.facts, found.tasks, found.observations
-        )
-        return {id: "\n".join(filter(None, texts)) for id, *texts in rows}
+        return self._sql.ids(query, found.conversations, found.facts, found.tasks, found.observations)
 
-    def chat_letters_besides(self, table: str, found: Collection[str]) -> dict[str, str]:
-        known = defaultdict[str, str](str)
-        for id, text in self._sql.rows(WORDS[table][0]):
-            if id not in found:
-                known[id] += letters(text)
-        return known
+    def remarks_with(self, holds: Callable[[str], bool], found: Traces) -> set[str]:
+        """Of the rows that stay."""
+        remarks = set()
+        for table, column, _ in REMARKS:
+            owner, gone = ("task_id", found.tasks) if table == "status_changes" else ("id", getattr(found, table))
+            rows = self._sql.rows(
+                f"SELECT id, {column} FROM {table} WHERE {column} != '' AND {owner} NOT IN {IDS}", gone
+            )
+            remarks |= {f"{table}.{column}/{id}" for id, text in rows if holds(text)}
+        return remarks
 
     def with_all_later(self, exchanges: set[str], cards: set[str]) -> set[str]:
         """A model may repeat anything later on, so a thread is cut where it learned it."""
@@ -103,10 +101,7 @@ class Tracer:
     def _named_by(self, wish: Wish) -> dict[str, set[Any]]:
         match wish:
             case Phrase():
-                return {
-                    table: {id for query in queries for id, *texts in self._sql.rows(query) if wish.is_in(*texts)}
-                    for table, queries in WORDS.items()
-                }
+                return self._holding(wish)
             case Span(since, until):
                 found = {
                     table: self._sql.ids(f"SELECT id FROM {table} WHERE {at} BETWEEN ? AND ?", since, until)
@@ -121,18 +116,35 @@ class Tracer:
                 return found
             case OneConversation(id):
                 return {"observations": self._sql.ids("SELECT id FROM observations WHERE conversation_id = ?", id)}
-            case OneObservation(id):
-                return {"observations": self._sql.ids("SELECT id FROM observations WHERE id = ?", id)}
+            case OneObservation(id, at, session):
+                same = "SELECT id FROM observations WHERE id = ? AND at = ? AND session = ?"
+                return {"observations": self._sql.ids(same, id, at, session)}
             case Everything():
                 return {table: self._sql.ids(f"SELECT id FROM {table}") for table in WORDS}
             case Expired(before):
                 return self._expired(before)
 
+    def _holding(self, phrase: Phrase) -> dict[str, set[Any]]:
+        found = {
+            table: {id for query in queries for id, *texts in self._sql.rows(query) if phrase.is_in(*texts)}
+            for table, queries in WORDS.items()
+        }
+        imported = self._sql.ids("SELECT source_name FROM conversations")
+        names = set(filter(phrase.is_in_name, imported))
+        found["observations"] |= self._sql.ids(f"SELECT id FROM observations WHERE source_name IN {IDS}", names)
+        return found
+
     def _expired(self, before: dict[str, datetime]) -> dict[str, set[Any]]:
         never = datetime.fromtimestamp(0, UTC)
         observations = "SELECT id FROM observations WHERE kind = ? AND at < ?"
         closed = f"SELECT id FROM tasks WHERE updated_at < ? AND status IN {IDS}"
+        # A task that was given the screen has a copy of its own, and so have its runs, whatever its status.
+        shown = "created_at < ? AND json_extract(given, '$.screen') != '{}'"
+        told = """SELECT r.id FROM runs r JOIN tasks t ON t.id = task_id
+            WHERE created_at < ? AND instr(prompt, char(10) || '  "screen": {' || char(10))"""
         return {
+            "screens": self._sql.ids(f"SELECT id FROM tasks WHERE {shown}", before.get("screen", never)),
+            "runs": self._sql.ids(told, before.get("screen", never)),
             "observations": {id for kind in before for id in self._sql.ids(observations, kind, before[kind])},
             "answers": self._sql.ids("SELECT id FROM answers WHERE at < ?", before.get("answer", never)),
             "replays": self._sql.ids("SELECT id FROM replays WHERE at < ?", before.get("replay", never)),

@@ -6,7 +6,6 @@ from datetime import timedelta
 import pytest
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.forgetting import Phrase
 from autoclawd.app.domain.observations import Kind
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import ForgettingRequested
@@ -111,11 +110,11 @@ def test_each_kind_expires_after_its_own_time_and_what_was_drawn_from_talk_stays
     core.hear(f"We decided the footer is blue. {SECRET} left.", "Remind me to call the dentist.")
     core.runtime._context.observations.note(Kind.CLIPBOARD, "copied", now())
     core.call("settings_set", key="keep.talk_days", value=30)
-    forgetter = core.runtime._context.archive().forgetter
+    retention = core.runtime._context.archive().retention
 
-    forgetter.expire(now() + timedelta(days=8))
+    retention.expire(now() + timedelta(days=8))
     assert (core.call("timeline_show").episodes, len(core.call("logs").utterances)) == ((), 2)
-    forgetter.expire(now() + timedelta(days=31))
+    retention.expire(now() + timedelta(days=31))
 
     assert (traces(core), core.call("timeline_show").conversations) == ([], ())
     assert [len(core.call(action)) for action in ("world_list", "tasks_list")] == [1, 1]
@@ -136,22 +135,6 @@ def test_an_unclear_wish_forgets_nothing(core, wish, cause):
     with pytest.raises(UserError, match=cause):
         core.call("forget", **wish)
     assert len(core.call("logs").utterances) == 1
-
-
-@pytest.mark.parametrize(
-    ("phrase", "text", "is_in"),
-    [
-        ("ann", "Ask Ann's boss", True),
-        ("ann", "the annual planning", False),
-        ("Zoë Müller", "zoe-muller", True),
-        ("health check", "the healthchecks", True),
-        ("価格", "新しい価格ページ", True),
-        ("Acme", "これはAcmeです", True),
-        ("a.*b", "a long b", False),
-    ],
-)
-def test_a_phrase_matches_whole_words_in_any_script(phrase, text, is_in):
-    assert Phrase(phrase).is_in(text) is is_in
 
 
 @pytest.mark.parametrize(("words", "minutes"), [("ten minutes", 10), ("hour", 60), ("25 minutes", 25)])

@@ -13,13 +13,13 @@ LINES = ("On to the shop project.", "We decided the <b>footer</b> is blue.", "Re
 def state(core):
     actions = ("logs", "world_list", "tasks_list", "projects_list", "timeline_show")
     pages = {page.name: page.read_text() for page in core.home.world_model.iterdir()}
-    return [core.call(action) for action in actions], pages, core.call("settings_get", key="budget.day_usd")
+    return [core.call(action) for action in actions], pages, core.call("settings_get", key="runs.minutes")
 
 
 def test_a_backup_restores_whole_into_another_home_and_what_it_replaces_can_be_had_back(core, api, shop, tmp_path):
     [task] = core.hear(*LINES)
     core.call("tasks_attach", id=task.id, files=[shop / "app.py"])
-    core.call("settings_set", key="budget.day_usd", value=7)
+    core.call("settings_set", key="runs.minutes", value=7)
     backup = core.call("memory_backup", to=tmp_path)
     (tmp_path / "other").mkdir()
     other = Core(tmp_path / "other", api)
@@ -27,7 +27,7 @@ def test_a_backup_restores_whole_into_another_home_and_what_it_replaces_can_be_h
         other.hear("We decided to move house.")
         before = state(other)
 
-        replaced = other.call("memory_restore", backup=backup, yes=True)
+        replaced = other.call("memory_restore", backup=backup, yes=True).replaced
 
         assert state(other) == state(core)
         assert (other.home.attachments / task.id / "app.py").exists()

@@ -82,7 +82,7 @@ def test_a_capability_and_its_skills_are_added_together_or_not_at_all(core):
     assert library.add(record(skills=["one"]), {"one": "Do it."}).is_available
 
 
-def test_a_backup_brings_back_a_removed_capability_with_its_approval(core):
+def test_a_backup_brings_back_a_removed_capability_and_asks_for_its_approval_again(core):
     write_skill(core.home.skills, "notes", "grants: {host: [example.com]}")
     core.call("capabilities_save", record={"slug": "jot", "name": "Jot", "skills": ["notes"]})
     core.call("capabilities_approve", slug="jot")
@@ -90,4 +90,4 @@ def test_a_backup_brings_back_a_removed_capability_with_its_approval(core):
     core.call("capabilities_remove", slug="jot")
     core.call("skills_remove", slug="notes")
     core.call("memory_restore", backup=backup, yes=True)
-    assert [(each.is_available, each.is_approved) for each in core.call("capabilities_list")] == [(True, True)]
+    assert [(each.is_available, each.is_approved) for each in core.call("capabilities_list")] == [(True, False)]

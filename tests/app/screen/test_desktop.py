@@ -240,7 +240,7 @@ def test_screen_text_and_pictures_expire_each_in_its_time(core, browser, display
     eventually(lambda: list(core.home.screenshots.glob("*.jpg")))
     core.stop()
     core.environment["AUTOCLAWD_SCREEN__ENABLED"] = "false"
-    expire = core.runtime._context.archive().forgetter.expire
+    expire = core.runtime._context.archive().retention.expire
     expire(now() + timedelta(days=8))
     assert (kinds(), list(core.home.screenshots.iterdir())) == ({"screen"}, [])
     expire(now() + timedelta(days=31))

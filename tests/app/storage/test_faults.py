@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from autoclawd.app.archive import forgetter
+from autoclawd.app.archive import retention
 from autoclawd.app.domain.errors import Damaged, UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import HealthChanged
@@ -148,7 +148,7 @@ def test_a_clock_a_year_ahead_erases_nothing(core, monkeypatch):
     Clock(database_of(core), lambda event: None).believed(now())
     core.stop()
 
-    monkeypatch.setattr(forgetter, "now", lambda: now() + timedelta(365))
+    monkeypatch.setattr(retention, "now", lambda: now() + timedelta(365))
     core.options["is_app"] = True
     assert core.runtime
     eventually(lambda: any("correct the clock" in str(each) for each in core.events if isinstance(each, HealthChanged)))

@@ -179,7 +179,7 @@ def test_forgetting_and_retention_reach_messages_and_names_but_not_a_block(bot, 
     assert bot.core.call("forget", matching="zanzibar", yes=True)["whatsapp_messages"] == 1
     assert not any(b"anzibar" in file.read_bytes() for file in bot.core.home.path.glob("autoclawd.db*"))
     assert [each.text for each in bot.core.call("whatsapp_log")] == ["lunch?"]
-    bot.core.runtime._context.archive().forgetter.expire(now() + timedelta(days=31))
+    bot.core.runtime._context.archive().retention.expire(now() + timedelta(days=31))
     assert bot.core.call("whatsapp_log") == []
     assert [(each.id, each.is_blocked) for each in bot.parts.directory.people()] == [(GUEST, True)]
 

@@ -1,0 +1,108 @@
+"""Words are found in files as people save them, or the file is named as one that could not be searched."""
+
+import gzip
+import io
+import tarfile
+import zipfile
+from email.message import EmailMessage
+
+import pypdf
+import pytest
+from PIL import Image
+from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+
+from autoclawd.app.archive.file_search import FileSearch
+from autoclawd.app.domain.forgetting import Phrase
+
+LINE = "Dear all,\r\nRenée owes us 5000 for the café, and she will pay on Friday.\r\n"
+
+
+def zipped(files):
+    with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return saved.getvalue()
+
+
+def tarred(content):
+    with tarfile.open(fileobj=(saved := io.BytesIO()), mode="w:gz") as archive:
+        member = tarfile.TarInfo("a.txt")
+        member.size = len(content)
+        archive.addfile(member, io.BytesIO(content))
+    return saved.getvalue()
+
+
+def office(name, markup):
+    return zipped({"[Content_Types].xml": "<Types/>", "word/styles.xml": "<a>Mark</a>", name: markup})
+
+
+def pdf(text, password=None):
+    writer, stream = pypdf.PdfWriter(), DecodedStreamObject()
+    page = writer.add_blank_page(200, 200)
+    font = DictionaryObject(
+        {NameObject("/Subtype"): NameObject("/Type1"), NameObject("/BaseFont"): NameObject("/Courier")}
+    )
+    fonts = DictionaryObject({NameObject("/F"): font})
+    page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
+    stream.set_data(f"BT /F 9 Tf ({text}) Tj ET".encode())
+    page.replace_contents(stream.flate_encode())
+    if password:
+        writer.encrypt(password, algorithm="RC4-128")
+    writer.write(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def mail():
+    message = EmailMessage()
+    message.set_content(LINE, cte="base64")
+    return bytes(message)
+
+
+def picture():
+    Image.new("RGB", (4, 4)).save(saved := io.BytesIO(), "PNG")
+    return saved.getvalue()
+
+
+def finding(tmp_path, phrase, content):
+    (file := tmp_path / "file").write_bytes(content)
+    found = FileSearch(Phrase(phrase).is_in).file(file)
+    return getattr(found, "reason", found)
+
+
+SAVED = {
+    **{encoding: LINE.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252", "mac-roman")},
+    "late": b"Nothing here.\n" * 30_000 + LINE.encode(),
+    "json": b'{"note": "Dear all,\\nRen\\u00e9e owes us"}',
+    "html": b"<p>Ren&eacute;e&nbsp;owes us</p>",
+    "rtf": rb"{\rtf1\ansi Dear all,\par {\b Ren\'e9e} owes us}",
+    "docx": office("word/document.xml", "<w:p><w:t>Hi</w:t></w:p><w:p><w:r><w:t>Re</w:t></w:r><w:t>née</w:t></w:p>"),
+    "xlsx": office("xl/sharedStrings.xml", "<si><t>Name</t></si><si><t>Renée</t></si><si><t>Sum</t></si>"),
+    "doc": bytes.fromhex("d0cf11e0a1b11ae1") + bytes(500) + LINE.encode("utf-16-le") + b"\xff" * 500,
+    "pdf": pdf("Renee owes us"),
+    "zip": zipped({"inner.zip": zipped({"a.txt": LINE})}),
+    "gzip": gzip.compress(LINE.encode()),
+    "tar": tarred(LINE.encode()),
+    "mail": mail(),
+}
+
+
+@pytest.mark.parametrize("kind", SAVED)
+def test_a_word_is_found_however_the_file_was_saved(tmp_path, kind):
+    assert finding(tmp_path, "Renée", SAVED[kind]) is True
+    assert finding(tmp_path, "Mark", SAVED[kind]) is False or kind == "doc"
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (picture(), "is a picture"),
+        (zipped({"a.png": picture()}), "has a picture in it"),
+        (pdf(""), "has pages with no text, as a scan has"),
+        (pdf("Renee", "secret"), "is damaged or locked"),
+        (SAVED["docx"][:100], "is damaged or locked"),
+        (bytes(range(256)) * 9, "is in a format that AutoClawd cannot read whole"),
+    ],
+    ids=range(6),
+)
+def test_a_file_that_cannot_be_searched_says_why(tmp_path, content, reason):
+    assert finding(tmp_path, "Renée", content) == reason

@@ -1,0 +1,172 @@
+"""Forgetting erases no more than was asked and no less, shows it first, and names what it leaves."""
+
+from datetime import timedelta
+
+from autoclawd.app.domain.observations import Kind
+from autoclawd.app.domain.screen import SAID_OVER
+from autoclawd.app.domain.stamps import now
+from autoclawd.app.domain.threads import Attached, Exchange, Round, Step
+from autoclawd.app.registry import as_json
+from autoclawd.app.storage.database import connection_of
+from autoclawd.app.storage.tables.assistant import ExchangeRow, ThreadRow
+from tests.app.archive.test_files import picture
+from tests.app.archive.test_forgetting import SECRET, forget, traces
+from tests.fixtures.anthropic_api import Say, use
+from tests.fixtures.library import write_skill
+
+TASK = "We need to add a health check to the shop project."
+
+
+def database_of(core):
+    return core.runtime._context.archive().backups.database
+
+
+def chat(core, thread, **fields):
+    exchange = Exchange(id=f"{thread}1", thread_id=thread, at=now(), text="Have a look.", **fields)
+    with database_of(core).write() as session:
+        session.add(ThreadRow(id=thread))
+        session.flush()
+        session.add(ExchangeRow(**as_json(exchange) | {"at": exchange.at}))
+
+
+def told(result):
+    return (Round(steps=(Step(id="s", tool="search", label="Searching", arguments={}, result=result),)),)
+
+
+def write(file, content):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(content)
+    return file
+
+
+def test_a_run_is_reached_by_the_users_content_and_never_by_our_wording_or_claude_codes(command, api, shop):
+    api.script = [
+        use("Write", file_path="a.py", content=f"OWNER = '{SECRET}'\n"),
+        use("Edit", file_path="none.py", old_string="a", new_string="b"),
+        use("Bash", command="pwd; printf 'x\\nBrindle%s\\n' wick"),
+        Say("Fine."),
+    ]
+    [task] = command.hear("Bay is 4821.", "Yes.", TASK)
+    command.then("run", task)
+    chat(command, "t", rounds=told('{"kind": "utterance", "origin": "overheard"}'))
+    ours = (
+        "Mark Claude Anthropic carry overheard origin successfully exist Bash sandbox unattended home running Searching"
+    )
+
+    assert [word for word in ours.split() if any(command.call("memory_preview", matching=word).counts.values())] == []
+    assert command.call("memory_preview", matching="Brindlewick").counts["run_transcripts"] == 1
+    [left] = command.call("memory_preview", matching=SECRET).left
+    assert left.startswith(f"a.py, in the diff of task {task.id}, has the words. It stays because")
+
+    assert forget(command, observation=command.call("logs").utterances[0].id) == {"utterances": 1, "run_transcripts": 1}
+    assert (traces(command, b"bay is 4821"), command.then("apply", task).status) == ([], "applied")
+
+
+def test_a_short_line_takes_the_chat_that_was_shown_it_and_not_one_that_has_the_same_words(command):
+    chat(command, "before", rounds=told('[{"text": "Bay is 4821."}]'))
+    command.hear("Bay is 4821.", at=now())
+    chat(command, "shown", rounds=told('[{"text": "Bay is 4821."}]'))
+    chat(command, "other", rounds=told('[{"text": "The ebay is 48215 times bigger."}]'))
+
+    forget(command, observation=command.call("logs").utterances[0].id)
+
+    assert {thread.id for thread in command.call("chat_list")} == {"before", "other"}
+
+
+def test_a_file_goes_by_its_words_or_its_name_and_what_cannot_be_searched_is_named(command, tmp_path):
+    task = command.call("todos_add", content="Pay the bills")
+    contents = {
+        "a.txt": f"{SECRET} owes".encode("utf-16"),
+        f"{SECRET}Deal.txt": b"x",
+        "b.txt": b"y",
+        "c.png": picture(),
+    }
+    command.call("tasks_attach", id=task.id, files=[write(tmp_path / name, each) for name, each in contents.items()])
+    chat(command, "long", attachments=(Attached("log.txt", "The beginning."),))
+    write(command.home.workspaces / "long" / "log.txt", b"Nothing.\n" * 30_000 + SECRET.encode())
+    chat(command, "shell")
+    write(command.home.workspaces / "shell" / SECRET / "made.txt", b"z")
+    (command.home.workspaces / "shell" / "link").symlink_to(outside := write(tmp_path / "mine", SECRET.encode()))
+    write_skill(command.home.skills, "notes", f"description: About {SECRET}")
+    backup = command.call("memory_backup")
+
+    counts = forget(command, matching=SECRET)
+
+    assert [each.partition(" ")[0].rpartition("/")[2] for each in counts.pop("left")] == ["c.png", "SKILL.md"]
+    assert counts == {"files": 3, "chat_messages": 1}
+    assert [each.name for each in command.call("tasks_show", id=task.id).attachments] == ["b.txt", "c.png"]
+    assert sorted(each.name for each in (backup / "attachments" / task.id).iterdir()) == ["b.txt", "c.png"]
+    assert ([thread.id for thread in command.call("chat_list")], outside.exists()) == (["shell"], True)
+    assert list(command.home.path.rglob(f"*{SECRET}*")) == []
+    assert {path.rpartition("/")[2] for path in traces(command)} == {"SKILL.md", "link"}
+
+
+def test_a_drafted_result_goes_by_a_word_that_only_its_file_has(command, api):
+    api.script = [use("Bash", command="printf 'Dear Quilla%s' brand > letter.txt"), Say("It is written.")]
+    task = command.then("run", command.call("todos_add", content="Draft a letter to the landlord"), no_project=True)
+    assert SECRET in command.call("tasks_result", id=task.id).files[0].text
+
+    assert forget(command, matching=SECRET) == {"results": 1, "run_transcripts": 1}
+
+    assert (traces(command), command.call("tasks_result", id=task.id).files) == ([], ())
+
+
+def test_words_in_a_reason_empty_it_and_leave_the_task(command):
+    task = command.call("todos_add", content="Pay the bills")
+    command.runtime._context.tasks.amend(task.id, reason=f"The host {SECRET} was refused.")
+
+    assert forget(command, matching=SECRET) == {"status_notes": 1}
+
+    assert (traces(command), command.call("tasks_show", id=task.id).reason) == ([], "")
+
+
+def test_the_preview_lists_all_that_goes_newest_first_and_what_only_a_backup_has(command):
+    empty = command.call("memory_backup")
+    command.hear("The heron left.", at=now() - timedelta(days=2))
+    command.call("memory_restore", backup=empty, yes=True)
+    lines = [f"It was heron number {number}." for number in range(30)]
+    command.hear(*lines, at=now() - timedelta(days=1))
+    command.runtime._context.observations.note(Kind.CLIPBOARD, "Padding. " * 100 + "A heron!", now())
+
+    whole, page = (
+        command.call("memory_preview", matching="heron", **more) for more in ({}, {"offset": 30, "limit": 1})
+    )
+
+    assert whole.samples[0].startswith("…") and whole.samples[0].endswith("A heron!")
+    assert whole.samples[1:] == (*reversed(lines), "The heron left.")
+    assert [item.is_only_in_backup for item in whole.items] == [False] * 31 + [True]
+    assert (page.samples, page.total) == ((lines[0],), 32)
+
+
+def test_screen_text_expires_from_a_task_in_review_which_keeps_its_diff(command, api, shop):
+    api.script = [use("Write", file_path="health.py", content="OK = True\n"), Say("Added.")]
+    [task] = command.hear(TASK, at=now())
+    context = command.runtime._context
+    seen = context.observations.note(Kind.SCREEN, f"The account of {SECRET} is overdrawn.", now())
+    with database_of(command).write() as session:
+        said_over = SAID_OVER + task.evidence[0], seen.id
+        connection_of(session).execute("UPDATE observations SET session = ? WHERE id = ?", said_over)
+    command.then("run", task)
+    given = command.call("todos_add", content="File it")
+    context.tasks.amend(given.id, given={"screen": {"text": SECRET}, "inputs": {"a": "b"}})
+    command.call("memory_backup")
+    assert any(path.startswith("runs/") for path in traces(command))
+
+    context.archive().retention.expire(now() + timedelta(days=31))
+
+    assert (traces(command), context.tasks.given(given.id).inputs) == ([], {"a": "b"})
+    assert (command.then("apply", task).status, command.call("tasks_show", id=task.id).runs[0].summary) == (
+        "applied",
+        "Added.",
+    )
+
+
+def test_what_only_a_backup_has_expires_too(command):
+    empty, context = command.call("memory_backup"), command.runtime._context
+    context.observations.note(Kind.CLIPBOARD, SECRET, now())
+    command.call("memory_restore", backup=empty, yes=True)
+    write(command.home.backups / "autoclawd-0001-20260101-000000.db", SECRET.encode())
+
+    context.archive().retention.expire(now() + timedelta(days=8))
+
+    assert traces(command) == []

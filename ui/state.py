@@ -51,7 +51,8 @@ def group_of(task: Task) -> Group:
         return Group.FINISHED
     if task.status.is_active or task.starts_at:
         return Group.RUNNING
-    return Group.FOR_YOU if task.mode is Mode.USER else Group.NEEDS_YOU
+    is_a_todo = task.mode is Mode.USER and not task.unclear_time
+    return Group.FOR_YOU if is_a_todo or task.is_for_later else Group.NEEDS_YOU
 
 
 @dataclass(frozen=True)

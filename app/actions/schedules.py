@@ -16,7 +16,7 @@ from autoclawd.app.domain.schedules import Job, Schedulable, Schedule
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.registry import action, as_json
 
-When = Annotated[str, Field(description='As in "weekdays at 9:00", "every 2 hours", "2030-01-31 9:00" or a cron line.')]
+When = Annotated[str, Field(description='As in "weekdays at 9:00", "every 2 hours", "tomorrow at 3" or a cron line.')]
 SkipMissed = Annotated[bool, Field(description="Do not make up for a missed time with one late run.")]
 SHOWN_TIMES = 3
 

@@ -10,7 +10,7 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.search import Filters, Hit, HitKind
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.memory.search.periods import parse_period
+from autoclawd.app.domain.times.periods import parse_period
 from autoclawd.app.registry import action
 
 

@@ -114,6 +114,12 @@ class Task:
         return Due(self.due, self.is_all_day, self.repeat, self.is_deadline) if self.due else None
 
     @property
+    def is_for_later(self) -> bool:
+        """Whether it is work that waits for its reminder, and asks nothing until then."""
+        is_held = self.status is Status.PROPOSED and self.needs is Need.APPROVAL
+        return is_held and self.due is not None and not self.is_deadline
+
+    @property
     def may_continue(self) -> bool:
         """Whether its run stopped at a cap, and is still as it was left."""
         is_at_rest = self.status in (Status.REVIEW, Status.UNDONE, Status.DONE, Status.FAILED, Status.INTERRUPTED)

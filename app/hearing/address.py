@@ -22,9 +22,11 @@ _SAME_SOUNDS = (
     ("e$", ""),
 )
 _SPOKEN_DEEDS = {
-    Deed.PAUSE: r"(pause|paws|pose|pours|pores|pors|stop listening|go to sleep)( listening)?( for .*)?",
+    Deed.PAUSE: r"(pause|paws|pose|pours|pores|pors|stop listening|go to sleep)( listening)?"
+    r"( (for|until|till) .*| \w+ (minutes|hours))?",
     Deed.CANCEL: r"(cancel|stop|scratch) (that|it|this)( task| one)?|cancel|never ?mind",
-    Deed.FORGET: r"(forget|delete|erase) (about )?the (last|past) (\w+ ){0,3}(minutes?|hours?)",
+    Deed.FORGET: r"(forget|delete|erase) (about )?the (last|past) (\w+ ){0,6}"
+    r"(seconds?|min(ute)?s?|hours?|days?|weeks?)( and a half)?",
     Deed.CLEAR: r"clear( that| the transcript)?",
 }
 

@@ -65,6 +65,10 @@ class Schedules:
     ) -> Schedule:
         """Times that passed while it was paused, or before its time was changed, are not owed."""
         with self._changing(id) as row:
+            # Read again, "tomorrow at 3" would be another day.
+            when = (
+                None if when is not None and plain(when) == row.words and any(times_after(row.times, now())) else when
+            )
             if when is not None or (row.is_paused and is_paused is False):
                 row.through = max(row.through, now())
             if when is not None:

@@ -1,3 +1,6 @@
+import os
+import time
+
 import pytest
 
 from tests.fixtures.core import Core
@@ -20,3 +23,16 @@ def shop(core):
 def system_keyring():
     with keyring_in_memory() as held:
         yield held
+
+
+@pytest.fixture
+def move_to():
+    """Sets the machine's zone."""
+
+    def move(zone):
+        os.environ["TZ"] = zone
+        time.tzset()
+
+    yield move
+    os.environ.pop("TZ", None)
+    time.tzset()

@@ -25,7 +25,7 @@ from autoclawd.ui.state import AppState
 
 ALTERNATIVES_SHOWN = 5
 _SNOOZES = {"In 10 minutes": 10, "In an hour": 60, "In a day": 24 * 60}
-_PROMPTS = {"due": "When? As in “Friday at 3”. Empty removes it", "title": "Title"}
+_PROMPTS = {"due": "When? As in “Friday at 3” or “every Monday”. Empty removes it", "title": "Title"}
 
 
 class TaskFacts(QWidget):
@@ -83,6 +83,8 @@ class TaskFacts(QWidget):
 
     def _state_chips(self, task: Task) -> list[QWidget]:
         is_plain = task.status is Status.REVIEW or (task.mode is Mode.USER and task.status is Status.PROPOSED)
+        # The chip of its due time says these.
+        is_plain = is_plain or task.is_for_later or task.needs is Need.TIME
         chips: list[QWidget] = [] if is_plain else [Chip(*wording.standing(task))]
         if task.runs and not task.status.is_active:
             if task.status is not Status.WAITING:

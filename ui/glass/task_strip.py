@@ -49,7 +49,7 @@ class TaskStrip(QFrame):
         offer = quick_offer(task)
         offers = [offer] if offer else []
         if is_reminder:
-            offers = [SNOOZE, *[DONE] * (task.mode is Mode.USER)]
+            offers = [SNOOZE, *[DONE] * (task.mode is Mode.USER), *offers * task.is_for_later]
         can_open = len(offers) < 2 and group_of(task) is not Group.RUNNING
         asks = task.status is Status.PROPOSED and not (task.starts_at or is_reminder)
         # Rebuilt only when they change, or a click would be lost each time that the run takes a step.

@@ -89,6 +89,8 @@ def standing(task: Task) -> tuple[str, Tone]:
         return "Starts in a moment", Tone.RUNNING
     if task.needs is Need.PERMISSION and (request := task.runs[-1].request):
         return _REQUESTS[request.access], Tone.WAITING
+    if task.is_for_later and (when := due(task, now())):
+        return when
     if task.needs:
         return _NEEDS[task.needs], Tone.WAITING
     if has_result(task):
@@ -158,7 +160,7 @@ def day(when: date, now: datetime) -> str:
 
 
 def due(task: Task, now: datetime) -> tuple[str, Tone] | None:
-    if task.unclear_time:
+    if task.unclear_time and task.status.is_open:
         return "When?", Tone.WAITING
     if task.due is None:
         return None

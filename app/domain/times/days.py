@@ -8,11 +8,20 @@ from datetime import date, time, timedelta
 from dateutil.easter import easter
 from dateutil.relativedelta import relativedelta
 
-from autoclawd.app.domain.times.fields import DAY_FIELDS, Clock, DayPart, Edge, NotUnderstood, Span, TimeFields
+from autoclawd.app.domain.times.fields import (
+    CALENDAR_FIELDS,
+    DAY_FIELDS,
+    Clock,
+    DayPart,
+    Edge,
+    NotUnderstood,
+    Span,
+    TimeFields,
+)
 
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
-# Enough to reach the next 29 February.
-_MONTHS_SEARCHED = 100
+# A date with no year is within one. Easter moves by a month.
+_MONTHS_SEARCHED = 14
 # With no other sign, an hour before this one is in the afternoon.
 FIRST_MORNING_HOUR = 7
 
@@ -32,32 +41,40 @@ def days_of_span(span: Span, today: date) -> Days:
 
 def dates_from(fields: TimeFields, today: date, step: int) -> Iterator[Days]:
     """The dates, months or years that fit, going forwards from today's month or, with a `step` of -1, backwards."""
-    first, count = today.replace(day=1), _MONTHS_SEARCHED
+    first = days_of_span(Span("quarter" if fields.quarter else "month"), today)[0]
+    count = _MONTHS_SEARCHED
     if fields.year or (fields.span and fields.span.count is not None):
         within = days_of_span(Span("year"), date(fields.year, 1, 1)) if fields.year else None
         first, last = within or days_of_span(fields.span or Span("month"), today)
         count, step = (last.year - first.year) * 12 + last.month - first.month + 1, 1
-        if not fields.has("month", "day", "nth", "days_after_easter"):
+        if not fields.has(*set(CALENDAR_FIELDS) - {"year"}):
             yield first, last
             return
     for month in (first + relativedelta(months=step * n) for n in range(count)):
-        if fields.month in (None, month.month) and _is_the_month_for_nth(fields, month):
+        if fields.quarter:
+            if month.month == 3 * fields.quarter - 2 and not fields.has("nth", "day", "week_of_month"):
+                yield days_of_span(Span("quarter"), month)
+        elif fields.month in (None, month.month) and _is_the_month_for_nth(fields, month):
             with suppress(ValueError, IndexError):
                 yield _days_in_month(fields, month)
 
 
 def _is_the_month_for_nth(fields: TimeFields, month: date) -> bool:
     """The last day of a quarter is in its last month."""
-    if not (fields.nth and fields.span) or fields.month:
+    nth = fields.nth or fields.week_of_month
+    if not (nth and fields.span) or fields.month:
         return True
     first, last = days_of_span(Span(fields.span.unit), month)
-    return month.month == (last if fields.nth < 0 else first).month
+    return month.month == (last if nth < 0 else first).month
 
 
 def _days_in_month(fields: TimeFields, month: date) -> Days:
     days = [month + timedelta(n) for n in range(monthrange(month.year, month.month)[1])]
     if fields.days_after_easter is not None:
         day = days[days.index(easter(month.year) + timedelta(fields.days_after_easter))]
+    elif fields.week_of_month:
+        week = days[-7:] if fields.week_of_month < 0 else days[7 * (fields.week_of_month - 1) :][:7]
+        return week[0], week[-1]
     elif fields.nth:
         day = [each for each in days if each.weekday() in (fields.weekdays or ())][fields.nth - (fields.nth > 0)]
     elif fields.day is not None:
@@ -68,7 +85,7 @@ def _days_in_month(fields: TimeFields, month: date) -> Days:
 
 
 def is_on_the_calendar(fields: TimeFields) -> bool:
-    return fields.has("day", "month", "year", "nth", "days_after_easter")
+    return fields.has(*CALENDAR_FIELDS)
 
 
 def day_to_come(fields: TimeFields, today: date) -> date | None:
@@ -129,7 +146,7 @@ def _day_within(days: Days, edge: Edge | None, today: date) -> date:
     length = (last - first).days + 1
     if length > 100 and edge is None and first > today:
         raise NotUnderstood
-    end = last - timedelta(2) if length == 7 else last
+    end = last - timedelta(2) if length == 7 and last.weekday() == 6 else last
     middle = first + timedelta(14 if 7 < length < 32 else (end - first).days // 2)
     if edge is None:
         return max(today, first if first > today or length == 2 else end)

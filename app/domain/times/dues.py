@@ -11,7 +11,8 @@ from operator import or_
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.times.days import day_to_come, hours_into_day, since_midnight
 from autoclawd.app.domain.times.fields import CLOCK_FIELDS, DAY_FIELDS, Clock, NotUnderstood, TimeFields
-from autoclawd.app.domain.times.grammar import END_OF_DAY
+from autoclawd.app.domain.times.grammar.terms import END_OF_DAY
+from autoclawd.app.domain.times.lengths import length_of
 from autoclawd.app.domain.times.phrases import TimePhrase, whole_phrase
 from autoclawd.app.domain.times.repeats import DAY_CODES, Repeat
 from autoclawd.app.domain.times.series import series_of
@@ -83,6 +84,9 @@ def _due(fields: TimeFields, lead: str, said: datetime, earlier: Due | None) -> 
 def _kept(fields: TimeFields, earlier: Due) -> TimeFields:
     """ "Make it Friday" keeps the hour, and "make it eight" keeps the evening."""
     before = wall_clock(earlier.at, fields.zone)
+    if fields.from_now and not fields.from_now.span:
+        # "Friday, same time"
+        fields = replace(fields, from_now=None)
     if earlier.is_all_day or (fields.from_now and fields.from_now.is_on_the_clock) or fields.day_part:
         return fields
     if fields.every and fields.every[1] in ("minute", "hour"):
@@ -116,11 +120,18 @@ def _once(fields: TimeFields, lead: str, said: datetime, earlier_day: date | Non
     if fields.until and not fields.has(*CLOCK_FIELDS):
         fields |= fields.until
     now = wall_clock(said, fields.zone)
+    if fields.minute_of_hour is not None:
+        if len(fields.given) > 1:
+            raise NotUnderstood
+        minutes = (fields.minute_of_hour - now.minute) % 60 or 60
+        return Due((said + timedelta(minutes=minutes)).replace(second=0, microsecond=0).astimezone())
     day, hours = day_to_come(fields, now.date()), hours_into_day(fields.clock, fields.day_part)
     if fields.from_now and fields.from_now.is_on_the_clock:
         if not fields.from_now.span and day and hours is None:
             # "This time tomorrow"
             hours = since_midnight(now.time())
+            if fields.span and fields.span.count and fields.given.keys() == {"span", "from_now"}:
+                day = length_of(f"{fields.span.count} {fields.span.unit}").after(now.date())
         elif fields.clock or day not in (None, now.date()) or fields.from_now.span <= timedelta():
             raise NotUnderstood
         else:
@@ -147,7 +158,7 @@ def _on_a_day(day: date, fields: TimeFields, lead: str, said: datetime) -> Due:
         if not (fields.span and fields.span.unit == "weekend"):
             raise NotUnderstood
         day += timedelta(7 - day.weekday())
-    elif lead.endswith("before") and not fields.edge:
+    elif lead.endswith("before") and " or " not in lead and not fields.edge:
         day = max(today, day - timedelta(1))
     # Work for "today" or "this week" can start now.
     has_begun = day == today or (fields.span is not None and fields.span.unit != "weekend" and not fields.span.count)
@@ -156,6 +167,9 @@ def _on_a_day(day: date, fields: TimeFields, lead: str, said: datetime) -> Due:
 
 def _at_an_hour(fields: TimeFields, day: date | None, hours: timedelta, now: datetime, *, may_move: bool) -> datetime:
     at = datetime.combine(day or now.date(), time()) + hours
+    # Said after midnight, "tonight at two" is in the night that has begun.
+    if fields.days_ahead == 0 and fields.day_part and at - timedelta(1) > now:
+        return at - timedelta(1)
     if at > now:
         return at
     clock, part = fields.clock, fields.day_part

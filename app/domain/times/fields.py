@@ -54,8 +54,10 @@ class TimeFields:
     which: int | None = None
     # "The first Monday" is 1, and "the last day" -1.
     nth: int | None = None
+    week_of_month: int | None = None
     day: int | None = None
     month: int | None = None
+    quarter: int | None = None
     year: int | None = None
     days_after_easter: int | None = None
     span: Span | None = None
@@ -67,6 +69,8 @@ class TimeFields:
     lasting: Length | None = None
     lately: Length | None = None
     clock: Clock | None = None
+    # "At half past", with no hour.
+    minute_of_hour: int | None = None
     day_part: DayPart | None = None
     zone: str | None = None
     every: tuple[int, str] | None = None
@@ -102,5 +106,6 @@ class TimeFields:
         return replace(self, **theirs)
 
 
-DAY_FIELDS = ("days_ahead", "weekdays", "which", "nth", "day", "month", "year", "days_after_easter", "span", "edge")
+CALENDAR_FIELDS = ("nth", "week_of_month", "day", "month", "quarter", "year", "days_after_easter")
+DAY_FIELDS = (*CALENDAR_FIELDS, "days_ahead", "weekdays", "which", "span", "edge")
 CLOCK_FIELDS = ("clock", "day_part")

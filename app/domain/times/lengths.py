@@ -10,13 +10,14 @@ _SECONDS = {"second": 1, "minute": 60, "hour": 3600}
 _DAYS = {"day": 1, "night": 1, "week": 7, "fortnight": 14}
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _AMOUNTS = {"couple": 2, "few": 3, "several": 3, "3 quarter": 0.75, "quarter": 0.25, "half": 0.5, "1/2": 0.5}
+_AMOUNTS |= {"1/4": 0.25, "3/4": 0.75}
 
 UNIT = r"(?:second|minute|hour|(?:(?:working|business|work) )?day|week|fortnight|month|year)"
 _AMOUNT = (
-    r"(?:(?:3 quarter|(?:a |1 )?quarter|(?:a )?half|1/2)(?: of)?(?: an?)?|(?:a )?(?:couple(?: of)?|few)|several"
+    r"(?:(?:3 quarter|(?:a |1 )?quarter|(?:a )?half|1/2|[13]/4)(?: of)?(?: an?)?|(?:a )?(?:couple(?: of)?|few)|several"
     r"|\d{1,5}(?:\.\d\d?)?|an?|another)"
 )
-_FRACTION = r"(?: and a (?:half|quarter))?"
+_FRACTION = r"(?: and (?:an? )?(?:half|quarter))?"
 _ONE = rf"{_AMOUNT}{_FRACTION}(?: more)? {UNIT}{_FRACTION}"
 LENGTH = rf"{_ONE}(?:(?: ,| and)? {_ONE}){{0,2}}"
 
@@ -60,8 +61,8 @@ def length_of(words: str) -> Length:
     """Of words that match LENGTH, or a unit alone."""
     months = days = working_days = seconds = 0.0
     unit = ""
-    for found in re.finditer(rf"(.*?)\b({UNIT})( and a (?:half|quarter))?", words):
-        unit, amount = found[2], _amount(f"{found[1]} {found[3] or ''}")
+    for found in re.finditer(rf"(.*?)\b({UNIT})({_FRACTION})", words):
+        unit, amount = found[2], _amount(f"{found[1]} {found[3]}")
         months += amount * _MONTHS.get(unit, 0)
         days += amount * _DAYS.get(unit, 0)
         seconds += amount * _SECONDS.get(unit, 0)
@@ -74,7 +75,7 @@ def length_of(words: str) -> Length:
 
 
 def _amount(words: str) -> float:
-    whole, *fraction = re.split(r"and a (?=half|quarter)", words.removeprefix(" and").strip())
+    whole, *fraction = re.split(r"and (?:an? )?(?=half|quarter)", words.strip())
     named = next((value for name, value in _AMOUNTS.items() if name in whole), None)
     number = re.search(r"[\d.]+", whole)
     return (named or (float(number[0]) if number else 1)) + sum(_AMOUNTS[each.split()[0]] for each in fraction)

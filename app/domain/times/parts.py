@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from autoclawd.app.domain.times.fields import DAY_FIELDS, Clock, TimeFields
-from autoclawd.app.domain.times.grammar import Role, rules
+from autoclawd.app.domain.times.fields import Clock, TimeFields
+from autoclawd.app.domain.times.grammar.rules import Role, rules
 from autoclawd.app.domain.times.words import Word
 
 # A time may be followed by one of these. After a number, any other word is probably what it counts.
@@ -41,16 +41,60 @@ class Part:
         return bool(self.fields and self.fields.has(*names))
 
 
+@dataclass(frozen=True)
+class Setting:
+    """What stands around a part: the parts that touch it on each side, and the words beyond those."""
+
+    before: Sequence[Part]
+    after: Sequence[Part]
+    word_before: str
+    word_after: str
+    is_answer: bool
+
+    @property
+    def lead(self) -> str:
+        return self.before[-1].text if self.before and self.before[-1].role is Role.LEAD else ""
+
+    @property
+    def join(self) -> str:
+        return self.before[-1].text if self.before and self.before[-1].role is Role.JOIN else ""
+
+    @property
+    def time_before(self) -> Part | None:
+        """With at most a conjunction and a preposition between."""
+        return next((each for each in reversed(self.before[-3:]) if each.is_a_time), None)
+
+    @property
+    def time_after(self) -> Part | None:
+        """With at most one conjunction or preposition between."""
+        return next((each for each in self.after[:2] if each.is_a_time), None)
+
+    @property
+    def touches_a_time(self) -> bool:
+        return bool(self.after) and self.after[0].role in (Role.SURE, Role.ADVERB, Role.TRAILING)
+
+    @property
+    def is_closed(self) -> bool:
+        return ends_a_phrase(self.word_after) or self.touches_a_time
+
+
+def ends_a_phrase(word: str) -> bool:
+    return word in _FUNCTION_WORDS or word in ".,;:!?)"
+
+
 def runs_of_parts(text: str, words: Sequence[Word], *, is_answer: bool) -> Iterator[list[Part]]:
     """Parts that follow each other with no other word between them."""
-    parts = list(_scan(text, words))
+    parts, texts = list(_scan(text, words)), [*(word.text for word in words), ""]
     run: list[Part] = []
     for place, part in enumerate(parts):
         if run and run[-1].last != part.first:
             yield run
             run = []
-        following = next((each for each in parts[place + 1 : place + 2] if each.first == part.last), None)
-        if kept := _in_context(part, run, following, words, is_answer=is_answer):
+        after = [part]
+        for each in parts[place + 1 : place + 3]:
+            after += [each] if each.first == after[-1].last else []
+        setting = Setting(run, after[1:], texts[(run or [part])[0].first - 1], texts[part.last], is_answer)
+        if kept := _in_its_setting(part, setting):
             run.append(kept)
     yield run
 
@@ -75,88 +119,129 @@ def _scan(text: str, words: Sequence[Word]) -> Iterator[Part]:
         place += 1
 
 
-def _in_context(
-    part: Part, run: list[Part], following: Part | None, words: Sequence[Word], *, is_answer: bool
-) -> Part | None:
-    """`run` is the parts just before it."""
-    lead = run[-1].text if run and run[-1].role is Role.LEAD else ""
-    times = [each for each in run if each.is_a_time]
-    is_after_a_time = bool(times) and (run[-1].is_a_time or (len(run) > 1 and run[-2].is_a_time))
-    is_before_a_time = following is not None and following.role in (Role.SURE, Role.ADVERB, Role.TRAILING)
-    next_word = words[part.last].text if part.last < len(words) else "."
-    is_closed = next_word in _FUNCTION_WORDS or next_word in ".,;:!?)" or is_before_a_time
+def _in_its_setting(part: Part, setting: Setting) -> Part | None:
     match part.role:
+        case Role.SURE if re.fullmatch(r"from \d+ (to|-) \d+", part.text):
+            # "Raise the limit from 3 to 5 tomorrow"
+            return part if setting.time_before or setting.is_answer or setting.word_before in ("", "me") else None
+        case Role.SURE if re.fullmatch(r"between \d+ and \d+", part.text):
+            return part if setting.is_closed else None
+        case Role.SURE if re.fullmatch(r"\d+ (to|of|after|before|until) \d+", part.text):
+            # "Page 5 of 10"
+            is_led = setting.lead in ("at", "by", "before", "around", "until") or setting.time_before
+            return part if (is_led and setting.is_closed) or setting.is_answer else None
         case Role.TRAILING:
-            is_of_a_clock = part.fields is not None or any(each.has("clock") for each in times)
-            return (
-                part
-                if run and (run[-1].is_a_time or (is_after_a_time and run[-1].text == ",")) and is_of_a_clock
-                else None
-            )
+            return _trailing(part, setting)
         case Role.ADVERB:
-            return part if is_closed or (following and following.is_a_time) or not part.first else None
-        case Role.LOOSE if part.has("year") and not part.has("month") and lead == "at":
-            return replace(part, role=Role.HOUR, fields=_as_clock(part.text))
-        case Role.LOOSE:
-            return part if _is_a_date(part, run, following, is_closed=is_closed, is_answer=is_answer) else None
+            return part if setting.is_closed or setting.time_after or setting.time_before or not part.first else None
         case Role.HOUR:
-            before = words[run[0].first - 1].text if run and run[0].first else ""
-            opens = bool(run) and lead == "at" and before in ("", "me")
-            is_plural = next_word.endswith("s") or next_word in ("%", "percent", "of", "point", "-")
-            if not (is_closed or ((opens or (times and lead == "at")) and not is_plural)):
-                return None
-            is_led = bool(_CLOCK_LEADS.search(lead)) or (lead in ("like", "say", "maybe", "roughly") and len(run) > 1)
-            if is_led and lead in ("about", "from") and not (len(run) > 1 or is_before_a_time or is_answer):
-                return None
-            is_listed = is_after_a_time and run[-1].role is Role.JOIN and run[-1].text != ","
-            is_beside = (is_after_a_time and not lead and not is_listed) or (
-                is_before_a_time and not part.text.isdigit()
-            )
-            is_set = lead == "for" and (is_after_a_time or is_before_a_time or before in ("reminder", "alarm", "it"))
-            if part.fields is None and not (lead == "at" and times) and not is_listed:
-                return part if lead == "at" and not part.text.isdigit() else None
-            is_listed = is_listed and times[-1].has("clock")
-            is_alone = not part.first or (is_answer and not lead)
-            return (
-                part
-                if is_led or is_beside or is_listed or is_set or (is_alone and (is_answer or is_before_a_time))
-                else None
-            )
+            return _number(part, setting)
+        case Role.LOOSE if part.has("day_part"):
+            return _part_of_day(part, setting)
+        case Role.LOOSE if re.fullmatch(r"\d{4}", part.text):
+            return _year(part, setting)
+        case Role.LOOSE if part.has("day") and not part.has("month"):
+            return _ordinal(part, setting)
+        case Role.LOOSE:
+            return _name(part, setting)
     return part
 
 
-def _is_a_date(part: Part, run: list[Part], following: Part | None, *, is_closed: bool, is_answer: bool) -> bool:
-    lead = run[-1].text if run and run[-1].role is Role.LEAD else ""
-    is_after_a_time = any(each.is_a_time for each in run[-2:])
-    is_beside = is_after_a_time or (following is not None and following.role in (Role.SURE, Role.HOUR))
-    is_of = following is not None and following.text == "of"
-    if part.has("day_part"):
-        is_of_a_day = bool(run) and run[-1].is_a_time
-        return (
-            is_of_a_day
-            or (is_closed and (is_after_a_time or is_answer or lead in ("by", "until", "before")))
-            or (is_of and part.text.startswith("the"))
-        )
-    if part.has("day") and not part.has("month"):
-        has_article = part.text.startswith("the ")
-        is_led = bool(_DAY_LEADS.search(lead)) and lead not in ("in", "at")
-        is_late = has_article and not lead and part.fields is not None and (part.fields.day or 0) > 3
-        return (
-            (is_closed or is_of or is_beside)
-            and (is_led or is_beside or is_late or is_answer or (is_of and has_article))
-            and (is_closed or following is not None)
-        )
-    if part.has("year") and not part.has("month"):
-        return lead in ("in", "since", "before", "after", "until", "during", "by", "from") or (
-            is_answer or any(each.has(*DAY_FIELDS) for each in run[-2:])
-        )
-    is_led = bool(_DAY_LEADS.search(lead)) and (lead != "for" or not part.has("month") or is_closed)
-    is_named_month = part.has("month") and not part.has("day", "nth")
+def _unclear(part: Part) -> Part:
+    return replace(part, role=Role.SURE, fields=None)
+
+
+def _trailing(part: Part, setting: Setting) -> Part | None:
+    if not (setting.time_before and (setting.before[-1].is_a_time or setting.join == ",")):
+        return None
+    # After a day, "dinner time" is not a zone.
+    is_an_unknown_zone = part.fields is None and any(each.has("clock") for each in setting.before)
+    return part if part.fields is not None or is_an_unknown_zone else None
+
+
+def _number(part: Part, setting: Setting) -> Part | None:
+    """An hour, a day of the month, or nothing to do with time."""
+    lead, earlier, later = setting.lead, setting.time_before, setting.time_after
+    opens = lead == "at" and (earlier or setting.word_before in ("", "me"))
+    counts = setting.word_after.endswith("s") or setting.word_after in ("%", "percent", "of", "point", "-")
+    if not (setting.is_closed or (opens and not counts) or (later and setting.word_after == "-")):
+        return None
+    if earlier:
+        return _number_after_a_time(part, earlier, setting)
+    is_plain = part.text.isdigit()
+    # "Three Fridays from now", and "from 13 to 15 July"
+    if is_plain and not _CLOCK_LEADS.search(lead) and setting.touches_a_time and later and later.role is Role.ADVERB:
+        return _unclear(part) if later.has("weekdays") else None
+    if is_plain and later and later.has("day") and setting.word_after in ("to", "-", "and", "or", "through", "of"):
+        is_a_day = part.text.isdigit() and len(part.text) < 3 and lead != "at"
+        return replace(part, fields=TimeFields(day=int(part.text))) if is_a_day else part
+    if part.fields is None:
+        return part if lead == "at" and not (is_plain and len(part.text) > 2) else None
+    is_set = lead == "for" and (setting.touches_a_time or setting.word_before in ("reminder", "alarm", "it"))
+    is_led = _CLOCK_LEADS.search(lead) and (lead not in ("about", "from") or len(setting.before) > 1 or later)
+    is_hedged = lead in ("like", "say", "maybe", "roughly") and len(setting.before) > 1
+    is_beside = setting.touches_a_time and (not is_plain or not part.first or setting.word_after == "ish")
+    return part if is_set or is_led or is_hedged or is_beside or setting.is_answer else None
+
+
+def _number_after_a_time(part: Part, earlier: Part, setting: Setting) -> Part:
+    if setting.lead or not part.text.isdigit() or len(part.text) > 2:
+        return part
+    number = int(part.text)
+    # "August 20 and 30", and "Friday 23"
+    is_listed_day = earlier.has("day") and setting.join not in ("", ",")
+    if is_listed_day or (earlier.has("weekdays") and not setting.join and number > 12):
+        return replace(part, fields=TimeFields(day=number))
+    return _unclear(part) if earlier.has("day") and number > 12 else part
+
+
+def _part_of_day(part: Part, setting: Setting) -> Part | None:
+    is_after_a_day = bool(setting.before) and setting.before[-1].is_a_time
+    is_led = setting.lead in ("by", "until", "before") and part.text != "lunch"
+    is_listed = setting.time_before and (setting.join or part.text != "lunch")
+    is_of_a_day = setting.word_after == "of" and setting.time_after
     return (
-        (is_led and (is_closed or is_named_month)) or is_answer or (is_beside and (is_closed or following is not None))
+        part
+        if is_after_a_day or is_of_a_day or (setting.is_closed and (is_listed or is_led or setting.is_answer))
+        else None
     )
 
 
-def _as_clock(digits: str) -> TimeFields | None:
-    hour, minute = divmod(int(digits), 100)
-    return TimeFields(clock=Clock(hour, minute, is_certain=True)) if minute < 60 else None
+def _year(part: Part, setting: Setting) -> Part | None:
+    if setting.lead == "at":
+        hour, minute = divmod(int(part.text), 100)
+        return replace(part, fields=TimeFields(clock=Clock(hour, minute, is_certain=True)) if minute < 60 else None)
+    is_led = setting.lead in ("in", "since", "before", "after", "until", "during", "by", "from")
+    return part if is_led or setting.is_answer or setting.time_before else None
+
+
+def _ordinal(part: Part, setting: Setting) -> Part | None:
+    assert part.fields and part.fields.day is not None
+    later = setting.time_after
+    if later and later.has("nth") and setting.word_after in ("and", ","):
+        # "The first and third Friday of the month"
+        return replace(part, fields=TimeFields(nth=part.fields.day))
+    if later and (later.has("nth", "week_of_month") or (later.has("weekdays") and setting.touches_a_time)):
+        return _unclear(part)
+    if later and later.has("days_ahead") and not (part.text.startswith("the ") and setting.lead):
+        return None
+    if later and (setting.word_after in ("of", "and", "to", "or", "-") or setting.touches_a_time):
+        return part
+    is_led = _DAY_LEADS.search(setting.lead) and setting.lead not in ("in", "at")
+    # "The first" and "the second" are more often things than days.
+    is_late = part.text.startswith("the ") and not setting.lead and part.fields.day > 3
+    is_a_date = is_led or is_late or setting.time_before or setting.is_answer
+    return part if is_a_date and (setting.is_closed or later) else None
+
+
+def _name(part: Part, setting: Setting) -> Part | None:
+    """A month, a holiday, "the weekend", "Sat" or "3/14"."""
+    is_a_month = part.has("month") and not part.has("day", "nth")
+    is_led = _DAY_LEADS.search(setting.lead) and (setting.is_closed or (is_a_month and setting.lead != "for"))
+    if setting.lead == "for" and part.has("day", "nth", "days_after_easter") and not setting.time_before:
+        # A present for Christmas is not due on Christmas Day.
+        is_led = is_led and "/" in part.text
+    is_before = setting.time_after and (setting.word_after in ("at", ",") or setting.after[0].is_a_time)
+    is_a_verb = part.text in ("may", "march") and not setting.lead
+    is_beside = (is_before and not is_a_verb) or (setting.time_before and (setting.is_closed or setting.time_after))
+    return part if is_led or is_beside or setting.is_answer else None

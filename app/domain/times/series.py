@@ -16,7 +16,7 @@ _LONGEST_MONTHS = (31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31)
 def series_of(fields: TimeFields, said: datetime, usual: time) -> tuple[datetime, Repeat]:
     """A series of whole days has no hour in its rule, and its first time is at the `usual` one."""
     assert fields.every
-    if fields.has("shift", "lately", "days_after_easter", "year"):
+    if fields.has("shift", "lately", "days_after_easter", "year", "quarter", "week_of_month"):
         raise NotUnderstood
     fields = _with_bounds(fields)
     now = wall_clock(said, fields.zone).replace(second=0, microsecond=0)
@@ -60,6 +60,8 @@ def _by_the_clock(fields: TimeFields, now: datetime, begins: date) -> tuple[dict
         raise NotUnderstood
     terms = _frequency(count, unit) | _weekdays(fields.weekdays)
     midnight, opens = datetime.combine(begins, time()), hours_into_day(fields.clock, None)
+    if fields.minute_of_hour is not None:
+        opens = timedelta(minutes=fields.minute_of_hour)
     if opens is None:
         return terms, now if begins == now.date() else midnight
     if fields.until and fields.until.given.keys() == {"clock"}:
@@ -77,7 +79,11 @@ def _by_the_day(fields: TimeFields, now: datetime, begins: date, usual: time) ->
     assert fields.every
     count, unit = fields.every
     weekdays, day, month, nth = fields.weekdays, fields.day, fields.month, fields.nth
-    if fields.span and fields.span.count is not None:
+    if fields.minute_of_hour is not None:
+        raise NotUnderstood
+    if fields.span == Span("weekend"):
+        weekdays = (5, 6)
+    elif fields.span and fields.span.count is not None:
         begins = max(begins, days_of_span(fields.span, now.date())[0])
     elif fields.span and fields.span.unit != unit:
         raise NotUnderstood

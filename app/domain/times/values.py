@@ -28,7 +28,7 @@ class Due:
             return None
         first = moment_at(datetime.combine(wall_clock(self.at).date(), MORNING)) if self.is_all_day else self.at
         at = next(self.repeat.times(first, max(self.at, moment)), None)
-        return at and replace(self, at=at)
+        return replace(self, at=at) if at else None
 
     def latest_by(self, moment: datetime) -> "Due":
         """The last time of its series that has come by then."""

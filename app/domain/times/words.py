@@ -38,12 +38,15 @@ _SPELLINGS = (
     | dict.fromkeys(("tmrw", "tmr", "tomorow", "tommorow", "tommorrow"), "tomorrow")
     | dict.fromkeys(("till", "til"), "until")
     | {"thru": "through", "each": "every", "–": "-", "—": ",", "midday": "noon"}
+    | {f"{word}ish": word for word in ("noon", "afternoon", "midnight", "lunchtime")}
+    | {"wednsday": "wednesday", "wensday": "wednesday", "twelveth": "twelfth", "untill": "until", "wkend": "weekend"}
 )
 _AFTER_DIGITS = {"s": "second", "m": "minute", "h": "hour", "d": "day", "w": "week"}
+_GLUED_HALF = re.compile(r"(?:\d:\d\d|\bat \d\d?)$")
 _TOKEN = re.compile(
     r"""\d{4}-\d\d?-\d\d?(?!\d) | \d{1,4}(?:[/.-]\d\d?[/.-]\d{4}|/\d\d?(?:/\d\d)?)(?!\d)
-    | \d+(?:st|nd|rd|th)\b | \d+(?:[:.]\d+)*
-    | (?P<half>[ap])(?:\.\ ?m\b\.?|\ ?m\b) | o['\ ]\ ?clock\b | 's\b
+    | \d+(?:st|nd|rd|th)\b | \d\d?h\d\d\b | \d+(?:[:.]\d+)*
+    | (?P<half>[ap])(?:\ ?\.\ ?m\b\.?|\ ?m\b) | o['\ ]\ ?clock\b | 's\b
     | [^\W\d]\w*(?:[./]\w+|'(?!s\b)\w+)* | \S""",
     re.VERBOSE,
 )
@@ -68,6 +71,10 @@ def _tokens(text: str) -> Iterator[Word]:
     last = ""
     for found in _TOKEN.finditer(text):
         word = f"{found['half']}m" if found["half"] else re.sub(r"^o\W+clock", "oclock", found[0])
+        if word in ("a", "p") and _GLUED_HALF.search(text[max(0, found.start() - 6) : found.start()]):
+            word += "m"
+        # 8h30 is on a clock of 24 hours.
+        word = re.sub(r"^(\d\d?)h(?=\d)", lambda hour: f"{hour[1]:0>2}:", word)
         is_suffix = text[found.start() - 1 : found.start()].isdigit()
         is_abbreviation_mark = word == "." and last not in (*WEEKDAYS, *MONTHS) and _SPELLINGS.get(last) in MONTHS
         if not is_abbreviation_mark:
@@ -76,16 +83,11 @@ def _tokens(text: str) -> Iterator[Word]:
 
 
 def _with_numbers(words: list[Word]) -> Iterator[Word]:
-    texts, place = [word.text for word in words], 0
+    # "Twenty seconds" is no ordinal, though its unit is spelled "second" by now.
+    texts = ["" if word.text == "second" and word.end - word.start != len("second") else word.text for word in words]
+    place = 0
     while place < len(words):
         number, count = _number(texts[place : place + 7], texts[place - 1] if place else "")
-        # "Seconds" was spelled "second" above, and is no ordinal.
-        if (
-            count
-            and texts[place + count - 1] == "second"
-            and words[place + count - 1].end - words[place + count - 1].start != 6
-        ):
-            number, count = _number(texts[place : place + count - 1] or [""], "")
         yield Word(number, words[place].start, words[place + count - 1].end) if count else words[place]
         place += count or 1
 
@@ -131,4 +133,6 @@ def _without_hyphens(words: list[Word]) -> Iterator[Word]:
 
 def _is_an_ordinal_second(words: list[Word], place: int) -> bool:
     before = words[place - 1].text if place else ""
-    return words[place].text == "second" and before in ("the", "every", "", *MONTHS)
+    after = "".join(word.text for word in words[place + 1 : place + 2])
+    is_placed = before in ("the", "every", *MONTHS) or after in ("of", "week", *WEEKDAYS)
+    return words[place].text == "second" and is_placed and not before.isdigit()

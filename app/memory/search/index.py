@@ -11,10 +11,10 @@ from autoclawd.app.domain.errors import Stopped
 from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.search import Filters, Hit
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.domain.times.periods import find_period
 from autoclawd.app.loops import turns
 from autoclawd.app.memory.search.embedder import NO_MODEL, RETRY_SECONDS, Embedder
 from autoclawd.app.memory.search.matching import likeliest, match
-from autoclawd.app.memory.search.periods import find_period
 from autoclawd.app.memory.search.ranking import NEARBY, rank
 from autoclawd.app.memory.search.scope import Scope
 from autoclawd.app.memory.search.terms import telling, words
@@ -74,7 +74,7 @@ class Index:
             period = None if since or until else find_period(query, now())
             if period and not telling(period.rest):
                 since, until, is_listing = period.since, period.until, True
-            elif period and scope.narrow(period):
+            elif period and not period.names_no_day and scope.narrow(period):
                 query = period.rest
             if is_listing:
                 return _first_allowed(reader, scope, reader.newest(since, until), limit)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autoclawd.app.domain.search import Filters, HitKind
-from autoclawd.app.memory.search.periods import Period
+from autoclawd.app.domain.times.periods import Period
 from autoclawd.app.memory.search.terms import phrase, words
 from autoclawd.app.storage.search_index import IndexReader
 

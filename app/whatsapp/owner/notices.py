@@ -46,8 +46,11 @@ def _lines(task: Task) -> list[str]:
     summary = summary if len(summary) <= SUMMARY_CHARACTERS else f"{summary[:SUMMARY_CHARACTERS]}… (more in the Inbox)"
     go_on = ["continue"] if task.may_continue else []
     match task.status:
-        case Status.PROPOSED | Status.POSSIBLE if task.mode is Mode.USER:
+        case Status.PROPOSED | Status.POSSIBLE if task.unclear_time:
+            return [f"on your list: {task.title}", task.reason, "Write it as in: make it Friday at 3"]
+        case Status.PROPOSED | Status.POSSIBLE if task.mode is Mode.USER or task.is_for_later:
             due = f", for {moment(task.due)}" if task.due else ""
+            due += f" ({task.repeat.in_words()})" if task.repeat else ""
             return [f"on your list{due}: {task.title}", _answers(task, "done", "dismiss")]
         case Status.PROPOSED | Status.POSSIBLE:
             run = ("run in PROJECT", "run alone") if task.needs is Need.PROJECT else ("run",)

@@ -11,9 +11,9 @@ from autoclawd.app.assistant.documents import as_jpeg
 from autoclawd.app.capabilities.workflows.records import parse_workflow
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.text import escaped, inert, plain
+from autoclawd.app.domain.times.dues import parse_due
+from autoclawd.app.domain.times.periods import parse_period
 from autoclawd.app.memory import markdown
-from autoclawd.app.memory.search.periods import parse_period
-from autoclawd.app.pipeline.due import find_when, parse_due
 from autoclawd.app.storage.settings_file import SettingsFile, store
 from autoclawd.app.webapps.action_log import steps_in
 from tests.fixtures.library import write_skill
@@ -33,8 +33,9 @@ def test_so_is_a_period():
 
 
 def test_only_a_space_or_a_dash_joins_forty_and_five():
-    assert find_when("at six forty-five pm", NOW).clock == time(18, 45)
-    assert find_when("at six forty_five", NOW) is None
+    assert parse_due("at six forty-five pm", NOW).at.time() == time(18, 45)
+    with pytest.raises(UserError, match="is not a due time"):
+        parse_due("at six forty_five", NOW)
 
 
 def test_a_moment_that_no_clock_can_place_is_refused(core):

@@ -21,12 +21,13 @@ from autoclawd.app.domain.exclusions import Exclusions
 from autoclawd.app.domain.forgetting import length_of
 from autoclawd.app.domain.screen import View
 from autoclawd.app.domain.text import escaped
+from autoclawd.app.domain.times.dues import parse_due, read_dues
+from autoclawd.app.domain.times.periods import find_period, parse_period
+from autoclawd.app.domain.times.phrases import find_times, likely_due
 from autoclawd.app.hearing.address import find_address
 from autoclawd.app.hearing.transcripts import read_transcript
 from autoclawd.app.memory import markdown
-from autoclawd.app.memory.search.periods import find_period, parse_period
 from autoclawd.app.pipeline.clean import clean
-from autoclawd.app.pipeline.due import find_when, parse_due
 from autoclawd.app.registry import as_json
 from autoclawd.app.scheduler import times
 from autoclawd.app.settings import DECLARATIONS, Settings
@@ -150,7 +151,7 @@ def page(text):
 
 PARSERS = {
     "due time": (lambda text: parse_due(text, NOW), (*DUES, *MOMENTS)),
-    "spoken due time": (lambda text: (when := find_when(text, NOW)) and when.due(NOW), DUES),
+    "spoken due time": (lambda text: read_dues(likely_due(find_times(text)), NOW), DUES),
     "period": (lambda text: (find_period(text, NOW), parse_period(text, NOW)), (*PERIODS, *MOMENTS)),
     "length": (lambda text: NOW - length_of(text), ("10m", "2 hours", "1.5d")),
     "schedule": (

@@ -42,9 +42,43 @@ def test_what_is_no_time_is_refused_with_examples(words):
         parse(words)
 
 
-def test_an_interval_that_cron_would_make_uneven_is_refused():
-    with pytest.raises(UserError, match="one of 1, 2, 3, 4, 6, 8, 12"):
-        parse("every 5 hours")
+@pytest.mark.parametrize(
+    ("words", "times"),
+    [
+        ("Friday at 3", "01-04 15:00, 01-11 15:00, 01-18 15:00"),
+        ("every Monday at nine", "01-07 09:00, 01-14 09:00, 01-21 09:00"),
+        ("tomorrow at 3", "01-02 15:00"),
+        ("once on Friday at 3", "01-04 15:00"),
+        ("in two hours", "01-01 12:20"),
+        ("daily at 9 and 17:30", "01-01 17:30, 01-02 09:00, 01-02 17:30"),
+        ("every 5 hours", "01-01 15:20, 01-01 20:20, 01-02 01:20"),
+        ("every other Friday at noon", "01-04 12:00, 01-18 12:00, 02-01 12:00"),
+        ("the last day of every month at 6pm", "01-31 18:00, 02-28 18:00, 03-31 18:00"),
+        ("every day at 9 New York time", "01-01 15:00, 01-02 15:00, 01-03 15:00"),
+        ("every day at 9 until Thursday", "01-02 09:00, 01-03 09:00"),
+    ],
+)
+def test_a_schedule_reads_words_as_a_due_time_does(move_to, words, times):
+    move_to(BERLIN)
+    when = parse(words, said := at("2030-01-01 10:20"))
+
+    assert ", ".join(f"{each:%m-%d %H:%M}" for each in islice(times_after(when, said), 3)) == times
+    assert in_words(when)
+
+
+def test_a_schedule_with_no_hour_asks_for_one():
+    with pytest.raises(UserError, match="At what time"):
+        parse("every Monday", at("2030-01-01 10:20"))
+
+
+@pytest.mark.parametrize("words", ["every 5 hours", "tomorrow at 9", "every other day at 9", "weekly at 9"])
+def test_a_job_cannot_count_from_when_it_was_said(words):
+    with pytest.raises(UserError, match="a day that is not given"):
+        parse(words)
+
+
+def test_a_job_is_written_on_a_clock_of_24_hours():
+    assert (parse("daily at 6:30"), parse("daily at 6:30 pm")) == ("30 6 * * *", "30 18 * * *")
 
 
 def test_one_moment_comes_once_and_is_said_in_words():

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.memory.search.periods import find_period, parse_period
+from autoclawd.app.domain.times.periods import find_coming_period, find_period, parse_period
 
 WEDNESDAY = datetime(2030, 5, 15, 14, 0).astimezone()
 
@@ -34,6 +34,16 @@ PERIODS = {
     "the past week": "30-05-08 14:00/30-05-15 14:00",
     "three days ago": "30-05-12/30-05-13",
     "two hours ago": "30-05-15 11:00/30-05-15 13:00",
+    "half an hour ago": "30-05-15 13:15/30-05-15 13:45",
+    "six hours ago": "30-05-15 07:00/30-05-15 09:00",
+    "in the last hour and a half": "30-05-15 12:30/30-05-15 14:00",
+    "yesterday at 3": "30-05-14 14:15/30-05-14 15:45",
+    "yesterday between 2 and 4": "30-05-14 14:00/30-05-14 16:00",
+    "since 9 a.m.": "30-05-15 09:00/",
+    "from Monday to Tuesday": "30-05-13/30-05-15",
+    "the week before 9 April": "30-04-02/30-04-10",
+    "in the first week of March": "30-03-01/30-03-08",
+    "early last month": "30-04-01/30-04-11",
     "in March": "30-03-01/30-04-01",
     "in December": "29-12-01/30-01-01",
     "last May": "29-05-01/29-06-01",
@@ -67,7 +77,22 @@ def test_a_typed_period_may_be_a_bare_month_or_a_moment():
     assert shown(parse_period("2030-01-31T09:30", WEDNESDAY)) == "30-01-31 09:30/30-01-31 09:30"
 
 
-@pytest.mark.parametrize("text", ["soon", "yesterday or so", "2030-02-31", "0001-01-01T00:00+14:00"])
+@pytest.mark.parametrize(
+    ("phrase", "expected"),
+    [
+        ("today", "30-05-15/30-05-16"),
+        ("on Friday", "30-05-17/30-05-18"),
+        ("this week", "30-05-13/30-05-20"),
+        ("by Monday", "/30-05-21"),
+        ("in June", "30-06-01/30-07-01"),
+        ("in the next three days", "30-05-15 14:00/30-05-19"),
+    ],
+)
+def test_what_is_due_is_asked_of_a_coming_period(phrase, expected):
+    assert shown(find_coming_period(f"what is due {phrase}?", WEDNESDAY)) == expected
+
+
+@pytest.mark.parametrize("text", ["soon", "yesterday or whenever", "2030-02-31", "0001-01-01T00:00+14:00"])
 def test_a_typed_period_must_be_understood_whole(text):
     with pytest.raises(UserError, match="is not a time"):
         parse_period(text, WEDNESDAY)

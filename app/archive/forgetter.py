@@ -80,6 +80,9 @@ class Forgetter:
                 reach = Reach(sql := Sql(connection_of(session)), self.home, journal.wish, search)
                 reached = Tally(sql).statuses(reach.found)
             self._stop_runs(reached, journal.wish)
+            # The routines that had these were erased before the kill.
+            if unused := journal.passwords - self._passwords():
+                passwords.drop(unused)
             self._carry_out(journal, search)
         ForgettingJournal.remove(self.home)
 
@@ -91,8 +94,6 @@ class Forgetter:
         finally:
             self.publish(Forgotten())
             self.publish(MemoryChanged())
-        if unused := journal.passwords - self._passwords():
-            passwords.drop(unused)
         faults = self._erase_from_backups(journal, search)
         if isinstance(wish, Everything):
             for file in self.home.logs.glob("*.log*"):

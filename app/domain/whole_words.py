@@ -102,7 +102,7 @@ def _end(word: str) -> str:
         return ""
     if not re.match(_LETTER, word[-1]):
         return r"(?!\+)"
-    guards = [_SPACED_LETTER, r"'t\b"]
+    guards = [_SPACED_LETTER, r"'ts?\b"]
     if re.fullmatch(r"\W?\d{1,3}", word):
         guards.append(r"[.,]\d")
     elif len(word) == 1:

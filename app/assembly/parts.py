@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from autoclawd.app.memory.parts import Memory
     from autoclawd.app.memory.search.index import Index
     from autoclawd.app.pipeline.judgement import Judgement
+    from autoclawd.app.projects.indexer import ProjectIndexer
     from autoclawd.app.scheduler.schedules import Schedules
     from autoclawd.app.screen.parts import Screen
     from autoclawd.app.setup.parts import Setup
@@ -52,10 +53,24 @@ class Parts:
             platform=ground.platform,
             backlog=ground.backlog,
             names=ground.names,
+            index_of=self.project_indexer().get,
             on_added=lambda task: self.screen().go_with(task) if ground.is_app else None,
             call=ground.registry.call,
             bus=ground.bus,
             stop=ground.stop,
+        )
+
+    @built_once
+    def project_indexer(self, ground: Ground) -> "ProjectIndexer":
+        from autoclawd.app.projects.indexer import ProjectIndexer
+
+        return ProjectIndexer(
+            home=ground.home,
+            projects=ground.projects.all,
+            bus=ground.bus,
+            stop=ground.stop,
+            is_behind=lambda: ground.backlog.is_behind,
+            is_app=ground.is_app,
         )
 
     @built_once

@@ -1,6 +1,6 @@
 """Turns talk into proposals. The detector says where tasks are; their wording says what they are."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -14,11 +14,10 @@ from autoclawd.app.domain.times.phrases import find_times, likely_due, without_t
 from autoclawd.app.pipeline import wording
 from autoclawd.app.pipeline.corrections import is_taken_back
 from autoclawd.app.pipeline.mentions import mentions, only_one, without
-from autoclawd.app.pipeline.placing import implied_project
+from autoclawd.app.pipeline.placing import Placement, Placer
 from autoclawd.app.pipeline.spotting import POSSIBLE, SHOWN, TURNS_AFTER, TURNS_BEFORE, Spot, Turn
 from autoclawd.app.pipeline.talk import Sentence, conversation_before
 from autoclawd.app.pipeline.wording import Work
-from autoclawd.app.system.front_window import FrontWindow
 
 ORDERED, FIRM, UNSURE = 1.0, 0.9, 0.7
 # How far back later words can still change the detector's mind, and how much it is shown before the new ones.
@@ -47,8 +46,11 @@ class Bands:
 class Finder:
     detector: Detector
     bands: Bands
-    projects: Sequence[Project]
-    front_window: Callable[[], FrontWindow | None]
+    placer: Placer
+
+    @property
+    def projects(self) -> Sequence[Project]:
+        return self.placer.projects
 
     def spots(self, talk: Sequence[Sentence], first: int) -> dict[int, Spot]:
         """By their main sentence, those at `first` or later and those just before, which have gained context."""
@@ -103,19 +105,18 @@ class Finder:
         found = mentions(main.text, self.projects) or mentions(text, self.projects)
         mention = only_one(mentions(text, [each.project for each in found]))
         work = wording.kind_of_work(action, without(text, mention.span) if mention else text)
-        project, basis = (mention.project, Basis.NAMED) if mention else (None, None)
         # "Fix the door in the shop" names the project shop, but is not about it.
-        is_certain = mention is not None and (mention.is_explicit or work is Work.SOFTWARE or main.is_direct)
+        is_code = work is Work.SOFTWARE or main.is_direct
+        is_named = mention is not None and (mention.is_explicit or is_code)
         is_for_a_person = work is Work.ERRAND or (
-            work is Work.UNCLEAR and not is_certain and not wording.may_be_code(action)
+            work is Work.UNCLEAR and not is_named and not wording.may_be_code(action)
         )
-        if is_for_a_person and not is_certain:
-            project = None
-        elif not found and work is not Work.STANDALONE:
+        placed = Placement()
+        if is_named or not (is_for_a_person or (work is Work.STANDALONE and not found)):
             earlier_talk = conversation_before(talk, spot.turns[0], DISCUSSION)
-            project, basis = implied_project(main, earlier_talk, self.projects, self.front_window) or (None, None)
-            is_certain = work is Work.SOFTWARE or main.is_direct
-        if mention and is_certain and (inner := only_one(mentions(action, [mention.project]))) and inner.aside:
+            placed = self.placer.place(action, main, earlier_talk, is_code=is_code, said=text)
+        project, is_certain = placed.project, placed.is_certain
+        if project and is_certain and (inner := only_one(mentions(action, [project]))) and inner.aside:
             action = _shortened(action, without(action, inner.aside))
 
         # In an order to change code, "every day at nine" is part of the work, unless it is a deadline.
@@ -129,7 +130,8 @@ class Finder:
             title=as_title(action),
             origin=lowest(*(sentence.origin for sentence in said)),
             project=project,
-            project_basis=basis,
+            project_basis=placed.basis,
+            project_reason=placed.reason,
             is_project_certain=is_certain,
             is_for_a_person=is_for_a_person,
             is_standalone=work is Work.STANDALONE and project is None,

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from autoclawd.app.domain.exclusions import Exclusions
 from autoclawd.app.domain.observations import Source
+from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Bus
 from autoclawd.app.hearing.backlog import Backlog
@@ -15,12 +16,14 @@ from autoclawd.app.pipeline.commands import Call, Commands
 from autoclawd.app.pipeline.finder import Bands, Finder
 from autoclawd.app.pipeline.follow_ups import FollowUps
 from autoclawd.app.pipeline.intake import Intake
+from autoclawd.app.pipeline.placing import Placer
 from autoclawd.app.pipeline.reader import Reader
 from autoclawd.app.pipeline.screen_tasks import ScreenTasks
 from autoclawd.app.pipeline.second_look import SecondLook
 from autoclawd.app.pipeline.stages import Pipeline
 from autoclawd.app.pipeline.teacher import Teacher
 from autoclawd.app.pipeline.timekeeper import Timekeeper
+from autoclawd.app.projects.index import ProjectIndex
 from autoclawd.app.providers.chat.client import Chat
 from autoclawd.app.providers.language_model import LanguageModel
 from autoclawd.app.storage.clock import Clock
@@ -49,6 +52,7 @@ class Judgement:
         platform: Platform,
         backlog: Backlog,
         names: Callable[[], list[str]],
+        index_of: Callable[[Project], ProjectIndex | None],
         on_added: Callable[[Task], None],
         call: Call,
         bus: Bus,
@@ -60,7 +64,7 @@ class Judgement:
 
         def finder() -> Finder:
             bands = Bands.at(settings.current.analysis.sensitivity)
-            return Finder(self.teacher.detector(), bands, projects.all(), front_window)
+            return Finder(self.teacher.detector(), bands, Placer(projects.all(), index_of, front_window))
 
         def front_window() -> FrontWindow | None:
             window, excluded = platform.front_window(), Exclusions(settings.current.screen.excluded_apps)

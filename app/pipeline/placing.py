@@ -1,7 +1,9 @@
-"""The project of a task that names none: the pinned one, the one under discussion, or the one in the front window."""
+"""Which project a task is for: the one named, the one pinned, or the one that the other evidence agrees on."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 
 from autoclawd.app.domain.observations import Source
@@ -9,11 +11,22 @@ from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Basis
-from autoclawd.app.pipeline.mentions import mentions, only_one, without
+from autoclawd.app.pipeline.mentions import Mention, Naming, mentions, only_one, without
 from autoclawd.app.pipeline.talk import Sentence
-from autoclawd.app.pipeline.wording import is_about_software
+from autoclawd.app.projects.background import sounds_technical
+from autoclawd.app.projects.index import ProjectIndex
+from autoclawd.app.projects.matching import Match, file_named_by, has_phrase, match, query_of, telling_terms
 from autoclawd.app.system.front_window import FrontWindow
 
+# The chance from which a project is certain, and from which it is offered.
+CERTAIN, LIKELY = 0.8, 0.5
+# Evidence is added up as the log of odds against "none of them", which is also the unit of a match's score.
+DISCUSSED, DISCUSSED_LONG_AGO, IN_FRONT, EDITED, POSSIBLY_NAMED = 6.5, 3.0, 4.0, 1.5, 1.5
+# Work can be new to a project, so words that it lacks count only this much against the talk, the window or its name.
+UNFAMILIAR = -1.0
+# By this much, words that fit another project overrule a name that is ordinary words.
+OVERRULES = 4.5
+DISCUSSION_HALF_LIFE, EDIT_HALF_LIFE = 20, timedelta(minutes=30)
 # Later than this, the window in front says nothing about what was there when the words were said.
 FRESH = timedelta(seconds=45)
 _EDITORS_AND_TERMINALS = re.compile(
@@ -24,29 +37,170 @@ _EDITORS_AND_TERMINALS = re.compile(
 )
 
 
-def implied_project(
-    sentence: Sentence,
-    earlier: Iterable[Sentence],
-    projects: Sequence[Project],
-    front_window: Callable[[], FrontWindow | None],
-) -> tuple[Project, Basis] | None:
-    """`earlier` is the conversation so far, newest first."""
-    if pinned := next((project for project in projects if project.is_pinned), None):
-        return pinned, Basis.PINNED
-    for each in earlier if projects else ():
-        # Otherwise a video could steer the user's next words into a project.
-        if each.origin is Origin.OBSERVED and sentence.origin is not Origin.OBSERVED:
-            continue
-        found = mentions(each.text, projects)
-        if found and (found[-1].is_explicit or is_about_software(without(each.text, found[-1].span))):
+@dataclass(frozen=True)
+class Placement:
+    """A project that is not certain is only offered. `reason` is for the card, where the basis does not say it all."""
+
+    project: Project | None = None
+    basis: Basis | None = None
+    is_certain: bool = False
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Clue:
+    """One piece of evidence for a project."""
+
+    basis: Basis
+    weight: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class Placer:
+    """Places tasks among the user's projects. `index_of` gives None for one that has not been read."""
+
+    projects: Sequence[Project]
+    index_of: Callable[[Project], ProjectIndex | None]
+    front_window: Callable[[], FrontWindow | None]
+
+    def place(
+        self, work: str, sentence: Sentence, earlier: Iterable[Sentence], *, is_code: bool, said: str = ""
+    ) -> Placement:
+        """`work` is the thing to do, and `said` all the request's sentences if there are several.
+
+        `earlier` is the conversation so far, newest first. Unless `is_code`, only "the shop project" is certain.
+        """
+        found = self._namings(sentence.text)
+        if said and all(each.naming < Naming.PLACE for each in found):
+            found = self._namings(said)
+        if named := [each for each in found if each.naming >= Naming.PLACE]:
+            # "Use Zeppelin's parser in the shop" is for the shop.
+            mention = only_one(named) or only_one([each for each in named if each.aside])
+            if mention is None:
+                return Placement()
+            is_certain = mention.is_explicit or (is_code and not self._is_overruled(mention, work))
+            return Placement(mention.project, Basis.NAMED, is_certain)
+        possible = {each.project for each in found if each.naming is Naming.POSSIBLE}
+        if pinned := next((project for project in self.projects if project.is_pinned), None):
+            own = self._match(work, pinned).score if possible else 0
+            has_rival = any(self._match(work, each).score + POSSIBLY_NAMED > own for each in possible - {pinned})
+            return Placement(pinned, Basis.PINNED, is_code and not has_rival)
+        # "Move the docs from shop to website" could be for either.
+        if not self.projects or (possible and len(possible | {each.project for each in found if each.aside}) > 1):
+            return Placement()
+        return self._weighed(work, sentence, earlier, possible, is_code=is_code)
+
+    def familiarity(self, words: str, project: Project) -> float:
+        """From 0 to 1: how much these are the project's own words, and not those of any talk or any software."""
+        return 0.5 + math.tanh(self._match(words, project).score / 2) / 2 if self.index_of(project) else 0.0
+
+    def telling_terms(self, project: Project, most: int = 30) -> list[str]:
+        """From its file names, README and dependencies, most telling first."""
+        index = self.index_of(project)
+        return telling_terms(index, most) if index else []
+
+    def _namings(self, text: str) -> list[Mention]:
+        """Without a name that the pinned project depends on, as in "upgrade httpx", unless it is said as the place."""
+        found = mentions(text, self.projects)
+        pinned = next((project for project in self.projects if project.is_pinned), None)
+        return [
+            each
+            for each in found
+            if each.is_explicit
+            or each.aside
+            or pinned in (None, each.project)
+            or not self._describes(pinned, text[each.span[0] : each.span[1]])
+        ]
+
+    def _describes(self, project: Project | None, name: str) -> bool:
+        index = self.index_of(project) if project else None
+        return index is not None and has_phrase(index.contents.description, name)
+
+    def _is_overruled(self, mention: Mention, work: str) -> bool:
+        if not mention.may_be_ordinary_words or len(self.projects) == 1:
+            return False
+        scores = {project: self._match(work, project).score for project in self.projects}
+        own = max(scores.pop(mention.project), UNFAMILIAR)
+        return max(scores.values()) - own > OVERRULES
+
+    def _match(self, work: str, project: Project) -> Match:
+        """A project's files are full of its name, which must not count where it may be ordinary words."""
+        index = self.index_of(project)
+        if index is None:
+            return Match(0.0, ())
+        for mention in sorted(mentions(work, [project]), key=lambda each: each.span, reverse=True):
+            work = without(work, mention.span) if mention.may_be_ordinary_words else work
+        found = match(query_of(work), index)
+        return found if found.phrases else Match(min(found.score, 0.0), ())
+
+    def _weighed(
+        self, work: str, sentence: Sentence, earlier: Iterable[Sentence], possible: set[Project], *, is_code: bool
+    ) -> Placement:
+        clues: dict[Project, list[Clue]] = {project: [] for project in self.projects}
+        for project, clue in (*self._discussed(sentence, earlier), *self._in_front(sentence)):
+            clues[project].append(clue)
+        for project in possible:
+            clues[project].append(Clue(Basis.WORDS, POSSIBLY_NAMED, "You may have said its name."))
+        matches = {project: self._match(work, project) for project in self.projects}
+        scores = {}
+        for project, found in matches.items():
+            score = max(found.score, UNFAMILIAR) if clues[project] else found.score
+            clues[project] += self._edited(project, sentence)
+            scores[project] = score + sum(clue.weight for clue in clues[project])
+        best = max(scores, key=scores.__getitem__)
+        top = max(scores[best], 0)
+        chance = math.exp(scores[best] - top) / sum(math.exp(each - top) for each in (0, *scores.values()))
+        reasons = sorted([*clues[best], *self._worded(best, matches[best])], key=lambda clue: -clue.weight)
+        if chance < LIKELY or not reasons:
+            return Placement()
+        # An edit, or a name that may be ordinary words, only adds to other evidence.
+        is_borne_out = matches[best].score > 0 or any(clue.weight >= DISCUSSED_LONG_AGO for clue in reasons)
+        is_certain = is_code and chance >= CERTAIN and is_borne_out
+        return Placement(best, reasons[0].basis, is_certain, " ".join(clue.reason for clue in reasons))
+
+    def _worded(self, project: Project, found: Match) -> list[Clue]:
+        index = self.index_of(project)
+        if not (index and found.phrases and found.score > 0):
+            return []
+        quoted = ", ".join(f"“{phrase}”" for phrase in found.phrases)
+        file = file_named_by(found.phrases, index)
+        return [Clue(Basis.WORDS, found.score, f"It has the words {quoted}{f', and the file {file}' if file else ''}.")]
+
+    def _discussed(self, sentence: Sentence, earlier: Iterable[Sentence]) -> list[tuple[Project, Clue]]:
+        for distance, each in enumerate(earlier):
+            # Otherwise a video could steer the user's next words into a project.
+            if each.origin is Origin.OBSERVED and sentence.origin is not Origin.OBSERVED:
+                continue
+            found = [
+                one
+                for one in mentions(each.text, self.projects)
+                if one.is_explicit or (one.naming > Naming.WORDS and sounds_technical(without(each.text, one.span)))
+            ]
             if mention := only_one(found):
-                return mention.project, Basis.DISCUSSED
-            break
-    if projects and sentence.observation.source is Source.MICROPHONE and now() - sentence.at < FRESH:
-        window = front_window()
-        if window and (project := project_in(window, projects)):
-            return project, Basis.FRONT_WINDOW
-    return None
+                recency = 0.5 ** (distance / DISCUSSION_HALF_LIFE)
+                weight = DISCUSSED_LONG_AGO + recency * (DISCUSSED - DISCUSSED_LONG_AGO)
+                weight = POSSIBLY_NAMED + recency * POSSIBLY_NAMED if mention.naming is Naming.POSSIBLE else weight
+                return [(mention.project, Clue(Basis.DISCUSSED, weight, "It was named earlier in the conversation."))]
+            if found:
+                break
+        return []
+
+    def _in_front(self, sentence: Sentence) -> list[tuple[Project, Clue]]:
+        is_live = sentence.observation.source is Source.MICROPHONE and now() - sentence.at < FRESH
+        window = self.front_window() if is_live else None
+        project = project_in(window, self.projects) if window else None
+        return [(project, Clue(Basis.FRONT_WINDOW, IN_FRONT, "It was open in the front window."))] if project else []
+
+    def _edited(self, project: Project, sentence: Sentence) -> list[Clue]:
+        index = self.index_of(project)
+        age = abs(sentence.at.timestamp() - index.activity.edited_at) if index else math.inf
+        half_lives = age / EDIT_HALF_LIFE.total_seconds()
+        if index is None or half_lives > 4:
+            return []
+        newest = [file.path for file in index.activity.edits if file.modified_at == index.activity.edited_at]
+        what = f"Its file {newest[0]} was edited" if newest and newest[0].isprintable() else "You worked in it"
+        return [Clue(Basis.EDITED, EDITED * 0.5**half_lives, f"{what} shortly before.")]
 
 
 def project_in(window: FrontWindow, projects: Sequence[Project]) -> Project | None:

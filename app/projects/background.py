@@ -14,7 +14,8 @@ from autoclawd.resources import PLACING
 IN_FILES, IN_HISTORIES, PASSAGE_RATE, SUBJECT_RATE, ENGLISH_RATE = range(5)
 # A share is stored in a byte, as this many steps for each power of e above the rarest.
 RAREST, STEPS = 1e-6, 6
-_ORDINARY_IN_FILES = 0.12
+# The shares of projects from which a word is ordinary, a pair of words is usual, and a word is everywhere.
+_ORDINARY, _USUAL, _EVERYWHERE = 0.07, 0.12, 2 / 3
 _RARE = 1e-4
 
 
@@ -40,25 +41,32 @@ def shipped_background() -> Background:
 
 
 def is_ordinary(text: str) -> bool:
-    """Whether these are all words that people use with no project in mind: "it's dangerous", but not "Zeppelin"."""
-    found = words(text)
-    shares = shipped_background().shares(np.array(keys_of(found)[: len(found)], np.uint32))
-    return bool(((shares[:, IN_FILES] >= _ORDINARY_IN_FILES) | (shares[:, ENGLISH_RATE] > 2 * RAREST)).all())
+    """Whether these are all words that people use with no project in mind: "it's dangerous", but not "datalad"."""
+    shares = _shares_of_words(text)
+    return bool(((shares[:, IN_FILES] >= _ORDINARY) | (shares[:, ENGLISH_RATE] > 2 * RAREST)).all())
+
+
+def is_everywhere(word: str) -> bool:
+    """Whether this is one word that most projects have, such as "black" or "server"."""
+    shares = _shares_of_words(word)
+    return len(shares) == 1 and bool(shares[0, IN_FILES] >= _EVERYWHERE)
 
 
 def is_usual_pair(first: str, second: str) -> bool:
-    """Whether many projects have these two words side by side, as they do "on click"."""
+    """Whether many projects have the end of one text next to the beginning of the other, as they do "on click"."""
     found = [*words(first)[-1:], *words(second)[:1]]
-    if len(found) < 2:
-        return False
-    shares = shipped_background().shares(np.array(keys_of(found)[-1:], np.uint32))
-    return bool(shares[0, IN_FILES] >= _ORDINARY_IN_FILES)
+    shares = shipped_background().shares(np.array(keys_of(found)[2:], np.uint32))
+    return bool((shares[:, IN_FILES] >= _USUAL).any())
 
 
 def sounds_technical(text: str) -> bool:
     """Whether its words are likelier in software than in everyday talk."""
-    found = words(text)
-    shares = shipped_background().shares(np.array(keys_of(found)[: len(found)], np.uint32))
+    shares = _shares_of_words(text)
     ratios = np.log((shares[:, SUBJECT_RATE] + _RARE) / (shares[:, ENGLISH_RATE] + _RARE))
     # Whole sentences have small words that commit subjects lack, so no one word may count for much against.
     return bool(ratios.clip(min=-0.5).sum() > 1)
+
+
+def _shares_of_words(text: str) -> Numbers:
+    found = words(text)
+    return shipped_background().shares(np.array(keys_of(found)[: len(found)], np.uint32))

@@ -82,11 +82,11 @@ class Runtime:
                 is_app=is_app,
             )
             self._context, self._app_loops = assemble(ground)
+            self.bus.subscribe(self._note_health)
             if any(home.unfinished.glob("*")):
                 self._context.problems.update(self._context.archive().recover())
             self._context.workshop.recover()
             self._resources = stack.pop_all()
-        self.bus.subscribe(self._note_health)
 
     def start(self, spawn: Spawn = spawn_thread) -> None:
         loops: dict[str, Loop] = {"runs": self._context.workshop.queue.loop}

@@ -25,7 +25,7 @@ def grants_add(
     ],
     project: Annotated[str | None, Field(description="Without one, it is for tasks that have no project.")] = None,
 ) -> Grant:
-    """Always allow a project's runs a folder, a host, web search, a key or one of your MCP servers."""
+    """Always allow a project's runs a folder, a secret file, a host, web search, a key or one of your MCP servers."""
     chosen = context.projects.get(project) if project else None
     request = context.workshop.outfitter().grantable(chosen).request(access, target)
     return context.workshop.grants.grant(chosen.id if chosen else None, request)

@@ -24,7 +24,9 @@ from autoclawd.app.storage.approvals import ApprovalStore
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks.attachments import check_handed, stage
+from autoclawd.app.tasks.entries import write_entries
 from autoclawd.app.tasks.requests import Grantable
+from autoclawd.app.tasks.room import require_room
 from autoclawd.app.tasks.variables import input_variable
 from autoclawd.app.tasks.workspace import Workspace
 
@@ -85,7 +87,8 @@ class Launcher:
         self.home.attachments.mkdir(exist_ok=True)
         # Copied first, since a video takes too long to hold the database for.
         with tempfile.TemporaryDirectory(dir=self.home.attachments, prefix=".autoclawd-") as scratch:
-            handed = [*order.files, *(file for task in earlier for file in self._made_by(task))]
+            made = (file for task in earlier for file in self._made_by(task, Path(scratch, task.id)))
+            handed = [*order.files, *made]
             attached = stage(handed, staged := Path(scratch, "files"))
             with self.tasks.transaction():
                 id = self.tasks.add(proposal, decision).id
@@ -120,15 +123,18 @@ class Launcher:
         except UserError as error:
             raise UserError(f"{chosen.name} cannot be allowed to {request.phrase}. {error}") from None
 
-    def _made_by(self, task: Task) -> Iterator[Path]:
-        """Links are left out: one could point at anything."""
+    def _made_by(self, task: Task, folder: Path) -> Iterator[Path]:
+        """Written into the folder. Links are left out: one could point at anything."""
         if task.status.is_active or not task.runs:
             raise UserError(f"The task {task.id} has no result yet. Let it finish first.")
-        copy = Workspace(self.home.runs / task.runs[-1].id).copy
-        if task.changes and not copy.is_dir():
+        snapshots = Workspace(self.home.runs / task.runs[-1].id).snapshots
+        if task.changes and not snapshots.exist():
             raise UserError(f"The files of the task {task.id} have been cleaned up. Run it again.")
-        files = (copy / change.path for change in task.changes)
-        return (file for file in files if file.is_file() and file.resolve() == file)
+        files = snapshots.files() if task.changes else {}
+        require_room(self.home.path, 2 * sum(entry.content.size for entry in files.values()), "Handing its files on")
+        folder.mkdir(exist_ok=True)
+        write_entries(files, folder)
+        return (folder / path for path in files)
 
 
 def require_ready(chosen: Skill | Capability) -> None:

@@ -35,6 +35,7 @@ class Run:
 
     While its task waits, `request` or `questions` says for what. With a `cap`, it was cut short and can be continued.
     `counted_usd` is the part of its cost that counts against the cap for one run, which Continue renews.
+    `held_back` names the project's secret files that it was not given.
     """
 
     id: str
@@ -47,6 +48,7 @@ class Run:
     questions: tuple[Question, ...] = ()
     cap: Cap | None = None
     counted_usd: float = 0
+    held_back: tuple[str, ...] = ()
 
 
 class ActivityKind(StrEnum):

@@ -45,6 +45,8 @@ def remove(path: Path) -> None:
 
 def remove_locked(folder: Path) -> None:
     """A run may have left folders that cannot be written to. Any other failure must not pass for success."""
+    # This first pass does not mind that a run's folder may be being tidied at the same moment.
+    shutil.rmtree(folder, ignore_errors=True)
     if folder.exists():
         for inner in [folder, *folder.rglob("*")]:
             if inner.is_dir() and not inner.is_symlink():

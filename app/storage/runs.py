@@ -65,6 +65,7 @@ def run_of(row: RunRow) -> Run:
         questions=tuple(map(_question, row.questions)),
         cap=Cap(row.cap) if row.cap else None,
         counted_usd=row.counted_usd,
+        held_back=tuple(row.held_back),
         started_at=row.started_at.astimezone(),
     )
 
@@ -113,6 +114,9 @@ class RunStore:
 
     def set_changes(self, id: str, changes: Iterable[Change]) -> None:
         self._update(id, changes=[asdict(change) for change in changes])
+
+    def set_held_back(self, id: str, paths: Iterable[str]) -> None:
+        self._update(id, held_back=list(paths))
 
     def queue_again(
         self, id: str, *, answer: Answer | None = None, reply: str | None = None, choices: dict[str, str] | None = None

@@ -51,6 +51,17 @@ class TaskStore:
             return task
         raise NotFound(f"There is no task {id!r}. `autoclawd tasks list` shows their ids.")
 
+    def status_of(self, id: str) -> Status | None:
+        with self._database.read() as session:
+            stored = session.exec(select(TaskRow.status).where(TaskRow.id == id)).first()
+        return Status(stored) if stored else None
+
+    def with_reason(self, beginning: str) -> list[str]:
+        """The ids of those whose reason begins so."""
+        query = select(TaskRow.id).where(col(TaskRow.reason).startswith(beginning, autoescape=True))
+        with self._database.read() as session:
+            return list(session.exec(query))
+
     def newest(self, *statuses: Status, mode: Mode | None = None, limit: int | None = None) -> list[Task]:
         conditions = [col(TaskRow.status).in_(statuses)] if statuses else []
         return self._find(*conditions, *([col(TaskRow.mode) == mode] if mode else []), limit=limit)

@@ -3,34 +3,17 @@
 import os
 import stat
 import tempfile
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.tasks.git import git
+from autoclawd.app.tasks.entries import Content, Entry, are_alike, is_folder, locate, read_entry
+from autoclawd.app.tasks.git import TEXT_BYTES, git, printable
 from autoclawd.app.tasks.listing import parents
 
-
-@dataclass(frozen=True)
-class Entry:
-    """A file, a folder or a link, whose `content` is its target. `mode` is as in `stat`."""
-
-    mode: int
-    content: bytes = b""
-
-    @classmethod
-    def folder(cls) -> "Entry":
-        return cls(stat.S_IFDIR | 0o755)
-
-    @property
-    def kind(self) -> int:
-        return stat.S_IFMT(self.mode)
-
-    @property
-    def is_executable(self) -> bool:
-        return self.kind == stat.S_IFREG and bool(self.mode & stat.S_IXUSR)
+_NAMES_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -46,42 +29,50 @@ class Edit:
 
 
 class Conflict(UserError):
+    """The folder has changes of its own where an edit is to go."""
+
     def __init__(self, paths: Iterable[str]) -> None:
-        names = ", ".join(map(repr, sorted(paths)))
         super().__init__(
-            f"Your own changes conflict with this one in {names}, so nothing was changed. "
+            f"Your own changes conflict with this one in {named(paths)}, so nothing was changed. "
             "Take yours back, or run the task again on the files as they are."
         )
 
 
-def is_folder(entry: Entry | None) -> bool:
-    return entry is not None and entry.kind == stat.S_IFDIR
+class Presence(Enum):
+    """Whether a file has an edit's change. That is unclear when the very same lines have been changed again."""
+
+    PRESENT = auto()
+    ABSENT = auto()
+    UNCLEAR = auto()
 
 
-def are_alike(one: Entry | None, other: Entry | None) -> bool:
-    """The same, as far as git would record."""
-    if one is None or other is None:
-        return one is other
-    return (one.kind, one.is_executable, one.content) == (other.kind, other.is_executable, other.content)
+def named(paths: Iterable[str]) -> str:
+    names = sorted(repr(printable(path)) for path in paths)
+    more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
+    return ", ".join(names[:_NAMES_SHOWN]) + more
 
 
-def read_entry(folder: Path, path: str) -> Entry | None:
-    """What is at exactly this path: nothing if the way leads through a link, or the name differs in case."""
-    place = folder
-    for name in path.split("/"):
-        if (place != folder and place.is_symlink()) or not place.is_dir():
-            return None
-        if _composed(name) not in {_composed(child.name) for child in place.iterdir()}:
-            return None
-        place /= name
-    mode = place.lstat().st_mode
-    if stat.S_ISLNK(mode):
-        return Entry(mode, os.fsencode(os.readlink(place)))  # noqa: PTH115 (Path would tidy the target)
-    return Entry(mode, place.read_bytes() if stat.S_ISREG(mode) else b"")
+def presence(edit: Edit, current: Entry | None) -> Presence:
+    if are_alike(current, edit.before):
+        return Presence.ABSENT
+    if are_alike(current, edit.after):
+        return Presence.PRESENT
+    if without := _merged(edit.reversed(), current):
+        return Presence.ABSENT if are_alike(without, current) else Presence.PRESENT
+    return Presence.UNCLEAR
 
 
-def _composed(name: str) -> str:
-    return unicodedata.normalize("NFC", name)
+def with_earlier(fitted: Iterable[Edit], earlier: Iterable[Edit], folder: Path) -> list[Edit]:
+    """The fitted edits, together with those of an earlier Apply that the folder still has."""
+    edits = {edit.path: edit for edit in fitted}
+    for old in earlier:
+        current = read_entry(folder, old.path)
+        after = edits[old.path].after if old.path in edits else current
+        if are_alike(current, old.after):
+            edits[old.path] = Edit(old.path, old.before, after)
+        elif (without := _merged(old.reversed(), current)) and not are_alike(without, current):
+            edits[old.path] = Edit(old.path, without, after)
+    return [edits[path] for path in sorted(edits) if not are_alike(edits[path].before, edits[path].after)]
 
 
 def fit(wanted: Iterable[Edit], folder: Path) -> list[Edit]:
@@ -99,7 +90,8 @@ def fit(wanted: Iterable[Edit], folder: Path) -> list[Edit]:
         elif current == edit.before or (is_folder(current) and (edit.before is None or is_folder(edit.before))):
             fitted[edit.path] = Edit(edit.path, current, edit.after)
         elif merged := _merged(edit, current):
-            fitted[edit.path] = Edit(edit.path, current, merged)
+            if not are_alike(merged, current):
+                fitted[edit.path] = Edit(edit.path, current, merged)
         elif are_alike(current, edit.before):
             fitted[edit.path] = Edit(edit.path, current, edit.after)
         else:
@@ -119,8 +111,9 @@ def _with_room_made(wanted: Iterable[Edit], folder: Path) -> Iterable[Edit]:
     """A copy has no empty folders, so its edits do not mention those that stand where a file is to go."""
     edits = {edit.path: edit for edit in wanted}
     for edit in list(edits.values()):
-        if edit.after and not is_folder(edit.after) and is_folder(read_entry(folder, edit.path)):
-            for inner, _, _ in os.walk(folder / edit.path):
+        place = locate(folder, edit.path)
+        if edit.after and not is_folder(edit.after) and place and place.is_dir() and not place.is_symlink():
+            for inner, _, _ in os.walk(place):
                 path = Path(inner).relative_to(folder).as_posix()
                 edits.setdefault(path, Edit(path, Entry.folder(), None))
     return edits.values()
@@ -143,9 +136,11 @@ def _merged(edit: Edit, current: Entry | None) -> Entry | None:
         return Entry(mode, after.content)
     if before.content == after.content:
         return Entry(mode, current.content)
+    sides = {"ours": current, "base": before, "theirs": after}
+    if any(entry.content.size > TEXT_BYTES for entry in sides.values()):
+        return None
     with tempfile.TemporaryDirectory() as name:
-        sides = {"ours": current, "base": before, "theirs": after}
         for side, entry in sides.items():
-            Path(name, side).write_bytes(entry.content)
+            Path(name, side).write_bytes(entry.content.read())
         merge = git("merge-file", "--stdout", "--quiet", *sides, cwd=Path(name), ok=range(256))
-    return None if merge.returncode else Entry(mode, merge.stdout)
+    return None if merge.returncode else Entry(mode, Content.of(merge.stdout))

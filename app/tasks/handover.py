@@ -12,9 +12,12 @@ from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.results import Handover
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.storage.home import Home, remove
+from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.runs import RunStore
 from autoclawd.app.storage.tasks import TaskStore
+from autoclawd.app.system.platform import Platform
 from autoclawd.app.system.terminal import Step, command_line, open_terminal
+from autoclawd.app.tasks.review import Review
 from autoclawd.app.tasks.workspace import Workspace
 
 _CAN_TAKE_CHANGES = (Status.REVIEW, Status.UNDONE, Status.DONE, Status.FAILED, Status.INTERRUPTED, Status.CANCELLED)
@@ -25,6 +28,9 @@ class Handovers:
     home: Home
     tasks: TaskStore
     runs: RunStore
+    projects: ProjectStore
+    review: Review
+    platform: Platform
     environment: Mapping[str, str]
 
     def open(self, id: str, *, in_a_window: bool) -> Handover:
@@ -35,6 +41,9 @@ class Handovers:
         transcript = next(workspace.agent_state.glob(f"projects/*/{session}.jsonl"), None)
         if transcript is None:
             raise UserError("That task's run never began, so there is nothing to open. Retry it.")
+        with self.review.lock:
+            self._reopen(self.tasks.get(id))
+            workspace.note_opened()
         # The user's Claude Code has no sandbox, so it must obey no git settings or hooks that the run wrote.
         remove(workspace.copy / ".git")
         steps = [Step([_program(), "--resume", str(transcript), "--fork-session", "--setting-sources", "user"])]
@@ -46,11 +55,16 @@ class Handovers:
         return Handover(command=command, is_opened=is_opened)
 
     def refresh(self, id: str) -> Task:
+        with self.review.lock:
+            return self._refresh(id)
+
+    def _refresh(self, id: str) -> Task:
         workspace = self._workspace(task := self.tasks.get(id))
         if task.status not in _CAN_TAKE_CHANGES:
             raise UserError(f"That task's status is {task.status}, so its diff cannot change. Undo it, or answer it.")
+        self._reopen(task)
         workspace.capture()
-        changes = workspace.changes()
+        changes = workspace.snapshots.changes()
         ready = Status.REVIEW if changes and not task.is_standalone else Status.DONE
         with self.tasks.transaction():
             if self.tasks.get(id).status is not task.status:
@@ -72,6 +86,10 @@ class Handovers:
         workspace = Workspace(self.home.runs / task.runs[-1].id)
         workspace.require()
         return workspace
+
+    def _reopen(self, task: Task) -> None:
+        project = self.projects.get(task.project_id).path if task.project_id else None
+        self._workspace(task).reopen(project, lends_dependencies=not self.platform.sandbox_problem())
 
 
 def _program() -> str:

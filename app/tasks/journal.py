@@ -1,9 +1,7 @@
-"""Writing edits into a project, with the old bytes safely on disk first."""
+"""A record of the edits that take a task to a status: written before they are made, and kept for Undo."""
 
 import base64
 import json
-import os
-import stat
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,76 +10,71 @@ from typing import Any
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.storage.home import write_atomically
-from autoclawd.app.tasks.edits import Edit, Entry, are_alike, is_folder, read_entry
+from autoclawd.app.system.file_attributes import Attributes
+from autoclawd.app.tasks.branches import Checkout
+from autoclawd.app.tasks.edits import Edit
+from autoclawd.app.tasks.entries import Content, Entry
+from autoclawd.app.tasks.workspace import Workspace
 
-FORMAT = 1
+# Format 1 held the files' bytes themselves, and named no run and no branch.
+FORMAT = 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Journal:
-    """The edits that take a task to a status."""
+    """The bytes of its edits are in the snapshots of the run `run_id`."""
 
     task_id: str
+    run_id: str
     status: Status
     folder: Path
+    checkout: Checkout
     edits: Sequence[Edit]
 
     def save(self, file: Path) -> None:
-        edits = [[edit.path, _encoded(edit.before), _encoded(edit.after)] for edit in self.edits]
-        head = {"format": FORMAT, "task": self.task_id, "status": self.status, "folder": str(self.folder)}
-        write_atomically(file, json.dumps(head | {"edits": edits}).encode())
+        stored = {
+            "format": FORMAT,
+            "task": self.task_id,
+            "run": self.run_id,
+            "status": self.status,
+            "folder": str(self.folder),
+            "checkout": [self.checkout.branch, self.checkout.commit, self.checkout.at],
+            "edits": [[edit.path, _encoded(edit.before), _encoded(edit.after)] for edit in self.edits],
+        }
+        write_atomically(file, json.dumps(stored).encode())
 
     @classmethod
-    def load(cls, file: Path) -> "Journal":
-        stored = json.loads(file.read_bytes())
-        edits = [Edit(path, _decoded(before), _decoded(after)) for path, before, after in stored["edits"]]
-        return cls(stored["task"], Status(stored["status"]), Path(stored["folder"]), edits)
-
-    def write(self) -> None:
-        _write(self.folder, self.edits)
-        for edit in self.edits:
-            if not are_alike(read_entry(self.folder, edit.path), edit.after):
-                raise UserError(f"{edit.path!r} changed while it was being written. Try again.")
-
-    def roll_back(self) -> None:
-        """Take back as much as was written. A file that holds neither version has been edited since, and stays."""
-        if not self.folder.is_dir():
-            raise UserError(f"The project's folder is missing: {self.folder}. Put it back.")
-        back = []
-        for edit in self.edits:
-            current = read_entry(self.folder, edit.path)
-            is_half_swapped = current is None and _changes_kind(edit)
-            if not are_alike(current, edit.before) and (are_alike(current, edit.after) or is_half_swapped):
-                back.append(Edit(edit.path, current, edit.before))
-        _write(self.folder, back)
+    def load(cls, file: Path, runs_folder: Path) -> "Journal":
+        try:
+            stored = json.loads(file.read_bytes())
+            run = Workspace(runs_folder / stored.get("run", ""))
+            return cls(
+                task_id=stored["task"],
+                run_id=stored.get("run", ""),
+                status=Status(stored["status"]),
+                folder=Path(stored["folder"]),
+                checkout=Checkout(*stored.get("checkout", (None, None, file.stat().st_mtime))),
+                edits=[Edit(path, _decoded(old, run), _decoded(new, run)) for path, old, new in stored["edits"]],
+            )
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise UserError(f"The record of what was written is damaged: {file}.") from None
 
 
-def _changes_kind(edit: Edit) -> bool:
-    return not (edit.before and edit.after and edit.before.kind == edit.after.kind == stat.S_IFREG)
+def _encoded(entry: Entry | None) -> dict[str, Any] | None:
+    if entry is None:
+        return None
+    stored: dict[str, Any] = {"mode": entry.mode, "id": entry.content.id, "size": entry.content.size}
+    if attributes := entry.attributes:
+        extended = {name: base64.b64encode(value).decode() for name, value in attributes.extended.items()}
+        stored |= {"owner": attributes.owner, "group": attributes.group, "extended": extended}
+    return stored
 
 
-def _write(folder: Path, edits: Sequence[Edit]) -> None:
-    for edit in reversed(edits):
-        if edit.before and _changes_kind(edit):
-            (Path.rmdir if is_folder(edit.before) else Path.unlink)(folder / edit.path)
-    for edit in edits:
-        place, entry = folder / edit.path, edit.after
-        if entry is None:
-            continue
-        if _changes_kind(edit) and os.path.lexists(place):
-            raise UserError(f"Something else is already at {edit.path!r}, so nothing was changed. Rename it.")
-        if is_folder(entry):
-            place.mkdir()
-            place.chmod(stat.S_IMODE(entry.mode))
-        elif entry.kind == stat.S_IFLNK:
-            place.symlink_to(os.fsdecode(entry.content))
-        else:
-            write_atomically(place, entry.content, stat.S_IMODE(entry.mode))
-
-
-def _encoded(entry: Entry | None) -> list[Any] | None:
-    return [entry.mode, base64.b64encode(entry.content).decode()] if entry else None
-
-
-def _decoded(stored: list[Any] | None) -> Entry | None:
-    return Entry(stored[0], base64.b64decode(stored[1])) if stored else None
+def _decoded(stored: dict[str, Any] | list[Any] | None, run: Workspace) -> Entry | None:
+    if stored is None:
+        return None
+    if isinstance(stored, list):
+        return Entry(stored[0], Content.of(base64.b64decode(stored[1])))
+    extended = {name: base64.b64decode(value) for name, value in stored.get("extended", {}).items()}
+    attributes = Attributes(stored["owner"], stored["group"], extended) if "owner" in stored else None
+    return Entry(stored["mode"], run.snapshots.content(stored["id"], stored["size"]), attributes)

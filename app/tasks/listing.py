@@ -4,6 +4,7 @@ import os
 import stat
 import tempfile
 from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from autoclawd.app.domain import limits
@@ -27,6 +28,14 @@ def size_limit() -> str:
     return f"the limit of {limits.PROJECT_FILES:,} files or {limits.PROJECT_BYTES // 10**9} GB"
 
 
+@dataclass(frozen=True)
+class Listing:
+    """Paths of files and links, relative to the project. `sizes` has those that belong in a copy, in their order."""
+
+    sizes: dict[str, int]
+    untracked: frozenset[str]
+
+
 def check_size(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         git("init", "--quiet", "--bare", "--template=", cwd=Path(scratch))
@@ -34,25 +43,37 @@ def check_size(folder: Path) -> None:
 
 
 def project_files(folder: Path, empty_repository: Path) -> list[str]:
-    """Paths of files and links, relative to the folder. A project past the limits is refused."""
-    files: set[str] = set()
-    size = 0
-    for path in _listed(folder, empty_repository):
+    return list(listing_of(folder, empty_repository).sizes)
+
+
+def listing_of(folder: Path, empty_repository: Path) -> Listing:
+    """A project past the limits is refused."""
+    sizes: dict[str, int] = {}
+    untracked, size = set(), 0
+    for path, is_tracked in _listed(folder, empty_repository):
         try:
             status = os.lstat(f"{folder}/{path}")
         except (FileNotFoundError, NotADirectoryError):
             continue
         if stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
-            files.add(path)
+            sizes[path] = status.st_size
             size += status.st_size
-        if is_over_limit(len(files), size):
+            if not is_tracked:
+                untracked.add(path)
+        if is_over_limit(len(sizes), size):
             raise UserError(
                 f"{folder} is over {size_limit()}. "
                 "Add a subfolder as the project, or list what is large in its .gitignore."
             )
     # git still lists a tracked file whose folder has since become a link, which would lead out of the project.
-    links = {parent for parent in folders_of(files) if (folder / parent).is_symlink()}
-    return [path for path in sorted(files) if not links or links.isdisjoint(parents(path))]
+    links = {parent for parent in folders_of(sizes) if (folder / parent).is_symlink()}
+    kept = {path: sizes[path] for path in sorted(sizes) if not links or links.isdisjoint(parents(path))}
+    return Listing(kept, frozenset(untracked))
+
+
+def ignored_paths(folder: Path, empty_repository: Path) -> list[str]:
+    """A folder that is ignored as a whole is one entry, which ends in "/"."""
+    return _ls_files(folder, empty_repository, "--others", "--ignored", "--directory")
 
 
 def parents(path: str) -> Iterator[str]:
@@ -65,18 +86,25 @@ def folders_of(files: Iterable[str]) -> set[str]:
     return {folder for each in innermost for folder in parents(f"{each}/")}
 
 
-def _listed(folder: Path, empty_repository: Path) -> Iterator[str]:
-    listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+def _listed(folder: Path, empty_repository: Path) -> Iterator[tuple[str, bool]]:
+    """Each path, and whether git tracks it."""
+    for line in _ls_files(folder, empty_repository, "-t", "--cached", "--others"):
+        tag, _, path = line.partition(" ")
+        # A submodule or another repository inside this one is listed as a single entry.
+        if os.access(f"{folder}/{path}/.git", os.F_OK) and not (folder / path).is_symlink():
+            for name, is_tracked in _listed(folder / path, empty_repository):
+                yield f"{path.rstrip('/')}/{name}", is_tracked
+        else:
+            yield path, tag != "?"
+
+
+def _ls_files(folder: Path, empty_repository: Path, *options: str) -> list[str]:
+    listing = ["ls-files", "-z", *options, "--exclude-standard"]
     listing += [f"--exclude={pattern}" for pattern in ALWAYS_IGNORED]
     # Status 1 means a repository that does not ignore this folder, as one for dotfiles may.
     is_in_git = git("check-ignore", "-q", ".", cwd=folder, ok=(0, 1, 128), as_user=True).returncode == 1
     borrowed = () if is_in_git or _is_repository(folder) else ("--git-dir", empty_repository, "--work-tree", folder)
-    for path in split(git(*borrowed, *listing, cwd=folder, as_user=True).stdout):
-        # A submodule or another repository inside this one is listed as a single entry.
-        if os.access(f"{folder}/{path}/.git", os.F_OK) and not (folder / path).is_symlink():
-            yield from (f"{path.rstrip('/')}/{name}" for name in _listed(folder / path, empty_repository))
-        else:
-            yield path
+    return split(git(*borrowed, *listing, cwd=folder, as_user=True).stdout)
 
 
 def _is_repository(folder: Path) -> bool:

@@ -1,6 +1,5 @@
 """Gives one stretch of a run all that it gets: its folder, its words, its tools and its grants."""
 
-import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -26,6 +25,8 @@ from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.system.keys import Keys
 from autoclawd.app.tasks import prompts
 from autoclawd.app.tasks.attachments import Attachments
+from autoclawd.app.tasks.git import printable
+from autoclawd.app.tasks.held_back import hidden_around, is_readable, lent_secrets
 from autoclawd.app.tasks.policy import Bounds, Policy
 from autoclawd.app.tasks.requests import Grantable
 from autoclawd.app.tasks.run_tools import RunTools
@@ -91,17 +92,25 @@ class Outfitter:
             self._lay_out(task, project, workspace, is_sandboxed)
             task = self._follow_recipe(task, workspace)
             brief = self.runs.brief(run.id)
-        workspace.require()
+        else:
+            workspace.reopen(project.path if project else None, lends_dependencies=is_sandboxed)
         if brief.session and brief.reply:
             self.runs.note(run.id, f"You asked: {brief.reply}")
         (attached := self.attachments.folder(task)).mkdir(parents=True, exist_ok=True)
         grantable = self.grantable(project)
-        lent = tuple(project.path / name for name in workspace.lent()) if project else ()
+        granted = self.grants.granted(task) | brief.allowed
+        secrets = (
+            lent_secrets(project.path, workspace.held_back(), filter(grantable.still_holds, granted)) if project else {}
+        )
+        workspace.lend_secrets(secrets)
+        held_back = [printable(path) for path in workspace.held_back() if path not in secrets]
+        self.runs.set_held_back(run.id, held_back)
+        lent = (*(project.path / name for name in workspace.lent()), *secrets.values()) if project else ()
         bounds = Bounds(
             copy=workspace.copy,
             readable=(workspace.agent_state / "projects", attached, workspace.skills, *lent),
             grantable=grantable,
-            granted=self.grants.granted(task) | brief.allowed,
+            granted=granted,
             is_sandboxed=is_sandboxed,
         )
         message, news = brief.reply if brief.session else brief.prompt, _news_of(attached)
@@ -113,7 +122,7 @@ class Outfitter:
             state_folder=workspace.agent_state,
             reach=self._reach(task, bounds, (attached, workspace.skills) if task.recipe else (attached,), lent),
             is_sandboxed=is_sandboxed,
-            instructions=prompts.instructions(workspace.copy, is_standalone=project is None),
+            instructions=prompts.instructions(workspace.copy, held_back, is_standalone=project is None),
             message=message and f"{message}\n{news()}".strip(),
             session=brief.session,
             service=service,
@@ -131,10 +140,7 @@ class Outfitter:
             Workspace(self.home.runs / earlier.id).remove()
         if project:
             self.runs.note(task.runs[-1].id, f"Copying {project.name}")
-            workspace.create(project.path, lends_dependencies=is_sandboxed)
-        else:
-            with tempfile.TemporaryDirectory() as nothing:
-                workspace.create(Path(nothing))
+        workspace.create(project.path if project else None, lends_dependencies=is_sandboxed)
 
     def _follow_recipe(self, task: Task, workspace: Workspace) -> Task:
         if task.recipe is None:
@@ -150,8 +156,10 @@ class Outfitter:
         def targets(access: Access) -> list[str]:
             return sorted(each.target for each in held if each.access is access)
 
+        hidden = (Path.home(), self.home.path, *(each.path for each in self.projects.all()))
+        around = hidden_around(bounds.grantable.project, hidden) if bounds.grantable.project else []
         return Reach(
-            hidden=(Path.home(), self.home.path, *(each.path for each in self.projects.all())),
+            hidden=(*hidden, *(place for place in around if not is_readable(place, held))),
             readable=(*shown, *map(Path, targets(Access.READ))),
             lent=lent,
             writable=tuple(map(Path, targets(Access.WRITE))),

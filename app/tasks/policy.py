@@ -35,7 +35,7 @@ _OUTWARD_PATTERN = re.compile(r"(^|[{,])\s*([/\\~]|\w:)|\.\.([/\\,}]|$)")
 
 @dataclass(frozen=True, kw_only=True)
 class Bounds:
-    """All paths are resolved. `readable` holds attachments, lent dependencies, and tool output too long to show."""
+    """All paths are resolved. `readable` holds attachments, whatever is lent, and tool output too long to show."""
 
     copy: Path
     readable: tuple[Path, ...]
@@ -73,7 +73,9 @@ def _judge(tool: str, arguments: Mapping[str, Any], bounds: Bounds) -> Verdict:
     if tool == tool_prefix(OURS) + REQUEST_TOOL:
         if (kind := arguments.get("kind")) not in list(Access):
             return Refused("That is not a kind of access.")
-        request = bounds.grantable.request(Access(kind), str(arguments.get("target", "")))
+        # A file that was held back is asked for by the path that it would have in the copy.
+        target = str(arguments.get("target", "")).removeprefix(f"{bounds.copy}{os.sep}")
+        request = bounds.grantable.request(Access(kind), target)
         return _by_grant(request, arguments.get("why"), bounds)
     if tool == tool_prefix(OURS) + WHATSAPP_TOOL:
         request = bounds.grantable.request(Access.WHATSAPP, str(arguments.get("to", "")))

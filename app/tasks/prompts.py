@@ -1,7 +1,7 @@
 """What Claude Code is told. Heard and received text goes in only as JSON strings."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from string import Template
 
@@ -12,6 +12,7 @@ from autoclawd.app.domain.tasks import Task
 
 PROJECT_NOTES_CHARACTERS = 40_000
 TALK_CHARACTERS = 600
+HELD_BACK_NAMED = 50
 
 
 def described(task: Task, talk: Iterable[Observation]) -> dict[str, object]:
@@ -43,9 +44,12 @@ def attached(files: Iterable[Path]) -> str:
     return Template(resources.prompt("run_attached")).substitute(paths=paths)
 
 
-def instructions(copy: Path, *, is_standalone: bool) -> str:
+def instructions(copy: Path, held_back: Sequence[str], *, is_standalone: bool) -> str:
     """Ours, then the project's CLAUDE.md, which Claude Code skips when it is told to load no settings."""
     text = resources.prompt("run_system") + resources.prompt("run_alone" if is_standalone else "run_in_project")
+    if held_back:
+        paths = json.dumps(held_back[:HELD_BACK_NAMED], ensure_ascii=False)
+        text += Template(resources.prompt("run_held_back")).substitute(paths=paths)
     for notes in () if is_standalone else (copy / "CLAUDE.md", copy / ".claude" / "CLAUDE.md"):
         if notes.is_file() and notes.resolve().is_relative_to(copy):
             with notes.open(encoding="utf-8-sig", errors="replace") as file:

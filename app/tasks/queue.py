@@ -1,9 +1,9 @@
 """Starts queued tasks: one a project at a time, up to a limit in all."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.lifecycle import Status
@@ -13,6 +13,8 @@ from autoclawd.app.events import Bus, Event, Publish, SettingsChanged, TaskChang
 from autoclawd.app.loops import Joinable, spawn_thread, turns
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
+from autoclawd.app.tasks.review import Review
+from autoclawd.app.tasks.tidying import Tidying
 
 if TYPE_CHECKING:
     from autoclawd.app.tasks.runner import Runner
@@ -35,7 +37,8 @@ class RunQueue:
     def __init__(
         self,
         runner: Callable[[], "Runner"],
-        tidy: Callable[[datetime], None],
+        tidying: Tidying,
+        review: Review,
         tasks: TaskStore,
         settings: SettingsFile,
         bus: Bus,
@@ -43,12 +46,14 @@ class RunQueue:
         only_new: bool,
     ) -> None:
         self._runner = runner
-        self._tidy = tidy
+        self._tidying = tidying
+        self._review = review
         self._tasks = tasks
         self._settings = settings
         self._bus = bus
         self._only_new = only_new
         self._new: set[str] = set()
+        self._untidy: set[str] = set()
         self._slots: dict[str, _Slot] = {}
         bus.subscribe(self._notice)
 
@@ -58,34 +63,57 @@ class RunQueue:
 
     def wait_for(self, ids: Iterable[str]) -> None:
         """Until nothing is at work on these tasks, which must have been stopped."""
-        for slot in filter(None, map(self._slots.get, ids)):
-            if slot.thread:
+        for id in ids:
+            if (slot := self._slots.get(id)) and slot.thread:
                 slot.thread.join()
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
-        tidied = None
+        tidied, recovered = None, time.monotonic()
         with self._bus.alarm(TaskChanged, SettingsChanged) as alarm:
             try:
                 for turn in turns(alarm, stop):
                     self._reap()
+                    if not self._only_new and time.monotonic() - recovered > RECHECK_SECONDS:
+                        recovered = time.monotonic()
+                        self._review.recover()
                     if self._new or not self._only_new:
                         self._start_due(alarm)
-                    if not self._only_new and tidied != (tidied := now().date()):
-                        self._tidy(now())
-                    turn.next_in = RECHECK_SECONDS
+                    if not self._only_new and tidied != now().date():
+                        tidied = now().date()
+                        self._tidying.expire(now())
+                        self._untidy.update(self._tidying.with_folders())
+                    # One folder a turn, so that no run has to wait for them all.
+                    turn.next_in = 0 if self._tidy_one() else RECHECK_SECONDS
             finally:
                 if stop.is_set():
                     for slot in self._slots.values():
                         slot.halt.set()
                     self._reap(everything=True)
+                    # The app would get to them at its next start, and a command never does.
+                    while self._only_new and self._tidy_one():
+                        pass
 
     def _notice(self, event: Event) -> None:
+        """One transaction may announce several states of a task, so the event says only which task to look at."""
         if not isinstance(event, TaskChanged):
             return
-        task = event.task
-        (self._new.add if task.status is Status.QUEUED else self._new.discard)(task.id)
-        if not task.status.is_active and (slot := self._slots.get(task.id)):
+        id = event.task.id
+        status = self._tasks.status_of(id)
+        (self._new.add if status is Status.QUEUED else self._new.discard)(id)
+        if status and status.is_active:
+            return
+        if slot := self._slots.get(id):
             slot.halt.set()
+        if event.task.runs:
+            self._untidy.add(id)
+
+    def _tidy_one(self) -> bool:
+        """Returns whether there was one. It is done on this thread, which is the one that starts runs."""
+        for id in self._untidy.difference(self._slots):
+            self._untidy.discard(id)
+            self._tidying.shrink(id)
+            return True
+        return False
 
     def _reap(self, *, everything: bool = False) -> None:
         for id, slot in list(self._slots.items()):

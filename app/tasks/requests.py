@@ -9,9 +9,12 @@ from pathlib import Path
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.grants import WEB, Access, Request
 from autoclawd.app.domain.whatsapp import recipient
+from autoclawd.app.tasks.held_back import is_secret
 
 # These show other processes' memory and environment, keys included.
 _SYSTEM_FOLDERS = (Path("/proc"), Path("/dev"), Path("/sys"))
+# The sandbox would read these as a pattern, and open more than was shown.
+_PATTERN_SIGNS = re.compile(r"[*?\[\]]")
 _LABEL = r"[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?"
 _HOST = re.compile(rf"(\*\.{_LABEL}\.)?({_LABEL}\.)*{_LABEL}")
 _VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -31,6 +34,8 @@ class Grantable:
     def request(self, access: Access, target: str) -> Request:
         target = target.strip()
         match access:
+            case Access.READ if secret := self._secret_file(target):
+                return Request(access, str(secret))
             case Access.READ | Access.WRITE:
                 return Request(access, self._place(target))
             case Access.HOST:
@@ -67,6 +72,20 @@ class Grantable:
             return "That path is the original project, or holds it. Runs work in their copy."
         return None
 
+    def _secret_file(self, target: str) -> Path | None:
+        """All that can be lent of the original project. It may be named by its path within that."""
+        if self.project is None or "\0" in target:
+            return None
+        named = Path(os.path.normpath(self.project / os.path.expanduser(target)))  # noqa: PTH111
+        path = Path(os.path.realpath(named))
+        inside = next((each for each in (named, path) if each.is_relative_to(self.project)), None)
+        if inside is None or not os.path.isfile(path) or _PATTERN_SIGNS.search(str(path)):  # noqa: PTH113
+            return None
+        if not is_secret(self.project, inside.relative_to(self.project).as_posix()):
+            return None
+        # A link in the project may lead to a file that is nobody's to lend.
+        return None if any(_overlap(path, folder) for folder in (self.home, *_SYSTEM_FOLDERS)) else path
+
     def _place(self, target: str) -> str:
         given = os.path.expanduser(target) if "\0" not in target else ""  # noqa: PTH111
         if not Path(given).is_absolute():
@@ -74,8 +93,7 @@ class Grantable:
         path = Path(os.path.realpath(given))
         if objection := self.objection(path):
             raise UserError(objection)
-        # The sandbox would read these as a pattern, and open more than was shown.
-        if re.search(r"[*?\[\]]", str(path)) or not os.path.lexists(path):
+        if _PATTERN_SIGNS.search(str(path)) or not os.path.lexists(path):
             raise UserError(f"There is nothing at {path}, or its name holds one of *?[]. Choose another path.")
         return str(path)
 

@@ -1,16 +1,17 @@
 """The result of a task that has no project: reading it, and saving it where the owner says."""
 
-import os
+import codecs
 import re
 import shutil
-import stat
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.results import Result, ResultFile
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.storage.home import unused
-from autoclawd.app.tasks.edits import Entry
+from autoclawd.app.tasks.entries import Content, Entry, write_entries
+from autoclawd.app.tasks.git import printable
+from autoclawd.app.tasks.room import require_room
 from autoclawd.app.tasks.workspace import Workspace
 
 SHOWN_CHARACTERS = 200_000
@@ -18,7 +19,7 @@ SHOWN_CHARACTERS = 200_000
 
 def read(task: Task, runs_folder: Path) -> Result:
     files = (
-        ResultFile(path=os.fsencode(path).decode(errors="replace"), bytes=len(entry.content), text=_text(entry.content))
+        ResultFile(path=printable(path), bytes=entry.content.size, text=_text(entry.content))
         for path, entry in _files(task, runs_folder).items()
     )
     return Result(text=task.runs[-1].summary, files=tuple(files))
@@ -34,16 +35,13 @@ def save(task: Task, runs_folder: Path, parent: Path) -> Path:
         with (file := unused(parent, name, ".md")).open("xb") as opened:
             opened.write(summary)
         return file
+    require_room(parent, sum(entry.content.size for entry in files.values()), "Saving it")
     (folder := unused(parent, name)).mkdir()
     try:
-        for path, entry in files.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(entry.content)
-            if entry.mode & stat.S_IXUSR:
-                (folder / path).chmod((folder / path).stat().st_mode | stat.S_IXUSR)
+        write_entries(files, folder)
         if task.runs[-1].summary:
             unused(folder, "Summary", ".md").write_bytes(summary)
-    except OSError:
+    except (OSError, UserError):
         shutil.rmtree(folder, ignore_errors=True)
         raise
     return folder
@@ -53,13 +51,15 @@ def _files(task: Task, runs_folder: Path) -> dict[str, Entry]:
     """Links are left out: saved elsewhere, one could point at anything. So are files that were cleaned up."""
     if task.status.is_active or not (task.runs and (task.runs[-1].summary or task.changes)):
         raise UserError(f"That task's status is {task.status}, and it has no result yet. Run it, and let it finish.")
-    workspace = Workspace(runs_folder / task.runs[-1].id)
-    edits = workspace.edits() if task.is_standalone and workspace.copy.is_dir() else []
-    return {edit.path: edit.after for edit in edits if edit.after and edit.after.kind == stat.S_IFREG}
+    snapshots = Workspace(runs_folder / task.runs[-1].id).snapshots
+    return snapshots.files() if task.is_standalone and snapshots.exist() else {}
 
 
-def _text(content: bytes) -> str | None:
+def _text(content: Content) -> str | None:
+    # A piece is longer than what is shown, and may end within a character.
+    head = next(iter(content.pieces()), b"")
+    decoder = codecs.getincrementaldecoder("utf-8")()
     try:
-        return None if b"\0" in content else content.decode()[:SHOWN_CHARACTERS]
+        return None if b"\0" in head else decoder.decode(head, final=len(head) == content.size)[:SHOWN_CHARACTERS]
     except UnicodeDecodeError:
         return None

@@ -1,45 +1,48 @@
 """A finished run's diff: showing it, applying it and taking it back."""
 
-import logging
-import os
-import stat
 import threading
-from collections.abc import Iterable
-from datetime import datetime, timedelta
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from autoclawd.app.domain.diffs import FileDiff
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import CLOSED, Status
+from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.tasks import Task
+from autoclawd.app.events import Publish
 from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.tasks import TaskStore
-from autoclawd.app.tasks.edits import Edit, fit
+from autoclawd.app.tasks.branches import Checkout, is_committed, other_holders
+from autoclawd.app.tasks.edits import Conflict, Edit, Presence, fit, named, presence, with_earlier
+from autoclawd.app.tasks.entries import is_folder, read_entry
 from autoclawd.app.tasks.journal import Journal
+from autoclawd.app.tasks.listing import folders_of
+from autoclawd.app.tasks.outward_links import refuse_outward_links
+from autoclawd.app.tasks.recovery import JournalledWrites
+from autoclawd.app.tasks.room import require_room
 from autoclawd.app.tasks.workspace import Workspace
-
-log = logging.getLogger(__name__)
-
-KEPT_AFTER_CLOSING = timedelta(days=30)
 
 
 class Review:
-    def __init__(self, tasks: TaskStore, projects: ProjectStore, runs_folder: Path) -> None:
+    """The only part that writes to a project. `lock` is also held by whoever else changes a resting run's folder."""
+
+    def __init__(self, tasks: TaskStore, projects: ProjectStore, runs_folder: Path, publish: Publish) -> None:
         self._tasks = tasks
         self._projects = projects
         self._runs_folder = runs_folder
-        self._lock = threading.Lock()
+        self._writes = JournalledWrites(tasks, runs_folder, publish)
+        self.lock = threading.RLock()
 
     def diff(self, id: str) -> list[FileDiff]:
         task = self._tasks.get(id)
         if not task.changes:
             return []
         if task.project_id and task.status.may_become(Status.APPLIED):
-            return self._workspace(task).diff(self._projects.get(task.project_id).path)
-        return self._workspace(task).diff()
+            return self._workspace(task).snapshots.diff(self._projects.get(task.project_id).path)
+        return self._workspace(task).snapshots.diff()
 
     def apply(self, id: str) -> Task:
-        with self._lock:
+        with self.lock:
             task = self._tasks.get(id)
             if not task.status.may_become(Status.APPLIED):
                 raise UserError(f"That task's status is {task.status}. Only a diff in review can be applied.")
@@ -47,65 +50,88 @@ class Review:
 
     def apply_unasked(self, id: str) -> Task:
         """For a run that has just ended. It passes through review without anyone seeing it wait there."""
-        with self._lock:
+        with self.lock:
             return self._apply(self._tasks.get(id), "Applied by itself, as the project allows.", Status.REVIEW)
 
     def undo(self, id: str) -> Task:
-        with self._lock:
+        with self.lock:
             task = self._tasks.get(id)
             if task.status is not Status.APPLIED:
                 raise UserError(f"That task's status is {task.status}. Only an applied one can be undone.")
             folder, workspace = self._folder(task), self._workspace(task)
-            workspace.require()
-            self._settle(self._unfinished(id))
-            back = [edit.reversed() for edit in Journal.load(workspace.applied).edits]
-            return self._carry_out(Journal(id, Status.UNDONE, folder, fit(back, folder)), "")
+            self.settle(task)
+            workspace.snapshots.require()
+            applied, checkout = self._record(workspace), Checkout.of(folder)
+            if applied is None:
+                raise UserError(f"The record of that Apply is gone ({workspace.applied}). Take it out by hand.")
+            if not applied.edits:
+                # Apply found nothing to write, and yet the change has to be gone for the task to be undone.
+                applied = replace(applied, edits=workspace.snapshots.edits())
+                if len(_lacking(applied.edits, folder)) < len(_of_files(applied.edits)):
+                    raise UserError(
+                        "The project had this change before Apply, which wrote nothing. Take it out by hand."
+                    )
+            lacking = _lacking(applied.edits, folder)
+            back = _taking_back(applied, lacking, folder, checkout)
+            reason = " ".join(_remarks_on_undo(applied, lacking, folder, checkout))
+            journal = Journal(
+                task_id=id, run_id=task.runs[-1].id, status=Status.UNDONE, folder=folder, checkout=checkout, edits=back
+            )
+            return self._carry_out(journal, workspace, reason)
 
     def recover(self) -> None:
         """Finish or take back whatever a crash caught in the middle."""
-        for file in self._runs_folder.glob(self._unfinished("*").name):
-            try:
-                self._settle(file)
-            except (UserError, OSError):
-                # Its drive may be unplugged. The journal stays for the next start, Apply or Undo.
-                log.exception("%s could not be taken back", file.name)
+        with self.lock:
+            self._writes.recover()
 
-    def prune(self, moment: datetime) -> None:
-        """Each run keeps a whole copy of its project, which would fill the disk in time."""
-        for task in self._tasks.newest(*CLOSED):
-            if task.runs and moment - task.updated_at > KEPT_AFTER_CLOSING:
-                with self._lock:
-                    self._workspace(task).remove()
+    def settle(self, task: Task) -> None:
+        """Raises while the task's project is half changed, by this task or another."""
+        with self.lock:
+            for other in self._tasks.among(self._writes.unfinished()):
+                if other.id == task.id or other.project_id == task.project_id:
+                    self._writes.settle(other.id)
 
-    def _unfinished(self, id: str) -> Path:
-        return self._runs_folder / f"writing-{id}.json"
-
-    def _settle(self, file: Path) -> None:
-        if file.exists():
-            journal = Journal.load(file)
-            if self._tasks.get(journal.task_id).status is not journal.status:
-                journal.roll_back()
-            file.unlink()
+    def unfinished(self) -> list[str]:
+        """The tasks whose snapshots are needed to take a write back."""
+        return self._writes.unfinished()
 
     def _apply(self, task: Task, reason: str, *by_way_of: Status) -> Task:
         folder, workspace = self._folder(task), self._workspace(task)
-        self._settle(self._unfinished(task.id))
-        wanted = workspace.edits()
-        _refuse_outward_links(wanted, workspace.copy, folder)
-        journal = Journal(task.id, Status.APPLIED, folder, fit(wanted, folder))
-        journal.save(workspace.applied)
-        return self._carry_out(journal, reason, *by_way_of)
+        self.settle(task)
+        wanted = workspace.snapshots.edits()
+        refuse_outward_links(wanted, folder)
+        journal = Journal(
+            task_id=task.id,
+            run_id=task.runs[-1].id,
+            status=Status.APPLIED,
+            folder=folder,
+            checkout=Checkout.of(folder),
+            edits=fit(wanted, folder),
+        )
+        # After a restore or a checkout, the project can still hold what an earlier Apply of this task wrote.
+        paths = {edit.path for edit in wanted}
+        paths |= folders_of(paths)
+        earlier = record.edits if (record := self._record(workspace)) else ()
+        undoable = with_earlier(journal.edits, (edit for edit in earlier if edit.path in paths), folder)
+        if own := {edit.path for edit in _of_files(wanted)} - {edit.path for edit in undoable}:
+            reason = f"{reason} The project already had the change in {named(own)}, so Undo leaves it there.".strip()
+        workspace.snapshots.keep(side for edit in undoable for side in (edit.before, edit.after))
+        replace(journal, edits=undoable).save(workspace.applying)
+        return self._carry_out(journal, workspace, reason, *by_way_of)
 
-    def _carry_out(self, journal: Journal, reason: str, *by_way_of: Status) -> Task:
-        journal.save(self._unfinished(journal.task_id))
-        try:
-            journal.write()
+    def _carry_out(self, journal: Journal, workspace: Workspace, reason: str, *by_way_of: Status) -> Task:
+        def commit() -> Task:
             with self._tasks.transaction():
                 for status in by_way_of:
                     self._tasks.move(journal.task_id, status)
                 return self._tasks.move(journal.task_id, journal.status, reason)
-        finally:
-            self._settle(self._unfinished(journal.task_id))
+
+        workspace.snapshots.keep(side for edit in journal.edits for side in (edit.before, edit.after))
+        require_room(journal.folder, sum(edit.after.content.size for edit in journal.edits if edit.after), "Writing it")
+        return self._writes.carry_out(journal, commit)
+
+    def _record(self, workspace: Workspace) -> Journal | None:
+        return Journal.load(workspace.applied, self._runs_folder) if workspace.applied.exists() else None
 
     def _workspace(self, task: Task) -> Workspace:
         return Workspace(self._runs_folder / task.runs[-1].id)
@@ -116,14 +142,37 @@ class Review:
         return self._projects.get(task.project_id).existing_folder()
 
 
-def _refuse_outward_links(edits: Iterable[Edit], *folders: Path) -> None:
-    # Followed in the copy, for chains of new links, and in the project, for links that it already has.
-    for edit in edits:
-        if edit.after and edit.after.kind == stat.S_IFLNK:
-            targets = ((folder / edit.path).parent / os.fsdecode(edit.after.content) for folder in folders)
-            for folder, target in zip(folders, targets, strict=True):
-                if not Path(os.path.realpath(target)).is_relative_to(folder):
-                    raise UserError(
-                        f"{edit.path!r} is a link that leads out of the project, so nothing was changed. "
-                        "Ask for a change without it."
-                    )
+def _of_files(edits: Sequence[Edit]) -> list[Edit]:
+    return [edit for edit in edits if any(side and not is_folder(side) for side in (edit.before, edit.after))]
+
+
+def _lacking(edits: Sequence[Edit], folder: Path) -> list[Edit]:
+    """Those whose change is not in the folder's files."""
+    return [edit for edit in _of_files(edits) if presence(edit, read_entry(folder, edit.path)) is Presence.ABSENT]
+
+
+def _taking_back(applied: Journal, lacking: Sequence[Edit], folder: Path, checkout: Checkout) -> list[Edit]:
+    """Raises if the change would stay: on a branch or in a stash, where Undo cannot reach it."""
+    moved = ""
+    if checkout.is_elsewhere_than(applied.checkout):
+        moved = f"It was applied on {applied.checkout.name}, and the project is now on {checkout.name}. "
+    if holder := next(other_holders(lacking, folder, applied.checkout, checkout), None):
+        raise UserError(
+            f"{moved}The change to {named(edit.path for edit in lacking)} is not in the project's files but {holder}, "
+            "so nothing was changed. Check that out, then undo."
+        )
+    try:
+        return fit([edit.reversed() for edit in applied.edits], folder)
+    except Conflict as conflict:
+        raise UserError(f"{moved}{conflict}") from None
+
+
+def _remarks_on_undo(applied: Journal, lacking: Sequence[Edit], folder: Path, checkout: Checkout) -> Iterator[str]:
+    if checkout.is_elsewhere_than(applied.checkout):
+        yield f"It was applied on {applied.checkout.name}, and undone on {checkout.name}."
+    if lacking:
+        yield f"The change was already gone from {named(edit.path for edit in lacking)}."
+    if is_committed(applied.edits, folder, applied.checkout, checkout):
+        yield "You had committed it, and Undo changes only your files: commit them to take it out of the branch."
+    if holder := next(other_holders(applied.edits, folder, applied.checkout, checkout), None):
+        yield f"A copy of the change is {holder}."

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from autoclawd.app.domain.diffs import Change, may_apply_itself
@@ -28,7 +29,8 @@ from autoclawd.app.system.platform import Platform
 from autoclawd.app.tasks.conclusions import Conclusion, conclude
 from autoclawd.app.tasks.outfitter import Outfitter
 from autoclawd.app.tasks.review import Review
-from autoclawd.app.tasks.workspace import Workspace
+from autoclawd.app.tasks.room import is_nearly_full
+from autoclawd.app.tasks.workspace import TooLarge, Workspace
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +45,7 @@ class _Begun:
     project: Project | None
     service: Service
     money: Reservation | None
+    is_reply: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,11 +75,13 @@ class Runner:
     def run(self, id: str, halt: threading.Event) -> None:
         begun = None
         try:
-            if begun := self._begin(id, self._service()):
+            if begun := self._begin(id, self._service(), halt):
                 self._work(begun, halt)
         except Exception as error:
             log.exception("Task %s failed", id)
             failure, when = Conclusion(Status.FAILED, explain(error)), Status.RUNNING if begun else Status.QUEUED
+            if begun:
+                failure = self._after_failure(begun, error)
             # On a full disk not even the failure can be stored, and the task would seem to be running for good.
             while True:
                 try:
@@ -85,13 +90,26 @@ class Runner:
                     if halt.wait(RETRY_SECONDS):
                         return None
 
+    def _after_failure(self, begun: _Begun, error: Exception) -> Conclusion:
+        workspace = Workspace(self.home.runs / begun.task.runs[-1].id)
+        with self.review.lock, suppress(OSError):
+            if isinstance(error, TooLarge):
+                workspace.release()
+            elif is_nearly_full(self.home.path):
+                workspace.free_room()
+        if begun.is_reply and begun.task.changes and workspace.snapshots.exist():
+            ready = Status.REVIEW if begun.project else Status.DONE
+            return Conclusion(ready, f"The change you asked for was not made. {explain(error)}")
+        return Conclusion(Status.FAILED, explain(error))
+
     def _service(self) -> Service | None:
         return chosen_service(self.settings.current, self.keys, self.environment)
 
-    def _begin(self, id: str, service: Service | None) -> _Begun | None:
+    def _begin(self, id: str, service: Service | None, halt: threading.Event) -> _Begun | None:
         with self.tasks.transaction():
             task = self.tasks.get(id)
-            if task.status is not Status.QUEUED:
+            # A task that was cancelled and queued again before it began is left for the queue's next turn.
+            if task.status is not Status.QUEUED or halt.is_set():
                 return None
             if project := self.projects.get(task.project_id) if task.project_id else None:
                 project.existing_folder()
@@ -109,7 +127,8 @@ class Runner:
                 self.runs.set_status(run.id, Status.RUNNING)
             else:
                 self.runs.add(task, self.outfitter.prompt(task))
-            return _Begun(self.tasks.move(id, Status.RUNNING), project, service, money)
+            is_reply = run is not None and self.runs.brief(run.id).reply is not None
+            return _Begun(self.tasks.move(id, Status.RUNNING), project, service, money, is_reply)
 
     def _hold(self, task: Task, reason: str, needs: Need) -> None:
         self.runs.note_attention(task.id, was_needed=True)
@@ -120,6 +139,7 @@ class Runner:
         run, started = task.runs[-1], time.monotonic()
         brief, workspace = self.runs.brief(run.id), Workspace(self.home.runs / run.id)
         try:
+            self.review.settle(task)
             sandbox_problem = self.platform.sandbox_problem()
             budget = money.usd if money else None
             job = self.outfitter.job(task, project, begun.service, budget, is_sandboxed=not sandbox_problem)
@@ -150,13 +170,13 @@ class Runner:
         )
         if ignored := workspace.capture():
             self.runs.note(run.id, f"Left out of the diff, as ignored: {', '.join(ignored[:10])}")
-        self.runs.set_changes(run.id, changes := workspace.changes())
+        self.runs.set_changes(run.id, changes := workspace.snapshots.changes())
         log.info("Run %s ended: %s, %d files", run.id, outcome.ending.name, len(changes))
         conclusion = conclude(
             outcome,
             sandbox_problem,
             has_changes=bool(changes or (project is None and run.summary)),
-            is_reply=brief.reply is not None,
+            is_reply=begun.is_reply,
             is_standalone=project is None,
         )
         if project and conclusion == Conclusion(Status.REVIEW) and not halt.is_set():

@@ -52,11 +52,12 @@ class Workshop:
     ) -> None:
         tasks, projects = TaskStore(database), ProjectStore(database)
         self.runs, self.grants = RunStore(database), GrantStore(database)
-        self.board, self.review = Board(tasks, self.runs, projects, self.grants), Review(tasks, projects, home.runs)
+        self.board = Board(tasks, self.runs, projects, self.grants)
+        self.review = Review(tasks, projects, home.runs, bus.publish)
         observations = ObservationStore(database)
         self.attachments = Attachments(tasks, home.attachments)
-        self.handovers = Handovers(home, tasks, self.runs, environment)
-        self.tidy = Tidying(tasks, self.review, self.attachments, home.runs)
+        self.handovers = Handovers(home, tasks, self.runs, projects, self.review, platform, environment)
+        self.tidying = Tidying(tasks, self.review, self.attachments, Clock(database, bus.publish), home.runs)
 
         # Only a run needs these two, and most commands start none.
         @once
@@ -103,10 +104,7 @@ class Workshop:
             )
 
         self.outfitter = outfitter
-        clock = Clock(database, bus.publish)
-        self.queue = RunQueue(
-            runner, lambda at: self.tidy(clock.believed(at)), tasks, settings, bus, only_new=not is_app
-        )
+        self.queue = RunQueue(runner, self.tidying, self.review, tasks, settings, bus, only_new=not is_app)
 
     def recover(self) -> None:
         """Settle whatever the last process left half done."""

@@ -21,6 +21,7 @@ from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.activity import ActivityView, read_only
 from autoclawd.ui.dashboard.attachments import AttachmentRow, accept_as_copy, local_files
 from autoclawd.ui.dashboard.diff_view import DiffView
+from autoclawd.ui.dashboard.held_back import HeldBackRow
 from autoclawd.ui.dashboard.questions import Questions
 from autoclawd.ui.dashboard.task_facts import TaskFacts
 from autoclawd.ui.glass import wording
@@ -51,10 +52,13 @@ class TaskCard(QWidget):
         self._attachments, self._questions = AttachmentRow(bridge, self._error), Questions()
         self._questions.answered.connect(self._answer)
         self._receipt = Notice(Tone.SECONDARY)
+        self._held_back = HeldBackRow(bridge, self._receipt, self._error)
         self.setAcceptDrops(True)
         top = row(self._title, column(self._more, None), grow=self._title)
         why = (top, self.facts, 2, quoted(self._quotes), 2, self._details, self._attachments)
-        self._head = scrolling(column(*why, self._reason, self._questions, self._summary, None, spacing=10))
+        self._head = scrolling(
+            column(*why, self._reason, self._questions, self._summary, self._held_back, None, spacing=10)
+        )
 
         self._diff, self._activity, self._prompt = DiffView(), ActivityView(), read_only(QPlainTextEdit(), "Prompt")
         self._result, self._tabs = read_only(QPlainTextEdit(), "Result"), QTabWidget()
@@ -158,6 +162,7 @@ class TaskCard(QWidget):
         _, tone = wording.standing(task)
         self.facts.present(task)
         self._attachments.present(task)
+        self._held_back.present(task)
         self._questions.present(task.runs[-1].questions if task.needs is Need.ANSWER else ())
         self._title.setText(task.title)
         self._details.say(task.details if task.quotes else "")

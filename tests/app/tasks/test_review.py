@@ -3,21 +3,15 @@
 import os
 import random
 import shutil
-from datetime import timedelta
+import tracemalloc
 
 import pytest
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.stamps import now
-from autoclawd.app.tasks import journal
 from tests.fixtures.desk import contents
 from tests.fixtures.product import git, make_project, write_files
 
 LINES = "".join(f"line {number}\n" for number in range(10))
-
-
-class Crash(BaseException):
-    pass
 
 
 @pytest.fixture
@@ -150,60 +144,72 @@ def test_only_a_diff_in_review_is_applied_and_only_an_applied_one_undone(desk, s
         desk.review.apply(id)
 
 
-def failing_at(name, error):
-    write = journal.write_atomically
+def test_a_chain_of_new_links_that_leads_out_is_not_applied_and_one_that_stays_inside_is(desk, shop):
+    def linking(links):
+        return lambda copy: [(copy / name).symlink_to(target) for name, target in links.items()]
 
-    def failing(path, *rest):
-        if path.name == name:
-            raise error
-        write(path, *rest)
-
-    return failing
-
-
-def crash_while_applying(desk, id, monkeypatch):
-    with monkeypatch.context() as dead, pytest.raises(Crash):
-        dead.setattr(journal, "write_atomically", failing_at("z.txt", Crash))
-        dead.setattr(journal.Journal, "roll_back", lambda _: (_ for _ in ()).throw(Crash))
-        desk.review.apply(id)
+    with pytest.raises(UserError, match="leads out of the project"):
+        desk.review.apply(desk.finish(shop, linking({"here": ".", "up": "here/.."})))
+    desk.review.apply(desk.finish(shop, linking({"here": ".", "text": "here/a.txt", "loop": "loop"})))
+    assert (shop / "text").read_text() == LINES
 
 
-def test_a_write_that_fails_half_way_is_taken_back(desk, shop, monkeypatch):
-    id, before = desk.finish(shop, writing({"a.txt": "run", "m/n.txt": "run", "z.txt": "run"})), contents(shop)
-    monkeypatch.setattr(journal, "write_atomically", failing_at("z.txt", OSError(28, "No space left on device")))
-    with pytest.raises(OSError, match="No space"):
-        desk.review.apply(id)
-    assert (contents(shop), desk.tasks.get(id).status) == (before, "review")
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_a_file_keeps_its_owner_its_extended_attributes_and_its_hard_links(desk, shop, is_linked):
+    def facts(file):
+        status = file.stat()
+        return status.st_uid, status.st_gid, status.st_mode, os.getxattr(file, "user.colour")
+
+    changed, deleted, twin = shop / "a.txt", shop / "z.txt", shop.parent / "twin"
+    for file in (changed, deleted):
+        os.setxattr(file, "user.colour", b"\0red")
+        if os.getuid() == 0:
+            os.chown(file, 1234, 5678)
+        file.chmod(0o2750)
+    if is_linked:
+        twin.hardlink_to(changed)
+    before = facts(changed)
+    id = desk.finish(shop, lambda copy: ((copy / "a.txt").write_text("run"), (copy / "z.txt").unlink()))
+
+    desk.review.apply(id)
+    assert (facts(changed), (twin if is_linked else changed).read_text()) == (before, "run")
+    desk.review.undo(id)
+    assert (facts(changed), facts(deleted), (twin if is_linked else changed).read_text()) == (before, before, LINES)
 
 
-def test_a_crash_half_way_is_taken_back_once_the_folder_can_be_reached(desk, shop, monkeypatch):
-    (shop / "b.txt").touch()
-    id = desk.finish(
-        shop, lambda copy: (write_files(copy, {"a.txt": "run", "z.txt": "run"}), (copy / "b.txt").unlink())
+def test_a_file_whose_owner_cannot_be_given_to_a_new_one_is_written_in_place(desk, shop, monkeypatch):
+    id, inode = desk.finish(shop, writing({"a.txt": "run"})), (shop / "a.txt").stat().st_ino
+    monkeypatch.setattr("autoclawd.app.tasks.writing.give_attributes", lambda *_: False)
+    desk.review.apply(id)
+    assert ((shop / "a.txt").stat().st_ino, (shop / "a.txt").read_text(), list(shop.glob(".auto*"))) == (
+        inode,
+        "run",
+        [],
     )
-    before = contents(shop)
-    crash_while_applying(desk, id, monkeypatch)
-    assert (shop / "a.txt").read_text() == "run"
-
-    unplugged = shop.rename(shop.with_name("unplugged"))
-    desk.review.recover()
-    unplugged.rename(shop)
-    desk.review.recover()
-
-    assert (contents(shop), desk.tasks.get(id).status) == (before, "review")
 
 
-def test_the_folders_of_long_closed_tasks_are_removed_and_open_ones_kept(desk, shop):
-    applied, waiting = (desk.finish(shop, writing({name: "run"})) for name in ("a.txt", "z.txt"))
-    desk.review.apply(applied)
-    desk.review.prune(now() + timedelta(days=29))
-    assert desk.review.diff(applied)
+@pytest.mark.parametrize("second", ["first", "second"])
+def test_two_names_of_one_file_part_only_if_the_run_made_them_differ(desk, shop, second):
+    (shop / "twin.txt").hardlink_to(shop / "a.txt")
+    before, id = contents(shop), desk.finish(shop, writing({"a.txt": "first", "twin.txt": second}))
+    desk.review.apply(id)
+    assert [(shop / name).read_text() for name in ("a.txt", "twin.txt")] == ["first", second]
+    assert (shop / "a.txt").samefile(shop / "twin.txt") == (second == "first")
+    desk.review.undo(id)
+    assert contents(shop) == before
 
-    desk.review.prune(now() + timedelta(days=31))
 
-    with pytest.raises(UserError, match="is gone"):
-        desk.review.undo(applied)
-    assert desk.review.apply(waiting).status == "applied"
+def test_a_large_file_is_never_held_in_memory(desk, shop):
+    (shop / "data").write_bytes(b"old\0" * 4_000_000)
+    id = desk.finish(shop, writing({"data": b"new\0" * 4_000_000}))
+    tracemalloc.start()
+    try:
+        for step in (desk.review.diff, desk.review.apply, desk.review.undo):
+            step(id)
+        assert tracemalloc.get_traced_memory()[1] < 8_000_000
+    finally:
+        tracemalloc.stop()
+    assert (shop / "data").read_bytes() == b"old\0" * 4_000_000
 
 
 def scramble(folder, chance):

@@ -68,7 +68,10 @@ class Intake:
     def _add_further_times(self, proposal: Proposal) -> None:
         for due in proposal.more_dues:
             # The work is done once at most without asking.
-            self.add(replace(proposal, due=replace(due, is_deadline=False), more_dues=()))
+            further = replace(proposal, due=replace(due, is_deadline=False), more_dues=())
+            known = self.twin(further)
+            if known is None or known.due != due.at:
+                self.add(further)
 
     def as_proposal(self, task: Task) -> Proposal:
         """What was known when the task's mode was chosen."""
@@ -125,11 +128,18 @@ class Intake:
                 task = self._tasks.get(id)
                 is_elsewhere = proposal.project and task.project_id not in (None, proposal.project.id)
                 is_at_another_time = proposal.due and task.due not in (None, proposal.due.at)
-                is_at_another_time = is_at_another_time or (task.due and (proposal.more_dues or proposal.unclear_time))
+                has_a_new_question = task.due and proposal.unclear_time
                 # Joining would lower the origin, and the owner's order would be held back by what a video once said.
                 is_weaker = is_direct and task.status in UNSTARTED and task.origin is Origin.OBSERVED
                 # Nor may talk join a task that runs under a skill's or a capability's grants, or one that only reads.
-                if not (is_elsewhere or is_at_another_time or is_weaker or task.recipe or task.is_question):
+                if not (
+                    is_elsewhere
+                    or is_at_another_time
+                    or has_other_times
+                    or is_weaker
+                    or task.recipe
+                    or task.is_question
+                ):
                     return task
         return None
 
@@ -137,7 +147,7 @@ class Intake:
         origin, confidence = lowest(task.origin, proposal.origin), max(task.confidence, proposal.confidence)
         gains_a_time = bool(proposal.due or proposal.unclear_time) and task.status.is_open and not task.due
         columns = due_columns(proposal.due, proposal.unclear_time) if gains_a_time else {}
-        if gains_a_time:
+        if task.status.is_open:
             self._add_further_times(proposal)
         if task.status not in UNSTARTED:
             return self._tasks.amend(task.id, quotes=proposal.quotes, origin=origin, **columns)

@@ -22,7 +22,9 @@ def as_markdown(todos: Iterable[Task]) -> str:
     lines = ["# Todos", ""]
     for todo in todos:
         due = todo.due.strftime("due %Y-%m-%d" if todo.is_all_day else "due %Y-%m-%d %H:%M") if todo.due else None
-        notes = ", ".join(filter(None, (todo.project, todo.assignee, due, todo.repeat.in_words() if todo.repeat else None)))
+        notes = ", ".join(
+            filter(None, (todo.project, todo.assignee, due, todo.repeat.in_words() if todo.repeat else None))
+        )
         lines.append("- [ ] " + escaped(f"{todo.title} ({notes})" if notes else todo.title))
         lines += [f"  - {escaped(todo.details)}"] if todo.details else []
     return "\n".join(lines) + "\n"

@@ -21,6 +21,8 @@ _BY_AN_AMOUNT = re.compile(
     r"\b(?:(?:in|de)cre(?:ase|ment)|reduce|raise|lower|bump|multiply|divide|scale|shift|offset|indent|off)\b[^,.;]*$",
     re.I,
 )
+# These say that there is no time. Only a reminder has to have one.
+_WHENEVER = re.compile(r"later( on)?|soon|shortly|some ?day|at some point|one of these days", re.IGNORECASE)
 _EVENT = re.compile(
     r"\b(?:(?:when|once|as soon as|next time|before|after) (?:i|we)\b(?! forget)"
     r"|(?:before|(?<!look )after|during) (?=\w)(?!i forget)"
@@ -63,8 +65,10 @@ def find_times(text: str, *, is_answer: bool = False) -> list[TimePhrase]:
     phrases = [phrase for run in runs if run and (phrase := _phrase(text, words, run))]
     # One that hangs on an event takes in the words of that event.
     phrases = [each for place, each in enumerate(phrases) if all(one.end < each.end for one in phrases[:place])]
-    if not re.search(r"\b(remind|don.t (let me )?forget)", text, re.IGNORECASE):
-        return phrases
+    if not re.search(r"\b(remind(er)?|don.t (let me )?forget)\b", text, re.IGNORECASE):
+        return [replace(each, may_be_due=False) if _WHENEVER.fullmatch(each.text) else each for each in phrases]
+    if any(each.may_be_due and each.is_understood for each in phrases):
+        phrases = [each for each in phrases if not _WHENEVER.fullmatch(each.text)]
     if not any(each.may_be_due for each in phrases) and (event := _EVENT.search(text)):
         others = [each for each in phrases if each.end <= event.start() or event.end() <= each.start]
         phrases = [*others, TimePhrase(start=event.start(), end=event.end(), text=event[0])]

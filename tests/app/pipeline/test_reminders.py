@@ -41,6 +41,9 @@ def test_two_times_give_two_reminders_and_never_mind_takes_both_back(core):
         ("Water the plants", 3),
     ]
 
+    core.call("say", text="Remind me to water the plants on Thursday and Monday.")
+    assert len(still_open(core)) == 2
+
     core.hear("Remind me to feed the cat on Monday and Thursday.", "Actually, never mind.")
     assert {task.title for task in still_open(core)} == {"Water the plants"}
 

@@ -106,7 +106,7 @@ DAYS: dict[str, Reader] = {
     f"(?:the )?(start|beginning|middle|end) of(?: the)? {_SPAN}(?! (?:after next|before last))": lambda found: (
         TimeFields(edge=EDGES.get(found[1], Edge.END), span=Span(found["unit"]))
     ),
-    f"(?:the )?(start|beginning|middle|end|early|mid|late)(?: of| in| on)?"
+    f"(?:the )?(early|mid|late|(?:start|beginning|middle|end)(?= of))(?: of| in| on)?"
     rf"(?= (?:{_WITH_EDGES})\b)": lambda found: TimeFields(edge=EDGES.get(found[1], Edge.END)),
     "(?:the )?(week|month|quarter|year)(?: 's)? end": lambda found: TimeFields(edge=Edge.END, span=Span(found[1])),
     "(?:the )?rest of (?:the|this) (week|month)": lambda found: TimeFields(span=Span(found[1], 0)),

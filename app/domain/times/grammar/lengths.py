@@ -12,7 +12,7 @@ LENGTHS: dict[str, Reader] = {
     rf"(?:in|within|over|during) the (?:next|coming) ({LENGTH}|hour|half hour)": lambda found: TimeFields(
         from_now=length_of(found[1])
     ),
-    rf"(?:in|within|after|for) (?:\d+|an? {UNIT}) (?:or|to|-) \d+(?: {UNIT})?": unclear,
+    rf"(?:in|within|after) (?:\d+|an? {UNIT}) (?:or|to|-) \d+(?: {UNIT})?": unclear,
     "within the (hour)": lambda found: TimeFields(from_now=length_of(found[1])),
     rf"({LENGTH}) (?:from (?:right )?now|hence|later)": lambda found: TimeFields(from_now=length_of(found[1])),
     rf"({LENGTH}) (?:or so )?(?:ago|back)": lambda found: TimeFields(from_now=-length_of(found[1])),

@@ -58,7 +58,7 @@ _LEAD = (
     r"(?:on|at|by) or before|in time for|no later than|(?:just|right) (?:before|after)"
     r"|(?:due )?(?:at|on|by|before|for)|due"
     r"|in|of|from|since|after|during|over|within|until|between|around|about|roughly|approximately|like|say|maybe"
-    r"|some ?time|any ?time|once|(?:later|earlier)(?: on)?(?= to[dnm]| this| in| next)"
+    r"|some ?time|any ?time|once|(?:later|earlier)(?: on)?(?= to[dnm]| this| in| next| at| around| , at)"
     r"|(?:starting|beginning)(?: on| from| in| at)?|ending(?: on)?|the week (?:of|starting|beginning)"
 )
 _SAME_TIME = r"(?:at )?(?:this|(?:the )?same) time"

@@ -96,6 +96,7 @@ def test_a_spoken_time_counts_from_when_it_was_said_by_the_local_clock(words, du
         "Open today.py and the my-monday-fix branch",
         "Send the weekly report",
         "Upgrade to 3.12",
+        "Start this project soon",
         "Raise the retries from 3 to 5",
         "Read page 5 of 10",
         "Buy a present for Christmas",
@@ -142,6 +143,8 @@ def test_a_phrase_that_is_not_understood_whole_gives_its_words_and_no_time(words
         ("Tomorrow, remind me to call Bob at 3", "03-25 15:00"),
         ("Remind me tomorrow to book the room on Friday", "03-25 09:00"),
         ("Remind me at 3 to book the room on Friday", ""),
+        ("Remind me later, at 5, to start the oven", "03-24 17:00"),
+        ("Remind me to start tomorrow", "03-25 09:00"),
         ("Review PR 5 tomorrow", "03-25 09:00"),
     ],
 )

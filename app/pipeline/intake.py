@@ -135,7 +135,7 @@ class Intake:
                 if not (
                     is_elsewhere
                     or is_at_another_time
-                    or has_other_times
+                    or has_a_new_question
                     or is_weaker
                     or task.recipe
                     or task.is_question

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from autoclawd.app.domain.observations import Source
@@ -101,21 +101,17 @@ class Placer:
         return telling_terms(index, most) if index else []
 
     def _namings(self, text: str) -> list[Mention]:
-        """Without a name that the pinned project depends on, as in "upgrade httpx", unless it is said as the place."""
-        found = mentions(text, self.projects)
-        pinned = next((project for project in self.projects if project.is_pinned), None)
+        """If another project depends on httpx, "upgrade httpx" need not be for the project httpx."""
         return [
-            each
-            for each in found
-            if each.is_explicit
-            or each.aside
-            or pinned in (None, each.project)
-            or not self._describes(pinned, text[each.span[0] : each.span[1]])
+            replace(each, naming=Naming.POSSIBLE) if self._is_a_dependency(each, text) else each
+            for each in mentions(text, self.projects)
         ]
 
-    def _describes(self, project: Project | None, name: str) -> bool:
-        index = self.index_of(project) if project else None
-        return index is not None and has_phrase(index.contents.description, name)
+    def _is_a_dependency(self, mention: Mention, text: str) -> bool:
+        if mention.naming is not Naming.DISTINCT or mention.aside:
+            return False
+        others = (self.index_of(project) for project in self.projects if project != mention.project)
+        return any(has_phrase(index.contents.description, text[slice(*mention.span)]) for index in others if index)
 
     def _is_overruled(self, mention: Mention, work: str) -> bool:
         if not mention.may_be_ordinary_words or len(self.projects) == 1:
@@ -125,12 +121,12 @@ class Placer:
         return max(scores.values()) - own > OVERRULES
 
     def _match(self, work: str, project: Project) -> Match:
-        """A project's files are full of its name, which must not count where it may be ordinary words."""
+        """A project's files are full of its name, which is weighed as a name and must not count again as a word."""
         index = self.index_of(project)
         if index is None:
             return Match(0.0, ())
         for mention in sorted(mentions(work, [project]), key=lambda each: each.span, reverse=True):
-            work = without(work, mention.span) if mention.may_be_ordinary_words else work
+            work = without(work, mention.span)
         found = match(query_of(work), index)
         return found if found.phrases else Match(min(found.score, 0.0), ())
 
@@ -163,9 +159,11 @@ class Placer:
         index = self.index_of(project)
         if not (index and found.phrases and found.score > 0):
             return []
-        quoted = ", ".join(f"“{phrase}”" for phrase in found.phrases)
-        file = file_named_by(found.phrases, index)
-        return [Clue(Basis.WORDS, found.score, f"It has the words {quoted}{f', and the file {file}' if file else ''}.")]
+        facts = [f"“{phrase}”" for phrase in found.phrases]
+        if file := file_named_by(found.phrases, index):
+            facts.append(f"the file {file}")
+        listed = " and ".join(filter(None, [", ".join(facts[:-1]), facts[-1]]))
+        return [Clue(Basis.WORDS, found.score, f"It has {listed}.")]
 
     def _discussed(self, sentence: Sentence, earlier: Iterable[Sentence]) -> list[tuple[Project, Clue]]:
         for distance, each in enumerate(earlier):

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from autoclawd.app.projects.terms import Keys, Numbers, keys_of, looked_up, words
+from autoclawd.app.projects.terms import Keys, Numbers, keys_of, looked_up, word_keys, words
 from autoclawd.resources import PLACING
 
 # The share of projects that have the term in their files, and in their commit subjects. Then the share of passages,
@@ -15,7 +15,7 @@ IN_FILES, IN_HISTORIES, PASSAGE_RATE, SUBJECT_RATE, ENGLISH_RATE = range(5)
 # A share is stored in a byte, as this many steps for each power of e above the rarest.
 RAREST, STEPS = 1e-6, 6
 # The shares of projects from which a word is ordinary, a pair of words is usual, and a word is everywhere.
-_ORDINARY, _USUAL, _EVERYWHERE = 0.07, 0.12, 2 / 3
+_ORDINARY, _USUAL, _EVERYWHERE = 0.3, 0.12, 2 / 3
 _RARE = 1e-4
 
 
@@ -40,10 +40,18 @@ def shipped_background() -> Background:
         return Background(np.cumsum(arrays["key_steps"], dtype=np.uint32), arrays["levels"].T)
 
 
+@cache
+def _dictionary() -> Keys:
+    keys: Keys = np.load(PLACING / "dictionary.npy")
+    return keys
+
+
 def is_ordinary(text: str) -> bool:
-    """Whether these are all words that people use with no project in mind: "it's dangerous", but not "datalad"."""
-    shares = _shares_of_words(text)
-    return bool(((shares[:, IN_FILES] >= _ORDINARY) | (shares[:, ENGLISH_RATE] > 2 * RAREST)).all())
+    """Whether these are all words that people use with no project in mind: "it's dangerous", but not "itsdangerous"."""
+    keys, dictionary = word_keys(words(text)), _dictionary()
+    shares = shipped_background().shares(keys)
+    is_english = (looked_up(dictionary, dictionary, keys) > 0) | (shares[:, ENGLISH_RATE] > 2 * RAREST)
+    return bool((is_english | (shares[:, IN_FILES] >= _ORDINARY)).all())
 
 
 def is_everywhere(word: str) -> bool:
@@ -68,5 +76,4 @@ def sounds_technical(text: str) -> bool:
 
 
 def _shares_of_words(text: str) -> Numbers:
-    found = words(text)
-    return shipped_background().shares(np.array(keys_of(found)[: len(found)], np.uint32))
+    return shipped_background().shares(word_keys(words(text)))

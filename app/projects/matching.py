@@ -16,7 +16,7 @@ from autoclawd.app.projects.background import (
     shipped_background,
 )
 from autoclawd.app.projects.index import ProjectIndex
-from autoclawd.app.projects.terms import Keys, Numbers, TermCounts, keys_of, phrases_of, stem, words
+from autoclawd.app.projects.terms import Keys, Numbers, TermCounts, keys_of, phrases_of, stem, word_keys, words
 from autoclawd.resources import PLACING
 
 MOST_WORDS = 60
@@ -66,13 +66,17 @@ class Match:
     phrases: tuple[str, ...]
 
 
-def features(keys: Keys, traits: Numbers, index: ProjectIndex) -> Numbers:
-    """A row for each term."""
+def _counts(keys: Keys, index: ProjectIndex) -> list[Numbers]:
     contents, activity = index.contents, index.activity
     # A file that was edited since the contents were read may have new words.
     text, subjects = np.maximum(contents.text[keys], activity.edited_text[keys]), activity.subjects[keys]
-    counts = [text, subjects, contents.names[keys], contents.description[keys], activity.latest[keys]]
-    totals = [contents.text.total, activity.subjects.total]
+    return [text, subjects, contents.names[keys], contents.description[keys], activity.latest[keys]]
+
+
+def features(keys: Keys, traits: Numbers, index: ProjectIndex) -> Numbers:
+    """A row for each term."""
+    counts = _counts(keys, index)
+    totals = [index.contents.text.total, index.activity.subjects.total]
     expected = [totals[0] * traits[:, PASSAGE_RATE], totals[1] * traits[:, SUBJECT_RATE]]
     columns = [
         *(np.log1p(count) / 2 for count in counts),
@@ -102,9 +106,8 @@ def query_of(text: str) -> Query:
 
 
 def match(query: Query, index: ProjectIndex) -> Match:
-    rows = features(query.keys, query.traits, index)
-    weights = term_weights(rows, shipped_network())
-    is_known = rows[:, :5].any(axis=1)
+    weights = term_weights(features(query.keys, query.traits, index), shipped_network())
+    is_known = np.any(_counts(query.keys, index), axis=0)
     shown: list[str] = []
     for place in np.argsort(-weights):
         phrase = query.phrases[place]
@@ -136,7 +139,7 @@ def file_named_by(phrases: tuple[str, ...], index: ProjectIndex) -> str | None:
 def telling_terms(index: ProjectIndex, most: int) -> list[str]:
     """The words of its file names, README and dependencies that the project uses much and others little."""
     found = [word for word in index.contents.words if len(word) > 2]
-    keys = np.array(keys_of(found)[: len(found)], np.uint32)
+    keys = word_keys(found)
     shares, contents = shipped_background().shares(keys), index.contents
     uses = contents.text[keys] + contents.names[keys] + index.activity.subjects[keys]
     usual = contents.text.total * (shares[:, PASSAGE_RATE] + shares[:, ENGLISH_RATE])

@@ -51,6 +51,11 @@ def keys_of(found: Sequence[str]) -> list[int]:
     return singles + list(map(crc32, stems[1:], singles))
 
 
+def word_keys(found: Sequence[str]) -> Keys:
+    """Without those of the pairs."""
+    return np.array([crc32(stem(word)) for word in found], np.uint32)
+
+
 def phrases_of(found: Sequence[str]) -> list[str]:
     """What each of `keys_of` stands for."""
     return [*found, *map(" ".join, pairwise(found))]

@@ -10,11 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from huggingface_hub import hf_hub_download
 from snapshots import FOLDS, Snapshot, snapshots
+from tokenizers import Tokenizer
 
+from autoclawd.app.pipeline.placing import CERTAIN
 from autoclawd.app.projects.background import Background
 from autoclawd.app.projects.matching import Query, features, term_weights
-from autoclawd.app.projects.terms import Keys, Numbers, TermCounts
+from autoclawd.app.projects.terms import Keys, Numbers, TermCounts, word_keys
 from autoclawd.resources import PLACING
 
 HIDDEN, STEPS, BATCH, CANDIDATES, TALK_A_FOLD = 48, 3_000, 128, 4, 500
@@ -42,6 +45,14 @@ class Fold:
 def everyday_sentences(data: Path) -> list[str]:
     lines = (line for name in ("ami", "clinc", "slurp", "email") for line in (data / f"text/{name}.jsonl").open())
     return [text for line in lines if len((text := json.loads(line)["text"]).split()) >= 4]
+
+
+def dictionary() -> Keys:
+    """The whole words of a language model's vocabulary, which are the 20,000 or so commonest in English."""
+    pieces = Tokenizer.from_file(
+        hf_hub_download("sentence-transformers/all-MiniLM-L6-v2", "tokenizer.json")
+    ).get_vocab()
+    return np.unique(word_keys([piece for piece in pieces if piece.isascii() and piece.isalpha()]))
 
 
 def background_of(projects: list[Snapshot], english: TermCounts) -> Background:
@@ -139,7 +150,7 @@ def scores_in(fold: Fold, network: Network, age: str) -> np.ndarray:
     return np.column_stack([np.bincount(text, each, len(fold.owners)) for each in weights])
 
 
-def outcomes(fold: Fold, network: Network, age: str, count: int, certain: float) -> np.ndarray:
+def outcomes(fold: Fold, network: Network, age: str, count: int) -> np.ndarray:
     """Over random sets of projects, the shares that are placed: right, wrong, of others' work, and of talk."""
     random, scores = np.random.default_rng(0), scores_in(fold, network, age)
     wanted = "young" if age == "young" else "grown"
@@ -148,7 +159,7 @@ def outcomes(fold: Fold, network: Network, age: str, count: int, certain: float)
     for _ in range(50):
         chosen = random.permutation(len(fold.repositories))[:count]
         found = chances(scores[:, chosen])[:, :count]
-        placed = np.where(found.max(axis=1) >= certain, chosen[found.argmax(axis=1)], -1)
+        placed = np.where(found.max(axis=1) >= CERTAIN, chosen[found.argmax(axis=1)], -1)
         right = np.mean([(placed[owners == each] == each).mean() for each in chosen])
         anywhere = np.mean([(placed[owners == each] >= 0).mean() for each in chosen])
         is_others = (owners >= 0) & ~np.isin(owners, chosen)
@@ -156,21 +167,16 @@ def outcomes(fold: Fold, network: Network, age: str, count: int, certain: float)
     return np.mean(shares, axis=0)
 
 
-def report(folds: list[Fold], thresholds: tuple[float, ...]) -> None:
+def report(folds: list[Fold]) -> None:
     networks = [trained([other for other in folds if other is not fold]) for fold in folds]
     for age in AGES:
         for count in (CANDIDATES, 1):
-            for certain in thresholds:
-                shares = np.mean(
-                    [outcomes(*pair, age, count, certain) for pair in zip(folds, networks, strict=True)], 0
-                )
-                figures = "{:.1%} right, {:.1%} wrong, {:.1%} of others' work, {:.1%} of talk".format(*shares)
-                print(f"{count} {age}, from {certain}: {figures}")
+            shares = np.mean([outcomes(*pair, age, count) for pair in zip(folds, networks, strict=True)], axis=0)
+            figures = "{:.1%} right, {:.1%} wrong, {:.1%} of others' work, {:.1%} of talk".format(*shares)
+            print(f"{count} {age}: {figures}")
 
 
 def main(data: Path, clones: Path) -> None:
-    from autoclawd.app.pipeline.placing import CERTAIN
-
     groups = [[each for name in fold.split() for each in snapshots(clones, name)] for fold in FOLDS]
     sentences = everyday_sentences(data)
     np.random.default_rng(0).shuffle(sentences)
@@ -183,8 +189,9 @@ def main(data: Path, clones: Path) -> None:
     background = background_of(grown, english)
     key_steps = np.diff(background.keys, prepend=np.uint32(0))
     np.savez_compressed(PLACING / "background.npz", key_steps=key_steps, levels=background.levels.T.copy())
+    np.save(PLACING / "dictionary.npy", dictionary())
     np.savez(PLACING / "network.npz", **trained(folds))
-    report(folds, (CERTAIN,))
+    report(folds)
 
 
 if __name__ == "__main__":

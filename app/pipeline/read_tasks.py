@@ -39,8 +39,9 @@ class ReadTask(BaseModel):
 
 
 class Reading(BaseModel):
-    repairs: list[Repair]
+    # Tasks come first, because a small model that is asked for repairs first invents some every time.
     tasks: list[ReadTask]
+    repairs: list[Repair]
 
 
 def quoted_tasks(read: Sequence[ReadTask], title: str, *texts: str) -> list[ReadTask]:

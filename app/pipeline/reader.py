@@ -98,11 +98,10 @@ class Reader:
         since = self._said_since(passage)
         if (reading := self._ask(service, task, passage, since)) is None:
             return None
-        is_trusted = self._is_trusted(service)
-        is_firm = any(each.standing is Standing.FIRM for each in reading.tasks)
+        is_firm = self._is_trusted(service) and any(each.standing is Standing.FIRM for each in reading.tasks)
         later = self._said_since(passage)
         # What was said while it read may have taken the task back.
-        is_outdated = is_trusted and is_firm and task.mode is Mode.ASK and _ids(later) != _ids(since)
+        is_outdated = is_firm and task.mode is Mode.ASK and _ids(later) != _ids(since)
         if is_outdated and (again := self._ask(service, task, passage, later)):
             reading, since = again, later
         repairs = self._believed(reading.repairs, task)
@@ -112,7 +111,7 @@ class Reader:
             self._observations.mark_analysed(dict.fromkeys((each.id for each in heard), service.model))
             has_seen_all = _ids(self._said_since(passage)) == _ids(_shown(since, task))
             passage = passage if has_seen_all else replace(passage, proposal=None)
-            return self._reconcile(task, passage, reading.tasks, repairs, is_trusted=is_trusted)
+            return self._reconcile(task, passage, reading.tasks, repairs, service)
 
     def _ask(self, service: Service, task: Task, passage: Passage, since: list[Observation]) -> Reading | None:
         data: dict[str, object] = {
@@ -159,7 +158,7 @@ class Reader:
         return True
 
     def _reconcile(
-        self, before: Task, passage: Passage, read: list[ReadTask], repairs: list[Repair], *, is_trusted: bool
+        self, before: Task, passage: Passage, read: list[ReadTask], repairs: list[Repair], service: Service
     ) -> Task | None:
         task, text = self._tasks.get(before.id), _joined(passage.said)
         if task.status not in UNSTARTED:
@@ -172,7 +171,10 @@ class Reader:
             if doubted != task.confidence:
                 self._intake.revise(task, replace(known, confidence=doubted))
             return None
-        first, *others = (_proposal(each, passage, known, self._projects.all()) for each in quoted)
+        is_trusted = self._is_trusted(service)
+        # A small model names some project whatever was said.
+        choices = self._projects.all() if is_trusted or service.is_cloud else []
+        first, *others = (_proposal(each, passage, known, choices) for each in quoted)
         around = _joined([*passage.before, *passage.said])
         is_titled = is_drawn_from(first.title, f"{around} {repaired(around, repairs)}")
         columns: dict[str, object] = {

@@ -53,10 +53,13 @@ def test_a_due_time_or_a_person_counts_only_if_it_was_said(core, ollama):
     assert (invented.due, invented.assignee, said.due.weekday(), said.assignee) == (None, None, 0, "Sam")
 
 
-def test_a_project_that_only_the_model_chose_asks(core, ollama):
+@pytest.mark.parametrize(("trusted", "project"), [("always", "shop"), ("cloud", None)])
+def test_only_a_trusted_model_suggests_a_project_and_the_task_still_asks(core, ollama, trusted, project):
+    core.call("settings_set", key="analysis.starts_tasks", value=trusted)
+    core.add_project("blog")
     ollama.answer = reading(("fix the cart page", "Fix the cart"))
     [task] = core.call("say", text="We need to fix the cart page.", run=True).tasks
-    assert (task.title, task.project, task.mode, task.status) == ("Fix the cart", "shop", "ask", "proposed")
+    assert (task.title, task.project, task.mode, task.status) == ("Fix the cart", project, "ask", "proposed")
 
 
 def test_a_made_up_quote_voids_the_models_task_and_the_detectors_then_asks(core, ollama):

@@ -111,6 +111,20 @@ def without_times(text: str, phrases: Iterable[TimePhrase]) -> str:
     return text.strip().lstrip(", ")
 
 
+def stops_within_times(text: str) -> set[int]:
+    """The places of the full stops that end no sentence, as in "2 p.m. Pacific" and "Feb. 20"."""
+    if not re.search(r"(?i)([ap]\.m|\b[a-z]{3,4})\. \w", text):
+        return set()
+    stops = set()
+    for phrase in find_times(text):
+        # In "at 3 p.m. Tomorrow we ship", a new sentence has begun.
+        is_closed = re.match(r"\.?\s*($|[.,!?]|(to|and|about|that)\b)", text[phrase.end :])
+        for stop in re.finditer(r"\.(?= )", phrase.text):
+            if is_closed or not phrase.text[: stop.start()].lower().endswith(".m"):
+                stops.add(phrase.start + stop.start())
+    return stops
+
+
 def _split(run: list[Part]) -> list[list[Part]]:
     """In "walk for twenty minutes at six", the length is part of the thing to do."""
     if any(part.has("every") for part in run):

@@ -76,7 +76,7 @@ def _tokens(text: str) -> Iterator[Word]:
         # 8h30 is on a clock of 24 hours.
         word = re.sub(r"^(\d\d?)h(?=\d)", lambda hour: f"{hour[1]:0>2}:", word)
         is_suffix = text[found.start() - 1 : found.start()].isdigit()
-        is_abbreviation_mark = word == "." and last not in (*WEEKDAYS, *MONTHS) and _SPELLINGS.get(last) in MONTHS
+        is_abbreviation_mark = word == "." and last != "may" and _SPELLINGS.get(last) in MONTHS
         if not is_abbreviation_mark:
             yield Word((is_suffix and _AFTER_DIGITS.get(word)) or _SPELLINGS.get(word, word), *found.span())
         last = word

@@ -7,7 +7,7 @@ import pytest
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.times.commands import minutes_ahead, minutes_back
 from autoclawd.app.domain.times.dues import parse_due, read_dues
-from autoclawd.app.domain.times.phrases import find_times, likely_due, without_times
+from autoclawd.app.domain.times.phrases import find_times, likely_due, stops_within_times, without_times
 
 # A Wednesday, four days before the clocks go forward.
 SAID = datetime.fromisoformat("2027-03-24T10:30+01:00")
@@ -215,6 +215,14 @@ def test_a_pause_is_as_long_as_was_said(words, minutes):
 )
 def test_so_is_what_is_to_be_forgotten(words, minutes):
     assert minutes_back(words) == minutes
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [("Call at 2 p.m. Pacific.", 1), ("Pay on Feb. 20 at 9 a.m. EST.", 2), ("Call at 3 p.m. Tomorrow we ship.", 0)],
+)
+def test_the_full_stops_within_a_time_are_known(text, count):
+    assert [text[place] for place in stops_within_times(text)] == ["."] * count
 
 
 def test_no_jumble_of_time_words_raises_or_is_due_in_the_past():

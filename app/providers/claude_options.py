@@ -17,7 +17,7 @@ from autoclawd.app.storage.home import write_atomically
 if TYPE_CHECKING:
     from claude_agent_sdk import ClaudeAgentOptions
 
-TOOLS = ["Read", "Write", "Edit", "Bash", "Glob", "Grep", "AskUserQuestion", "WebFetch"]
+TOOLS = ("Read", "Write", "Edit", "Bash", "Glob", "Grep", "AskUserQuestion", "WebFetch", "WebSearch")
 # Claude Code waits half a second before the first, and twice as long each time: about 16 s in all.
 RETRIES = 5
 
@@ -61,6 +61,7 @@ class Job:
     servers: tuple[Server, ...]
     judge: Callable[[str, Mapping[str, Any]], Verdict]
     news: Callable[[], str]
+    built_in_tools: tuple[str, ...] = TOOLS
 
     @property
     def servers_file(self) -> Path:
@@ -103,7 +104,7 @@ def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "Cla
         max_budget_usd=job.budget_usd,
         system_prompt={"type": "preset", "preset": "claude_code"},
         # Searching is a service of Anthropic's API.
-        tools=TOOLS if job.service.is_ollama else [*TOOLS, "WebSearch"],
+        tools=[name for name in job.built_in_tools if not (name == "WebSearch" and job.service.is_ollama)],
         permission_mode="default",
         # Otherwise a project's own hooks and MCP commands would run unprompted.
         setting_sources=[],

@@ -28,6 +28,7 @@ from autoclawd.app.tasks.attachments import Attachments
 from autoclawd.app.tasks.git import printable
 from autoclawd.app.tasks.held_back import hidden_around, is_readable, lent_secrets
 from autoclawd.app.tasks.policy import Bounds, Policy
+from autoclawd.app.tasks.read_only import read_only
 from autoclawd.app.tasks.requests import Grantable
 from autoclawd.app.tasks.run_tools import RunTools
 from autoclawd.app.tasks.variables import variables
@@ -117,7 +118,7 @@ class Outfitter:
         wanted = bounds.targets(Access.MCP)
         servers = [each for each in discover(self.environment).values() if each.name in wanted] if wanted else []
         settings = self.settings.current.runs
-        return Job(
+        job = Job(
             folder=workspace.copy,
             state_folder=workspace.agent_state,
             reach=self._reach(task, bounds, (attached, workspace.skills) if task.recipe else (attached,), lent),
@@ -134,6 +135,7 @@ class Outfitter:
             judge=Policy(bounds, run.request, brief.answer, brief.choices),
             news=news,
         )
+        return read_only(job) if task.is_question else job
 
     def _lay_out(self, task: Task, project: Project | None, workspace: Workspace, is_sandboxed: bool) -> None:
         for earlier in task.runs:

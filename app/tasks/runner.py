@@ -172,12 +172,13 @@ class Runner:
             self.runs.note(run.id, f"Left out of the diff, as ignored: {', '.join(ignored[:10])}")
         self.runs.set_changes(run.id, changes := workspace.snapshots.changes())
         log.info("Run %s ended: %s, %d files", run.id, outcome.ending.name, len(changes))
+        ends_in_words = project is None or task.is_question
         conclusion = conclude(
             outcome,
             sandbox_problem,
-            has_changes=bool(changes or (project is None and run.summary)),
+            has_changes=bool(changes or (ends_in_words and run.summary)),
             is_reply=begun.is_reply,
-            is_standalone=project is None,
+            is_standalone=ends_in_words,
         )
         if project and conclusion == Conclusion(Status.REVIEW) and not halt.is_set():
             conclusion = self._apply_if_allowed(task, project, changes)

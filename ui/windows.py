@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from autoclawd.app.actions.answers import answers_on_pill
 from autoclawd.app.actions.learning import learn_tell
+from autoclawd.app.actions.pill import pill_shows
 from autoclawd.app.actions.settings import settings_set
 from autoclawd.app.actions.tasks import tasks_add
 from autoclawd.app.domain.cards import Card
@@ -23,6 +24,7 @@ from autoclawd.app.events import (
     HealthChanged,
     QuestionAsked,
     ReplayChanged,
+    Replied,
     SetupRequested,
     StoryRequested,
 )
@@ -52,6 +54,7 @@ class Windows:
         self._state, self._bridge, self._desktop, self._banner = state, bridge, desktop, banner
         self._memory = QSettings(str(home.windows), QSettings.Format.IniFormat)
         self._dashboard: Dashboard | None = None
+        self._on_show: list[str] | None = None
         QApplication.setWindowIcon(icon(None, colour(Tone.ACCENT)))
         mend_hearing = partial(self.open_page, "Settings/Hearing")
         self._doors = Doors(
@@ -66,7 +69,8 @@ class Windows:
             quit=lambda: QApplication.exit(0),
         )
         self._menu = Menu(state, bridge, self._doors)
-        answer = PillAnswer(bridge, opener(self.open_page, self.open_task), lambda id: self.open_page(f"Search/{id}"))
+        open_hit = opener(self.open_page, self.open_task)
+        answer = PillAnswer(bridge, open_hit, lambda id: self.open_page(f"Search/{id}"), self.open_task)
         self._pill = Pill(
             state, bridge, desktop, self._memory, self._menu, answer, self.open_task, mend_hearing, banner
         )
@@ -81,6 +85,9 @@ class Windows:
             self._state, self._bridge, self._desktop, self.open_task, self._pill_area, self._is_on_show, self.open_page
         )
         self._pill.moved.connect(self._toasts.reposition)
+        self._pill.refreshed.connect(self._report_tasks_on_show)
+        self._toasts.changed.connect(self._report_tasks_on_show)
+        self._report_tasks_on_show()
         self._tray = Tray(self._state, self._menu, self._doors.open_inbox)
         self._tray.show()
         if self._state.setting("startup.setup"):
@@ -118,7 +125,7 @@ class Windows:
 
     @cached_property
     def _question_box(self) -> TextBox:
-        prompt = "Ask about anything that was said"
+        prompt = "Ask about your tasks, your day, or anything that was said"
         return TextBox(
             self._state, self._desktop, "question", prompt, lambda text: self._bridge.call(answers_on_pill, text)
         )
@@ -143,6 +150,12 @@ class Windows:
 
     def _pill_area(self) -> QRect:
         return self._pill.destination if self._pill.isVisible() else QRect()
+
+    def _report_tasks_on_show(self) -> None:
+        ids = [id for id in (self._pill.task_id, self._toasts.task_id) if id]
+        if ids != self._on_show:
+            self._on_show = ids
+            self._bridge.call(pill_shows, ids)
 
     def _is_on_show(self, news: Task | Card) -> bool:
         dashboard = self._dashboard
@@ -171,5 +184,5 @@ class Windows:
             self._show_story(event.id)
         elif isinstance(event, ForgettingRequested):
             self.open_page("Timeline").offer_to_forget(event.since)
-        elif isinstance(event, QuestionAsked) and not self._state.is_presenting:
+        elif isinstance(event, QuestionAsked | Replied) and not self._state.is_presenting:
             self._pill.setVisible(True)

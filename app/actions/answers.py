@@ -1,7 +1,7 @@
 """Questions about what is remembered."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
@@ -14,21 +14,7 @@ from autoclawd.app.domain.search import HitKind
 from autoclawd.app.domain.text import plain
 from autoclawd.app.registry import action
 
-if TYPE_CHECKING:
-    from autoclawd.app.memory.answering import Question
-
-# More than a model is shown, since earlier spoken questions may be among them.
-HITS = 30
-
 ProjectName = Annotated[str | None, Field(description="A project's name or id.")]
-
-
-def _question(context: Context, text: str, filters: dict[str, Any], spoken_as: str | None = None) -> "Question":
-    from autoclawd.app.memory.answering import Question
-
-    text = plain(checked_text(text, "The question"))
-    find = partial(search.search.function, context, text, HITS, **filters)
-    return Question(text=text, origin=context.origin, find=find, spoken_as=spoken_as)
 
 
 @action(needs=Right.READ)
@@ -41,8 +27,11 @@ def ask(
     kind: HitKind | None = None,
 ) -> Answer:
     """Answer a question from what is remembered, with sources. With no model, quote the best passages."""
-    filters = {"when": when, "project": project, "person": person, "kind": kind}
-    return context.answerer.answer(_question(context, question, filters))
+    from autoclawd.app.memory.answering import HITS, Question
+
+    text = plain(checked_text(question, "The question"))
+    find = partial(search.search.function, context, text, HITS, when=when, project=project, person=person, kind=kind)
+    return context.answerer.answer(Question(text=text, origin=context.origin, find=find))
 
 
 @action(needs=Right.RUN)
@@ -52,10 +41,11 @@ def answers_on_pill(
     project: ProjectName = None,
     utterance: Annotated[str | None, Field(description="The id of the words that asked it, if it was spoken.")] = None,
 ) -> str:
-    """Ask a question, and have the pill show its answer. Gives the answer's id at once."""
+    """Ask about your tasks, your day or what was said, and have the pill answer. Gives the answer's id at once."""
     context.require_app()
     spoken_as = context.observations.get(utterance).id if utterance else None
-    asked = _question(context, question, {"project": project}, spoken_as)
+    text = plain(checked_text(question, "The question"))
+    asked = context.judgement().replier.questions.of(text, context.origin, project=project, spoken_as=spoken_as)
     context.answerer.later(asked)
     return asked.id
 

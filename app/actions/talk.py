@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from autoclawd.app.actions.context import Context
+from autoclawd.app.domain.answers import Answer
 from autoclawd.app.domain.limits import YEARS, checked_text
 from autoclawd.app.domain.observations import TALK, Observation, Provenance, Purpose, Source, Words
 from autoclawd.app.domain.rights import Origin, Right, lowest
@@ -22,6 +23,13 @@ Run = Annotated[bool, Field(description="Also run the tasks that may run unasked
 class Heard:
     utterances: list[Observation]
     tasks: list[Task]
+
+
+@dataclass(frozen=True)
+class Replies(Heard):
+    """`tasks` are those that the words made, changed or acted on."""
+
+    answers: list[Answer]
 
 
 def provenance(origin: Origin, source: Source, *, run: bool, name: str | None = None) -> Provenance:
@@ -63,12 +71,16 @@ def hear(
 
 
 @action(needs=Right.APPROVE)
-def say(context: Context, text: str, run: Run = False) -> Heard:
-    """Find the tasks in typed text."""
+def say(context: Context, text: str, run: Run = False) -> Replies:
+    """Say something in writing: a task, a question, or an order such as "run it"."""
     words = [Words(raw=checked_text(text))]
-    heard = context.judgement().pipeline.take([words], provenance(context.origin, Source.TYPED, run=run))
+    judgement, typed = context.judgement(), provenance(context.origin, Source.TYPED, run=run)
+    with judgement.replier.collected(typed.session) as replies:
+        heard = judgement.pipeline.take([words], typed)
     context.memory().refresh()
-    return _with_tasks(context, heard)
+    tasks = {task.id: task for task in _with_tasks(context, heard).tasks}
+    tasks |= {task.id: task for task in context.tasks.among([each.task_id for each in replies if each.task_id])}
+    return Replies(heard, list(tasks.values()), [each.answer for each in replies])
 
 
 @action(needs=Right.READ, tool="autoclawd_get_audio_transcript")

@@ -51,9 +51,12 @@ def timeline_locate(context: Context, id: str) -> Spot:
 
 @action(needs=Right.APPROVE)
 def timeline_correct(context: Context, utterance: str, text: str) -> Talk:
-    """Correct what an utterance says. Its raw text stays, and no task is made or started."""
-    memory = context.memory()
-    memory.librarian.correct(utterance, text=plain(checked_text(text)))
+    """Correct what an utterance says. Its tasks follow, unless they have started. Its raw text stays."""
+    memory, redescriber, text = context.memory(), context.judgement().redescriber, plain(checked_text(text))
+    with context.tasks.transaction():
+        line = context.observations.get(utterance)
+        memory.librarian.correct(utterance, text=text)
+        redescriber.follow(line, context.observations.get(utterance).text)
     memory.refresh()
     return memory.timeline.talk(context.observations.get(utterance).conversation_id or "")
 

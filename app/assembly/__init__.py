@@ -8,8 +8,6 @@ from autoclawd.app.assembly.ground import Ground
 from autoclawd.app.assembly.parts import Parts
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.loops import Loop
-from autoclawd.app.memory.answering import Answerer
-from autoclawd.app.storage.answers import AnswerStore
 
 
 def assemble(ground: Ground) -> tuple[Context, Callable[[], dict[str, Loop]]]:
@@ -28,7 +26,7 @@ def assemble(ground: Ground) -> tuple[Context, Callable[[], dict[str, Loop]]]:
         platform=ground.platform,
         ledger=ground.ledger,
         chat=ground.chat,
-        answerer=Answerer(AnswerStore(ground.database), ground.observations, ground.chat, ground.bus),
+        answerer=parts.answerer(),
         observations=ground.observations,
         projects=ground.projects,
         tasks=ground.tasks,

@@ -9,6 +9,8 @@ from autoclawd.app.assembly.ground import Ground
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.screen import View
 from autoclawd.app.loops import once
+from autoclawd.app.memory.answering import Answerer
+from autoclawd.app.storage.answers import AnswerStore
 
 if TYPE_CHECKING:
     from autoclawd.app.archive.parts import Archive
@@ -49,6 +51,8 @@ class Parts:
             settings=ground.settings,
             ledger=ground.ledger,
             chat=ground.chat,
+            answerer=self.answerer(),
+            memory=self.memory,
             board=ground.workshop.board,
             platform=ground.platform,
             backlog=ground.backlog,
@@ -59,6 +63,10 @@ class Parts:
             bus=ground.bus,
             stop=ground.stop,
         )
+
+    @built_once
+    def answerer(self, ground: Ground) -> Answerer:
+        return Answerer(AnswerStore(ground.database), ground.observations, ground.chat, ground.bus)
 
     @built_once
     def project_indexer(self, ground: Ground) -> "ProjectIndexer":

@@ -14,6 +14,14 @@ _WRITTEN = re.compile(r"(?<! )( *)[\[【]\^?([1-9]\d{0,2}(?: ?[,;–-] ?\d{1,3})
 _UNFINISHED = re.compile(r"(?<! ) *[\[【][^\]】]{0,20}$")
 
 
+@dataclass(frozen=True)
+class Report:
+    """An answer that needs no model. `[1]` in `text` cites the first of `cited`."""
+
+    text: str
+    cited: tuple[Hit, ...] = ()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Answer:
     """`[1]` in `answer` cites the first of `sources`, and `passages` are those of them that still exist.

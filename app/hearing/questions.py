@@ -2,6 +2,8 @@
 
 import re
 
+from autoclawd.app.domain.intents import Intent
+
 _LEAD_IN = r"\W*(?:(?:um|uh|oh|so|ok|okay|and|please)\b\W+)*"
 _VERB = r"(?:['’]s|['’]re| (?:is|are|was|were|do|does|did|have|has|had|will))\b"
 _SUBJECT = r"(?:i|we|you|he|she|it|they|the|this|that|if|about)\b"
@@ -21,6 +23,10 @@ _OF_MEMORY = re.compile(f"{_LEAD_IN}(?:{'|'.join(_OPENINGS)})", re.IGNORECASE)
 def asks_memory(text: str) -> bool:
     """Of words that were said to AutoClawd: whether they want to be told something, rather than have it done."""
     return bool(_OF_MEMORY.match(text))
+
+
+def intent_of(text: str) -> Intent:
+    return Intent.MEMORY_QUESTION if asks_memory(text) else Intent.OTHER
 
 
 def is_question(text: str) -> bool:

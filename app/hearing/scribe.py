@@ -32,7 +32,7 @@ from autoclawd.app.storage.settings_file import SettingsFile
 
 log = logging.getLogger(__name__)
 
-NO_WORDS = "I heard no words while push-to-talk was held."
+NO_WORDS = "I heard no words. Hold the keys down for as long as you speak."
 FINISHING_SECONDS = 4
 PARTIAL_REST_ON_BATTERY_SECONDS = 1.5
 
@@ -92,7 +92,8 @@ class Scribe:
     def _commit(self, captured: Captured, publish: Publish) -> None:
         is_from_microphone = captured.source is Source.MICROPHONE
         if captured.ends_hold and not self._held:
-            publish(Replied(Answer(id=new_id(), at=captured.at, question="", answer=NO_WORDS, intent=Intent.OTHER)))
+            reply = Answer(id=new_id(), at=captured.at, question="Push-to-talk", answer=NO_WORDS, intent=Intent.OTHER)
+            publish(Replied(reply))
         # Other speech ends a hold too, in case its own end was dropped from a full backlog.
         if captured.ends_hold or (is_from_microphone and not captured.is_push_to_talk):
             self._store_hold(publish)

@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from autoclawd import resources
-from autoclawd.app.domain.answers import CITATION, Answer, with_citations
+from autoclawd.app.domain.answers import CITATION, Answer, Report, with_citations
 from autoclawd.app.domain.chat import ChatFailed, Said
 from autoclawd.app.domain.errors import UserError, explain
+from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.search import Hit, HitKind
 from autoclawd.app.domain.spending import Errand
@@ -25,6 +26,8 @@ from autoclawd.app.storage.observations import ObservationStore
 
 log = logging.getLogger(__name__)
 
+# More than a model is shown, since earlier spoken questions may be among them.
+HITS = 30
 QUOTED = 5
 NOTHING = "Nothing that I remember answers that."
 # What the prompt asks for when the evidence is not there.
@@ -41,11 +44,13 @@ class ForgottenMeanwhile(UserError):
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    """`spoken_as` is the id of the utterance that asked it."""
+    """`spoken_as` is the id of the utterance that asked it. With a `report`, memory is not searched."""
 
     text: str
     origin: Origin
     find: Callable[[], list[Hit]]
+    intent: Intent = Intent.MEMORY_QUESTION
+    report: Callable[[], Report] | None = None
     spoken_as: str | None = None
     id: str = field(default_factory=new_id)
 
@@ -55,7 +60,7 @@ class Question:
         return self.origin.may(Right.RUN)
 
     def unanswered(self) -> Answer:
-        return Answer(id=self.id, at=now(), question=self.text)
+        return Answer(id=self.id, at=now(), question=self.text, intent=self.intent)
 
 
 class Answerer:
@@ -68,8 +73,12 @@ class Answerer:
         self._waiting: deque[Question] = deque(maxlen=1)
 
     def later(self, question: Question) -> None:
-        self._waiting.append(question)
+        """For the pill. What needs no model is answered at once, so that it never waits behind one."""
+        if not question.intent.is_report:
+            self._waiting.append(question)
         self._bus.publish(QuestionAsked(question.unanswered()))
+        if question.intent.is_report:
+            self.answer(question)
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self._bus.alarm(QuestionAsked) as alarm:
@@ -97,17 +106,32 @@ class Answerer:
 
         answer = question.unanswered()
         show(answer)
-        evidence = gather(question.text, question.find(), self._observations, question.spoken_as)
-        try:
-            answer = self._written(answer, question.origin, evidence, show)
-        except ChatFailed as error:
-            log.info("No model answered, so passages are quoted")
-            answer = _quoting(answer, evidence, str(error))
+        report = question.report() if question.report else None
+        # Only a recap is the better for a model's words.
+        hits = question.find() if report is None else report.cited if question.intent is Intent.RECAP else ()
+        evidence = gather(question.text, hits, self._observations, question.spoken_as)
+        if report:
+            answer = self._reported(answer, question.origin, report, evidence, show)
+        else:
+            try:
+                answer = self._written(answer, question.origin, evidence, show)
+            except ChatFailed as error:
+                log.info("No model answered, so passages are quoted")
+                answer = _quoting(answer, evidence, str(error))
         shown = [*(line.id for line in evidence.lines), *answer.sources, *filter(None, [question.spoken_as])]
         if question.is_ours and not self.answers.add(answer, list(dict.fromkeys(shown)), unless=is_stale):
             raise ForgottenMeanwhile
         show(answer, is_whole=True)
         return answer
+
+    def _reported(
+        self, answer: Answer, origin: Origin, report: Report, evidence: Evidence, show: Callable[[Answer], None]
+    ) -> Answer:
+        """A report stands by itself, so a model's words replace it only if they cite what they tell of."""
+        with suppress(ChatFailed):
+            if (written := self._written(answer, origin, evidence, show)).sources:
+                return replace(written, answer=f"{report.text.splitlines()[0]}\n{written.answer}")
+        return _citing(answer, report.text, report.cited)
 
     def _written(self, answer: Answer, origin: Origin, evidence: Evidence, show: Callable[[Answer], None]) -> Answer:
         if not evidence.best:
@@ -121,7 +145,8 @@ class Answerer:
             show(answer if may_be_nothing else _citing(answer, text, cited))
 
         asked = [Said(evidence.quoted(answer.at))]
-        reply = self._chat.turn(origin, Errand.ANSWER, resources.prompt("answer"), asked, on_text=show_more).reply
+        prompt = resources.prompt("recap" if answer.intent is Intent.RECAP else "answer")
+        reply = self._chat.turn(origin, Errand.ANSWER, prompt, asked, on_text=show_more).reply
         text, cited = with_citations(reply.text, lines, is_whole=True)
         answer = replace(answer, model=reply.model)
         if not text:

@@ -54,7 +54,9 @@ def gather(question: str, hits: Sequence[Hit], observations: ObservationStore, s
         lines = [hit]
         if hit.kind is HitKind.UTTERANCE:
             talk = observations.beside(hit.id, LINES_BEFORE, LINES_AFTER)
-            lines = [_hit(each) for each in talk if each.text and each.id != spoken_as and not each.is_command]
+            lines = [
+                hit_of_observation(each) for each in talk if each.text and each.id != spoken_as and not each.is_command
+            ]
         if hit.id not in (ids := {line.id for line in lines}):
             continue
         evidence.best.append(hit)
@@ -85,7 +87,7 @@ def _moment(at: datetime) -> str:
     return f"{at:%A %Y-%m-%d %H:%M}"
 
 
-def _hit(heard: Observation) -> Hit:
+def hit_of_observation(heard: Observation) -> Hit:
     return Hit(
         id=heard.id,
         kind=HitKind(heard.kind),

@@ -3,19 +3,19 @@
 import logging
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.hot_words import Deed
-from autoclawd.app.domain.observations import Observation, Source
+from autoclawd.app.domain.observations import Observation
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.hearing.address import Address
-from autoclawd.app.hearing.questions import asks_memory
+from autoclawd.app.pipeline.replies.on_show import RECENT
+from autoclawd.app.pipeline.replies.replier import Replier
 from autoclawd.app.pipeline.routines import routine_meant
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.tasks import TaskStore
@@ -25,64 +25,69 @@ log = logging.getLogger(__name__)
 
 Call = Callable[[Origin, str, Mapping[str, Any]], object]
 
-# An older command was left over by a crash. An older task is no longer "that".
+# An older command was left over by a crash.
 COMMAND_KEEPS = timedelta(minutes=2)
-RECENT = timedelta(minutes=10)
 _LENGTHS = {"half an hour": 30, "an hour": 60, "one hour": 60, "five": 5, "ten": 10, "fifteen": 15, "thirty": 30}
 
 
 class Commands:
-    def __init__(self, tasks: TaskStore, routines: RoutineStore, call: Call) -> None:
+    """Exact commands are obeyed here. Questions, and orders about the task on the pill, go to the replier."""
+
+    def __init__(self, tasks: TaskStore, routines: RoutineStore, replier: Replier, call: Call) -> None:
         self._routines = routines
         self._tasks = tasks
+        self._replier = replier
         self._call = call
 
     def recognised(self, talk: Sequence[Sentence]) -> list[Sentence]:
         """The same sentences, with those marked that are to be obeyed or answered."""
-        return [self._as_question(self._as_replay(sentence)) for sentence in talk]
+        return self._replier.recognition.marked(list(map(self._as_replay, talk)))
+
+    def obey(self, sentence: Sentence) -> None:
+        address = sentence.address
+        if address is None or address.deed is Deed.ASK:
+            self._replier.reply(sentence)
+        elif now() - sentence.at <= COMMAND_KEEPS:
+            log.info("Spoken command: %s", address.deed)
+            try:
+                self._carry_out(sentence, address)
+            except UserError as error:
+                # "Cancel that" may have been said to someone else.
+                if sentence.is_direct:
+                    self._replier.say(sentence.observation, str(error))
 
     def conclude(self, heard: Sequence[Observation]) -> None:
         """Called once these words have been analysed, and their tasks are stored."""
-
-    def _as_question(self, sentence: Sentence) -> Sentence:
-        is_spoken = sentence.is_direct and sentence.observation.source is Source.MICROPHONE
-        is_asked = is_spoken and not sentence.address and asks_memory(sentence.text)
-        return replace(sentence, address=Address(sentence.text, Deed.ASK)) if is_asked else sentence
+        self._replier.conclude(heard)
 
     def _as_replay(self, sentence: Sentence) -> Sentence:
         """ "Run ..." is a command if it names a routine, and otherwise a task like any other."""
         id = sentence.is_direct and not sentence.address and routine_meant(sentence.text, self._routines.names())
         return replace(sentence, address=Address(sentence.text, Deed.REPLAY, id)) if id else sentence
 
-    def obey(self, sentence: Sentence) -> None:
-        assert sentence.address
-        if now() - sentence.at > COMMAND_KEEPS:
-            return
-        log.info("Spoken command: %s", sentence.address.deed)
-        # A task may end, and so be past cancelling, just as it is asked for.
-        with suppress(UserError):
-            if sentence.address.deed is Deed.PAUSE:
-                self._call(sentence.origin, "hearing_pause", {"minutes": _minutes(sentence.address.rest)})
-            elif sentence.address.deed is Deed.CLEAR:
-                self._call(sentence.origin, "hearing_clear", {})
-            elif sentence.address.deed is Deed.FORGET:
-                length = re.sub(r"(?i)^.*\b(last|past) ", "for ", sentence.address.rest).replace(
-                    "for hour", "for an hour"
-                )
-                self._call(sentence.origin, "memory_offer_forgetting", {"minutes": _minutes(length) or 10})
-            elif sentence.address.deed is Deed.REPLAY:
-                self._replay(sentence, sentence.address.project or sentence.address.rest.rstrip(".!"))
-            elif sentence.address.deed is Deed.ASK:
-                asked = {"question": sentence.address.rest, "utterance": sentence.observation.id}
-                self._call(sentence.origin, "answers_on_pill", asked | {"project": sentence.address.project})
-            elif (task := self._tasks.last_changed()) and _is_that(task):
-                self._call(sentence.origin, "tasks_cancel", {"id": task.id})
+    def _carry_out(self, sentence: Sentence, address: Address) -> None:
+        if address.deed is Deed.PAUSE:
+            self._call(sentence.origin, "hearing_pause", {"minutes": _minutes(address.rest)})
+        elif address.deed is Deed.CLEAR:
+            self._call(sentence.origin, "hearing_clear", {})
+        elif address.deed is Deed.FORGET:
+            length = re.sub(r"(?i)^.*\b(last|past) ", "for ", address.rest).replace("for hour", "for an hour")
+            self._call(sentence.origin, "memory_offer_forgetting", {"minutes": _minutes(length) or 10})
+        elif address.deed is Deed.REPLAY:
+            self._replay(sentence, address.project or address.rest.rstrip(".!"))
+        elif (task := self._tasks.last_changed()) and _is_that(task):
+            self._call(sentence.origin, "tasks_cancel", {"id": task.id})
+            if sentence.is_direct:
+                self._replier.say(sentence.observation, f"Cancelled: {task.title}", task=task)
+        else:
+            raise UserError("There is no recent task to cancel.")
 
     def _replay(self, sentence: Sentence, name: str) -> None:
         routine = self._routines.get(name)
         # After a crash, the same words are gone through again.
         if not (routine.last_replay and routine.last_replay.at >= sentence.at):
             self._call(sentence.origin, "routines_replay", {"id": routine.id})
+            self._replier.say(sentence.observation, f"Replaying {routine.name}.")
 
 
 def _is_that(task: Task) -> bool:

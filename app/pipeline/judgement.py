@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.exclusions import Exclusions
 from autoclawd.app.domain.observations import Source
@@ -9,7 +10,9 @@ from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Bus
 from autoclawd.app.hearing.backlog import Backlog
+from autoclawd.app.hearing.questions import intent_of
 from autoclawd.app.ledger import Ledger
+from autoclawd.app.memory.answering import Answerer
 from autoclawd.app.pipeline.amending import Amender
 from autoclawd.app.pipeline.analyst import Analyst
 from autoclawd.app.pipeline.commands import Call, Commands
@@ -18,6 +21,9 @@ from autoclawd.app.pipeline.follow_ups import FollowUps
 from autoclawd.app.pipeline.intake import Intake
 from autoclawd.app.pipeline.placing import Placer
 from autoclawd.app.pipeline.reader import Reader
+from autoclawd.app.pipeline.redescribing import Redescriber
+from autoclawd.app.pipeline.replies.building import build_replier
+from autoclawd.app.pipeline.replies.code_questions import CodeQuestions
 from autoclawd.app.pipeline.screen_tasks import ScreenTasks
 from autoclawd.app.pipeline.second_look import SecondLook
 from autoclawd.app.pipeline.stages import Pipeline
@@ -39,6 +45,9 @@ from autoclawd.app.system.front_window import FrontWindow
 from autoclawd.app.system.platform import Platform
 from autoclawd.app.tasks.board import Board
 
+if TYPE_CHECKING:
+    from autoclawd.app.memory.parts import Memory
+
 
 class Judgement:
     def __init__(
@@ -48,6 +57,8 @@ class Judgement:
         settings: SettingsFile,
         ledger: Ledger,
         chat: Chat,
+        answerer: Answerer,
+        memory: Callable[[], "Memory"],
         board: Board,
         platform: Platform,
         backlog: Backlog,
@@ -80,7 +91,6 @@ class Judgement:
         amender = Amender(tasks, self.intake, board, follow_ups)
         model = LanguageModel(settings, chat, bus.publish)
         reader = Reader(model, tasks, projects, observations, self.intake, settings, known_names)
-        self.analyst = Analyst(finder, self.intake, amender, Commands(tasks, RoutineStore(database), call), settings)
         self.screen_tasks = ScreenTasks(finder, self.intake, tasks, settings)
         self.second_look = SecondLook(
             model,
@@ -103,4 +113,18 @@ class Judgement:
             is_talk_pending,
             self.second_look.holds,
         )
+        self.replier = build_replier(
+            intent_of=intent_of,
+            database=database,
+            settings=settings,
+            ledger=ledger,
+            answerer=answerer,
+            memory=memory,
+            code_questions=CodeQuestions(tasks, observations, self.intake, board, self.timekeeper, finder),
+            call=call,
+            publish=bus.publish,
+        )
+        commands = Commands(tasks, RoutineStore(database), self.replier, call)
+        self.analyst = Analyst(finder, self.intake, amender, commands, settings)
+        self.redescriber = Redescriber(tasks, observations, self.intake, finder)
         self.pipeline = Pipeline(observations, tasks, self.analyst, self.second_look, self.timekeeper, bus, stop)

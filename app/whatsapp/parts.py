@@ -18,7 +18,6 @@ from autoclawd.app.providers.chat.client import Chat
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.storage.home import Home
-from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.storage.whatsapp.accounts import AccountStore
@@ -66,7 +65,6 @@ class WhatsApp:
         tasks = TaskStore(database)
         self.self_chat = SelfChat(
             outbox=self.outbox,
-            observations=ObservationStore(database),
             tasks=tasks,
             attachments=Attachments(tasks, home.attachments),
             importer=importer,

@@ -25,6 +25,7 @@ from autoclawd.ui.cli.connection import Connection
 
 GROUPS = {
     "tasks": "List, run, review and apply tasks.",
+    "pill": "The task on the pill, which spoken orders are about.",
     "todos": "Tasks for a person.",
     "digest": "What may have been meant as a task.",
     "detector": "What your choices have taught the task detector.",

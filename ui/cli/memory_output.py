@@ -40,9 +40,11 @@ def _facts(facts: list[Json]) -> None:
 
 
 def _digest(digest: Json) -> None:
-    for part, words in (("decisions", "text"), ("results", "title"), ("possible", "title")):
-        line(part.capitalize(), "bold")
+    for part, words in (("decisions", "text"), ("results", "title"), ("best", "title")):
+        line("Possible tasks" if part == "best" else part.capitalize(), "bold")
         records(digest[part], "id", "project", words)
+    if rest := len(digest["possible"]) - len(digest["best"]):
+        line(f"{rest:,} more: autoclawd tasks list --status possible", "dim")
 
 
 def show_preview(preview: Json, *, as_warning: bool = False) -> None:

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from autoclawd.app.actions.doctor import Diagnosis
-from autoclawd.app.actions.talk import Heard
+from autoclawd.app.actions.talk import Heard, Replies
 from autoclawd.app.domain.answers import Answer
 from autoclawd.app.domain.diffs import FileDiff
 from autoclawd.app.domain.grants import McpServer
@@ -52,6 +52,17 @@ def _heard(heard: Json) -> None:
         records(heard["tasks"], "id", "status", "mode", "project", "title", "reason")
     else:
         line("No tasks.", "dim")
+
+
+def _replies(said: Json) -> None:
+    answered = [task for task in said["tasks"] if task["is_question"] and task["status"] == "done" and task["runs"]]
+    for answer in said["answers"]:
+        if not (answered and answer["intent"] == "code_question"):
+            _answer(answer)
+    for task in answered:
+        line(task["runs"][-1]["summary"])
+    if said["tasks"]:
+        records(said["tasks"], "id", "status", "mode", "project", "title", "reason")
 
 
 def _hits(hits: list[Json]) -> None:
@@ -173,6 +184,7 @@ _VIEWS: dict[object, Callable[[Any], None]] = {
     Task: _task,
     list[Task]: _tasks,
     Heard: _heard,
+    Replies: _replies,
     list[Hit]: _hits,
     Answer: _answer,
     list[Answer]: _answers,

@@ -5,6 +5,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QTextCharFormat, Q
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from autoclawd.app.domain.answers import CITATION, Answer
+from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.search import Hit
 from autoclawd.ui.glass.labels import Label
 from autoclawd.ui.glass.layout import column, frame, refill, row
@@ -14,7 +15,18 @@ from autoclawd.ui.glass.wording import shorten
 from autoclawd.ui.glass.wrapping import laid_out, units
 
 # What the pill has room for. The dashboard has the rest.
-BRIEF_CHARACTERS, BRIEF_SOURCES = 360, 3
+BRIEF_CHARACTERS, BRIEF_LINES, BRIEF_SOURCES = 420, 7, 3
+
+
+def _brief(text: str) -> str:
+    """As many whole lines as there is room for, and a mark if there are more."""
+    first, *others = [line for line in text.splitlines() if line.strip()] or [""]
+    kept = [shorten(first, BRIEF_CHARACTERS)]
+    for line in others:
+        if len(kept) == BRIEF_LINES or sum(map(len, kept)) + len(line) > BRIEF_CHARACTERS:
+            return "\n".join([*kept, "…"])
+        kept.append(line)
+    return "\n".join(kept)
 
 
 class CitedText(QWidget):
@@ -101,15 +113,18 @@ class AnswerView(QWidget):
 
     def present(self, answer: Answer, *, is_whole: bool) -> None:
         cited = answer.numbered()
-        if is_whole and cited and answer.model is None:
+        if is_whole and cited and answer.only_quotes:
             self._words.say("These passages come closest.", {}, Tone.PRIMARY)
         elif answer.answer:
-            text = shorten(answer.answer, BRIEF_CHARACTERS) if self._is_brief else answer.answer
+            text = _brief(answer.answer) if self._is_brief else answer.answer
             self._words.say(text, cited, Tone.PRIMARY)
         else:
             self._words.say("No answer." if is_whole else "Looking…", {}, Tone.PRIMARY if is_whole else Tone.FAINT)
-        self._note.say(answer.note, Tone.SECONDARY if cited and answer.model is None else Tone.WAITING)
+        self._note.say(answer.note, Tone.SECONDARY if cited and answer.only_quotes else Tone.WAITING)
         listed = dict(list(cited.items())[: BRIEF_SOURCES if self._is_brief else None])
+        if answer.intent is not Intent.MEMORY_QUESTION and (self._is_brief or answer.model is None):
+            # Each line of a report is its own source.
+            listed = {}
         # Left alone when nothing has changed, or a click could land between two rows' lives.
         if listed != self._listed:
             self._listed, lines = listed, 2 if self._is_brief else 6

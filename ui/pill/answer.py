@@ -1,4 +1,4 @@
-"""The answer to the newest question that was spoken, or typed into the hotkey's box."""
+"""The reply to the newest words that were said to AutoClawd, or typed into the hotkey's box."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,6 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from autoclawd.app import events
 from autoclawd.app.domain.answers import Answer
+from autoclawd.app.domain.intents import Intent
+from autoclawd.app.domain.tasks import Task
+from autoclawd.app.domain.text import inert
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.answer_view import AnswerView
 from autoclawd.ui.glass.controls import IconButton
@@ -16,36 +19,53 @@ from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.sources import OpenHit
 from autoclawd.ui.glass.tokens import FLOATING_WIDTH
 
-LINGER_MS = 90_000
+ANSWER_MS, REPLY_MS = 90_000, 10_000
 
 
 class PillAnswer(QWidget):
     changed = Signal()
 
-    def __init__(self, bridge: Bridge, open_hit: OpenHit, open_answer: Callable[[str], object]) -> None:
+    def __init__(
+        self,
+        bridge: Bridge,
+        open_hit: OpenHit,
+        open_answer: Callable[[str], object],
+        open_task: Callable[[str], object],
+    ) -> None:
         super().__init__()
         self.answer: Answer | None = None
+        self.task_id: str | None = None
+        self._open_answer, self._open_task = open_answer, open_task
         self._question, self._view = Line(bold=True), AnswerView(open_hit, is_brief=True)
-        self._more = more = IconButton(
-            "arrow-expand", "Open in Search", lambda: self.answer and open_answer(self.answer.id)
-        )
+        self._more = more = IconButton("arrow-expand", "Open in Search", self._open)
         close = IconButton("close", "Close the answer", self.put_away)
         title = row(self._question, more, close, spacing=0, margins=(10, 0, 2, 0), grow=self._question)
         self._column = column(title, self._view, spacing=2, margins=(8, 0, 8, 8))
         self.setLayout(self._column)
         self.setFixedWidth(FLOATING_WIDTH)
-        self._linger = QTimer(self, singleShot=True, interval=LINGER_MS)
+        self._linger = QTimer(self, singleShot=True)
         self._linger.timeout.connect(self.put_away)
         bridge.happened.connect(self._notice)
 
     def sizeHint(self) -> QSize:
         return QSize(FLOATING_WIDTH, self._column.totalHeightForWidth(FLOATING_WIDTH))
 
+    def show_reply(self, answer: Answer, task_id: str | None) -> None:
+        """It is short and is not stored, so it soon goes."""
+        self._show(answer, is_whole=True, task_id=task_id, is_stored=False)
+        self._linger.start(REPLY_MS)
+
+    def show_result(self, task: Task) -> None:
+        """What the run of a question about code ended in."""
+        summary = inert(task.runs[-1].summary)
+        answer = Answer(id=task.id, at=task.updated_at, question=task.title, answer=summary, note=task.reason)
+        self._show(replace(answer, intent=Intent.CODE_QUESTION), is_whole=True, task_id=task.id)
+
     def put_away(self) -> None:
         if self.answer:
             self._view.present(replace(self.answer, answer="", passages=()), is_whole=False)
             self._question.say("")
-            self.answer = None
+            self.answer = self.task_id = None
             self.changed.emit()
 
     def _notice(self, event: events.Event) -> None:
@@ -62,10 +82,17 @@ class PillAnswer(QWidget):
             case events.Forgotten():
                 self.put_away()
 
-    def _show(self, answer: Answer, *, is_whole: bool) -> None:
-        self.answer = answer
+    def _open(self) -> None:
+        if self.task_id:
+            self._open_task(self.task_id)
+        elif self.answer:
+            self._open_answer(self.answer.id)
+
+    def _show(self, answer: Answer, *, is_whole: bool, task_id: str | None = None, is_stored: bool = True) -> None:
+        self.answer, self.task_id = answer, task_id
         self._question.say(answer.question)
         self._view.present(answer, is_whole=is_whole)
-        self._more.setVisible(is_whole and bool(answer.answer))
-        self._linger.start() if is_whole else self._linger.stop()
+        self._more.change("arrow-expand", "Open the task" if task_id else "Open in Search")
+        self._more.setVisible(bool(task_id) or (is_whole and is_stored and bool(answer.answer)))
+        self._linger.start(ANSWER_MS) if is_whole else self._linger.stop()
         self.changed.emit()

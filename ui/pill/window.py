@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSettings, QSize, QTimer
+from PySide6.QtCore import QSettings, QSize, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QCursor, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
@@ -11,12 +11,13 @@ from autoclawd.app.domain.hearing import HearingMode
 from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.tasks import Task
+from autoclawd.app.events import Event, Replied
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.controls import Dot, button
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.task_strip import TaskStrip
 from autoclawd.ui.glass.tokens import FLOATING_WIDTH, Tone
-from autoclawd.ui.glass.wording import HEARING_TONES
+from autoclawd.ui.glass.wording import HEARING_TONES, has_result
 from autoclawd.ui.native.platform import Desktop
 from autoclawd.ui.pill.answer import PillAnswer
 from autoclawd.ui.pill.canvas import PillCanvas
@@ -31,6 +32,8 @@ LINGER_MS = 10_000
 
 
 class Pill(MovableGlass):
+    refreshed = Signal()
+
     def __init__(
         self,
         state: AppState,
@@ -71,6 +74,7 @@ class Pill(MovableGlass):
         self._header.menu_wanted.connect(lambda: menu.popup(QCursor.pos()))
         self._header.badge.clicked.connect(self._toggle_task)
         state.task_changed.connect(self._notice_task)
+        bridge.happened.connect(self._notice_reply)
         state.session_ended.connect(self._put_task_away)
         for signal in (state.hearing_changed, state.transcript_changed, state.tasks_changed, state.steps_changed):
             signal.connect(self._refresh)
@@ -79,8 +83,15 @@ class Pill(MovableGlass):
         for signal in (state.screen_changed, self._canvas.changed):
             signal.connect(self._refresh)
 
+    @property
+    def task_id(self) -> str | None:
+        """Of the task that is on show, or whose answer is."""
+        if self._task.isVisible():
+            return self._task_id
+        return self._answer.task_id if self._answer.isVisible() else None
+
     def shows(self, task: Task) -> bool:
-        return self._task.isVisible() and self._task_id == task.id
+        return task.id == self.task_id or (self._answer.isVisible() and task.id == self._answer.task_id)
 
     def setVisible(self, visible: bool) -> None:
         self._refresh()
@@ -134,6 +145,7 @@ class Pill(MovableGlass):
         if self._shows_words != (shows_words := may_open and self.isVisible()):
             self._shows_words = shows_words
             self._bridge.call(hearing_partials, shown=shows_words)
+        self.refreshed.emit()
 
     def _pieces(self) -> list[Piece]:
         # Above an answer, its question would only be said twice.
@@ -153,6 +165,21 @@ class Pill(MovableGlass):
             self._linger.start()
             if task.status is Status.DISMISSED:
                 self._task_id = None
+        if task.is_question and has_result(task) and before and before.status.is_active:
+            self._task_id = None if task.id == self._task_id else self._task_id
+            self._answer.show_result(task)
+
+    def _notice_reply(self, event: Event) -> None:
+        """A task is its own reply, where there is room to show it."""
+        if not isinstance(event, Replied):
+            return
+        if event.task_id in self._state.tasks and not self._is_collapsed:
+            self._task_id = event.task_id
+            self._linger.start()
+            self._answer.put_away()
+            self._refresh()
+        else:
+            self._answer.show_reply(event.answer, event.task_id)
 
     def _put_task_away(self) -> None:
         """Once the session is over, and the task has had its moment and is not being pointed at."""

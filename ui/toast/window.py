@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
 
-from PySide6.QtCore import QEvent, QRect, QRectF, QTimer
+from PySide6.QtCore import QEvent, QRect, QRectF, QTimer, Signal
 from PySide6.QtGui import QEnterEvent, QGuiApplication, QPainter, QPaintEvent
 
 from autoclawd.app.actions.tasks import tasks_snooze
@@ -48,6 +48,8 @@ class _Reminder:
 class Toasts(GlassWindow):
     """`pill` gives the place to keep clear of, and `is_on_show` whether a task or a card is in view elsewhere."""
 
+    changed = Signal()
+
     def __init__(
         self,
         state: AppState,
@@ -88,6 +90,14 @@ class Toasts(GlassWindow):
         state.forgotten.connect(self._move_on)
         bridge.failed.connect(self.tell)
         self._move_on()
+
+    @property
+    def task_id(self) -> str | None:
+        """Of the task that is on show."""
+        match self._shown:
+            case Task(id=id) | _Reminder(task_id=id):
+                return id
+        return None
 
     def tell(self, message: str) -> None:
         """The answer to a click that has just been made, so it goes first."""
@@ -178,6 +188,7 @@ class Toasts(GlassWindow):
     def _next(self) -> None:
         self._shown = shown = None if self._state.is_presenting else self._take_next()
         self._suggested = None
+        self.changed.emit()
         is_suggestion = isinstance(shown, Suggestion)
         self._left_ms = SHOWN_MS if isinstance(shown, Task | str) else SUGGESTED_MS if is_suggestion else 0
         self._news.setVisible(not is_suggestion)
@@ -191,7 +202,8 @@ class Toasts(GlassWindow):
             case None:
                 return self.hide()
             case Task():
-                self._heading.say(*(("A result is ready", Tone.GOOD) if has_result(shown) else _HEADINGS[shown.status]))
+                ready = "An answer is ready" if shown.is_question else "A result is ready"
+                self._heading.say(*((ready, Tone.GOOD) if has_result(shown) else _HEADINGS[shown.status]))
                 self._strip.present(shown)
             case _Reminder(id):
                 is_missed, more = now() - self._state.reminders[id] > MISSED_AFTER, len(self._state.reminders) - 1

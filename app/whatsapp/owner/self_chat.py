@@ -10,8 +10,9 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from autoclawd.app.domain.answers import Answer
+from autoclawd.app.domain.answers import CITATION, Answer
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.limits import ATTACHMENTS, checked_text
 from autoclawd.app.domain.observations import Observation, Provenance, Purpose, Source, Words
@@ -21,9 +22,7 @@ from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.whatsapp import Form, Incoming, Outgoing
 from autoclawd.app.hearing.importer import Importer
-from autoclawd.app.hearing.questions import asks_memory, is_question
 from autoclawd.app.pipeline.judgement import Judgement
-from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.storage.whatsapp.outbox import Outbox
 from autoclawd.app.tasks.attachments import Attachments
@@ -33,9 +32,6 @@ from autoclawd.app.whatsapp.owner.notices import moment, notice
 SOURCE = "WhatsApp"
 # A file belongs with the words that were sent this near to it.
 TOGETHER = timedelta(minutes=2)
-_ASKS_FOR_WORK = re.compile(
-    r"\b((can|could|would|will|shall|should) (you|we)|please|remind|why|how about)\b", re.IGNORECASE
-)
 # Marks the todo that holds files until words say what they are for.
 _HOLDING = "holding"
 
@@ -43,7 +39,6 @@ _HOLDING = "holding"
 @dataclass(frozen=True, kw_only=True)
 class SelfChat:
     outbox: Outbox
-    observations: ObservationStore
     tasks: TaskStore
     attachments: Attachments
     importer: Importer
@@ -57,38 +52,41 @@ class SelfChat:
         origin = Origin.OBSERVED if message.is_forwarded or message.form is Form.AUDIO else Origin.OWNER
         if message.form in (Form.VOICE, Form.AUDIO):
             message = replace(message, text=self._transcribed(message), file=None)
-        if origin is Origin.OWNER and not message.file:
-            if (answered := Answering(self.outbox, self.call).take(message)) is not None:
-                return answered
-            if asks_memory(message.text) or (is_question(message.text) and not _ASKS_FOR_WORK.search(message.text)):
-                return [self._answer(message.text)]
+        may_answer_a_notice = origin is Origin.OWNER and not message.file
+        if may_answer_a_notice and (answered := Answering(self.outbox, self.call).take(message)) is not None:
+            return answered
         return self.heed(message, origin)
 
     def heed(self, message: Incoming, origin: Origin) -> list[Outgoing]:
         """Nothing starts until it has its files."""
-        heard = self._through_the_pipeline(message, origin) if message.text.strip() else []
+        session = new_id()
+        with self.judgement().replier.collected(session) as replies:
+            heard = self._through_the_pipeline(message, origin, session) if message.text.strip() else []
+        # A task has a notice of its own.
+        answers = [
+            _told(each.answer) for each in replies if not each.task_id and each.answer.intent is not Intent.OTHER
+        ]
         tasks = self.tasks.citing([each.id for each in heard])[::-1]
         if message.file and not tasks:
-            return [self._keep_file(message)]
+            return [self._keep_file(message), *answers]
         if tasks and message.file:
             self._attach(tasks[0].id, message)
         if tasks and origin is Origin.OWNER:
             self._take_held_files(tasks[0], message)
-            return [notice(self.judgement().timekeeper.start(task.id)) for task in tasks]
-        if origin is Origin.OWNER and is_question(message.text):
-            self.observations.mark_analysed({each.id: "command" for each in heard})
-            return [self._answer(message.text)]
+            return [*(notice(self.judgement().timekeeper.start(task.id)) for task in tasks), *answers]
+        if answers:
+            return answers
         heard_as = f": “{message.text[:300]}”" if message.form is Form.VOICE else "."
         return [notice(self.tasks.get(task.id)) for task in tasks] or [Outgoing(text=f"noted{heard_as}")]
 
-    def _through_the_pipeline(self, message: Incoming, origin: Origin) -> list[Observation]:
+    def _through_the_pipeline(self, message: Incoming, origin: Origin, session: str) -> list[Observation]:
         is_spoken = message.form in (Form.VOICE, Form.AUDIO)
         kind = "voice note" if is_spoken else "message"
         provenance = Provenance(
             origin=origin,
             source=Source.FILE if is_spoken else Source.TYPED,
             source_name=f"a {'forwarded ' * (origin is Origin.OBSERVED)}{SOURCE} {kind}",
-            session=new_id(),
+            session=session,
             purpose=Purpose.PROPOSE,
             at=min(message.at, now()),
         )
@@ -106,14 +104,6 @@ class SelfChat:
         if not text:
             raise UserError("I heard no words in that voice note. Record it again, or type it.")
         return text
-
-    def _answer(self, question: str) -> Outgoing:
-        answer: Answer = self.call(Origin.OWNER, "ask", {"question": question})
-        sources = [
-            f"[{number}] {moment(hit.at)}{f': {plain(hit.text)[:120]}' if answer.model else ''}"
-            for number, hit in answer.numbered().items()
-        ]
-        return Outgoing(text="\n".join([answer.answer, *sources]))
 
     def _keep_file(self, message: Incoming) -> Outgoing:
         """With the task that it replies to or that was just spoken of, or else with a new todo."""
@@ -159,3 +149,14 @@ class SelfChat:
 
 def is_from_whatsapp(task: Task) -> bool:
     return any(f" {SOURCE} " in (quote.source_name or "") for quote in task.quotes)
+
+
+def _told(answer: Answer) -> Outgoing:
+    sources = [
+        f"[{number}] {moment(hit.at)}{f': {plain(hit.text)[:120]}' if answer.model else ''}"
+        for number, hit in answer.numbered().items()
+    ]
+    if answer.model is None and not answer.only_quotes:
+        # Each line of a report is its own source.
+        return Outgoing(text=re.sub(rf" {CITATION.pattern}", "", answer.answer))
+    return Outgoing(text="\n".join([answer.answer, *sources]))

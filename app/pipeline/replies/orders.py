@@ -1,0 +1,72 @@
+"""The four orders about the task on the pill: run it, dismiss it, apply it and undo that."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from autoclawd.app.domain.errors import Forbidden, UserError
+from autoclawd.app.domain.intents import Intent
+from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
+from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.tasks import Task
+from autoclawd.app.pipeline.replies.on_show import TasksOnShow
+from autoclawd.app.pipeline.replies.phrases import standing
+from autoclawd.app.storage.tasks import TaskStore
+
+Call = Callable[[Origin, str, Mapping[str, Any]], Any]
+
+
+@dataclass(frozen=True)
+class _Order:
+    action: str
+    verb: str
+    done: str
+    statuses: frozenset[Status]
+
+
+_UNFINISHED = {Status.POSSIBLE, Status.PROPOSED, Status.FAILED, Status.INTERRUPTED, Status.CANCELLED}
+_DISMISSIBLE = {status for status in Status if status.may_become(Status.DISMISSED)}
+_ORDERS = {
+    Intent.RUN_IT: _Order("pill_run", "run", "Started", frozenset(_UNFINISHED)),
+    Intent.DISMISS_IT: _Order("pill_dismiss", "dismiss", "Dismissed", frozenset(_DISMISSIBLE)),
+    Intent.APPLY_IT: _Order("tasks_apply", "apply", "Applied", frozenset({Status.REVIEW, Status.UNDONE})),
+    Intent.UNDO_IT: _Order("tasks_undo", "undo", "Undone", frozenset({Status.APPLIED})),
+}
+
+
+@dataclass(frozen=True)
+class Orders:
+    """Carries an order out through the registry, with the rights of whoever gave it."""
+
+    tasks: TaskStore
+    on_show: TasksOnShow
+    call: Call
+
+    def carry_out(self, intent: Intent, origin: Origin, said_at: datetime) -> tuple[Task, str]:
+        """The task as it now is, and what to say of it. The error says why nothing was done."""
+        order, meant = _ORDERS[intent], self.on_show.meant_at(said_at)
+        if not meant:
+            raise UserError(f"No task is on the pill, so there is nothing to {order.verb}.")
+        task = next((each for each in meant if each.status in order.statuses), meant[0])
+        if intent is Intent.RUN_IT and task.status.is_active:
+            return task, f"Already under way: {task.title}"
+        if task.status not in order.statuses:
+            cure = " Open it to go on." if task.status in UNDER_WAY and not task.status.is_active else ""
+            raise UserError(f"“{task.title}” is {standing(task)}, so I did not {order.verb} it.{cure}")
+        if intent is Intent.RUN_IT and not (task.project or task.is_standalone):
+            raise UserError(f"“{task.title}” has no project. Open it and choose one.")
+        if intent is Intent.APPLY_IT:
+            self._require_seen(task, said_at)
+        try:
+            changed: Task = self.call(origin, order.action, {"id": task.id})
+        except Forbidden:
+            cure = f"Hold push-to-talk and say it again, or click {order.verb.capitalize()}."
+            raise UserError(f"Anyone can say the wake phrase, so it changes no files. {cure}") from None
+        return changed, f"{order.done}: {changed.title}"
+
+    def _require_seen(self, task: Task, said_at: datetime) -> None:
+        if task.is_delicate:
+            raise UserError(f"The diff of “{task.title}” comes with a warning. Open it and read it first.")
+        if self.tasks.history(task.id)[-1].at > said_at and task.status is Status.REVIEW:
+            raise UserError(f"The diff of “{task.title}” came while you were speaking. Say it again to apply it.")

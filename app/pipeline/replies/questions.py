@@ -1,0 +1,45 @@
+"""Makes a `Question` of words, so that each kind is answered from where its answer is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from autoclawd.app.domain.intents import Intent
+from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.stamps import now
+from autoclawd.app.memory.answering import HITS, Question
+from autoclawd.app.pipeline.mentions import named_in
+from autoclawd.app.pipeline.replies.orders import Call
+from autoclawd.app.pipeline.replies.recaps import Recaps, has_a_subject
+from autoclawd.app.pipeline.replies.reports import Reports
+from autoclawd.app.storage.projects import ProjectStore
+
+
+@dataclass(frozen=True)
+class Questions:
+    """Whatever is no report and no recap is searched for in memory."""
+
+    intent_of: Callable[[str], Intent]
+    reports: Reports
+    recaps: Callable[[], Recaps]
+    projects: ProjectStore
+    call: Call
+
+    def of(
+        self,
+        text: str,
+        origin: Origin,
+        intent: Intent | None = None,
+        *,
+        project: str | None = None,
+        spoken_as: str | None = None,
+    ) -> Question:
+        intent = intent or self.intent_of(text)
+        find = partial(self.call, origin, "search", {"query": text, "limit": HITS, "project": project})
+        question = Question(text=text, origin=origin, find=find, spoken_as=spoken_as)
+        about = self.projects.get(project) if project else named_in(text, self.projects.all())
+        if intent.is_report:
+            return replace(question, intent=intent, report=partial(self.reports.about, intent, text, about, now()))
+        if intent is Intent.RECAP and (about or not has_a_subject(text, now())):
+            return replace(question, intent=intent, report=lambda: self.recaps().of(text, about, now(), spoken_as))
+        return question

@@ -1,0 +1,167 @@
+"""Whatever is said to AutoClawd gets a reply: an answer, what became of it, or that it was not understood."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
+
+from autoclawd.app.domain.answers import Answer
+from autoclawd.app.domain.errors import NotFound, UserError
+from autoclawd.app.domain.hot_words import Deed
+from autoclawd.app.domain.intents import Intent
+from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.observations import FOR_TASKS, Observation, Source
+from autoclawd.app.domain.rights import Origin, Right
+from autoclawd.app.domain.stamps import new_id, now
+from autoclawd.app.domain.tasks import Task
+from autoclawd.app.events import Publish, Replied
+from autoclawd.app.hearing.address import find_address
+from autoclawd.app.hearing.questions import is_question
+from autoclawd.app.memory.answering import Answerer, Question
+from autoclawd.app.pipeline.replies import phrases
+from autoclawd.app.pipeline.replies.code_questions import CodeQuestions
+from autoclawd.app.pipeline.replies.orders import Orders
+from autoclawd.app.pipeline.replies.questions import Questions
+from autoclawd.app.pipeline.replies.recognition import Recognition
+from autoclawd.app.pipeline.talk import Sentence
+from autoclawd.app.storage.observations import ObservationStore
+from autoclawd.app.storage.settings_file import SettingsFile
+from autoclawd.app.storage.tasks import TaskStore
+
+# Older words were left over by a crash. They are dated from their start, and a hold may last two minutes.
+WORDS_KEEP = timedelta(minutes=3)
+
+NOT_UNDERSTOOD = (
+    "I did not understand that. Give me a task, or ask about your list, your day, what was said or your code."
+)
+NOTED = "I found no task or question in that, so I only noted it."
+ONLY_WRITING = "I am only writing down what is said at the moment, so I made no task."
+MAY_BE_THE_SPEAKERS = "Something is playing, so I cannot tell that it was you. Hold push-to-talk and say it again."
+NO_PILL = "Which task? Reply to its message with run, apply, undo or dismiss."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replier:
+    """Live speech is answered on the pill. Whoever brings other words collects their replies."""
+
+    recognition: Recognition
+    questions: Questions
+    code_questions: CodeQuestions
+    orders: Orders
+    answerer: Answerer
+    observations: ObservationStore
+    tasks: TaskStore
+    settings: SettingsFile
+    publish: Publish
+    _collected: dict[str, list[Replied]] = field(default_factory=dict)
+    _answered: set[str] = field(default_factory=set)
+
+    @contextmanager
+    def collected(self, session: str) -> Iterator[list[Replied]]:
+        """The replies to a session's words are put in this list, and not on the pill."""
+        try:
+            yield self._collected.setdefault(session, [])
+        finally:
+            del self._collected[session]
+
+    def reply(self, sentence: Sentence) -> None:
+        """To a sentence that has an intent, or that follows a hot word for asking."""
+        heard, intent = sentence.observation, sentence.intent
+        if not sentence.is_direct or self._is_stale(heard):
+            return
+        self._answered.add(heard.id)
+        first_half = self.recognition.first_half(sentence)
+        self.observations.mark_analysed({id: "command" for id, _ in first_half})
+        try:
+            if intent is Intent.CODE_QUESTION:
+                task = self.code_questions.ask(replace(sentence, quotes=(*first_half, *sentence.quotes)))
+                self.say(heard, _reading(task), intent, task)
+            elif intent and intent.is_order:
+                self._carry_out(sentence, intent)
+            else:
+                project = sentence.address.project if sentence.address else None
+                asked = self.questions.of(sentence.text, sentence.origin, intent, project=project, spoken_as=heard.id)
+                self._answer(heard, asked)
+        except UserError as error:
+            self.say(heard, str(error), intent or Intent.OTHER)
+
+    def conclude(self, heard: Sequence[Observation]) -> None:
+        """Once words have been analysed, reply to those that are still without a reply."""
+        for each in heard:
+            if each.id in self._answered:
+                self._answered.discard(each.id)
+            elif self._is_for_us(each) and not self._is_stale(each):
+                # They may have been forgotten meanwhile.
+                with suppress(NotFound):
+                    self._conclude(self.observations.get(each.id))
+
+    def say(self, heard: Observation, text: str, intent: Intent = Intent.OTHER, task: Task | None = None) -> None:
+        address = find_address(heard.text, self.settings.current.voice)
+        words = address.rest if address and address.rest else heard.text
+        reply = Replied(Answer(id=new_id(), at=now(), question=words, answer=text, intent=intent), task and task.id)
+        if heard.session in self._collected:
+            self._collected[heard.session].append(reply)
+        else:
+            self.publish(reply)
+
+    def _carry_out(self, sentence: Sentence, intent: Intent) -> None:
+        heard = sentence.observation
+        if heard.source_name:
+            # A message from a phone, whose sender does not see the pill.
+            raise UserError(NO_PILL)
+        task, done = self.orders.carry_out(intent, sentence.origin, sentence.at)
+        self.say(heard, done, intent, task)
+
+    def _answer(self, heard: Observation, question: Question) -> None:
+        if heard.session in self._collected:
+            self._collected[heard.session].append(Replied(self.answerer.answer(question)))
+        else:
+            self.answerer.later(question)
+
+    def _conclude(self, heard: Observation) -> None:
+        address = find_address(heard.text, self.settings.current.voice) if heard.source is Source.MICROPHONE else None
+        words = address.rest if address else heard.text
+        if tasks := self.tasks.citing([heard.id]):
+            for task in reversed(tasks):
+                self.say(heard, _outcome(task, heard), Intent.WORK, task)
+        elif heard.origin is Origin.OBSERVED:
+            if address and address.deed in (None, Deed.ASK):
+                self.say(heard, MAY_BE_THE_SPEAKERS)
+        elif heard.is_command or (address and address.is_bare) or self.recognition.earlier_parts(heard):
+            return
+        elif heard.purpose not in FOR_TASKS:
+            # With push-to-talk it is dictation, and the words on the pill are all the reply that is wanted.
+            if address:
+                self.say(heard, ONLY_WRITING)
+        elif is_question(words):
+            # The model of meaning knows only English, and memory holds any language.
+            self.observations.mark_analysed({heard.id: "command"})
+            try:
+                self._answer(heard, self.questions.of(words, heard.origin, Intent.MEMORY_QUESTION, spoken_as=heard.id))
+            except UserError as error:
+                self.say(heard, str(error), Intent.MEMORY_QUESTION)
+        else:
+            self.say(heard, NOT_UNDERSTOOD if heard.source is Source.MICROPHONE else NOTED)
+
+    def _is_for_us(self, heard: Observation) -> bool:
+        if heard.origin is Origin.OBSERVED and heard.source is Source.MICROPHONE:
+            return find_address(heard.text, self.settings.current.voice) is not None
+        return heard.origin.may(Right.RUN)
+
+    def _is_stale(self, heard: Observation) -> bool:
+        return heard.session not in self._collected and now() - heard.at > WORDS_KEEP
+
+
+def _reading(task: Task) -> str:
+    if task.project is None:
+        return "Which project is that about? Open the question and choose one."
+    if task.status is Status.PROPOSED and not task.starts_at:
+        return f"To answer that, Claude has to read {task.project}. Run the task when you are ready."
+    return f"Claude is reading {task.project} to answer that."
+
+
+def _outcome(task: Task, heard: Observation) -> str:
+    if not task.status.is_open:
+        return f"{task.status.capitalize()}: {task.title}"
+    verb = "Added" if task.created_at >= heard.at else "Updated"
+    return f"{verb}: {phrases.described(task, phrases.due(task, now()))}"

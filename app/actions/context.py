@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from autoclawd.app.memory.parts import Memory
     from autoclawd.app.memory.search.index import Index
     from autoclawd.app.pipeline.judgement import Judgement
+    from autoclawd.app.projects.indexer import ProjectIndexer
     from autoclawd.app.providers.chat.client import Chat
     from autoclawd.app.scheduler.schedules import Schedules
     from autoclawd.app.screen.parts import Screen
@@ -67,6 +68,7 @@ class Context:
     memory: Callable[[], Memory]
     archive: Callable[[], Archive]
     capabilities: Callable[[], Capabilities]
+    project_indexer: Callable[[], ProjectIndexer]
     learning: Callable[[], Learning]
     assistant: Callable[[], Assistant]
     workflows: Callable[[], Workflows]

@@ -18,6 +18,8 @@ from autoclawd.app.domain.text import plain
 from autoclawd.app.registry import action
 
 NAME_CHARACTERS, MOST_ALIASES = 60, 10
+# Long enough for most projects to be read, so that the next words can be placed in them.
+INDEXING_SECONDS = 3
 
 Name = Annotated[str | None, Field(description="What you call it when you speak.")]
 _AUTONOMY = Field(description=f"suggest always asks, draft runs unasked, apply also applies. {APPLY_WARNING}")
@@ -58,7 +60,11 @@ def projects_add(
 ) -> Project:
     """Add a folder as a project."""
     folder = _folder(context, path)
-    return context.projects.save(Project(id=new_id(), name=_name(name or folder.name), path=folder, autonomy=autonomy))
+    project = Project(id=new_id(), name=_name(name or folder.name), path=folder, autonomy=autonomy)
+    context.projects.save(project)
+    if context.is_app:
+        context.project_indexer().wait_for(project, INDEXING_SECONDS)
+    return project
 
 
 @action(needs=Right.READ, tool="list_projects")
@@ -99,7 +105,7 @@ def projects_pin(context: Context, project: str) -> Project:
 
 @action(needs=Right.CONFIGURE)
 def projects_unpin(context: Context) -> None:
-    """Go back to working out the project from the talk and the front window."""
+    """Go back to working out the project from the words, the talk, the front window and recent edits."""
     context.projects.pin(None)
 
 
@@ -114,4 +120,5 @@ def projects_remove(context: Context, project: str) -> Project:
         for task in tasks:
             context.tasks.amend(task.id, project_id=None, updated_at=task.updated_at)
         context.projects.remove(found)
+        context.home.index_of(found.id).unlink(missing_ok=True)
         return found

@@ -6,8 +6,9 @@ import stat
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from autoclawd.app.archive.file_text import LARGEST_BYTES, TOO_LARGE, Unreadable, texts_in
+from autoclawd.app.archive.file_text import LARGEST_BYTES, TOO_LARGE, Guess, Unreadable, texts_in
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.forgetting import Phrase
 from autoclawd.app.tasks.git import git, split
 
 # Whether a file holds the words or, if they were not found and it could not be read whole, why not.
@@ -17,9 +18,10 @@ Finding = bool | Unreadable
 class FileSearch:
     """One search. Backups repeat their files, so each content is read once."""
 
-    def __init__(self, holds: Callable[[str], bool], is_in_name: Callable[[str], bool] | None = None) -> None:
+    def __init__(self, holds: Callable[[str], bool], phrase: Phrase | None = None) -> None:
         self._holds = holds
-        self._is_in_name = is_in_name or holds
+        self._is_in_name: Callable[[str], bool] = phrase.is_in_name if phrase else holds
+        self._trusts_guesses = not (phrase and phrase.text.isascii())
         self._findings: dict[bytes, Finding] = {}
 
     def folder(self, folder: Path) -> Iterator[tuple[Path, Finding]]:
@@ -80,5 +82,7 @@ class FileSearch:
             if isinstance(text, Unreadable):
                 finding = finding or text
             elif self._holds(text):
-                return True
+                if self._trusts_guesses or not isinstance(text, Guess):
+                    return True
+                finding = Unreadable("does not say which encoding it has, and in one it has the words")
         return finding

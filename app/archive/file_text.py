@@ -1,6 +1,7 @@
 """All the words in a file, whatever program saved it, or why they cannot be read."""
 
 import bz2
+import codecs
 import email
 import email.policy
 import gzip
@@ -17,12 +18,13 @@ from dataclasses import dataclass
 from typing import IO
 
 LARGEST_BYTES = 100_000_000
-_DEEPEST = 3
+_DEEPEST = 4
 _PICTURE = re.compile(
     rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|....ftyp(?:hei|mif|avif)", re.DOTALL
 )
 _RECORDING = re.compile(rb"....ftyp|RIFF....(?:WAVE|AVI )|fLaC|OggS\0|ID3[\2-\4]|\x1aE\xdf\xa3", re.DOTALL)
-_MAIL = re.compile(rb"(?im)^content-transfer-encoding: *(?:base64|quoted-printable)")
+_MAIL = re.compile(rb"(?i)(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-(?:type|transfer-encoding):")
+_ENCODED_PART = re.compile(rb"(?im)^content-transfer-encoding: *(?:base64|quoted-printable)")
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
     b"\x1f\x8b\x08": gzip.open,
     b"BZh9": bz2.open,
@@ -34,9 +36,22 @@ _FURNITURE = re.compile(r"(?i)content_types|docProps/app|theme|styles|settings|f
 _ENDS_A_WORD = re.compile(r"</(?:\w+:)?(?:p|h|si|c|comment|title|subject|creator|keywords|description|lastModifiedBy)>")
 _SPACE = re.compile(r"<(?:\w+:)?(?:tab|br|cr|s|line-break)\b[^>]*>")
 _NAMED = re.compile(r'(?:author|descr|<sheet name|table:name)="([^"]*)"|(?:Target|href)="((?:https?|mailto):[^"]*)"')
-_RTF = re.compile(r"\\u(-?\d+) ?(?:\\'\w\w|\?)?|\\'([0-9a-f]{2})|\\(par|line|tab|cell)\b ?|\\[a-z]+-?\d* ?|[{}\r\n]")
-_LEGIBLE = re.compile(rb"[ -~]{16,}")
-_LEGIBLE_UTF16 = re.compile(rb"(?:[ -~\xc0-\xff]\0){4,}")
+_RTF = re.compile(
+    r"""(?P<open>\{)(?P<furniture>\\(?:fonttbl|stylesheet|\*\\(?:latentstyles|generator|xmlnstbl|listtable)))?
+    | (?P<close>\}) | \\u(?P<unicode>-?\d+)\ ?(?:\\'\w\w|\?)? | \\'(?P<byte>[0-9a-f]{2})
+    | \\(?P<space>(?:par|line|tab|cell|e[mn]dash)\b|[\n~]) | \\(?P<quote>[lr]quote)\ ? | \\[a-zA-Z]+-?\d*\ ? | \\.
+    | (?P<text>[^\\{}\r\n]+)""",
+    re.VERBOSE,
+)
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_CODE_PAGES = (
+    "mac_roman cp850 cp1250 iso8859_2 cp1251 koi8_r cp1253 cp1254 cp1255 cp1256 cp874 cp932 gb18030 big5 cp949".split()
+)
+_STYLE = re.compile(r'<style\b[^<]*</style>| style="[^"<>]*"')
+_ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
+# Of a format that is not known, only long stretches are taken for text. Shorter ones are chance, or fonts' names.
+_LEGIBLE = re.compile(rb"[ -~]{24,}")
+_LEGIBLE_UTF16 = re.compile(rb"(?:[ -~\xc0-\xff]\0){24,}")
 
 
 @dataclass(frozen=True)
@@ -46,7 +61,15 @@ class Unreadable:
     reason: str
 
 
+class Guess(str):
+    """A text that does not say which encoding it has, read in one that it may have.
+
+    A wrong one can cut "Donát" into "Don" and a sign, but it does not make up a word with letters beyond ASCII.
+    """
+
+
 TOO_LARGE = Unreadable(f"is over {LARGEST_BYTES // 10**6} MB")
+_UNKNOWN = Unreadable("is in a format that AutoClawd cannot read whole")
 _DAMAGED = Unreadable("is damaged or locked")
 
 
@@ -61,7 +84,7 @@ def texts_in(content: bytes, depth: int = 0) -> Iterator[str | Unreadable]:
             yield Unreadable("has a picture in it" if depth else "is a picture")
         elif _RECORDING.match(content):
             yield Unreadable("has sound or video in it" if depth else "is sound or video")
-        elif content.startswith(b"%PDF-"):
+        elif b"%PDF-" in content[:16]:
             yield from _pdf(content)
         elif content.startswith(b"PK\3\4"):
             yield from _zip(content, depth + 1)
@@ -70,11 +93,16 @@ def texts_in(content: bytes, depth: int = 0) -> Iterator[str | Unreadable]:
         elif content[257:262] == b"ustar":
             yield from _tar(content, depth + 1)
         elif content.startswith(b"{\\rtf"):
-            yield _RTF.sub(_rtf_text, content.decode("cp1252", "replace"))
+            yield _rtf(content.decode("cp1252", "replace"))
+        elif content.startswith(b"%!PS"):
+            yield _UNKNOWN
+        elif _MAIL.match(content):
+            yield from _mail(content, depth + 1)
         else:
             yield from _plain(content)
-            if _MAIL.search(content):
-                yield from _mail(content, depth + 1)
+            # A mailbox, or a text with a mail pasted into it.
+            if _ENCODED_PART.search(content):
+                yield Unreadable("has encoded mail in it")
     except (
         OSError,
         EOFError,
@@ -89,30 +117,49 @@ def texts_in(content: bytes, depth: int = 0) -> Iterator[str | Unreadable]:
 
 
 def _plain(content: bytes) -> Iterator[str | Unreadable]:
-    """In every encoding that fits, since a wrong reading makes up no words."""
     from charset_normalizer import from_bytes
 
-    readings = [str(each) for each in from_bytes(content, threshold=0.5)]
-    for text in readings:
-        yield text
-        if "&" in text or "\\" in text:
-            yield html.unescape(re.sub(r"\\u([0-9a-fA-F]{4})|\\[nrt]", _unescaped, text))
-    if not readings or "\0" in readings[0]:
-        yield "\n".join(each.decode() for each in _LEGIBLE.findall(content))
-        yield "\n".join(each.decode("utf-16-le") for each in _LEGIBLE_UTF16.findall(content))
-        yield Unreadable("is in a format that AutoClawd cannot read whole")
+    # Without a mark or a zero byte, any bytes would pass for UTF-16.
+    is_wide = b"\0" in content or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    unicode = from_bytes(content, cp_isolation=_WIDE if is_wide else ["utf_8"]).best()
+    if unicode is None and b"\0" not in content:
+        yield from _unescaped(content.decode("cp1252", "replace"))
+        yield from (Guess(content.decode(each, "replace")) for each in _CODE_PAGES)
+    elif unicode is None or "\0" in str(unicode):
+        runs = [each.decode() for each in _LEGIBLE.findall(content)]
+        runs += [each.decode("utf-16-le") for each in _LEGIBLE_UTF16.findall(content)]
+        yield "\n".join(each for each in runs if "Microsoft" not in each)
+        yield _UNKNOWN
+    else:
+        yield from _unescaped(str(unicode))
 
 
-def _unescaped(found: re.Match[str]) -> str:
-    return chr(int(found[1], 16)) if found[1] else " "
+def _unescaped(written: str) -> Iterator[str]:
+    text = html.unescape(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), _STYLE.sub(" ", written)))
+    yield text
+    # In JSON, a line's first word is joined to the n of its "\n".
+    if "\\" in text:
+        yield re.sub(r"\\[nrt]", " ", text)
 
 
-def _rtf_text(found: re.Match[str]) -> str:
-    if found[1]:
-        return chr(int(found[1]) % 0x10000)
-    if found[2]:
-        return bytes.fromhex(found[2]).decode("cp1252", "replace")
-    return " " if found[3] else ""
+def _rtf(markup: str) -> str:
+    parts, depth, skipped_from = [], 0, 0
+    for found in _RTF.finditer(markup):
+        if found["open"]:
+            depth += 1
+            skipped_from = skipped_from or (depth if found["furniture"] else 0)
+        elif found["close"]:
+            skipped_from = 0 if skipped_from == depth else skipped_from
+            depth -= 1
+        elif skipped_from:
+            continue
+        elif found["unicode"]:
+            parts.append(chr(int(found["unicode"]) % 0x10000))
+        elif found["byte"]:
+            parts.append(bytes.fromhex(found["byte"]).decode("cp1252", "replace"))
+        else:
+            parts.append(found["text"] or (" " if found["space"] else "'" if found["quote"] else ""))
+    return "".join(parts)
 
 
 def _pdf(content: bytes) -> Iterator[str | Unreadable]:
@@ -170,7 +217,7 @@ def _tar(content: bytes, depth: int) -> Iterator[str | Unreadable]:
 
 def _mail(content: bytes, depth: int) -> Iterator[str | Unreadable]:
     for part in email.message_from_bytes(content, policy=email.policy.default).walk():
-        yield from (str(part[name]) for name in ("subject", "from", "to", "cc") if name in part)
+        yield from (str(value) for name, value in part.items() if not name.lower().startswith(("content-", "x-")))
         yield part.get_filename("")
         if isinstance(payload := part.get_payload(decode=True), bytes):
             yield from texts_in(payload, depth)

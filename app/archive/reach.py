@@ -17,7 +17,7 @@ from autoclawd.app.tasks.workspace import Workspace
 
 
 def search_for(wish: Wish) -> FileSearch | None:
-    return FileSearch(wish.is_in, wish.is_in_name) if isinstance(wish, Phrase) else None
+    return FileSearch(wish.is_in, wish) if isinstance(wish, Phrase) else None
 
 
 def owned_folders(home: Home) -> list[Path]:

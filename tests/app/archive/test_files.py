@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-from autoclawd.app.archive.file_search import FileSearch
+from autoclawd.app.archive.reach import search_for
 from autoclawd.app.domain.forgetting import Phrase
 
 LINE = "Dear all,\r\nRenée owes us 5000 for the café, and she will pay on Friday.\r\n"
@@ -65,7 +65,7 @@ def picture():
 
 def finding(tmp_path, phrase, content):
     (file := tmp_path / "file").write_bytes(content)
-    found = FileSearch(Phrase(phrase).is_in).file(file)
+    found = search_for(Phrase(phrase)).file(file)
     return getattr(found, "reason", found)
 
 
@@ -74,7 +74,8 @@ SAVED = {
     "late": b"Nothing here.\n" * 30_000 + LINE.encode(),
     "json": b'{"note": "Dear all,\\nRen\\u00e9e owes us"}',
     "html": b"<p>Ren&eacute;e&nbsp;owes us</p>",
-    "rtf": rb"{\rtf1\ansi Dear all,\par {\b Ren\'e9e} owes us}",
+    "short": "Renée;5".encode("cp1252"),
+    "rtf": rb"{\rtf1\ansi{\fonttbl{\f0 Mark;}}Dear all,\par {\b Ren\'e9e} owes us}",
     "docx": office("word/document.xml", "<w:p><w:t>Hi</w:t></w:p><w:p><w:r><w:t>Re</w:t></w:r><w:t>née</w:t></w:p>"),
     "xlsx": office("xl/sharedStrings.xml", "<si><t>Name</t></si><si><t>Renée</t></si><si><t>Sum</t></si>"),
     "doc": bytes.fromhex("d0cf11e0a1b11ae1") + bytes(500) + LINE.encode("utf-16-le") + b"\xff" * 500,
@@ -89,7 +90,26 @@ SAVED = {
 @pytest.mark.parametrize("kind", SAVED)
 def test_a_word_is_found_however_the_file_was_saved(tmp_path, kind):
     assert finding(tmp_path, "Renée", SAVED[kind]) is True
-    assert finding(tmp_path, "Mark", SAVED[kind]) is False or kind == "doc"
+    assert finding(tmp_path, "Mark", SAVED[kind]) is not True
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"<p>I don&#8217;t</p>",
+        b'"I don\\u2019t"',
+        rb"{\rtf1 I don\rquote t, I don\'92t}",
+        b"Content-Transfer-Encoding: quoted-printable\n\nI don=E2=80=99t",
+        "I don’t know".encode("cp1252"),
+    ],
+)
+def test_an_escaped_apostrophe_does_not_end_a_word(tmp_path, content):
+    assert finding(tmp_path, "Don", content) is not True
+
+
+@pytest.mark.parametrize(("word", "encoding"), [("Иван", "koi8_r"), ("Łukasz", "iso8859_2"), ("田中", "shift_jis")])
+def test_a_word_is_found_in_an_old_code_page(tmp_path, word, encoding):
+    assert finding(tmp_path, word, f"{word};5".encode(encoding)) is True
 
 
 @pytest.mark.parametrize(

@@ -12,12 +12,13 @@ HEAD_BYTES = 128 * 1024
 
 _SECRET_NAME = re.compile(
     r"""(?:^|/)(?:
-        \.env(?:[._-][^/]*)? | [^/]+\.env(?:\.[^/]+)? | \.(?:envrc|flaskenv|dev\.vars|renviron|secrets?)(?:\.[^/]+)?
+        \.env(?:[._-][^/]*)? | [^/]+\.env(?:\.[^/]+)? | \.(?:envrc|dev\.vars|renviron|secrets?)(?:\.[^/]+)?
       | id_(?:rsa|dsa|ecdsa|ed25519)[^/]* | [^/]+_(?:rsa|dsa|ecdsa|ed25519) | ssh_host_\w+_key
       | [^/]+\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|ovpn|secrets?|kubeconfig|publishsettings)
       | \.(?:npmrc|pypirc|netrc|pgpass|my\.cnf|s3cfg|boto|htpasswd|git-credentials|dockercfg|terraformrc)
       | \.vault[_-](?:token|pass(?:word)?)(?:\.txt)? | _netrc | kubeconfig | wallet\.dat | local\.settings\.json
       | (?:[^/]*[._-])?(?:credentials?|secrets?)(?:\.[\w-]+)?\.(?:json|ya?ml|toml|ini|cfg|conf|csv|properties|xml)
+      | \.?(?:[^/]*[._-])?(?:credentials?|secrets?|passwords|token|api[_-]?keys?)\.txt | \.(?:token|credentials)
       | credentials | (?:client_secret|service[_-]?account)[^/]*\.json | (?:auth|token)\.json | token\.pickle
       | [^/]*\.tfstate(?:\.[^/]+)? | [^/]+\.tfvars(?:\.json)? | (?:key|keystore|signing)\.properties
       | \.(?:ssh|aws|gnupg|kube|secrets)/.+ | \.docker/config\.json

@@ -34,7 +34,13 @@ def block(kind):
         *("id_rsa", "keys/id_ed25519_work", "deploy_rsa", "tls/server.pem", "config/master.key", "release.jks"),
         *(".npmrc", ".pypirc", ".netrc", ".git-credentials", ".aws/config", ".docker/config.json", "kubeconfig"),
         *("credentials.json", "gcp-credentials.json", "secrets.prod.yaml", "client_secret_12.apps.json"),
-        *("terraform.tfstate", "infra/terraform.tfstate.backup", "prod.auto.tfvars"),
+        *(
+            "terraform.tfstate",
+            "infra/terraform.tfstate.backup",
+            "prod.auto.tfvars",
+            "passwords.txt",
+            "openai_api_key.txt",
+        ),
     ],
 )
 def test_a_secret_is_known_by_its_name(path):

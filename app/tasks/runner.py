@@ -92,11 +92,12 @@ class Runner:
 
     def _after_failure(self, begun: _Begun, error: Exception) -> Conclusion:
         workspace = Workspace(self.home.runs / begun.task.runs[-1].id)
-        with self.review.lock, suppress(OSError):
-            if isinstance(error, TooLarge):
-                workspace.release()
-            elif is_nearly_full(self.home.path):
-                workspace.free_room()
+        if not workspace.is_opened:
+            with self.review.lock, suppress(OSError):
+                if isinstance(error, TooLarge):
+                    workspace.release()
+                elif is_nearly_full(self.home.path):
+                    workspace.free_room()
         if begun.is_reply and begun.task.changes and workspace.snapshots.exist():
             ready = Status.REVIEW if begun.project else Status.DONE
             return Conclusion(ready, f"The change you asked for was not made. {explain(error)}")

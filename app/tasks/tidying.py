@@ -41,8 +41,11 @@ class Tidying:
 
     def shrink(self, id: str) -> None:
         def shrink(task: Task, workspace: Workspace) -> None:
+            if workspace.is_opened:
+                return
             if task.status in _SET_ASIDE:
                 workspace.release()
+                workspace.applied.unlink(missing_ok=True)
                 if workspace.snapshots.size() > SET_ASIDE_BYTES:
                     workspace.snapshots.remove()
             elif task.status is not Status.WAITING or now() - task.updated_at > WHOLE_WHILE_WAITING:
@@ -54,9 +57,9 @@ class Tidying:
         """A diff in review and a run that waits never expire, however old."""
         oldest = self._clock.believed(moment) - KEPT_AFTER_CLOSING
 
-        def remove(task: Task, workspace: Workspace) -> None:
-            if task.updated_at < oldest:
-                workspace.remove()
+        def remove(task: Task, _: Workspace) -> None:
+            for run in task.runs if task.updated_at < oldest else ():
+                Workspace(self._runs_folder / run.id).remove()
 
         for listed in self._tasks.newest(*_EXPIRING):
             if listed.updated_at >= oldest:
@@ -72,7 +75,7 @@ class Tidying:
         return [task.id for task in resting if self._has_folder(task)]
 
     def _has_folder(self, task: Task) -> bool:
-        return any((self._runs_folder / run.id).exists() for run in task.runs[-1:])
+        return any((self._runs_folder / run.id).exists() for run in task.runs)
 
     def _if_at_rest(self, id: str, work: Callable[[Task, Workspace], None]) -> None:
         """Calls `work` with the task as it is stored now, unless its folder is gone or in use."""

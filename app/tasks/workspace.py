@@ -125,13 +125,17 @@ class Workspace:
             self.snapshots.take(old_files, Path(before), new_files, self.copy)
         return sorted(map(printable, ignored))
 
+    @property
+    def is_opened(self) -> bool:
+        """Whether the user may be working in the copy, which then stays whole."""
+        return self._opened.exists()
+
     def note_opened(self) -> None:
-        """The user may be working in the copy from now on, so it stays whole."""
         self._opened.touch()
 
     def rest(self, *, is_needed: bool) -> None:
         """Keep no more than is needed. Work that is in no snapshot yet is always kept."""
-        if self._opened.exists() or not self.copy.exists():
+        if not self.copy.exists():
             return
         if self._has_copy() and (is_needed or self._has_uncaptured_work()):
             self._shelve()
@@ -142,7 +146,7 @@ class Workspace:
         """For a run that has filled the disk. Its work goes only if nothing could be stored otherwise."""
         with suppress(OSError):
             self.rest(is_needed=True)
-        if is_nearly_full(self.folder.parent) and not self._opened.exists():
+        if is_nearly_full(self.folder.parent):
             self.release()
 
     def release(self) -> None:

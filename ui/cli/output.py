@@ -40,6 +40,7 @@ def _task(task: Json) -> None:
         rows += [("options", " | ".join(option["label"] for option in question["options"]))]
     rows += [("result", run["summary"]) for run in task["runs"][-1:]]
     rows += [("file", f"{each['path']} +{each['added']} -{each['removed']}") for each in task["changes"]]
+    rows += [("held back", ", ".join(run["held_back"])) for run in task["runs"][-1:]]
     rows += [("cost", f"${task['cost_usd']:.2f}" if task["runs"] else "")]
     table(row for row in rows if row[1])
 

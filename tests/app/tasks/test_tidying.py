@@ -89,6 +89,15 @@ def test_work_by_hand_that_is_in_no_diff_yet_is_not_removed(desk, shop):
     assert ((desk.workspace.copy / ".gitignore").read_text(), copies_in(desk.home.runs)) == ("by hand\n", 1)
 
 
+def test_a_copy_that_the_user_has_opened_stays_whole(desk, shop):
+    id = desk.finish(shop, change)
+    whole = contents(desk.workspace.copy)
+    desk.workspace.note_opened()
+    desk.tasks.move(id, Status.WITHDRAWN)
+    desk.tidying.shrink(id)
+    assert contents(desk.workspace.copy) == whole
+
+
 def test_the_folders_of_long_closed_tasks_are_removed_and_open_ones_kept(desk, shop):
     applied, waiting = (desk.finish(shop, lambda copy, name=name: write_files(copy, {name: "run"})) for name in "ab")
     desk.review.apply(applied)

@@ -39,9 +39,9 @@ class ReadTask(BaseModel):
 
 
 class Reading(BaseModel):
-    # Tasks come first, because a small model that is asked for repairs first invents some every time.
-    tasks: list[ReadTask]
+    # Repairs come first. Asked for tasks first, a small model gives each once for every project.
     repairs: list[Repair]
+    tasks: list[ReadTask]
 
 
 def quoted_tasks(read: Sequence[ReadTask], title: str, *texts: str) -> list[ReadTask]:

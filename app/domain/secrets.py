@@ -67,7 +67,7 @@ def looks_secret(text: str) -> bool:
         or _CODE.fullmatch(text)
         or len(_BACKUP_CODE.findall(text)) >= 3
         or _GROUPS.fullmatch(text)
-        or any(_passes_luhn(found[0]) for found in _CARD.finditer(text))
+        or any(passes_luhn(found[0]) for found in _CARD.finditer(text))
         or any(map(_is_random, _LONG_WORD.findall(_ADDRESS.sub(" ", text))))
         or _is_password(text)
         or _is_seed_phrase(text)
@@ -83,25 +83,30 @@ def redacted(text: str) -> str:
     return re.sub("\0+", REDACTED, "".join(hidden))
 
 
-def _secrets(text: str) -> Iterator[tuple[int, int]]:
-    def word_at(position: int) -> int:
-        return max(text.rfind(" ", 0, position), text.rfind("\n", 0, position)) + 1
-
-    def after(pattern: str, position: int) -> int:
-        return next(re.compile(pattern).finditer(text, position)).end()
-
+def known_keys(text: str) -> Iterator[tuple[int, int]]:
+    """Where it has secrets that are known by their form alone."""
     for found in _KEYS.finditer(text):
-        yield word_at(found.start()), after(r"\S*", found.end())
+        yield _word_at(text, found.start()), _after(text, r"\S*", found.end())
+    yield from (found.span() for found in _KEY_BLOCK.finditer(text))
+
+
+def _word_at(text: str, position: int) -> int:
+    return max(text.rfind(" ", 0, position), text.rfind("\n", 0, position)) + 1
+
+
+def _after(text: str, pattern: str, position: int) -> int:
+    return next(re.compile(pattern).finditer(text, position)).end()
+
+
+def _secrets(text: str) -> Iterator[tuple[int, int]]:
+    yield from known_keys(text)
     for found in _LABELLED.finditer(text):
         # A password may have spaces in it.
-        yield found.start("value") if found["value"] else word_at(found.start()), after(".*", found.end())
-    yield from (found.span() for found in _KEY_BLOCK.finditer(text))
-    yield from (
-        found.span() for card in (_CARD, _LOOSE_CARD) for found in card.finditer(text) if _passes_luhn(found[0])
-    )
+        yield found.start("value") if found["value"] else _word_at(text, found.start()), _after(text, ".*", found.end())
+    yield from (found.span() for card in (_CARD, _LOOSE_CARD) for found in card.finditer(text) if passes_luhn(found[0]))
     for found in _LONG_WORD.finditer(_ADDRESS.sub(lambda address: " " * len(address[0]), text)):
         if _is_random(found[0]):
-            yield found.start(), after(r"[\w+/=-]*", found.end())
+            yield found.start(), _after(text, r"[\w+/=-]*", found.end())
     if len(codes := list(_BACKUP_CODE.finditer(text))) >= 3:
         yield from (found.span() for found in codes)
     yield from (found.span() for found in re.finditer(".+", text) if _is_seed_phrase(found[0]))
@@ -113,7 +118,7 @@ def _unveiled(text: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFKC", text) if unicodedata.category(each) != "Cf")
 
 
-def _passes_luhn(number: str) -> bool:
+def passes_luhn(number: str) -> bool:
     digits = [int(each) for each in reversed(number) if each.isdigit()]
     return (sum(digits[::2]) + sum(sum(divmod(2 * each, 10)) for each in digits[1::2])) % 10 == 0
 

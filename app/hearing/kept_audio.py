@@ -6,7 +6,9 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.errors import NotFound
-from autoclawd.app.domain.observations import Observation
+from autoclawd.app.domain.observations import Observation, Source
+from autoclawd.app.domain.secrets import REDACTED
+from autoclawd.app.domain.spoken_secrets import CONTEXT_LINES
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, Publish, SettingsChanged
 from autoclawd.app.loops import turns
@@ -32,7 +34,12 @@ class KeptAudio:
         self._bus = bus
 
     def keep(self, utterance: Observation, audio: "Audio") -> Observation:
+        """The sound of a secret is not kept, even when it is only these words that show it for one."""
         if not self._settings.current.privacy.keep_audio_days:
+            return utterance
+        earlier = self._observations.before(utterance, (Source.MICROPHONE, Source.SYSTEM_AUDIO), CONTEXT_LINES)
+        self._drop([each.id for each in earlier if each.has_audio and REDACTED in each.raw])
+        if REDACTED in utterance.raw:
             return utterance
         from autoclawd.app.providers.flac import flac
 
@@ -53,9 +60,12 @@ class KeptAudio:
 
     def sweep(self, moment: datetime) -> None:
         old = self._observations.with_audio(before=moment - timedelta(self._settings.current.privacy.keep_audio_days))
-        for id in old:
+        self._drop(old)
+
+    def _drop(self, ids: list[str]) -> None:
+        for id in ids:
             self._home.sound_of(id).unlink(missing_ok=True)
-        self._observations.mark_audio(old, False)
+        self._observations.mark_audio(ids, False)
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self._bus.alarm(SettingsChanged) as changed:

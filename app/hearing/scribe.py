@@ -13,6 +13,7 @@ from autoclawd.app.domain.hearing import Gap
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.observations import Provenance, Purpose, Source
 from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.spoken_secrets import unfinished_without_secrets
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.events import Bus, Event, PartialHeard, Publish, Replied, SessionEnded, UtteranceHeard
 from autoclawd.app.hearing.address import find_address
@@ -159,7 +160,8 @@ class Scribe:
 
     def _show_so_far(self, unfinished: str, publish: Publish) -> None:
         """The earlier parts of a hold stay on show until all of it is stored."""
-        publish(PartialHeard(" ".join([*(piece.words.raw for piece in self._held), unfinished]).strip()))
+        text = " ".join([*(piece.words.raw for piece in self._held), unfinished]).strip()
+        publish(PartialHeard(unfinished_without_secrets(self._threads[Source.MICROPHONE].context, text)))
 
     def _show_partial(self, publish: Publish) -> None:
         unfinished = self._backlog.unfinished(Source.MICROPHONE)

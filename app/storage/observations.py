@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import func, text, update
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from autoclawd.app.domain.errors import NotFound
@@ -23,11 +23,19 @@ from autoclawd.app.domain.observations import (
 )
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.screen import SAID_OVER, View
+from autoclawd.app.domain.secrets import REDACTED
+from autoclawd.app.domain.spoken_secrets import CONTEXT_LINES, SECRET_WAITS, lines_without_secrets
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.events import MemoryChanged
 from autoclawd.app.storage.conversations import join_conversations
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.tables.memory import ObservationRow
+
+_OUT_OF_TASKS = (
+    "UPDATE evidence SET quote = replace(quote, :secret, :mark) WHERE observation_id = :id",
+    """UPDATE tasks SET title = replace(title, :secret, :mark), details = replace(details, :secret, :mark)
+        WHERE id IN (SELECT task_id FROM evidence WHERE observation_id = :id)""",
+)
 
 
 def _observation(row: ObservationRow) -> Observation:
@@ -53,11 +61,36 @@ def _observation(row: ObservationRow) -> Observation:
     )
 
 
+def _just_before(session: Session, row: ObservationRow) -> list[ObservationRow]:
+    """The lines that may have announced a secret in this one. A caller may ask what the microphone answers."""
+    number, newest = col(ObservationRow.id), select(func.max(ObservationRow.id)).scalar_subquery()
+    among = col(ObservationRow.session) == row.session
+    if row.source != Source.FILE:
+        sources = [Source.TYPED] if row.source == Source.TYPED else [Source.MICROPHONE, Source.SYSTEM_AUDIO]
+        among = col(ObservationRow.source).in_(sources) & (col(ObservationRow.at) > row.at - SECRET_WAITS)
+    query = select(ObservationRow).where(number > newest - 20 * CONTEXT_LINES, among)
+    return list(session.exec(query.order_by(number.desc()).limit(CONTEXT_LINES)))[::-1]
+
+
+def _redact(session: Session, rows: list[ObservationRow]) -> None:
+    """Stored ones too, since a line may be known for a secret only by the next."""
+    for row, redacted in zip(rows, lines_without_secrets([row.raw for row in rows]), strict=True):
+        if redacted == row.raw:
+            continue
+        if row.id is not None:
+            before, after = redacted.partition(REDACTED)[0], redacted.rpartition(REDACTED)[2]
+            values = {"id": row.id, "secret": row.raw.removeprefix(before).removesuffix(after), "mark": REDACTED}
+            for statement in _OUT_OF_TASKS:
+                session.connection().execute(text(statement), values)
+        row.raw = row.text = redacted
+
+
 class ObservationStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def add(self, said: Iterable[Words], provenance: Provenance) -> list[Observation]:
+        """All talk is stored through here, and so here its secrets are taken out."""
         rows = [
             ObservationRow(
                 **asdict(words),
@@ -69,6 +102,7 @@ class ObservationStore:
             for words in said
         ]
         with self._database.write() as session:
+            _redact(session, _just_before(session, rows[0]) + rows if rows else [])
             join_conversations(session, rows)
             session.add_all(rows)
             session.flush()

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 from autoclawd.app.domain.errors import Forbidden, UserError, explain
 from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.rights import Origin, lowest
+from autoclawd.app.domain.spoken_secrets import without_secrets
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.whatsapp import Chat, Form, Incoming, Outcome, Outgoing, Role, Tried
@@ -54,6 +55,8 @@ class Dispatcher:
                 is_wanted = is_owner or directory.chat(message.account, message.chat)
                 if is_wanted and not is_dropped(message, now(), is_owner=is_owner) and self._messages.is_new(message):
                     message = replace(message, text=message.text[: TEXT_CHARACTERS + 1])
+                    if is_owner and not command_in(message.text, self._parts.settings.current.whatsapp.prefix):
+                        message = replace(message, text=without_secrets(message.text))
                     admitted.append(self._messages.add(message, is_owner=is_owner, outcome=outcome))
                 elif message.file and message.file not in self._messages.files():
                     self._parts.outbox.discard(message.file)
@@ -217,6 +220,9 @@ class Dispatcher:
         # The owner's words are in memory by now, and one copy is easier to forget than two.
         if outcome is Outcome.BLOCKED or (stored.is_owner and columns.get("command") != ASSISTANT):
             columns["text"] = ""
+        else:
+            # A command gets its text as it was typed, and the log does not.
+            columns["text"] = without_secrets(message.text)
         outbox.discard(message.file)
         with self._messages.transaction():
             is_kept = self._messages.close(stored.id, outcome, **columns)

@@ -17,6 +17,7 @@ from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.limits import ATTACHMENTS, checked_text
 from autoclawd.app.domain.observations import Observation, Provenance, Purpose, Source, Words
 from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.spoken_secrets import without_secrets
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import plain
@@ -103,7 +104,7 @@ class SelfChat:
             raise UserError("That voice note is damaged or has no sound. Record it again.") from None
         if not text:
             raise UserError("I heard no words in that voice note. Record it again, or type it.")
-        return text
+        return without_secrets(text)
 
     def _keep_file(self, message: Incoming) -> Outgoing:
         """With the task that it replies to or that was just spoken of, or else with a new todo."""

@@ -207,3 +207,13 @@ def test_sound_is_kept_only_when_asked_and_can_then_be_played(room):
     room.set(privacy__keep_audio_days=0)
     eventually(lambda: list(room.core.home.audio.glob("*")) == [])
     eventually(lambda: not any(each.has_audio for each in room.core.call("logs").utterances))
+
+
+def test_a_spoken_password_is_in_no_event_and_its_sound_is_not_kept(room):
+    room.listen(privacy__keep_audio_days=1)
+    room.core.call("hearing_partials", shown=True)
+    heard = room.say("The staging password is marzipan seven seven three one.")
+    assert heard.raw.rstrip(".").endswith("password is [redacted]")
+    assert not heard.has_audio
+    assert "zipan" not in str(room.core.events)
+    assert list(room.core.home.audio.glob("*")) == []

@@ -215,10 +215,14 @@ class AnswerDropped(Event):
 
 @dataclass(frozen=True)
 class Replied(Event):
-    """A short reply to words said to AutoClawd. It is never stored. `task_id` is the task that they made or changed."""
+    """A short reply to words said to AutoClawd. It is never stored. `task_id` is the task that they made or changed.
+
+    If it `asks`, they did nothing to that task, which is to be shown so that they can be said again.
+    """
 
     answer: Answer
     task_id: str | None = None
+    asks: bool = False
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,8 @@ class PillAnswer(QWidget):
         self.answer, self.task_id = answer, task_id
         self._question.say(answer.question)
         self._view.present(answer, is_whole=is_whole)
+        # At once, or the pill would be measured with the height of the last answer.
+        self._view.layout().activate()  # type: ignore[union-attr]
         self._more.change("arrow-expand", "Open the task" if task_id else "Open in Search")
         self._more.setVisible(bool(task_id) or (is_whole and is_stored and bool(answer.answer)))
         self._linger.start(ANSWER_MS) if is_whole else self._linger.stop()

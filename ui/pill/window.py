@@ -176,7 +176,7 @@ class Pill(MovableGlass):
         if event.task_id in self._state.tasks and not self._is_collapsed:
             self._task_id = event.task_id
             self._linger.start()
-            self._answer.put_away()
+            self._answer.show_reply(event.answer, None) if event.asks else self._answer.put_away()
             self._refresh()
         else:
             self._answer.show_reply(event.answer, event.task_id)

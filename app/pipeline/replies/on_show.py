@@ -27,8 +27,8 @@ class TasksOnShow:
         with self._lock:
             self._changes.append((moment, tuple(ids)))
 
-    def meant_at(self, moment: datetime) -> list[Task]:
-        """For words that began then, the likeliest first."""
+    def meant_at(self, moment: datetime, within: timedelta = RECENT) -> list[Task]:
+        """For words that began then, the likeliest first. They were on show then, or `within` this time before."""
         with self._lock:
             changes = list(self._changes)
         newest = self._tasks.last_changed()
@@ -38,16 +38,18 @@ class TasksOnShow:
         if newest and newest.created_at > moment and newest.origin.may(Right.RUN):
             # The speaker has just asked for it, and did not wait to see it.
             return [newest]
-        ids = _last_shown(changes, moment)
+        ids = _last_shown(changes, moment, within)
         return sorted(self._tasks.among(ids), key=lambda task: ids.index(task.id))
 
 
-def _last_shown(changes: Sequence[tuple[datetime, tuple[str, ...]]], moment: datetime) -> tuple[str, ...]:
+def _last_shown(
+    changes: Sequence[tuple[datetime, tuple[str, ...]]], moment: datetime, within: timedelta
+) -> tuple[str, ...]:
     left_at = moment
     for shown_at, ids in reversed(changes):
         if shown_at > moment:
             continue
         if ids:
-            return ids if moment - left_at < RECENT else ()
+            return ids if moment - left_at < within else ()
         left_at = shown_at
     return ()

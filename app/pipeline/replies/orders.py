@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from autoclawd.app.domain.errors import Forbidden, UserError
@@ -15,6 +15,17 @@ from autoclawd.app.pipeline.replies.phrases import standing
 from autoclawd.app.storage.tasks import TaskStore
 
 Call = Callable[[Origin, str, Mapping[str, Any]], Any]
+
+# A toast goes by itself, perhaps just as the speaker draws breath.
+JUST_GONE = timedelta(seconds=10)
+
+
+class OutOfSight(UserError):
+    """The task that a spoken order would act on is no longer on show, so the speaker may mean another."""
+
+    def __init__(self, task: Task, verb: str) -> None:
+        super().__init__(f"Do you mean “{task.title}”? Say it again to {verb} it.")
+        self.task = task
 
 
 @dataclass(frozen=True)
@@ -43,7 +54,7 @@ class Orders:
     on_show: TasksOnShow
     call: Call
 
-    def carry_out(self, intent: Intent, origin: Origin, said_at: datetime) -> tuple[Task, str]:
+    def carry_out(self, intent: Intent, origin: Origin, said_at: datetime, *, is_spoken: bool) -> tuple[Task, str]:
         """The task as it now is, and what to say of it. The error says why nothing was done."""
         order, meant = _ORDERS[intent], self.on_show.meant_at(said_at)
         if not meant:
@@ -56,6 +67,8 @@ class Orders:
             raise UserError(f"“{task.title}” is {standing(task)}, so I did not {order.verb} it.{cure}")
         if intent is Intent.RUN_IT and not (task.project or task.is_standalone):
             raise UserError(f"“{task.title}” has no project. Open it and choose one.")
+        if is_spoken and not self.on_show.meant_at(said_at, JUST_GONE):
+            raise OutOfSight(task, order.verb)
         if intent is Intent.APPLY_IT:
             self._require_seen(task, said_at)
         try:

@@ -11,6 +11,7 @@ from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.memory import Conversation, Fact, FactKind
 from autoclawd.app.domain.observations import Observation, Source
 from autoclawd.app.domain.projects import Project
+from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.search import Hit, HitKind
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.memory.evidence import excerpt, hit_of_observation
@@ -65,17 +66,18 @@ class Recaps:
             finished, added = [], [task for task in self.timeline.tasks.citing(heard) if task.status not in _SET_ASIDE]
 
         when = f"{_named(since, until, now)}{f' in {project.name}' if project else ''}"
+        told = {quote.observation for fact in decisions for quote in fact.quotes}
+        told |= {id for task in (*finished, *added) for id in task.evidence}
+        notes = [lines for lines in talks if all(line.origin is Origin.OWNER for line in lines)]
         counts = {
-            # Of those that were too short to be read, each is taken to have had something in it.
-            "conversation": len(talks) + max(0, len(conversations) - MOST_CONVERSATIONS),
+            "conversation": len(talks) - len(notes) + max(0, len(conversations) - MOST_CONVERSATIONS),
+            "note": sum(line.id not in told for lines in notes for line in lines),
             "decision": len(decisions),
             "finished task": len(finished),
             "new task": len(added),
         }
         if not any(counts.values()):
             return report(f"{when}: nothing was said or done that I know of.")
-        told = {quote.observation for fact in decisions for quote in fact.quotes}
-        told |= {id for task in (*finished, *added) for id in task.evidence}
         items = [
             *map(_decided, decisions[:MOST_OF_A_KIND]),
             *(_task_item("Finished", task) for task in finished[:MOST_OF_A_KIND]),
@@ -114,7 +116,8 @@ class Recaps:
 
 
 def _tells(line: Observation) -> bool:
-    return bool(line.text) and not line.is_command
+    """What follows the wake phrase is a command, a task that is told of anyway, or was not understood."""
+    return bool(line.text) and not line.is_command and line.origin is not Origin.ADDRESSED
 
 
 def _last_meeting(conversations: list[Conversation]) -> Conversation | None:

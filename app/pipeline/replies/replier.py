@@ -20,7 +20,7 @@ from autoclawd.app.hearing.questions import is_question
 from autoclawd.app.memory.answering import Answerer, Question
 from autoclawd.app.pipeline.replies import phrases
 from autoclawd.app.pipeline.replies.code_questions import CodeQuestions
-from autoclawd.app.pipeline.replies.orders import Orders
+from autoclawd.app.pipeline.replies.orders import Orders, OutOfSight
 from autoclawd.app.pipeline.replies.questions import Questions
 from autoclawd.app.pipeline.replies.recognition import Recognition
 from autoclawd.app.pipeline.talk import Sentence
@@ -95,10 +95,19 @@ class Replier:
                 with suppress(NotFound):
                     self._conclude(self.observations.get(each.id))
 
-    def say(self, heard: Observation, text: str, intent: Intent = Intent.OTHER, task: Task | None = None) -> None:
+    def say(
+        self,
+        heard: Observation,
+        text: str,
+        intent: Intent = Intent.OTHER,
+        task: Task | None = None,
+        *,
+        asks: bool = False,
+    ) -> None:
         address = find_address(heard.text, self.settings.current.voice)
         words = address.rest if address and address.rest else heard.text
-        reply = Replied(Answer(id=new_id(), at=now(), question=words, answer=text, intent=intent), task and task.id)
+        answer = Answer(id=new_id(), at=now(), question=words, answer=text, intent=intent)
+        reply = Replied(answer, task.id if task else None, asks)
         if heard.session in self._collected:
             self._collected[heard.session].append(reply)
         else:
@@ -109,8 +118,13 @@ class Replier:
         if heard.source_name:
             # A message from a phone, whose sender does not see the pill.
             raise UserError(NO_PILL)
-        task, done = self.orders.carry_out(intent, sentence.origin, sentence.at)
-        self.say(heard, done, intent, task)
+        is_spoken = heard.source is Source.MICROPHONE
+        try:
+            task, done = self.orders.carry_out(intent, sentence.origin, sentence.at, is_spoken=is_spoken)
+        except OutOfSight as doubt:
+            self.say(heard, str(doubt), intent, doubt.task, asks=True)
+        else:
+            self.say(heard, done, intent, task)
 
     def _answer(self, heard: Observation, question: Question) -> None:
         if heard.session in self._collected:

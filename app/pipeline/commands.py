@@ -13,6 +13,7 @@ from autoclawd.app.domain.observations import Observation
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
+from autoclawd.app.domain.times.commands import minutes_ahead, minutes_back
 from autoclawd.app.hearing.address import Address
 from autoclawd.app.pipeline.replies.on_show import RECENT
 from autoclawd.app.pipeline.replies.replier import Replier
@@ -27,7 +28,9 @@ Call = Callable[[Origin, str, Mapping[str, Any]], object]
 
 # An older command was left over by a crash.
 COMMAND_KEEPS = timedelta(minutes=2)
-_LENGTHS = {"half an hour": 30, "an hour": 60, "one hour": 60, "five": 5, "ten": 10, "fifteen": 15, "thirty": 30}
+LONGEST_PAUSE_MINUTES = 525_600
+_AHEAD = re.compile(r"\b(for|until|till|(?!paus|listening)[\w-]+ (minutes|hours))\b", re.IGNORECASE)
+_BACK = re.compile(r"\b(the )?(last|past)\b", re.IGNORECASE)
 
 
 class Commands:
@@ -67,12 +70,15 @@ class Commands:
 
     def _carry_out(self, sentence: Sentence, address: Address) -> None:
         if address.deed is Deed.PAUSE:
-            self._call(sentence.origin, "hearing_pause", {"minutes": _minutes(address.rest)})
+            self._pause(sentence, _length_in(address.rest, _AHEAD))
         elif address.deed is Deed.CLEAR:
             self._call(sentence.origin, "hearing_clear", {})
         elif address.deed is Deed.FORGET:
-            length = re.sub(r"(?i)^.*\b(last|past) ", "for ", address.rest).replace("for hour", "for an hour")
-            self._call(sentence.origin, "memory_offer_forgetting", {"minutes": _minutes(length) or 10})
+            minutes = minutes_back(_length_in(address.rest, _BACK))
+            # A hot word by itself opens the usual offer.
+            if address.rest and not minutes:
+                raise UserError("How far back? Say it as in “forget the last ten minutes”.")
+            self._call(sentence.origin, "memory_offer_forgetting", {"minutes": minutes} if minutes else {})
         elif address.deed is Deed.REPLAY:
             self._replay(sentence, address.project or address.rest.rstrip(".!"))
         elif (task := self._tasks.last_changed()) and _is_that(task):
@@ -81,6 +87,14 @@ class Commands:
                 self._replier.say(sentence.observation, f"Cancelled: {task.title}", task=task)
         else:
             raise UserError("There is no recent task to cancel.")
+
+    def _pause(self, sentence: Sentence, length: str) -> None:
+        """Whoever asks for a pause must not be overheard, even if its length was not understood."""
+        minutes = minutes_ahead(length, sentence.at)
+        minutes = minutes if minutes and minutes <= LONGEST_PAUSE_MINUTES else None
+        self._call(sentence.origin, "hearing_pause", {"minutes": minutes})
+        if length and not minutes:
+            raise UserError(f"I did not understand “{length}”, so I am paused until you resume me.")
 
     def _replay(self, sentence: Sentence, name: str) -> None:
         routine = self._routines.get(name)
@@ -94,9 +108,7 @@ def _is_that(task: Task) -> bool:
     return task.status.is_active or now() - task.updated_at < RECENT
 
 
-def _minutes(words: str) -> int | None:
-    """How long "pause for..." is. Anything unclear is until resumed."""
-    if found := re.search(r"\b([1-9]\d{0,2}) ?(min|hour)", words, re.IGNORECASE):
-        return int(found[1]) * (60 if found[2].lower() == "hour" else 1)
-    found = re.search(rf"for ({'|'.join(_LENGTHS)})( minutes)?\W*$", words.lower())
-    return _LENGTHS[found[1]] if found else None
+def _length_in(words: str, start: re.Pattern[str]) -> str:
+    """From where the length begins to the end, since all of it has to be understood."""
+    found = start.search(words)
+    return re.sub(r"(?i)(,? please)?\W*$", "", words[found.start() :]) if found else ""

@@ -106,3 +106,12 @@ def test_a_time_that_a_crash_cut_off_is_reported_and_not_run_again(core):
     core.options["is_app"] = True
     assert "just as it was starting" in eventually(lambda: core.call("status").problems.get("schedules"))
     assert core.call("tasks_list") == []
+
+
+def test_changing_only_an_option_does_not_count_the_words_from_today(core):
+    schedule = add(core, "tomorrow at 3")
+    turn_back(core, schedule, times="2090-01-01T15:00:00+00:00")
+
+    changed = core.call("schedules_change", id=schedule.id, when="tomorrow at 3", skip_missed=True)
+
+    assert (changed.next_at.year, changed.skips_missed) == (2090, True)

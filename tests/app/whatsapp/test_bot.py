@@ -112,7 +112,7 @@ def test_a_quiz_is_kept_for_each_chat(bot, group, monkeypatch):
 
 def test_a_guests_reminder_is_no_task(bot, group):
     assert "I will remind you on" in group("!remind me to book the hut tomorrow at 9")
-    assert "Say when" in group("!remind sometime", OTHER)
+    assert "did not understand “Friday or Monday”. Say when" in group("!remind Friday or Monday", OTHER)
     assert bot.core.call("tasks_list") == bot.core.call("logs").utterances == []
 
 

@@ -86,11 +86,14 @@ def _naming(text: str, span: tuple[int, int], before: re.Match[str], *, is_aside
         if before["article"] or preposition.startswith("in"):
             return Naming.PLACE
         return Naming.WORDS if is_everywhere(name) or is_usual_pair(preposition, name) else Naming.PLACE
-    if is_usual_pair(name, rest) and preposition != "in" and not rest.startswith(("'s", "’s")):
-        return Naming.WORDS
+    if rest.startswith(("'s", "’s")):
+        return Naming.POSSIBLE if is_everywhere(name) else Naming.PLACE
+    if is_usual_pair(name, rest):
+        return Naming.POSSIBLE if preposition == "in" else Naming.WORDS
     if preposition == "in" and not before["article"]:
-        return Naming.PLACE
-    return Naming.POSSIBLE if before["article"] or preposition or rest.startswith(("'s", "’s")) else Naming.WORDS
+        return Naming.POSSIBLE if is_everywhere(name) else Naming.PLACE
+    is_rare_word = " " not in name and not is_everywhere(name)
+    return Naming.POSSIBLE if before["article"] or preposition or is_rare_word else Naming.WORDS
 
 
 def _spelled(text: str, project: Project, name: str) -> Iterator[Mention]:
@@ -135,7 +138,7 @@ def only_one(found: Sequence[Mention]) -> Mention | None:
 
 
 def named_in(text: str, projects: Sequence[Project]) -> Project | None:
-    mention = only_one(mentions(text, projects))
+    mention = only_one([each for each in mentions(text, projects) if each.naming > Naming.WORDS])
     return mention.project if mention else None
 
 

@@ -113,7 +113,8 @@ class ProjectIndexer:
         files, head = listed_files(folder), read_head(folder)
         current = fingerprint(files)
         look_at = now + min(max(LOOK_SECONDS, rest * (time.monotonic() - began)), 3 * REREAD_SECONDS)
-        activity = read_activity(folder, head, recent_edits(files, head, time.time()), known and known.activity)
+        edits = recent_edits(files, head, time.time())
+        activity = read_activity(folder, head, edits, known.activity if known else None)
         contents = known.contents if known else Contents.load(file)
         reread_at = entry.reread_at if entry else now
         if contents is None or (contents.fingerprint != current and now >= reread_at):

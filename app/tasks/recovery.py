@@ -52,7 +52,8 @@ class JournalledWrites:
         try:
             edited = self._finish_or_roll_back(id)
         except (UserError, OSError) as error:
-            log.exception("A write of task %s could not be taken back", id)
+            if id not in self._problems:
+                log.exception("A write of task %s could not be taken back", id)
             cure = f"AutoClawd keeps trying. To put the files right yourself instead, delete {self._file(id)}."
             problem = f"{_HALF_CHANGED} {explain(error)} {cure}"
             self._report(id, problem)

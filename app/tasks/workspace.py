@@ -119,7 +119,7 @@ class Workspace:
         unchanged = self._baseline.unchanged(kept, self.copy)
         old_files, new_files = base.keys() - unchanged, kept.keys() - unchanged
         size = 2 * sum(base[path] for path in old_files) + sum(kept[path] for path in new_files)
-        require_room(self.folder, size, "Keeping the run's changes")
+        require_room(self.folder.parent, size, "Keeping the run's changes")
         with tempfile.TemporaryDirectory(dir=self.folder) as before:
             self._baseline.restore(old_files, Path(before))
             self.snapshots.take(old_files, Path(before), new_files, self.copy)
@@ -184,7 +184,7 @@ class Workspace:
         ]
         size = sum(2 * listing.sizes[path] + BLOCK_BYTES for path in files)
         size += sum(entry.content.size for entry in (*before.values(), *after.values()))
-        require_room(self.folder, size, "A copy of the project")
+        require_room(self.folder.parent, size, "A copy of the project")
         # Before the baseline, whose index is what makes this a copy.
         _write_paths(self._held_back, held_back)
         copied = self._baseline.copy(files, project, self.copy, before)
@@ -230,7 +230,7 @@ class Workspace:
         there = shelved.intersection(self._present())
         whole = self._baseline.unchanged(there, self.copy)
         missing, sizes = shelved - whole, self._baseline.sizes()
-        require_room(self.folder, sum(sizes[path] + BLOCK_BYTES for path in missing), "A copy of the project")
+        require_room(self.folder.parent, sum(sizes[path] + BLOCK_BYTES for path in missing), "A copy of the project")
         for path in there - whole:
             (self.copy / path).unlink()
         self._baseline.restore(missing, self.copy)

@@ -70,9 +70,7 @@ class Word:
 
 def words_in(text: str, start: int) -> list[Word]:
     found: list[Word] = []
-    for each in _WORD.finditer(
-        text, start
-    ):
+    for each in _WORD.finditer(text, start):
         unopened = each[1].lstrip(_OPENING)
         bare = unopened.rstrip(_CLOSING)
         begins = each.start() + len(each[1]) - len(unopened)

@@ -135,6 +135,9 @@ def _weekday_to_come(fields: TimeFields, today: date) -> date:
         raise NotUnderstood
     ahead = fields.weekdays[0] - today.weekday()
     weeks = (fields.span.count or 0) if fields.span else fields.which
+    if weeks == 2 and not fields.span and ahead > 0:
+        # While this week's is still to come, people disagree on which is "the Friday after next".
+        raise NotUnderstood
     if fields.span or weeks:
         return today + timedelta(ahead + 7 * (weeks or 0))
     return today + timedelta(ahead % 7 or (0 if weeks == 0 else 7))

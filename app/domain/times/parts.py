@@ -166,6 +166,9 @@ def _number(part: Part, setting: Setting) -> Part | None:
     counts = setting.word_after.endswith("s") or setting.word_after in ("%", "percent", "of", "point", "-")
     if not (setting.is_closed or (opens and not counts) or (later and setting.word_after == "-")):
         return None
+    if lead == "on" and (earlier or later) and re.fullmatch(r"\d\d?", part.text):
+        # "On 15 at eight"
+        return replace(part, fields=TimeFields(day=int(part.text)))
     if earlier:
         return _number_after_a_time(part, earlier, setting)
     is_plain = part.text.isdigit()
@@ -227,7 +230,7 @@ def _ordinal(part: Part, setting: Setting) -> Part | None:
         return None
     if later and (setting.word_after in ("of", "and", "to", "or", "-") or setting.touches_a_time):
         return part
-    is_led = _DAY_LEADS.search(setting.lead) and setting.lead not in ("in", "at")
+    is_led = _DAY_LEADS.search(setting.lead) and (setting.lead not in ("in", "at") or later)
     # "The first" and "the second" are more often things than days.
     is_late = part.text.startswith("the ") and not setting.lead and part.fields.day > 3
     is_a_date = is_led or is_late or setting.time_before or setting.is_answer

@@ -44,7 +44,8 @@ _SPELLINGS = (
 _AFTER_DIGITS = {"s": "second", "m": "minute", "h": "hour", "d": "day", "w": "week"}
 _GLUED_HALF = re.compile(r"(?:\d:\d\d|\bat \d\d?)$")
 _TOKEN = re.compile(
-    r"""\d{4}-\d\d?-\d\d?(?!\d) | \d{1,4}(?:[/.-]\d\d?[/.-]\d{4}|/\d\d?(?:/\d\d)?)(?!\d)
+    r"""\d{4}-\d\d-\d\dt[\d:]+(?:z|[+-][\d:]+)? | (?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)(?=\.\d)
+    | \d{4}-\d\d?-\d\d?(?!\d) | \d{1,4}(?:[/.-]\d\d?[/.-]\d{4}|/\d\d?(?:/\d\d)?)(?!\d)
     | \d+(?:st|nd|rd|th)\b | \d\d?h\d\d\b | \d+(?:[:.]\d+)*
     | (?P<half>[ap])(?:\ ?\.\ ?m\b\.?|\ ?m\b) | o['\ ]\ ?clock\b | 's\b
     | [^\W\d]\w*(?:[./]\w+|'(?!s\b)\w+)* | \S""",

@@ -53,7 +53,7 @@ def _on_the_clock(found: re.Match[str]) -> TimeFields:
 def _past_or_to(found: re.Match[str]) -> TimeFields | None:
     # "Half nine" is half past.
     amount, way = found["amount"].removeprefix("a "), found.groupdict().get("way", "past")
-    minutes = {"half": 30, "quarter": 15}.get(amount) or int(amount.split()[0])
+    minutes = {"half": 30, "quarter": 15, "3 quarter": 45}.get(amount) or int(amount.split()[0])
     if amount.isdigit() and way != "past" and found["hour"].isdigit() and minutes not in (5, 10, 20, 25):
         return None
     clock = clock_of(found["hour"], str(minutes), found["half"])
@@ -96,7 +96,7 @@ CLOCKS: dict[str, Reader] = {
     rf"{_HOUR}(?= (?:in the|this) (?:{PART})| at night)": _on_the_clock,
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)?": _on_the_clock,
     "(?:12(?::00)? (?:oclock )?|high )?(?P<hour>noon|midnight)": _on_the_clock,
-    rf"(?P<amount>half|(?:a )?quarter|\d\d?(?: minute)?) (?P<way>past|after|to|before|until|of)"
+    rf"(?P<amount>half|(?:a |3 )?quarter|\d\d?(?: minute)?) (?P<way>past|after|to|before|until|of)"
     rf" (?P<hour>1[0-2]|[1-9]|noon|midnight)(?: oclock)?{_HALF}?(?! {UNIT}\b)": _past_or_to,
     rf"(?P<amount>half) (?P<hour>1[0-2]|[1-9]){_HALF}?(?! {UNIT}\b)": _past_or_to,
     rf"(?:from|between) (?P<first>{_ANY_CLOCK}) (?:to|until|and|-) (?P<last>{_ANY_CLOCK})"

@@ -1,8 +1,9 @@
 """Rules for days, weeks, months and holidays."""
 
 import re
+from datetime import datetime
 
-from autoclawd.app.domain.times.fields import Edge, NotUnderstood, Span, TimeFields
+from autoclawd.app.domain.times.fields import Clock, Edge, NotUnderstood, Span, TimeFields
 from autoclawd.app.domain.times.grammar.terms import (
     EDGES,
     KIND_OF_DAY,
@@ -59,6 +60,12 @@ def _which(found: re.Match[str]) -> int:
 
 def _iso_moment(found: re.Match[str]) -> TimeFields:
     return date_of(found) | TimeFields(clock=clock_of(found["hour"].zfill(2), found["minute"]))
+
+
+def _timestamp(found: re.Match[str]) -> TimeFields:
+    at = datetime.fromisoformat(found[0].upper())
+    zone = f"UTC{f'{at:%z}'[:3]}:{f'{at:%z}'[3:5]}" if at.tzinfo else None
+    return TimeFields(year=at.year, month=at.month, day=at.day, clock=Clock(at.hour, at.minute, True), zone=zone)
 
 
 def _slashed(found: re.Match[str]) -> TimeFields:
@@ -120,17 +127,19 @@ DAYS: dict[str, Reader] = {
     "mid ?(week|month)": lambda found: TimeFields(edge=Edge.MIDDLE, span=Span(found[1])),
     "of (?:the|a) (month|quarter|year)": lambda found: TimeFields(span=Span(found[1])),
     rf"(?P<month>{MONTH}) (?:the )?(?P<day>\d\d?){TH}?{NOT_A_CLOCK}{_YEAR}": date_of,
-    rf"(?:the )?(?P<day>\d\d?){TH}? (?:(?:day )?of )?(?P<month>{MONTH})(?! \d\d?{TH}){_YEAR}": date_of,
+    rf"(?:the )?(?P<day>\d\d?){TH}? (?:(?:day )?of |\. )?(?P<month>{MONTH})(?! \d\d?{TH}){_YEAR}": date_of,
     rf"(?P<month>{MONTH})(?: ,| of)? (?P<year>(?:19|20)\d\d)": date_of,
     f"{_THIS} (?P<month>{MONTH})(?! \\d\\d?{TH}?\\b)": lambda found: date_of(found) | TimeFields(which=_which(found)),
     r"(?P<year>\d{4})-(?P<month>\d\d?)-(?P<day>\d\d?)": date_of,
     r"(?P<year>\d{4})-(?P<month>\d\d?)-(?P<day>\d\d?)(?: at)? (?P<hour>\d\d?):(?P<minute>\d\d)(?! [ap]m)": _iso_moment,
     r"(\d\d?)[/.-](\d\d?)[/.-](\d{4})": _slashed,
     r"(\d\d?)/(\d\d?)/(\d\d)": _slashed,
+    r"\d{4}-\d\d-\d\dt\S+": _timestamp,
 }
 
 LOOSE: dict[str, Reader] = {
     rf"(?:the )?(\d\d?){TH}(?: day)?": lambda found: TimeFields(day=int(found[1])),
+    r"(?<=on |by )the (\d\d?)(?! \d| [ap]m| oclock)": lambda found: TimeFields(day=int(found[1])),
     f"(?P<month>{MONTH})": date_of,
     r"(?:19|20)\d\d": lambda found: TimeFields(year=int(found[0])),
     r"(\d\d?)/(\d\d?)()": _slashed,

@@ -48,9 +48,11 @@ class Reach:
     def quotations(self) -> Quotations:
         return Quotations(Tally(self._sql).lines(self.found))
 
+    def _has_phrase(self, text: str) -> bool:
+        return isinstance(self._wish, Phrase) and self._wish.is_in(text)
+
     def _holds(self, text: str) -> bool:
-        is_named = isinstance(self._wish, Phrase) and self._wish.is_in(text)
-        return is_named or self.quotations.has_long_line_in(text)
+        return self._has_phrase(text) or self.quotations.has_long_line_in(text)
 
     def _quotes(self, text: str, written_at: str | None = None) -> bool:
         return self._holds(text) or self.quotations.has_short_line_in(text, written_at)
@@ -76,7 +78,7 @@ class Reach:
             WHERE t.id NOT IN {IDS} AND (? OR r.id IN {IDS})"""
         rows = list(self._sql.rows(query, found.tasks, isinstance(self._wish, Phrase), near))
         for id, summary, is_standalone, changes in rows:
-            holds = self._quotes if id in near else self._holds
+            holds = self._quotes if id in near else self._has_phrase
             if id in found.runs or any(map(holds, known_to_run(self._sql, self._home, id))):
                 found.runs.add(id)
             # What was drawn from expired words stays.

@@ -50,7 +50,7 @@ class ForgetDialog(QDialog):
         self._older = button("Show older", self._show_older)
         self._left = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._left.setAccessibleName("What will be left")
-        self._left.setFixedHeight(120)
+        self._left.setFixedHeight(88)
         self._go, self._close = button("Forget for good", self._forget, "primary"), button("Cancel", self.reject)
         for each in (self._go, self._close, self._older):
             each.setAutoDefault(False)
@@ -115,13 +115,21 @@ class ForgetDialog(QDialog):
             self._name_what_is_left(preview.left)
             self._notes.say("\n".join(preview.notes))
             self._go.setEnabled(True)
-            self.adjustSize()
+            self._fit()
+
+    def _fit(self) -> None:
+        """It grows downwards, which could push its buttons off the screen."""
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))
+        room = self.screen().availableGeometry()
+        below = self.geometry().bottom() + _MARGIN - room.bottom()
+        if below > 0:
+            self.move(self.x(), max(room.top(), self.y() - below))
 
     def _forget(self) -> None:
         def done(counts: dict[str, Any]) -> None:
             self._say(f"Forgotten: {in_words(counts)}.")
             self._name_what_is_left(counts.get("left", ()))
-            self.adjustSize()
+            self._fit()
             self._words.clear()
             self._close.setText("Close")
             self._close.setAccessibleName("Close")

@@ -14,7 +14,7 @@ from autoclawd.ui.glass.tokens import SMALL, Tone
 from autoclawd.ui.glass.wording import day, facts
 from autoclawd.ui.glass.wrapping import wrapped
 
-_LINE_HEIGHT, _GAP, _MOST_LINES, _TALLEST = 18, 8, 4, 280
+_LINE_HEIGHT, _GAP, _MOST_LINES, _TALLEST = 18, 8, 4, 250
 
 
 class ForgettingList(QListView):

@@ -60,6 +60,12 @@ class Tracer:
             f"SELECT answers.id FROM answers, json_tree(json_array(json(sources), json(shown))) WHERE atom IN {IDS}",
             {*map(str, found.observations), *found.facts, *found.tasks},
         )
+        # What the owner typed on WhatsApp is also in its log.
+        found.whatsapp_messages |= self._sql.ids(
+            f"""SELECT m.id FROM whatsapp_messages m, observations o WHERE o.id IN {IDS} AND o.source = 'typed'
+            AND m.is_owner AND instr(m.text, o.raw) AND abs(julianday(m.at) - julianday(o.at)) < 1""",
+            found.observations,
+        )
         if found.observations or found.facts or found.tasks:
             # Nothing records what a reply to the owner was drawn from.
             found.whatsapp_messages |= self._sql.ids("SELECT id FROM whatsapp_messages WHERE is_owner AND memo != ''")

@@ -15,6 +15,7 @@ from tests.fixtures.anthropic_api import Say, use
 from tests.fixtures.library import write_skill
 
 TASK = "We need to add a health check to the shop project."
+OPTIONS = [{"label": label, "description": ""} for label in ("/health", "/healthz")]
 
 
 def database_of(core):
@@ -71,6 +72,14 @@ def test_a_short_line_takes_the_chat_that_was_shown_it_and_not_one_that_has_the_
     forget(command, observation=command.call("logs").utterances[0].id)
 
     assert {thread.id for thread in command.call("chat_list")} == {"before", "other"}
+
+
+def test_a_line_that_was_typed_on_whatsapp_goes_from_its_log_too(command):
+    command.call("whatsapp_try", text=f"Remind me to ring {SECRET}")
+
+    forget(command, observation=command.call("logs").utterances[0].id)
+
+    assert traces(command) == []
 
 
 def test_a_file_goes_by_its_words_or_its_name_and_what_cannot_be_searched_is_named(command, tmp_path):
@@ -150,6 +159,9 @@ def test_screen_text_expires_from_a_task_in_review_which_keeps_its_diff(command,
     given = command.call("todos_add", content="File it")
     context.tasks.amend(given.id, given={"screen": {"text": SECRET}, "inputs": {"a": "b"}})
     command.call("memory_backup")
+    # The release erased the screen's own row on its day, and passed the run by.
+    with database_of(command).write() as session:
+        connection_of(session).execute("DELETE FROM observations WHERE id = ?", [seen.id])
     assert any(path.startswith("runs/") for path in traces(command))
 
     context.archive().retention.expire(now() + timedelta(days=31))
@@ -159,6 +171,22 @@ def test_screen_text_expires_from_a_task_in_review_which_keeps_its_diff(command,
         "applied",
         "Added.",
     )
+
+
+def test_a_run_that_has_waited_past_the_limit_is_cancelled_and_loses_what_it_was_told(command, api, shop):
+    api.script = [
+        use(
+            "AskUserQuestion",
+            questions=[{"question": "Which path?", "header": "Path", "options": OPTIONS, "multiSelect": False}],
+        )
+    ]
+    [task] = command.hear(f"My {SECRET} results came today.", TASK, at=now())
+    assert command.then("run", task).status == "waiting"
+    command.call("settings_set", key="keep.talk_days", value=5)
+
+    command.runtime._context.archive().retention.expire(now() + timedelta(days=6))
+
+    assert (traces(command), command.call("tasks_show", id=task.id).status) == ([], "cancelled")
 
 
 def test_what_only_a_backup_has_expires_too(command):

@@ -19,11 +19,12 @@
   const roots = new WeakMap(), keys = new WeakMap(), elements = new Map(), passwords = new WeakSet();
   const gone = new FinalizationRegistry((key) => elements.delete(key));
   let lastKey = Math.floor(Math.random() * 1e12), changedAt = 0, leaving = null;
-  const timers = new Set(), invalid = new Set();
+  const timers = new Set(), invalid = new Set(), watchers = new Set(), later = setTimeout.bind(window);
 
   const observer = new MutationObserver((changes) => {
     changedAt = performance.now();
     for (const change of changes) if (change.oldValue === "password") passwords.add(change.target);
+    for (const watcher of watchers) watcher(changes);
   });
   const observe = (root) =>
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributeOldValue: true });
@@ -68,6 +69,10 @@
   const tidy = (text) => (text ?? "").replace(/[\s\u200b]+/g, " ").trim().slice(0, NAME_LENGTH).trim().toWellFormed();
   const isField = (element) => element.matches("input, textarea, select") || element.isContentEditable;
 
+  // A rich-text editor is often a frame whose whole body can be edited.
+  const isEditor = (element) => element.isContentEditable && element !== document.documentElement
+    && (element === document.body || !element.parentElement?.isContentEditable);
+
   function childrenOf(element) {
     const slotted = element.assignedNodes?.() ?? [];
     return slotted.length ? slotted : (rootOf(element) ?? element).childNodes;
@@ -84,7 +89,7 @@
     if (ROLES.has(declared)) return declared;
     if (tag === "input") return INPUT_ROLES[element.type] ?? "textbox";
     if (tag === "a" && element.hasAttribute("href")) return "link";
-    if (element.isContentEditable && !element.parentElement?.isContentEditable) return "textbox";
+    if (isEditor(element)) return "textbox";
     return TAG_ROLES[tag];
   }
 
@@ -101,6 +106,7 @@
 
   // What a click on this element is a click on.
   function controlOf(element) {
+    if (element === document.documentElement && document.body?.isContentEditable) return document.body;
     for (let each = element; each; each = parentOf(each)) {
       if (roleOf(each)) return each;
       if (boxOf(each)) return isShown(each.control) ? each.control : each;
@@ -157,6 +163,7 @@
     if (element.localName === "input" && /^(button|submit|reset|image)$/.test(element.type)) {
       return tidy(element.alt || element.value || element.title || element.type);
     }
+    if (element === document.body) return tidy(window.frameElement?.title || document.title);
     if (isField(element)) {
       const labels = [...(element.labels ?? [])].map((label) => textOf(label, element));
       return tidy(labels.join(" ") || element.placeholder || element.title) || textBeside(element);
@@ -237,13 +244,14 @@
       is_field: isTyped,
       is_shown: isShown(element),
       is_secret: isSecret(element),
+      is_document: element === document.body,
       is_focused: focused() === field,
       is_enabled: !field.matches(":disabled") && !element.closest("[aria-disabled=true], [inert]"),
     };
   }
 
   function* controlsIn(root) {
-    for (const element of root.querySelectorAll("body *, :host *")) {
+    for (const element of root.querySelectorAll("body:read-write, body *, :host *")) {
       if (element.matches("script, style, template, noscript, select:not([multiple]) *, input[type=hidden]")) continue;
       if (kindOf(element) && controlOf(element) === element) yield element;
       if (rootOf(element)) yield* controlsIn(rootOf(element));
@@ -271,7 +279,7 @@
   }
 
   function report(element) {
-    if (!element || element.matches("html, body")) return null;
+    if (!element || (element.matches("html, body") && !isEditor(element))) return null;
     if (element.matches("iframe, frame")) {
       const { x, y } = element.getBoundingClientRect();
       return { frame: keyOf(element), x: x + element.clientLeft, y: y + element.clientTop };
@@ -283,6 +291,7 @@
   const element = (key) => elements.get(key)?.deref() ?? null;
 
   Object.defineProperty(window, Symbol.for("autoclawd"), { value: {
+    parts: { childrenOf, isField, isSecret, isShown, later, nameOf, parentOf, roleOf, rootOf, watchers },
     element,
     at: (x, y) => report(controlAt(x, y)),
     ground: (x, y) => deepAt(x, y)?.matches(":not(html, body)") ? first(1, piecesOf(deepAt(x, y)))[0] ?? "" : "",
@@ -316,7 +325,9 @@
     },
     focus(key, caret) {
       const field = boxOf(element(key)) ?? element(key), wasElsewhere = focused() !== field;
-      if (wasElsewhere) field.focus();
+      // A frame's body counts as its focused element even while the keyboard is in another frame.
+      if (field === document.body && !document.hasFocus()) window.focus();
+      if (wasElsewhere || field === document.body) field.focus();
       if (caret === "over") field.select ? field.select() : getSelection().selectAllChildren(field);
       if (caret === "end" && field.selectionStart !== null) field.setSelectionRange?.(1e9, 1e9);
       return focused() === field;

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
+from autoclawd.app.domain.expectations import Expectation
 from autoclawd.app.domain.rights import Origin
 
 MOST_STEPS = 1000
@@ -72,7 +73,7 @@ class Step:
     `key` is the key that is pressed, or those that are held during a click. `input` names the value that takes the
     place of `text`, and `secret` is the keyring's name for a password. `by` is the pixels of a scroll or a drag.
     A replay checks what was seen in teaching: how a click left a box (`checked`), that typed text `stays` in its
-    field, that a step `downloads` a file, and that the last one `leaves` for another page.
+    field, that a step `downloads` a file, that the last one `leaves` for another page, and all that it `expects`.
     """
 
     type: Move
@@ -95,6 +96,7 @@ class Step:
     stays: bool = False
     leaves: bool = False
     downloads: bool = False
+    expects: Expectation | None = None
 
     def __str__(self) -> str:
         value = "the password" if self.secret else f"{{{self.input}}}" if self.input else f"“{_short(self.text)}”"
@@ -129,10 +131,17 @@ def inputs_of(steps: tuple[Step, ...]) -> dict[str, str]:
 
 
 class Outcome(StrEnum):
+    """A replay is `UNCONFIRMED` if all its steps were done, and nothing shows whether the site took them."""
+
     RUNNING = "running"
     SUCCEEDED = "succeeded"
     FAILED = "failed"
+    UNCONFIRMED = "unconfirmed"
     STOPPED = "stopped"
+
+    @property
+    def is_trouble(self) -> bool:
+        return self in (Outcome.FAILED, Outcome.UNCONFIRMED)
 
 
 @dataclass(frozen=True, kw_only=True)

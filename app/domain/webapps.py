@@ -70,6 +70,11 @@ def site_of(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}"
 
 
+def domain_of(url: str) -> str:
+    """The last two parts of its host, which a site's own servers share."""
+    return ".".join((urlsplit(url).hostname or "").split(".")[-2:])
+
+
 class PageState(StrEnum):
     STOPPED = "stopped"
     STARTING = "starting"

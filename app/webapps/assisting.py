@@ -64,10 +64,12 @@ class Assisting:
                 live.announce()
             recorder, began_at, found = live.recorder, tab.address, await self._subject(live, tab, step, number)
             step = await _aimed(tab, step, found)
+            await recorder.watch(tab)
             await Performer(tab, PATIENCE_SECONDS).do(step)
             if found and step.type is Move.TYPE and not tab.question and (now := await found.again()):
                 step = replace(step, stays=holds(now, step.text))
             recorder.add(step, began_at)
+            await recorder.conclude(tab)
             return await self._sight(live, tab)
 
     async def _subject(self, live: Live, tab: Tab, step: Step, number: int | None) -> Found | None:

@@ -18,6 +18,7 @@ from autoclawd.app.system.browsers import browser_program, is_root
 from autoclawd.app.webapps.tab import in_one_line
 
 CLOSING_SECONDS = 15
+_SCRIPTS = ("page.js", "page_state.js")
 # Playwright passes these itself. Without them, an ordinary window would keep its cookies under another key.
 _SAME_COOKIE_KEY = ("--password-store=basic", "--use-mock-keychain")
 _QUIET = ("--no-first-run", "--no-default-browser-check", "--disable-background-networking", "--disable-sync")
@@ -102,7 +103,8 @@ class Browser:
                 handle_sigint=False,
             )
             self._stack.push_async_callback(context.close)
-            await context.add_init_script(files("autoclawd.resources").joinpath("page.js").read_text("utf-8"))
+            scripts = (files("autoclawd.resources").joinpath(name).read_text("utf-8") for name in _SCRIPTS)
+            await context.add_init_script("\n".join(scripts))
         except Error as error:
             await self._close()
             raise UserError(

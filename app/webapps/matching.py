@@ -10,7 +10,10 @@ from autoclawd.app.domain.routines import Caret, Target
 
 @dataclass(frozen=True, kw_only=True)
 class Element:
-    """As `resources/page.js` describes it. `scopes` are the words around it, nearest first, up to its `row`."""
+    """As `resources/page.js` describes it. `scopes` are the words around it, nearest first, up to its `row`.
+
+    It `is_document` if it is the whole body of a frame, as many rich-text editors are.
+    """
 
     key: int = 0
     site: str = ""
@@ -29,6 +32,7 @@ class Element:
     is_field: bool = False
     is_shown: bool = True
     is_secret: bool = False
+    is_document: bool = False
     is_focused: bool = False
     is_enabled: bool = True
 
@@ -79,9 +83,13 @@ def candidates(target: Target, elements: Sequence[Element]) -> list[Element]:
 
 
 def holds(element: Element, text: str) -> bool:
+    return has_text(element.value, text)
+
+
+def has_text(value: str, text: str) -> bool:
     """A field may add spaces and punctuation of its own, but not drop any, such as a decimal point."""
-    held = iter(element.value.casefold())
-    return letters(text) in letters(element.value) and all(each in held for each in "".join(text.casefold().split()))
+    held = iter(value.casefold())
+    return letters(text) in letters(value) and all(each in held for each in "".join(text.casefold().split()))
 
 
 def the_one(target: Target, elements: Sequence[Element]) -> Element:

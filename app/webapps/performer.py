@@ -2,18 +2,20 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 from playwright.async_api import ElementHandle, Error, Position
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.expectations import ExpectedRequest
 from autoclawd.app.domain.routines import BLANK, Caret, Move, Step, Target
 from autoclawd.app.domain.webapps import Asking, site_of
 from autoclawd.app.webapps import elements, hands
 from autoclawd.app.webapps.elements import Found
 from autoclawd.app.webapps.matching import Element, Lost, candidates, holds, the_one
+from autoclawd.app.webapps.patterns import Likeness, fits, likeness, message_pattern
 from autoclawd.app.webapps.tab import LOADING_SECONDS, Tab
 
 T = TypeVar("T")
@@ -29,11 +31,33 @@ class NotYet(UserError):
     """Waiting may mend it."""
 
 
+class Refused(UserError):
+    """The site or the browser turned a step down."""
+
+
 class Performer:
-    def __init__(self, tab: Tab, patience: float, passwords: Mapping[str, str] | None = None) -> None:
+    """`usual` are the requests that the site refused in teaching as well."""
+
+    def __init__(
+        self,
+        tab: Tab,
+        patience: float,
+        passwords: Mapping[str, str] | None = None,
+        usual: Sequence[ExpectedRequest] = (),
+    ) -> None:
         self._tab = tab
         self._patience = patience
         self._passwords = passwords or {}
+        self._usual = usual
+
+    async def aim(self, step: Step) -> bool:
+        """Waits for a click's target. False if it is a box that is already as it should be."""
+        if step.type is not Move.CLICK or not (target := step.target) or target.role == BLANK:
+            return True
+        self.require_no_question()
+        async with self._tab.unless_frozen(self._patience):
+            found = await self.patiently(lambda: self._find(target))
+        return step.checked is None or found.element.checked != step.checked
 
     async def do(self, step: Step) -> None:
         """Returns once the page has answered. A dialog that it has opened is left for the next step."""
@@ -48,10 +72,13 @@ class Performer:
     async def require_calm(self) -> None:
         if not await self._tab.settle():
             raise UserError(f"The site gave no answer in {LOADING_SECONDS} seconds, so it may or may not have worked.")
-        if self._tab.traffic.refusal:
-            raise UserError(self._tab.traffic.refusal)
+        if refusal := self._tab.traffic.refusal(self._is_usual):
+            raise Refused(refusal)
         if not self._tab.question and (refusal := await self._tab.until_asked(elements.refusal(self._tab.page))):
             raise UserError(f"The form was not accepted: {refusal}")
+
+    def _is_usual(self, url: str) -> bool:
+        return any(likeness(each.address, url.partition("?")[0], ()) is Likeness.SAME for each in self._usual)
 
     def require_no_question(self) -> None:
         if question := self._tab.question:
@@ -148,7 +175,8 @@ class Performer:
         async def focus(target: Target) -> Found | None:
             if target.role == BLANK:
                 await self._require_blank(target, None)
-                await elements.ask(self._tab.page.main_frame, "blur")
+                if not _is_editor(await elements.focused(self._tab.page)):
+                    await elements.ask(self._tab.page.main_frame, "blur")
                 return None
             found = await self._find(target)
             if not await elements.ask(found.frame, "focus", found.element.key, caret):
@@ -201,7 +229,11 @@ class Performer:
         question = self._tab.question
         if question is None:
             raise UserError("The page did not ask.")
-        if question.is_for_files != (step.type is Move.UPLOAD) or question.message.casefold() != step.text.casefold():
+        is_same = question.message.casefold() == step.text.casefold()
+        # An alert asks for no decision, and so may name another number or date than in teaching.
+        if question.kind is Asking.ALERT:
+            is_same |= fits(message_pattern(step.text, ()), question.message, ())
+        if question.is_for_files != (step.type is Move.UPLOAD) or not is_same:
             self.require_no_question()
         files = list(map(Path, step.files))
         if missing := next((file for file in files if not file.is_file()), None):
@@ -218,13 +250,20 @@ class Performer:
         page = self._tab.page
         if target.site not in ("", site_of(page.url)):
             raise NotYet(f"The browser is at {site_of(page.url)}, and not at {target.site}.")
-        if point and (await elements.at(page, *point) or (await elements.blank(page, point)).mark != target.mark):
+        if not point or _is_editor(found := await elements.at(page, *point)):
+            return
+        if found or (await elements.blank(page, point)).mark != target.mark:
             raise Lost("Something else is where that empty place was.")
 
     async def _require_words(self, text: str) -> None:
         said = await elements.words(self._tab.page, PAGE_CHARACTERS)
         if " ".join(text.casefold().split()) not in " ".join(said.casefold().split()):
             raise NotYet("It does not.")
+
+
+def _is_editor(found: Found | None) -> bool:
+    """Routines of version 0.1 have the frame of a rich-text editor as an empty place of the page."""
+    return found is not None and found.element.is_document
 
 
 async def _click_on(element: ElementHandle, position: Position, step: Step) -> None:

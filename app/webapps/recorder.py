@@ -1,5 +1,6 @@
 """Turns the owner's gestures into steps. It sees each before the page does, so a page cannot add steps of its own."""
 
+import asyncio
 import math
 import time
 from dataclasses import replace
@@ -13,7 +14,10 @@ from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.domain.webapps import Gesture, Hand, checked_key
 from autoclawd.app.webapps import elements
 from autoclawd.app.webapps.elements import Found
+from autoclawd.app.webapps.expecting import with_expectations
 from autoclawd.app.webapps.matching import holds
+from autoclawd.app.webapps.snapshots import Snapshot, take_snapshot
+from autoclawd.app.webapps.tab import Tab
 
 DRAG_PIXELS = 8
 # In a password's field, any other key changes the password or tells something of it.
@@ -33,17 +37,38 @@ class Recorder:
         self._pressed: tuple[Step, Found | None] | None = None
         self._typed_in: Found | None = None
         self._list: Found | None = None
+        # The page before each step, and as it was last seen.
+        self._snapshots: list[Snapshot] = []
+        self._latest = Snapshot()
+
+    async def watch(self, tab: Tab, gesture: Gesture | None = None) -> None:
+        """Before whatever may become a step."""
+        is_going_on = gesture and (gesture.kind is Hand.UP or (gesture.text and self._typed_in))
+        is_scrolling = gesture and gesture.kind is Hand.WHEEL and self.steps and self.steps[-1].type is Move.SCROLL
+        if not (is_going_on or is_scrolling):
+            self._latest = await take_snapshot(tab, self._latest)
+        elif gesture and gesture.kind is not Hand.UP:
+            self._latest = self._latest.unchanged()
 
     def add(self, step: Step, url: str) -> None:
         if len(self.steps) >= MOST_STEPS:
             raise UserError(f"A routine has at most {MOST_STEPS:,} steps. Stop, and teach the rest as another.")
         self.steps[-1:] = [replace(last, leaves=False) for last in self.steps[-1:]]
+        self._snapshots[len(self.steps) :] = [self._latest]
         self.steps.append(replace(step, ts=round(time.time() * 1000)))
         self._last_url, self._typed_in = url, None
 
-    def end_at(self, url: str) -> None:
-        if self.steps:
-            self.steps[-1] = replace(self.steps[-1], leaves=page_of(url) != page_of(self._last_url))
+    async def conclude(self, tab: Tab) -> None:
+        """Gives each step what it was seen to do. The owner may have pressed Stop before the site had answered."""
+        if not self.steps:
+            return
+        await tab.settle()
+        await tab.submissions.answered(self._snapshots[-1].at)
+        await tab.settle()
+        snapshots = [*self._snapshots[: len(self.steps)], await take_snapshot(tab, self._latest)]
+        sent = tab.submissions.since(snapshots[0].at)
+        self.steps = await asyncio.to_thread(with_expectations, self.steps, snapshots, sent, self.passwords.values())
+        self.steps[-1] = replace(self.steps[-1], leaves=page_of(tab.address) != page_of(self._last_url))
 
     async def before(self, page: Page, gesture: Gesture) -> None:
         match gesture.kind:

@@ -18,9 +18,10 @@ from autoclawd.app.webapps import elements
 from autoclawd.app.webapps.inputs import filled
 from autoclawd.app.webapps.live import Live, LivePages
 from autoclawd.app.webapps.matching import Lost
-from autoclawd.app.webapps.performer import PAGE_CHARACTERS, NotYet, Performer
+from autoclawd.app.webapps.performer import PAGE_CHARACTERS, NotYet, Performer, Refused
 from autoclawd.app.webapps.recorder import page_of
 from autoclawd.app.webapps.tab import Tab, explaining_the_browser
+from autoclawd.app.webapps.verifier import Unconfirmed, Verifier
 
 log = logging.getLogger(__name__)
 
@@ -67,16 +68,23 @@ class Replayer:
     async def _replay(self, live: Live, routine: Routine, attempt: "_Attempt", passwords: Mapping[str, str]) -> None:
         steps, picture, words = filled(routine.steps, attempt.replay.inputs), b"", ""
         status, reason, can_be_mended = Outcome.FAILED, "", False
+        usual = [each for step in steps if step.expects for each in step.expects.requests if each.is_refused]
+        has_new_inputs = attempt.replay.inputs != routine.inputs
         try:
             await attempt.note()
             async with self._pages.using(live, at=None if attempt.replay.step else routine.url) as tab:
+                performer = Performer(tab, self._patience(), passwords, usual)
+                verifier = Verifier(tab, steps, self._patience(), has_new_inputs=has_new_inputs)
                 try:
                     with explaining_the_browser():
-                        await attempt.run(tab, Performer(tab, self._patience(), passwords), steps)
-                except UserError:
+                        await attempt.run(tab, performer, verifier, steps)
+                except UserError as error:
+                    error.args = (await verifier.explained(error, is_refusal=isinstance(error, Refused)),)
                     picture, words = await _evidence(tab)
                     raise
             status = Outcome.SUCCEEDED
+        except Unconfirmed as doubt:
+            status, reason = Outcome.UNCONFIRMED, str(doubt)
         except asyncio.CancelledError:
             status, reason = Outcome.STOPPED, f"It was stopped at step {max(attempt.replay.step, 1)} of {len(steps)}."
         except Exception as error:
@@ -107,7 +115,7 @@ class _Attempt:
             await asyncio.wait([writing])
             self.is_stored.set()
 
-    async def run(self, tab: Tab, performer: Performer, steps: Sequence[Step]) -> None:
+    async def run(self, tab: Tab, performer: Performer, verifier: Verifier, steps: Sequence[Step]) -> None:
         is_bare, pauses = not any(step.target for step in steps), gaps(steps)
         first, began_at, downloads = max(self.replay.step - 1, 0), tab.address, tab.downloads
         if not self.replay.step:
@@ -118,10 +126,13 @@ class _Attempt:
             await self.note()
             await asyncio.sleep(pauses[index])
             began_at = tab.address
+            is_needed = await performer.aim(step)
+            await verifier.before(index)
             await performer.do(step)
             is_answered = any(each.type in (Move.ACCEPT, Move.DISMISS) for each in steps[index + 1 : index + 2])
             if is_bare and not is_answered and tab.question and tab.question.kind is Asking.ALERT:
                 await tab.answer(accept=True)
+            await verifier.after(was_needed=is_needed)
         performer.require_no_question()
         if expected := sum(step.downloads for step in steps[first:]):
             await performer.patiently(partial(_require_downloads, tab, downloads + expected))
@@ -129,6 +140,7 @@ class _Attempt:
         if steps[-1].leaves:
             await performer.patiently(partial(_require_elsewhere, tab, began_at))
             await performer.require_calm()
+        verifier.conclude()
 
 
 async def _require_downloads(tab: Tab, count: int) -> None:

@@ -15,6 +15,7 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.webapps import Asking, Question
 from autoclawd.app.storage.home import unused
 from autoclawd.app.webapps import elements
+from autoclawd.app.webapps.submissions import Submissions
 from autoclawd.app.webapps.traffic import Traffic
 
 T = TypeVar("T")
@@ -50,7 +51,7 @@ class Tab:
         self._stream: tuple[Page, CDPSession] | None = None
         self._streaming = asyncio.Lock()
         self._is_watched = False
-        self.traffic = Traffic()
+        self.traffic, self.submissions = Traffic(), Submissions()
         self.question: Question | None = None
         self.picture = ""
         # Where the owner left it, unless a step may have moved it since.
@@ -118,6 +119,7 @@ class Tab:
             # Going to another part of the same page would keep its state.
             await self.go("about:blank")
         self.traffic.begin_step()
+        self.submissions.clear()
         await self.go(url)
 
     @asynccontextmanager
@@ -215,6 +217,7 @@ class Tab:
         self._pages.append(page)
         self.pointer = None
         self.traffic.follow(page)
+        self.submissions.follow(page)
         page.on("popup", self._popped_up)
         page.on("close", self._closed)
         page.on("crash", self._crashed)

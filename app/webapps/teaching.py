@@ -44,7 +44,7 @@ class Teaching:
             if not (recorder := live.recorder):
                 raise UserError(f"Nothing has been recorded in {live.app.name}. Press Teach first.")
             if live.recording and (tab := live.tab) and tab.is_open:
-                recorder.end_at(tab.address)
+                await recorder.conclude(tab)
             live.use = None if stop and live.recording else live.use
             live.announce()
             return Draft(webapp_id=live.app.id, url=recorder.url, steps=tuple(recorder.steps))
@@ -76,6 +76,7 @@ class Teaching:
         if gesture.kind is Hand.MOVE:
             return
         if recorder:
+            await recorder.watch(tab, gesture)
             # If this fails, the page does not get the gesture either, and so the routine lacks nothing.
             await tab.until_asked(recorder.before(page, gesture))
         with suppress(Error):
@@ -87,6 +88,8 @@ class Teaching:
         require_no_replay(live)
         async with self._pages.using(live) as tab:
             page, left = tab.page, tab.address
+            if recorder := live.recording:
+                await recorder.watch(tab)
             if tab.question:
                 await tab.answer(accept=False)
             if way is Way.BACK:
@@ -99,7 +102,7 @@ class Teaching:
                 step = Step(type=Move.GO, text=(left or live.app.url) if way is Way.RELOAD else way)
                 live.problem = ""
                 await (tab.reload() if way is Way.RELOAD and left else tab.go(step.text))
-            if recorder := live.recording:
+            if recorder:
                 recorder.add(step, left)
 
     async def answer(self, live: Live, accept: bool, text: str, files: Sequence[Path]) -> None:
@@ -114,5 +117,6 @@ class Teaching:
             else:
                 step = Step(type=Move.ACCEPT if accept else Move.DISMISS, text=question.message, answer=text)
             if recorder := live.recording:
+                await recorder.watch(tab)
                 recorder.add(step, tab.address)
             await tab.answer(accept=accept, text=text, files=files)

@@ -1,12 +1,14 @@
 """What a page is still waiting for, and which of its requests the site has turned down."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
 from playwright.async_api import Page, Request, Response
+
+from autoclawd.app.domain.webapps import domain_of
 
 # A request that only reads and takes longer is taken for one that stays open, as a chat's does.
 READING_SECONDS = 3
@@ -40,9 +42,9 @@ class Traffic:
         recently = time.monotonic() - READING_SECONDS
         return self._downloads > 0 or any(vital or self._began[each] > recently for each, vital in self._open.items())
 
-    @property
-    def refusal(self) -> str | None:
-        return next(iter(self._refused.values()), None)
+    def refusal(self, is_usual: Callable[[str], bool]) -> str | None:
+        """`is_usual` says of an address whether a refusal from it is no news."""
+        return next((reason for url, reason in self._refused.items() if not is_usual(url)), None)
 
     @contextmanager
     def downloading(self) -> Iterator[None]:
@@ -66,7 +68,7 @@ class Traffic:
         if request.is_navigation_request():
             self._open[request] = is_change or request.frame.parent_frame is None
         else:
-            self._open[request] = is_change and _domain(request.url) in (_domain(page.url), _domain(request.frame.url))
+            self._open[request] = is_change and domain_of(request.url) in map(domain_of, (page.url, request.frame.url))
 
     def _end(self, request: Request) -> None:
         self._open.pop(request, None)
@@ -94,7 +96,3 @@ class Traffic:
 
 def _place(url: str) -> str:
     return f"{urlsplit(url).hostname}{urlsplit(url).path[:60]}"
-
-
-def _domain(url: str) -> str:
-    return ".".join((urlsplit(url).hostname or "").split(".")[-2:])

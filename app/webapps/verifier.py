@@ -1,0 +1,173 @@
+"""Looks at the page around each step of a replay, and says whether the job was done."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.expectations import Expectation, LineKind
+from autoclawd.app.domain.forgetting import letters
+from autoclawd.app.domain.routines import Move, Step
+from autoclawd.app.webapps import verdicts
+from autoclawd.app.webapps.expecting import caused, is_the_job, typed_in
+from autoclawd.app.webapps.performer import LOOK_AGAIN_SECONDS
+from autoclawd.app.webapps.snapshots import Snapshot, take_snapshot
+from autoclawd.app.webapps.tab import Tab
+from autoclawd.app.webapps.verdicts import Finding, Observed, Severity
+
+NO_SIGN = "The page gave no sign of whether it took the last step. Add a check of what it should say."
+
+
+class Differs(UserError):
+    """A step did not go as it did in teaching. The message already has the page's words."""
+
+
+class Unconfirmed(UserError):
+    """Every step was done, but nothing shows that the job was."""
+
+
+class Verifier:
+    """Of one replay, whose `steps` have their inputs filled in. A doubt does not stop it, but is no success."""
+
+    def __init__(self, tab: Tab, steps: Sequence[Step], patience: float, *, has_new_inputs: bool) -> None:
+        self._tab, self._steps, self._patience, self._has_new_inputs = tab, steps, patience, has_new_inputs
+        self._numbered = {step.expects.number: step for step in steps if step.expects}
+        taught = [step.expects for step in steps if step.expects]
+        self._known = list(dict.fromkeys(line for each in taught for line in (*each.messages, *each.standing)))
+        self._last = max((n for n, step in enumerate(steps) if step.type is not Move.EXPECT), default=-1)
+        self._index = self._first_unsent = 0
+        self._before = self._after = Snapshot()
+        self._claimed_until = time.time()
+        self._filled: list[str] = []
+        self._doubt = ""
+        self._has_evidence = False
+
+    async def before(self, index: int) -> None:
+        """A form whose fields are not as they were in teaching is not sent."""
+        self._index, expects = index, self._steps[index].expects
+        deadline = time.monotonic() + self._patience
+        is_fresh = self._after.document and time.time() - self._after.at < LOOK_AGAIN_SECONDS
+        self._before = self._after.unchanged() if is_fresh else await take_snapshot(self._tab, self._after)
+        while expects and (fault := self._field_fault(expects)):
+            if time.monotonic() > deadline:
+                raise UserError(fault)
+            await asyncio.sleep(LOOK_AGAIN_SECONDS)
+            self._before = await take_snapshot(self._tab, self._before)
+
+    async def after(self, *, was_needed: bool) -> None:
+        """A step is not needed if its box was already as it should be."""
+        step, deadline = self._steps[self._index], time.monotonic() + self._patience
+        while True:
+            seen = await self._look()
+            is_judged = was_needed and not self._tab.question and self._is_judged(step, seen)
+            findings = list(self._findings(step, seen)) if is_judged else []
+            worst = max(findings, key=lambda each: each.severity, default=None)
+            if not (worst and step.expects) or worst.severity is Severity.REFUSAL or time.monotonic() > deadline:
+                break
+            await asyncio.sleep(2 * LOOK_AGAIN_SECONDS)
+        if worst:
+            self._report(worst, seen)
+        self._note(step, seen, is_judged=is_judged)
+
+    def conclude(self) -> None:
+        if self._doubt or not self._has_evidence:
+            raise Unconfirmed(f"Every step was done, but it is not known whether it worked. {self._doubt or NO_SIGN}")
+
+    async def explained(self, error: UserError, *, is_refusal: bool) -> str:
+        """The failure of a step, with whatever the page has to say about it."""
+        if isinstance(error, Differs | Unconfirmed) or not self._tab.is_open:
+            return str(error)
+        seen, earlier = await self._look(), self._steps[self._index - 1].expects if self._index else None
+        is_signed_out = seen.after.asks_password and not (earlier and earlier.asks_password)
+        is_signed_out &= not any(step.secret for step in self._steps)
+        parts = (str(error), verdicts.SIGNED_OUT * is_signed_out, seen.quotation(only_marked=not is_refusal))
+        return " ".join(filter(None, parts))
+
+    def _field_fault(self, expects: Expectation) -> str:
+        return verdicts.field_fault(expects, self._numbered, self._before, has_new_inputs=self._has_new_inputs)
+
+    async def _look(self) -> Observed:
+        self._after = await take_snapshot(self._tab, self._before)
+        step, submissions = self._steps[self._index], self._tab.submissions
+        typed = [*typed_in(self._steps[: self._index + 1]), *self._filled]
+        return Observed(
+            before=self._before,
+            after=self._after,
+            sent=caused(step, self._before, submissions.since(max(self._before.at, self._claimed_until)), typed),
+            unclaimed=submissions.since(self._claimed_until),
+            typed=typed,
+            known=self._known,
+        )
+
+    def _is_judged(self, step: Step, seen: Observed) -> bool:
+        if step.type is Move.EXPECT:
+            return False
+        if not step.expects:
+            return self._index == self._last or bool(seen.sent)
+        # A draft that the page saves of what is being typed depends on the pace, unless nothing else saves it.
+        later = [each.expects for each in self._steps[self._index + 1 :] if each.expects]
+        is_draft = step.type is Move.TYPE and any(each.requests or each.fields for each in later)
+        return self._index == self._last or (bool(step.expects.requests) and not is_draft)
+
+    def _findings(self, step: Step, seen: Observed) -> list[Finding]:
+        if not step.expects:
+            following = self._steps[self._index + 1 :]
+            is_awaited = (
+                step.leaves or step.downloads or any(each.secret or each.type is Move.EXPECT for each in following)
+            )
+            return list(verdicts.unaided(seen, self._entered(seen), is_awaited=is_awaited or bool(following)))
+        findings = list(verdicts.compared(self._without_removed(step.expects), seen))
+        refused = [each for each in step.expects.requests if each.is_refused and each.is_the_job]
+        if self._index == self._last and refused and len(refused) == len(step.expects.requests):
+            findings.append(Finding(Severity.DOUBT, "The site refused this step when it was taught."))
+        return findings
+
+    def _without_removed(self, expects: Expectation) -> Expectation:
+        return replace(expects, fields=tuple(each for each in expects.fields if each.set_by in self._numbered))
+
+    def _entered(self, seen: Observed) -> list[str]:
+        """What an ordinary field still holds may only have served to pick something, as from suggestions."""
+        if not any(is_the_job(each, seen.typed) for each in seen.sent):
+            return []
+        steps = [each for each in self._steps[self._first_unsent : self._index] if each.type is Move.TYPE]
+        kept = letters(seen.before.text + "".join(each.value for each in seen.before.fields if not each.is_rich))
+        rich = [each.value for each in seen.before.fields if each.is_rich and each.value in self._filled]
+        texts = [text for text in typed_in(steps) if letters(text) not in kept or seen.sent[-1].may_carry(text)]
+        return [*texts, *rich]
+
+    def _report(self, finding: Finding, seen: Observed) -> None:
+        text = f"{finding.text} {seen.quotation()}".strip()
+        if finding.severity > Severity.DOUBT:
+            raise Differs(text)
+        self._doubt = self._doubt or f"Step {self._index + 1}: {text}"
+
+    def _note(self, step: Step, seen: Observed, *, is_judged: bool) -> None:
+        """Entering something calls for new evidence, unless the routine ends with that."""
+        if seen.after.document == seen.before.document:
+            changed = [each for each in seen.after.fields if each not in seen.before.fields]
+            self._filled += [each.value for each in changed if each.value and each.role not in ("checkbox", "radio")]
+        else:
+            self._first_unsent = self._index + 1
+        if is_judged:
+            self._claimed_until, self._first_unsent = seen.after.at, self._index + 1
+        is_entering = step.type in (Move.TYPE, Move.CHOOSE) or step.checked is not None
+        is_last = self._index == self._last
+        if step.type is Move.EXPECT:
+            # The owner's own check settles what only lacked a sign.
+            self._has_evidence, self._doubt = True, "" if self._is_doubt_settled() else self._doubt
+        elif is_judged and (seen.sent or (step.expects and step.expects.requests)):
+            self._has_evidence = True
+        elif is_entering:
+            self._has_evidence = is_last and step.target is not None
+        elif step.leaves or step.downloads or step.type in (Move.GO, Move.SCROLL) or seen.has_moved:
+            self._has_evidence |= step.type is not Move.SCROLL or not self._filled
+        elif is_last and step.expects:
+            is_focusing = step.type is Move.CLICK and step.target is not None and step.target.role == "textbox"
+            self._has_evidence |= step.expects.changes_page or bool(step.expects.messages) or is_focusing
+        elif is_last:
+            self._has_evidence |= any(line.kind is LineKind.SUCCESS for line in seen.unknown())
+
+    def _is_doubt_settled(self) -> bool:
+        """A check at the end speaks for the last step alone."""
+        return self._doubt.startswith(f"Step {self._last + 1}:") and "was not sent" not in self._doubt

@@ -313,12 +313,14 @@
     // A place in it where a click would reach it, and neither a control inside it nor anything on top.
     spot(key, wanted) {
       const target = element(key), fractions = [0.5, 0.2, 0.8, 0.04, 0.96];
+      // A click anywhere in an editor's frame is one in its body, which may be a single line.
+      if (target === document.body) wanted &&= wanted.map((fraction) => Math.min(Math.max(fraction, 0.02), 0.9));
       for (const shouldScroll of target ? [false, true] : []) {
         if (shouldScroll) target.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
         const box = target.getBoundingClientRect();
         for (const [across, down] of wanted ? [wanted] : fractions.flatMap((y) => fractions.map((x) => [x, y]))) {
           const [x, y] = [across * box.width, down * box.height], hit = deepAt(box.x + x, box.y + y);
-          if (hit && controlOf(hit) === target) return [x - target.clientLeft, y - target.clientTop];
+          if (hit && hit !== document.documentElement && controlOf(hit) === target) return [x - target.clientLeft, y - target.clientTop];
         }
       }
       return null;

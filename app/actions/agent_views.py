@@ -1,7 +1,11 @@
-"""An action's result as a model gets it: without what was typed in routines, which may be a card number or a letter."""
+"""An action's result as a model gets it: without what was typed in routines, which may be a card number or a letter.
+
+Nor does it get the words of a page that it may not see.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -13,8 +17,10 @@ from autoclawd.app.domain.schedules import Schedulable, Schedule
 from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.webapps import WebApp
 from autoclawd.app.domain.workflow_runs import WorkflowRun
+from autoclawd.app.domain.workflows import StepKind
 
 _QUOTED = re.compile(r"“[^“]*(”|$)")
+_WITHHELD = "It did not succeed. The reason may quote a page that agents may not see, and the owner can read it."
 _WORD = re.compile(r"\w{3,}|\d+")
 # A form that is sent by GET puts its fields here.
 _QUERY = re.compile(r"(https?://[^\s?#]*)[?#]\S*")
@@ -33,21 +39,43 @@ def shown_to_agent(context: Context, result: Any) -> Any:
                 last_replay=shown_to_agent(context, result.last_replay),
             )
         case Replay():
-            reason = _without_typed(context, result.reason, result.inputs.values())
+            reason = _without_typed(context, _reason_of(context, result.id, result.reason), result.inputs.values())
             return replace(result, reason=reason, inputs=dict.fromkeys(result.inputs, ""))
+        case WebApp() if not context.webapps().exposure(result).may_be_shown(result):
+            return replace(result, address="", note="", question=None, problem=_without_typed(context, result.problem))
         case WebApp():
             texts = {name: _without_typed(context, getattr(result, name)) for name in ("address", "note", "problem")}
             return replace(result, question=result.question if result.is_lent else None, **texts)  # type: ignore[arg-type]
         case WorkflowRun():
-            return replace(result, reason=_without_typed(context, result.reason, result.inputs.values()))
+            steps = tuple(
+                replace(each, reason=_reason_of(context, each.started, each.reason))
+                if each.kind is StepKind.ROUTINE
+                else each
+                for each in result.steps
+            )
+            current = steps[result.step - 1]
+            is_routine = current.kind is StepKind.ROUTINE
+            reason = _reason_of(context, current.started, result.reason) if is_routine else result.reason
+            return replace(result, steps=steps, reason=_without_typed(context, reason, result.inputs.values()))
         case Schedule() if result.job.kind is Schedulable.ROUTINE:
-            return replace(result, job=replace(result.job, arguments={}))
+            if (last := result.last) and last.started and last.problem:
+                last = replace(last, problem=_without_typed(context, _reason_of(context, last.started, last.problem)))
+            return replace(result, job=replace(result.job, arguments={}), last=last)
         case Card() if result.thread_id or result.is_spoken:
             raise NotFound("That card is not an MCP client's.")
         case Card():
             # They are written for the owner, and list a routine's steps.
             return replace(result, details=())
     return result
+
+
+def _reason_of(context: Context, replay_id: str | None, reason: str) -> str:
+    """A replay's reason quotes its page. Of one that is no longer stored, nothing says whether that was public."""
+    parts = context.webapps()
+    with suppress(NotFound):
+        if not reason or parts.may_quote(parts.library.replays.get(replay_id or "")):
+            return reason
+    return _WITHHELD
 
 
 def _typed_in(routine: Routine) -> Iterator[str]:

@@ -103,7 +103,7 @@ def routines_replay(
     inputs: Annotated[dict[str, str] | None, Field(description="One left out is as it was taught.")] = None,
     wait: Annotated[bool, Field(description="Answer with the result, and not at once.")] = False,
 ) -> Replay:
-    """Replay a routine in its web app. It has worked only once its status is `succeeded`."""
+    """Replay a routine in its web app. It has worked only once its status is `succeeded`, and not if `unconfirmed`."""
     from autoclawd.app.webapps.inputs import checked_inputs
 
     parts = context.webapps()
@@ -143,7 +143,7 @@ def replays_stop(context: Context, id: str) -> None:
 
 @action(needs=Right.READ)
 def replays_picture(context: Context, id: str) -> Picture:
-    """Give the picture of the page where a replay failed."""
+    """Give the picture of the page where a replay failed, or could not be confirmed."""
     return Picture.of(context.webapps().library.replays.picture(id), "image/jpeg")
 
 

@@ -26,5 +26,6 @@ def web_read(
     """Fetch a web page, and read its text. Local and private addresses are refused, except those of web apps."""
     from autoclawd.app.assistant.web import Web
 
-    allowed = [app.url for app in context.webapps().library.apps.all()]
+    parts = context.webapps()
+    allowed = [app.url for app in parts.library.apps.all() if not parts.exclusions().has_url(app.url)]
     return Web(context.ledger).read(checked_text(url, "The address"), start, allowed)

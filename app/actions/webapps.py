@@ -8,7 +8,7 @@ from pydantic import Field
 
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.pictures import Picture
-from autoclawd.app.domain.rights import Right
+from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.routines import Draft
 from autoclawd.app.domain.schedules import Schedulable
 from autoclawd.app.domain.webapps import Gestures, Way, WebApp, checked_name, checked_url
@@ -47,9 +47,26 @@ def webapps_remove(context: Context, id: WebAppId) -> None:
 
 @action(needs=Right.READ, tool="screenshot", tool_names={"id": "webappId"})
 def webapps_screenshot(context: Context, id: WebAppId) -> Picture:
-    """Take a picture of a web app's page."""
+    """Take a picture of a web app's page. If it holds a sign-in, the owner is first asked to allow that, once."""
+    if context.origin is not Origin.OWNER:
+        return context.webapps().photograph_for_agent(id)
     live, driver = context.webapps().live(id), context.webapps().driver()
-    return driver.run(driver.photograph(live))
+    return driver.run(driver.photograph(live))[0]
+
+
+@action(needs=Right.CONFIGURE)
+def webapps_grant(context: Context, id: WebAppId) -> WebApp:
+    """Let Dot and MCP clients see a web app's pages as you are signed in, until you revoke it."""
+    return context.webapps().grant(id, True)
+
+
+@action(needs=Right.CONFIGURE)
+def webapps_revoke(context: Context, id: WebAppId) -> WebApp:
+    """Hide a web app's signed-in pages from Dot and MCP clients again, and end any loan of it."""
+    parts = context.webapps()
+    if (app := parts.grant(id, False)).is_lent:
+        parts.driver().run(parts.driver().assisting.lend(parts.live(app.id), 0))
+    return parts.view(app)
 
 
 @action(needs=Right.CONFIGURE)

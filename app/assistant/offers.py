@@ -68,7 +68,7 @@ class Offer:
 _TASK = "id title status mode project due"
 _NAMED = "slug name description inputs"
 _WORKFLOW_RUN = "id name status step reason created_at"
-_WEB_APP = "id name url is_lent"
+_WEB_APP = "id name url is_lent is_granted"
 _REPLAY = "id routine status step steps reason"
 
 OFFERS = {
@@ -106,6 +106,7 @@ OFFERS = {
     "webapps_list": Offer(Kit.WEB_APPS, "Listing web apps", _WEB_APP),
     "webapps_add": Offer(Kit.WEB_APPS, "Adding a web app", _WEB_APP),
     "webapps_screenshot": Offer(Kit.WEB_APPS, "Looking at a web app"),
+    "webapps_grant": Offer(Kit.WEB_APPS, "Asking to see a web app", _WEB_APP),
     "routines_list": Offer(Kit.WEB_APPS, "Listing routines", "id webapp_id name inputs"),
     "routines_replay": Offer(Kit.WEB_APPS, "Replaying a routine", _REPLAY, without="wait", starts=True),
     "replays_show": Offer(Kit.WEB_APPS, "Following a replay", _REPLAY, without="wait"),

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from autoclawd.app.domain.expectations import Expectation
 from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.webapps import Exposure
 
 MOST_STEPS = 1000
 STEP_CHARACTERS = 4096
@@ -146,7 +147,10 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Replay:
-    """`step` counts from 1, and is 0 while the page opens. `can_be_mended` when that step's target was not found."""
+    """`step` counts from 1, and is 0 while the page opens. `can_be_mended` when that step's target was not found.
+
+    `reason` may quote the page, and `exposure` is that page's.
+    """
 
     id: str
     routine_id: str
@@ -161,6 +165,7 @@ class Replay:
     reason: str = ""
     inputs: dict[str, str] = field(default_factory=dict)
     can_be_mended: bool = False
+    exposure: Exposure = Exposure.PUBLIC
 
 
 @dataclass(frozen=True, kw_only=True)

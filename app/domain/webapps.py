@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from urllib.parse import urlsplit
 
-from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.domain.text import plain
 
@@ -82,6 +82,31 @@ class PageState(StrEnum):
     FAILED = "failed"
 
 
+class Exposure(StrEnum):
+    """What a page would give away, least first. `ELSEWHERE` is a sign-in at another site than the web app's own."""
+
+    PUBLIC = "public"
+    SIGNED_IN = "signed_in"
+    ELSEWHERE = "elsewhere"
+    EXCLUDED = "excluded"
+
+    def may_be_shown(self, app: "WebApp") -> bool:
+        return self is Exposure.PUBLIC or (self is Exposure.SIGNED_IN and (app.is_granted or app.is_lent))
+
+    def require_shown(self, app: "WebApp") -> None:
+        """To an agent. Only a `Forbidden` is put to the owner, since only that can be mended by consent."""
+        if self is Exposure.EXCLUDED:
+            raise UserError(f"{app.name} is at a site that the owner has excluded, and is never shown.")
+        if self is Exposure.ELSEWHERE:
+            raise UserError(f"{app.name} has gone on to another site, which may hold a sign-in. It is not shown there.")
+        if not self.may_be_shown(app):
+            raise Forbidden(f"{app.name} may hold a sign-in. The owner can run: autoclawd webapps grant {app.id}")
+
+
+def strictest(*exposures: Exposure) -> Exposure:
+    return max(exposures, key=list(Exposure).index)
+
+
 class Use(StrEnum):
     """What a page is taken up with."""
 
@@ -116,6 +141,7 @@ class WebApp:
     """`url` is where it starts, and `address` where it is now. `recorded` counts steps that are not saved yet.
 
     `is_lent` while the owner lets agents work its page, and `note` is the last thing that happened there unseen.
+    `is_granted` lets agents see its page although that holds a sign-in.
     `halted` is the replay that lost its target, while the page is still where that left it.
     """
 
@@ -123,6 +149,7 @@ class WebApp:
     url: str
     name: str
     created_at: datetime
+    is_granted: bool = False
     state: PageState = PageState.STOPPED
     problem: str = ""
     address: str = ""

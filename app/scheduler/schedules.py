@@ -122,7 +122,7 @@ class Schedules:
             )
         except NotFound:
             return schedule
-        problem = run.reason if run.status in ("failed", "interrupted") else None
+        problem = run.reason if run.status in ("failed", "unconfirmed", "interrupted") else None
         return replace(schedule, last=replace(schedule.last, status=str(run.status), problem=problem))
 
     def _claim(self, id: str, moment: datetime, *, is_busy: bool) -> bool:

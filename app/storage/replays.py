@@ -8,6 +8,7 @@ from sqlmodel import col, select
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.routines import Outcome, Replay
+from autoclawd.app.domain.webapps import Exposure
 from autoclawd.app.events import ReplayChanged
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.tables.webapps import ReplayPictureRow, ReplayRow, RoutineRow
@@ -42,7 +43,7 @@ class ReplayStore:
         with self._database.read() as session:
             if row := session.get(ReplayPictureRow, self.get(id).id):
                 return base64.b64decode(row.jpeg)
-        raise NotFound("That replay has no picture. One is kept for a routine's newest replay, if that failed.")
+        raise NotFound("That replay has no picture. One is kept for a routine's newest replay, if that went wrong.")
 
     def close_to_mending(self, routine_id: str) -> None:
         """Its steps have changed, so the numbers in earlier replays may mean others."""
@@ -57,11 +58,12 @@ class ReplayStore:
         with self._database.read() as session:
             return [
                 Replay(
-                    **row.model_dump(exclude={"origin", "status", "at", "ended_at"}),
+                    **row.model_dump(exclude={"origin", "status", "exposure", "at", "ended_at"}),
                     routine=name,
                     webapp_id=webapp_id,
                     origin=Origin(row.origin),
                     status=Outcome(row.status),
+                    exposure=Exposure(row.exposure),
                     at=row.at.astimezone(),
                     ended_at=row.ended_at and row.ended_at.astimezone(),
                 )

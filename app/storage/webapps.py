@@ -29,7 +29,7 @@ class WebAppStore:
     def all(self) -> list[WebApp]:
         with self._database.read() as session:
             return [
-                WebApp(id=row.id, url=row.url, name=row.name, created_at=row.created_at.astimezone())
+                WebApp(**row.model_dump(exclude={"created_at"}), created_at=row.created_at.astimezone())
                 for row in session.exec(select(WebAppRow).order_by(col(WebAppRow.created_at)))
             ]
 
@@ -43,6 +43,12 @@ class WebAppStore:
     def add(self, url: str, name: str) -> WebApp:
         with self._database.write() as session:
             session.add(WebAppRow(id=(id := new_id()), url=url, name=name, created_at=now()))
+            self._database.announce(RoutinesChanged())
+        return self.get(id)
+
+    def grant(self, id: str, is_granted: bool) -> WebApp:
+        with self._database.write() as session:
+            session.get_one(WebAppRow, (id := self.get(id).id)).is_granted = is_granted
             self._database.announce(RoutinesChanged())
         return self.get(id)
 

@@ -13,6 +13,7 @@ from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.webapps import Sight, Use, site_of
 from autoclawd.app.webapps import elements
 from autoclawd.app.webapps.elements import Found
+from autoclawd.app.webapps.exposure import is_excluded
 from autoclawd.app.webapps.live import Live, LivePages
 from autoclawd.app.webapps.matching import Element, holds, target_for
 from autoclawd.app.webapps.performer import Performer
@@ -53,8 +54,11 @@ class Assisting:
         async with self._pages.using(live) as tab:
             if live.use in (Use.TEACHING, Use.REPLAYING):
                 raise UserError(f"The owner is using {live.app.name}. Try again later.")
+            if step.type is Move.BACK and tab.question and not self._is_at_home(live, tab):
+                # Nobody else may read the question, and going back is the only way out.
+                await tab.answer(accept=False)
             if step.type is not Move.BACK:
-                _require_home(live, tab)
+                self._require_home(live, tab)
             if live.use is not Use.ASSISTING or not live.recorder:
                 if live.recorder and live.recorder.steps and not live.recorder.is_a_models:
                     raise UserError(
@@ -88,16 +92,28 @@ class Assisting:
         return found
 
     async def _sight(self, live: Live, tab: Tab) -> Sight:
+        self._require_home(live, tab)
         if tab.question:
             return Sight(address=tab.address, question=tab.question)
-        _require_home(live, tab)
         found = await tab.until_asked(elements.shown(tab.page, MOST_ELEMENTS)) or []
         live.numbered = {next(self._numbers): each for each in found}
+        picture = Picture.of(await tab.photograph(), "image/jpeg")
+        self._require_home(live, tab)
         return Sight(
             address=tab.address,
             elements=tuple(described(number, each.element, found) for number, each in live.numbered.items()),
-            picture=Picture.of(await tab.photograph(), "image/jpeg"),
+            picture=picture,
         )
+
+    def _is_at_home(self, live: Live, tab: Tab) -> bool:
+        return site_of(tab.address) in live.sites and not is_excluded(live, tab, self._pages.exclusions())
+
+    def _require_home(self, live: Live, tab: Tab) -> None:
+        """All web apps share the browser's logins, so a link must not carry the consent to another."""
+        if is_excluded(live, tab, self._pages.exclusions()):
+            raise UserError("The page is at a site that the owner has excluded, and is never shown. Go back.")
+        if tab.address and site_of(tab.address) not in live.sites:
+            raise UserError(f"The page has gone on to {site_of(tab.address)}, which the owner has not lent. Go back.")
 
 
 def described(number: int, element: Element, others: Sequence[Found]) -> str:
@@ -119,12 +135,6 @@ def described(number: int, element: Element, others: Sequence[Found]) -> str:
 def _is_as_seen(now: Element, seen: Element) -> bool:
     """A page may give the same element another row's words."""
     return (now.role, now.name, now.row) == (seen.role, seen.name, seen.row)
-
-
-def _require_home(live: Live, tab: Tab) -> None:
-    """All web apps share the browser's logins, so a link must not carry the consent to another."""
-    if tab.address and site_of(tab.address) not in live.sites:
-        raise UserError(f"The page has gone on to {site_of(tab.address)}, which the owner has not lent. Go back.")
 
 
 async def _aimed(tab: Tab, step: Step, found: Found | None) -> Step:

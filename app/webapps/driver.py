@@ -1,16 +1,17 @@
 """The way from actions, which are synchronous, to the live pages on the asyncio thread."""
 
 import asyncio
-from collections.abc import Collection, Coroutine, Mapping
+from collections.abc import Callable, Collection, Coroutine, Mapping
 from concurrent.futures import CancelledError
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from autoclawd.app.domain.errors import Stopped, UserError
+from autoclawd.app.domain.exclusions import Exclusions
 from autoclawd.app.domain.forgetting import Everything, Phrase, Wish
 from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.domain.spending import Errand
-from autoclawd.app.domain.webapps import Use
+from autoclawd.app.domain.webapps import Exposure, Use, strictest
 from autoclawd.app.events import Publish
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.loops import AsyncThread
@@ -19,6 +20,7 @@ from autoclawd.app.storage.replays import ReplayStore
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.webapps.assisting import Assisting
 from autoclawd.app.webapps.browser import Browser
+from autoclawd.app.webapps.exposure import exposure_of
 from autoclawd.app.webapps.live import Live, LivePages
 from autoclawd.app.webapps.replayer import Replayer
 from autoclawd.app.webapps.tab import explaining_the_browser
@@ -33,6 +35,7 @@ class Driver:
         *,
         home: Home,
         settings: SettingsFile,
+        exclusions: Callable[[], Exclusions],
         replays: ReplayStore,
         ledger: Ledger,
         environment: Mapping[str, str],
@@ -42,7 +45,7 @@ class Driver:
         self._host, self._ledger = host, ledger
         self._is_closed = False
         browser = Browser(home.browser, settings, environment)
-        self.pages = LivePages(browser, lambda: settings.current.webapps, publish, self._note_visit)
+        self.pages = LivePages(browser, lambda: settings.current.webapps, exclusions, publish, self._note_visit)
         self.replayer = Replayer(self.pages, replays, lambda: settings.current.webapps.wait_seconds)
         self.teaching, self.assisting = Teaching(self.pages), Assisting(self.pages)
 
@@ -68,13 +71,20 @@ class Driver:
         self.pages.later(self.pages.open(live))
         await asyncio.sleep(0)
 
-    async def photograph(self, live: Live) -> Picture:
-        """It does not wait for a replay's end."""
+    async def photograph(self, live: Live) -> tuple[Picture, Exposure]:
+        """It does not wait for a replay's end, so the page is judged both before and after."""
         await self.pages.open(live)
         if not live.tab or live.problem:
             raise UserError(live.problem or "The browser has closed the page. Try again.")
+        tab, before = live.tab, await self.exposure(live)
         with explaining_the_browser():
-            return Picture.of(await live.tab.photograph(), "image/jpeg")
+            picture = Picture.of(await tab.photograph(), "image/jpeg")
+        return picture, strictest(before, await self.exposure(live))
+
+    async def exposure(self, live: Live) -> Exposure:
+        if live.tab and live.tab.is_open:
+            return await exposure_of(live, live.tab, self.pages.exclusions())
+        return Exposure.SIGNED_IN
 
     async def sign_in(self, live: Live) -> None:
         if any(each.use in (Use.TEACHING, Use.REPLAYING) for each in self.pages.pages.values()):

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from autoclawd.app.domain.errors import UserError, explain
+from autoclawd.app.domain.exclusions import Exclusions
 from autoclawd.app.domain.webapps import PageState, Use, WebApp, site_of
 from autoclawd.app.events import PagePainted, Publish, WebAppChanged
 from autoclawd.app.settings.webapps import WebAppSettings
@@ -83,6 +84,9 @@ class Live:
             raise UserError("The page is no longer where that replay stopped. Replay the routine again.")
 
     def announce(self) -> None:
+        if self.tab and not self.use:
+            # They hold whatever was typed.
+            self.tab.submissions.clear()
         if (view := self.view) != self._told:
             self._told = view
             self._publish(WebAppChanged(view))
@@ -90,9 +94,14 @@ class Live:
 
 class LivePages:
     def __init__(
-        self, browser: Browser, settings: Callable[[], WebAppSettings], publish: Publish, visit: Callable[[str], None]
+        self,
+        browser: Browser,
+        settings: Callable[[], WebAppSettings],
+        exclusions: Callable[[], Exclusions],
+        publish: Publish,
+        visit: Callable[[str], None],
     ) -> None:
-        self.browser = browser
+        self.browser, self.exclusions = browser, exclusions
         self.pages: dict[str, Live] = {}
         self._settings, self._publish, self._visit = settings, publish, visit
         self._chores: set[asyncio.Task[Any]] = set()
@@ -137,6 +146,10 @@ class LivePages:
         if self._idling:
             self._idling.cancel()
         self._idling = self.later(self._idle())
+
+    async def renew(self, live: Live, app: WebApp) -> None:
+        live.app = app
+        live.announce()
 
     async def release(self, live: Live) -> None:
         """A halted replay cannot go on once its steps have been edited."""
@@ -184,7 +197,11 @@ class LivePages:
                 painted = PagePainted(live.app.id)
                 page = await self.browser.new_page()
                 tab = live.tab = Tab(
-                    page, lambda: self._changed(live), lambda: self._publish(painted), live.note_download
+                    page,
+                    changed=lambda: self._changed(live),
+                    painted=lambda: self._publish(painted),
+                    downloading=live.note_download,
+                    is_in_use=lambda: live.use is not None,
                 )
                 await tab.watch(live.is_watched)
                 await self._start_at(live, tab, at or live.app.url)

@@ -16,6 +16,7 @@ from autoclawd.app.webapps import elements
 from autoclawd.app.webapps.assisting import described
 from autoclawd.app.webapps.driver import Driver
 from autoclawd.app.webapps.elements import Found
+from autoclawd.app.webapps.exposure import is_excluded
 from autoclawd.app.webapps.inputs import as_taught, filled
 from autoclawd.app.webapps.live import Live
 from autoclawd.app.webapps.matching import Element
@@ -72,6 +73,8 @@ class Mender:
 
     async def _shown(self) -> list[Found]:
         async with self._driver.pages.using(self._live) as tab:
+            if is_excluded(self._live, tab, self._driver.pages.exclusions()):
+                raise UserError("That site is in screen.excluded_sites, so no model sees it. Point at the element.")
             return await elements.shown(tab.page, MOST_ELEMENTS, is_anywhere=True)
 
     async def _propose(self, found: Found) -> Suggestion:

@@ -6,11 +6,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.exclusions import Exclusions
 from autoclawd.app.domain.forgetting import Everything, Expired, Wish
+from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.routines import Outcome, Replay, Routine, Step
 from autoclawd.app.domain.stamps import new_id, now
-from autoclawd.app.domain.webapps import WebApp
+from autoclawd.app.domain.webapps import Exposure, WebApp
 from autoclawd.app.events import Bus, Event, StopRequested
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.loops import AsyncThread, once
@@ -39,7 +41,7 @@ class WebApps:
         bus: Bus,
     ) -> None:
         self.library = Library(database)
-        self._home = home
+        self._home, self._settings = home, settings
         self._driver: Driver | None = None
 
         def build() -> "Driver":
@@ -48,6 +50,7 @@ class WebApps:
             self._driver = Driver(
                 home=home,
                 settings=settings,
+                exclusions=self.exclusions,
                 replays=self.library.replays,
                 ledger=ledger,
                 environment=environment,
@@ -64,7 +67,40 @@ class WebApps:
 
     def view(self, app: WebApp) -> WebApp:
         live = self._driver and self._driver.pages.pages.get(app.id)
-        return live.view if live else app
+        return replace(live.view, is_granted=app.is_granted) if live else app
+
+    def exclusions(self) -> Exclusions:
+        return Exclusions(sites=self._settings.current.screen.excluded_sites)
+
+    def grant(self, id: str, is_granted: bool) -> WebApp:
+        app = self.library.apps.grant(id, is_granted)
+        if self._driver and (live := self._driver.pages.pages.get(app.id)):
+            self._driver.run(self._driver.pages.renew(live, app))
+        return self.view(app)
+
+    def exposure(self, app: WebApp) -> Exposure:
+        """Of its page as it is now. One that is closed stays closed."""
+        if self.exclusions().has_url(app.url):
+            return Exposure.EXCLUDED
+        if self._driver and (live := self._driver.pages.pages.get(app.id)) and live.tab:
+            return self._driver.run(self._driver.exposure(live))
+        return Exposure.PUBLIC
+
+    def photograph_for_agent(self, id: str) -> Picture:
+        """Even the refusal to take a picture may quote the page, as when a dialog is open."""
+        app, driver = self.view(self.library.apps.get(id)), self.driver()
+        if not self.exclusions().has_url(app.url):
+            driver.run(driver.pages.open(self.live(app.id)))
+        self.exposure(app).require_shown(app)
+        picture, exposure = driver.run(driver.photograph(self.live(app.id)))
+        exposure.require_shown(self.view(self.library.apps.get(app.id)))
+        return picture
+
+    def may_quote(self, replay: Replay) -> bool:
+        """Whether an agent may read its reason."""
+        app, routine = self.library.apps.get(replay.webapp_id), self.library.routines.get(replay.routine_id)
+        is_excluded = any(map(self.exclusions().has_url, (app.url, routine.url)))
+        return not is_excluded and replay.exposure.may_be_shown(self.view(app))
 
     def live(self, id: str) -> "Live":
         pages = self.driver().pages

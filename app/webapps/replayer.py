@@ -12,9 +12,10 @@ from playwright.async_api import Error
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.routines import Move, Outcome, Replay, Routine, Step
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.webapps import Asking, Use
+from autoclawd.app.domain.webapps import Asking, Exposure, Use
 from autoclawd.app.storage.replays import ReplayStore
 from autoclawd.app.webapps import elements
+from autoclawd.app.webapps.exposure import exposure_of
 from autoclawd.app.webapps.inputs import filled
 from autoclawd.app.webapps.live import Live, LivePages
 from autoclawd.app.webapps.matching import Lost
@@ -69,6 +70,7 @@ class Replayer:
         steps, picture, words = filled(routine.steps, attempt.replay.inputs), b"", ""
         status, reason, can_be_mended = Outcome.FAILED, "", False
         usual = [each for step in steps if step.expects for each in step.expects.requests if each.is_refused]
+        exposure = Exposure.PUBLIC
         has_new_inputs = attempt.replay.inputs != routine.inputs
         try:
             await attempt.note()
@@ -81,6 +83,7 @@ class Replayer:
                 except UserError as error:
                     error.args = (await verifier.explained(error, is_refusal=isinstance(error, Refused)),)
                     picture, words = await _evidence(tab)
+                    exposure = await self._exposure(live, tab, verifier)
                     raise
             status = Outcome.SUCCEEDED
         except Unconfirmed as doubt:
@@ -97,7 +100,12 @@ class Replayer:
         live.use, live.halted = None, attempt.replay.id if can_be_mended else None
         live.announce()
         ended = replace(attempt.replay, status=status, reason=reason, ended_at=now(), can_be_mended=can_be_mended)
-        await asyncio.shield(asyncio.to_thread(self._store.put, ended, picture, words))
+        await asyncio.shield(asyncio.to_thread(self._store.put, replace(ended, exposure=exposure), picture, words))
+
+    async def _exposure(self, live: Live, tab: Tab, verifier: Verifier) -> Exposure:
+        if not tab.is_open:
+            return Exposure.SIGNED_IN
+        return await exposure_of(live, tab, self._pages.exclusions(), verifier.quoted_from)
 
 
 class _Attempt:

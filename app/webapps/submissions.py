@@ -6,7 +6,7 @@ import json
 import re
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from email import message_from_bytes, policy
@@ -59,9 +59,10 @@ class Submission:
 
 
 class Submissions:
-    """Listens to one tab. `has_credentials` once a request has had a password or a token in it."""
+    """Of one tab, kept only while they are wanted. It `has_credentials` once it has sent a password or a token."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_wanted: Callable[[], bool]) -> None:
+        self._is_wanted = is_wanted
         self.has_credentials = False
         self._all: deque[Submission] = deque(maxlen=MOST_KEPT)
         self._open: dict[Request, Submission] = {}
@@ -89,7 +90,7 @@ class Submissions:
             return
         body = request.post_data_buffer or b""
         self.has_credentials |= b"passw" in body.lower()
-        if not _is_a_query(body):
+        if self._is_wanted() and not _is_a_query(body):
             kind = request.headers.get("content-type", "")
             self._open[request] = submission = Submission(
                 method=request.method,

@@ -42,7 +42,12 @@ def explaining_the_browser() -> Iterator[None]:
 
 class Tab:
     def __init__(
-        self, page: Page, changed: Callable[[], None], painted: Callable[[], None], downloading: Callable[[], None]
+        self,
+        page: Page,
+        changed: Callable[[], None],
+        painted: Callable[[], None],
+        downloading: Callable[[], None],
+        is_in_use: Callable[[], bool],
     ) -> None:
         self._pages: list[Page] = []
         self._changed, self._painted, self._downloading = changed, painted, downloading
@@ -51,7 +56,7 @@ class Tab:
         self._stream: tuple[Page, CDPSession] | None = None
         self._streaming = asyncio.Lock()
         self._is_watched = False
-        self.traffic, self.submissions = Traffic(), Submissions()
+        self.traffic, self.submissions = Traffic(), Submissions(is_in_use)
         self.question: Question | None = None
         self.picture = ""
         # Where the owner left it, unless a step may have moved it since.
@@ -119,7 +124,6 @@ class Tab:
             # Going to another part of the same page would keep its state.
             await self.go("about:blank")
         self.traffic.begin_step()
-        self.submissions.clear()
         await self.go(url)
 
     @asynccontextmanager

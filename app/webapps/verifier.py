@@ -41,6 +41,8 @@ class Verifier:
         self._claimed_until = time.time()
         self._filled: list[str] = []
         self._doubt = ""
+        # The addresses of the pages whose words are in what it has reported.
+        self.quoted_from: set[str] = set()
         self._has_evidence = False
 
     async def before(self, index: int) -> None:
@@ -138,6 +140,7 @@ class Verifier:
 
     def _report(self, finding: Finding, seen: Observed) -> None:
         text = f"{finding.text} {seen.quotation()}".strip()
+        self.quoted_from.add(seen.after.address)
         if finding.severity > Severity.DOUBT:
             raise Differs(text)
         self._doubt = self._doubt or f"Step {self._index + 1}: {text}"

@@ -22,7 +22,13 @@ from autoclawd.app.tasks.board import Board
 # Stored before a replay begins, since no transaction can take one back.
 BEGINNING = ""
 
-_OF_REPLAYS = {"running": Stage.RUNNING, "succeeded": Stage.DONE, "failed": Stage.FAILED, "stopped": Stage.CANCELLED}
+_OF_REPLAYS = {
+    "running": Stage.RUNNING,
+    "succeeded": Stage.DONE,
+    "failed": Stage.FAILED,
+    "unconfirmed": Stage.FAILED,
+    "stopped": Stage.CANCELLED,
+}
 
 
 def stage_of(task: Task) -> Stage:

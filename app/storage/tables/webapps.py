@@ -16,6 +16,7 @@ class WebAppRow(Row, table=True):
     url: str
     name: str
     created_at: datetime
+    is_granted: bool = False
 
 
 class RoutineRow(Row, table=True):
@@ -46,6 +47,7 @@ class ReplayRow(Row, table=True):
     reason: str
     inputs: dict[str, str] = Field(sa_type=JSON)
     can_be_mended: bool
+    exposure: str
 
 
 class ReplayPictureRow(Row, table=True):

@@ -60,12 +60,12 @@ def teach(visitor, site):
 def fails(visitor, site):
     """Replays on a page with this HTML, where waiting will not help, and gives the failure."""
 
-    def fails(routine, page=None, **arguments):
+    def fails(routine, page=None, status="failed", **arguments):
         site.pages["/"], site.heard = page or site.pages["/"], []
         visitor.core.call("settings_set", key="webapps.wait_seconds", value=0.01)
         replay = visitor.replays(routine, **arguments)
         visitor.core.call("settings_set", key="webapps.wait_seconds", value=60)
-        assert replay.status == "failed"
+        assert replay.status == status, replay.reason
         return replay
 
     return fails

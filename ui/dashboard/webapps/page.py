@@ -14,8 +14,10 @@ from autoclawd.app.actions.webapps import (
     webapps_add,
     webapps_discard,
     webapps_draft,
+    webapps_grant,
     webapps_list,
     webapps_remove,
+    webapps_revoke,
     webapps_sign_in,
 )
 from autoclawd.app.domain.routines import Draft, Routine, Step
@@ -150,6 +152,9 @@ class WebAppsPage(QWidget):
 
     def _drop_menu(self) -> None:
         def fill(menu: Popup) -> None:
+            is_granted = self._apps[self._chosen].is_granted
+            toggle = partial(self._call, webapps_revoke if is_granted else webapps_grant, self._chosen)
+            menu.entry("Let agents see it signed in", toggle, checked=is_granted)
             menu.entry("Lend to Dot for a while", partial(self._call, webapps_lend, self._chosen))
             menu.entry("Sign in with an ordinary window", partial(self._call, webapps_sign_in, self._chosen))
             menu.addSeparator()

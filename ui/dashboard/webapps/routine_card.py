@@ -31,6 +31,7 @@ _OUTCOMES = {
     Outcome.RUNNING: ("Replaying", Tone.RUNNING),
     Outcome.SUCCEEDED: ("Succeeded", Tone.GOOD),
     Outcome.FAILED: ("Failed", Tone.FAILED),
+    Outcome.UNCONFIRMED: ("Not confirmed", Tone.WAITING),
     Outcome.STOPPED: ("Stopped", Tone.WAITING),
 }
 _WIDTHS = (96, 480)
@@ -40,7 +41,7 @@ class _Shot(Painted):
     """A click enlarges it."""
 
     def __init__(self, image: QImage) -> None:
-        super().__init__("The page when it failed")
+        super().__init__("The page when the replay ended")
         self._image = image
         self.setCheckable(True)
         set_tip(self, self.accessibleName())
@@ -95,7 +96,7 @@ class RoutineCard(QFrame):
         self._facts.say(wording.facts(wording.counted(len(routine.steps), "step"), when, granted))
         self._reason.setText(last.reason if last else "")
         self._failure.setVisible(bool(last and last.reason))
-        failed = last.id if last and last.status is Outcome.FAILED else ""
+        failed = last.id if last and last.status.is_trouble else ""
         if failed != self._pictured:
             self._pictured = failed
             refill(self._shot, [])

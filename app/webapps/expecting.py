@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from autoclawd.app.domain.expectations import Expectation, ExpectedField, ExpectedRequest, Line, LineKind
 from autoclawd.app.domain.forgetting import letters
@@ -62,7 +63,7 @@ def with_expectations(
     steps: Sequence[Step], snapshots: Sequence[Snapshot], sent: Sequence[Submission], secrets: Collection[str] = ()
 ) -> list[Step]:
     """There is a snapshot from before each step, and one from after the last."""
-    spans = list(zip(snapshots, snapshots[1:], strict=False))
+    spans = list(pairwise(snapshots))
     windows = [[each for each in sent if before.at <= each.at < after.at] for before, after in spans]
     heartbeats = _heartbeats(spans, windows)
     changed: dict[str, int] = {}

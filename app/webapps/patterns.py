@@ -60,9 +60,11 @@ def _words(text: str, typed: Collection[str]) -> list[tuple[re.Match[str], str]]
 
 def message_pattern(text: str, typed: Collection[str]) -> str:
     text = text.replace(TYPED, "...").replace(VARYING, "")
+    starts = {start for start, _, mark in _spans(text, typed) if mark == TYPED}
     for word, mark in reversed(_words(text, typed)):
-        text = text[: word.start()] + (mark or word[0]) + text[word.end() :]
-    return re.sub(rf"([{TYPED}{VARYING}])(?:[^\w“”]*\1)+", r"\1", text)
+        shown = VARYING if mark and word.start() not in starts else mark or word[0]
+        text = text[: word.start()] + shown + text[word.end() :]
+    return re.sub(rf"([{TYPED}{VARYING}])(?:[^\w“”{TYPED}]*{VARYING})+", r"\1", text)
 
 
 def has_words(pattern: str) -> bool:
@@ -78,11 +80,16 @@ def fits(pattern: str, text: str, typed: Collection[str]) -> bool:
             places |= {place + 1} if mark and place in places else set()
         return places
 
+    def is_apart(place: int) -> bool:
+        return not any(mark for _, mark in words[max(place - 1, 0) : place + 2])
+
     places = past_varying({0})
-    for token in re.findall(f"{TYPED}|{_WORD.pattern}", pattern):
+    tokens = re.findall(f"{TYPED}|{_WORD.pattern}", pattern)
+    for index, token in enumerate(tokens):
         if token == TYPED:
-            # What was typed in teaching may also have been a word of the message itself.
-            places |= {place + 1 for place in places if place < len(words)}
+            # What was typed in teaching may have been a word of the message itself, if no value stands here now.
+            is_repeated = tokens[max(index - 1, 0) : index + 2].count(TYPED) > 1
+            places |= {place + 1 for place in places if place < len(words) and (is_repeated or is_apart(place))}
         else:
             places = {place + 1 for place in places if place < len(words) and words[place][0] == _root(token)}
         places = past_varying(places)

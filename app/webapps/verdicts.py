@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from autoclawd.app.domain.expectations import Expectation, ExpectedRequest, Line, LineKind
 from autoclawd.app.domain.forgetting import letters
-from autoclawd.app.domain.routines import Step
+from autoclawd.app.domain.routines import Move, Step
 from autoclawd.app.webapps.expecting import MOST_MESSAGES, entered_by, said_after
 from autoclawd.app.webapps.patterns import Likeness, fits, has_words, likeness, message_pattern
 from autoclawd.app.webapps.snapshots import Snapshot
@@ -26,10 +26,14 @@ class Severity(IntEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """A way in which a step did not go as it should, in a sentence for the owner."""
+    """A way in which a step did not go as it should, in a sentence for the owner.
+
+    A check of the page's words settles a doubt, unless it `is_about_values`.
+    """
 
     severity: Severity
     text: str
+    is_about_values: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -176,8 +180,7 @@ def _address(expects: Expectation, seen: Observed) -> Iterator[Finding]:
     if alike is Likeness.OTHER:
         yield Finding(Severity.DIFFERENCE, text)
     elif expects.requests and not any(map(seen.shows, expects.messages)):
-        is_query = likeness(expects.address.partition("?")[0], now._replace(query="").geturl(), seen.typed)
-        yield Finding(Severity.DOUBT, "The page's address ends otherwise than in teaching." if is_query == 2 else text)
+        yield Finding(Severity.DOUBT, text if now.path != then.path else "The address ends otherwise than in teaching.")
 
 
 def _messages(expects: Expectation, seen: Observed, marked: list[Line]) -> Iterator[Finding]:
@@ -210,23 +213,26 @@ def _replaced(taught: list[Line], instead: list[Line], seen: Observed, gravest: 
 
 def _page(expects: Expectation, seen: Observed) -> Iterator[Finding]:
     """With no request to go by, as in an app that saves through a socket or in the browser."""
+    page = letters(seen.after.text)
+    shows_typed = any(letters(each)[:20] in page for each in seen.typed)
     if expects.changes_page and not (seen.after.differs_from(seen.before) or seen.passed):
         yield Finding(Severity.DOUBT, "The page changed when it was taught, and did not now.")
-    elif expects.shows_typed and not seen.has_moved:
-        if not any(letters(each)[:20] in letters(seen.after.text) for each in seen.typed):
-            yield Finding(Severity.DOUBT, "The page showed what was typed when it was taught, and does not now.")
+    elif expects.shows_typed and not (seen.has_moved or shows_typed):
+        yield Finding(Severity.DOUBT, "The page showed what was typed when it was taught, and does not now.")
 
 
-def unaided(seen: Observed, entered: Sequence[str], *, is_awaited: bool) -> Iterator[Finding]:
-    """For a step that teaching left no record of. `entered` is the text that it should have sent.
-
-    It `is_awaited` if the routine itself says what comes next: a password, another page, a file or some words.
-    """
+def unaided(seen: Observed, entered: Sequence[str], step: Step, following: Sequence[Step]) -> Iterator[Finding]:
+    """For a step that teaching left no record of. `entered` is the text that it should have sent."""
+    is_awaited = step.leaves or step.downloads or bool(following)
+    may_sign_in = any(each.secret or (each.type is Move.TYPE and not each.target) for each in following)
+    if seen.sent and not all(any(each.may_carry(text) for each in seen.unclaimed) for text in entered):
+        yield Finding(Severity.DOUBT, "Some of what was typed was not sent to the site.", is_about_values=True)
     is_form_again = any(each.is_form and not each.is_redirected for each in seen.sent)
-    if seen.after.asks_password and not seen.before.asks_password and not is_awaited:
-        yield Finding(Severity.REFUSAL if entered else Severity.DOUBT, SIGNED_OUT)
-    elif seen.after.asks_password and seen.has_moved and entered:
-        yield Finding(Severity.DOUBT, SIGNED_OUT)
+    if seen.after.asks_password and not may_sign_in:
+        if not seen.before.asks_password:
+            yield Finding(Severity.REFUSAL if entered else Severity.DOUBT, SIGNED_OUT)
+        elif step.leaves or any(each.is_form and each.is_redirected for each in seen.sent):
+            yield Finding(Severity.DOUBT, "The site still asks for a password.")
     if seen.errors() and (seen.sent or not seen.has_moved):
         is_plain = is_form_again or not seen.sent or not seen.has_moved
         yield Finding(Severity.REFUSAL if is_plain else Severity.DOUBT, "The page shows an error.")
@@ -234,8 +240,6 @@ def unaided(seen: Observed, entered: Sequence[str], *, is_awaited: bool) -> Iter
         yield Finding(Severity.REFUSAL, "The site refused the change.")
     elif any(each.is_redirected and not each.is_form for each in seen.sent):
         yield Finding(Severity.DOUBT, "The site answered the change with another page.")
-    if seen.sent and not all(any(each.may_carry(text) for each in seen.unclaimed) for text in entered):
-        yield Finding(Severity.DOUBT, "Some of what was typed was not sent to the site.")
     said = seen.unknown()
     is_unclear = is_form_again or any(line.kind is LineKind.NOTICE for line in said) or not seen.has_moved
     if said and is_unclear and not is_awaited and not any(line.kind is LineKind.SUCCESS for line in said):

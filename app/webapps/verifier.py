@@ -43,7 +43,7 @@ class Verifier:
         self._doubt = ""
         # The addresses of the pages whose words are in what it has reported.
         self.quoted_from: set[str] = set()
-        self._has_evidence = False
+        self._has_evidence = self._may_be_settled = False
 
     async def before(self, index: int) -> None:
         """A form whose fields are not as they were in teaching is not sent."""
@@ -114,11 +114,7 @@ class Verifier:
 
     def _findings(self, step: Step, seen: Observed) -> list[Finding]:
         if not step.expects:
-            following = self._steps[self._index + 1 :]
-            is_awaited = (
-                step.leaves or step.downloads or any(each.secret or each.type is Move.EXPECT for each in following)
-            )
-            return list(verdicts.unaided(seen, self._entered(seen), is_awaited=is_awaited or bool(following)))
+            return list(verdicts.unaided(seen, self._entered(seen), step, self._steps[self._index + 1 :]))
         findings = list(verdicts.compared(self._without_removed(step.expects), seen))
         refused = [each for each in step.expects.requests if each.is_refused and each.is_the_job]
         if self._index == self._last and refused and len(refused) == len(step.expects.requests):
@@ -143,7 +139,9 @@ class Verifier:
         self.quoted_from.add(seen.after.address)
         if finding.severity > Severity.DOUBT:
             raise Differs(text)
-        self._doubt = self._doubt or f"Step {self._index + 1}: {text}"
+        if not self._doubt:
+            self._doubt = f"Step {self._index + 1}: {text}"
+            self._may_be_settled = self._index == self._last and not finding.is_about_values
 
     def _note(self, step: Step, seen: Observed, *, is_judged: bool) -> None:
         """Entering something calls for new evidence, unless the routine ends with that."""
@@ -157,8 +155,8 @@ class Verifier:
         is_entering = step.type in (Move.TYPE, Move.CHOOSE) or step.checked is not None
         is_last = self._index == self._last
         if step.type is Move.EXPECT:
-            # The owner's own check settles what only lacked a sign.
-            self._has_evidence, self._doubt = True, "" if self._is_doubt_settled() else self._doubt
+            # The owner's own check speaks for the last step.
+            self._has_evidence, self._doubt = True, "" if self._may_be_settled else self._doubt
         elif is_judged and (seen.sent or (step.expects and step.expects.requests)):
             self._has_evidence = True
         elif is_entering:
@@ -170,7 +168,3 @@ class Verifier:
             self._has_evidence |= step.expects.changes_page or bool(step.expects.messages) or is_focusing
         elif is_last:
             self._has_evidence |= any(line.kind is LineKind.SUCCESS for line in seen.unknown())
-
-    def _is_doubt_settled(self) -> bool:
-        """A check at the end speaks for the last step alone."""
-        return self._doubt.startswith(f"Step {self._last + 1}:") and "was not sent" not in self._doubt

@@ -34,7 +34,7 @@ def test_a_message_may_differ_only_in_values_numbers_dates_and_names(taught, now
 
 def test_a_typed_value_is_not_kept_and_may_be_a_word_of_the_message():
     pattern = message_pattern("Added note note for ada@example.com, card 4111 1111", ["note"])
-    assert pattern == "Added … for #, card #"
+    assert pattern == "Added … … for #, card #"
     assert fits(pattern, "Added note jam for bob@example.org, card 5500", ["jam"])
 
 

@@ -12,7 +12,6 @@ from autoclawd.app.actions.pill import pill_shows
 from autoclawd.app.actions.settings import settings_set
 from autoclawd.app.actions.tasks import tasks_add
 from autoclawd.app.domain.cards import Card
-from autoclawd.app.domain.routines import Outcome
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import (
     CapabilityOffered,
@@ -170,7 +169,7 @@ class Windows:
             self._open_setup()
         elif isinstance(event, CapabilityOffered):
             self._toasts.suggest(offer_of(event.capability, self._bridge, self.open_page))
-        elif isinstance(event, ReplayChanged) and event.replay.status is Outcome.FAILED:
+        elif isinstance(event, ReplayChanged) and event.replay.status.is_trouble:
             if not (self._dashboard and self._dashboard.isActiveWindow()):
                 self._toasts.tell(f"{event.replay.routine}. {event.replay.reason}")
         elif isinstance(event, HealthChanged) and event.part == "database" and event.problem:

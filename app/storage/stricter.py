@@ -23,7 +23,7 @@ def keep_the_stricter(ours: Sql, theirs: Sql, *, is_new: bool) -> list[str]:
     _never_repeat_ids(ours, theirs)
     for row in ours.rows("SELECT digest, at FROM whatsapp_seen"):
         theirs.rows("INSERT OR IGNORE INTO whatsapp_seen (digest, at) VALUES (?, ?)", *row)
-    for step in () if is_new else (_autonomy, _grants, _approvals, _routines, _chats, _people):
+    for step in () if is_new else (_autonomy, _grants, _approvals, _routines, _webapps, _chats, _people):
         kept += step(ours, theirs)
     return kept
 
@@ -110,6 +110,14 @@ def _routines(ours: Sql, theirs: Sql) -> Iterator[str]:
         if (id, steps) not in granted:
             theirs.rows("UPDATE routines SET is_granted = 0 WHERE id = ?", id)
             yield f"The grant of the routine {name} stays revoked."
+
+
+def _webapps(ours: Sql, theirs: Sql) -> Iterator[str]:
+    granted = set(ours.rows("SELECT id, url FROM webapps WHERE is_granted"))
+    for id, url, name in list(theirs.rows("SELECT id, url, name FROM webapps WHERE is_granted")):
+        if (id, url) not in granted:
+            theirs.rows("UPDATE webapps SET is_granted = 0 WHERE id = ?", id)
+            yield f"Agents need your consent again to see the web app {name}."
 
 
 def _chats(ours: Sql, theirs: Sql) -> Iterator[str]:

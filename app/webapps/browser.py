@@ -14,14 +14,13 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.webapps import PAGE_HEIGHT, PAGE_WIDTH
 from autoclawd.app.storage.home import remove, write_atomically
 from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.system.browsers import browser_program, is_root
+from autoclawd.app.system.browsers import NO_CALLS_HOME, QUIET_WINDOW, browser_program, is_root
 from autoclawd.app.webapps.tab import in_one_line
 
 CLOSING_SECONDS = 15
 _SCRIPTS = ("page.js", "page_state.js")
 # Playwright passes these itself. Without them, an ordinary window would keep its cookies under another key.
 _SAME_COOKIE_KEY = ("--password-store=basic", "--use-mock-keychain")
-_QUIET = ("--no-first-run", "--no-default-browser-check", "--disable-background-networking", "--disable-sync")
 # Forgetting could not search these, and no login needs them.
 _HISTORY = ("History*", "Cache", "Code Cache", "Sessions*", "Web Data*", "Top Sites*", "Favicons*", "Shortcuts*")
 
@@ -69,7 +68,7 @@ class Browser:
             await self._close()
             # They would take the place of the newer ones that this window is for.
             self._cookies.unlink(missing_ok=True)
-            flags = [*_SAME_COOKIE_KEY, *_QUIET, *(["--no-sandbox"] if is_root() else [])]
+            flags = [*_SAME_COOKIE_KEY, *QUIET_WINDOW, *NO_CALLS_HOME, *(["--no-sandbox"] if is_root() else [])]
             window = subprocess.Popen(
                 [self._program(), f"--user-data-dir={self._profile}", *flags, url],
                 env=self._environment,
@@ -95,7 +94,7 @@ class Browser:
             context = await playwright.chromium.launch_persistent_context(
                 self._profile,
                 executable_path=program,
-                args=["--disable-quic", "--disable-smooth-scrolling"],
+                args=["--disable-quic", "--disable-smooth-scrolling", *NO_CALLS_HOME],
                 ignore_default_args=["--hide-scrollbars"],
                 env=dict(self._environment),
                 chromium_sandbox=not is_root(),

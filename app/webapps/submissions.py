@@ -78,7 +78,8 @@ class Submissions:
 
     async def answered(self, since: float) -> None:
         """Waits for the answers to what has been sent since then. One that stays open is given up on."""
-        while any(not each.answered_at and time.time() - each.at < ANSWER_SECONDS for each in self.since(since)):
+        awaited = [each for each in self.since(since) if each.is_own_site]
+        while any(not each.answered_at and time.time() - each.at < ANSWER_SECONDS for each in awaited):
             await asyncio.sleep(0.05)
 
     def clear(self) -> None:

@@ -56,7 +56,9 @@ class Observed:
 
     @property
     def has_moved(self) -> bool:
-        return urlsplit(self.before.address)[1:3] != urlsplit(self.after.address)[1:3]
+        """A single-page app may have its route after the #."""
+        before, after = (urlsplit(each.address) for each in (self.before, self.after))
+        return before[1:3] != after[1:3] or ("/" in after.fragment and before.fragment != after.fragment)
 
     def shows(self, message: Line) -> bool:
         """An error does not pass for a success that has the same words."""

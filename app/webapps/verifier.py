@@ -161,8 +161,11 @@ class Verifier:
             self._has_evidence = True
         elif is_entering:
             self._has_evidence = is_last and step.target is not None
-        elif step.leaves or step.downloads or step.type in (Move.GO, Move.SCROLL) or seen.has_moved:
-            self._has_evidence |= step.type is not Move.SCROLL or not self._filled
+        elif step.leaves or step.downloads or step.type is Move.GO or seen.has_moved:
+            self._has_evidence = True
+        elif step.type is Move.SCROLL or (step.type is Move.KEY and step.key.endswith("Tab")):
+            # Moving about asks nothing of the site.
+            self._has_evidence |= all(each.type is step.type for each in self._steps)
         elif is_last and step.expects:
             is_focusing = step.type is Move.CLICK and step.target is not None and step.target.role == "textbox"
             self._has_evidence |= step.expects.changes_page or bool(step.expects.messages) or is_focusing

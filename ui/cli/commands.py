@@ -220,6 +220,6 @@ def _perform(action: Action[..., Any], arguments: dict[str, Any], as_json: bool)
 
         show(action, result)
     for task in followed:
-        # Only a replay is ever "stopped".
-        if task["status"] in (Status.FAILED, Status.INTERRUPTED, "stopped"):
+        # Only a replay is ever "stopped" or "unconfirmed".
+        if task["status"] in (Status.FAILED, Status.INTERRUPTED, "stopped", "unconfirmed"):
             raise UserError(task["reason"])

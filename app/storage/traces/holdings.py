@@ -31,7 +31,7 @@ WORDS = {
     "routines": (
         "SELECT id, name, url FROM routines",
         """SELECT routines.id, atom FROM routines, json_tree(steps)
-        WHERE type = 'text' AND key NOT IN ('type', 'role', 'caret', 'key', 'secret')""",
+        WHERE type = 'text' AND key NOT IN ('type', 'role', 'caret', 'key', 'secret', 'kind', 'method')""",
     ),
     "replays": (
         "SELECT replays.id, value FROM replays, json_each(inputs)",

@@ -62,3 +62,13 @@ def test_a_replays_reason_quotes_a_signed_in_page_to_an_agent_only_with_consent(
     assert "Overdrawn" in told()
     visitor.core.call("settings_set", key="screen.excluded_sites", value=["127.0.0.1"])
     assert "Overdrawn" not in told()
+
+
+def test_a_restore_does_not_bring_back_a_revoked_consent(core):
+    core.options["is_app"] = False
+    app = core.call("webapps_add", url="http://127.0.0.1:1", name="Shop")
+    core.call("webapps_grant", id=app.id)
+    backup = core.call("memory_backup")
+    core.call("webapps_revoke", id=app.id)
+    assert "web app Shop" in str(core.call("memory_restore", backup=backup, yes=True).kept)
+    assert not core.call("webapps_list")[0].is_granted

@@ -25,6 +25,9 @@ def test_a_routine_takes_the_last_steps_words_and_only_it_is_replayed_on_resumin
         run = at_rest(core, core.call("workflows_run", slug=save(core, "meeting-notes", sending, context="We met.")))
 
         assert (stages(run), site.heard) == (["done", "failed"], [])
+        site.pages["/"] = FORM.replace("onclick", "title")
+        run = at_rest(core, core.call("workflows_resume", id=run.id))
+        assert stages(run) == ["done", "failed"] and "not known whether it worked" in run.reason
         site.pages["/"] = FORM
         core.call("settings_set", key="webapps.wait_seconds", value=30)
         assert stages(at_rest(core, core.call("workflows_resume", id=run.id))) == ["done", "done"]

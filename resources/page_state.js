@@ -136,7 +136,7 @@
   function describeField(field) {
     const role = roleOf(field), isRich = !field.matches("input, textarea, select");
     const value = isRich ? field.innerText
-      : role === "list" ? field.value && field.selectedOptions[0].label
+      : role === "list" ? field.selectedOptions[0]?.label ?? ""
       : /checkbox|radio/.test(field.type) ? (field.checked ? "on" : "") : field.value;
     return { role, name: nameOf(field, role), value: value.trim().slice(0, VALUE_LENGTH).toWellFormed(), is_rich: isRich };
   }

@@ -32,7 +32,7 @@ def entered_by(step: Step, field: Field) -> bool:
     if step.checked is not None:
         return step.checked == bool(field.value)
     if step.type is Move.CHOOSE:
-        return field.value.casefold() in (step.text.casefold(), "")
+        return letters(field.value).startswith(letters(step.text))
     return step.type is Move.TYPE and bool(step.text) and has_text(field.value, step.text)
 
 
@@ -41,10 +41,14 @@ def caused(step: Step, before: Snapshot, sent: Sequence[Submission], values: Col
     sent = [each for each in sent if each.is_form or each.loaded_at <= before.at]
     if jobs := [each for each in sent if is_the_job(each, values)]:
         return jobs
-    is_entering = step.type is Move.TYPE or (step.type is Move.CLICK and step.target and step.target.role == "textbox")
-    if is_entering or step.type in (Move.SCROLL, Move.GO, Move.BACK, Move.EXPECT):
-        return []
-    return [each for each in sent if each.is_own_site and each.at - before.at <= PROMPT_SECONDS]
+    return [each for each in sent if each.is_own_site and _is_prompted(step, before, each)]
+
+
+def _is_prompted(step: Step, before: Snapshot, submission: Submission) -> bool:
+    is_focusing = step.type is Move.CLICK and step.target is not None and step.target.role == "textbox"
+    if is_focusing or step.type in (Move.TYPE, Move.SCROLL, Move.GO, Move.BACK, Move.EXPECT):
+        return False
+    return submission.loaded_at <= before.at and submission.at - before.at <= PROMPT_SECONDS
 
 
 def is_the_job(submission: Submission, values: Collection[str]) -> bool:
@@ -59,13 +63,13 @@ def said_after(before: Snapshot, after: Snapshot) -> list[Line]:
     return [line for line in lines if line.kind is not LineKind.OTHER]
 
 
-def with_expectations(
+def expectations_of(
     steps: Sequence[Step], snapshots: Sequence[Snapshot], sent: Sequence[Submission], secrets: Collection[str] = ()
-) -> list[Step]:
+) -> list[Expectation]:
     """There is a snapshot from before each step, and one from after the last."""
     spans = list(pairwise(snapshots))
     windows = [[each for each in sent if before.at <= each.at < after.at] for before, after in spans]
-    heartbeats = _heartbeats(spans, windows)
+    heartbeats = _heartbeats(steps, snapshots, windows)
     changed: dict[str, int] = {}
     done = []
     for number, (step, (before, after), window) in enumerate(zip(steps, spans, windows, strict=True), 1):
@@ -81,23 +85,23 @@ def with_expectations(
         )
         if before.document and after.document:
             expectation = _with_page(expectation, before, after, requests, typed)
-        done.append(replace(step, expects=expectation))
+        done.append(expectation)
         if after.document != before.document:
             changed = {}
         else:
-            changed |= {each.name: number for each in after.fields if each not in before.fields}
+            names = {each.name for each in before.fields}
+            changed |= {each.name: number for each in after.fields if each.name in names and each not in before.fields}
     return done
 
 
-def _heartbeats(spans: Sequence[tuple[Snapshot, Snapshot]], windows: Sequence[Sequence[Submission]]) -> set[str]:
-    """What the page also sends while nobody touches it."""
-    late = (
-        each.url
-        for (before, _), window in zip(spans, windows, strict=True)
-        for each in window
-        if each.at - before.at > PROMPT_SECONDS
-    )
-    return set(late)
+def _heartbeats(
+    steps: Sequence[Step], snapshots: Sequence[Snapshot], windows: Sequence[Sequence[Submission]]
+) -> set[str]:
+    """The addresses that the page also sends to of its own accord, as for its statistics."""
+    found = set()
+    for step, before, window in zip(steps, snapshots, windows, strict=False):
+        found |= {each.url for each in window if not _is_prompted(step, before, each)}
+    return found
 
 
 def _request(submission: Submission, typed: Collection[str]) -> ExpectedRequest:

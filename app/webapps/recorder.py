@@ -14,7 +14,7 @@ from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.domain.webapps import Gesture, Hand, checked_key
 from autoclawd.app.webapps import elements
 from autoclawd.app.webapps.elements import Found
-from autoclawd.app.webapps.expecting import with_expectations
+from autoclawd.app.webapps.expecting import expectations_of
 from autoclawd.app.webapps.matching import holds
 from autoclawd.app.webapps.snapshots import Snapshot, take_snapshot
 from autoclawd.app.webapps.tab import Tab
@@ -67,7 +67,8 @@ class Recorder:
         await tab.settle()
         snapshots = [*self._snapshots[: len(self.steps)], await take_snapshot(tab, self._latest)]
         sent = tab.submissions.since(snapshots[0].at)
-        self.steps = await asyncio.to_thread(with_expectations, self.steps, snapshots, sent, self.passwords.values())
+        found = await asyncio.to_thread(expectations_of, tuple(self.steps), snapshots, sent, self.passwords.values())
+        self.steps = [replace(step, expects=each) for step, each in zip(self.steps, found, strict=True)]
         self.steps[-1] = replace(self.steps[-1], leaves=page_of(tab.address) != page_of(self._last_url))
 
     async def before(self, page: Page, gesture: Gesture) -> None:

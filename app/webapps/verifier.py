@@ -107,9 +107,10 @@ class Verifier:
             return False
         if not step.expects:
             return self._index == self._last or bool(seen.sent)
-        # A draft that the page saves of what is being typed depends on the pace, unless nothing else saves it.
+        # What a page sends while a value is entered depends on the pace. It counts only if nothing else saves it.
         later = [each.expects for each in self._steps[self._index + 1 :] if each.expects]
-        is_draft = step.type is Move.TYPE and any(each.requests or each.fields for each in later)
+        is_entering = step.type in (Move.TYPE, Move.CHOOSE) and not any(each.is_form for each in step.expects.requests)
+        is_draft = is_entering and any(each.requests or each.fields for each in later)
         return self._index == self._last or (bool(step.expects.requests) and not is_draft)
 
     def _findings(self, step: Step, seen: Observed) -> list[Finding]:

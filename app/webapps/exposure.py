@@ -44,7 +44,7 @@ async def _may_hold_a_sign_in(tab: Tab, addresses: Iterable[str]) -> bool:
 
 
 async def _remembering(tab: Tab) -> list[bool]:
-    return await asyncio.gather(*(elements.ask(frame, "remembers") for frame in elements.frames_of(tab.page)))
+    return [await elements.ask(frame, "remembers") for frame in elements.frames_of(tab.page)]
 
 
 def _is_at_home(live: Live, address: str) -> bool:

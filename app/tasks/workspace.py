@@ -220,7 +220,9 @@ class Workspace:
         self._baseline.sync()
         _write_paths(self._shelved, unchanged)
         for path in unchanged:
-            os.unlink(f"{self.copy}/{path}")  # noqa: PTH108
+            # A file in a folder that the run has locked simply stays.
+            with suppress(PermissionError):
+                os.unlink(f"{self.copy}/{path}")  # noqa: PTH108
 
     def _unshelve(self) -> None:
         if not self._shelved.exists():

@@ -12,6 +12,7 @@ from autoclawd.app.actions.pill import pill_shows
 from autoclawd.app.actions.settings import settings_set
 from autoclawd.app.actions.tasks import tasks_add
 from autoclawd.app.domain.cards import Card
+from autoclawd.app.domain.routines import Outcome
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import (
     CapabilityOffered,
@@ -40,7 +41,7 @@ from autoclawd.ui.pill.text_box import TextBox
 from autoclawd.ui.pill.window import Pill
 from autoclawd.ui.state import AppState
 from autoclawd.ui.toast.suggestion import offer_of, offer_to_build, offer_to_learn
-from autoclawd.ui.toast.window import Toasts
+from autoclawd.ui.toast.window import Doubt, Toasts
 from autoclawd.ui.tray import Doors, Menu, Tray
 
 if TYPE_CHECKING:
@@ -171,7 +172,8 @@ class Windows:
             self._toasts.suggest(offer_of(event.capability, self._bridge, self.open_page))
         elif isinstance(event, ReplayChanged) and event.replay.status.is_trouble:
             if not (self._dashboard and self._dashboard.isActiveWindow()):
-                self._toasts.tell(f"{event.replay.routine}. {event.replay.reason}")
+                message = f"{event.replay.routine}. {event.replay.reason}"
+                self._toasts.tell(Doubt(message) if event.replay.status is Outcome.UNCONFIRMED else message)
         elif isinstance(event, HealthChanged) and event.part == "database" and event.problem:
             # Until it is mended, nothing that is said can be kept, and a mark on the pill is too quiet for that.
             self._toasts.tell(event.problem)

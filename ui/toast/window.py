@@ -38,6 +38,10 @@ _HEADINGS = {
 }
 
 
+class Doubt(str):
+    """A message about something that may or may not have worked."""
+
+
 @dataclass(frozen=True)
 class _Reminder:
     """It stays until it is answered, and gives way to other toasts meanwhile."""
@@ -217,6 +221,8 @@ class Toasts(GlassWindow):
                 )
             case Suggestion():
                 self._card.present(shown)
+            case Doubt():
+                self._heading.say("That may not have worked", Tone.WAITING)
             case str():
                 self._heading.say("That did not work", Tone.FAILED)
         self.reposition()

@@ -26,10 +26,10 @@ def test_a_routine_takes_the_last_steps_words_and_only_it_is_replayed_on_resumin
 
         assert (stages(run), site.heard) == (["done", "failed"], [])
         site.pages["/"] = FORM.replace("onclick", "title")
+        core.call("settings_set", key="webapps.wait_seconds", value=30)
         run = at_rest(core, core.call("workflows_resume", id=run.id))
         assert stages(run) == ["done", "failed"] and "not known whether it worked" in run.reason
         site.pages["/"] = FORM
-        core.call("settings_set", key="webapps.wait_seconds", value=30)
         assert stages(at_rest(core, core.call("workflows_resume", id=run.id))) == ["done", "done"]
         assert [len(task.runs) for task in core.call("tasks_list")] == [1]
 

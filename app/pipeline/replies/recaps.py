@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from itertools import chain, zip_longest
+from itertools import chain
 
 from autoclawd.app.domain.answers import Report
 from autoclawd.app.domain.lifecycle import Status
@@ -25,6 +25,7 @@ MOST_CONVERSATIONS, MOST_LINES, MOST_OF_A_KIND = 30, 8, 6
 LONGEST_CONVERSATION = timedelta(days=1)
 LAST_MEETING_WITHIN = timedelta(days=7)
 FEWEST_LINES_OF_A_MEETING = 4
+FEWEST_WORDS_THAT_TELL = 18
 _ONE_CONVERSATION = re.compile(r"\b(meeting|call|conversation|stand-?up|discussion|interview)\b", re.IGNORECASE)
 _A_SUBJECT = re.compile(r"\b(about|regarding)\s+\w", re.IGNORECASE)
 _SET_ASIDE = (Status.POSSIBLE, Status.DISMISSED, Status.WITHDRAWN, Status.CANCELLED)
@@ -127,11 +128,16 @@ def _last_meeting(conversations: list[Conversation]) -> Conversation | None:
 
 
 def _telling_lines(talks: list[list[Observation]], told: set[str]) -> list[Observation]:
-    """The most typical lines, from each conversation in turn."""
-    ranked = [[line for line in by_salience(lines) if line.id not in told] for lines in talks]
-    ranked.sort(key=len, reverse=True)
-    chosen = [line for line in chain(*zip_longest(*(lines[:MOST_LINES] for lines in ranked))) if line]
-    return sorted(chosen[:MOST_LINES], key=lambda line: line.at)
+    """The most typical line of each stretch of the talk, so that one long subject does not take every place."""
+    ranks = {line.id: rank for lines in talks for rank, line in enumerate(by_salience(lines))}
+    lines = sorted((line for line in chain(*talks) if line.id not in told), key=lambda line: line.at)
+    count = min(MOST_LINES, len(lines))
+    stretches = (lines[len(lines) * n // count : len(lines) * (n + 1) // count] for n in range(count))
+    return [min(each, key=lambda line: (_is_a_fragment(line), ranks[line.id])) for each in stretches]
+
+
+def _is_a_fragment(line: Observation) -> bool:
+    return len(line.text.split()) < FEWEST_WORDS_THAT_TELL
 
 
 def _named(since: datetime, until: datetime, now: datetime) -> str:

@@ -1,6 +1,5 @@
 """What a picture of a page, or its words, would give away to an agent."""
 
-import asyncio
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 

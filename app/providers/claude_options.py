@@ -2,14 +2,13 @@
 
 import json
 import os
-import shlex
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autoclawd.app.domain.verdicts import Verdict
-from autoclawd.app.providers.claude_sandbox import CACHES, Reach, sandbox_for
+from autoclawd.app.providers.claude_sandbox import Reach, harmless, preamble_for, sandbox_for
 from autoclawd.app.providers.claude_servers import Server, configuration
 from autoclawd.app.providers.claude_service import Service
 from autoclawd.app.storage.home import write_atomically
@@ -20,13 +19,6 @@ if TYPE_CHECKING:
 TOOLS = ("Read", "Write", "Edit", "Bash", "Glob", "Grep", "AskUserQuestion", "WebFetch", "WebSearch")
 # Claude Code waits half a second before the first, and twice as long each time: about 16 s in all.
 RETRIES = 5
-
-_HARMLESS = {
-    *("PATH", "HOME", "USER", "LOGNAME", "SHELL", "TERM", "TZ", "TMPDIR", "LANG", "LC_ALL", "LC_CTYPE"),
-    *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"),
-    *("SYSTEMROOT", "COMSPEC", "PATHEXT", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP"),
-    *("JAVA_HOME", "GOROOT", "GOPATH", "CARGO_HOME", "RUSTUP_HOME", "PYENV_ROOT", "DOTNET_ROOT", "DEVELOPER_DIR"),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +70,7 @@ def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "Cla
     from claude_agent_sdk import ClaudeAgentOptions
 
     # The SDK adds our whole environment to the child's, so what it must not see has to be blanked.
-    basics = {name: value for name, value in environment.items() if name.upper() in _HARMLESS}
+    basics = harmless(environment)
     passed = {**basics, **job.reach.variables, **job.reach.keys, **_service_variables(job, basics)}
     blanked = {name: "" for name in (*os.environ, *environment) if name not in passed}
     private = {
@@ -89,8 +81,7 @@ def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "Cla
     # Read before each command. With no sandbox, nothing else would keep these from the shell.
     preamble = job.state_folder / "before-each-command.sh"
     preamble.parent.mkdir(exist_ok=True)
-    caches = " ".join(f"{name}={shlex.quote(str(scratch / name.lower()))}" for name in CACHES)
-    preamble.write_text(f"unset {' '.join(private)}\nexport {caches}\n", "utf-8")
+    preamble.write_text(f"unset {' '.join(private)}\n{preamble_for(job.reach)}", "utf-8")
     write_atomically(job.instructions_file, job.instructions.encode(errors="replace"))
     files = {"append-system-prompt-file": job.instructions_file}
     if job.servers:
@@ -130,8 +121,6 @@ def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "Cla
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
             "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
-            # `uv run` would otherwise try to rebuild the lent environment, with no network.
-            **({"UV_NO_SYNC": "1"} if job.reach.lent else {}),
         },
     )
 

@@ -1,5 +1,6 @@
 """What the shell of a run can see and reach."""
 
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 _TOOLCHAINS = (
     *(".local/bin", ".local/lib", ".local/share/mise", ".asdf", ".nix-profile"),
     *(".pyenv", ".local/share/uv/python", ".local/share/uv/tools", ".local/share/pipx/venvs", ".local/pipx/venvs"),
+    *(".local/share/pypoetry/venv", "Library/Application Support/pypoetry/venv"),
+    *("Library/Application Support/pipx/venvs", "Library/Application Support/fnm", "Library/Java", ".jdks"),
     *(".virtualenvs", ".local/share/virtualenvs", ".cache/pypoetry/virtualenvs", "Library/Caches/pypoetry/virtualenvs"),
     *("Library/Python", ".conda/envs", ".pixi/bin", ".pixi/envs"),
     *(
@@ -24,13 +27,21 @@ _TOOLCHAINS = (
     *(".rustup", ".cargo/bin", ".cargo/registry", ".cargo/git", "go/pkg", "go/bin", ".rbenv", ".gem/ruby"),
     *(".sdkman/candidates", ".m2/repository", ".gradle/wrapper", ".dotnet/sdk", ".nuget/packages", ".ghcup"),
 )
-# Test runners write to these, which are otherwise in the user's folder.
-CACHES = ("XDG_CACHE_HOME", "GOCACHE", "npm_config_cache")
+_HARMLESS = {
+    *("PATH", "HOME", "USER", "LOGNAME", "SHELL", "TERM", "TZ", "TMPDIR", "LANG", "LC_ALL", "LC_CTYPE"),
+    *("SSL_CERT_FILE", "SSL_CERT_DIR", "NODE_EXTRA_CA_CERTS", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"),
+    *("SYSTEMROOT", "COMSPEC", "PATHEXT", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP"),
+    *("JAVA_HOME", "GOROOT", "GOPATH", "CARGO_HOME", "RUSTUP_HOME", "PYENV_ROOT", "DOTNET_ROOT", "DEVELOPER_DIR"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reach:
-    """Beyond its working folder. `lent` are the project's dependency folders, and `keys` the granted variables."""
+    """Beyond its working folder. `lent` are the project's dependency folders, and `keys` the granted variables.
+
+    `programs` go first on the PATH. They and `exports` are for commands only: Claude Code itself has no sandbox, and
+    must start nothing that a run wrote.
+    """
 
     hidden: tuple[Path, ...]
     readable: tuple[Path, ...] = ()
@@ -39,6 +50,48 @@ class Reach:
     hosts: tuple[str, ...] = ()
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)
     variables: Mapping[str, str] = field(default_factory=dict, repr=False)
+    programs: tuple[Path, ...] = ()
+    exports: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shell:
+    """A run's shell, for whatever else has to start a command as a run would.
+
+    `variables` is its whole environment, and `preamble` is run before the command, inside the sandbox. The disk can be
+    read, except what is `hidden`; what is `readable` can be read even there.
+    """
+
+    variables: Mapping[str, str] = field(repr=False)
+    preamble: str
+    hidden: tuple[Path, ...]
+    readable: tuple[Path, ...]
+    writable: tuple[Path, ...]
+
+
+def shell_for(reach: Reach, folder: Path, scratch: Path, environment: Mapping[str, str]) -> Shell:
+    return Shell(
+        variables={**harmless(environment), **reach.variables, **reach.keys, "TMPDIR": str(scratch)},
+        preamble=preamble_for(reach),
+        hidden=reach.hidden,
+        readable=_readable(reach, folder, scratch),
+        writable=(folder, scratch, *reach.writable),
+    )
+
+
+def harmless(environment: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in environment.items() if name.upper() in _HARMLESS}
+
+
+def preamble_for(reach: Reach) -> str:
+    lines = [f"export {name}={shlex.quote(value)}" for name, value in reach.exports.items()]
+    lines += [f'export PATH={shlex.quote(str(folder))}:"$PATH"' for folder in reversed(reach.programs)]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _readable(reach: Reach, folder: Path, scratch: Path) -> tuple[Path, ...]:
+    toolchains = [place for name in _TOOLCHAINS if (place := Path.home() / name).is_dir()]
+    return tuple(dict.fromkeys((folder, scratch, *toolchains, *reach.readable, *reach.lent, *reach.writable)))
 
 
 def sandbox_for(reach: Reach, folder: Path, scratch: Path, unset: Iterable[str]) -> "SandboxSettings":
@@ -46,8 +99,7 @@ def sandbox_for(reach: Reach, folder: Path, scratch: Path, unset: Iterable[str])
 
     # Claude Code starts its own program inside the sandbox, and that is usually under the user's folder.
     program = Path(claude_agent_sdk.__file__).parent.resolve()
-    toolchains = [place for name in _TOOLCHAINS if (place := Path.home() / name).is_dir()]
-    readable = (folder, scratch, program, *toolchains, *reach.readable, *reach.lent, *reach.writable)
+    readable = (program, *_readable(reach, folder, scratch))
     # The sandbox sets the proxy variables and git's for itself, to send all traffic through its filter.
     own = ("_PROXY", "PWD", "GIT_SSH_COMMAND", "GIT_CONFIG_PARAMETERS")
     return {

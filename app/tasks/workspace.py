@@ -34,6 +34,7 @@ class Workspace:
         self.copy = folder / "copy"
         self.agent_state = folder / "claude"
         self.skills = folder / "skills"
+        self.caches = folder / "caches"
         self.applied, self.applying = folder / "applied.json", folder / "applying.json"
         self.snapshots = Snapshots(folder / "snapshots")
         self._baseline = Baseline(folder)
@@ -81,6 +82,10 @@ class Workspace:
     def lent(self) -> list[str]:
         """The dependency folders whose packages are links into the project, relative to it."""
         return _read_paths(self._lent)
+
+    def file_names(self) -> set[str]:
+        """Of the files that the copy began with, without their folders."""
+        return {path.rpartition("/")[2] for path in self._baseline.sizes()}
 
     def held_back(self) -> list[str]:
         """The project's secret files, relative to it."""
@@ -157,7 +162,7 @@ class Workspace:
             self.snapshots.sync()
         # The baseline goes first: without it there is no copy, whatever a crash leaves of the rest.
         self._baseline.remove()
-        for folder in (self.copy, self._rules, *self.folder.glob("tmp*")):
+        for folder in (self.copy, self.caches, self._rules, *self.folder.glob("tmp*")):
             remove_locked(folder)
         for file in (self._shelved, self._opened, self._lent, self._lent_secrets):
             file.unlink(missing_ok=True)
@@ -214,6 +219,7 @@ class Workspace:
 
     def _shelve(self) -> None:
         """Remove the files that the baseline can give back."""
+        remove_locked(self.caches)
         if self._shelved.exists():
             return
         unchanged = self._baseline.unchanged(self._present(), self.copy)

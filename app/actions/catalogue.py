@@ -7,7 +7,7 @@ from typing import Any
 
 from autoclawd.app.registry import Action
 
-_NOUNS = """talk search timeline world archive answers chat web cards tasks runs pill results todos learning
+_NOUNS = """talk search timeline world archive answers chat web cards tasks runs commits pill results todos learning
     workflows schedules judgement capabilities offers skills secrets webapps pages routines projects
     grants ledger hearing screen surroundings whatsapp settings setup app doctor""".split()
 

@@ -32,9 +32,13 @@ def tasks_run(
 
 
 @action(needs=Right.READ)
-def tasks_diff(context: Context, id: str) -> list[FileDiff]:
+def tasks_diff(
+    context: Context,
+    id: str,
+    whole: Annotated[bool, Field(description="With the unchanged lines too, unless a file is very long.")] = False,
+) -> list[FileDiff]:
     """Show what a task's run changed, file by file."""
-    return context.workshop.review.diff(id)
+    return context.workshop.review.diff(id, whole=whole)
 
 
 @action(needs=Right.READ)
@@ -49,9 +53,13 @@ def tasks_log(context: Context, id: str) -> TaskLog:
 
 
 @action(needs=Right.APPROVE)
-def tasks_apply(context: Context, id: str) -> Task:
+def tasks_apply(
+    context: Context,
+    id: str,
+    files: Annotated[list[str] | None, Field(description="Only this file of the diff. It can be repeated.")] = None,
+) -> Task:
     """Apply a finished task's changes to its project."""
-    return context.workshop.review.apply(id)
+    return context.workshop.review.apply(id, files)
 
 
 @action(needs=Right.APPROVE)

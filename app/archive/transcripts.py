@@ -11,6 +11,7 @@ from autoclawd import resources
 from autoclawd.app.domain.runs import ActivityKind
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.traces.sql import Sql
+from autoclawd.app.tasks.prompts import redo_in
 from autoclawd.app.tasks.workspace import Workspace
 
 # The values of these fields are ids, or come from closed sets.
@@ -115,6 +116,7 @@ def _in_message(text: str) -> Iterator[str]:
     """A prompt has the task as JSON, and around it our wording and the skills. Any other message is a reply."""
     if task := _TASK.search(text):
         yield from values_in(task[1])
+        yield from values_in(_TASK.findall(redo_in(text)))
         if text.startswith(_wording("run_task")):
             return
     for name in ("run_continue", "run_attached"):

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.projects import Autonomy
+from autoclawd.app.domain.runs import Run
 
 # Files that other programs execute or obey without the user starting them: hooks, CI, agent and editor
 # settings, and dependency manifests.
@@ -34,12 +36,15 @@ class ChangeKind(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Change:
+    """One that `is_left_out` was not among the files that were chosen for the last Apply."""
+
     path: str
     kind: ChangeKind
     added: int
     removed: int
     is_binary: bool
     is_link: bool
+    is_left_out: bool = False
 
     @property
     def is_sensitive(self) -> bool:
@@ -48,11 +53,24 @@ class Change:
 
 @dataclass(frozen=True)
 class FileDiff:
-    """It `is_stale` when the user has changed the file since the run's copy was made, so Apply has to merge."""
+    """It `is_stale` when the user has changed the file since the run's copy was made, so Apply has to merge.
+
+    A file that was `renamed_from` another stands for both, and counts only the lines that differ.
+    """
 
     change: Change
     patch: str
     is_stale: bool = False
+    renamed_from: str | None = None
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return (self.renamed_from, self.change.path) if self.renamed_from else (self.change.path,)
+
+
+def may_be_applied(status: Status, run: Run) -> bool:
+    """A task that is done because its diff was committed can still be applied."""
+    return status.may_become(Status.APPLIED) and (status is not Status.DONE or run.commit is not None)
 
 
 def may_apply_itself(changes: Iterable[Change], autonomy: Autonomy) -> bool:

@@ -51,7 +51,7 @@ _TRANSITIONS = {
     Status.REVIEW: {Status.APPLIED, Status.QUEUED, Status.DONE, *_SET_ASIDE},
     Status.APPLIED: {Status.UNDONE},
     Status.UNDONE: {Status.APPLIED, Status.QUEUED, Status.DISMISSED},
-    Status.DONE: {Status.QUEUED},
+    Status.DONE: {Status.QUEUED, Status.APPLIED},
     Status.FAILED: {Status.QUEUED, Status.DONE, *_SET_ASIDE},
     Status.INTERRUPTED: {Status.QUEUED, Status.DONE, *_SET_ASIDE},
     Status.CANCELLED: {Status.QUEUED, Status.DONE, Status.DISMISSED},

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from autoclawd.app.domain.commits import Commit, Start
 from autoclawd.app.domain.grants import Request
 from autoclawd.app.domain.lifecycle import Status
 
@@ -49,6 +50,8 @@ class Run:
     cap: Cap | None = None
     counted_usd: float = 0
     held_back: tuple[str, ...] = ()
+    start: Start | None = None
+    commit: Commit | None = None
 
 
 class ActivityKind(StrEnum):

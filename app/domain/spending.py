@@ -67,6 +67,7 @@ class Errand(StrEnum):
     MEND = "mend"
     KEY_TEST = "key_test"
     DOWNLOAD = "download"
+    PULL_REQUEST = "pull_request"
 
     @property
     def what(self) -> str:
@@ -88,6 +89,7 @@ _SENT = {
     Errand.VIDEO: "A request for a video that was linked in a WhatsApp chat",
     Errand.PHISHING: "A request for the list of phishing sites",
     Errand.MEND: "A routine's steps, and the words of the page where it stopped",
+    Errand.PULL_REQUEST: "A branch with a task's diff, and its commit message as a pull request",
     Errand.KEY_TEST: "Your key, to test it",
     Errand.DOWNLOAD: "A request for Ollama, or for its model",
     Errand.SEARCH: "A run's search words",

@@ -1,11 +1,12 @@
 """Runs, what they did, and what a stopped one needs in order to go on."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from sqlmodel import col, func, select
 
+from autoclawd.app.domain.commits import Commit, Start
 from autoclawd.app.domain.diffs import Change, ChangeKind
 from autoclawd.app.domain.grants import Access, Answer, Request
 from autoclawd.app.domain.lifecycle import Status
@@ -66,6 +67,8 @@ def run_of(row: RunRow) -> Run:
         cap=Cap(row.cap) if row.cap else None,
         counted_usd=row.counted_usd,
         held_back=tuple(row.held_back),
+        start=Start(**row.started_from) if row.started_from else None,
+        commit=Commit(**row.committed) if row.committed else None,
         started_at=row.started_at.astimezone(),
     )
 
@@ -113,7 +116,19 @@ class RunStore:
         self._update(id, prompt=prompt)
 
     def set_changes(self, id: str, changes: Iterable[Change]) -> None:
-        self._update(id, changes=[asdict(change) for change in changes])
+        """An earlier commit no longer stands for the diff."""
+        self._update(id, changes=[asdict(change) for change in changes], committed=None)
+
+    def set_left_out(self, id: str, paths: Container[str]) -> None:
+        with self._database.write() as session:
+            row = session.get_one(RunRow, id)
+            row.changes = [change | {"is_left_out": change["path"] in paths} for change in row.changes]
+
+    def set_start(self, id: str, start: Start | None) -> None:
+        self._update(id, started_from=asdict(start) if start else None)
+
+    def set_commit(self, id: str, commit: Commit) -> None:
+        self._update(id, committed=asdict(commit))
 
     def set_held_back(self, id: str, paths: Iterable[str]) -> None:
         self._update(id, held_back=list(paths))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from autoclawd.app.domain.commits import Start
 from autoclawd.app.tasks.edits import Edit, Presence, presence
 from autoclawd.app.tasks.entries import Content, Entry, are_alike, is_folder
 from autoclawd.app.tasks.git import git, split
@@ -30,6 +31,9 @@ class Checkout:
     @property
     def name(self) -> str:
         return f"the branch {self.branch!r}" if self.branch else f"the commit {(self.commit or '')[:8]}"
+
+    def as_start(self) -> Start | None:
+        return Start(branch=self.branch, commit=self.commit) if self.commit else None
 
     def is_elsewhere_than(self, other: "Checkout") -> bool:
         is_known = all(each.branch or each.commit for each in (self, other))

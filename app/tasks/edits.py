@@ -31,10 +31,10 @@ class Edit:
 class Conflict(UserError):
     """The folder has changes of its own where an edit is to go."""
 
-    def __init__(self, paths: Iterable[str]) -> None:
+    def __init__(self, paths: Iterable[str], cure: str = "Take yours back, and try again.") -> None:
+        self.paths = sorted(paths)
         super().__init__(
-            f"Your own changes conflict with this one in {named(paths)}, so nothing was changed. "
-            "Take yours back, or run the task again on the files as they are."
+            f"Your own changes conflict with this one in {named(self.paths)}, so nothing was changed. {cure}"
         )
 
 

@@ -25,6 +25,7 @@ from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.system.keys import Keys
 from autoclawd.app.tasks import prompts
 from autoclawd.app.tasks.attachments import Attachments
+from autoclawd.app.tasks.branches import Checkout
 from autoclawd.app.tasks.git import printable
 from autoclawd.app.tasks.held_back import hidden_around, is_readable, lent_secrets
 from autoclawd.app.tasks.policy import Bounds, Policy
@@ -142,6 +143,7 @@ class Outfitter:
             Workspace(self.home.runs / earlier.id).remove()
         if project:
             self.runs.note(task.runs[-1].id, f"Copying {project.name}")
+            self.runs.set_start(task.runs[-1].id, Checkout.of(project.path).as_start())
         workspace.create(project.path if project else None, lends_dependencies=is_sandboxed)
 
     def _follow_recipe(self, task: Task, workspace: Workspace) -> Task:
@@ -149,7 +151,8 @@ class Outfitter:
             return task
         kit = self.kit(task, workspace.skills)
         write_files(workspace.skills, kit.files)
-        self.runs.set_prompt(task.runs[-1].id, self.prompt(task) + kit.prompt)
+        earlier = prompts.redo_in(self.runs.brief(task.runs[-1].id).prompt)
+        self.runs.set_prompt(task.runs[-1].id, self.prompt(task) + kit.prompt + earlier)
         return self.tasks.amend(task.id, recipe=asdict(kit.recipe))
 
     def _reach(self, task: Task, bounds: Bounds, shown: tuple[Path, ...], lent: tuple[Path, ...]) -> Reach:

@@ -12,6 +12,7 @@ from autoclawd.app.domain.tasks import Task
 
 PROJECT_NOTES_CHARACTERS = 40_000
 TALK_CHARACTERS = 600
+EARLIER_DIFF_CHARACTERS = 60_000
 HELD_BACK_NAMED = 50
 
 
@@ -37,6 +38,18 @@ def task_prompt(task: Task, talk: Iterable[Observation], facts: Iterable[Fact], 
     more = {name: value for name, value in {"remembered": known, "screen": shown}.items() if value}
     given = json.dumps(described(task, talk) | more, indent=2, ensure_ascii=False)
     return Template(resources.prompt("run_task")).substitute(task=given)
+
+
+def redo(asked: Sequence[str], patch: str) -> str:
+    earlier = {"earlier_diff": patch[:EARLIER_DIFF_CHARACTERS], "asked_since": asked}
+    given = json.dumps(earlier, indent=2, ensure_ascii=False)
+    return "\n" + Template(resources.prompt("run_redo")).substitute(earlier=given)
+
+
+def redo_in(prompt: str) -> str:
+    """The end of a prompt that `redo` wrote, if there is one."""
+    opening = resources.prompt("run_redo").splitlines()[0]
+    return "".join(prompt.partition(f"\n{opening}\n")[1:])
 
 
 def attached(files: Iterable[Path]) -> str:

@@ -1,20 +1,22 @@
 """A finished run's diff: showing it, applying it and taking it back."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from autoclawd.app.domain.diffs import FileDiff
+from autoclawd.app.domain.diffs import FileDiff, may_be_applied
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Publish
 from autoclawd.app.storage.projects import ProjectStore
+from autoclawd.app.storage.runs import RunStore
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks.branches import Checkout, is_committed, other_holders
+from autoclawd.app.tasks.choosing import chosen_edits, of_files
 from autoclawd.app.tasks.edits import Conflict, Edit, Presence, fit, named, presence, with_earlier
-from autoclawd.app.tasks.entries import is_folder, read_entry
+from autoclawd.app.tasks.entries import read_entry
 from autoclawd.app.tasks.journal import Journal
 from autoclawd.app.tasks.listing import folders_of
 from autoclawd.app.tasks.outward_links import refuse_outward_links
@@ -26,27 +28,34 @@ from autoclawd.app.tasks.workspace import Workspace
 class Review:
     """The only part that writes to a project. `lock` is also held by whoever else changes a resting run's folder."""
 
-    def __init__(self, tasks: TaskStore, projects: ProjectStore, runs_folder: Path, publish: Publish) -> None:
+    def __init__(
+        self, tasks: TaskStore, runs: RunStore, projects: ProjectStore, runs_folder: Path, publish: Publish
+    ) -> None:
         self._tasks = tasks
+        self._runs = runs
         self._projects = projects
         self._runs_folder = runs_folder
         self._writes = JournalledWrites(tasks, runs_folder, publish)
         self.lock = threading.RLock()
 
-    def diff(self, id: str) -> list[FileDiff]:
+    def diff(self, id: str, *, whole: bool = False) -> list[FileDiff]:
         task = self._tasks.get(id)
         if not task.changes:
             return []
-        if task.project_id and task.status.may_become(Status.APPLIED):
-            return self._workspace(task).snapshots.diff(self._projects.get(task.project_id).path)
-        return self._workspace(task).snapshots.diff()
+        if task.project_id and may_be_applied(task.status, task.runs[-1]):
+            return self._workspace(task).snapshots.diff(self._projects.get(task.project_id).path, whole=whole)
+        return self._workspace(task).snapshots.diff(whole=whole)
 
-    def apply(self, id: str) -> Task:
+    def apply(self, id: str, files: Collection[str] | None = None) -> Task:
         with self.lock:
             task = self._tasks.get(id)
-            if not task.status.may_become(Status.APPLIED):
+            if not (task.runs and may_be_applied(task.status, task.runs[-1])):
                 raise UserError(f"That task's status is {task.status}. Only a diff in review can be applied.")
-            return self._apply(task, "")
+            try:
+                return self._apply(task, "", files=files)
+            except Conflict as conflict:
+                cure = f"Have it redone on your current files, from its card or with: autoclawd tasks redo {task.id}"
+                raise Conflict(conflict.paths, cure) from None
 
     def apply_unasked(self, id: str) -> Task:
         """For a run that has just ended. It passes through review without anyone seeing it wait there."""
@@ -66,8 +75,9 @@ class Review:
                 raise UserError(f"The record of that Apply is gone ({workspace.applied}). Take it out by hand.")
             if not applied.edits:
                 # Apply found nothing to write, and yet the change has to be gone for the task to be undone.
-                applied = replace(applied, edits=workspace.snapshots.edits())
-                if len(_lacking(applied.edits, folder)) < len(_of_files(applied.edits)):
+                files = [change.path for change in task.changes if not change.is_left_out]
+                applied = replace(applied, edits=chosen_edits(workspace.snapshots.edits(), files))
+                if len(_lacking(applied.edits, folder)) < len(of_files(applied.edits)):
                     raise UserError(
                         "The project had this change before Apply, which wrote nothing. Take it out by hand."
                     )
@@ -95,10 +105,13 @@ class Review:
         """The tasks whose snapshots are needed to take a write back."""
         return self._writes.unfinished()
 
-    def _apply(self, task: Task, reason: str, *by_way_of: Status) -> Task:
+    def _apply(self, task: Task, reason: str, *by_way_of: Status, files: Collection[str] | None = None) -> Task:
         folder, workspace = self._folder(task), self._workspace(task)
         self.settle(task)
-        wanted = workspace.snapshots.edits()
+        wanted = chosen_edits(everything := workspace.snapshots.edits(), files)
+        left_out = {*task.files} - {*files} if files else set()
+        if left_out:
+            reason = f"Only the files that you chose were applied. Left out: {named(left_out)}."
         refuse_outward_links(wanted, folder)
         journal = Journal(
             task_id=task.id,
@@ -109,14 +122,15 @@ class Review:
             edits=fit(wanted, folder),
         )
         # After a restore or a checkout, the project can still hold what an earlier Apply of this task wrote.
-        paths = {edit.path for edit in wanted}
+        paths = {edit.path for edit in everything}
         paths |= folders_of(paths)
         earlier = record.edits if (record := self._record(workspace)) else ()
         undoable = with_earlier(journal.edits, (edit for edit in earlier if edit.path in paths), folder)
-        if own := {edit.path for edit in _of_files(wanted)} - {edit.path for edit in undoable}:
+        if own := {edit.path for edit in of_files(wanted)} - {edit.path for edit in undoable}:
             reason = f"{reason} The project already had the change in {named(own)}, so Undo leaves it there.".strip()
         workspace.snapshots.keep(side for edit in undoable for side in (edit.before, edit.after))
         replace(journal, edits=undoable).save(workspace.applying)
+        self._runs.set_left_out(task.runs[-1].id, left_out)
         return self._carry_out(journal, workspace, reason, *by_way_of)
 
     def _carry_out(self, journal: Journal, workspace: Workspace, reason: str, *by_way_of: Status) -> Task:
@@ -142,13 +156,9 @@ class Review:
         return self._projects.get(task.project_id).existing_folder()
 
 
-def _of_files(edits: Sequence[Edit]) -> list[Edit]:
-    return [edit for edit in edits if any(side and not is_folder(side) for side in (edit.before, edit.after))]
-
-
 def _lacking(edits: Sequence[Edit], folder: Path) -> list[Edit]:
     """Those whose change is not in the folder's files."""
-    return [edit for edit in _of_files(edits) if presence(edit, read_entry(folder, edit.path)) is Presence.ABSENT]
+    return [edit for edit in of_files(edits) if presence(edit, read_entry(folder, edit.path)) is Presence.ABSENT]
 
 
 def _taking_back(applied: Journal, lacking: Sequence[Edit], folder: Path, checkout: Checkout) -> list[Edit]:

@@ -163,7 +163,7 @@ class Runner:
                 request=outcome.request,
                 questions=outcome.questions,
                 cap=outcome.cap or (run.cap if outcome.ending in (Ending.FAILED, Ending.STOPPED) else None),
-                summary=outcome.text if outcome.ending is Ending.FINISHED else run.summary,
+                summary=_summary(task, outcome),
                 cost_usd=cost,
                 reported_usd=reported,
                 seconds=time.monotonic() - started,
@@ -231,6 +231,16 @@ class Runner:
             if task.status is Status.RUNNING or _run_to_continue(task):
                 self.runs.set_status(task.runs[-1].id, conclusion.status)
             self.tasks.move(id, conclusion.status, conclusion.reason, conclusion.needs)
+
+
+def _summary(task: Task, outcome: Outcome) -> str:
+    """A diff's summary tells of all of it, so a follow-up adds to it. A result in words is replaced."""
+    earlier = task.runs[-1].summary
+    if outcome.ending is not Ending.FINISHED:
+        return earlier
+    if task.is_standalone or task.is_question or not task.changes:
+        return outcome.text
+    return earlier if earlier.endswith(outcome.text) else f"{earlier}\n\n{outcome.text}".strip()
 
 
 def _run_to_continue(task: Task) -> Run | None:

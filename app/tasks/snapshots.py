@@ -6,6 +6,7 @@ They are all that the diff, Apply and Undo need, so they outlive the run's copy.
 import os
 import stat
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +19,9 @@ from autoclawd.app.tasks.git import STREAMING, TEXT_BYTES, git, git_pieces, join
 from autoclawd.app.tasks.listing import ALWAYS_IGNORED
 from autoclawd.app.tasks.room import require_room
 
-PATCH_CHARACTERS = 200_000
+PATCH_CHARACTERS = 1_000_000
+# A patch with every unchanged line is given only up to this size.
+WHOLE_CHARACTERS = 300_000
 
 _BASE, _RESULT = "refs/base", "refs/result"
 # Snapshots hold exact bytes, whatever the project's own .gitattributes asks for.
@@ -69,12 +72,23 @@ class Snapshots:
     def changes(self) -> list[Change]:
         return [change for _, change in self._changes()]
 
-    def diff(self, project: Path | None = None) -> list[FileDiff]:
+    def diff(self, project: Path | None = None, *, whole: bool = False) -> list[FileDiff]:
         """Given the project, files that have changed there since the copy was made are marked."""
         stale = set()
         if project:
             stale = {edit.path for edit in self.edits() if not are_alike(read_entry(project, edit.path), edit.before)}
-        return [FileDiff(change, self._patch(path), path in stale) for path, change in self._changes()]
+        renames = self._renames()
+        gone = {old for old, _, _ in renames.values()}
+        files = []
+        for path, change in self._changes():
+            if path in renames:
+                old, added, removed = renames[path]
+                moved = replace(change, kind=ChangeKind.MODIFIED, added=added, removed=removed)
+                is_stale = not stale.isdisjoint((old, path))
+                files.append(FileDiff(moved, self._patch((old, path), whole), is_stale, printable(old)))
+            elif path not in gone:
+                files.append(FileDiff(change, self._patch((path,), whole), path in stale))
+        return files
 
     def edits(self) -> list[Edit]:
         """The run's changes with their bytes. A folder is added or removed if only new or only old files changed."""
@@ -160,9 +174,23 @@ class Snapshots:
         fields = split(self._git(*self._comparing("-z", *options)))
         return [(path, facts.lstrip(":").split()) for facts, path in zip(fields[::2], fields[1::2], strict=True)]
 
-    def _patch(self, path: str) -> str:
-        only = (f":(literal){path}", f":(literal,exclude){path}/")
-        patch = self._git(*self._comparing("--patch"), *only).decode(errors="replace")
+    def _renames(self) -> dict[str, tuple[str, int, int]]:
+        """By new path: the old one, and the lines that were added and removed."""
+        fields = split(self._git(*self._comparing("-z", "--numstat", "--find-renames", "--diff-filter=R")))
+        renames = {}
+        for counts, old, new in zip(fields[::3], fields[1::3], fields[2::3], strict=True):
+            added, removed = map(int, counts.replace("-", "0").split())
+            # A patch is asked for by path, which cannot tell a file from the folder that took its place.
+            if not (new.startswith(f"{old}/") or old.startswith(f"{new}/")):
+                renames[new] = (old, added, removed)
+        return renames
+
+    def _patch(self, paths: tuple[str, ...], whole: bool) -> str:
+        only = [pattern for path in paths for pattern in (f":(literal){path}", f":(literal,exclude){path}/")]
+        context = f"--unified={WHOLE_CHARACTERS if whole else 3}"
+        patch = self._git(*self._comparing("--find-renames", context), *only).decode(errors="replace")
+        if whole and len(patch) > WHOLE_CHARACTERS:
+            return self._patch(paths, whole=False)
         if len(patch) <= PATCH_CHARACTERS:
             return patch
         return patch[: patch.rfind("\n", 0, PATCH_CHARACTERS) + 1] + "\\ The rest is too long to show.\n"

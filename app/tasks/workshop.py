@@ -29,6 +29,7 @@ from autoclawd.app.tasks.review import Review
 from autoclawd.app.tasks.tidying import Tidying
 
 if TYPE_CHECKING:
+    from autoclawd.app.tasks.delivery import Delivery
     from autoclawd.app.tasks.outfitter import Outfitter
     from autoclawd.app.tasks.runner import Runner
 
@@ -53,7 +54,7 @@ class Workshop:
         tasks, projects = TaskStore(database), ProjectStore(database)
         self.runs, self.grants = RunStore(database), GrantStore(database)
         self.board = Board(tasks, self.runs, projects, self.grants)
-        self.review = Review(tasks, projects, home.runs, bus.publish)
+        self.review = Review(tasks, self.runs, projects, home.runs, bus.publish)
         observations = ObservationStore(database)
         self.attachments = Attachments(tasks, home.attachments)
         self.handovers = Handovers(home, tasks, self.runs, projects, self.review, platform, environment)
@@ -103,7 +104,22 @@ class Workshop:
                 review=self.review,
             )
 
-        self.outfitter = outfitter
+        @once
+        def delivery() -> "Delivery":
+            from autoclawd.app.tasks.delivery import Delivery
+
+            return Delivery(
+                tasks=tasks,
+                runs=self.runs,
+                projects=projects,
+                review=self.review,
+                runs_folder=home.runs,
+                environment=environment,
+                prompt=lambda task: outfitter().prompt(task),
+                note_departure=ledger.note,
+            )
+
+        self.outfitter, self.delivery = outfitter, delivery
         self.queue = RunQueue(runner, self.tidying, self.review, tasks, settings, bus, only_new=not is_app)
 
     def recover(self) -> None:

@@ -63,7 +63,7 @@ GROUPS = {
 }
 # These wait for the run that they start.
 _STARTERS = {f"tasks_{verb}" for verb in ("add", "run", "retry", "allow", "deny", "reply", "answer", "continue")}
-_STARTERS |= {"skills_run", "capabilities_run", "offers_accept"}
+_STARTERS |= {"tasks_redo", "skills_run", "capabilities_run", "offers_accept"}
 _WORKFLOW_STARTERS = {"workflows_run", "workflows_resume"}
 _DOWNLOADS = {"setup_speech", "ollama_install", "ollama_pull"}
 _JSON = inspect.Parameter(

@@ -41,6 +41,8 @@ def _task(task: Json) -> None:
     rows += [("result", run["summary"]) for run in task["runs"][-1:]]
     rows += [("file", f"{each['path']} +{each['added']} -{each['removed']}") for each in task["changes"]]
     rows += [("held back", ", ".join(run["held_back"])) for run in task["runs"][-1:]]
+    if commit := task["runs"] and task["runs"][-1]["commit"]:
+        rows += [("branch", commit["branch"]), ("pull request", commit["pull_request"])]
     rows += [("cost", f"${task['cost_usd']:.2f}" if task["runs"] else "")]
     table(row for row in rows if row[1])
 

@@ -118,6 +118,8 @@ class RunRow(Row, table=True):
     summary: str = ""
     changes: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
     held_back: list[str] = Field(default_factory=list, sa_type=JSON, sa_column_kwargs={"server_default": "[]"})
+    started_from: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    committed: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     cost_usd: float = 0
     counted_usd: float = 0
     # Claude Code's own total for the session, which also prices turns on a local model.

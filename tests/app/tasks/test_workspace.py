@@ -71,7 +71,7 @@ def test_the_diff_counts_lines_and_marks_binary_files_and_links(desk, tmp_path):
 
     files = desk.review.diff(desk.finish(shop, change))
 
-    assert [tuple(vars(file.change).values()) for file in files] == [
+    assert [tuple(vars(file.change).values())[:6] for file in files] == [
         ("a.txt", "modified", 2, 1, False, False),
         ("b.bin", "modified", 0, 0, True, False),
         ("c.txt", "deleted", 0, 1, False, False),
@@ -91,7 +91,7 @@ def test_a_file_that_became_a_folder_has_a_patch_of_its_own(desk, tmp_path):
 
 
 def test_a_very_long_patch_is_cut_short(desk, tmp_path):
-    id = desk.finish(make_project(tmp_path / "shop"), lambda copy: write_files(copy, {"big": "line\n" * 100_000}))
+    id = desk.finish(make_project(tmp_path / "shop"), lambda copy: write_files(copy, {"big": "line\n" * 200_000}))
     assert desk.review.diff(id)[0].patch.endswith("+line\n\\ The rest is too long to show.\n")
 
 

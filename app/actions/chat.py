@@ -78,7 +78,7 @@ def chat_remove(context: Context, id: str) -> None:
 @action(needs=Right.APPROVE)
 def chat_model(context: Context) -> ChatModel:
     """Show which model would answer, or why none would, and the providers that have a key."""
-    with_keys = tuple(str(each) for each in Provider if context.keys.get(each))
+    with_keys = tuple(str(each) for each in Provider if context.keys.status(each).source)
     try:
         service = context.chat.service()
     except ChatFailed as error:

@@ -18,7 +18,6 @@ from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.registry import action
 from autoclawd.app.system.browsers import browser_program
-from autoclawd.app.system.keys import NO_KEY, Provider
 
 
 @dataclass(frozen=True)
@@ -75,9 +74,7 @@ def _claude_code(context: Context) -> str:
 
 
 def _key(context: Context) -> str:
-    if source := context.keys.status(Provider.ANTHROPIC).source:
-        return f"From the {source}. It was not tried."
-    raise UserError(NO_KEY)
+    return context.setup().probe_runs(context.keys)
 
 
 def _sandbox(context: Context) -> str:

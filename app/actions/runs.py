@@ -85,7 +85,7 @@ def tasks_answer(
 
 @action(needs=Right.APPROVE)
 def tasks_continue(context: Context, id: str) -> Task:
-    """Let a run that stopped at a cap go on, with its caps renewed."""
+    """Let a run that stopped at a cap, or failed part of the way, go on, with its caps renewed."""
     context.ledger.require_for_run(0)
     return context.workshop.board.go_on(id)
 

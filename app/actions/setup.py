@@ -39,7 +39,10 @@ def setup_microphone(
 @action(needs=Right.CONFIGURE)
 def setup_key(context: Context, key: SecretStr) -> KeyStatus:
     """Test an Anthropic key, and keep it in the system keyring. With no keyring, the app holds it until it quits."""
-    context.setup().test_key(secret := checked_key(key.get_secret_value()))
+    from autoclawd.app.providers.anthropic_credentials import Credentials
+
+    secret = checked_key(key.get_secret_value())
+    context.setup().test_key(Credentials(key=secret))
     try:
         context.keys.set(Provider.ANTHROPIC, secret)
     except UserError:
@@ -82,10 +85,15 @@ def setup_cancel(context: Context, job: Job) -> None:
 @action(needs=Right.CONFIGURE)
 def keys_test(context: Context) -> KeyStatus:
     """Ask Anthropic whether it accepts the key in use. This costs nothing."""
-    if not (key := context.keys.get(Provider.ANTHROPIC)):
+    status, credentials = context.keys.status(Provider.ANTHROPIC), context.setup().credentials(context.keys)
+    if credentials is None and status.cloud:
+        raise UserError(f"Runs go through {status.cloud}, which has no free test. Run a task to try it.")
+    if credentials is None:
         raise UserError(NO_KEY)
-    context.setup().test_key(checked_key(key))
-    return context.keys.status(Provider.ANTHROPIC)
+    for secret in filter(None, (credentials.key, credentials.token)):
+        checked_key(secret)
+    context.setup().test_key(credentials)
+    return status
 
 
 @action(needs=Right.CONFIGURE)

@@ -81,9 +81,13 @@ class Grant:
 
 @dataclass(frozen=True, kw_only=True)
 class McpServer:
-    """One of the user's own. `starts` is its program or host, without arguments, which may hold secrets."""
+    """One of the user's own. `starts` is its program or host, without arguments, which may hold secrets.
+
+    With a `project`, it is of Claude Code's local scope, and only that project's runs can have it.
+    """
 
     name: str
     source: str
     starts: str
     grants: tuple[Grant, ...]
+    project: str | None = None

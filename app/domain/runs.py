@@ -10,9 +10,12 @@ from autoclawd.app.domain.lifecycle import Status
 
 
 class Cap(StrEnum):
+    """What cut a run short: one of its limits, or a failure of the API or of Claude Code."""
+
     MONEY = "money"
     TURNS = "turns"
     TIME = "time"
+    FAILURE = "failure"
 
 
 @dataclass(frozen=True)
@@ -60,6 +63,7 @@ class ActivityKind(StrEnum):
     OUTPUT = "output"
     NOTE = "note"
     RETRY = "retry"
+    WAIT = "wait"
 
 
 @dataclass(frozen=True)

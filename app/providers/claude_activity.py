@@ -11,6 +11,7 @@ from autoclawd.app.providers.claude_options import Job
 
 ACTIVITY_CHARACTERS = 2000
 _SUBJECTS = ("command", "file_path", "pattern", "url", "query", "target")
+_RETRY_CAUSES = {429: "is limiting this account", 529: "is overloaded"}
 
 
 def steps(blocks: Iterable[sdk.ContentBlock]) -> Iterator[tuple[ActivityKind, str]]:
@@ -29,18 +30,21 @@ def steps(blocks: Iterable[sdk.ContentBlock]) -> Iterator[tuple[ActivityKind, st
 
 def retry_note(data: Mapping[str, Any]) -> str:
     seconds = max(1, round(data.get("retry_delay_ms", 0) / 1000))
-    return f"The API failed ({data.get('error_status') or 'no connection'}). Trying again in {seconds} s."
+    status = data.get("error_status")
+    cause = _RETRY_CAUSES.get(status or 0, "failed") if status else "did not answer"
+    count = f" ({data['attempt']} of {data['max_retries']})" if {"attempt", "max_retries"} <= data.keys() else ""
+    return f"The API {cause}{f' ({status})' if status else ''}. Trying again in {seconds} s{count}."
 
 
 def server_faults(start: Mapping[str, Any]) -> Iterator[str]:
     for server in start.get("mcp_servers", ()):
-        if server["status"] in ("failed", "needs-auth"):
+        if server["status"] in ("failed", "needs-auth", "pending"):
             yield f"The MCP server {server['name']} did not start ({server['status']}). The run goes on without it."
 
 
 def without_keys(text: str, job: Job) -> str:
-    """A granted key may be printed by a command, and must not reach our database that way."""
-    for name, key in job.reach.keys.items():
+    """A command may print a granted key, and a gateway may quote the run's own. Neither may reach our database."""
+    for name, key in (*job.reach.keys.items(), *job.service.secrets):
         text = text.replace(key, f"${name}")
     return text.encode(errors="replace").decode()
 

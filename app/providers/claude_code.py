@@ -26,7 +26,10 @@ class Ending(Enum):
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
-    """`text` is Claude's summary, or the cause of an early end. `cost_usd` is the whole session's, if known."""
+    """`text` is Claude's summary, or the cause of an early end. `cost_usd` is the whole session's, if known.
+
+    `warning` says why work that ended by itself may not be whole.
+    """
 
     ending: Ending
     text: str = ""
@@ -36,6 +39,7 @@ class Outcome:
     questions: tuple[Question, ...] = ()
     cap: Cap | None = None
     refusals: int = 0
+    warning: str = ""
 
 
 class ClaudeCode:

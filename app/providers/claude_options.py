@@ -5,20 +5,21 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from string import Template
 from typing import TYPE_CHECKING, Any
 
+from autoclawd import resources
 from autoclawd.app.domain.verdicts import Verdict
 from autoclawd.app.providers.claude_sandbox import Reach, harmless, preamble_for, sandbox_for
 from autoclawd.app.providers.claude_servers import Server, configuration
 from autoclawd.app.providers.claude_service import Service
+from autoclawd.app.providers.claude_waiting import clock_variables
 from autoclawd.app.storage.home import write_atomically
 
 if TYPE_CHECKING:
     from claude_agent_sdk import ClaudeAgentOptions
 
 TOOLS = ("Read", "Write", "Edit", "Bash", "Glob", "Grep", "AskUserQuestion", "WebFetch", "WebSearch")
-# Claude Code waits half a second before the first, and twice as long each time: about 16 s in all.
-RETRIES = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,10 +72,11 @@ def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "Cla
 
     # The SDK adds our whole environment to the child's, so what it must not see has to be blanked.
     basics = harmless(environment)
-    passed = {**basics, **job.reach.variables, **job.reach.keys, **_service_variables(job, basics)}
+    passed = {**basics, **job.reach.variables, **job.reach.keys, **_direct_route(job.service, basics)}
     blanked = {name: "" for name in (*os.environ, *environment) if name not in passed}
     private = {
-        "ANTHROPIC_API_KEY": job.service.key,
+        **job.service.variables,
+        **clock_variables(job.service, job.max_seconds, environment),
         # Claude Code itself runs git outside the sandbox, and git obeys any .git/config that a run makes.
         "GIT_DIR": str(job.state_folder / "no-repository"),
     }
@@ -82,7 +84,9 @@ def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "Cla
     preamble = job.state_folder / "before-each-command.sh"
     preamble.parent.mkdir(exist_ok=True)
     preamble.write_text(f"unset {' '.join(private)}\n{preamble_for(job.reach)}", "utf-8")
-    write_atomically(job.instructions_file, job.instructions.encode(errors="replace"))
+    # Claude Code names the folder in a second system message, which some of Ollama's models are never shown.
+    folder = Template(resources.prompt("run_folder")).substitute(folder=job.folder)
+    write_atomically(job.instructions_file, (job.instructions + folder).encode(errors="replace"))
     files = {"append-system-prompt-file": job.instructions_file}
     if job.servers:
         files["mcp-config"] = job.servers_file
@@ -117,7 +121,6 @@ def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "Cla
             "CLAUDE_ENV_FILE": str(preamble),
             "CLAUDE_CODE_TMPDIR": str(scratch),
             "CLAUDE_CODE_ENTRYPOINT": "sdk-py",
-            "CLAUDE_CODE_MAX_RETRIES": str(RETRIES),
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",
             "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
@@ -125,16 +128,7 @@ def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "Cla
     )
 
 
-def _service_variables(job: Job, basics: Mapping[str, str]) -> dict[str, str]:
-    service = job.service
-    if not service.is_ollama:
-        return {"ANTHROPIC_BASE_URL": service.url}
-    # A proxy named in the environment must not see what was meant to stay local.
+def _direct_route(service: Service, basics: Mapping[str, str]) -> dict[str, str]:
+    """A proxy named in the environment must not see what was meant to stay local."""
     direct = ",".join(filter(None, [basics.get("no_proxy") or basics.get("NO_PROXY"), service.host]))
-    return {
-        "ANTHROPIC_BASE_URL": service.url,
-        "ANTHROPIC_DEFAULT_HAIKU_MODEL": service.model,
-        "API_TIMEOUT_MS": str(round(job.max_seconds * 1000) + 60_000),
-        "NO_PROXY": direct,
-        "no_proxy": direct,
-    }
+    return {"NO_PROXY": direct, "no_proxy": direct} if service.is_ollama else {}

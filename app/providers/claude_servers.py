@@ -32,9 +32,12 @@ class _Remote(BaseModel):
 
 @dataclass(frozen=True)
 class Server:
+    """One of Claude Code's local scope serves one project only, and starts in `folder`, for which it was added."""
+
     name: str
     source: str
     config: _Program | _Remote = field(repr=False)
+    folder: Path | None = None
 
     @property
     def starts(self) -> str:
@@ -51,33 +54,52 @@ def _plain(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9-]+", "_", name).strip("_")
 
 
-def discover(environment: Mapping[str, str]) -> dict[str, Server]:
-    """By name; Claude Code's comes first. Ours is left out, since through it a run could read every project."""
-    files = {
-        "Claude Code": Path(environment.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json",
-        "Claude Desktop": claude_desktop_settings(environment),
-    }
+def discover(environment: Mapping[str, str], project: Path | None = None) -> dict[str, Server]:
+    """By name: Claude Code's for this project, its others, and then Claude Desktop's.
+
+    Ours is left out, since through it a run could read every project.
+    """
+    claude_code = _settings(Path(environment.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json")
+    scopes: list[tuple[str, Any, Path | None]] = [
+        *(("Claude Code", settings, folder) for folder, settings in _local_scopes(claude_code, project)),
+        ("Claude Code", claude_code, None),
+        ("Claude Desktop", _settings(claude_desktop_settings(environment)), None),
+    ]
     found: dict[str, Server] = {}
-    for source, file in files.items():
-        for name, entry in _entries(file):
+    for source, settings, folder in scopes:
+        for name, entry in _section(settings, "mcpServers").items():
             try:
                 config = (_Program if "command" in entry else _Remote).model_validate(entry)
             except (ValidationError, TypeError):
-                log.warning("An MCP server in %s is of an unknown form", file)
+                log.warning("An MCP server of %s is of an unknown form", source)
                 continue
             if _plain(name).lower() not in ("", OURS) and _plain(name) not in map(_plain, found):
-                found[name] = Server(name, source, config)
+                found[name] = Server(name, source, config, folder)
     return found
 
 
-def _entries(file: Path) -> list[tuple[str, Any]]:
+def _local_scopes(settings: Any, project: Path | None) -> list[tuple[Path, Any]]:
+    """Claude Code files a project's servers under the root of its repository, or else under its folder."""
+    if project is None:
+        return []
+    root = next((each for each in (project, *project.parents) if (each / ".git").exists()), project)
+    by_folder = {Path(folder): scope for folder, scope in _section(settings, "projects").items()}
+    return [(folder, by_folder[folder]) for folder in dict.fromkeys((project, root)) if folder in by_folder]
+
+
+def _settings(file: Path) -> Any:
     try:
-        return list(json.loads(file.read_bytes()).get("mcpServers", {}).items())
+        return json.loads(file.read_bytes())
     except FileNotFoundError:
-        return []
-    except (OSError, ValueError, AttributeError):
+        return {}
+    except (OSError, ValueError):
         log.warning("%s cannot be read, so its MCP servers are left out", file)
-        return []
+        return {}
+
+
+def _section(settings: Any, name: str) -> dict[str, Any]:
+    section = settings.get(name) if isinstance(settings, dict) else None
+    return section if isinstance(section, dict) else {}
 
 
 def configuration(servers: Iterable[Server], environment: Mapping[str, str], basics: Iterable[str]) -> str:
@@ -88,15 +110,17 @@ def configuration(servers: Iterable[Server], environment: Mapping[str, str], bas
         text = text if isinstance(text, str) else json.dumps(text)
         return re.sub(r"\$\{(\w+)(?::-([^}]*))?\}", lambda name: environment.get(name[1]) or name[2] or "", text)
 
-    def entry(config: _Program | _Remote) -> dict[str, Any]:
+    def entry(server: Server) -> dict[str, Any]:
+        config = server.config
         if isinstance(config, _Remote):
             headers = {name: filled(value) for name, value in config.headers.items()}
             return {"type": config.type, "url": filled(config.url), "headers": headers}
         launcher = ["-P", "-m", "autoclawd.app.system.launcher", ",".join([*basics, *config.env])]
+        folder = str(server.folder or Path.home())
         return {
             "command": sys.executable,
-            "args": [*launcher, *map(filled, [config.command, *config.args])],
+            "args": [*launcher, folder, *map(filled, [config.command, *config.args])],
             "env": {name: filled(value) for name, value in config.env.items()},
         }
 
-    return json.dumps({"mcpServers": {_plain(server.name): entry(server.config) for server in servers}})
+    return json.dumps({"mcpServers": {_plain(server.name): entry(server) for server in servers}})

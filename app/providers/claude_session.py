@@ -15,23 +15,22 @@ import claude_agent_sdk as sdk
 import psutil
 
 from autoclawd.app.domain.grants import Request
-from autoclawd.app.domain.runs import ActivityKind, Cap
+from autoclawd.app.domain.runs import Cap
 from autoclawd.app.domain.verdicts import Allowed, Asked, Refused, Verdict
-from autoclawd.app.providers.claude_activity import activity, retry_note, server_faults, steps, without_keys
+from autoclawd.app.providers.claude_activity import without_keys
 from autoclawd.app.providers.claude_code import Ending, Outcome, Report
+from autoclawd.app.providers.claude_faults import declined
 from autoclawd.app.providers.claude_options import Job, options_for
+from autoclawd.app.providers.claude_progress import Progress
 from autoclawd.app.providers.claude_servers import OURS
 from autoclawd.app.providers.claude_tools import server_of
+from autoclawd.app.providers.ollama import ModelUnavailable
+from autoclawd.app.providers.ollama_context import context_for_run
 from autoclawd.app.system.children import child
 
 log = logging.getLogger(__name__)
 
-API_PATIENCE_SECONDS = 22
-# An answer that has begun may be silent for minutes while the model thinks.
-STREAM_PATIENCE_SECONDS = 300
 STOP_PATIENCE_SECONDS = 4
-# Trying these again cannot help.
-_HOPELESS = (401, 403)
 
 
 def _children_in(folder: Path) -> Iterator[str]:
@@ -56,38 +55,62 @@ class Session:
         self._halt = halt
         self._verdicts: dict[str | None, Verdict] = {}
         self._refusals = 0
-        self._session: str | None = None
+        self._progress = Progress(job, report)
         self._deadline = time.monotonic() + job.max_seconds
-        self._has_been_answered = False
-        self._awaiting_api_since: float | None = None
-        self._mid_answer_since: float | None = None
-        self._last_api_status: int | None = None
         self._early_end: Outcome | None = None
 
     async def run(self) -> Outcome:
-        result = None
+        if self._job.service.is_ollama and (unready := await self._load_local_model()):
+            return replace(unready, cost_usd=0)
+        result, progress = None, self._progress
         try:
             with tempfile.TemporaryDirectory(prefix="ac-", ignore_cleanup_errors=True) as scratch:
                 result = await self._converse(Path(scratch).resolve())
         except sdk.ClaudeSDKError as error:
-            log.exception("Claude Code broke off")
-            cause = str(error).partition("\n")[0]
+            said = without_keys(str(error), self._job)
+            log.error("Claude Code broke off: %s", said)
+            cause = said.partition("\n")[0]
             self._early_end = self._early_end or Outcome(
                 ending=Ending.FAILED,
-                text=f"Claude Code broke off: {cause}. Run `autoclawd doctor`, then retry.",
+                text=f"Claude Code broke off: {cause}. Run `autoclawd doctor`, then try again.",
             )
         finally:
             self._job.servers_file.unlink(missing_ok=True)
             self._job.instructions_file.unlink(missing_ok=True)
         if result is None:
-            ended = self._early_end or Outcome(ending=Ending.FAILED, text="Claude Code ended early. Retry.")
-            return replace(ended, session=self._session, cost_usd=None if self._has_been_answered else 0)
-        return replace(
-            self._early_end or self._outcome(result),
-            session=result.session_id,
-            cost_usd=result.total_cost_usd,
-            refusals=self._refusals,
-        )
+            ended = self._early_end or Outcome(ending=Ending.FAILED, text="Claude Code ended early. Try again.")
+            ended = replace(ended, session=progress.session, cost_usd=None if progress.has_been_answered else 0)
+        else:
+            ended = replace(
+                self._early_end or self._outcome(result),
+                session=result.session_id,
+                cost_usd=result.total_cost_usd,
+                refusals=self._refusals,
+            )
+        has_work = ended.session and (progress.has_been_answered or self._job.session)
+        return replace(ended, cap=Cap.FAILURE) if ended.ending is Ending.FAILED and has_work else ended
+
+    async def _load_local_model(self) -> Outcome | None:
+        """Returns how the run ends, if it cannot begin."""
+        service = self._job.service
+        self._progress.expect(f"Ollama to load {service.model}")
+        loading = asyncio.create_task(context_for_run(service.url, service.model))
+        await self._watch(loading)
+        if not loading.done():
+            loading.cancel()
+            # With no session there is nothing to continue, so this is no cap.
+            too_slow = f"Ollama did not load {service.model} within the time limit. Raise runs.minutes, then try again."
+            return self._early_end if self._halt.is_set() else Outcome(ending=Ending.FAILED, text=too_slow)
+        try:
+            tokens = loading.result()
+        except ModelUnavailable as error:
+            return Outcome(ending=Ending.FAILED, text=str(error))
+        self._progress.end_waiting(f"{service.model} is loaded.")
+        if tokens:
+            # Claude Code would assume a larger context, and summarise only after Ollama had cut the start off.
+            variables = {**service.variables, "CLAUDE_CODE_MAX_CONTEXT_TOKENS": str(tokens)}
+            self._job = replace(self._job, service=replace(service, variables=variables))
+        return None
 
     async def _converse(self, scratch: Path) -> sdk.ResultMessage | None:
         options = replace(
@@ -107,11 +130,11 @@ class Session:
             return None
         if self._job.message is not None:
             await client.query(self._job.message)
-            self._awaiting_api_since = time.monotonic()
+        # Claude Code says nothing until its servers have started.
+        names = ", ".join(server.name for server in self._job.servers)
+        self._progress.expect(f"the MCP server {names} to start" if names else "Claude Code to start")
         reading = asyncio.create_task(self._read(client))
-        while not reading.done() and self._early_end is None:
-            await asyncio.wait([reading], timeout=0.1)
-            self._early_end = None if reading.done() else self._reason_to_stop()
+        await self._watch(reading)
         with suppress(TimeoutError):
             async with asyncio.timeout(STOP_PATIENCE_SECONDS):
                 if not reading.done():
@@ -120,51 +143,30 @@ class Session:
         reading.cancel()
         return None
 
+    async def _watch(self, work: asyncio.Task[Any]) -> None:
+        """Until it is done, or the run has to end."""
+        while not work.done() and self._early_end is None:
+            await asyncio.wait([work], timeout=0.1)
+            if not work.done():
+                self._progress.show_waiting()
+                self._early_end = self._reason_to_stop()
+
     def _reason_to_stop(self) -> Outcome | None:
         if self._halt.is_set():
             return Outcome(ending=Ending.STOPPED)
-        moment, service, status = time.monotonic(), self._job.service, self._last_api_status
-        if moment > self._deadline:
-            return Outcome(ending=Ending.CAPPED, cap=Cap.TIME)
-        is_late = moment - (self._awaiting_api_since or moment) > API_PATIENCE_SECONDS
-        is_stalled = moment - (self._mid_answer_since or moment) > STREAM_PATIENCE_SECONDS
-        # A local model may take minutes over its first word. The time limit bounds that.
-        if status in _HOPELESS or ((is_late or is_stalled) and not service.is_ollama):
-            return Outcome(ending=Ending.FAILED, text=service.fault(status) or service.silence)
+        if fault := self._progress.hopeless:
+            return Outcome(ending=Ending.FAILED, text=fault.explained(self._job.service))
+        if time.monotonic() > self._deadline:
+            awaited = self._progress.waiting.subject
+            return Outcome(ending=Ending.CAPPED, cap=Cap.TIME, text=f"It was waiting for {awaited}." if awaited else "")
         return None
 
     async def _read(self, client: sdk.ClaudeSDKClient) -> sdk.ResultMessage | None:
         async for message in client.receive_response():
-            match message:
-                case sdk.ResultMessage():
-                    return message
-                case sdk.StreamEvent(event=event):
-                    self._note_answer()
-                    self._mid_answer_since = None if event.get("type") == "message_stop" else time.monotonic()
-                case sdk.SystemMessage(subtype="status", data={"status": "requesting"}):
-                    self._awaiting_api_since = self._awaiting_api_since or time.monotonic()
-                case sdk.SystemMessage(subtype="api_retry"):
-                    self._last_api_status, self._mid_answer_since = message.data.get("error_status"), None
-                    self._awaiting_api_since = self._awaiting_api_since or time.monotonic()
-                    if self._last_api_status not in _HOPELESS:
-                        self._tell((ActivityKind.RETRY, retry_note(message.data)))
-                case sdk.SystemMessage(subtype="init"):
-                    self._session = message.data.get("session_id")
-                    self._tell(*((ActivityKind.NOTE, note) for note in server_faults(message.data)))
-                case sdk.AssistantMessage(error=None):
-                    self._note_answer()
-                    self._tell(*steps(message.content))
-                case sdk.UserMessage(content=list(blocks)):
-                    self._tell(*steps(block for block in blocks if isinstance(block, sdk.ToolResultBlock)))
+            if isinstance(message, sdk.ResultMessage):
+                return message
+            self._progress.follow(message)
         return None
-
-    def _note_answer(self) -> None:
-        self._has_been_answered, self._awaiting_api_since, self._last_api_status = True, None, None
-
-    def _tell(self, *steps: tuple[ActivityKind, str]) -> None:
-        for step in steps:
-            if shown := activity(*step, self._job):
-                self._report(shown)
 
     async def _before_tool(self, call: Any, call_id: str | None, _: sdk.HookContext) -> Any:
         """Answering "ask" sends even reads to `_permit`. "defer" ends the process and keeps the call.
@@ -205,10 +207,11 @@ class Session:
             return Outcome(ending=Ending.CAPPED, cap=Cap.MONEY)
         if result.subtype == "error_max_turns":
             return Outcome(ending=Ending.CAPPED, cap=Cap.TURNS)
+        service = self._job.service
+        if result.stop_reason == "refusal":
+            return Outcome(ending=Ending.FAILED, text=declined(service))
         if result.is_error:
-            said = " ".join((result.result or " ".join(result.errors or [result.subtype])).split())[:300]
-            is_unreached = said.startswith("API Error") and not result.api_error_status
-            cure = "Check the network, then retry." if is_unreached else "Retry."
-            cause = self._job.service.fault(result.api_error_status or self._last_api_status)
-            return Outcome(ending=Ending.FAILED, text=cause or f"Claude Code failed: {said.rstrip('.')}. {cure}")
-        return Outcome(ending=Ending.FINISHED, text=without_keys(result.result or "", self._job).strip())
+            return Outcome(ending=Ending.FAILED, text=self._progress.fault_in(result).explained(service))
+        summary = without_keys(result.result or "", self._job).strip()
+        warning = declined(service) if self._progress.was_declined else ""
+        return Outcome(ending=Ending.FINISHED, text=summary, warning=warning)

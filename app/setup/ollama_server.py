@@ -16,13 +16,21 @@ from autoclawd.app.providers import ollama
 from autoclawd.app.settings.models import AnalysisProvider
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.system.children import child
+from autoclawd.app.system.clouds import Cloud
 from autoclawd.app.system.keys import Provider
 from autoclawd.app.system.ollama_builds import find_program
 
 STARTING_SECONDS = 60
 ENDING_SECONDS = 15
 _KEEPER = "autoclawd.app.setup.ollama_keeper"
-_KEYS = (*(provider.variable for provider in Provider), "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_CUSTOM_HEADERS")
+# How the names of the variables begin that hold our credentials, which are none of Ollama's business.
+_KEYS = (
+    *(provider.variable for provider in Provider),
+    "ANTHROPIC_",
+    "CLAUDE_",
+    *Cloud.BEDROCK.prefixes,
+    *Cloud.VERTEX.prefixes,
+)
 
 
 class OllamaServer:
@@ -95,7 +103,7 @@ class OllamaServer:
         if self._stop.is_set():
             # The loop, which ends Ollama, may be over already.
             raise Stopped
-        variables = {**self._environment, **dict.fromkeys(_KEYS, "")}
+        variables = {name: "" if name.startswith(_KEYS) else value for name, value in self._environment.items()}
         variables["OLLAMA_HOST"] = ollama.address(self._settings.current.analysis)
         log = self.folder.with_suffix(".log")
         log.parent.mkdir(parents=True, exist_ok=True)

@@ -15,12 +15,14 @@ from autoclawd.app.hearing.transcriber import Transcriber
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.loops import Loop
 from autoclawd.app.providers import ollama
+from autoclawd.app.providers.anthropic_credentials import Credentials, anthropic_credentials
 from autoclawd.app.providers.whisper_files import ensure_model
 from autoclawd.app.setup.jobs import Jobs, Progress
 from autoclawd.app.setup.ollama_server import OllamaServer
 from autoclawd.app.setup.startup import Startup
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.settings_file import SettingsFile
+from autoclawd.app.system.keys import Keys
 
 
 class Setup:
@@ -59,10 +61,18 @@ class Setup:
 
         return self.jobs.run(Job.MICROPHONE, hear)
 
-    def test_key(self, key: str) -> None:
+    def test_key(self, credentials: Credentials) -> None:
         from autoclawd.app.setup.key import require_accepted
 
-        require_accepted(key, self._environment, self._ledger)
+        require_accepted(credentials, self._environment, self._ledger)
+
+    def credentials(self, keys: Keys) -> Credentials | None:
+        return anthropic_credentials(keys, self._environment)
+
+    def probe_runs(self, keys: Keys) -> str:
+        from autoclawd.app.setup.run_access import described
+
+        return described(self._settings.current, keys, self._environment)
 
     def install_ollama(self) -> None:
         from autoclawd.app.setup.ollama_install import install

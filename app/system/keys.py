@@ -6,8 +6,11 @@ from enum import StrEnum
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.events import Publish, SettingsChanged
+from autoclawd.app.system.clouds import Cloud, chosen_cloud
 
 NO_KEY = "There is no Anthropic API key. Add one in Settings, or run: autoclawd keys set anthropic"
+# A bearer token, which takes the place of Anthropic's key at a gateway.
+AUTH_TOKEN = "ANTHROPIC_AUTH_TOKEN"
 _SERVICE = "autoclawd"
 
 
@@ -35,8 +38,15 @@ class KeySource(StrEnum):
 
 @dataclass(frozen=True)
 class KeyStatus:
+    """`variable` names the one that gives the key, if the environment does.
+
+    With a `cloud`, runs on Claude go through that, and need no key of this provider.
+    """
+
     provider: Provider
     source: KeySource | None
+    variable: str | None = None
+    cloud: Cloud | None = None
 
 
 class Keys:
@@ -49,7 +59,13 @@ class Keys:
         return self.secret(provider.variable)
 
     def status(self, provider: Provider) -> KeyStatus:
-        return KeyStatus(provider, self.source(provider.variable))
+        is_anthropic = provider is Provider.ANTHROPIC
+        cloud = chosen_cloud(self._environment) if is_anthropic else None
+        variables = (provider.variable, AUTH_TOKEN) if is_anthropic else (provider.variable,)
+        variable = next(filter(self._in_environment, variables), None)
+        if variable and provider.variable not in self._held:
+            return KeyStatus(provider, KeySource.ENVIRONMENT, variable, cloud)
+        return KeyStatus(provider, self.source(provider.variable), None, cloud)
 
     def secret(self, variable: str) -> str | None:
         """Any key, by the name of its environment variable."""

@@ -7,12 +7,11 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 if __name__ == "__main__":
-    names, program, *arguments = sys.argv[1:]
+    names, folder, program, *arguments = sys.argv[1:]
     variables = {name: os.environ[name] for name in names.split(",") if name in os.environ}
-    os.chdir(Path.home())
+    os.chdir(folder)
     command = [shutil.which(program) or program, *arguments]
     if sys.platform == "win32":
         sys.exit(subprocess.call(command, env=variables))

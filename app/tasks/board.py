@@ -79,7 +79,9 @@ class Board:
         with self._tasks.transaction():
             task = self._tasks.get(id)
             if not task.may_continue:
-                raise UserError("Only a run that stopped at a cap can be continued. Ask for a change, or retry.")
+                raise UserError(
+                    "Only a run that stopped at a cap or a failure can be continued. Ask for a change, or retry."
+                )
             self._runs.renew_cap(task.runs[-1].id)
             self._runs.queue_again(task.runs[-1].id, reply=resources.prompt("run_continue").strip())
             return self._queue(task)

@@ -17,6 +17,8 @@ _CAPS = {
     Cap.TURNS: "It stopped at the limit of turns (see Runs in Settings).",
     Cap.TIME: "It stopped at the time limit (see Runs in Settings).",
 }
+_NOTHING_YET = "It has changed nothing yet; you can continue it."
+_REFUSED = "Some of its steps were refused; its activity shows which."
 
 
 @dataclass(frozen=True)
@@ -42,22 +44,31 @@ def conclude(
         case Outcome(ending=Ending.FAILED | Ending.STOPPED) if has_changes and is_reply:
             cause = outcome.text or "AutoClawd ended during the run."
             return Conclusion(ready, f"The change you asked for may be unfinished. {cause}")
+        case Outcome(ending=Ending.FAILED) if has_changes:
+            go_on = " You can continue it." if outcome.cap else ""
+            return Conclusion(ready, f"The work is unfinished. {outcome.text}{go_on}")
+        case Outcome(ending=Ending.FAILED):
+            return Conclusion(Status.FAILED, outcome.text)
         case Outcome(ending=Ending.STOPPED):
             return Conclusion(Status.INTERRUPTED, "AutoClawd ended during the run. Retry it.")
         case Outcome(cap=Cap() as cap) if has_changes:
-            return Conclusion(ready, f"{_CAPS[cap]} The work may be unfinished; you can continue it.")
+            return Conclusion(
+                ready, _said(_CAPS[cap], outcome.text, "The work may be unfinished; you can continue it.")
+            )
         case Outcome(cap=Cap() as cap):
-            return Conclusion(Status.FAILED, f"{_CAPS[cap]} It has changed nothing yet; you can continue it.")
-        case Outcome(ending=Ending.FAILED):
-            return Conclusion(Status.FAILED, outcome.text)
+            return Conclusion(Status.FAILED, _said(_CAPS[cap], outcome.text, _NOTHING_YET))
         case Outcome(text=text) if gave_up := _GIVING_UP.match(text):
             return Conclusion(Status.FAILED, plain(text[gave_up.end() :])[:REASON_CHARACTERS] or "It gave up. Retry.")
-    refused = "Some of its steps were refused; its activity shows which." if outcome.refusals else ""
+    refused = _said(outcome.warning, _REFUSED if outcome.refusals else "")
     if has_changes or (is_standalone and outcome.text):
         return Conclusion(ready, refused)
     if refused or is_standalone:
         return Conclusion(Status.FAILED, f"It changed nothing. {refused}" if refused else "It gave no result. Retry.")
     return Conclusion(Status.DONE)
+
+
+def _said(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
 
 
 def _asking(request: Request, sandbox_problem: str | None) -> str:

@@ -1,10 +1,10 @@
 """Gives one stretch of a run all that it gets: its folder, its words, its tools and its grants."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from autoclawd.app.domain.grants import Access, McpServer
+from autoclawd.app.domain.grants import Access, Grant, McpServer
 from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.recipes import Kit
 from autoclawd.app.domain.rights import Origin
@@ -12,7 +12,7 @@ from autoclawd.app.domain.tasks import Task
 from autoclawd.app.memory.topics import relevant
 from autoclawd.app.providers.claude_options import Job
 from autoclawd.app.providers.claude_sandbox import Reach
-from autoclawd.app.providers.claude_servers import discover
+from autoclawd.app.providers.claude_servers import Server, discover
 from autoclawd.app.providers.claude_service import Service
 from autoclawd.app.storage.facts import FactStore
 from autoclawd.app.storage.grants import GrantStore
@@ -22,6 +22,7 @@ from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.runs import RunStore
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
+from autoclawd.app.system.clouds import chosen_cloud
 from autoclawd.app.system.keys import Keys
 from autoclawd.app.tasks import prompts
 from autoclawd.app.tasks.attachments import Attachments
@@ -66,24 +67,40 @@ class Outfitter:
         return prompts.task_prompt(task, talk, known, screen)
 
     def grantable(self, project: Project | None) -> Grantable:
+        cloud = chosen_cloud(self.environment)
         return Grantable(
             home=self.home.path,
             project=project.path if project else None,
             key=self.keys.secret,
-            servers=lambda: discover(self.environment),
+            servers=lambda: self._servers_of(project),
+            reserved=cloud.prefixes if cloud else (),
         )
 
     def servers(self) -> list[McpServer]:
         grants = [grant for grant in self.grants.grants() if grant.access is Access.MCP]
+        listed: dict[tuple[str | None, str], Server] = {
+            (None, name): each for name, each in self._servers_of(None).items()
+        }
+        for project in self.projects.all():
+            listed |= {(project.name, name): each for name, each in self._servers_of(project).items() if each.folder}
+
+        def scope_of(grant: Grant) -> str | None:
+            """A project's own server comes before one of the same name for every project."""
+            return grant.project if (grant.project, grant.target) in listed else None
+
         return [
             McpServer(
                 name=name,
                 source=server.source,
                 starts=server.starts,
-                grants=tuple(grant for grant in grants if grant.target == name),
+                grants=tuple(grant for grant in grants if (scope_of(grant), grant.target) == (scope, name)),
+                project=scope,
             )
-            for name, server in discover(self.environment).items()
+            for (scope, name), server in listed.items()
         ]
+
+    def _servers_of(self, project: Project | None) -> dict[str, Server]:
+        return discover(self.environment, project.path if project else None)
 
     def job(
         self, task: Task, project: Project | None, service: Service, budget_usd: float | None, *, is_sandboxed: bool
@@ -117,12 +134,13 @@ class Outfitter:
         )
         message, news = brief.reply if brief.session else brief.prompt, _news_of(attached)
         wanted = bounds.targets(Access.MCP)
-        servers = [each for each in discover(self.environment).values() if each.name in wanted] if wanted else []
+        servers = [each for each in self._servers_of(project).values() if each.name in wanted] if wanted else []
         settings = self.settings.current.runs
+        reach = self._reach(task, bounds, (attached, workspace.skills) if task.recipe else (attached,), lent)
         job = Job(
             folder=workspace.copy,
             state_folder=workspace.agent_state,
-            reach=self._reach(task, bounds, (attached, workspace.skills) if task.recipe else (attached,), lent),
+            reach=replace(reach, hidden=(*reach.hidden, *service.credential_files)),
             is_sandboxed=is_sandboxed,
             instructions=prompts.instructions(workspace.copy, held_back, is_standalone=project is None),
             message=message and f"{message}\n{news()}".strip(),

@@ -24,12 +24,16 @@ _OUR_VARIABLES = ("ANTHROPIC_", "CLAUDE", "AUTOCLAWD_", "GIT_DIR")
 
 @dataclass(frozen=True, kw_only=True)
 class Grantable:
-    """What there is to grant to the runs of one project. Paths are resolved."""
+    """What there is to grant to the runs of one project. Paths are resolved.
+
+    `reserved` is how the variables begin with which runs sign in to their cloud.
+    """
 
     home: Path
     project: Path | None
     key: Callable[[str], str | None]
     servers: Callable[[], Collection[str]]
+    reserved: tuple[str, ...] = ()
 
     def request(self, access: Access, target: str) -> Request:
         target = target.strip()
@@ -45,7 +49,7 @@ class Grantable:
             case Access.SEARCH:
                 return Request(access, WEB)
             case Access.KEY:
-                require_grantable_key(target)
+                require_grantable_key(target, self.reserved)
                 if not self.key(target):
                     raise UserError(f"There is no key {target[:80]!r}. Run: autoclawd secrets set {target[:80]}")
             case Access.MCP:
@@ -98,8 +102,8 @@ class Grantable:
         return str(path)
 
 
-def require_grantable_key(name: str) -> None:
-    if name.upper().startswith(_OUR_VARIABLES):
+def require_grantable_key(name: str, reserved: tuple[str, ...] = ()) -> None:
+    if name.upper().startswith((*_OUR_VARIABLES, *reserved)):
         raise UserError("Runs are never given that variable. Use a key of the project's own.")
     if not _VARIABLE.fullmatch(name):
         raise UserError(f"There is no key {name[:80]!r}. Name an environment variable, such as GITHUB_TOKEN.")

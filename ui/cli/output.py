@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from itertools import chain
@@ -21,6 +22,7 @@ from autoclawd.app.domain.search import Hit
 from autoclawd.app.domain.spending import Departure, SpendingReport
 from autoclawd.app.domain.status import AppStatus
 from autoclawd.app.domain.tasks import Task
+from autoclawd.app.domain.text import inert
 from autoclawd.app.registry import Action
 from autoclawd.ui.cli.printing import Json, line, records, table, text
 
@@ -123,7 +125,8 @@ def _servers(servers: list[Json]) -> None:
     def granted_to(server: Json) -> str:
         return ", ".join(grant["project"] or "(no project)" for grant in server["grants"])
 
-    records([each | {"granted": granted_to(each)} for each in servers], "name", "source", "starts", "granted")
+    rows = [each | {"only for": each["project"], "granted": granted_to(each)} for each in servers]
+    records(rows, "name", "source", "only for", "starts", "granted")
 
 
 def _log(log: Json) -> None:
@@ -171,6 +174,13 @@ def _mcp(config: Json) -> None:
     line(json.dumps(config["claude_desktop"], indent=2))
 
 
+def _exported(content: str) -> None:
+    if not content.startswith("BEGIN:VCALENDAR"):
+        return line(content)
+    # As bytes: the format demands UTF-8 and CRLF, whatever the terminal and the system prefer.
+    sys.stdout.buffer.write(inert(content).replace("\n", "\r\n").encode())
+
+
 def _anything(value: Any) -> None:
     match value:
         case None:
@@ -203,6 +213,7 @@ _VIEWS: dict[object, Callable[[Any], None]] = {
         ("ok" if each["ok"] else "!!", each["name"], each["detail"]) for each in found
     ),
     "mcp_config": _mcp,
+    "todos_export": _exported,
 }
 
 

@@ -42,7 +42,10 @@ class Progress:
                 self._bars.update(self._ids[label], completed=fraction, visible=fraction != 1)
             case {
                 "type": "run_progressed",
-                "activity": {"kind": ActivityKind.TOOL | ActivityKind.NOTE, "text": text},
+                "activity": {
+                    "kind": ActivityKind.TOOL | ActivityKind.NOTE | ActivityKind.RETRY | ActivityKind.WAIT,
+                    "text": text,
+                },
             }:
                 if self._console.is_terminal:
                     self._console.print(Text(plain(text), "dim"), no_wrap=True, overflow="ellipsis")

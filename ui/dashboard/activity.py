@@ -15,7 +15,12 @@ from autoclawd.ui.glass.tokens import SMALL, Tone, colour, font, monospace
 View = TypeVar("View", QPlainTextEdit, QTextEdit)
 
 OUTPUT_LINES = 8
-_TONES = {ActivityKind.SAID: Tone.PRIMARY, ActivityKind.TOOL: Tone.RUNNING, ActivityKind.RETRY: Tone.WAITING}
+_TONES = {
+    ActivityKind.SAID: Tone.PRIMARY,
+    ActivityKind.TOOL: Tone.RUNNING,
+    ActivityKind.RETRY: Tone.WAITING,
+    ActivityKind.WAIT: Tone.WAITING,
+}
 # A file's numbered lines, and the receipt for an edit. Refusals and errors are output too, and stay.
 _ROUTINE = re.compile(r"\d+\t|The file .* has been updated|File created successfully")
 

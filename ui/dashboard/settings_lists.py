@@ -42,12 +42,13 @@ class KeyField(Field):
 
     def present(self, status: KeyStatus) -> None:
         where = {
-            KeySource.ENVIRONMENT: f"{self._provider.variable} gives it.",
+            KeySource.ENVIRONMENT: f"{status.variable} gives it.",
             KeySource.MEMORY: "Held in memory until AutoClawd quits.",
             KeySource.KEYRING: "Kept in the system keyring.",
             None: "Not set.",
         }
-        self.note.setText(f"{self._use} {where[status.source]}")
+        use = f"Only for answers: runs on Claude go through {status.cloud}." if status.cloud else self._use
+        self.note.setText(f"{use} {where[status.source]}")
         self.error.say("")
         self._edit.clear()
         self._edit.setPlaceholderText("••••••••" if status.source else "Paste a key")
@@ -111,13 +112,15 @@ class ServerList(QWidget):
 
         def fill(menu: Popup) -> None:
             menu.note("It runs with no sandbox, for")
-            for name in (*(project.name for project in self._state.projects), None):
+            everywhere = (*(project.name for project in self._state.projects), None)
+            for name in (server.project,) if server.project else everywhere:
                 menu.entry(name or "Tasks with no project", partial(toggle, name), name in granted)
 
         choose: QWidget = button("Allow for…", lambda: Popup.drop(self, choose, fill), "link")
         users = ", ".join(name or "tasks with no project" for name in granted)
         state = f"Allowed for {users}." if users else "Runs have to ask."
-        field = Field(server.name, choose, note=f"{server.starts}, from {server.source}. {state}")
+        scope = f", for {server.project} only" if server.project else ""
+        field = Field(server.name, choose, note=f"{server.starts}, from {server.source}{scope}. {state}")
         return field
 
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from autoclawd.app.actions.settings import keys_list
 from autoclawd.app.actions.setup import keys_test, setup_key
+from autoclawd.app.system.clouds import Cloud
 from autoclawd.app.system.keys import KeySource, KeyStatus, Provider
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.settings import setting_field
@@ -20,9 +21,16 @@ from autoclawd.ui.state import AppState
 CONSOLE = "https://console.anthropic.com/settings/keys"
 _WHERE = {
     KeySource.KEYRING: "The key is kept in the system keyring.",
-    KeySource.ENVIRONMENT: "ANTHROPIC_API_KEY gives the key. An app that starts at login may not see that variable.",
+    KeySource.ENVIRONMENT: "{variable} gives the key. An app that starts at login may not see that variable.",
     KeySource.MEMORY: "The key is held only until AutoClawd quits. To keep it, unlock or install a keyring.",
 }
+
+
+def _standing(status: KeyStatus) -> str:
+    if status.cloud:
+        unseen = f"An app that starts at login may not see {status.cloud.switch}."
+        return f"Runs go through {status.cloud}, and need no key. {unseen}"
+    return _WHERE[status.source].format(variable=status.variable) if status.source else ""
 
 
 class KeyStep(Step):
@@ -34,6 +42,7 @@ class KeyStep(Step):
         self._key.setEchoMode(QLineEdit.EchoMode.Password)
         self._key.returnPressed.connect(self._test)
         self._has_tested = False
+        self._cloud: Cloud | None = None
         self._lay_out(
             "Your Anthropic key",
             "Claude Code carries out the tasks, and your Anthropic account pays for them. The key is tested, which "
@@ -49,15 +58,18 @@ class KeyStep(Step):
 
     def refresh(self) -> None:
         def show(found: list[KeyStatus]) -> None:
-            source = next(each.source for each in found if each.provider is Provider.ANTHROPIC)
+            status = next(each for each in found if each.provider is Provider.ANTHROPIC)
+            self._cloud = status.cloud
             if not self._has_tested:
-                self._standing.say(_WHERE[source] if source else "", Tone.SECONDARY)
-                self._mark(source is not None)
+                self._standing.say(_standing(status), Tone.SECONDARY)
+                self._mark(bool(status.source or status.cloud))
 
         self._bridge.call(keys_list).then(show).catch(self._problem.say)
 
     def _test(self) -> None:
         typed = self._key.text().strip()
+        if self._cloud and not typed:
+            return self._standing.say(f"{self._cloud} has no free test. Your first task tries it.", Tone.SECONDARY)
         if not (typed or self.is_done or self._has_tested):
             return self._standing.say("Paste a key first.", Tone.WAITING)
         self._has_tested = True
@@ -66,9 +78,8 @@ class KeyStep(Step):
         testing.then(lambda status: self._accepted(status, is_new=bool(typed))).catch(self._refused)
 
     def _accepted(self, status: KeyStatus, *, is_new: bool) -> None:
-        assert status.source
         is_overruled = is_new and status.source is KeySource.ENVIRONMENT
-        where = "It is in the keyring, but ANTHROPIC_API_KEY comes first." if is_overruled else _WHERE[status.source]
+        where = f"It is in the keyring, but {status.variable} comes first." if is_overruled else _standing(status)
         self._key.clear()
         self._standing.say(f"Accepted. {where}", Tone.WAITING if status.source is KeySource.MEMORY else Tone.GOOD)
         self._mark(True)

@@ -21,7 +21,12 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
     try:
         with (
             anthropic.Anthropic(
-                api_key=service.key, base_url=service.url, timeout=service.timeout_seconds, max_retries=0
+                api_key=service.key or None,
+                auth_token=service.token or None,
+                default_headers=dict(service.headers),
+                base_url=service.url,
+                timeout=service.timeout_seconds,
+                max_retries=0,
             ) as api,
             api.messages.stream(
                 model=service.model,

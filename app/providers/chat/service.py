@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from autoclawd.app.domain.chat import ChatFailed, Reply, Request, Usage
 from autoclawd.app.providers import ollama
+from autoclawd.app.providers.anthropic_credentials import anthropic_credentials, custom_headers
 from autoclawd.app.settings import Settings
 from autoclawd.app.settings.models import ChatProvider, Sight
 from autoclawd.app.system.keys import Keys, Provider
@@ -30,6 +31,7 @@ class Service:
     """`destination` is the host that the words reach, or None if they stay on this machine.
 
     `section` and `model_setting` name the settings that chose it, for an error to point at.
+    `token` and `headers` are for a gateway in front of Anthropic's API.
     """
 
     provider: ChatProvider
@@ -38,6 +40,8 @@ class Service:
     timeout_seconds: float
     destination: str | None
     key: str = field(default="", repr=False)
+    token: str = field(default="", repr=False)
+    headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     section: str = "assistant"
     model_setting: str = "assistant.model"
 
@@ -95,8 +99,11 @@ def cloud_service(
     usual_url, _ = _CLOUDS[provider]
     own_url = environment.get("ANTHROPIC_BASE_URL") if provider is ChatProvider.ANTHROPIC else url
     url, key = own_url or usual_url, keys.get(Provider(provider)) or ""
+    token, headers = "", dict[str, str]()
+    if provider is ChatProvider.ANTHROPIC and (credentials := anthropic_credentials(keys, environment)):
+        key, token, headers = credentials.key, credentials.token, custom_headers(environment)
     # A server of the user's own may want no key.
-    if not key and not (provider is ChatProvider.OPENAI and own_url):
+    if not (key or token) and not (provider is ChatProvider.OPENAI and own_url):
         raise ChatFailed(
             f"There is no {Provider(provider).label} key. Add one in Settings, or run: autoclawd keys set {provider}"
         )
@@ -105,6 +112,8 @@ def cloud_service(
         url=url,
         model=model,
         key=key,
+        token=token,
+        headers=tuple(headers.items()),
         timeout_seconds=timeout_seconds,
         # Even on a loopback address, which may be a gateway to anywhere.
         destination=urlsplit(url).hostname or url,
@@ -120,6 +129,6 @@ def can_see(service: Service, settings: Settings) -> bool:
 
 
 def _offer(keys: Keys) -> str:
-    if ready := [provider for provider in Provider if keys.get(provider)]:
+    if ready := [provider for provider in Provider if keys.status(provider).source]:
         return f"Ollama does not answer. Start it, or set assistant.provider to {' or '.join(ready)}."
     return "Ollama does not answer. Install it from ollama.com, or add a key and set assistant.provider in Settings."

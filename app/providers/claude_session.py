@@ -88,7 +88,8 @@ class Session:
                 refusals=self._refusals,
             )
         has_work = ended.session and (progress.has_been_answered or self._job.session)
-        return replace(ended, cap=Cap.FAILURE) if ended.ending is Ending.FAILED and has_work else ended
+        is_broken_off = ended.ending in (Ending.FAILED, Ending.STOPPED)
+        return replace(ended, cap=Cap.FAILURE) if is_broken_off and has_work else ended
 
     async def _load_local_model(self) -> Outcome | None:
         """Returns how the run ends, if it cannot begin."""

@@ -17,6 +17,7 @@ _CAPS = {
     Cap.TURNS: "It stopped at the limit of turns (see Runs in Settings).",
     Cap.TIME: "It stopped at the time limit (see Runs in Settings).",
 }
+_UNFINISHED = "The work may be unfinished; you can continue it."
 _NOTHING_YET = "It has changed nothing yet; you can continue it."
 _REFUSED = "Some of its steps were refused; its activity shows which."
 
@@ -50,11 +51,10 @@ def conclude(
         case Outcome(ending=Ending.FAILED):
             return Conclusion(Status.FAILED, outcome.text)
         case Outcome(ending=Ending.STOPPED):
-            return Conclusion(Status.INTERRUPTED, "AutoClawd ended during the run. Retry it.")
+            cure = "Continue it, or retry." if outcome.cap else "Retry it."
+            return Conclusion(Status.INTERRUPTED, f"AutoClawd ended during the run. {cure}")
         case Outcome(cap=Cap() as cap) if has_changes:
-            return Conclusion(
-                ready, _said(_CAPS[cap], outcome.text, "The work may be unfinished; you can continue it.")
-            )
+            return Conclusion(ready, _said(_CAPS[cap], outcome.text, _UNFINISHED))
         case Outcome(cap=Cap() as cap):
             return Conclusion(Status.FAILED, _said(_CAPS[cap], outcome.text, _NOTHING_YET))
         case Outcome(text=text) if gave_up := _GIVING_UP.match(text):

@@ -28,6 +28,16 @@ def test_the_main_job_with_no_app_running(product, api):
     assert (shop / "health.py").read_text() == "OK = True\n"
 
 
+def test_an_icalendar_export_is_utf8_with_crlf_whatever_the_terminal(product):
+    title = "Zoë's café " * 8
+    product.json("todos", "add", title)
+    command = [PROGRAM, "todos", "export", "--format", "icalendar"]
+    written = subprocess.check_output(command, env=product.environment | {"PYTHONIOENCODING": "cp1252"})
+    assert written.endswith(b"END:VCALENDAR\r\n")
+    assert b"\n" not in written.replace(b"\r\n", b"")
+    assert f"SUMMARY:{title.strip()}" in written.decode().replace("\r\n ", "")
+
+
 def test_a_failed_run_prints_the_task_and_exits_with_its_cause(product, api):
     product.json("projects", "add", make_project(product.folder / "shop"))
     api.status = 404

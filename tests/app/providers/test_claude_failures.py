@@ -144,3 +144,16 @@ def test_a_safety_refusal_is_named_and_its_diff_waits(core, api, turns, may_cont
     task = core.run()
     assert (task.status, task.files, task.may_continue) == ("review", ("a.py",), may_continue)
     assert "The safety filter of claude-sonnet-5-6 stopped its answer." in task.reason
+
+
+def test_a_run_that_quitting_interrupted_goes_on_with_its_work(core, api, shop):
+    api.script, api.silent_from_turn = [WRITE], 1
+    task = core.begin()
+    core.once(task, lambda _: len(api.requests) == 2)
+    core.stop()
+    api.silent_from_turn = None
+    assert core.call("tasks_show", id=task.id).status == "interrupted"
+
+    task = core.then("continue", task)
+
+    assert (task.status, task.files, task.may_continue, len(task.runs)) == ("review", ("a.py",), False, 1)

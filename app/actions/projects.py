@@ -12,17 +12,20 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.projects import APPLY_WARNING, Autonomy, Project
-from autoclawd.app.domain.rights import Right
+from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.domain.text import plain
 from autoclawd.app.registry import action
+from autoclawd.app.tasks.check_commands import with_check
 
-NAME_CHARACTERS, MOST_ALIASES = 60, 10
+NAME_CHARACTERS, MOST_ALIASES, CHECK_CHARACTERS = 60, 10, 2000
+NO_CHECK = "none"
 # Long enough for most projects to be read, so that the next words can be placed in them.
 INDEXING_SECONDS = 3
 
 Name = Annotated[str | None, Field(description="What you call it when you speak.")]
 _AUTONOMY = Field(description=f"suggest always asks, draft runs unasked, apply also applies. {APPLY_WARNING}")
+_CHECK = Field(description=f"The command that judges a diff. Empty finds it from the files, and {NO_CHECK} runs none.")
 
 
 def _folder(context: Context, path: Path) -> Path:
@@ -54,6 +57,13 @@ def _aliases(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(_name, aliases)))
 
 
+def _chosen_check(text: str) -> str | None:
+    command = checked_text(text, "The check") if text.strip() else ""
+    if len(command) > CHECK_CHARACTERS or "\0" in command:
+        raise UserError(f"A check is a command of at most {CHECK_CHARACTERS:,} characters. Put more in a script.")
+    return "" if command.strip().lower() == NO_CHECK else command.strip() or None
+
+
 @action(needs=Right.CONFIGURE)
 def projects_add(
     context: Context, path: Path, name: Name = None, autonomy: Annotated[Autonomy, _AUTONOMY] = Autonomy.DRAFT
@@ -64,13 +74,16 @@ def projects_add(
     context.projects.save(project)
     if context.is_app:
         context.project_indexer().wait_for(project, INDEXING_SECONDS)
-    return project
+    return with_check(project)
 
 
 @action(needs=Right.READ, tool="list_projects")
 def projects_list(context: Context) -> list[Project]:
     """List the user's projects."""
-    return context.projects.all()
+    if context.origin is not Origin.OWNER:
+        # A command may hold a password.
+        return [replace(project, chosen_check=None) for project in context.projects.all()]
+    return list(map(with_check, context.projects.all()))
 
 
 @action(needs=Right.CONFIGURE)
@@ -81,26 +94,29 @@ def projects_set(
     path: Annotated[Path | None, Field(description="Where its folder is now.")] = None,
     autonomy: Annotated[Autonomy | None, _AUTONOMY] = None,
     aliases: Annotated[str | None, Field(description="Other names that you say for it, separated by commas.")] = None,
+    check: Annotated[str | None, _CHECK] = None,
 ) -> Project:
-    """Change a project's name, folder, autonomy or aliases."""
+    """Change a project's name, folder, autonomy, aliases or check."""
     old = context.projects.get(project)
     folder = _folder(context, path) if path else old.path
-    return context.projects.save(
+    saved = context.projects.save(
         replace(
             old,
             name=old.name if name is None else _name(name),
             path=folder,
             autonomy=autonomy or old.autonomy,
             aliases=old.aliases if aliases is None else _aliases(aliases),
+            chosen_check=old.chosen_check if check is None else _chosen_check(check),
         )
     )
+    return with_check(saved)
 
 
 @action(needs=Right.CONFIGURE)
 def projects_pin(context: Context, project: str) -> Project:
     """Take tasks that name no project to be about this one."""
     context.projects.pin(context.projects.get(project))
-    return context.projects.get(project)
+    return with_check(context.projects.get(project))
 
 
 @action(needs=Right.CONFIGURE)

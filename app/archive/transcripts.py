@@ -49,7 +49,7 @@ def values_in(value: Any) -> Iterator[str]:
 def known_to_run(sql: Sql, home: Home, id: str) -> set[str]:
     """What it was given, what it said and did, and what its tools showed it."""
     folder = home.runs / id
-    columns = "prompt, reply, summary, questions, choices, request, allowed"
+    columns = "prompt, reply, summary, questions, choices, request, allowed, json_extract(verdict, '$.output')"
     [(prompt, reply, *others)] = sql.rows(f"SELECT {columns} FROM runs WHERE id = ?", id)
     texts = {*_in_message(prompt), *_in_message(reply or ""), *values_in([each for each in others if each != "null"])}
     files = [each for each in Workspace(folder).agent_state.glob("projects/**/*") if each.is_file()]
@@ -119,6 +119,8 @@ def _in_message(text: str) -> Iterator[str]:
         yield from values_in(_TASK.findall(redo_in(text)))
         if text.startswith(_wording("run_task")):
             return
+    if task and text.startswith(_wording("run_repair")):
+        return
     for name in ("run_continue", "run_attached"):
         text = text.replace(_wording(name), " ")
     yield _CLAUDE_CODES.sub(" ", text)

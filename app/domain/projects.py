@@ -7,6 +7,8 @@ from pathlib import Path
 from autoclawd.app.domain.errors import UserError
 
 APPLY_WARNING = "With autonomy 'apply', any voice in the room can change this project's files."
+DIFFS_BEFORE_OFFER = 10
+APPLY_OFFER = "You applied this project's last ten diffs as they came, and kept them. The next could apply themselves."
 
 
 class Autonomy(StrEnum):
@@ -17,12 +19,19 @@ class Autonomy(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Project:
+    """`chosen_check` is the owner's command for judging a diff: empty for no check, and None to have one found.
+
+    `check` is the command that results. It takes reading the project's files, so only `with_check` fills it in.
+    """
+
     id: str
     name: str
     path: Path
     autonomy: Autonomy
     aliases: tuple[str, ...] = ()
     is_pinned: bool = False
+    chosen_check: str | None = None
+    check: str | None = None
 
     def existing_folder(self) -> Path:
         if not self.path.is_dir():

@@ -21,6 +21,9 @@ class RunSettings(Section):
         "qwen3-coder", min_length=1, title="Ollama model for runs", description="It needs tools and a 64k context."
     )
     minutes: float = Field(20, gt=0, le=1440, title="Time limit", description="Minutes of work before a run stops.")
+    check_minutes: float = Field(
+        10, gt=0, le=240, title="Time limit of a check", description="Minutes that a project's check may take."
+    )
     max_turns: int = Field(60, ge=1, le=1000, title="Turns", description="Model turns before a run stops.")
     at_once: int = Field(
         2, ge=1, le=8, title="Runs at once", description="Across projects. A project has one at a time."

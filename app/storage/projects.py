@@ -28,6 +28,7 @@ class ProjectStore:
                     autonomy=Autonomy(row.autonomy),
                     aliases=tuple(row.aliases),
                     is_pinned=row.id == pinned,
+                    chosen_check=row.chosen_check,
                 )
                 for row in session.exec(select(ProjectRow).order_by(ProjectRow.name))
             ]
@@ -55,10 +56,20 @@ class ProjectStore:
                     path=str(project.path),
                     autonomy=project.autonomy,
                     aliases=list(project.aliases),
+                    chosen_check=project.chosen_check,
+                    was_offered_apply=self.was_offered_apply(project),
                 )
             )
             self._database.announce(ProjectsChanged())
         return project
+
+    def was_offered_apply(self, project: Project) -> bool:
+        with self._database.read() as session:
+            return bool(session.exec(select(ProjectRow.was_offered_apply).where(ProjectRow.id == project.id)).first())
+
+    def note_apply_offered(self, project: Project) -> None:
+        with self._database.write() as session:
+            session.get_one(ProjectRow, project.id).was_offered_apply = True
 
     def pin(self, project: Project | None) -> None:
         with self._database.write():

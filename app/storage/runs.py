@@ -4,8 +4,10 @@ from collections.abc import Container, Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from sqlalchemy import ColumnElement
 from sqlmodel import col, func, select
 
+from autoclawd.app.domain.checks import Check, CheckStatus
 from autoclawd.app.domain.commits import Commit, Start
 from autoclawd.app.domain.diffs import Change, ChangeKind
 from autoclawd.app.domain.grants import Access, Answer, Request
@@ -67,6 +69,7 @@ def run_of(row: RunRow) -> Run:
         cap=Cap(row.cap) if row.cap else None,
         counted_usd=row.counted_usd,
         held_back=tuple(row.held_back),
+        check=check_of(row),
         start=Start(**row.started_from) if row.started_from else None,
         commit=Commit(**row.committed) if row.committed else None,
         started_at=row.started_at.astimezone(),
@@ -75,6 +78,26 @@ def run_of(row: RunRow) -> Run:
 
 def changes_of(row: RunRow) -> tuple[Change, ...]:
     return tuple(replace(Change(**change), kind=ChangeKind(change["kind"])) for change in row.changes)
+
+
+def check_of(row: RunRow) -> Check | None:
+    if not row.verdict:
+        return None
+    stored = {name: tuple(value) if isinstance(value, list) else value for name, value in row.verdict.items()}
+    return replace(Check(**stored), status=CheckStatus(row.verdict["status"]))  # type: ignore[arg-type]
+
+
+def came_to_nothing() -> ColumnElement[bool]:
+    """Of a task, that its last run was to change a project and changed nothing. A skill's work may lie elsewhere."""
+    last = select(func.max(RunRow.number)).where(RunRow.task_id == TaskRow.id).correlate(TaskRow).scalar_subquery()
+    empty = select(RunRow.id).where(
+        RunRow.task_id == TaskRow.id,
+        RunRow.number == last,
+        RunRow.status == Status.DONE,
+        func.json_array_length(RunRow.changes) == 0,
+    )
+    ends_in_words = col(TaskRow.is_standalone) | col(TaskRow.is_question)
+    return empty.correlate(TaskRow).exists() & ~ends_in_words & col(TaskRow.recipe)["slug"].as_string().is_(None)
 
 
 class RunStore:
@@ -115,9 +138,21 @@ class RunStore:
     def set_prompt(self, id: str, prompt: str) -> None:
         self._update(id, prompt=prompt)
 
-    def set_changes(self, id: str, changes: Iterable[Change]) -> None:
-        """An earlier commit no longer stands for the diff."""
-        self._update(id, changes=[asdict(change) for change in changes], committed=None)
+    def set_changes(self, id: str, changes: Iterable[Change], check: Check | None = None) -> None:
+        """An earlier commit or verdict no longer stands for the diff."""
+        verdict = asdict(check) if check else None
+        self._update(id, changes=[asdict(change) for change in changes], committed=None, verdict=verdict)
+
+    def set_check(self, id: str, check: Check) -> None:
+        self._update(id, verdict=asdict(check))
+
+    def note_edited(self, id: str) -> None:
+        self._update(id, was_edited=True)
+
+    def was_edited(self, id: str) -> bool:
+        """Whether the owner changed its copy by hand."""
+        with self._database.read() as session:
+            return session.get_one(RunRow, id).was_edited
 
     def set_left_out(self, id: str, paths: Container[str]) -> None:
         with self._database.write() as session:
@@ -182,6 +217,7 @@ class RunStore:
         ended = select(RunRow.task_id).where(col(RunRow.status).in_((Status.REVIEW, Status.APPLIED, Status.DONE)))
         alone = col(TaskRow.was_unattended).is_(True)
         query = select(func.count(), func.count().filter(alone)).where(alone | col(TaskRow.id).in_(ended))
+        query = query.where(~came_to_nothing())
         with self._database.read() as session:
             finished, without_click = session.exec(query).one()
         return Unattended(finished=finished, without_click=without_click)

@@ -22,7 +22,7 @@ from autoclawd.app.domain.times.repeats import Repeat
 from autoclawd.app.domain.times.values import Due
 from autoclawd.app.events import TaskChanged
 from autoclawd.app.storage.database import Database
-from autoclawd.app.storage.runs import changes_of, run_of
+from autoclawd.app.storage.runs import came_to_nothing, changes_of, run_of
 from autoclawd.app.storage.tables.memory import ObservationRow
 from autoclawd.app.storage.tables.tasks import EvidenceRow, ProjectRow, RunRow, StatusChangeRow, TaskRow
 
@@ -98,7 +98,19 @@ class TaskStore:
         changes = select(StatusChangeRow.task_id).where(
             col(StatusChangeRow.status).in_((Status.REVIEW, Status.DONE)), col(StatusChangeRow.at).between(since, until)
         )
-        return self._find(col(TaskRow.id).in_(changes))
+        return self._find(col(TaskRow.id).in_(changes), ~came_to_nothing())
+
+    def last_decided(self, project_id: str, limit: int) -> list[Task]:
+        """The project's tasks whose diffs the owner last applied, took back or set aside."""
+        reviewed = select(StatusChangeRow.task_id).where(StatusChangeRow.status == Status.REVIEW)
+        query = (
+            select(TaskRow.id)
+            .join(StatusChangeRow)
+            .where(TaskRow.project_id == project_id, col(TaskRow.status).in_(CLOSED), col(TaskRow.id).in_(reviewed))
+            .group_by(TaskRow.id)
+            .order_by(func.max(StatusChangeRow.id).desc())
+        )
+        return self._find(col(TaskRow.id).in_(query.limit(limit)))
 
     def timed(self, *, before: datetime) -> list[Task]:
         """Those that start, or have a reminder, by then, and the open ones that repeat and are due by then."""

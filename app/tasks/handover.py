@@ -7,9 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from autoclawd.app.domain.checks import unchecked
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.results import Handover
+from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.storage.home import Home, remove
 from autoclawd.app.storage.projects import ProjectStore
@@ -63,13 +65,19 @@ class Handovers:
         if task.status not in _CAN_TAKE_CHANGES:
             raise UserError(f"That task's status is {task.status}, so its diff cannot change. Undo it, or answer it.")
         self._reopen(task)
+        earlier = workspace.snapshots.edits() if workspace.snapshots.exist() else []
         workspace.capture()
-        changes = workspace.snapshots.changes()
+        changes, check = workspace.snapshots.changes(), last_check(task)
+        is_edited = workspace.snapshots.edits() != earlier
+        if check and is_edited:
+            check = unchecked(check.command, changes, "You changed its copy after the check.")
         ready = Status.REVIEW if changes and not task.is_standalone else Status.DONE
         with self.tasks.transaction():
             if self.tasks.get(id).status is not task.status:
                 raise UserError("That task moved on meanwhile. Look at it again.")
-            self.runs.set_changes(task.runs[-1].id, changes)
+            self.runs.set_changes(task.runs[-1].id, changes, check)
+            if is_edited:
+                self.runs.note_edited(task.runs[-1].id)
             if task.status is ready or tuple(changes) == task.changes == ():
                 return self.tasks.amend(id)
             # Work by hand is one more stretch of the run.

@@ -13,6 +13,7 @@ from autoclawd.app.events import Publish
 from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.runs import RunStore
 from autoclawd.app.storage.tasks import TaskStore
+from autoclawd.app.tasks.apply_offer import offer_apply
 from autoclawd.app.tasks.branches import Checkout, is_committed, other_holders
 from autoclawd.app.tasks.choosing import chosen_edits, of_files
 from autoclawd.app.tasks.edits import Conflict, Edit, Presence, fit, named, presence, with_earlier
@@ -52,10 +53,11 @@ class Review:
             if not (task.runs and may_be_applied(task.status, task.runs[-1])):
                 raise UserError(f"That task's status is {task.status}. Only a diff in review can be applied.")
             try:
-                return self._apply(task, "", files=files)
+                applied = self._apply(task, "", files=files)
             except Conflict as conflict:
                 cure = f"Have it redone on your current files, from its card or with: autoclawd tasks redo {task.id}"
                 raise Conflict(conflict.paths, cure) from None
+            return offer_apply(applied, self._tasks, self._runs, self._projects)
 
     def apply_unasked(self, id: str) -> Task:
         """For a run that has just ended. It passes through review without anyone seeing it wait there."""

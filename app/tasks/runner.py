@@ -5,18 +5,21 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from autoclawd.app.domain.checks import Check, CheckStatus, unchecked
 from autoclawd.app.domain.diffs import Change, may_apply_itself
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.lifecycle import Need, Status
 from autoclawd.app.domain.projects import Autonomy, Project
 from autoclawd.app.domain.runs import Activity, Run
 from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.ledger import Ledger, OverBudget, Reservation
 from autoclawd.app.providers import ollama
 from autoclawd.app.providers.claude_code import ClaudeCode, Ending, Outcome, Report
+from autoclawd.app.providers.claude_options import Job
 from autoclawd.app.providers.claude_service import Service, chosen_service
 from autoclawd.app.storage.database import Unusable
 from autoclawd.app.storage.home import Home
@@ -26,6 +29,8 @@ from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.system.keys import NO_KEY, Keys
 from autoclawd.app.system.platform import Platform
+from autoclawd.app.tasks.check_commands import with_check
+from autoclawd.app.tasks.checker import Checker, repair_message
 from autoclawd.app.tasks.conclusions import Conclusion, conclude
 from autoclawd.app.tasks.outfitter import Outfitter
 from autoclawd.app.tasks.review import Review
@@ -46,6 +51,17 @@ class _Begun:
     service: Service
     money: Reservation | None
     is_reply: bool
+
+
+@dataclass(frozen=True)
+class _Work:
+    """What one stretch of a run left. `ignored` are its new files that are not in the diff."""
+
+    outcome: Outcome
+    changes: list[Change]
+    ignored: list[str]
+    check: Check | None
+    seconds: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,7 +154,6 @@ class Runner:
     def _work(self, begun: _Begun, halt: threading.Event) -> None:
         task, project, money = begun.task, begun.project, begun.money
         run, started = task.runs[-1], time.monotonic()
-        brief, workspace = self.runs.brief(run.id), Workspace(self.home.runs / run.id)
         try:
             self.review.settle(task)
             sandbox_problem = self.platform.sandbox_problem()
@@ -149,6 +164,26 @@ class Runner:
                 self.ledger.settle(money, 0)
             raise
         log.info("Run %s of task %s began", run.id, task.id)
+        # An answer to a question of the second round takes that round up again.
+        is_second = bool(last_check(task) and last_check(task).had_second_round and not begun.is_reply)
+        work = self._stretch(begun, job, started, halt, is_second_round=is_second)
+        conclusion = _conclusion(begun, work, sandbox_problem)
+        if project and conclusion.status is Status.REVIEW:
+            work = self._checked(task, job, work, halt)
+            if second := self._second_round(begun, job, work, halt):
+                work = second
+                conclusion = _after_second_round(_conclusion(begun, second, sandbox_problem), conclusion, second)
+        if project and conclusion == Conclusion(Status.REVIEW) and not halt.is_set():
+            conclusion = self._apply_if_allowed(task, project, work)
+        self._end(task.id, conclusion)
+
+    def _stretch(
+        self, begun: _Begun, job: Job, started: float, halt: threading.Event, *, is_second_round: bool
+    ) -> _Work:
+        """Claude Code works until it stops, and its cost and its diff are stored."""
+        task, money = begun.task, begun.money
+        run = task.runs[-1]
+        brief, workspace = self.runs.brief(run.id), Workspace(self.home.runs / run.id)
         outcome = self._absence_of_ollama(begun) or self.claude.work(job, self._recorder(task), halt)
         # Claude Code reports on the whole session, and makes up a price for a local model.
         reported = max(outcome.cost_usd or 0, brief.reported_usd)
@@ -171,19 +206,65 @@ class Runner:
         )
         if ignored := workspace.capture():
             self.runs.note(run.id, f"Left out of the diff, as ignored: {', '.join(ignored[:10])}")
-        self.runs.set_changes(run.id, changes := workspace.snapshots.changes())
+        changes = workspace.snapshots.changes()
+        project = self._project_with_check(task)
+        check = unchecked(project and project.check, changes, "The run stopped before its check ended.")
+        check = check and replace(check, had_second_round=is_second_round)
+        self.runs.set_changes(run.id, changes, check)
         log.info("Run %s ended: %s, %d files", run.id, outcome.ending.name, len(changes))
-        ends_in_words = project is None or task.is_question
-        conclusion = conclude(
-            outcome,
-            sandbox_problem,
-            has_changes=bool(changes or (ends_in_words and run.summary)),
-            is_reply=begun.is_reply,
-            is_standalone=ends_in_words,
+        return _Work(outcome, changes, ignored, check, seconds=time.monotonic() - started)
+
+    def _project_with_check(self, task: Task) -> Project | None:
+        """The command comes from the project's own files, so a run cannot choose what judges it."""
+        return with_check(self.projects.get(task.project_id)) if task.project_id else None
+
+    def _checked(self, task: Task, job: Job, work: _Work, halt: threading.Event) -> _Work:
+        project = self._project_with_check(task)
+        if not (project and work.check) or halt.is_set():
+            return work
+        checker = Checker(
+            claude=self.claude,
+            job=job,
+            workspace=Workspace(self.home.runs / task.runs[-1].id),
+            ignored=work.ignored,
+            minutes=self.settings.current.runs.check_minutes,
+            report=self._recorder(task),
+            halt=halt,
         )
-        if project and conclusion == Conclusion(Status.REVIEW) and not halt.is_set():
-            conclusion = self._apply_if_allowed(task, project, changes)
-        self._end(task.id, conclusion)
+        check = checker.judge(work.check, is_chosen=project.chosen_check is not None)
+        self.runs.set_check(task.runs[-1].id, check)
+        self.runs.note(task.runs[-1].id, check.headline)
+        return replace(work, check=check)
+
+    def _second_round(self, begun: _Begun, job: Job, first: _Work, halt: threading.Event) -> _Work | None:
+        """Claude is shown once how its diff broke the check, if money and time are left under the run's caps."""
+        check, seconds_left = first.check, job.max_seconds - first.seconds
+        is_due = check is not None and check.status is CheckStatus.FAILED and not check.had_second_round
+        if not (check and is_due) or first.outcome.ending is not Ending.FINISHED or seconds_left <= 0 or halt.is_set():
+            return None
+        task, money = self.tasks.get(begun.task.id), None
+        run, workspace = task.runs[-1], Workspace(self.home.runs / task.runs[-1].id)
+        earlier = workspace.snapshots.edits()
+        self.runs.note(run.id, "Claude is shown the failure, for one more round")
+        try:
+            money = begun.money and self.ledger.reserve_for_run(task, run.counted_usd, begun.service.host)
+        except OverBudget as error:
+            self.runs.note(run.id, f"There is no money for that. {error}")
+            return None
+        repair = replace(
+            job,
+            message=repair_message(check),
+            session=first.outcome.session,
+            max_seconds=seconds_left,
+            budget_usd=money.usd if money else None,
+        )
+        second = self._stretch(
+            replace(begun, task=task, money=money), repair, time.monotonic(), halt, is_second_round=True
+        )
+        if workspace.snapshots.edits() == earlier:
+            self.runs.set_check(run.id, check := replace(check, had_second_round=True))
+            return replace(second, check=check)
+        return second if second.outcome.ending is Ending.ASKED else self._checked(task, job, second, halt)
 
     def _absence_of_ollama(self, begun: _Begun) -> Outcome | None:
         """Asked first, because Claude Code would spend its retries on it and could not name the cure."""
@@ -206,10 +287,13 @@ class Runner:
 
         return record
 
-    def _apply_if_allowed(self, task: Task, project: Project, changes: list[Change]) -> Conclusion:
+    def _apply_if_allowed(self, task: Task, project: Project, work: _Work) -> Conclusion:
         # Read again, in case the owner lowered it during the run.
         autonomy = self.projects.get(project.id).autonomy
-        if not may_apply_itself(changes, autonomy):
+        objection = work.check.objection(work.changes) if work.check else None
+        if objection and autonomy is Autonomy.APPLY:
+            return Conclusion(Status.REVIEW, f"{objection}, so it waits for you.")
+        if not may_apply_itself(work.changes, autonomy):
             held = "It touches links, hooks, CI, agent settings or dependencies, so it waits for you."
             return Conclusion(Status.REVIEW, held if autonomy is Autonomy.APPLY else "")
         try:
@@ -231,6 +315,24 @@ class Runner:
             if task.status is Status.RUNNING or _run_to_continue(task):
                 self.runs.set_status(task.runs[-1].id, conclusion.status)
             self.tasks.move(id, conclusion.status, conclusion.reason, conclusion.needs)
+
+
+def _conclusion(begun: _Begun, work: _Work, sandbox_problem: str | None) -> Conclusion:
+    ends_in_words = begun.project is None or begun.task.is_question
+    return conclude(
+        work.outcome,
+        sandbox_problem,
+        has_changes=bool(work.changes or (ends_in_words and begun.task.runs[-1].summary)),
+        is_reply=begun.is_reply,
+        is_standalone=ends_in_words,
+    )
+
+
+def _after_second_round(second: Conclusion, first: Conclusion, work: _Work) -> Conclusion:
+    """The first round's diff stays in review whatever becomes of the second, and so does its warning."""
+    if work.changes and second.status in (Status.FAILED, Status.INTERRUPTED):
+        return Conclusion(Status.REVIEW, "Its second round, to fix the check, did not finish.")
+    return first if second == Conclusion(Status.REVIEW) else second
 
 
 def _summary(task: Task, outcome: Outcome) -> str:

@@ -27,6 +27,7 @@ from autoclawd.app.tasks.handover import Handovers
 from autoclawd.app.tasks.queue import RunQueue
 from autoclawd.app.tasks.review import Review
 from autoclawd.app.tasks.tidying import Tidying
+from autoclawd.app.tasks.trial_copy import put_all_back
 
 if TYPE_CHECKING:
     from autoclawd.app.tasks.delivery import Delivery
@@ -52,6 +53,7 @@ class Workshop:
         is_app: bool,
     ) -> None:
         tasks, projects = TaskStore(database), ProjectStore(database)
+        self._runs_folder = home.runs
         self.runs, self.grants = RunStore(database), GrantStore(database)
         self.board = Board(tasks, self.runs, projects, self.grants)
         self.review = Review(tasks, self.runs, projects, home.runs, bus.publish)
@@ -124,5 +126,6 @@ class Workshop:
 
     def recover(self) -> None:
         """Settle whatever the last process left half done."""
+        put_all_back(self._runs_folder)
         self.review.recover()
         self.board.recover()

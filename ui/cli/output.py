@@ -36,6 +36,10 @@ def _tasks(tasks: list[Json]) -> None:
 def _task(task: Json) -> None:
     line(task["title"], "bold")
     rows = [(field, task[field]) for field in ("id", "status", "reason", "mode", "origin", "project", "details")]
+    if check := task["runs"] and task["runs"][-1]["check"]:
+        changed = ", ".join((*check["changed_check"], *check["changed_tests"]))
+        verdict = f"{check['status'].replace('_', ' ')}: {check['command']}"
+        rows[2:2] = [("check", verdict), ("", check["reason"]), ("changes tests", changed)]
     rows += [("words", f"“{quote['text']}”") for quote in task["quotes"]]
     rows += [("attached", each["name"]) for each in task["attachments"]]
     for question in task["runs"][-1]["questions"] if task["needs"] == "answer" else ():

@@ -1,4 +1,4 @@
-"""Projects: their folders, their names and their autonomy."""
+"""Projects: their folders, their names, their checks and their autonomy."""
 
 from functools import partial
 from pathlib import Path
@@ -6,7 +6,14 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from autoclawd.app.actions.projects import projects_add, projects_pin, projects_remove, projects_set, projects_unpin
+from autoclawd.app.actions.projects import (
+    NO_CHECK,
+    projects_add,
+    projects_pin,
+    projects_remove,
+    projects_set,
+    projects_unpin,
+)
 from autoclawd.app.domain.projects import APPLY_WARNING, Autonomy, Project
 from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge
@@ -20,7 +27,7 @@ from autoclawd.ui.state import AppState
 _MEANINGS = {
     Autonomy.SUGGEST: "Every task asks before it runs.",
     Autonomy.DRAFT: "Clear tasks run by themselves, in a copy. Applying the diff is your click.",
-    Autonomy.APPLY: f"Diffs are applied too, with Undo. {APPLY_WARNING}",
+    Autonomy.APPLY: f"Diffs whose check did not fail are applied too, with Undo. {APPLY_WARNING}",
 }
 
 
@@ -84,10 +91,34 @@ class Projects(QWidget):
             lambda: self._change(project, aliases=aliases.text()) if aliases.isModified() else None
         )
         lines.addWidget(aliases)
+        lines.addWidget(self._check_field(project))
         lines.addWidget(warning)
         return frame(
             column(row(name, pin, autonomy, remove, grow=name), lines, spacing=2, margins=(10, 12, 12, 14)), "card"
         )
+
+    def _check_field(self, project: Project) -> QWidget:
+        field = TextField("The command that tests it, such as make test")
+        field.setAccessibleName("Check")
+        field.setText(project.check or (NO_CHECK if project.chosen_check == "" else ""))
+        field.setCursorPosition(0)
+
+        def store() -> None:
+            if not field.isModified():
+                return
+            text = field.text()
+            field.setText(text if text.strip() or project.chosen_check is not None else project.check or "")
+            self._change(project, check=text)
+
+        field.editingFinished.connect(store)
+        if project.chosen_check is not None:
+            source = "Your choice. Empty it to have one found from the project's files."
+        elif project.check:
+            source = f"Found from its files, and run on each diff. Type another, or “{NO_CHECK}”."
+        else:
+            source = "None was found in its files, so its diffs are not tested."
+        name = Line("Check", Tone.SECONDARY)
+        return frame(column(row(name, field, grow=field), Label(source, Tone.FAINT, SMALL), spacing=4))
 
     def _toggle_pin(self, project: Project) -> None:
         self._call(projects_unpin) if project.is_pinned else self._call(projects_pin, project=project.id)

@@ -20,6 +20,7 @@ from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.activity import ActivityView, read_only
 from autoclawd.ui.dashboard.attachments import AttachmentRow, accept_as_copy, local_files
+from autoclawd.ui.dashboard.check_row import CheckRow
 from autoclawd.ui.dashboard.diff_view import DiffView
 from autoclawd.ui.dashboard.held_back import HeldBackRow
 from autoclawd.ui.dashboard.questions import Questions
@@ -55,14 +56,15 @@ class TaskCard(QWidget):
         self._held_back = HeldBackRow(bridge, self._receipt, self._error)
         self.setAcceptDrops(True)
         top = row(self._title, column(self._more, None), grow=self._title)
-        why = (top, self.facts, 2, quoted(self._quotes), 2, self._details, self._attachments)
+        self._check = CheckRow()
+        why = (top, self._check, self.facts, 2, quoted(self._quotes), 2, self._details, self._attachments)
         self._head = scrolling(
             column(*why, self._reason, self._questions, self._summary, self._held_back, None, spacing=10)
         )
 
         self._diff, self._activity, self._prompt = DiffView(), ActivityView(), read_only(QPlainTextEdit(), "Prompt")
         self._result, self._tabs = read_only(QPlainTextEdit(), "Result"), QTabWidget()
-        for page in (self._diff, self._result, self._activity, self._prompt):
+        for page in (self._diff, self._result, self._activity, self._prompt, self._check.output):
             self._tabs.addTab(page, page.accessibleName())
 
         self._reply = QLineEdit(placeholderText="Ask for a change…")
@@ -89,6 +91,8 @@ class TaskCard(QWidget):
         has_result, has_changes = wording.has_result(task), bool(task.changes) and not task.is_standalone
         self._tabs.setTabVisible(0, has_changes)
         self._tabs.setTabVisible(1, has_result)
+        self._check.present(task)
+        self._tabs.setTabVisible(self._tabs.indexOf(self._check.output), bool(self._check.output.toPlainText()))
         if before is None or (before.id, before.status) != (task.id, task.status):
             self._error.say("")
             self._receipt.say("")
@@ -188,6 +192,8 @@ class TaskCard(QWidget):
         if task.needs in (Need.KEY, Need.BUDGET):
             part = "Keys" if task.needs is Need.KEY else "Budget"
             buttons.append(button("Open Settings", lambda: self._turn_to(f"Settings/{part}"), "primary"))
+        elif wording.offers_apply(task):
+            buttons.append(button("Open Projects", lambda: self._turn_to("Projects")))
         elif task.needs is Need.ANSWER:
             buttons.append(button("Answer", self._answer, "primary"))
         elif wording.has_result(task):

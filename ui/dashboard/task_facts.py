@@ -85,7 +85,9 @@ class TaskFacts(QWidget):
         is_plain = task.status is Status.REVIEW or (task.mode is Mode.USER and task.status is Status.PROPOSED)
         # The chip of its due time says these.
         is_plain = is_plain or task.is_for_later or task.needs is Need.TIME
-        chips: list[QWidget] = [] if is_plain else [Chip(*wording.standing(task))]
+        # The verdict stands above these chips.
+        standing = ("Applied", Tone.SECONDARY) if task.status is Status.APPLIED else wording.standing(task)
+        chips: list[QWidget] = [] if is_plain else [Chip(*standing)]
         if task.runs and not task.status.is_active:
             if task.status is not Status.WAITING:
                 place = ", in a copy" if task.project else ""

@@ -5,6 +5,7 @@ from typing import Any
 
 from autoclawd.app.actions import judgement, runs, tasks
 from autoclawd.app.domain.lifecycle import Need, Status
+from autoclawd.app.domain.task_checks import objection_to
 from autoclawd.app.domain.tasks import Mode, Task
 from autoclawd.app.registry import Action
 
@@ -46,6 +47,9 @@ def offers(task: Task) -> list[Offer]:
             return [DISMISS, *go_on, Offer("Apply", runs.tasks_apply, look="primary")]
         case Status.APPLIED:
             return [Offer("Undo", runs.tasks_undo)]
+        case Status.FAILED | Status.INTERRUPTED if go_on:
+            # Retry would throw away work that was paid for.
+            return [DISMISS, Offer("Retry", runs.tasks_retry), Offer("Continue", runs.tasks_continue, look="primary")]
         case Status.FAILED | Status.INTERRUPTED | Status.CANCELLED:
             return [DISMISS, *go_on, Offer("Retry", runs.tasks_retry, look="primary")]
     can_run = (task.project or task.is_standalone) and not is_todo
@@ -54,6 +58,6 @@ def offers(task: Task) -> list[Offer]:
 
 def quick_offer(task: Task) -> Offer | None:
     """What may be done without opening the task. Consent, and a diff with a warning, have to be read first."""
-    if task.is_delicate or task.needs not in (None, Need.APPROVAL) or task.status is Status.DONE:
+    if task.is_delicate or objection_to(task) or task.needs not in (None, Need.APPROVAL) or task.status is Status.DONE:
         return None
     return next(reversed(offers(task)), None)

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QWidget
 
 from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.domain.tasks import Mode, Task
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass import wording
@@ -35,7 +36,9 @@ class TaskStrip(QFrame):
         label, tone = wording.standing(task)
         has_diff = task.status is Status.REVIEW and not is_reminder
         self._title.say(task.title)
-        if has_diff:
+        if has_diff and last_check(task):
+            self._facts.say(wording.facts(label, task.project, wording.files(task)), tone)
+        elif has_diff:
             self._facts.say(wording.facts(task.project, wording.files(task)), Tone.FAINT)
         else:
             self._facts.say(wording.step(step) or wording.facts(label, task.project), tone)
@@ -45,7 +48,8 @@ class TaskStrip(QFrame):
         ):
             line.say(text)
             line.setMinimumWidth(line.sizeHint().width())
-            line.setVisible(has_diff)
+            # The verdict has first call on the room.
+            line.setVisible(has_diff and not last_check(task))
         offer = quick_offer(task)
         offers = [offer] if offer else []
         if is_reminder:

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from itertools import groupby
 
+from autoclawd.app.domain.checks import Check, CheckStatus
 from autoclawd.app.domain.grants import Access, Grant
 from autoclawd.app.domain.hearing import HearingState
 from autoclawd.app.domain.lifecycle import Need, Status
 from autoclawd.app.domain.memory import Fact, FactKind
 from autoclawd.app.domain.observations import Source
+from autoclawd.app.domain.projects import APPLY_OFFER
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.domain.task_checks import changed_nothing, last_check
 from autoclawd.app.domain.tasks import Basis, Quote, Task
 from autoclawd.ui.glass.tokens import Tone
 from autoclawd.ui.state import Group, group_of
@@ -28,10 +31,14 @@ _STATUSES = {
     Status.PROPOSED: ("Ready to run", Tone.WAITING),
     Status.QUEUED: ("Queued", Tone.RUNNING),
     Status.RUNNING: ("Claude is working", Tone.RUNNING),
-    Status.REVIEW: ("Ready to review", Tone.GOOD),
-    Status.APPLIED: ("Applied", Tone.GOOD),
     Status.FAILED: ("Failed", Tone.FAILED),
     Status.INTERRUPTED: ("Interrupted", Tone.FAILED),
+}
+_VERDICT_TONES = {
+    CheckStatus.PASSED: Tone.GOOD,
+    CheckStatus.FAILED: Tone.FAILED,
+    CheckStatus.FAILED_BEFORE: Tone.WAITING,
+    CheckStatus.NOT_RUN: Tone.WAITING,
 }
 _NEEDS = {
     Need.APPROVAL: "Run this?",
@@ -94,10 +101,28 @@ def standing(task: Task) -> tuple[str, Tone]:
     if task.needs:
         return _NEEDS[task.needs], Tone.WAITING
     if has_result(task):
-        return "Answered" if task.is_question else "Result ready", Tone.GOOD
+        return "Answered" if task.is_question else "Result ready", Tone.ACCENT
+    if task.status is Status.REVIEW and task.may_continue:
+        headline, tone = verdict(last_check(task))
+        return facts(headline if last_check(task) else "", "Unfinished"), tone if tone is Tone.FAILED else Tone.WAITING
+    if task.status is Status.REVIEW:
+        return verdict(last_check(task)) if last_check(task) else ("Ready to review", Tone.SECONDARY)
+    if task.status is Status.APPLIED and last_check(task):
+        return facts("Applied", last_check(task).headline.lower()), verdict(last_check(task))[1]
+    if changed_nothing(task):
+        return "Nothing changed", Tone.SECONDARY
     if group_of(task) is Group.FOR_YOU:
         return due(task, now()) or ("To do", Tone.SECONDARY)
     return _STATUSES.get(task.status, (task.status.capitalize(), Tone.SECONDARY))
+
+
+def verdict(check: Check | None) -> tuple[str, Tone]:
+    """Green means that the check passed, and nothing else."""
+    return (check.headline, _VERDICT_TONES[check.status]) if check else ("No check", Tone.SECONDARY)
+
+
+def offers_apply(task: Task) -> bool:
+    return task.status is Status.APPLIED and APPLY_OFFER in task.reason
 
 
 def has_result(task: Task) -> bool:

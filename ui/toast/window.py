@@ -11,7 +11,9 @@ from PySide6.QtGui import QEnterEvent, QGuiApplication, QPainter, QPaintEvent
 from autoclawd.app.actions.tasks import tasks_snooze
 from autoclawd.app.domain.cards import Card
 from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.projects import APPLY_OFFER
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.controls import IconButton, button
@@ -20,7 +22,7 @@ from autoclawd.ui.glass.labels import Label, Line
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.task_strip import TaskStrip
 from autoclawd.ui.glass.tokens import CARD_RADIUS, FLOATING_WIDTH, SMALL, Tone, colour
-from autoclawd.ui.glass.wording import breakable, facts, has_result, shorten
+from autoclawd.ui.glass.wording import breakable, facts, has_result, offers_apply, shorten, standing, verdict
 from autoclawd.ui.native.platform import Desktop
 from autoclawd.ui.state import AppState
 from autoclawd.ui.toast.suggestion import Reply, Suggestion, SuggestionCard
@@ -31,15 +33,29 @@ MOST_WAITING = 20
 MISSED_AFTER = timedelta(minutes=2)
 
 _HEADINGS = {
-    Status.REVIEW: ("A diff is ready", Tone.GOOD),
+    Status.REVIEW: ("A diff is ready", Tone.SECONDARY),
     Status.WAITING: ("A run needs you", Tone.WAITING),
     Status.FAILED: ("A run failed", Tone.FAILED),
-    Status.DONE: ("Finished, with no changes", Tone.SECONDARY),
+    Status.DONE: ("It changed nothing", Tone.SECONDARY),
 }
 
 
 class Doubt(str):
     """A message about something that may or may not have worked."""
+
+
+def _heading(task: Task) -> tuple[str, Tone]:
+    if has_result(task):
+        return "An answer is ready" if task.is_question else "A result is ready", Tone.ACCENT
+    if task.status is Status.APPLIED:
+        return f"Apply diffs in {task.project} without asking?", Tone.ACCENT
+    if task.status is Status.REVIEW and task.may_continue:
+        return standing(task)
+    if task.status is Status.REVIEW and last_check(task):
+        headline, tone = verdict(last_check(task))
+        changed = "the check" if last_check(task).changed_check else "tests" if last_check(task).changed_tests else ""
+        return facts(headline, f"the diff changes {changed}" if changed else "a diff is ready"), tone
+    return _HEADINGS[task.status]
 
 
 @dataclass(frozen=True)
@@ -143,7 +159,9 @@ class Toasts(GlassWindow):
         return QRectF(glass.left() + CARD_RADIUS, glass.bottom() - 2, glass.width() - 2 * CARD_RADIUS, 2)
 
     def _notice(self, before: Task | None, task: Task) -> None:
-        if before and before.status.is_active and task.status in _HEADINGS and not self._is_on_show(task):
+        has_ended = before and before.status.is_active and task.status in _HEADINGS
+        has_offer = before and offers_apply(task) and not offers_apply(before)
+        if (has_ended or has_offer) and not self._is_on_show(task):
             self._waiting.append(task)
         self._move_on()
 
@@ -206,8 +224,8 @@ class Toasts(GlassWindow):
             case None:
                 return self.hide()
             case Task():
-                ready = "An answer is ready" if shown.is_question else "A result is ready"
-                self._heading.say(*((ready, Tone.GOOD) if has_result(shown) else _HEADINGS[shown.status]))
+                self._heading.say(*_heading(shown))
+                self._message.say(APPLY_OFFER if offers_apply(shown) else "")
                 self._strip.present(shown)
             case _Reminder(id):
                 is_missed, more = now() - self._state.reminders[id] > MISSED_AFTER, len(self._state.reminders) - 1

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from autoclawd.app.capabilities.launcher import Launcher, Order, require_ready
+from autoclawd.app.domain.checks import CheckStatus
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.lifecycle import Need, Status
 from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.recipes import Kind
 from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.workflow_runs import Obstacle, Stage, StepProgress
 from autoclawd.app.domain.workflows import PREVIOUS, StepKind, WorkflowStep
@@ -32,18 +34,25 @@ _OF_REPLAYS = {
 
 
 def stage_of(task: Task) -> Stage:
-    """Work that stopped at a cap is unfinished, whatever it left."""
+    """Work that stopped at a cap is unfinished, whatever it left, and so is a diff that broke its check."""
     match task.status:
         case Status.QUEUED | Status.RUNNING:
             return Stage.RUNNING
         case Status.POSSIBLE | Status.PROPOSED | Status.WAITING:
             return Stage.WAITING
         case Status.REVIEW | Status.APPLIED | Status.UNDONE | Status.DONE:
-            return Stage.FAILED if task.may_continue else Stage.DONE
+            return Stage.FAILED if task.may_continue or _broke_its_check(task) else Stage.DONE
         case Status.FAILED | Status.INTERRUPTED:
             return Stage.FAILED
         case Status.CANCELLED | Status.DISMISSED | Status.WITHDRAWN:
             return Stage.CANCELLED
+
+
+def _broke_its_check(task: Task) -> bool:
+    """The owner overrules the check by applying the diff."""
+    return (
+        task.status is Status.REVIEW and last_check(task) is not None and last_check(task).status is CheckStatus.FAILED
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,8 +94,9 @@ class Steps:
         except NotFound:
             return replace(known, status=Stage.FAILED, started=None, reason="What it did has been forgotten.")
         result = task.runs[-1].summary if task.runs else ""
+        reason = task.reason or ("Its check failed." if _broke_its_check(task) else "")
         return replace(
-            known, status=stage_of(task), reason=task.reason, result=result, files=task.files, cost_usd=task.cost_usd
+            known, status=stage_of(task), reason=reason, result=result, files=task.files, cost_usd=task.cost_usd
         )
 
     def launch(self, plan: Plan, note: Callable[[Task], None]) -> None:

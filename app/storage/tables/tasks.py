@@ -17,6 +17,8 @@ class ProjectRow(Row, table=True):
     path: str = Field(unique=True)
     autonomy: str
     aliases: list[str] = Field(default_factory=list, sa_type=JSON)
+    chosen_check: str | None = None
+    was_offered_apply: bool = Field(default=False, sa_column_kwargs={"server_default": "0"})
 
 
 class GrantRow(Row, table=True):
@@ -120,6 +122,8 @@ class RunRow(Row, table=True):
     held_back: list[str] = Field(default_factory=list, sa_type=JSON, sa_column_kwargs={"server_default": "[]"})
     started_from: dict[str, Any] | None = Field(default=None, sa_type=JSON)
     committed: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    verdict: dict[str, Any] | None = Field(default=None, sa_type=JSON)
+    was_edited: bool = Field(default=False, sa_column_kwargs={"server_default": "0"})
     cost_usd: float = 0
     counted_usd: float = 0
     # Claude Code's own total for the session, which also prices turns on a local model.

@@ -38,7 +38,8 @@ def _trim_tasks(sql: Sql, found: Traces) -> None:
     sql.rows(f"DELETE FROM activity WHERE run_id IN {IDS}", found.runs)
     sql.rows(
         f"""UPDATE runs SET prompt = '', session = NULL, reply = NULL, request = NULL, cap = NULL,
-        questions = '[]', choices = '{{}}', allowed = '[]' WHERE id IN {IDS}""",
+        questions = '[]', choices = '{{}}', allowed = '[]', verdict = json_replace(verdict, '$.output', '')
+        WHERE id IN {IDS}""",
         found.runs,
     )
     sql.rows(f"UPDATE runs SET summary = '' WHERE id IN {IDS}", found.summaries)

@@ -3,18 +3,23 @@
 import hashlib
 from datetime import datetime
 
+from autoclawd.app.domain.checks import CheckStatus
 from autoclawd.app.domain.lifecycle import Need, Status
+from autoclawd.app.domain.task_checks import changed_nothing, last_check
 from autoclawd.app.domain.tasks import Mode, Task
 from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.whatsapp import Outgoing
 
 SUMMARY_CHARACTERS, MOST_FILES = 3000, 10
+_MARKS = dict.fromkeys(CheckStatus, "⚠️") | {CheckStatus.PASSED: "✅", CheckStatus.FAILED: "❌"}
 
 
 def stamp_of(task: Task) -> str:
     """Changes whenever the owner would be agreeing to something else."""
     runs = [(run.id, run.seconds, run.request, run.questions) for run in task.runs[-1:] if not task.status.is_active]
-    state = (task.status, task.needs, task.reason, task.project_id, task.changes, runs)
+    state: tuple[object, ...] = (task.status, task.needs, task.reason, task.project_id, task.changes, runs)
+    # Left out when there is none, so that a notice from before there were checks can still be answered.
+    state += (last_check(task),) if last_check(task) and not task.status.is_active else ()
     return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
 
@@ -71,16 +76,26 @@ def _lines(task: Task) -> list[str]:
             return [f"waiting: {task.title}", task.reason, _answers(task, "run", "dismiss")]
         case Status.REVIEW:
             ready = f"the diff for {task.project} is ready: {task.title}"
-            return [ready, *_files(task), summary, task.reason, _answers(task, "apply", "diff", *go_on, "dismiss")]
+            answers = _answers(task, "apply", "diff", *go_on, "dismiss")
+            return [_verdict(task), ready, *_files(task), summary, task.reason, answers]
         case Status.APPLIED:
-            return [f"applied{where}: {task.title}", *_files(task), task.reason, _answers(task, "undo")]
+            return [_verdict(task), f"applied{where}: {task.title}", *_files(task), task.reason, _answers(task, "undo")]
         case Status.UNDONE:
-            return [f"undone{where}: {task.title}", _answers(task, "apply", "dismiss")]
+            return [f"undone{where}: {task.title}", _verdict(task), _answers(task, "apply", "dismiss")]
         case Status.FAILED | Status.INTERRUPTED:
             return [f"{task.status}: {task.title}", task.reason, _answers(task, "retry", *go_on, "dismiss")]
         case Status.DONE:
-            return [f"done: {task.title}", summary, task.reason]
+            return [f"{'nothing changed' if changed_nothing(task) else 'done'}: {task.title}", summary, task.reason]
     return [f"{task.status}: {task.title}"]
+
+
+def _verdict(task: Task) -> str:
+    """The command and its output stay on this machine."""
+    if last_check(task) is None:
+        return ""
+    return plain(
+        " ".join([_MARKS[last_check(task).status], f"{last_check(task).headline.lower()}.", *last_check(task).remarks])
+    )
 
 
 def _files(task: Task) -> list[str]:

@@ -1,0 +1,58 @@
+"""What each window, WhatsApp and a spoken order make of a verdict."""
+
+from dataclasses import replace
+
+import pytest
+
+from autoclawd.app.domain.checks import CheckStatus, unchecked
+from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.task_checks import last_check, objection_to
+from autoclawd.app.pipeline.replies.orders import Orders
+from autoclawd.app.whatsapp.owner.notices import notice
+from autoclawd.ui.glass import wording
+from autoclawd.ui.glass.offers import quick_offer
+from autoclawd.ui.glass.tokens import Tone
+from tests.ui.values import NOW, change, run, task
+
+
+def checked(status, *changes, command="python3 -m pytest && ./ci.sh"):
+    changes = changes or (change(),)
+    check = replace(unchecked(command, changes, ""), status=status)
+    return task(status=Status.REVIEW, runs=(run(check=check),), changes=changes)
+
+
+@pytest.mark.parametrize("status", CheckStatus)
+def test_the_verdict_leads_and_only_a_pass_is_green_or_one_click(status):
+    diff, has_passed = checked(status), status is CheckStatus.PASSED
+    label, tone = wording.standing(diff)
+
+    assert label == last_check(diff).headline
+    assert label.lower() in notice(diff).text.splitlines()[0]
+    assert (tone is Tone.GOOD, quick_offer(diff) is not None) == (has_passed, has_passed)
+    assert wording.standing(replace(diff, runs=()))[1] is not Tone.GOOD
+
+
+@pytest.mark.parametrize("status", [Status.REVIEW, Status.UNDONE])
+def test_a_spoken_order_is_told_the_verdict_of_a_failed_diff(status):
+    with pytest.raises(UserError, match="Its check failed"):
+        Orders(None, None, None)._require_seen(replace(checked(CheckStatus.FAILED), status=status), NOW)
+
+
+@pytest.mark.parametrize(
+    ("changed", "remark", "must_be_read"),
+    [
+        (change("src/contest.py", removed=3), None, False),
+        (change("src/Latest.java", removed=3), None, False),
+        (change("tests/test_a.py"), "tests", False),
+        (change("a_test.go", removed=1), "tests", True),
+        (change("src/a.spec.ts", removed=1), "tests", True),
+        (change("tests/conftest.py"), "the check itself", True),
+        (change("ci.sh"), "the check itself", True),
+    ],
+)
+def test_a_diff_that_has_a_say_in_its_own_verdict_says_so(changed, remark, must_be_read):
+    diff = checked(CheckStatus.PASSED, changed)
+
+    assert last_check(diff).remarks == ([f"The diff changes {remark}: {changed.path}."] if remark else [])
+    assert bool(objection_to(diff)) == must_be_read

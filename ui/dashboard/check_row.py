@@ -1,0 +1,46 @@
+"""The verdict at the top of a task's card."""
+
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from autoclawd.app.domain.checks import Check
+from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.task_checks import last_check
+from autoclawd.app.domain.tasks import Task
+from autoclawd.ui.dashboard.activity import read_only
+from autoclawd.ui.glass import wording
+from autoclawd.ui.glass.labels import Chip, Label, Line
+from autoclawd.ui.glass.layout import column, row
+from autoclawd.ui.glass.tokens import SMALL, Tone, monospace
+
+_NO_CHECK = "This project had no check to run. You can set one in Projects."
+
+
+def shown_check(task: Task) -> Check | None:
+    """While a run goes on, its last verdict is about an earlier diff."""
+    return None if task.status.is_active or task.status is Status.WAITING else last_check(task)
+
+
+class CheckRow(QWidget):
+    """Hidden while a task has no finished diff. `output` is a page for the card's tabs."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._verdict, self._command = Chip(), Line(tone=Tone.FAINT, size=SMALL)
+        self._remarks = Label(tone=Tone.SECONDARY, size=SMALL)
+        self.output = read_only(QPlainTextEdit(), "Check")
+        self.output.setFont(monospace())
+        self.setLayout(column(row(self._verdict, self._command, grow=self._command), self._remarks, spacing=4))
+        self.hide()
+
+    def present(self, task: Task) -> None:
+        check = shown_check(task)
+        self.setVisible(check is not None or task.status is Status.REVIEW)
+        self._verdict.say(*wording.verdict(check))
+        took = wording.duration(max(check.seconds, 1)) if check and check.seconds else ""
+        self._command.say(wording.facts(check.command, took) if check else "")
+        self._remarks.say(wording.breakable(" ".join(check.remarks)) if check else _NO_CHECK)
+        text = f"$ {check.command}\n{check.output}" if check and check.output else ""
+        if text != self.output.toPlainText():
+            self.output.setPlainText(text)
+            self.output.moveCursor(QTextCursor.MoveOperation.End)

@@ -40,6 +40,9 @@ class Progress:
         if self.waiting.end():
             self._tell((ActivityKind.NOTE, note))
 
+    def note_start(self) -> None:
+        self.end_waiting("Claude Code has started.")
+
     def fault_in(self, result: sdk.ResultMessage) -> ApiFault:
         said = without_keys(result.result or " ".join(result.errors or [result.subtype]), self._job)
         return ApiFault(status=result.api_error_status, kind=self._fault_kind, said=said)
@@ -50,7 +53,7 @@ class Progress:
                 self._follow_stream(event)
             case sdk.SystemMessage(subtype="init"):
                 self.session = message.data.get("session_id")
-                self.end_waiting("Claude Code has started.")
+                self.note_start()
                 self._tell(*((ActivityKind.NOTE, note) for note in server_faults(message.data)))
             case sdk.SystemMessage(subtype="status", data={"status": "requesting"}):
                 self.expect(self._answer)

@@ -185,6 +185,9 @@ class Session:
     async def _permit(
         self, _tool: str, _arguments: dict[str, Any], context: sdk.ToolPermissionContext
     ) -> sdk.PermissionResult:
+        if self._progress.session is None:
+            # A call that waited for the owner is carried out before Claude Code says that it has started.
+            self._progress.note_start()
         match self._verdicts.pop(context.tool_use_id, None):
             case Allowed(sends, arguments) if not self._halt.is_set():
                 for departure in sends:

@@ -19,7 +19,7 @@ _LOCK_FILES |= {"bun.lockb": "bun", "package-lock.json": "npm"}
 _EVERY_PACKAGE = {"pnpm": "pnpm -r test", "npm": "npm test --workspaces --if-present"}
 _PYTHON_MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "Pipfile", "requirements*.txt")
 _PYTHON_TESTS = ("test_*.py", "*_test.py", "tests.py")
-_PYTHON_TEST_FOLDERS = ("", "tests/", "test/", "testing/", "tests/*/", "test/*/", "*/tests/", "*/", "src/*/tests/")
+_PYTHON_TEST_FOLDERS = ("", "tests/", "test/", "testing/", "tests/*/", "test/*/", "*/tests/", "*/", "*/*/tests/")
 
 
 def with_check(project: Project) -> Project:
@@ -42,12 +42,14 @@ def find_check(folder: Path) -> str | None:
 
 def _python(folder: Path) -> str | None:
     places = (place + name for place in _PYTHON_TEST_FOLDERS for name in _PYTHON_TESTS)
-    found = (file for place in places for file in folder.glob(place))
+    found = (file for place in places for file in folder.glob(place) if _is_own(file.relative_to(folder)))
     tests = list(islice(found, _TEST_FILES_READ))
     manifests = [file for name in (*_PYTHON_MANIFESTS, "requirements/*.txt") for file in folder.glob(name)]
     is_configured = _has(folder, "pytest.ini", ".pytest.ini", "pytest.toml", "conftest.py")
     if is_configured or any(re.search(r"\[(tool[.:])?pytest", _text(file)) for file in manifests):
         return "python3 -m pytest"
+    if _has(folder, "runtests.py"):
+        return "python3 runtests.py"
     if not tests:
         return None
     if any(re.search(r"\bpytest\b", _text(file)) for file in (*manifests, *tests)):
@@ -62,6 +64,10 @@ def _python(folder: Path) -> str | None:
             return "python3 -m unittest" + ("" if is_reached else f" discover -s {place}")
     has_tests = any(re.search(r"^\s*(async )?def test", _text(file), re.MULTILINE) for file in tests)
     return "python3 -m pytest" if has_tests else None
+
+
+def _is_own(path: Path) -> bool:
+    return not any(part.startswith(".") or part in ("node_modules", "venv", "vendor") for part in path.parts)
 
 
 def _javascript(folder: Path) -> str | None:

@@ -32,11 +32,13 @@ class TaskStrip(QFrame):
         lower = row(self._facts, self._added, self._removed, None, self._buttons, spacing=3)
         self.setLayout(column(self._title, lower, spacing=4, margins=(12, 10, 10, 10)))
 
-    def present(self, task: Task, step: str = "", *, is_reminder: bool = False) -> None:
+    def present(self, task: Task, step: str = "", *, is_reminder: bool = False, has_heading: bool = False) -> None:
+        """It leads with a diff's verdict, unless it `has_heading` that does."""
         label, tone = wording.standing(task)
         has_diff = task.status is Status.REVIEW and not is_reminder
         self._title.say(task.title)
-        if has_diff and last_check(task):
+        tells_verdict = has_diff and last_check(task) is not None and not has_heading
+        if tells_verdict:
             self._facts.say(wording.facts(label, task.project, wording.files(task)), tone)
         elif has_diff:
             self._facts.say(wording.facts(task.project, wording.files(task)), Tone.FAINT)
@@ -49,7 +51,7 @@ class TaskStrip(QFrame):
             line.say(text)
             line.setMinimumWidth(line.sizeHint().width())
             # The verdict has first call on the room.
-            line.setVisible(has_diff and not last_check(task))
+            line.setVisible(has_diff and not tells_verdict)
         offer = quick_offer(task)
         offers = [offer] if offer else []
         if is_reminder:

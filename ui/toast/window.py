@@ -54,7 +54,7 @@ def _heading(task: Task) -> tuple[str, Tone]:
     if task.status is Status.REVIEW and last_check(task):
         headline, tone = verdict(last_check(task))
         changed = "the check" if last_check(task).changed_check else "tests" if last_check(task).changed_tests else ""
-        return facts(headline, f"the diff changes {changed}" if changed else "a diff is ready"), tone
+        return facts(headline, f"the diff changes {changed}" if changed else "a diff to review"), tone
     return _HEADINGS[task.status]
 
 
@@ -226,7 +226,7 @@ class Toasts(GlassWindow):
             case Task():
                 self._heading.say(*_heading(shown))
                 self._message.say(APPLY_OFFER if offers_apply(shown) else "")
-                self._strip.present(shown)
+                self._strip.present(shown, has_heading=True)
             case _Reminder(id):
                 is_missed, more = now() - self._state.reminders[id] > MISSED_AFTER, len(self._state.reminders) - 1
                 heading = facts("Missed reminder" if is_missed else "Reminder", f"{more} more" if more else "")

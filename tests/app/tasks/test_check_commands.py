@@ -18,6 +18,8 @@ CASE = "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): ...\
         ({"tests/test_a.py": CASE}, "python3 -m unittest discover -s tests"),
         ({"tests/test_a.py": CASE, "tests/__init__.py": ""}, "python3 -m unittest"),
         ({"manage.py": "", "shop/tests.py": CASE}, "python3 manage.py test"),
+        ({"manage.py": "", "shop/cart/tests/test_a.py": CASE}, "python3 manage.py test"),
+        ({"go.mod": "", "node_modules/a/tests/test_a.py": "def test_a(): ..."}, "go test ./..."),
         ({"test_by_hand.py": "print(1)"}, None),
         ({"package.json": TESTED}, "npm test"),
         ({"package.json": TESTED, "yarn.lock": ""}, "yarn test"),

@@ -100,6 +100,8 @@ class Windows:
             from autoclawd.ui.dashboard.window import Dashboard
 
             self._dashboard = Dashboard(self._state, self._bridge, self._memory, self._banner)
+        if name == "Inbox":
+            self._dashboard.inbox.show_what_needs_the_user()
         self._dashboard.turn_to(name)
         if not QApplication.screenAt((body := self._dashboard.frameGeometry()).center()):
             # Its monitor has gone, and some window managers leave no more than an edge in view.
@@ -108,7 +110,7 @@ class Windows:
         return self._dashboard
 
     def open_task(self, id: str) -> None:
-        self.open_page("Inbox").open_task(id)
+        self.open_page(f"Inbox/{id}")
 
     def close(self) -> None:
         self._hotkeys.close()

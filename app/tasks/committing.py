@@ -29,7 +29,7 @@ def suggested_message(task: Task) -> str:
 
 
 def suggested_branch(task: Task, repository: UserRepository) -> str:
-    words = " ".join(re.findall(r"[^\W_]+", task.title.lower())) or task.id
+    words = " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", task.title.lower()))) or task.id
     taken = repository.ask("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads").splitlines()
     taken += repository.ask("for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes").splitlines()
     separator = "-" if _PREFIX in taken else "/"

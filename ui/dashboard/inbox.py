@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent, QShortcut, QShowEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QKeySequence, QResizeEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from autoclawd.app.actions.hearing import hearing_resume
@@ -52,7 +52,11 @@ class Inbox(QWidget):
         top = column(title, self._box, self._filters, self._error, spacing=12, margins=(0, 0, 12, 8))
         foot = row(self._score, self._digest, self._rest, margins=(0, 6, 6, 10), grow=self._score)
         self._left = frame(column(top, self._list, foot, spacing=0, margins=(24, 22, 4, 0)))
-        self.setLayout(row(self._left, rule(upright=True), self._detail, spacing=0, grow=self._detail))
+        self._rule = rule(upright=True)
+        self.setLayout(row(self._left, self._rule, self._detail, spacing=0, grow=self._detail))
+        self.widened = self._card.widened
+        self.widened.connect(self._left.setHidden)
+        self.widened.connect(self._rule.setHidden)
         self.setFocusProxy(self._list)
 
         self._list.selected.connect(self._show_selected)
@@ -87,6 +91,17 @@ class Inbox(QWidget):
                 self._show_whole_digest()
                 self._list.select(id)
 
+    def show_what_needs_the_user(self) -> None:
+        """Or with nothing of the kind, the top of the list. A task that is being worked on stays."""
+        is_needed = self._state.count(Group.NEEDS_YOU) > 0
+        is_at_work = any(group_of(task) is Group.NEEDS_YOU for task in self._list.chosen()) or not is_needed
+        if (self.isVisible() and is_at_work) or (self._list.chosen() and self._card.has_unsent_words):
+            return
+        if is_needed and self._filters.wanted != Filter():
+            self._filters.put_away()
+        self.refresh()
+        self._list.select_first()
+
     def refresh(self) -> None:
         groups, wanted = self._state.groups, replace(self._filters.wanted, is_whole=self._is_digest_whole)
         self._list.present(listed(groups, wanted, now()))
@@ -100,6 +115,10 @@ class Inbox(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self._card.widen(False)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._left.setFixedWidth(min(384, int(0.43 * self.width())))
@@ -143,24 +162,29 @@ class Inbox(QWidget):
         self._find() if self._filters.isHidden() else self._filters.put_away()
 
     def _find(self) -> None:
+        self._card.widen(False)
         if self._filters.isHidden():
             self._filters.open()
         self._filters.text.setFocus()
 
     def _begin_adding(self) -> None:
+        self._card.widen(False)
         self._filters.put_away()
         self._box.setFocus()
 
     def _escape(self) -> None:
+        was_wide = self._card.is_wide
+        self._card.widen(False)
         self._list.setFocus()
         if len(chosen := self._list.chosen()) > 1:
             self._list.select(chosen[0].id)
-        else:
+        elif not was_wide:
             self._filters.put_away()
 
     def _show_selected(self) -> None:
         chosen = self._list.chosen()
         self._detail.setCurrentWidget(self._card if len(chosen) == 1 else self._blank)
+        self._card.widen(self._card.is_wide and len(chosen) == 1)
         if len(chosen) == 1:
             self._card.present(self._state.tasks[chosen[0].id])
         elif chosen:

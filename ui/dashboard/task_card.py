@@ -5,25 +5,30 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QPushButton, QTabWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QPlainTextEdit, QPushButton, QTabWidget, QWidget
 
+from autoclawd.app.actions.commits import tasks_commit
 from autoclawd.app.actions.results import tasks_result, tasks_save
-from autoclawd.app.actions.runs import tasks_answer, tasks_diff, tasks_log, tasks_open, tasks_reply, tasks_run
-from autoclawd.app.domain.diffs import FileDiff
+from autoclawd.app.actions.runs import tasks_answer, tasks_log, tasks_open, tasks_reply, tasks_run
+from autoclawd.app.domain.comments import as_reply
 from autoclawd.app.domain.lifecycle import Need, Status
 from autoclawd.app.domain.results import Handover, Result
 from autoclawd.app.domain.runs import Activity, TaskLog
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
+from autoclawd.app.domain.text import inert
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.activity import ActivityView, read_only
 from autoclawd.ui.dashboard.attachments import AttachmentRow, accept_as_copy, local_files
+from autoclawd.ui.dashboard.chat.markdown import MarkdownView
 from autoclawd.ui.dashboard.check_row import CheckRow
-from autoclawd.ui.dashboard.diff_view import DiffView
 from autoclawd.ui.dashboard.held_back import HeldBackRow
 from autoclawd.ui.dashboard.questions import Questions
+from autoclawd.ui.dashboard.result_view import ResultView
+from autoclawd.ui.dashboard.review.next_steps import NextSteps
+from autoclawd.ui.dashboard.review.pane import ChangesPane
 from autoclawd.ui.dashboard.task_facts import TaskFacts
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import IconButton, button
@@ -31,25 +36,33 @@ from autoclawd.ui.glass.dialogs import choose_folder
 from autoclawd.ui.glass.labels import Label, Notice
 from autoclawd.ui.glass.layout import column, frame, quoted, refill, row, scrolling
 from autoclawd.ui.glass.menus import Popup
-from autoclawd.ui.glass.offers import Offer, offers
+from autoclawd.ui.glass.offers import Offer
 from autoclawd.ui.glass.tokens import SMALL, Tone
 from autoclawd.ui.state import AppState
 
 _WAITING_FOR_CORRECTIONS = "It starts when the talk pauses. Until then, a correction or “never mind” costs nothing."
 _CAN_BE_ASKED = (Status.REVIEW, Status.UNDONE, Status.DONE)
+# In a narrower card, the reply has a line of its own.
+_ONE_LINE_WIDTH = 640
 
 
 class TaskCard(QWidget):
+    """`widened` tells that it has asked for the whole window, or has given that up."""
+
+    widened = Signal(bool)
+
     def __init__(self, state: AppState, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._state, self._bridge, self._turn_to = state, bridge, turn_to
         self._task: Task | None = None
+        self.is_wide = False
         self._title, self._error = Label(size=18, bold=True), Notice()
         self.facts = TaskFacts(state, bridge, self._error)
         self.facts.resized.connect(self._fit_head_soon)
         self._more = IconButton("dots-horizontal", "More", lambda: Popup.drop(self, self._more, self._fill_menu))
         self._quotes = column(spacing=3, margins=(0, 2, 0, 2))
-        self._reason, self._details, self._summary = Notice(), Label(), Label(tone=Tone.SECONDARY)
+        self._reason, self._details, self._summary = Notice(), Label(), MarkdownView("Claude's summary")
+        self._summary.resized.connect(self._fit_head_soon)
         self._attachments, self._questions = AttachmentRow(bridge, self._error), Questions()
         self._questions.answered.connect(self._answer)
         self._receipt = Notice(Tone.SECONDARY)
@@ -62,20 +75,22 @@ class TaskCard(QWidget):
             column(*why, self._reason, self._questions, self._summary, self._held_back, None, spacing=10)
         )
 
-        self._diff, self._activity, self._prompt = DiffView(), ActivityView(), read_only(QPlainTextEdit(), "Prompt")
-        self._result, self._tabs = read_only(QPlainTextEdit(), "Result"), QTabWidget()
+        self._diff, self._result, self._tabs = ChangesPane(bridge, self._error), ResultView(), QTabWidget()
+        self._activity, self._prompt = ActivityView(), read_only(QPlainTextEdit(), "Prompt")
+        self._diff.widening_wanted.connect(self.widen)
+        self._steps = NextSteps(bridge, self._diff, self._error)
+        self._steps.changed.connect(self._show_actions)
         for page in (self._diff, self._result, self._activity, self._prompt, self._check.output):
             self._tabs.addTab(page, page.accessibleName())
 
         self._reply = QLineEdit(placeholderText="Ask for a change…")
         self._reply.setAccessibleName("Ask for a change")
         self._reply.returnPressed.connect(self._send_reply)
-        self._buttons, self._gap = row(), QWidget()
-        foot = row(self._reply, self._gap, self._buttons)
-        for stretchy in (self._reply, self._gap):
-            foot.setStretchFactor(stretchy, 1)
+        self._send, self._buttons = button("Send", self._send_reply, "primary"), row()
+        self._asking = frame(row(self._reply, self._send))
+        self._foot = row(self._asking, row(None, self._buttons, spacing=0))
         middle = frame(column(self._tabs))
-        parts = (self._head, middle, self._receipt, self._error, foot)
+        parts = (self._head, middle, self._steps, self._receipt, self._error, self._foot)
         self.setLayout(column(*parts, spacing=12, margins=(24, 24, 24, 24), grow=middle))
         state.run_progressed.connect(self._add_activity)
         state.projects_changed.connect(self._show_actions)
@@ -86,9 +101,12 @@ class TaskCard(QWidget):
             return
         if before is None or before.id != task.id:
             self._reply.clear()
-            self._diff.present([])
-            self._result.clear()
+            self._result.present(None)
+            self.widen(False)
+        self._diff.present(task)
+        self._steps.present(task)
         has_result, has_changes = wording.has_result(task), bool(task.changes) and not task.is_standalone
+        self.widen(self.is_wide and has_changes)
         self._tabs.setTabVisible(0, has_changes)
         self._tabs.setTabVisible(1, has_result)
         self._check.present(task)
@@ -103,6 +121,17 @@ class TaskCard(QWidget):
         self._show_actions()
         self._bridge.call(tasks_log, task.id).then(partial(self._show_log, task))
         self._load_outcome()
+
+    @property
+    def has_unsent_words(self) -> bool:
+        return bool(self._reply.text() or self._diff.draft.written)
+
+    def widen(self, is_wide: bool) -> None:
+        if is_wide != self.is_wide:
+            self.is_wide = is_wide
+            self._diff.show_as_wide(is_wide)
+            self.widened.emit(is_wide)
+            self._diff.setFocus() if is_wide else None
 
     def paste(self) -> None:
         if self.isVisible() and (data := QGuiApplication.clipboard().mimeData()):
@@ -121,12 +150,19 @@ class TaskCard(QWidget):
             self._load_outcome()
 
     def press_primary(self) -> None:
+        """Not one of the next steps: a habit of pressing this for Apply must not publish a branch."""
         for each in self.findChildren(QPushButton):
-            if each.isVisible() and each.property("look") == "primary":
+            if each.isVisible() and each.property("look") == "primary" and not self._steps.isAncestorOf(each):
                 return each.click()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_foot()
         self._fit_head_soon()
+
+    def _fit_foot(self) -> None:
+        is_one_line = self.width() >= _ONE_LINE_WIDTH or (self._buttons.count() < 3 and self._send.isHidden())
+        self._foot.setDirection(QBoxLayout.Direction.LeftToRight if is_one_line else QBoxLayout.Direction.TopToBottom)
+        self._foot.setStretchFactor(self._asking, int(is_one_line))
 
     def _fit_head_soon(self) -> None:
         QTimer.singleShot(0, self, self._fit_head)
@@ -153,13 +189,15 @@ class TaskCard(QWidget):
         if (task := self._task) and wording.has_result(task):
             self._bridge.call(tasks_result, task.id).then(partial(self._show_result, task)).catch(self._error.say)
         elif task and task.changes and not task.status.is_active:
-            self._bridge.call(tasks_diff, task.id).then(partial(self._show_diff, task)).catch(self._error.say)
+            self._diff.load()
+            self._steps.load()
 
     def _fit_head(self) -> None:
-        """As tall as its text, up to half of the card; past that it scrolls."""
+        """As tall as its text, up to a part of the card; past that it scrolls."""
         if inner := self._head.widget():
+            share = 0.25 if self.is_wide else 0.4 if self._tabs.isTabVisible(0) else 0.5
             has_tabs = self._tabs.isVisible() and self._questions.isHidden()
-            most = self.height() // 2 if has_tabs else self.height() - 220
+            most = int(share * self.height()) if has_tabs else self.height() - 220
             self._head.setFixedHeight(min(inner.heightForWidth(self._head.width()), most))
 
     def _show_head(self, task: Task) -> None:
@@ -181,13 +219,13 @@ class TaskCard(QWidget):
             Tone.SECONDARY if is_calm else Tone.FAILED if tone is Tone.FAILED else Tone.WAITING,
         )
         has_summary = task.runs and not (task.status.is_active or wording.has_result(task))
-        self._summary.say(task.runs[-1].summary if has_summary else "")
+        self._summary.present(inert(task.runs[-1].summary) if has_summary else "")
 
     def _show_actions(self) -> None:
         if (task := self._task) is None:
             return
         buttons: list[QWidget] = [
-            button(each.label, partial(self._perform, task, each), each.look) for each in offers(task)
+            button(each.label, partial(self._perform, task, each), each.look) for each in self._steps.offers(task)
         ]
         if task.needs in (Need.KEY, Need.BUDGET):
             part = "Keys" if task.needs is Need.KEY else "Budget"
@@ -203,8 +241,12 @@ class TaskCard(QWidget):
             buttons[-1] = button("Add a project", lambda: self._turn_to("Projects"), "primary")
         refill(self._buttons, buttons)
         self._reply.setPlaceholderText("Ask more about it…" if task.is_question else "Ask for a change…")
-        self._reply.setVisible(bool(task.runs) and task.status in _CAN_BE_ASKED)
-        self._gap.setVisible(self._reply.isHidden())
+        self._asking.setVisible(bool(task.runs) and task.status in _CAN_BE_ASKED)
+        comments = len(self._diff.draft.written)
+        self._send.setText(f"Send {wording.counted(comments, 'comment')}")
+        self._send.setAccessibleName(self._send.text())
+        self._send.setVisible(comments > 0)
+        self._fit_foot()
 
     def _perform(self, task: Task, offer: Offer) -> None:
         def fill(menu: Popup) -> None:
@@ -216,10 +258,17 @@ class TaskCard(QWidget):
             alone = replace(offer, arguments={"no_project": True})
             menu.entry("No project, for a result to read", partial(self._perform, task, alone))
 
+        if offer.action is tasks_commit:
+            return self._steps.commit(task)
         if offer.action is tasks_run and not (task.project or task.is_standalone or offer.arguments):
             return Popup.drop(self, self.mapToGlobal(self._buttons.geometry().topLeft()), fill)
         self._error.say("")
-        self._bridge.call(offer.action, id=task.id, **offer.arguments).catch(self._error.say)
+        self._bridge.call(offer.action, id=task.id, **offer.arguments).catch(self._refused)
+
+    def _refused(self, problem: str) -> None:
+        """The cause may be a conflict that the card does not show yet."""
+        self._error.say(problem)
+        self._load_outcome()
 
     def _answer(self) -> None:
         if self._task:
@@ -230,23 +279,21 @@ class TaskCard(QWidget):
         saving.then(lambda path: self._receipt.say(f"Saved as {path}"))
 
     def _send_reply(self) -> None:
-        if self._task and self._reply.text().strip():
-            sent = self._bridge.call(tasks_reply, self._task.id, self._reply.text())
-            sent.then(lambda _: self._reply.clear()).catch(self._error.say)
+        def sent(task: Task) -> None:
+            self._reply.clear()
+            self._diff.forget_comments(task.id)
+
+        if self._task and (text := as_reply(self._reply.text(), self._diff.draft.written)):
+            self._bridge.call(tasks_reply, self._task.id, text).then(sent).catch(self._error.say)
 
     def _show_log(self, task: Task, log: TaskLog) -> None:
         if task is self._task:
             self._activity.present(log)
             self._prompt.setPlainText(log.prompt)
 
-    def _show_diff(self, task: Task, files: list[FileDiff]) -> None:
-        if task is self._task:
-            self._diff.present(files)
-
     def _show_result(self, task: Task, result: Result) -> None:
-        files = [f"── {file.path} ──\n{file.text or f'{file.bytes:,} bytes'}" for file in result.files]
-        if task is self._task and self._result.toPlainText() != (text := "\n\n".join([result.text, *files])):
-            self._result.setPlainText(text)
+        if task is self._task:
+            self._result.present(result)
 
     def _add_activity(self, id: str, activity: Activity) -> None:
         if self._task and self._task.id == id:

@@ -125,6 +125,7 @@ class Dashboard(QWidget):
         items = (logo, 12, *self._buttons.values(), None, self._importing, notice, foot)
         sidebar = frame(column(*items, spacing=2, margins=(12, 18, 12, 18)), "sidebar")
         sidebar.setFixedWidth(SIDEBAR_WIDTH)
+        self.inbox.widened.connect(sidebar.setHidden)
         self.setLayout(row(sidebar, self._stack, spacing=0, grow=self._stack))
         notice.say(banner and f"{banner}: the voice and Claude's answers are scripted, and the project is a sample.")
 

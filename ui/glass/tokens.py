@@ -43,8 +43,10 @@ class Tokens:
     running: str
     waiting: str
     failed: str
-    added: str
-    removed: str
+    code_keyword: str
+    code_string: str
+    code_constant: str
+    code_name: str
     glass_opacity: float
     edge_opacity: float
     shadow_opacity: float
@@ -67,8 +69,10 @@ DARK = Tokens(
     running="#a78bfa",
     waiting="#fbbf24",
     failed="#f87171",
-    added="#a7f3c0",
-    removed="#fca5a5",
+    code_keyword="#c4a7ff",
+    code_string="#f5c98a",
+    code_constant="#6fd3e8",
+    code_name="#8ab8ff",
     glass_opacity=0.95,
     edge_opacity=0.10,
     shadow_opacity=0.42,
@@ -90,8 +94,10 @@ LIGHT = Tokens(
     running="#6d3fdc",
     waiting="#a15c07",
     failed="#c92a2a",
-    added="#14602f",
-    removed="#9f1d1d",
+    code_keyword="#7433d1",
+    code_string="#8f4d00",
+    code_constant="#086b7d",
+    code_name="#1556c0",
     glass_opacity=0.96,
     edge_opacity=0.08,
     shadow_opacity=0.24,

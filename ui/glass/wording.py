@@ -100,6 +100,8 @@ def standing(task: Task) -> tuple[str, Tone]:
         return when
     if task.needs:
         return _NEEDS[task.needs], Tone.WAITING
+    if task.status is Status.DONE and task.runs and (commit := task.runs[-1].commit):
+        return "Pull request opened" if commit.pull_request else "Committed", Tone.SECONDARY
     if has_result(task):
         return "Answered" if task.is_question else "Result ready", Tone.ACCENT
     if task.status is Status.REVIEW and task.may_continue:

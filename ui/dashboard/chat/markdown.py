@@ -7,7 +7,7 @@ from html import escape
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
-from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtCore import QEvent, Qt, QUrl, Signal
 from PySide6.QtGui import QDesktopServices, QResizeEvent
 from PySide6.QtWidgets import QTextBrowser
 
@@ -63,10 +63,12 @@ def _style_sheet() -> str:
 class MarkdownView(QTextBrowser):
     """As tall as its text. A link shows its address when pointed at, and opens only on a click."""
 
-    def __init__(self) -> None:
+    resized = Signal()
+
+    def __init__(self, name: str = "Dot's answer") -> None:
         super().__init__(openLinks=False)
         self._markdown = ""
-        self.setAccessibleName("Dot's answer")
+        self.setAccessibleName(name)
         self.setStyleSheet("QTextBrowser { background: transparent; padding: 0; border-radius: 0; }")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(0)
@@ -101,4 +103,7 @@ class MarkdownView(QTextBrowser):
 
     def _fit(self) -> None:
         bar = self.horizontalScrollBar()
-        self.setFixedHeight(math.ceil(self.document().size().height()) + (bar.height() if bar.maximum() else 0))
+        height = math.ceil(self.document().size().height()) + (bar.height() if bar.maximum() else 0)
+        if height != self.maximumHeight():
+            self.setFixedHeight(height)
+            self.resized.emit()

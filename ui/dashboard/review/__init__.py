@@ -1,0 +1,1 @@
+"""Reviewing a diff on a task's card."""

@@ -1,0 +1,112 @@
+"""A file's patch as numbered lines. Characters that cannot be seen are spelled out, so that nothing can hide."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import groupby, pairwise, zip_longest
+
+from autoclawd.app.domain.diffs import FileDiff
+from autoclawd.ui.dashboard.review.words import matching_lines
+
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0a-\x1f\x7f-\x9f\xad\u061c\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
+)
+_HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
+
+
+class Mark(StrEnum):
+    """A remark is our own words, such as the number of lines that a patch leaves out."""
+
+    ADDED = "+"
+    REMOVED = "-"
+    KEPT = " "
+    REMARK = "\\"
+
+
+@dataclass(eq=False, slots=True)
+class Line:
+    """`text` is for showing and `source` for copying. `partner` is the line that it replaces or is replaced by."""
+
+    mark: Mark
+    text: str
+    source: str = ""
+    old: int | None = None
+    new: int | None = None
+    partner: "Line | None" = None
+
+
+def visible(text: str) -> str:
+    return _UNSEEN.sub(lambda found: f"<U+{ord(found[0]):04X}>", text).expandtabs(4)
+
+
+def lines_of(file: FileDiff) -> list[Line]:
+    remarks = ["You have changed this file since. Apply will merge."] * file.is_stale
+    remarks += [f"Renamed from {visible(file.renamed_from)}"] if file.renamed_from else []
+    remarks += [f"Binary file, {file.change.kind}"] * file.change.is_binary
+    lines = [*(Line(Mark.REMARK, each) for each in remarks), *_parsed(file.patch)]
+    code = [line for line in lines if line.mark is not Mark.REMARK]
+    # Where all of the lines end alike, the ending says nothing.
+    unended = {line for line, following in pairwise(lines) if following.text.startswith("No newline")}
+    hides_returns = all(line.source.endswith("\r") or line in unended for line in code)
+    for line in code:
+        line.text = visible(line.source.removesuffix("\r") if hides_returns else line.source)
+    for removed, added in _replacements(lines):
+        for old, new in matching_lines([line.text for line in removed], [line.text for line in added]):
+            removed[old].partner, added[new].partner = added[new], removed[old]
+    return lines or [Line(Mark.REMARK, "An empty file")]
+
+
+def side_by_side(changed: list[Line]) -> Iterator[tuple[Line | None, Line | None]]:
+    """Of a run of removed and added lines. Partners stand opposite each other."""
+    added = iter([line for line in changed if line.mark is Mark.ADDED])
+    waiting: list[Line] = []
+    for line in changed:
+        if line.mark is Mark.REMOVED and line.partner:
+            yield from zip_longest(waiting, list(iter(added.__next__, line.partner)))
+            yield line, line.partner
+            waiting = []
+        elif line.mark is Mark.REMOVED:
+            waiting.append(line)
+    yield from zip_longest(waiting, added)
+
+
+def is_changed(line: Line) -> bool:
+    return line.mark is Mark.ADDED or line.mark is Mark.REMOVED
+
+
+def _replacements(lines: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
+    for is_change, group in groupby(lines, is_changed):
+        if is_change:
+            run = list(group)
+            yield [each for each in run if each.mark is Mark.REMOVED], [each for each in run if each.mark is Mark.ADDED]
+
+
+def _parsed(patch: str) -> Iterator[Line]:
+    old = new = 1
+    is_in_hunk = False
+    for text in patch.removesuffix("\n").split("\n"):
+        mark, source = text[:1], text[1:]
+        if is_in_hunk and mark == " ":
+            yield Line(Mark.KEPT, "", source, old, new)
+            old, new = old + 1, new + 1
+        elif is_in_hunk and mark == "+":
+            yield Line(Mark.ADDED, "", source, new=new)
+            new += 1
+        elif is_in_hunk and mark == "-":
+            yield Line(Mark.REMOVED, "", source, old=old)
+            old += 1
+        elif mark == "\\":
+            yield Line(Mark.REMARK, source.strip())
+        elif hunk := _HUNK.match(text):
+            if (skipped := int(hunk[2]) - new) > 0:
+                yield Line(Mark.REMARK, f"⋯ {skipped:,} unchanged line{'s' * (skipped > 1)}")
+            old, new, is_in_hunk = int(hunk[1]), int(hunk[2]), True
+        else:
+            is_in_hunk = False
+            if text.startswith(("new mode", "new file mode")) and text.endswith(("755", "120000")):
+                yield Line(Mark.REMARK, "Executable" if text.endswith("755") else "A link to:")
+            elif text.startswith("new mode"):
+                yield Line(Mark.REMARK, "No longer executable")
+            elif text.startswith("index ") and text.endswith(" 120000"):
+                yield Line(Mark.REMARK, "A link to:")

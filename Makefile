@@ -33,9 +33,9 @@ bench: setup-tests
 	$(BIN)/python -m tests.bench $(ARGS)
 
 detector: setup
-	$(if $(DATA),,$(error Name the folder that holds text/: make detector DATA=DIR))
-	$(UV) run --no-project --python $(BIN)/python --with torch==2.13.0 --with scikit-learn \
-		python packaging/detector/train.py "$(DATA)"
+	$(if $(and $(DATA),$(CLONES)),,$(error Name the folders of texts and clones: make detector DATA=DIR CLONES=DIR))
+	$(UV) run --no-project --python $(BIN)/python --with torch==2.13.0 --with transformers==5.27.1 \
+		--with onnx --with scikit-learn python packaging/detector/train.py "$(DATA)" "$(CLONES)"
 
 placing: setup
 	$(if $(and $(DATA),$(CLONES)),,$(error Name the folders of texts and clones: make placing DATA=DIR CLONES=DIR))

@@ -57,6 +57,7 @@ def assemble(ground: Ground) -> tuple[Context, Callable[[], dict[str, Loop]]]:
     def loops() -> dict[str, Loop]:
         from autoclawd.app.hearing.listener import Listener
         from autoclawd.app.hearing.scribe import Scribe
+        from autoclawd.app.pipeline.questions import is_question
         from autoclawd.app.storage.whatsapp.accounts import AccountStore
         from autoclawd.app.whatsapp import waking
 
@@ -71,6 +72,7 @@ def assemble(ground: Ground) -> tuple[Context, Callable[[], dict[str, Loop]]]:
             ground.audio,
             ground.settings,
             ground.bus,
+            is_question,
         )
         listener = Listener(
             ground.sound, switch, backlog, scribe, transcriber, ground.settings, ground.bus, ground.snippets.hear

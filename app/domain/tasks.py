@@ -1,6 +1,7 @@
 """Tasks, and the words that caused them."""
 
 import textwrap
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
@@ -118,6 +119,18 @@ class Task:
         """Whether it is work that waits for its reminder, and asks nothing until then."""
         is_held = self.status is Status.PROPOSED and self.needs is Need.APPROVAL
         return is_held and self.due is not None and not self.is_deadline
+
+    def cites(self, quote: tuple[str, str]) -> bool:
+        """Whether these words, with the id of their observation, are in its evidence."""
+        return any(each.observation == quote[0] and quote[1] in each.text for each in self.quotes)
+
+    def overlaps(self, quotes: Iterable[tuple[str, str]]) -> bool:
+        """Whether it cites any of these, or a part of one, as when a sentence asked for two things."""
+        return any(
+            each.observation == id and (words in each.text or each.text.rstrip(".…?") in words)
+            for id, words in quotes
+            for each in self.quotes
+        )
 
     @property
     def may_continue(self) -> bool:

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -23,7 +23,6 @@ from autoclawd.app.hearing.kept_audio import KeptAudio
 from autoclawd.app.hearing.leaks import Leaks
 from autoclawd.app.hearing.partials import Partials
 from autoclawd.app.hearing.presence import Presence
-from autoclawd.app.hearing.questions import is_question
 from autoclawd.app.hearing.switch import HearingSwitch
 from autoclawd.app.hearing.transcriber import Thread, Transcriber
 from autoclawd.app.hearing.utterances import Piece, origin_of, sound_of, words_of
@@ -50,7 +49,9 @@ class Scribe:
         audio: KeptAudio,
         settings: SettingsFile,
         bus: Bus,
+        is_question: Callable[[str], bool],
     ) -> None:
+        self._is_question = is_question
         self._backlog = backlog
         self._transcriber = transcriber
         self._switch = switch
@@ -155,7 +156,7 @@ class Scribe:
         address = find_address(text, self._settings.current.voice)
         is_addressed = self._attention.hear(address, captured.at, captured.ends_at)
         # Choosing Search mode stands in for the wake phrase, but only before a question.
-        is_asked = captured.purpose is Purpose.ANSWER and is_question(text)
+        is_asked = captured.purpose is Purpose.ANSWER and self._is_question(text)
         return Origin.ADDRESSED if is_addressed or is_asked else Origin.OVERHEARD
 
     def _show_so_far(self, unfinished: str, publish: Publish) -> None:

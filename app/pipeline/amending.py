@@ -1,103 +1,195 @@
-"""Carries out corrections: "never mind", "I already did that", "make it Friday", "also add a test"."""
+"""Carries out corrections: "never mind", "I'll do that myself", "make it Friday", "also add a test"."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
-from datetime import timedelta
+from dataclasses import dataclass, replace
 from typing import Any
 
-from autoclawd.app.domain.lifecycle import Status
-from autoclawd.app.domain.observations import Source
-from autoclawd.app.domain.projects import Project
-from autoclawd.app.domain.rights import Origin, lowest
-from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.tasks import Basis, Mode, Task
+from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
+from autoclawd.app.domain.proposals import Proposal
+from autoclawd.app.domain.rights import lowest
+from autoclawd.app.domain.tasks import Basis, Mode, Task, as_title
 from autoclawd.app.domain.times.dues import read_dues
 from autoclawd.app.domain.times.phrases import find_times, likely_due
-from autoclawd.app.pipeline.corrections import Change, Correction
+from autoclawd.app.pipeline.corrections import Correction
+from autoclawd.app.pipeline.finder import Finder
 from autoclawd.app.pipeline.follow_ups import FollowUps
 from autoclawd.app.pipeline.intake import UNSTARTED, Intake
-from autoclawd.app.pipeline.mentions import mentions, only_one
-from autoclawd.app.pipeline.talk import Sentence, conversation_before
-from autoclawd.app.pipeline.twins import refers_to
+from autoclawd.app.pipeline.meaning import Relation, Role, meaning_of
+from autoclawd.app.pipeline.mentions import mentions
+from autoclawd.app.pipeline.spotting import UNSURE, Spot
+from autoclawd.app.pipeline.talk import Sentence
+from autoclawd.app.pipeline.twins import object_of
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks.board import Board
 
-# "That" reaches this far back.
-SENTENCES_BACK, JUST_NOW = 3, timedelta(minutes=2)
+MAYBE_TAKEN_BACK = "What was said next may have taken it back."
+PUT_OFF = "You said that it can wait."
+UNKNOWN_PROJECT = "You named another project, and it is not clear which."
+_SURE = 0.9
 
 
+@dataclass(frozen=True)
 class Amender:
-    def __init__(self, tasks: TaskStore, intake: Intake, board: Board, follow_ups: FollowUps) -> None:
-        self._tasks = tasks
-        self._intake = intake
-        self._board = board
-        self._follow_ups = follow_ups
+    """Changes a task as a later sentence says. Each method gives the task, or None if the sentence changed nothing."""
 
-    def apply(
-        self, correction: Correction, talk: Sequence[Sentence], place: int, projects: Sequence[Project]
-    ) -> Task | None:
-        """The task that it changed. With none, the sentence is ordinary talk."""
-        sentence = talk[place]
-        task = self._named(correction.about) if correction.about else self._just_spoken_of(correction, talk, place)
-        # A video must not tick off, move or withdraw the user's own tasks.
-        if task is None or (sentence.origin is Origin.OBSERVED and task.origin is not Origin.OBSERVED):
-            return None
-        match correction.change:
-            case Change.WITHDRAW:
-                for sibling in self._intake.siblings(task):
-                    self._close(sibling, Status.WITHDRAWN, sentence)
-                return self._close(task, Status.WITHDRAWN, sentence)
-            case Change.TICK_OFF:
-                return self._close(task, Status.CANCELLED if task.status.is_active else Status.DONE, sentence)
+    tasks: TaskStore
+    intake: Intake
+    board: Board
+    follow_ups: FollowUps
+
+    def apply(self, correction: Correction, talk: Sequence[Sentence], place: int, finder: Finder) -> Task | None:
+        task, sentence = self.tasks.get(correction.task.id), talk[place]
         if not (task.status.is_open or task.runs):
             return None
-        if correction.change is Change.AMEND and (amended := self._amend(task, sentence, projects)):
-            return amended
-        if task.mode is Mode.USER and correction.change is Change.EXTEND:
-            return None
-        if task.status in UNSTARTED:
-            return self._intake.revise(task, replace(self._intake.as_proposal(task), **_evidence(task, sentence)))
-        return self._follow_ups.add(task, sentence)
-
-    def _named(self, words: str) -> Task | None:
-        found = [id for id, title in self._tasks.titles().items() if refers_to(words, title)]
-        return self._tasks.get(found[0]) if len(found) == 1 else None
-
-    def _just_spoken_of(self, correction: Correction, talk: Sequence[Sentence], place: int) -> Task | None:
-        sentence = talk[place]
-        for earlier in conversation_before(talk, place, SENTENCES_BACK):
-            citing = self._tasks.citing([id for id, _ in earlier.quotes])
-            if citing and sentence.at - earlier.at < JUST_NOW:
-                # Someone else's "never mind" is about something of their own.
-                is_theirs = earlier.observation.speaker == sentence.observation.speaker
-                return citing[0] if is_theirs or correction.change is not Change.WITHDRAW else None
-        is_live = sentence.observation.source is not Source.FILE
-        if is_live and (sentence.is_direct or correction.change is Change.EXTEND):
-            task = self._tasks.last_changed()
-            return task if task and now() - task.updated_at < JUST_NOW else None
-        return None
+        match correction.relation:
+            case Relation.WITHDRAWS:
+                for sibling in self.intake.siblings(task):
+                    self._close(sibling, Status.WITHDRAWN, sentence)
+                return self._close(task, Status.WITHDRAWN, sentence)
+            case Relation.FINISHED:
+                return self._tick_off(task, sentence)
+            case Relation.DOUBTS:
+                return self._hold(task, sentence, MAYBE_TAKEN_BACK) if task.mode is Mode.AUTO else None
+            case Relation.DEFERS:
+                return self._put_off(task, sentence)
+            case Relation.CLAIMS:
+                return self._hand_over(task, sentence)
+            case Relation.MOVES:
+                return self._move(task, sentence, finder)
+            case Relation.REPLACES:
+                return self._replace(task, sentence, finder.describe(talk, Spot(place, (place,), task.confidence)))
+            case Relation.CORRECTS:
+                return self._correct(task, sentence, correction, finder)
+            case Relation.APPROVES:
+                return self._approve(task, talk, place, finder)
+            case Relation.COMPLETES if task.status in UNSTARTED:
+                return None
+        return self._continue(task, sentence, finder)
 
     def _close(self, task: Task, status: Status, sentence: Sentence) -> Task | None:
         if not task.status.may_become(status):
             return None
-        self._tasks.amend(task.id, **_evidence(task, sentence))
-        closed = self._board.close(task.id, status)
-        is_ticked_off = status is Status.CANCELLED
-        return self._tasks.move(task.id, Status.DONE) if is_ticked_off else closed
+        self.tasks.amend(task.id, **_evidence(task, sentence))
+        return self.board.close(task.id, status)
 
-    def _amend(self, task: Task, sentence: Sentence, projects: Sequence[Project]) -> Task | None:
-        evidence = _evidence(task, sentence)
-        mention = only_one(mentions(sentence.text, projects))
-        if reading := read_dues(
-            likely_due(find_times(sentence.text, is_answer=bool(task.due))), sentence.at, task.as_due
-        ):
-            task = self._intake.retime(task, reading)
+    def _tick_off(self, task: Task, sentence: Sentence) -> Task | None:
+        if task.status in UNSTARTED and task.mode is not Mode.USER:
+            # Nothing was done by a run, and nothing needs to be.
+            return self._close(task, Status.WITHDRAWN, sentence)
+        closed = self._close(task, Status.CANCELLED if task.status.is_active else Status.DONE, sentence)
+        return self.tasks.move(task.id, Status.DONE) if closed and closed.status is Status.CANCELLED else closed
+
+    def _revise(self, task: Task, sentence: Sentence, title: str = "", **changes: Any) -> Task:
+        proposal = replace(self.intake.as_proposal(task), **_evidence(task, sentence), **changes)
+        return self.intake.revise(task, proposal, title=title or task.title)
+
+    def _hold(self, task: Task, sentence: Sentence, reason: str) -> Task | None:
+        """It asks, and says why."""
         if task.status not in UNSTARTED:
-            return self._tasks.amend(task.id, **evidence) if reading else None
-        proposal = replace(self._intake.as_proposal(task), **evidence)
-        if mention:
-            proposal = replace(proposal, project=mention.project, project_basis=Basis.NAMED, is_project_certain=True)
-        return self._intake.revise(task, proposal)
+            return None
+        held = self._revise(task, sentence, confidence=min(task.confidence, UNSURE))
+        return self.tasks.amend(task.id, reason=reason) if held.mode is Mode.ASK and held.project_id else held
+
+    def _put_off(self, task: Task, sentence: Sentence) -> Task | None:
+        if task.status in UNDER_WAY:
+            return self._close(task, Status.CANCELLED, sentence)
+        if task.status in UNSTARTED and (reading := read_dues(likely_due(find_times(sentence.text)), sentence.at)).dues:
+            task = self.intake.retime(task, reading)
+        return self._hold(task, sentence, PUT_OFF)
+
+    def _hand_over(self, task: Task, sentence: Sentence) -> Task | None:
+        """A person will do it, so it is a todo."""
+        if task.status in UNDER_WAY:
+            return self._close(task, Status.CANCELLED, sentence)
+        return self._revise(task, sentence, is_for_a_person=True) if task.status in UNSTARTED else None
+
+    def _move(self, task: Task, sentence: Sentence, finder: Finder) -> Task | None:
+        others = {
+            each.project for each in mentions(sentence.text, finder.projects) if each.project.id != task.project_id
+        }
+        if len(others) != 1:
+            if task.status in UNDER_WAY:
+                return self._close(task, Status.CANCELLED, sentence)
+            return self._hold(task, sentence, UNKNOWN_PROJECT)
+        placed: dict[str, Any] = {"project": others.pop(), "project_basis": Basis.NAMED, "project_reason": ""}
+        if task.status in UNSTARTED:
+            return self._revise(task, sentence, is_project_certain=True, **placed)
+        return self._begin_again(
+            task, sentence, replace(self.intake.as_proposal(task), is_project_certain=True, **placed)
+        )
+
+    def _replace(self, task: Task, sentence: Sentence, other: Proposal) -> Task | None:
+        """It takes the project of the task that it replaces, unless it names one."""
+        proposal = replace(other, confidence=task.confidence, is_doubtful=task.status is Status.POSSIBLE)
+        proposal = replace(proposal, is_for_a_person=task.mode is Mode.USER, is_standalone=task.is_standalone)
+        meaning = meaning_of(sentence.text)
+        if meaning.lacks_object and (pointer := meaning.words_as(Role.IT, Role.THAT)):
+            # "Just hide it" is about what the first was about.
+            proposal = replace(proposal, title=other.title.replace(f" {pointer}", f" {object_of(task.title)}", 1))
+        if other.project_basis is not Basis.NAMED and task.project_id:
+            known = self.intake.as_proposal(task)
+            proposal = replace(
+                proposal,
+                project=known.project,
+                project_basis=known.project_basis,
+                project_reason=known.project_reason,
+                is_project_certain=known.is_project_certain,
+            )
+        return self._begin_again(task, sentence, proposal)
+
+    def _begin_again(self, task: Task, sentence: Sentence, proposal: Proposal) -> Task | None:
+        if not self._close(task, Status.WITHDRAWN, sentence):
+            return None
+        quotes = (*((quote.observation, quote.text) for quote in task.quotes), *sentence.quotes)
+        return self.intake.add(replace(proposal, quotes=quotes, origin=lowest(task.origin, sentence.origin)))
+
+    def _correct(self, task: Task, sentence: Sentence, correction: Correction, finder: Finder) -> Task | None:
+        if any(each.is_explicit or each.aside for each in mentions(sentence.text, finder.projects)):
+            return self._move(task, sentence, finder)
+        old = correction.old and re.search(rf"(?<!\w){re.escape(correction.old)}(?!\w)", task.title, re.IGNORECASE)
+        phrases = [] if old else likely_due(find_times(sentence.text, is_answer=bool(task.due or task.unclear_time)))
+        if reading := read_dues(phrases, sentence.at, task.as_due):
+            task = self.intake.retime(task, reading)
+            is_unstarted = task.status in UNSTARTED
+            return (
+                self._revise(task, sentence) if is_unstarted else self.tasks.amend(task.id, **_evidence(task, sentence))
+            )
+        if task.status not in UNSTARTED:
+            return self.follow_ups.add(task, sentence)
+        if old and correction.new:
+            title = task.title[: old.start()] + correction.new + task.title[old.end() :]
+            return self._revise(task, sentence, as_title(title))
+        # The title may now be wrong, so it shows the correction too.
+        return self._revise(task, sentence, as_title(f"{task.title} ({sentence.text.rstrip('.!')})"))
+
+    def _approve(self, task: Task, talk: Sequence[Sentence], place: int, finder: Finder) -> Task | None:
+        """ "Yes, do it" makes a request of a suggestion that was shown."""
+        stating = [n for n in range(place) if task.cites(talk[n].quotes[0])] if task.status is Status.PROPOSED else []
+        if not stating or task.mode is not Mode.ASK or talk[place].observation.speaker:
+            return None
+        again = finder.describe(talk, Spot(stating[0], (stating[0],), _SURE))
+        is_certain = again.is_project_certain and again.project is not None and again.project.id == task.project_id
+        return self._revise(task, talk[place], confidence=max(task.confidence, _SURE), is_project_certain=is_certain)
+
+    def _continue(self, task: Task, sentence: Sentence, finder: Finder) -> Task | None:
+        meaning = meaning_of(sentence.text)
+        named = [each for each in mentions(sentence.text, finder.projects) if each.is_explicit or each.aside]
+        is_elsewhere = task.project_basis is Basis.NAMED and any(each.project.id != task.project_id for each in named)
+        is_work_of_its_own = meaning.states_a_task > _SURE and not meaning.lacks_object and meaning.span(Role.DO)
+        if is_work_of_its_own and (task.mode is Mode.USER or is_elsewhere):
+            return None
+        if task.status not in UNSTARTED:
+            return self.follow_ups.add(task, sentence)
+        if not meaning.span(Role.DO, Role.BEHAVIOUR, Role.FAULT) and not task.due:
+            reading = read_dues(likely_due(find_times(sentence.text)), sentence.at)
+            task = self.intake.retime(task, reading) if reading.dues else task
+        if any(each.project.id != task.project_id for each in named) and task.mode is not Mode.USER:
+            return self._move(task, sentence, finder)
+        reason = task.reason
+        task = self._revise(task, sentence)
+        is_held = reason in (MAYBE_TAKEN_BACK, PUT_OFF, UNKNOWN_PROJECT)
+        return self.tasks.amend(task.id, reason=reason) if is_held else task
 
 
 def _evidence(task: Task, sentence: Sentence) -> dict[str, Any]:

@@ -7,18 +7,22 @@ from functools import partial
 
 from autoclawd.app.domain.memory import CONVERSATION_GAP
 from autoclawd.app.domain.observations import Observation, Purpose
+from autoclawd.app.domain.proposals import Proposal
 from autoclawd.app.domain.rights import lowest
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import inert, plain
 from autoclawd.app.pipeline.amending import Amender
 from autoclawd.app.pipeline.commands import Commands
-from autoclawd.app.pipeline.corrections import correction
-from autoclawd.app.pipeline.finder import Finder
+from autoclawd.app.pipeline.corrections import Correction, read_correction
+from autoclawd.app.pipeline.finder import REVISITED, Finder
 from autoclawd.app.pipeline.intake import Intake
+from autoclawd.app.pipeline.meaning import Act, Relation, meaning_of
+from autoclawd.app.pipeline.pauses import MOST_PARTS, joined
 from autoclawd.app.pipeline.reader import Passage
 from autoclawd.app.pipeline.spotting import Spot
 from autoclawd.app.pipeline.talk import Sentence, conversation_before, sentences
 from autoclawd.app.storage.settings_file import SettingsFile
+from autoclawd.app.storage.tasks import TaskStore
 
 log = logging.getLogger(__name__)
 
@@ -38,37 +42,43 @@ class Outcome:
 class Step:
     """One sentence's work, to be done in a transaction. It is the last step of the observations in `finishes`."""
 
-    work: Callable[[], Outcome | None] | None
+    work: Callable[[], list[Outcome]] | None
     finishes: dict[str, str | None]
 
 
 @dataclass(frozen=True)
 class Analyst:
+    """Decides what each new sentence does."""
+
     finder: Callable[[], Finder]
+    tasks: TaskStore
     intake: Intake
     amender: Amender
     commands: Commands
     settings: SettingsFile
 
     def steps(self, earlier: Sequence[Observation], new: Sequence[Observation]) -> Iterator[Step]:
-        voice, finder = self.settings.current.voice, self.finder()
-        talk = list(sentences(earlier, voice))
-        first = len(talk)
-        talk += self.commands.recognised(list(sentences(new, voice)))
-        corrections = {n for n in range(len(talk)) if talk[n].may_hold_a_task and correction(talk[n].text)}
+        """Each step is worked out once the one before it is done, so the model is seldom run under the write lock."""
+        finder = self.finder()
+        talk, first = self._talk(earlier, new)
         spots = finder.spots(talk, first)
+        describing = {place for spot in spots.values() for place in spot.turns if place != spot.main}
         last_places = {id: place for place, sentence in enumerate(talk) for id, _ in sentence.quotes}
+        new_ids = {each.id for each in new}
         for place in sorted({*spots, *range(first, len(talk))}):
             sentence, spot = talk[place], spots.get(place)
             if sentence.is_command:
                 self.commands.obey(sentence)
-            # A correction is evidence only once it has been understood as one.
-            spot = spot and replace(spot, turns=tuple(n for n in spot.turns if n == place or n not in corrections))
-            is_correction = place in corrections and place >= first
+            stands_alone = sentence.address or (spot and len(spot.turns) > 1 and len(sentence.quotes) == 1)
+            may_correct = place >= first and sentence.may_hold_a_task and not stands_alone
+            correction = read_correction(self.tasks, talk, place) if may_correct else None
+            if correction and place in describing and correction.relation is Relation.CONTINUES:
+                correction = None
+            proposals = finder.proposals(talk, spot) if spot else []
             by = "command" if sentence.is_command else "detector" if sentence.may_hold_a_task else None
             yield Step(
-                partial(self._work, finder, talk, place, spot, is_correction) if spot or is_correction else None,
-                {id: by for id, _ in sentence.quotes if last_places[id] == place >= first},
+                partial(self._work, finder, talk, place, correction, spot, proposals) if correction or spot else None,
+                {id: by for id, _ in sentence.quotes if last_places[id] == place and id in new_ids},
             )
         yield Step(None, {each.id: None for each in new if each.id not in last_places})
         self.commands.conclude(new)
@@ -84,24 +94,45 @@ class Analyst:
         details = inert(heard.raw) if more_lines or proposal.title.endswith("…") else ""
         return self.intake.insist(replace(proposal, details=details))
 
+    def _talk(self, earlier: Sequence[Observation], new: Sequence[Observation]) -> tuple[list[Sentence], int]:
+        """The sentences, and the place of the first that has new words in it."""
+        voice, new_ids = self.settings.current.voice, {each.id for each in new}
+        known = list(sentences(earlier, voice))
+        settled = max(0, len(known) - REVISITED - MOST_PARTS)
+        talk = known[:settled] + joined(known[settled:] + self.commands.recognised(list(sentences(new, voice))))
+        is_new = (any(id in new_ids for id, _ in sentence.quotes) for sentence in talk)
+        return talk, next((place for place, each in enumerate(is_new) if each), len(talk))
+
     def _work(
-        self, finder: Finder, talk: Sequence[Sentence], place: int, spot: Spot | None, is_correction: bool
-    ) -> Outcome | None:
+        self,
+        finder: Finder,
+        talk: Sequence[Sentence],
+        place: int,
+        correction: Correction | None,
+        spot: Spot | None,
+        proposals: list[Proposal],
+    ) -> list[Outcome]:
         may_start = talk[place].observation.purpose is Purpose.RUN
-        said = correction(talk[place].text) if is_correction else None
-        if said and (task := self.amender.apply(said, talk, place, finder.projects)):
-            log.info("Task %s: corrected, %s", task.id, task.status)
-            return Outcome(task, may_start)
-        proposal = finder.proposal(talk, spot) if spot else None
-        if not (spot and proposal and (task := self.intake.propose(proposal))):
-            return None
-        log.info("Task %s: %s, %s", task.id, task.mode, task.status)
-        is_new = {quote.observation for quote in task.quotes} <= {id for id, _ in proposal.quotes}
-        before = list(conversation_before(talk, spot.turns[0], AROUND))[::-1]
-        after = [each for each in talk[spot.turns[-1] + 1 :][:AROUND] if each.at - talk[place].at < CONVERSATION_GAP]
-        said = [talk[n] for n in spot.turns]
-        passage = Passage(task.id, said, _as_trusted(before, task), _as_trusted(after, task), proposal)
-        return Outcome(task, may_start, passage if is_new else None)
+        if correction and (task := self.amender.apply(correction, talk, place, finder)):
+            log.info("Task %s: %s, %s", task.id, correction.relation, task.status)
+            return [Outcome(task, may_start)]
+        outcomes = []
+        for proposal in proposals:
+            if spot and (task := self.intake.propose(proposal)):
+                log.info("Task %s: %s, %s", task.id, task.mode, task.status)
+                is_new = {quote.observation for quote in task.quotes} <= {id for id, _ in proposal.quotes}
+                is_readable = is_new and len(proposals) == 1
+                outcomes.append(Outcome(task, may_start, _passage(task, proposal, talk, spot) if is_readable else None))
+        return outcomes
+
+
+def _passage(task: Task, proposal: Proposal, talk: Sequence[Sentence], spot: Spot) -> Passage:
+    before = list(conversation_before(talk, spot.turns[0], AROUND))[::-1]
+    after = [each for each in talk[spot.main + 1 :][:AROUND] if each.at - talk[spot.main].at < CONVERSATION_GAP]
+    # What someone says that they will do is not the language model's to start.
+    is_claimed = meaning_of(talk[spot.main].text).act is Act.COMMITMENT
+    said = [talk[place] for place in spot.turns]
+    return Passage(task.id, said, _as_trusted(before, task), _as_trusted(after, task), None if is_claimed else proposal)
 
 
 def _as_trusted(talk: Sequence[Sentence], task: Task) -> list[Sentence]:

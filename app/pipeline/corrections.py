@@ -1,70 +1,126 @@
-"""Sentences that change an earlier task rather than state a new one."""
+"""Reads a sentence against the task that was just spoken of, or that it names. Nothing is changed here."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from datetime import timedelta
 
-from autoclawd.app.pipeline.wording import VERB
+from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.observations import Source
+from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.stamps import now
+from autoclawd.app.domain.tasks import Mode, Task
+from autoclawd.app.domain.times.phrases import find_times, without_times
+from autoclawd.app.pipeline.meaning import Act, Meaning, Reaction, Relation, Role, Work, meaning_of, reaction_to
+from autoclawd.app.pipeline.meaning.titles import actions, command
+from autoclawd.app.pipeline.talk import Sentence, conversation_before
+from autoclawd.app.pipeline.twins import refers_to
+from autoclawd.app.storage.tasks import TaskStore
 
-_OPENERS = (
-    r"^(?:(?:oh|ah|no|wait|hang on|sorry|actually|well|ok(?:ay)?|so|hmm|you know what|on second thoughts?)[,.\s]+)*"
-)
-_THAT = r"(?:it|that|this)(?: one| task)?"
-_TAKING_BACK = rf"(?:never ?mind(?: {_THAT})?|(?:forget|scratch|scrap|skip|ignore)(?: about)? {_THAT}|just kidding)"
-_SMALL_EXTRA = r"(?:(?:a|some|the|unit) )*(?:tests?|docs|documentation|docstrings?|comments?|changelog|readme|logging)"
-
-
-class Change(Enum):
-    WITHDRAW = auto()
-    TICK_OFF = auto()
-    AMEND = auto()
-    EXTEND = auto()
+# "That" reaches this far back. More about the same task has to follow sooner.
+SENTENCES_BACK, JUST_NOW, SAME_BREATH = 3, timedelta(minutes=2), timedelta(seconds=30)
+HOLDING_BACK = (Relation.WITHDRAWS, Relation.DEFERS, Relation.CLAIMS, Relation.DOUBTS, Relation.FINISHED)
+CHANGING = (Relation.CORRECTS, Relation.MOVES, Relation.REPLACES)
+# From these chances a relation is acted on. Below them, and from `_UNEASY`, the task asks.
+_LIKELY, _SURE, _UNEASY = 0.6, 0.9, 0.3
+_CLOSING = {Act.FINISHED: Relation.FINISHED, Act.RETRACTION: Relation.WITHDRAWS}
 
 
 @dataclass(frozen=True)
 class Correction:
-    """`about` names the task; if it is empty, the task is the one just spoken of."""
+    """What a sentence does to a task. `old` and `new` are a value, and the one that corrects it."""
 
-    change: Change
-    about: str = ""
-
-
-_PATTERNS = (
-    (Change.WITHDRAW, rf"{_OPENERS}(?:{_TAKING_BACK}|(?:don't|do not|let's not) (?:bother|do {_THAT}))(?:\W*$|,)"),
-    (Change.WITHDRAW, r"^actually,? no\W*$"),
-    (Change.WITHDRAW, rf"{_OPENERS}(?:never ?mind|forget|don't bother)(?: about| with)? (?P<about>.+)"),
-    (
-        Change.WITHDRAW,
-        rf"{_OPENERS}(?:no need|(?:we|i) don't (?:need|have)) to (?P<about>.+?)(?: any ?more| after all)\W*$",
-    ),
-    (
-        Change.TICK_OFF,
-        rf"{_OPENERS}(?:i|we)(?:'ve| have)? (?:already \w+ {_THAT}|\w+ {_THAT} already)\b[\w\s]{{0,20}}\W*$",
-    ),
-    (Change.TICK_OFF, rf"{_OPENERS}(?:that|it)(?:'s| is) (?:already done|done already)\W*$"),
-    (Change.TICK_OFF, rf"{_OPENERS}(?:i|we)(?:'ve| have)? (?:already|just) (?:did |done )?(?P<about>.+)"),
-    (Change.TICK_OFF, rf"{_OPENERS}(?:i|we)(?:'ve| have)? (?P<about>.+) already\W*$"),
-    (
-        Change.AMEND,
-        rf"^(?:(?:oh|no|wait|sorry|actually)[,.\s]+)+(?:let's )?(?:make|move|change|push|call|name|do|put) {_THAT} ",
-    ),
-    (Change.AMEND, rf"{_OPENERS}(?:i meant |make that |(?:let's )?(?:make|move|do|call) {_THAT} .* instead\b)"),
-    (Change.AMEND, r"^(?:(?:oh|no|wait|sorry|actually)[,.\s]+)+(?:in|on|at|by|for|tomorrow|next) [\w\s:.'-]{0,30}\W*$"),
-    (
-        Change.EXTEND,
-        rf"^(?:oh,? )?(?:and,? also|also|and|plus),? (?:can you |please |let's )?{VERB} "
-        rf"(?:{_SMALL_EXTRA}\W*$|.*\b(?:it|that|them)\b)",
-    ),
-)
+    task: Task
+    relation: Relation
+    old: str = ""
+    new: str = ""
 
 
-def correction(sentence: str) -> Correction | None:
-    for change, pattern in _PATTERNS:
-        if found := re.match(pattern, sentence, re.IGNORECASE):
-            return Correction(change, found.groupdict().get("about", ""))
+def read_correction(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> Correction | None:
+    """None if it is ordinary talk, or a task of its own."""
+    sentence = talk[place]
+    found = _of_its_first_half(tasks, sentence) or _by_name(tasks, sentence) or _of_the_last(tasks, talk, place)
+    # A video must not tick off, move or withdraw the user's own tasks.
+    is_forbidden = found and sentence.origin is Origin.OBSERVED and found.task.origin is not Origin.OBSERVED
+    return None if is_forbidden else found
+
+
+def _of_its_first_half(tasks: TaskStore, sentence: Sentence) -> Correction | None:
+    """Heard live, the words before a pause have made their task already."""
+    citing = tasks.citing([sentence.quotes[0][0]]) if len(sentence.quotes) > 1 else []
+    task = next((task for task in citing if task.overlaps(sentence.quotes[:1])), None)
+    return Correction(task, Relation.COMPLETES) if task else None
+
+
+def _by_name(tasks: TaskStore, sentence: Sentence) -> Correction | None:
+    """As in "I already called the dentist" and "never mind the billing module"."""
+    meaning = meaning_of(sentence.text)
+    if meaning.act not in _CLOSING or meaning.chance(meaning.act) < _LIKELY:
+        return None
+    action = next(iter(actions(meaning)), None)
+    is_a_verb = action is not None and action.form is not Role.THING
+    words = command(meaning, action) if is_a_verb else meaning.words_as(Role.TOPIC, Role.THING, Role.MORE)
+    found = [id for id, title in tasks.titles().items() if refers_to(words, title, has_a_verb=is_a_verb)]
+    return Correction(tasks.get(found[0]), _CLOSING[meaning.act]) if len(found) == 1 else None
+
+
+def _of_the_last(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> Correction | None:
+    sentence = talk[place]
+    if not (last := _just_spoken_of(tasks, talk, place)):
+        return None
+    task, said, distance = last
+    reaction = reaction_to(" ".join(quote.text for quote in task.quotes) or task.title, sentence.text)
+    is_near = distance == 0 and (said is None or sentence.at - said.at < SAME_BREATH)
+    relation = _acted_on(reaction, meaning_of(sentence.text), is_near=is_near)
+    if task.unclear_time and is_near and relation not in HOLDING_BACK and _is_only_a_time(sentence.text):
+        return Correction(task, Relation.CORRECTS)
+    if relation is None and _is_in_one_hold(sentence, said, task):
+        relation = Relation.CONTINUES
+    # Someone else's "never mind" may be about something of their own.
+    if relation is Relation.WITHDRAWS and said and said.observation.speaker != sentence.observation.speaker:
+        relation = Relation.DOUBTS
+    return Correction(task, relation, reaction.old, reaction.new) if relation else None
+
+
+def _just_spoken_of(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> tuple[Task, Sentence | None, int] | None:
+    """With the last sentence about it, and the number of sentences since that said anything."""
+    sentence = talk[place]
+    recent = [each for each in conversation_before(talk, place, SENTENCES_BACK) if sentence.at - each.at < JUST_NOW]
+    citing = tasks.citing([id for each in recent for id, _ in each.quotes])
+    distance = 0
+    for earlier in recent:
+        for task in (task for task in citing if task.overlaps(earlier.quotes)):
+            return task, earlier, distance
+        distance += len(earlier.text.split()) > 2
+    if sentence.is_direct and sentence.observation.source is not Source.FILE:
+        last = tasks.last_changed()
+        return (last, None, 0) if last and now() - last.updated_at < JUST_NOW else None
     return None
 
 
-def is_taken_back(sentence: str) -> bool:
-    """Within the one sentence, as in "we need a cache, oh, never mind"."""
-    return bool(re.search(rf"\w.*[,;—-] ?(?:\w+,? )?{_TAKING_BACK}\W*$", sentence, re.IGNORECASE))
+def _acted_on(reaction: Reaction, meaning: Meaning, *, is_near: bool) -> Relation | None:
+    relation, chance = reaction.relation, reaction.chance(reaction.relation)
+    # A whole request is most often the next task, and would be lost if it were taken for part of this one.
+    is_whole_request = meaning.chance(Act.REQUEST) > _SURE and meaning.span(Role.DO) and not meaning.lacks_object
+    is_near = is_near and (relation is Relation.REPLACES or not is_whole_request)
+    if relation in (*HOLDING_BACK, *CHANGING) and chance >= (_LIKELY if is_near else _SURE):
+        return relation
+    if reaction.chance(*HOLDING_BACK, *CHANGING) >= (_UNEASY if is_near else _LIKELY):
+        return Relation.DOUBTS
+    if reaction.chance(Relation.CONTINUES, Relation.COMPLETES) >= (_LIKELY if is_near else _SURE):
+        return Relation.CONTINUES
+    return relation if relation is Relation.APPROVES and is_near and chance >= _SURE else None
+
+
+def _is_only_a_time(text: str) -> bool:
+    """An answer to "when?"."""
+    phrases = find_times(text, is_answer=True)
+    return bool(phrases) and len(without_times(text, phrases).split()) <= 2
+
+
+def _is_in_one_hold(sentence: Sentence, said: Sentence | None, task: Task) -> bool:
+    """All of a push-to-talk hold belongs to its request, but for an errand among work, or the reverse."""
+    if not (sentence.is_held and said and said.observation.id == sentence.observation.id):
+        return False
+    meaning = meaning_of(sentence.text)
+    is_apart = meaning.states_a_task > _LIKELY and (meaning.work is Work.ERRAND or task.mode is Mode.USER)
+    return not is_apart and task.status is not Status.WITHDRAWN

@@ -1,32 +1,33 @@
-"""Turns talk into proposals. The detector says where tasks are; their wording says what they are."""
+"""Turns talk into proposals: which spans of it are tasks, and how sure each is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Protocol
 
 from autoclawd.app.domain.hot_words import Deed
+from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.proposals import Proposal
-from autoclawd.app.domain.rights import lowest
-from autoclawd.app.domain.tasks import Basis, as_title
+from autoclawd.app.domain.tasks import Basis
 from autoclawd.app.domain.times.dues import read_dues
-from autoclawd.app.domain.times.phrases import find_times, likely_due, without_times
-from autoclawd.app.pipeline import wording
-from autoclawd.app.pipeline.corrections import is_taken_back
-from autoclawd.app.pipeline.mentions import mentions, only_one, without
-from autoclawd.app.pipeline.placing import Placement, Placer
-from autoclawd.app.pipeline.spotting import POSSIBLE, SHOWN, TURNS_AFTER, TURNS_BEFORE, Spot, Turn
-from autoclawd.app.pipeline.talk import Sentence, conversation_before
-from autoclawd.app.pipeline.wording import Work
+from autoclawd.app.domain.times.phrases import find_times, likely_due
+from autoclawd.app.pipeline.describing import Describer
+from autoclawd.app.pipeline.meaning import Act, Relation, Role, Work, intent_of, meaning_of, reaction_to
+from autoclawd.app.pipeline.meaning.titles import actions
+from autoclawd.app.pipeline.mentions import mentions, only_one
+from autoclawd.app.pipeline.placing import Placer
+from autoclawd.app.pipeline.spotting import POSSIBLE, SHOWN, TURNS_AFTER, TURNS_BEFORE, UNSURE, Spot, Turn
+from autoclawd.app.pipeline.talk import Sentence
 
-ORDERED, FIRM, UNSURE = 1.0, 0.9, 0.7
+ORDERED = 1.0
 # How far back later words can still change the detector's mind, and how much it is shown before the new ones.
 REVISITED, CONTEXT = TURNS_AFTER, TURNS_AFTER + TURNS_BEFORE
-DISCUSSION = 150
+_LIKELY = 0.5
 
 
 class Detector(Protocol):
-    def spots(self, turns: Sequence[Turn], floor: float) -> list[Spot]: ...
+    def spots(self, turns: Sequence[Turn], floor: float, evidence: Callable[[str], float]) -> list[Spot]: ...
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Bands:
 
 @dataclass(frozen=True)
 class Finder:
+    """Overheard talk is the detector's to judge. Words that were said to AutoClawd need only be worded as a task."""
+
     detector: Detector
     bands: Bands
     placer: Placer
@@ -54,98 +57,54 @@ class Finder:
 
     def spots(self, talk: Sequence[Sentence], first: int) -> dict[int, Spot]:
         """By their main sentence, those at `first` or later and those just before, which have gained context."""
-        places = [n for n in range(max(0, first - CONTEXT), len(talk)) if talk[n].may_hold_a_task]
+        places = [n for n in range(max(0, first - CONTEXT), len(talk)) if talk[n].may_hold_a_task and talk[n].text]
         turns = [Turn(talk[n].text, talk[n].observation.speaker, talk[n].at.timestamp()) for n in places]
-        found = {
-            places[spot.main]: Spot(places[spot.main], tuple(places[n] for n in spot.turns), spot.confidence)
-            for spot in self.detector.spots(turns, self.bands.possible)
-            if places[max(spot.turns)] >= first - REVISITED
-        }
-        for place in (n for n in places if n >= first - REVISITED and talk[n].text):
-            if talk[place].address or _is_an_order(talk[place]):
-                # An order stands by itself, and the detector has no say in it.
-                found = {
-                    main: replace(spot, turns=tuple(n for n in spot.turns if n != place))
-                    for main, spot in found.items()
-                }
-                found[place] = Spot(place, (place,), ORDERED)
-            elif self._is_plain_work(talk[place]) and not any(place in spot.turns for spot in found.values()):
-                found[place] = Spot(place, (place,), FIRM)
-        return found
+        found: dict[int, Spot] = {}
+        for spot in self.detector.spots(turns, 0, Describer(self.placer).evidence):
+            main = places[spot.main]
+            spot = Spot(main, tuple(places[n] for n in spot.turns), spot.confidence)
+            if main >= first - REVISITED and (spot := _as_said(talk, spot)).confidence >= self.bands.possible:
+                found[main] = spot
+        return _with_whole_holds(talk, found)
 
-    def proposal(self, talk: Sequence[Sentence], spot: Spot) -> Proposal | None:
+    def proposals(self, talk: Sequence[Sentence], spot: Spot) -> list[Proposal]:
+        """More than one if a sentence asks for several things."""
         main = talk[spot.main]
-        if is_taken_back(main.text):
-            return None
-        proposal = self.describe(talk, spot)
+        whole = self.describe(talk, spot)
         if main.address:
-            return self._by_hot_word(main, proposal)
-        if main.is_direct:
-            # Said to us, it is always shown. Unless it was an order, it asks.
-            return replace(proposal, confidence=ORDERED if _is_an_order(main) else min(spot.confidence, UNSURE))
-        if wording.is_denied(main.text):
-            return replace(proposal, confidence=min(spot.confidence, self.bands.possible), is_doubtful=True)
-        is_doubtful = spot.confidence < self.bands.shown and not self._is_plain_work(main)
-        # To run unasked, the wording has to agree with the detector.
-        is_firm = _is_firm(main) and not is_doubtful
-        confidence = max(spot.confidence, FIRM) if is_firm else min(spot.confidence, UNSURE)
-        return replace(proposal, confidence=confidence, is_doubtful=is_doubtful)
+            return [self._by_hot_word(main, whole)]
+        parts = [self._describe_part(talk, spot, part, whole) for part in _separate_requests(main)]
+        if main.is_held and len({(each.is_for_a_person, each.project) for each in parts}) == 1:
+            parts = []
+        found = (self._judged(main, spot, proposal) for proposal in parts or [whole])
+        return [proposal for proposal in found if proposal]
 
     def describe(self, talk: Sequence[Sentence], spot: Spot) -> Proposal:
-        """Work out the title, the project, the due time and who can do it."""
-        main, said = talk[spot.main], [talk[place] for place in spot.turns]
-        text = " ".join(sentence.text for sentence in said)
-        stated = wording.statement(main.text, is_direct=main.is_direct)
-        action = stated.action if stated else wording.without_lead_in(main.text)
-        if wording.lacks_an_object(action):
-            # "The login page is broken. We need to fix that."
-            earlier = [each.text for each in said if each is not main]
-            action = f"{action.rstrip('.!?')}: {wording.without_lead_in(earlier[0])}" if earlier else action
+        return Describer(self.placer).describe(talk, spot)
 
-        found = mentions(main.text, self.projects) or mentions(text, self.projects)
-        mention = only_one(mentions(text, [each.project for each in found]))
-        work = wording.kind_of_work(action, without(text, mention.span) if mention else text)
-        # "Fix the door in the shop" names the project shop, but is not about it.
-        is_code = work is Work.SOFTWARE or main.is_direct
-        is_named = mention is not None and (mention.is_explicit or is_code)
-        is_for_a_person = work is Work.ERRAND or (
-            work is Work.UNCLEAR and not is_named and not wording.may_be_code(action)
-        )
-        placed = Placement()
-        if is_named or not (is_for_a_person or (work is Work.STANDALONE and not found)):
-            earlier_talk = conversation_before(talk, spot.turns[0], DISCUSSION)
-            placed = self.placer.place(action, main, earlier_talk, is_code=is_code, said=text)
-        project, is_certain = placed.project, placed.is_certain
-        if project and is_certain and (inner := only_one(mentions(action, [project]))) and inner.aside:
-            action = _shortened(action, without(action, inner.aside))
+    def _describe_part(self, talk: Sequence[Sentence], spot: Spot, part: Sentence, whole: Proposal) -> Proposal:
+        """The project, or the person, that the sentence names once is every part's."""
+        turns = spot.turns if talk[spot.main].text.startswith(part.text) else (spot.main,)
+        proposal = self.describe([*talk[: spot.main], part, *talk[spot.main + 1 :]], replace(spot, turns=turns))
+        proposal = replace(proposal, assignee=proposal.assignee or whole.assignee)
+        is_unplaced = not (proposal.is_for_a_person or proposal.is_standalone or proposal.project_basis is Basis.NAMED)
+        if not (is_unplaced and whole.project_basis is Basis.NAMED):
+            return proposal
+        placed = {"project": whole.project, "is_project_certain": whole.is_project_certain, "project_reason": ""}
+        return replace(proposal, project_basis=Basis.NAMED, **placed)  # type: ignore[arg-type]
 
-        # In an order to change code, "every day at nine" is part of the work, unless it is a deadline.
-        times = [each for each in find_times(text) if is_for_a_person or each.is_deadline or each.is_for_a_reminder]
-        reading = read_dues(times := likely_due(times), main.at)
-        if reading.dues:
-            inner_times = [each for each in find_times(action) if any(each.text in other.text for other in times)]
-            action = _shortened(action, without_times(action, inner_times))
-        assignee = None if main.is_direct else wording.addressee(main.text)
-        return Proposal(
-            title=as_title(action),
-            origin=lowest(*(sentence.origin for sentence in said)),
-            project=project,
-            project_basis=placed.basis,
-            project_reason=placed.reason,
-            is_project_certain=is_certain,
-            is_for_a_person=is_for_a_person,
-            is_standalone=work is Work.STANDALONE and project is None,
-            priority=wording.priority(text),
-            assignee=assignee,
-            quotes=tuple(quote for sentence in said for quote in sentence.quotes),
-        ).with_times(reading)
-
-    def _is_plain_work(self, sentence: Sentence) -> bool:
-        """Firmly put, and about a project by name, which the detector cannot tell from any other word."""
-        mention = only_one(mentions(sentence.text, self.projects)) if _is_firm(sentence) else None
-        return bool(
-            mention and (mention.is_explicit or wording.is_about_software(without(sentence.text, mention.span)))
-        )
+    def _judged(self, main: Sentence, spot: Spot, proposal: Proposal) -> Proposal | None:
+        meaning, confidence = meaning_of(main.text), spot.confidence
+        is_doubtful = confidence < self.bands.shown
+        if meaning.lacks_object and len(spot.turns) == 1 and not meaning.span(Role.TOPIC, Role.FAULT):
+            # "Fix that", and nothing says what.
+            if not (main.is_direct or proposal.is_for_a_person):
+                return None
+            confidence = min(confidence, UNSURE)
+        if meaning.act is Act.BUG_REPORT and not main.is_direct:
+            # Nobody has asked for anything, so it interrupts only if it is plainly about a project.
+            is_doubtful = is_doubtful or not (proposal.project and proposal.is_project_certain)
+        return replace(proposal, confidence=confidence, is_doubtful=is_doubtful)
 
     def _by_hot_word(self, sentence: Sentence, proposal: Proposal) -> Proposal:
         assert sentence.address
@@ -161,17 +120,62 @@ class Finder:
         )
 
 
-def _is_an_order(sentence: Sentence) -> bool:
-    stated = wording.statement(sentence.text, is_direct=True) if sentence.is_direct else None
-    return bool(stated and not wording.lacks_an_object(stated.action))
+def _as_said(talk: Sequence[Sentence], spot: Spot) -> Spot:
+    """An order is a task whatever its score. Other work that is said to AutoClawd is at least shown."""
+    sentence = talk[spot.main]
+    if sentence.address:
+        return Spot(spot.main, (spot.main,), ORDERED)
+    if not sentence.is_direct:
+        return spot
+    meaning = meaning_of(sentence.text)
+    is_work = intent_of(sentence.text) is Intent.WORK
+    if meaning.chance(Act.REQUEST) > _LIKELY or (is_work and meaning.act is Act.GUIDANCE):
+        # Lower-ranking words may describe it, but must not hold the order back.
+        turns = tuple(n for n in spot.turns if talk[n].is_direct or meaning.lacks_object)
+        return Spot(spot.main, turns, ORDERED)
+    is_shown = is_work and meaning.states_a_task + meaning.chance(Act.BUG_REPORT) > _LIKELY
+    return replace(spot, confidence=UNSURE if is_shown else min(spot.confidence, UNSURE))
 
 
-def _is_firm(sentence: Sentence) -> bool:
-    stated = wording.statement(sentence.text, is_direct=False)
-    return bool(
-        stated and stated.is_firm and not (wording.lacks_an_object(stated.action) or wording.is_hedged(sentence.text))
-    )
+def _with_whole_holds(talk: Sequence[Sentence], spots: dict[int, Spot]) -> dict[int, Spot]:
+    """One push-to-talk hold is one request. Only an errand among work, or the reverse, stands apart from it."""
+    holds: dict[str, list[int]] = {}
+    for place, sentence in enumerate(talk):
+        if sentence.is_held and sentence.may_hold_a_task and not sentence.address:
+            holds.setdefault(sentence.observation.id, []).append(place)
+    for places in holds.values():
+        if not (own := [spots[place] for place in places if place in spots]):
+            continue
+        first = max(own, key=lambda spot: spot.confidence)
+        apart = [spot.main for spot in own if _is_an_errand(talk[spot.main]) != _is_an_errand(talk[first.main])]
+        before = [place for place in places if place <= first.main and place not in apart]
+        spots = {main: spot for main, spot in spots.items() if main not in before}
+        spots[first.main] = replace(first, turns=tuple(sorted({*first.turns, *before})))
+    return spots
 
 
-def _shortened(action: str, shorter: str) -> str:
-    return shorter if len(shorter.split()) > 1 else action
+def _is_an_errand(sentence: Sentence) -> bool:
+    return meaning_of(sentence.text).work is Work.ERRAND
+
+
+def _separate_requests(sentence: Sentence) -> list[Sentence]:
+    """The parts of "fix the footer and remind me to call Sam". There are none if it asks for one thing."""
+    found, cuts = actions(meaning_of(sentence.text)), [0]
+    for earlier, later in pairwise(found):
+        first, second = (sentence.text[slice(*each.span)] for each in (earlier, later))
+        is_whole = min(len(first.split()), len(second.split())) > 1 and not later.pointer
+        if is_whole and reaction_to(first, second).chance(Relation.CONTINUES) < _LIKELY:
+            cuts.append(_cut_between(sentence.text, earlier.span.end, later.span.start))
+    return [sentence.part(*span) for span in pairwise([*cuts, len(sentence.text)])] if len(cuts) > 1 else []
+
+
+def _cut_between(text: str, start: int, end: int) -> int:
+    """After the first request's due time, if it has one."""
+    meaning = meaning_of(text)
+    due = [word.end for word, role in zip(meaning.words, meaning.roles, strict=True) if role is Role.WHEN]
+    following = [word.end for word in meaning.words if start < word.end <= end]
+    for place in following:
+        if place not in due:
+            break
+        start = place
+    return start + len(text[start:end]) - len(text[start:end].lstrip(",; "))

@@ -30,7 +30,9 @@ class Intake:
         with self._tasks.transaction():
             if task := self._stated_by(proposal):
                 is_surer = task.status is Status.POSSIBLE and not proposal.is_doubtful
-                is_fuller = task.status in UNSTARTED and not all(_cites(task, quote) for quote in proposal.quotes)
+                is_fuller = task.status in UNSTARTED and not all(map(task.cites, proposal.quotes))
+                if is_fuller and {quote.observation for quote in task.quotes} <= {id for id, _ in proposal.quotes}:
+                    return self._restate(task, proposal)
                 return self._join(task, proposal, retitle=is_surer) if is_surer or is_fuller else None
             if twin := self.twin(proposal):
                 return self._join(twin, proposal, retitle=twin.status is Status.POSSIBLE and not proposal.is_doubtful)
@@ -117,7 +119,7 @@ class Intake:
 
     def _stated_by(self, proposal: Proposal) -> Task | None:
         citing = self._tasks.citing([id for id, _ in proposal.quotes])
-        return next((task for task in citing if any(_cites(task, quote) for quote in proposal.quotes)), None)
+        return next((task for task in citing if task.overlaps(proposal.quotes)), None)
 
     def twin(self, proposal: Proposal) -> Task | None:
         is_direct, moment = proposal.origin.may(Right.RUN), now()
@@ -142,6 +144,16 @@ class Intake:
                 ):
                     return task
         return None
+
+    def _restate(self, task: Task, proposal: Proposal) -> Task:
+        """It was made from the first of these words, such as a bug's description, and the whole knows better."""
+        if task.project_basis is Basis.CHOSEN:
+            return self._join(task, proposal, retitle=True)
+        self._add_further_times(proposal)
+        columns = due_columns(proposal.due, proposal.unclear_time)
+        return self.revise(
+            task, proposal, title=proposal.title, priority=proposal.priority, assignee=proposal.assignee, **columns
+        )
 
     def _join(self, task: Task, proposal: Proposal, *, retitle: bool) -> Task:
         origin, confidence = lowest(task.origin, proposal.origin), max(task.confidence, proposal.confidence)
@@ -168,7 +180,3 @@ class Intake:
         if gains_a_time:
             merged = replace(merged, due=proposal.due, unclear_time=proposal.unclear_time)
         return self.revise(task, merged, title=proposal.title if retitle else task.title, **columns)
-
-
-def _cites(task: Task, quote: tuple[str, str]) -> bool:
-    return any(each.observation == quote[0] and quote[1] in each.text for each in task.quotes)

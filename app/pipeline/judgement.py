@@ -10,7 +10,6 @@ from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Bus
 from autoclawd.app.hearing.backlog import Backlog
-from autoclawd.app.hearing.questions import intent_of
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.memory.answering import Answerer
 from autoclawd.app.pipeline.amending import Amender
@@ -19,6 +18,7 @@ from autoclawd.app.pipeline.commands import Call, Commands
 from autoclawd.app.pipeline.finder import Bands, Finder
 from autoclawd.app.pipeline.follow_ups import FollowUps
 from autoclawd.app.pipeline.intake import Intake
+from autoclawd.app.pipeline.meaning import intent_of
 from autoclawd.app.pipeline.placing import Placer
 from autoclawd.app.pipeline.reader import Reader
 from autoclawd.app.pipeline.redescribing import Redescriber
@@ -125,6 +125,6 @@ class Judgement:
             publish=bus.publish,
         )
         commands = Commands(tasks, RoutineStore(database), self.replier, call)
-        self.analyst = Analyst(finder, self.intake, amender, commands, settings)
+        self.analyst = Analyst(finder, tasks, self.intake, amender, commands, settings)
         self.redescriber = Redescriber(tasks, observations, self.intake, finder)
         self.pipeline = Pipeline(observations, tasks, self.analyst, self.second_look, self.timekeeper, bus, stop)

@@ -19,7 +19,6 @@ from autoclawd.app.domain.tasks import Basis, Mode, Task, as_title
 from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.times.dues import read_dues
 from autoclawd.app.domain.times.phrases import find_times, likely_due
-from autoclawd.app.pipeline.finder import UNSURE
 from autoclawd.app.pipeline.intake import UNSTARTED, Intake
 from autoclawd.app.pipeline.read_tasks import (
     Reading,
@@ -31,6 +30,7 @@ from autoclawd.app.pipeline.read_tasks import (
     quoted_tasks,
 )
 from autoclawd.app.pipeline.repairs import Repair, repaired, store_repairs
+from autoclawd.app.pipeline.spotting import UNSURE
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.providers.chat.service import Service
 from autoclawd.app.providers.language_model import CLOUD_CALLS_AN_HOUR, LanguageModel

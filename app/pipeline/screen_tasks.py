@@ -8,9 +8,9 @@ from datetime import timedelta
 from autoclawd.app.domain.observations import Observation, Source
 from autoclawd.app.domain.secrets import REDACTED
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.pipeline.finder import UNSURE, Finder
+from autoclawd.app.pipeline.finder import Finder
 from autoclawd.app.pipeline.intake import Intake
-from autoclawd.app.pipeline.spotting import Spot
+from autoclawd.app.pipeline.spotting import UNSURE, Spot
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore

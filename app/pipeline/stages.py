@@ -12,7 +12,7 @@ from autoclawd.app.events import Bus, Publish, UtteranceCleaned, UtteranceHeard,
 from autoclawd.app.loops import turns
 from autoclawd.app.pipeline.analyst import Analyst, Outcome
 from autoclawd.app.pipeline.clean import clean
-from autoclawd.app.pipeline.finder import DISCUSSION
+from autoclawd.app.pipeline.describing import DISCUSSION
 from autoclawd.app.pipeline.second_look import SecondLook
 from autoclawd.app.pipeline.timekeeper import Timekeeper
 from autoclawd.app.storage.observations import ObservationStore
@@ -126,9 +126,9 @@ class Pipeline:
             if step.work or len(finished) >= BATCH or (finished and count == len(new)):
                 # Together, so that a crash neither loses a task nor makes it twice.
                 with self._tasks.transaction():
-                    outcome = step.work() if step.work else None
+                    outcomes = step.work() if step.work else []
                     self._observations.mark_analysed(finished)
-                yield from filter(None, [outcome])
+                yield from outcomes
                 self._bus.publish(UtterancesAnalysed(len(finished)))
                 finished = {}
                 if len(new) > BATCH:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from autoclawd.app.domain.hot_words import Deed
@@ -10,6 +10,7 @@ from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.memory import CONVERSATION_GAP
 from autoclawd.app.domain.observations import FOR_TASKS, Observation, Purpose, Source
 from autoclawd.app.domain.rights import Origin, Right, lowest
+from autoclawd.app.domain.times.phrases import stops_within_times
 from autoclawd.app.hearing.address import Address, find_address, spoken_deed
 from autoclawd.app.settings.hearing import VoiceSettings
 
@@ -44,6 +45,11 @@ class Sentence:
         return self.origin.may(Right.RUN)
 
     @property
+    def is_held(self) -> bool:
+        """Said with the push-to-talk key held down."""
+        return self.origin is Origin.OWNER and self.observation.source is Source.MICROPHONE
+
+    @property
     def is_command(self) -> bool:
         if self.intent or self.observation.is_command:
             return True
@@ -60,6 +66,15 @@ class Sentence:
     def may_hold_a_task(self) -> bool:
         return not self.is_command and self.observation.purpose in FOR_TASKS
 
+    def part(self, start: int, end: int) -> "Sentence":
+        """These characters of it, each still quoted from its own observation."""
+        quotes, offset = [], 0
+        for id, words in self.quotes:
+            if share := words[max(0, start - offset) : max(0, end - offset)].strip():
+                quotes.append((id, share))
+            offset += len(words) + 1
+        return replace(self, text=self.text[start:end].strip(), quotes=tuple(quotes))
+
 
 def sentences(observations: Iterable[Observation], voice: VoiceSettings) -> Iterator[Sentence]:
     for group in _groups(observations):
@@ -67,13 +82,15 @@ def sentences(observations: Iterable[Observation], voice: VoiceSettings) -> Iter
         origin = lowest(*(each.origin for each in group))
         address = _address(first, voice) if first.source is Source.MICROPHONE else None
         start = len(text) - len(address.rest) if address else 0
+        stops = stops_within_times(text)
+        unbroken = "".join("_" if place in stops else each for place, each in enumerate(text))
         # What came before the wake phrase, in the same breath, was not said to us.
-        for span in [found.span() for found in _SENTENCE.finditer(text[:start])][:-1]:
+        for span in [found.span() for found in _SENTENCE.finditer(unbroken[:start])][:-1]:
             yield _sentence(group, span, origin if origin is Origin.OWNER else lowest(origin, Origin.OVERHEARD))
         if address and address.deed:
             yield _sentence(group, (start, len(text)), origin, address)
         else:
-            yield from (_sentence(group, found.span(), origin) for found in _SENTENCE.finditer(text, start))
+            yield from (_sentence(group, found.span(), origin) for found in _SENTENCE.finditer(unbroken, start))
 
 
 def conversation_before(talk: Sequence[Sentence], place: int, most: int) -> Iterator[Sentence]:
@@ -100,13 +117,9 @@ def _address(heard: Observation, voice: VoiceSettings) -> Address | None:
 def _sentence(
     group: list[Observation], span: tuple[int, int], origin: Origin, address: Address | None = None
 ) -> Sentence:
-    quotes, offset = [], 0
-    for each in group:
-        if share := each.text[max(0, span[0] - offset) : max(0, span[1] - offset)].strip():
-            quotes.append((each.id, share))
-        offset += len(each.text) + 1
-    text = " ".join(share for _, share in quotes).replace("’", "'")
-    return Sentence(text=text, quotes=tuple(quotes), observation=group[0], origin=origin, address=address)
+    quotes = tuple((each.id, each.text) for each in group)
+    text = " ".join(each.text for each in group).replace("’", "'")
+    return Sentence(text=text, quotes=quotes, observation=group[0], origin=origin, address=address).part(*span)
 
 
 def _groups(observations: Iterable[Observation]) -> Iterator[list[Observation]]:

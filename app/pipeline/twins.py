@@ -1,62 +1,76 @@
-"""Whether two titles say the same thing, in the same words or others."""
+"""Whether two titles say the same thing. Their objects must match word for word, and the model judges their verbs."""
 
 import functools
 import re
 from dataclasses import dataclass
 
 from autoclawd.app.domain.text import stem
+from autoclawd.app.pipeline.meaning import Relation, reaction_to
 
 _WORD = re.compile(r"\w+(?:\.\d+)*")
+_VERB = re.compile(r"^\S+ (?:(?:rid of|up|out|in|on|off|at|over) )?")
 _WEIGHTLESS = frozenset(
     "a an the our my your some that this those these it please also too again new for of to in on at with up out "
     "rid about thing back s".split()
 )
-_SAME_DEEDS = {
-    "add": "add added create created implement implemented build built put include write wrote written make made set",
-    "fix": "fix fixed repair repaired sort sorted resolve resolved debug patch patched solve solved",
-    "remove": "remove removed delete deleted drop dropped",
-    "update": "update updated upgrade upgraded bump bumped",
-    "call": "call called phone phoned ring rang",
-    "buy": "buy bought get got pick picked order ordered grab",
-    "send": "send sent email emailed",
-    "book": "book booked schedule scheduled arrange arranged",
-    "pay": "pay paid",
-    "check": "check checked review reviewed",
-}
-_DEEDS = {verb: deed for deed, verbs in _SAME_DEEDS.items() for verb in verbs.split()}
-_ORDERED = {"move", "renam", "replac", "convert", "switch", "migrat", "chang", "copy"}
+# After one of these, a word's place matters: "from Leeds to York".
+_DIRECTIONS = frozenset(("to", "from", "into", "with", "before", "after", "than", "over", "by", "as"))
 # Extra words that turn a task into another.
 _TELLING = re.compile(r"\d|^(?:not|no|without|except|test|doc|documentation)$")
 
 
 @dataclass(frozen=True)
 class Gist:
-    deed: str
+    """A title's verb and the stems of its other words. `sides` pairs each stem with the last direction before it."""
+
+    verb: str
     words: tuple[str, ...]
+    sides: frozenset[tuple[str, str]]
 
 
 @functools.lru_cache(maxsize=30_000)
 def gist(title: str) -> Gist:
-    lowered = title.casefold().replace("get rid of", "remove")
-    verb, *rest = _WORD.findall(lowered) or [title]
-    return Gist(_DEEDS.get(verb, stem(verb)), tuple(stem(word) for word in rest if word not in _WEIGHTLESS))
+    verb, *rest = _WORD.findall(title.casefold()) or [title]
+    words, sides, side = [], set(), ""
+    for word in rest:
+        side = word if word in _DIRECTIONS else side
+        if word not in _WEIGHTLESS and word not in _DIRECTIONS:
+            words.append(stem(word))
+            sides.add((words[-1], side))
+    return Gist(stem(verb), tuple(words), frozenset(sides))
 
 
 def are_twins(one: str, other: str) -> bool:
     short, long = sorted((gist(one), gist(other)), key=lambda each: len(each.words))
-    if short.deed != long.deed:
+    return _have_one_object(short, long) and (short.verb == long.verb or _have_one_verb(*sorted((one, other))))
+
+
+def object_of(title: str) -> str:
+    return _VERB.sub("", title)
+
+
+def refers_to(words: str, title: str, *, has_a_verb: bool) -> bool:
+    """Whether "the dentist", or "phone the dentist", is about the task with this title."""
+    said, task = gist(words if has_a_verb else f"the {words}"), gist(title)
+    if not (said.words and set(said.words) <= set(task.words)):
+        return False
+    return not has_a_verb or said.verb == task.verb or _have_one_verb(title, words)
+
+
+def _have_one_object(short: Gist, long: Gist) -> bool:
+    has_sides = all(any(side for _, side in each.sides) for each in (short, long))
+    if has_sides and not short.sides <= long.sides:
         return False
     # Spaces are Whisper's to choose: "health check" or "healthcheck".
     if "".join(short.words) == "".join(long.words):
         return True
     extra = set(long.words) - set(short.words)
-    if short.deed in _ORDERED or not set(short.words) <= set(long.words) or any(map(_TELLING.search, extra)):
+    if not set(short.words) <= set(long.words) or any(map(_TELLING.search, extra)):
         return False
     return len(extra) <= len(short.words) // 2
 
 
-def refers_to(words: str, title: str) -> bool:
-    """Whether "the dentist" or "called the dentist" is about the task with this title."""
-    said = {_DEEDS.get(word, stem(word)) for word in _WORD.findall(words.casefold()) if word not in _WEIGHTLESS}
-    task = gist(title)
-    return bool(said & set(task.words)) and said <= {task.deed, *task.words}
+def _have_one_verb(one: str, other: str) -> bool:
+    """The two verbs are put before the same object, so that nothing else can tell them apart."""
+    verb = other.removesuffix(object_of(other))
+    return reaction_to(one, verb + object_of(one)).chance(Relation.RESTATES) > 0.5

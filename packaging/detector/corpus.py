@@ -13,7 +13,7 @@ from autoclawd.app.pipeline.spotting import Turn
 from autoclawd.app.pipeline.talk import sentences
 from autoclawd.app.settings.hearing import VoiceSettings
 
-FILES = ("ami", "ami.meetings", "clinc", "slurp")
+FILES = ("ami", "ami.meetings", "clinc", "slurp", "shoptalk")
 HELD_OUT_MEETINGS = 20
 
 

@@ -1,103 +1,100 @@
-"""Every line that the network learns from, with what it teaches and the fold that it belongs to."""
+"""The single sentences that the model learns from, with what each teaches."""
 
-import random
-from dataclasses import dataclass
-from pathlib import Path
+import re
+from collections.abc import Iterator
 from zlib import crc32
 
 import corpus
 import written
+from sentences import Example, Speaker
 
-from autoclawd.app.pipeline.clean import clean
-from autoclawd.app.pipeline.spotting.reading import Head
-from autoclawd.app.pipeline.spotting.wording import spoken
+from autoclawd.app.domain.intents import Intent
+from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, Act, Work
+from autoclawd.app.pipeline.meaning.words import spoken
 
-FOLDS, SITES = 4, 2
-_JOBS_A_FRAME = 14
-_NEAR_SECONDS, _OPENING_SECONDS = 25, 45
-
-
-@dataclass(frozen=True)
-class Example:
-    """`labels` has, for each head that it teaches, the answer and a weight. An epoch sees it with chance `share`."""
-
-    line: str
-    source: str
-    fold: int
-    labels: dict[Head, tuple[bool, float]]
-    share: float = 1
+NO_TASK = tuple(act for act in Act if act not in (*STATING_A_TASK, Act.BUG_REPORT))
+_TALK = (*(act for act in NO_TASK if act is not Act.SCENE), Act.SUGGESTION)
+_ACTS = {
+    **{Act.REQUEST: 55, Act.COMMITMENT: 11, Act.SUGGESTION: 6, Act.BUG_REPORT: 5, Act.MUSING: 3, Act.QUESTION: 4},
+    **{Act.NARRATION: 2, Act.FINISHED: 3, Act.RETRACTION: 5, Act.REMARK: 14},
+}
+# Talk that opens like this may be a request by its wording. It teaches only that it names no job.
+_WORDED_AS_A_TASK = re.compile(
+    r"(?:\w+ ){0,3}(?:(?:we|i) (?:\w+ly )?(?:need|should|have to|want to|will)|let's|(?:can|could) (?:you|we)|i'll)\b"
+)
+_NEAR_SECONDS = 25
 
 
-def fold_of(key: str) -> int:
-    return crc32(key.encode()) % FOLDS
+def from_frames(speaker: Speaker, count: int) -> Iterator[Example]:
+    for act in speaker.chance.choices(list(_ACTS), list(_ACTS.values()), k=count):
+        yield speaker.framed(act, speaker.kind())
 
 
-def folds_of(meetings: list[corpus.Meeting]) -> list[int]:
-    """A team's four meetings stay together."""
-    teams = sorted({meeting.name[:-1] for meeting in meetings})
-    return [teams.index(meeting.name[:-1]) % FOLDS for meeting in meetings]
+def from_talk(speaker: Speaker, count: int) -> Iterator[Example]:
+    """Real talk, and the things that it says should be done put into our frames, so that a frame proves nothing."""
+    sources, chance = speaker.sources, speaker.chance
+    for _ in range(count // 3):
+        example = speaker.framed(chance.choice((Act.REQUEST,) * 5 + (Act.COMMITMENT, Act.SUGGESTION)), "talk")
+        example.source = "framed talk"
+        yield example
+    # A fragment is easily taken for a terse order.
+    fragments = [line for line in sources.talk if line.count(" ") in range(2, 9)]
+    for line in (
+        chance.sample(sources.talk, count // 7)
+        + chance.sample(fragments, count // 5)
+        + chance.sample(sources.hard_talk, count * 2 // 5)
+    ):
+        labels = {} if _WORDED_AS_A_TASK.match(spoken(line)) else {"act": _TALK}
+        yield Example(written.untagged(line), labels | {"job": (False,)}, has_roles=False, source="talk")
 
 
-def site_of(meeting: corpus.Meeting) -> int:
-    """Edinburgh is 0. Idiap is 1, with the three meetings from TNO, which are too few to stand alone."""
-    return int(not meeting.name.startswith("E"))
+def from_meetings(speaker: Speaker, meetings: list[corpus.Meeting], count: int) -> Iterator[Example]:
+    """Nothing near an action item is used, so the meeting route can be fitted on scores of lines that are new."""
+    offers, others = [], []
+    for meeting in meetings:
+        moments = [turn.at for number, turn in enumerate(meeting.turns) if meeting.items(number)]
+        for turn, rows in zip(meeting.turns, meeting.sources, strict=True):
+            if 2 <= turn.text.count(" ") <= 30 and all(abs(turn.at - moment) > _NEAR_SECONDS for moment in moments):
+                (offers if rows[0]["da"] in ("sug", "off") else others).append(turn.text)
+    for lines, labels in ((offers, {}), (others, {"act": _TALK})):
+        for line in speaker.chance.sample(lines, count // 2):
+            yield Example(written.untagged(line), labels | {"job": (False,)}, has_roles=False, source="meetings")
 
 
-def gathered(folder: Path, meetings: list[corpus.Meeting]) -> list[Example]:
-    """The meetings' turns come first, in order."""
-    found = [each for pair in zip(meetings, folds_of(meetings), strict=True) for each in _of_meeting(*pair)]
-    for row in corpus.reminders(folder, held_out=False):
-        weight = 1.5 if row["task"] else 3
-        found.append(_lone(clean(row["text"]), "reminders", fold_of(row["text"]), bool(row["task"]), weight))
-    return found + _written(random.Random(0))
+def from_reminders(speaker: Speaker) -> Iterator[Example]:
+    for row in speaker.sources.reminders:
+        labels = {"act": NO_TASK}
+        if row["task"]:
+            labels = {"act": (Act.REQUEST,), "job": (True,), "work": (Work.ERRAND,), "intent": (Intent.WORK,)}
+        yield Example(written.untagged(row["text"]), labels, has_roles=False, source="reminders")
 
 
-def _of_meeting(meeting: corpus.Meeting, fold: int) -> list[Example]:
-    moments = [turn.at for number, turn in enumerate(meeting.turns) if meeting.items(number)]
-    found = []
-    for number, turn in enumerate(meeting.turns):
-        line, is_task = spoken(turn.text), bool(meeting.items(number))
-        is_near = any(abs(turn.at - moment) < _NEAR_SECONDS for moment in moments)
-        is_offer = any(row["da"] in ("sug", "off") for row in meeting.sources[number])
-        # A meeting's first words come out of the quiet, as a lone request does, so only their wording tells.
-        is_opening = turn.at - meeting.turns[0].at < _OPENING_SECONDS and line.count(" ") > 2
-        share = 1 if is_task or is_opening else 0.06 if line.count(" ") < 2 else 0.6 if is_near else 0.25
-        labels = {
-            Head.ASSIGNMENT: (is_task, 4 if is_task else 0.1 / share if is_near else 0.25 / share),
-            Head.PLANNING: (is_near, (1 if is_near else 0.2) / share * 0.5),
-            Head.SUGGESTION: (is_offer, 0.3),
-            Head.SCENE: (False, 0.5),
-        }
-        # A suggestion about the product on the table is no action item, but is worded like a task at a desk.
-        if not (is_task or is_near):
-            labels[Head.REQUEST] = (False, 1 if is_opening else 0.05 if is_offer else 0.3)
-        if not is_task:
-            labels[Head.JOB] = (False, 0.5 / share)
-        found += [Example(line, "meetings", fold, labels, share)]
-    return found
+def from_lines(speaker: Speaker) -> Iterator[Example]:
+    for heading, line in _whole_lines(speaker, "lines"):
+        act = Act(heading)
+        labels = {"act": (act,) if act in (*STATING_A_TASK, Act.SCENE, Act.GUIDANCE) else NO_TASK}
+        if act in STATING_A_TASK:
+            labels |= {"job": (True,), "intent": (Intent.WORK,)}
+        elif act in (Act.GUIDANCE, Act.NARRATION):
+            labels["job"] = (False,)
+        elif act is Act.REMARK:
+            labels["intent"] = (Intent.OTHER,) if len(line) > 14 else (Intent.OTHER, Intent.DISMISS_IT)
+            labels["act"] = tuple(each for each in NO_TASK if each is not Act.SCENE)
+        for _ in range(1 + min(line.count("|"), 10)):
+            yield speaker.opened(Example(speaker.say(line), labels, has_roles=False, source="lines"))
 
 
-def _lone(text: str, source: str, fold: int, is_task: bool, weight: float) -> Example:
-    labels = {Head.REQUEST: (is_task, weight), Head.SCENE: (False, 0.5)}
-    labels |= (
-        {Head.JOB: (True, weight / 2)} if is_task else {Head.ASSIGNMENT: (False, 0.3), Head.PLANNING: (False, 0.1)}
-    )
-    return Example(spoken(text), source, fold, labels)
+def from_orders(speaker: Speaker) -> Iterator[Example]:
+    for heading, line in _whole_lines(speaker, "said_to_it"):
+        intent = Intent(heading)
+        labels = {"intent": (intent,), "act": (Act.REQUEST,) if intent is Intent.WORK else NO_TASK}
+        yield speaker.opened(Example(written.untagged(line), labels, has_roles=False, source="orders"))
 
 
-def _written(chance: random.Random) -> list[Example]:
-    """All that one frame makes is in one fold, so that cross-validation meets wordings that it has not learnt."""
-    found, jobs = [], written.listed("jobs")
-    for name, is_task in (("tasks", True), ("chatter", False)):
-        for line in written.listed(name):
-            found.append(_lone(line, "desk", fold_of(line), is_task, 3 if is_task else 2))
-            found.append(_lone(written.opened(line, chance), "varied", fold_of(line), is_task, 1))
-    for frame in written.listed("frames"):
-        for job in chance.sample(jobs, _JOBS_A_FRAME):
-            found.append(_lone(written.framed(frame, job, chance), "frames", fold_of(frame), frame[0] == "+", 0.6))
-    for line in written.listed("scenes"):
-        labels = {Head.SCENE: (True, 3), Head.REQUEST: (False, 0.5)}
-        found += [
-            Example(spoken(each), "scenes", fold_of(line), labels) for each in (line, written.opened(line, chance))
-        ]
-    return found
+def _whole_lines(speaker: Speaker, file: str) -> Iterator[tuple[str, str]]:
+    """One plain line in twelve is held out, with the families that are marked."""
+    for heading, lines in written.sections(file).items():
+        for line in lines:
+            is_held_out = line.startswith("?") or ("|" not in line and crc32(line.encode()) % 12 == 0)
+            if is_held_out == speaker.sources.is_held_out:
+                yield heading, line.removeprefix("?")

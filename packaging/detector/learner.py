@@ -1,92 +1,127 @@
-"""Fits the network with PyTorch. The app runs the result with NumPy."""
+"""Fine-tunes MiniLM with PyTorch, and writes it for onnxruntime."""
 
 import random
-import re
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 import torch
-from examples import Example
 from huggingface_hub import hf_hub_download
-from safetensors.numpy import load_file
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from sentences import Example
+from tokenizers import Tokenizer
 from torch import nn
+from transformers import BertModel
 
-from autoclawd.app.pipeline.spotting.network import VECTOR_STEP
-from autoclawd.app.pipeline.spotting.pieces import PADDING, UNKNOWN
-from autoclawd.app.pipeline.spotting.reading import Head
+from autoclawd.app.pipeline.meaning.encoder import encoded
+from autoclawd.app.pipeline.meaning.labels import HEADS, Role
 
-_PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
-_WIDTH, _HIDDEN, _COMMONEST = 96, 48, 20_000
-_EPOCHS, _BATCH = 8, 128
+PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
+_BATCH, _RATE, _HEAD_RATE = 32, 1e-4, 2e-3
+_WEIGHTS = {"act": 1, "work": 0.6, "job": 1.5, "lacks_object": 0.4, "priority": 0.3, "intent": 0.6, "relation": 1.5}
+# Without it the model is sure of everything, and a threshold has nothing to hold on to.
+_SMOOTHING = 0.01
+_UNTAUGHT = -100
 
 
-def word_vectors() -> tuple[list[str], np.ndarray]:
-    """MiniLM's commoner word pieces, and their input vectors, narrowed to the main components and to 4 bits."""
-    pieces = Path(hf_hub_download(_PRETRAINED, "vocab.txt")).read_text("utf-8").splitlines()
-    table = load_file(hf_hub_download(_PRETRAINED, "model.safetensors"))["embeddings.word_embeddings.weight"]
-    kept = [pieces.index("[PAD]"), pieces.index("[UNK]")] + [
-        number
-        for number, piece in enumerate(pieces)
-        if re.fullmatch(r"(##)?[a-z]+|(##)?\d\d?|'", piece, re.ASCII) and (number < _COMMONEST or len(piece) < 5)
-    ]
-    centred = table[kept] - table[kept].mean(0)
-    narrow = centred @ np.linalg.svd(centred, full_matrices=False)[2][:_WIDTH].T
-    narrow /= narrow.std(1, keepdims=True)
-    return [pieces[number] for number in kept], np.clip(np.round(narrow * 2.5), -7, 7).astype(np.int8)
+def pretrained_tokenizer() -> Tokenizer:
+    tokenizer = Tokenizer.from_file(hf_hub_download(PRETRAINED, "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(128)
+    return tokenizer
 
 
 class Network(nn.Module):
-    def __init__(self, vectors: np.ndarray) -> None:
+    """The encoder, a role for each token, and answers from the mean of the last sentence's tokens."""
+
+    def __init__(self) -> None:
         super().__init__()
-        self.vectors = torch.tensor(vectors * VECTOR_STEP, dtype=torch.float32)
-        self.onward = nn.GRU(vectors.shape[1], _HIDDEN, batch_first=True)
-        self.backward = nn.GRU(vectors.shape[1], _HIDDEN, batch_first=True)
-        self.heads = nn.Linear(2 * _HIDDEN, len(Head))
+        self.encoder = BertModel.from_pretrained(
+            PRETRAINED, add_pooling_layer=False, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
+        )
+        self.encoder.embeddings.word_embeddings.requires_grad_(False)
+        width = self.encoder.config.hidden_size
+        self.answers, self.roles = nn.Linear(width, sum(map(len, HEADS.values()))), nn.Linear(width, len(Role))
 
-    def forward(self, lines: list[list[int]]) -> torch.Tensor:
-        size = max(map(len, lines))
-        pooled = []
-        for layer, step in ((self.onward, 1), (self.backward, -1)):
-            numbers = torch.tensor([line[::step] + [PADDING] * (size - len(line)) for line in lines])
-            is_padding = numbers == PADDING
-            if self.training:
-                numbers = numbers.masked_fill(torch.rand(numbers.shape) < 0.04, UNKNOWN)
-            states, _ = layer(nn.functional.dropout(self.vectors[numbers], 0.15, self.training))
-            pooled.append(states.masked_fill(is_padding[..., None], -1).amax(1))
-        return self.heads(nn.functional.dropout(torch.cat(pooled, 1), 0.15, self.training))
+    def forward(self, ids: torch.Tensor, segments: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        is_token = ids != 0
+        states = self.encoder.embeddings(input_ids=ids, token_type_ids=segments)
+        mask = (~is_token)[:, None, None, :] * -1e4
+        for layer in self.encoder.encoder.layer:
+            states = layer(states, mask)
+        counted = (is_token & (segments == segments.amax(1, keepdim=True))).float()[..., None]
+        vector = (states * counted).sum(1) / counted.sum(1)
+        return self.answers(vector), self.roles(states), vector
 
 
-def fitted(vectors: np.ndarray, examples: list[Example], lines: list[list[int]], seed: int) -> Network:
-    torch.manual_seed(seed)
-    chance, network = random.Random(seed), Network(vectors)
-    labels = torch.tensor([[each.labels.get(head, (0, 0)) for head in Head] for each in examples], dtype=torch.float32)
-    batches = []
-    for _ in range(_EPOCHS):
-        seen = [number for number, each in enumerate(examples) if chance.random() < each.share]
-        seen.sort(key=lambda number: len(lines[number]) * chance.uniform(0.75, 1.25))
-        epoch = [seen[first : first + _BATCH] for first in range(0, len(seen), _BATCH)]
-        batches += chance.sample(epoch, len(epoch))
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.012, total_steps=len(batches), pct_start=0.15)
-    for batch in batches:
-        answers, weights = labels[batch].unbind(2)
-        loss = nn.functional.binary_cross_entropy_with_logits(network([lines[n] for n in batch]), answers, weights)
+def fitted(examples: list[Example], tokenizer: Tokenizer) -> Network:
+    """One pass. Nearly every example is new, since they are made to order."""
+    torch.manual_seed(0)
+    network, batches = Network().train(), list(_batches(examples, tokenizer))
+    heads = [*network.answers.parameters(), *network.roles.parameters()]
+    body = [each for each in network.encoder.parameters() if each.requires_grad]
+    optimiser = torch.optim.AdamW([{"params": body, "lr": _RATE}, {"params": heads, "lr": _HEAD_RATE}], fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 60, 1 - n / len(batches)))
+    recent = 0.0
+    for number, (batch, ids, segments, roles) in enumerate(batches, 1):
+        loss = _loss(batch, roles, *network(ids, segments)[:2])
         optimiser.zero_grad()
         loss.backward()
+        nn.utils.clip_grad_norm_(body, 2)
         optimiser.step()
         schedule.step()
+        recent += loss.item() / 100
+        if number % 100 == 0:
+            print(f"Step {number} of {len(batches)}: loss {recent:.3f}", flush=True)
+            recent = 0.0
     return network.eval()
 
 
-def exported(network: Network) -> dict[str, np.ndarray]:
-    """In the shapes of `spotting.network.Network`: the first axis of a layer's arrays is the direction."""
-    layers = network.onward, network.backward
-    arrays = {
-        "input_weights": torch.stack([layer.weight_ih_l0.T for layer in layers]),
-        "input_biases": torch.stack([layer.bias_ih_l0 for layer in layers]),
-        "state_weights": torch.stack([layer.weight_hh_l0.T for layer in layers]),
-        "state_biases": torch.stack([layer.bias_hh_l0 for layer in layers]),
-        "head_weights": network.heads.weight.T,
-        "head_biases": network.heads.bias,
-    }
-    return {name: array.detach().numpy().astype(np.float16) for name, array in arrays.items()}
+def export(network: Network, file: Path) -> None:
+    """With weights of 8 bits. Seven are used, since on processors without VNNI a product of eight can overflow."""
+    names, ids = ["ids", "segments"], torch.tensor([[101, 2054, 2003, 102]])
+    with tempfile.TemporaryDirectory() as folder:
+        whole = Path(folder, "whole.onnx")
+        torch.onnx.export(
+            network,
+            (ids, torch.zeros_like(ids)),
+            whole,
+            input_names=names,
+            output_names=["answers", "roles", "vector"],
+            dynamic_axes={name: {1: "tokens"} for name in (*names, "roles")},
+            dynamo=False,
+        )
+        quantize_dynamic(whole, file, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)
+
+
+def _batches(examples: list[Example], tokenizer: Tokenizer) -> Iterator[tuple]:
+    """Of like lengths, since padding costs as much as words do."""
+    chance, rows, role_numbers = random.Random(0), [], {role: number for number, role in enumerate(Role)}
+    for example in examples:
+        words = example.earlier + example.words
+        tokens = encoded(tokenizer, *([word for word, _ in part] for part in (example.earlier, example.words)))
+        roles = [_UNTAUGHT] * len(tokens.ids)
+        for (_, role), place in zip(words if example.has_roles else (), tokens.firsts, strict=False):
+            roles[place] = role_numbers[role]
+        rows.append((example, tokens.ids, tokens.segments, roles))
+    rows.sort(key=lambda row: len(row[1]) * chance.uniform(0.88, 1.12))
+    batches = [rows[first : first + _BATCH] for first in range(0, len(rows), _BATCH)]
+    for batch in chance.sample(batches, len(batches)):
+        members, *columns = zip(*batch, strict=True)
+        padded = (
+            nn.utils.rnn.pad_sequence(list(map(torch.tensor, column)), batch_first=True, padding_value=padding)
+            for column, padding in zip(columns, (0, 0, _UNTAUGHT), strict=True)
+        )
+        yield members, *padded
+
+
+def _loss(batch: list[Example], roles: torch.Tensor, answers: torch.Tensor, found: torch.Tensor) -> torch.Tensor:
+    """An example may allow several answers, and then their chances count together."""
+    by_token = nn.functional.cross_entropy(found.transpose(1, 2), roles, reduction="none")
+    total = by_token.sum() / 5
+    for (name, choices), scores in zip(HEADS.items(), answers.split(list(map(len, HEADS.values())), 1), strict=True):
+        is_right = torch.tensor([[choice in each.labels.get(name, ()) for choice in choices] for each in batch])
+        chances, is_right = scores.log_softmax(1)[is_right.any(1)], is_right[is_right.any(1)]
+        missed = -chances.masked_fill(~is_right, -1e4).logsumexp(1).sum()
+        total = total + _WEIGHTS[name] * (missed - _SMOOTHING * chances.mean(1).sum())
+    return total / len(batch)

@@ -1,53 +1,64 @@
-"""The model-written desk talk in texts/, and the lines that its frames and jobs make together."""
+"""The model-written texts in texts/, and their markup.
 
+A file has lines under [headings]. In a line, (a|b) is a choice, {slot} is filled from the heading of that name in
+parts.txt, and <role words> gives words their role. A line is a family of wordings. One that begins with ? is never
+trained on, and serves for validation. One that ends with *3 is used three times as often.
+"""
+
+import functools
 import random
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
-_IRREGULAR = {
-    verb: (past, participle)
-    for verb, past, participle in map(
-        str.split,
-        re.split(
-            r",\s+",
-            """write wrote written, rewrite rewrote rewritten, split split split, set set set, reset reset reset,
-            build built built, make made made, speed sped sped, catch caught caught, run ran run, rerun reran rerun,
-            proofread proofread proofread, find found found, put put put, hide hid hidden, show showed shown,
-            send sent sent, ring rang rung, get got gotten, tell told told, buy bought bought, pay paid paid,
-            feed fed fed, take took taken, bring brought brought""",
-        ),
-    )
-}
-_DOUBLING = {"pin", "drop", "swap", "ship", "tag", "log", "debug", "plan", "submit", "scan", "grab", "transfer"}
-_DOUBLING |= {"stub", "split", "set", "reset", "run", "rerun", "put", "get"}
-_NAMES = ["Sam", "Priya", "Marcus", "Elena", "Dave", "Yuki", "Sarah", "John", "Fatima", "Mike", "Anna", "Raj", "Lisa"]
-_TO_COME = ["today", "tomorrow", "tonight", "by Friday", "on Monday", "next week", "this afternoon", "after lunch"]
-_TO_COME += ["before the release", "at five", "tomorrow morning", "by the end of the day", "this week", "later"]
-_GONE = ["yesterday", "last week", "last night", "an hour ago", "earlier", "last sprint", "last year", "this morning"]
-_PLACES = ["in shop", "in the backend", "for atlas", "in the website project", "in orbit", "in the app", "for Acme"]
-_OPENINGS = ["okay", "so", "oh", "and", "also", "right", "hey", "yeah", "well", "okay so", "by the way", "oh and"]
-_OPENINGS += ["actually", "anyway", "all right", "honestly", "you know what"]
+from autoclawd.app.pipeline.meaning.labels import OPENING_ROLES, Role
+from autoclawd.app.pipeline.meaning.words import words_of
+
+Tagged = list[tuple[str, Role]]
+_CHOICE, _SLOT, _MARKED = re.compile(r"\(([^()]*)\)"), re.compile(r"\{(\w+)\}"), re.compile(r"<(\w+) ([^<>]*)>")
 
 
-def listed(name: str) -> list[str]:
-    text = (Path(__file__).parent / "texts" / f"{name}.txt").read_text("utf-8")
-    return [line for line in text.splitlines() if line and not line.startswith("#")]
+@functools.cache
+def sections(name: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for line in (Path(__file__).parent / "texts" / f"{name}.txt").read_text("utf-8").splitlines():
+        if line.startswith("["):
+            lines = found[line.strip("[]")] = []
+        elif line and not line.startswith("#"):
+            lines.append(line)
+    return found
 
 
-def framed(frame: str, job: str, chance: random.Random) -> str:
-    verb, rest = job.split(" ", 1)
-    if chance.random() < 0.12:
-        rest += " " + chance.choice(_PLACES)
-    if frame.startswith("+") and "{when}" not in frame and chance.random() < 0.25:
-        rest += " " + chance.choice(_TO_COME)
-    stem = verb + verb[-1] if verb in _DOUBLING else verb.removesuffix("e")
-    regular = re.sub(r"(?<=[^aeiou])y$", "i", stem) + "ed"
-    present = re.sub(r"(?<=[^aeiou])y$", "ie", verb) + ("es" if verb.endswith(("s", "x", "ch", "sh")) else "s")
-    forms = verb, present, *_IRREGULAR.get(verb, (regular, regular)), stem + "ing"
-    slots = {slot: f"{form} {rest}" for slot, form in zip(("do", "does", "did", "done", "doing"), forms, strict=True)}
-    line = frame[2:].format(**slots, who=chance.choice(_NAMES), when=chance.choice(_TO_COME), ago=chance.choice(_GONE))
-    return opened(line, chance)
+@functools.cache
+def families(name: str, heading: str, *, held_out: bool) -> list[str]:
+    lines = (line.removeprefix("?") for line in sections(name)[heading] if line.startswith("?") == held_out)
+    return [family for line in lines for family, _, times in [line.partition(" *")] for _ in range(int(times or 1))]
 
 
-def opened(line: str, chance: random.Random) -> str:
-    return f"{chance.choice(_OPENINGS)}, {line}" if chance.random() < 0.2 else line
+def chosen(line: str, chance: random.Random) -> str:
+    while _CHOICE.search(line):
+        line = _CHOICE.sub(lambda found: chance.choice(found[1].split("|")), line)
+    return line
+
+
+def filled(line: str, chance: random.Random, slots: Mapping[str, str] | None = None) -> str:
+    def fill(found: re.Match[str]) -> str:
+        if slots and found[1] in slots:
+            return slots[found[1]]
+        return filled(chance.choice(sections("parts")[found[1]]), chance, slots)
+
+    return _SLOT.sub(fill, chosen(line, chance))
+
+
+def tagged(line: str) -> Tagged:
+    found: Tagged = []
+    pieces = ["none", *_MARKED.sub(r"\0\1\0\2\0none\0".replace(r"\0", "\0"), line).split("\0")]
+    for name, text in zip(pieces[::2], pieces[1::2], strict=True):
+        role = Role(name)
+        for number, word in enumerate(words_of(text)):
+            found.append((word.text, Role.MORE if number and role in OPENING_ROLES else role))
+    return found
+
+
+def untagged(text: str) -> Tagged:
+    return [(word.text, Role.NONE) for word in words_of(text)]

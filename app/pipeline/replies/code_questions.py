@@ -8,7 +8,8 @@ from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
 from autoclawd.app.domain.observations import Purpose, Source
 from autoclawd.app.domain.proposals import Proposal
 from autoclawd.app.domain.tasks import Task, as_title
-from autoclawd.app.pipeline.finder import DISCUSSION, Finder
+from autoclawd.app.pipeline.describing import DISCUSSION
+from autoclawd.app.pipeline.finder import Finder
 from autoclawd.app.pipeline.intake import Intake
 from autoclawd.app.pipeline.placing import Placement
 from autoclawd.app.pipeline.talk import Sentence, conversation_before

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from autoclawd.app.domain.hot_words import Deed
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.observations import FOR_TASKS, Observation, Purpose, Source
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.hearing.address import find_address
+from autoclawd.app.hearing.address import find_address, spoken_deed
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -93,7 +94,8 @@ def _joined(parts: Sequence[tuple[str, str]]) -> str:
 
 
 def _is_open_to_reading(sentence: Sentence) -> bool:
-    return sentence.is_direct and sentence.address is None
+    """A typed "never mind" withdraws the last task, which is not the same as dismissing it."""
+    return sentence.is_direct and sentence.address is None and spoken_deed(sentence.text) is not Deed.CANCEL
 
 
 def _may_go_on(heard: Observation) -> bool:

@@ -16,8 +16,8 @@ from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Publish, Replied
 from autoclawd.app.hearing.address import find_address
-from autoclawd.app.hearing.questions import is_question
 from autoclawd.app.memory.answering import Answerer, Question
+from autoclawd.app.pipeline.questions import is_question
 from autoclawd.app.pipeline.replies import phrases
 from autoclawd.app.pipeline.replies.code_questions import CodeQuestions
 from autoclawd.app.pipeline.replies.orders import Orders, OutOfSight

@@ -1,6 +1,15 @@
 """Spots the lines of a talk that state a task. See docs/detector.md."""
 
 from autoclawd.app.pipeline.spotting.spotter import Spotter
-from autoclawd.app.pipeline.spotting.values import POSSIBLE, SHOWN, TURNS_AFTER, TURNS_BEFORE, Lesson, Spot, Turn
+from autoclawd.app.pipeline.spotting.values import (
+    POSSIBLE,
+    SHOWN,
+    TURNS_AFTER,
+    TURNS_BEFORE,
+    UNSURE,
+    Lesson,
+    Spot,
+    Turn,
+)
 
-__all__ = ["POSSIBLE", "SHOWN", "TURNS_AFTER", "TURNS_BEFORE", "Lesson", "Spot", "Spotter", "Turn"]
+__all__ = ["POSSIBLE", "SHOWN", "TURNS_AFTER", "TURNS_BEFORE", "UNSURE", "Lesson", "Spot", "Spotter", "Turn"]

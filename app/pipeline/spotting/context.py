@@ -1,28 +1,34 @@
 """What the turns around a line say about it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from autoclawd.app.pipeline.spotting.cues import DEEDS, PLEDGES, Cue, cues
-from autoclawd.app.pipeline.spotting.network import Floats, chance
-from autoclawd.app.pipeline.spotting.reading import Head
+from autoclawd.app.pipeline.meaning import Act, Meaning, Role, Work
 from autoclawd.app.pipeline.spotting.values import TURNS_AFTER, TURNS_BEFORE, Turn
 
+Floats = NDArray[np.float32]
 _FADING_SECONDS = 30
 # Recent words, faded by their age. A meeting has about 70.
 _QUIET, _DISCUSSION, _MOST_WORDS = 15, 40, 100
-_SCENE_SECONDS = 15
+_SCENE_SECONDS, _LIKELY_SCENE = 15, 0.25
+_SIGNAL_ACTS = (Act.REQUEST, Act.COMMITMENT, Act.SUGGESTION, Act.NARRATION, Act.QUESTION)
 # For each step away and each line: the neighbour's place, and how much it counts.
 _Neighbours = tuple[NDArray[np.intp], Floats]
 
 
+def log_odds(chances: object) -> Floats:
+    clipped = np.clip(np.asarray(chances, np.float32), 1e-4, 1 - 1e-4)
+    return np.asarray(np.log(clipped / (1 - clipped)), np.float32)
+
+
 class Context:
-    def __init__(self, lines: Sequence[str], turns: Sequence[Turn], scores: Floats) -> None:
-        self.scores = scores
-        self._words = np.array([len(line.split()) for line in lines], np.float32)
-        self._cues = cues(lines)
+    """The turns of a talk, with what each means by itself."""
+
+    def __init__(self, turns: Sequence[Turn], meanings: Sequence[Meaning]) -> None:
+        self._meanings = meanings
+        self._words = np.array([len(each.words) for each in meanings], np.float32)
         self._moments = np.array([turn.at for turn in turns])
         self._speakers = np.array([turn.speaker or "" for turn in turns])
         self._before = self._neighbours(range(-1, -TURNS_BEFORE - 1, -1))
@@ -30,43 +36,36 @@ class Context:
         self._recent_words = _total(self._before, self._words)
 
     def busyness(self) -> Floats:
-        """0 for a line out of the quiet, 1 for one in the middle of a discussion or that opens a meeting."""
-        by_words = np.interp(self._recent_words, [_QUIET, _DISCUSSION], [0, 1]).astype(np.float32)
-        return np.maximum(by_words, self._cues[:, Cue.CHAIRING])
+        """0 for a line out of the quiet, and 1 for one in the middle of a discussion."""
+        return np.interp(self._recent_words, [_QUIET, _DISCUSSION], [0, 1]).astype(np.float32)
 
     def is_in_a_scene(self) -> list[bool]:
         """Whether the speaker has just said something like "imagine this" or "here's what she wrote"."""
         follows = (np.diff(self._moments) <= _SCENE_SECONDS) & (self._speakers[1:] == self._speakers[:-1])
-        return [False, *(follows & (self.scores[:-1, Head.SCENE] > 0)).tolist()]
+        sets_a_scene = np.array([each.chance(Act.SCENE) > _LIKELY_SCENE for each in self._meanings[:-1]], bool)
+        return [False, *(follows & sets_a_scene).tolist()]
 
-    def signs(self) -> Floats:
-        """For each line, the evidence that it hands out work in a meeting."""
-        return np.column_stack([self.learnt_signs(), self.worded_signs()])
+    def vectors(self) -> Floats:
+        return np.array([each.encoded.vector for each in self._meanings], np.float32)
 
-    def learnt_signs(self) -> Floats:
-        own = [self.scores[:, head].clip(-7, 4) for head in (Head.REQUEST, Head.ASSIGNMENT, Head.SUGGESTION)]
+    def handing_out(self, weights: Mapping[str, Floats]) -> Floats:
+        """For each line, the log-odds that it hands out work in a meeting."""
+        probed = self.vectors() @ weights["probes"] + weights["probe_biases"]
+        return np.asarray(self.signs(probed) @ weights["signs"] + weights["signs_bias"], np.float32)
+
+    def signs(self, probed: Floats) -> Floats:
+        """`probed` has two log-odds a line, from its vector: that it is an action item, and that it is near one."""
+        acts = np.array([[each.chance(act) for act in _SIGNAL_ACTS] for each in self._meanings], np.float32)
+        jobs = np.array([each.names_a_job for each in self._meanings], np.float32)
+        errands = np.array([each.chance_of_work(Work.ERRAND) for each in self._meanings], np.float32)
+        named = [[role in each.roles for role in (Role.WHO, Role.WHEN, Role.DO, Role.ING)] for each in self._meanings]
+        own = [*log_odds(acts).clip(-6, 4).T, log_odds(jobs).clip(-6, 4), errands, *np.array(named).T, *probed.T]
+        own += [np.log1p(self._words), np.log1p(np.minimum(self._recent_words, _MOST_WORDS))]
         # "Yeah" and "okay" say nothing either way.
-        said = chance(self.scores) * (self._words > 2)[:, None]
-        around = []
-        for side in (self._before, self._after):
-            around += [
-                _total(side, said[:, Head.REQUEST]),
-                _total(self._by_the_speaker(side), said[:, Head.ASSIGNMENT]),
-                _total(side, said[:, Head.PLANNING]),
-            ]
-        return np.column_stack([*own, *self._sizes(), *np.log(np.minimum(around, 2) + 0.02)]).astype(np.float32)
-
-    def worded_signs(self) -> Floats:
-        pledge = self._cues[:, PLEDGES].max(1)
-        job = pledge * self._cues[:, DEEDS].max(1)
-        topics = job, *self._cues[:, [Cue.NEXT_TIME, Cue.DUTIES, Cue.AGENDA, Cue.PAPERWORK]].T
-        around = [_total(self._by_the_speaker(side), pledge) for side in (self._before, self._after)]
-        around += [_total(self._before, topic) + _total(self._after, topic) for topic in topics]
-        signs = [self._cues, job, *self._sizes(), *np.log1p(3 * np.minimum(around, 2))]
-        return np.column_stack(signs).astype(np.float32)
-
-    def _sizes(self) -> list[Floats]:
-        return [np.log1p(self._words), np.log1p(np.minimum(self._recent_words, _MOST_WORDS))]
+        said = np.column_stack([acts[:, 0], acts[:, 1], jobs, 1 / (1 + np.exp(-probed))]) * (self._words > 2)[:, None]
+        around = [_total(side, column) for side in (self._before, self._after) for column in said.T]
+        around += [_total(self._by_the_speaker(side), said[:, 3]) for side in (self._before, self._after)]
+        return np.column_stack([*own, *np.log(np.minimum(around, 3) + 0.05)]).astype(np.float32)
 
     def _by_the_speaker(self, neighbours: _Neighbours) -> _Neighbours:
         places, nearness = neighbours

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from math import prod, sqrt
 
+from autoclawd.app.pipeline.meaning.words import is_content, spoken
 from autoclawd.app.pipeline.spotting.values import Lesson
-from autoclawd.app.pipeline.spotting.wording import is_content, spoken
 
 # Teaching alone shows a task, and never lifts one to where it may run unasked.
 _TASK, _NO_TASK = 0.7, 0.05

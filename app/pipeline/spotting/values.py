@@ -1,7 +1,11 @@
+"""What the spotter is given, and what it finds."""
+
 from dataclasses import dataclass
 
 # The bands' edges at the default sensitivity.
 POSSIBLE, SHOWN, SURE = 0.25, 0.5, 0.8
+# The most that a task gets when something speaks against running it unasked.
+UNSURE = 0.7
 # The context of a turn.
 TURNS_BEFORE, TURNS_AFTER = 40, 3
 
@@ -26,5 +30,7 @@ class Spot:
 
 @dataclass(frozen=True)
 class Lesson:
+    """A line that the user accepted as a task, or dismissed."""
+
     text: str
     is_task: bool

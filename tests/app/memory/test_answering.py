@@ -8,9 +8,10 @@ import pytest
 from autoclawd.app.domain.errors import Forbidden, NotFound, UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.events import AnswerDropped, AnswerWritten, Forgotten, QuestionAsked
-from autoclawd.app.hearing.questions import asks_memory, is_question
 from autoclawd.app.memory.answering import NOTHING
 from autoclawd.app.memory.evidence import BUDGET_BYTES
+from autoclawd.app.pipeline.meaning import intent_of
+from autoclawd.app.pipeline.questions import is_question
 from tests.fixtures.chat_api import Answers, Writes, citing, lines_shown
 from tests.fixtures.environment import eventually
 
@@ -179,8 +180,8 @@ def test_questions_for_memory_are_told_from_orders():
     ordered = """What we need is a health endpoint.|When the build is done, deploy.|Can you fix the build?
         |Why don't you add a test?|What about adding a cache?|Remind me when I get home to call Ben.
         |Have a look at the logs.|Why is the login test failing?|Search for a cheaper host.""".split("|")
-    assert [text for text in asked if not asks_memory(text)] == []
-    assert [text for text in ordered if asks_memory(text)] == []
+    assert [text for text in asked if intent_of(text) != "memory_question"] == []
+    assert [text for text in ordered if intent_of(text) == "memory_question"] == []
     assert all(map(is_question, ["Wann ist der Termin?", "发布会是什么时候？", "who owns billing"]))
     assert not any(map(is_question, ["What?", "Right, yes?", "We ship on Friday."]))
 

@@ -16,7 +16,7 @@ def confidence(monkeypatch):
     """Sets what the detector makes of every sentence, so that the bands do not hang on its weights."""
 
     def fix(value):
-        def spots(self, turns, floor):
+        def spots(self, turns, floor, evidence):
             return [Spot(n, (n,), value) for n in range(len(turns)) if value >= floor]
 
         monkeypatch.setattr(Spotter, "spots", spots)
@@ -42,8 +42,8 @@ def test_one_setting_moves_the_bands(core, confidence, value, sensitivity, statu
     assert [task.status for task in core.hear(SAID)] == statuses
 
 
-def test_the_detector_alone_starts_no_run_however_sure_it_is(core, shop, confidence):
-    confidence(0.99)
+def test_a_task_that_is_shown_but_not_sure_asks(core, shop, confidence):
+    confidence(0.7)
     [task] = core.hear("The cart page in the shop project could do with some pagination.", run=True)
     assert (task.project, task.status, task.mode) == ("shop", "proposed", "ask")
 
@@ -61,6 +61,7 @@ def test_a_possible_task_waits_in_the_digest_until_it_is_accepted(core, confiden
 def test_saying_it_again_firmly_brings_it_out_of_the_digest(core, shop, confidence):
     confidence(0.3)
     [task] = core.hear("Maybe we should add pagination to the cart page.")
+    confidence(0.9)
     [again] = core.hear("We need to add pagination to the cart page in the shop project.")
     assert (task.status, again.id, again.status, again.mode) == ("possible", task.id, "proposed", "auto")
 

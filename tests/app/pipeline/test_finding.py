@@ -17,13 +17,20 @@ def _projects(core):
         ("We need a dark mode in the shop app.", "Add a dark mode", "shop", "auto"),
         ("I don't like it, so we need to rename the module in shop.", "Rename the module", "shop", "auto"),
         ("Maybe we should remove the old tests in shop.", "Remove the old tests", "shop", "ask"),
-        ("We need to fix the door in the shop.", "Fix the door in the shop", "shop", "ask"),
-        ("We need to fix the login page, so let's hop to it.", "Fix the login page, so let's hop to it", None, "ask"),
+        ("We need to fix the door in the shop.", "Fix the door in the shop", None, "user"),
+        ("We need to fix the login page, so let's hop to it.", "Fix the login page", None, "ask"),
         ("Let's move the docs from shop to website.", "Move the docs from shop to website", None, "ask"),
         ("Remind me to call the dentist.", "Call the dentist", None, "user"),
         ("I have to buy milk at the shop.", "Buy milk at the shop", None, "user"),
         ("Please add sugar to my shopping list.", "Add sugar to my shopping list", None, "user"),
         ("Sam, can you fix the login bug in shop?", "Fix the login bug", "shop", "ask"),
+        ("How about caching the price list in shop?", "Cache the price list", "shop", "auto"),
+        ("The stock report in the shop project needs sorting.", "Sort the stock report", "shop", "auto"),
+        ("In shop, the receipt should list the VAT.", "Make the receipt list the VAT", "shop", "auto"),
+        ("We've got to stop logging card numbers in shop.", "Stop logging card numbers", "shop", "auto"),
+        ("I'll add the tracking link to the shop project.", "Add the tracking link", "shop", "ask"),
+        ("The basket in the shop project forgets its items.", "Fix: the basket forgets its items", "shop", "ask"),
+        ("Add a --dry-run flag to sync.py in shop.", "Add a --dry-run flag to sync.py", "shop", "auto"),
         ("We need to deploy the shop project.", "Deploy the shop project", "shop", "user"),
     ],
 )
@@ -40,6 +47,9 @@ def test_denials_questions_and_the_past_are_not_tasks(core):
         "We added a health check to the shop project yesterday.",
         "We need to fix the login in shop, oh, never mind.",
         "If we have to rewrite the API, I quit.",
+        "Let me quickly rebase the shop project.",
+        "Scroll down a little and click on the second one.",
+        "Can you fix that?",
     ]
     assert [task.title for line in said for task in core.hear(line) if task.status != "possible"] == []
 
@@ -49,9 +59,9 @@ def test_each_sentence_is_its_own_task_and_its_own_evidence(core):
     assert [task.quotes[0].text for task in tasks] == ["We need to fix the cart page in shop.", "Remind me to buy tea."]
 
 
-def test_a_bare_command_runs_when_typed_and_asks_when_overheard(core):
+def test_a_bare_command_runs_whether_it_is_typed_or_overheard(core):
     assert [task.mode for task in core.call("say", text="fix the cart page in shop").tasks] == ["auto"]
-    assert [task.mode for task in core.hear("Fix the login page in shop.")] == ["ask"]
+    assert [task.mode for task in core.hear("Escape the coupon code in shop.")] == ["auto"]
 
 
 def test_a_sentence_split_across_subtitles_is_one_task_that_cites_both(core):
@@ -74,8 +84,9 @@ def test_a_task_that_needs_no_project_runs_unasked_only_when_it_was_asked_of_us(
 def test_only_what_follows_the_wake_phrase_is_an_order(core):
     said = "Fix the cart page in shop. Hey Dot, upgrade the payment library in shop."
     tasks = core.overhear(said, origin="addressed", run=False)
-    assert [(task.title, task.origin) for task in tasks if task.mode == "auto"] == [
-        ("Upgrade the payment library", "addressed")
+    assert [(task.title, task.origin) for task in tasks] == [
+        ("Fix the cart page", "overheard"),
+        ("Upgrade the payment library", "addressed"),
     ]
 
 
@@ -96,7 +107,9 @@ def test_cancel_that_needs_no_wake_phrase(core):
 def test_urgency_and_deadlines_are_kept_but_a_schedule_in_the_work_is_not_a_deadline(core):
     [urgent] = core.hear("We need to fix the login bug in shop by Friday, it's urgent.")
     [job] = core.call("say", text="Make the backup script in shop run at 3 am").tasks
-    assert (urgent.priority, urgent.due.weekday(), job.due) == ("high", 4, None)
+    [expiry] = core.hear("Make the basket in the shop project expire in ten minutes.")
+    assert (urgent.priority, urgent.due.weekday(), job.due, expiry.due) == ("high", 4, None, None)
+    assert (expiry.mode, expiry.title.endswith("expire in ten minutes")) == ("auto", True)
 
 
 def test_a_task_spread_over_three_sentences_is_one_task(core):

@@ -72,9 +72,9 @@ def test_a_true_quote_does_not_carry_the_title_of_some_other_task(core, ollama):
     assert [(task.title, task.details) for task in core.hear(FIRM)] == [("Add a health check", "")]
 
 
-def test_a_second_task_in_one_sentence_is_added_and_asks(core, ollama):
-    ollama.answer = reading(("add a health check", "Add a health check"), ("fix the cart page", "Fix the cart"))
-    tasks = core.hear("In the shop project we need to add a health check and fix the cart page.")
+def test_a_second_task_that_only_the_model_finds_is_added_and_asks(core, ollama):
+    ollama.answer = reading(("add a health check", "Add a health check"), ("the cart page is down", "Fix the cart"))
+    tasks = core.hear("In the shop project we need to add a health check, since the cart page is down.")
     assert [(task.title, task.mode) for task in tasks] == [("Add a health check", "auto"), ("Fix the cart", "ask")]
 
 

@@ -110,8 +110,7 @@ def test_after_a_restore_to_before_the_apply_a_second_one_keeps_the_first_ones_r
     desk.database.copy_to(tmp_path / "backup.db")
     desk.review.apply(id)
     (shop / "a.txt").write_text(CHANGED + mine)
-    with desk.database.replaced_by(tmp_path / "backup.db"):
-        pass
+    desk.database.replace_with(tmp_path / "backup.db")
     desk.review.apply(id)
     desk.review.undo(id)
     assert ((shop / "a.txt").read_text(), (shop / "new").exists()) == (LINES + mine, False)

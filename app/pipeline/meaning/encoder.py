@@ -1,0 +1,87 @@
+"""Runs the fine-tuned MiniLM that ships with the app, on one thread."""
+
+import functools
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from autoclawd import resources
+from autoclawd.app.pipeline.meaning.labels import HEADS, Role
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+    from tokenizers import Tokenizer
+
+FOLDER = Path(resources.__file__).parent / "detector"
+MODEL, TOKENIZER = "meaning.onnx", "tokenizer.json"
+_ROLES = tuple(Role)
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """`firsts` has the place of each word's first token, as far as the words fit."""
+
+    ids: list[int]
+    segments: list[int]
+    firsts: list[int]
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """The chance of each answer of each head, a role for each word, and the sentence as a vector."""
+
+    chances: dict[str, dict[Any, float]]
+    roles: tuple[Role, ...]
+    vector: "NDArray[np.float16]"
+
+
+def encoded(tokenizer: "Tokenizer", earlier: Sequence[str], words: Sequence[str]) -> Tokens:
+    found = tokenizer.encode(list(earlier or words), list(words) if earlier else None, is_pretokenized=True)
+    owners = list(zip(found.type_ids, found.word_ids, strict=True))
+    firsts = [place for place, owner in enumerate(owners) if owner[1] is not None and owner != owners[place - 1]]
+    return Tokens(found.ids, found.type_ids, firsts)
+
+
+class Encoder:
+    """The model, loaded from a folder."""
+
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False
+        options.log_severity_level = 4
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._session = onnxruntime.InferenceSession(folder / MODEL, options, providers=["CPUExecutionProvider"])
+
+    def encode(self, earlier: Sequence[str], words: Sequence[str]) -> Encoded:
+        """Sentences go singly, because a quantised model's answers vary with the rest of a batch."""
+        import numpy as np
+
+        tokens = encoded(self._tokenizer, earlier, words)
+        given = {"ids": np.array([tokens.ids], np.int64), "segments": np.array([tokens.segments], np.int64)}
+        scores, roles, vector = (each[0] for each in self._session.run(None, given))
+        chances, first = {}, 0
+        for name, choices in HEADS.items():
+            odds = np.exp(scores[first : first + len(choices)].astype(float))
+            chances[name] = dict(zip(choices, (odds / odds.sum()).tolist(), strict=True))
+            first += len(choices)
+        found = [_ROLES[number] for number in roles[tokens.firsts].argmax(1)]
+        cut_off = [Role.NONE] * (len(earlier) + len(words) - len(found))
+        return Encoded(chances, (*found, *cut_off), vector.astype(np.float16))
+
+
+def shipped() -> Encoder:
+    with _loading:
+        return _load()
+
+
+@functools.cache
+def _load() -> Encoder:
+    return Encoder(FOLDER)

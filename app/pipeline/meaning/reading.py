@@ -1,0 +1,146 @@
+"""The model's answers about one sentence, and about a sentence that follows a task."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from autoclawd.app.domain.intents import Intent
+from autoclawd.app.domain.tasks import Priority
+from autoclawd.app.pipeline.meaning.encoder import Encoded, shipped
+from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, Act, Relation, Role, Work
+from autoclawd.app.pipeline.meaning.words import Word, words_of
+
+# New talk is judged with the talk before it, so the same sentences come here over and over.
+_REMEMBERED = 512
+_LIKELY_INTENT, _SURE_INTENT = 0.55, 0.9
+# These change the user's files, or spend their money.
+_WEIGHTY = (Intent.APPLY_IT, Intent.UNDO_IT, Intent.RUN_IT)
+_MOST_EARLIER_WORDS = 40
+
+
+class Span(NamedTuple):
+    """Characters of a sentence."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """What the model makes of a sentence by itself."""
+
+    text: str
+    words: tuple[Word, ...]
+    encoded: Encoded
+
+    @property
+    def roles(self) -> tuple[Role, ...]:
+        return self.encoded.roles
+
+    @property
+    def act(self) -> Act:
+        return Act(self._likeliest("act"))
+
+    @property
+    def work(self) -> Work:
+        return Work(self._likeliest("work"))
+
+    @property
+    def priority(self) -> Priority:
+        return Priority(self._likeliest("priority"))
+
+    @property
+    def states_a_task(self) -> float:
+        return self.chance(*STATING_A_TASK)
+
+    @property
+    def names_a_job(self) -> float:
+        """As against the things that people in a discussion say should be done, like "think about it more"."""
+        return self.encoded.chances["job"][True]
+
+    @property
+    def lacks_object(self) -> bool:
+        """Its verb leans on other words, as in "can you fix that"."""
+        return self.encoded.chances["lacks_object"][True] > 0.5
+
+    def chance(self, *acts: Act) -> float:
+        return sum(self.encoded.chances["act"][act] for act in acts)
+
+    def chance_of_work(self, work: Work) -> float:
+        return self.encoded.chances["work"][work]
+
+    def span(self, *roles: Role) -> Span | None:
+        return _first_run(self.text, self.words, self.roles, roles)
+
+    def words_as(self, *roles: Role) -> str:
+        span = self.span(*roles)
+        return self.text[span.start : span.end] if span else ""
+
+    def _likeliest(self, head: str) -> str:
+        chances = self.encoded.chances[head]
+        return str(max(chances, key=chances.__getitem__))
+
+
+@dataclass(frozen=True)
+class Reaction:
+    """What a sentence does to a task. If it corrects a value, `old` is in the task's words and `new` in its own."""
+
+    chances: dict[Relation, float]
+    old: str = ""
+    new: str = ""
+
+    @property
+    def relation(self) -> Relation:
+        return max(self.chances, key=self.chances.__getitem__)
+
+    def chance(self, *relations: Relation) -> float:
+        return sum(self.chances[each] for each in relations)
+
+
+@functools.lru_cache(_REMEMBERED)
+def meaning_of(text: str) -> Meaning:
+    words = words_of(text)
+    return Meaning(text, tuple(words), shipped().encode((), [word.text for word in words]))
+
+
+@functools.lru_cache(_REMEMBERED // 4)
+def reaction_to(task: str, text: str) -> Reaction:
+    """`task` is the words that stated it."""
+    earlier, later = words_of(task)[-_MOST_EARLIER_WORDS:], words_of(text)
+    if not (earlier and later):
+        return Reaction({relation: float(relation is Relation.UNRELATED) for relation in Relation})
+    found = shipped().encode(*([word.text for word in words] for words in (earlier, later)))
+    old = _first_run(task, earlier, found.roles[: len(earlier)], [Role.OLD])
+    new = _first_run(text, later, found.roles[len(earlier) :], [Role.NEW])
+    return Reaction(found.chances["relation"], task[slice(*old)] if old else "", text[slice(*new)] if new else "")
+
+
+def intent_of(text: str) -> Intent:
+    """Of words that were said to AutoClawd. When it is unsure, they were not understood."""
+    chances = meaning_of(text).encoded.chances["intent"]
+    intent = Intent(max(chances, key=chances.__getitem__))
+    if intent.is_question:
+        # Which kind of question it is matters less than that it is one.
+        return intent if sum(chances[each] for each in Intent if each.is_question) >= _LIKELY_INTENT else Intent.OTHER
+    return intent if chances[intent] >= (_SURE_INTENT if intent in _WEIGHTY else _LIKELY_INTENT) else Intent.OTHER
+
+
+def widened(text: str, start: int, end: int) -> Span:
+    """To whole words as they are written, such as --force, C++ and app.py, less the punctuation after them."""
+    while start and not text[start - 1].isspace() and text[start - 1] not in ",;—":
+        start -= 1
+    while end < len(text) and not text[end].isspace() and text[end] not in ",;—":
+        end += 1
+    return Span(start, start + len(text[start:end].rstrip(".!?:…")))
+
+
+def _first_run(text: str, words: Sequence[Word], roles: Sequence[Role], wanted: Sequence[Role]) -> Span | None:
+    places = [place for place, role in enumerate(roles) if role in wanted]
+    if not places:
+        return None
+    last = places[0]
+    for place in places[1:]:
+        # One stray word in between does not end it.
+        last = place if place - last <= 2 else last
+    return widened(text, words[places[0]].start, words[last].end)

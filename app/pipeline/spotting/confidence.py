@@ -1,0 +1,64 @@
+"""From lines in their context to one confidence each, on the scale of the bands."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+
+from autoclawd.app.pipeline.meaning import Act, Meaning, Work
+from autoclawd.app.pipeline.meaning.encoder import FOLDER
+from autoclawd.app.pipeline.spotting.context import Context, Floats, log_odds
+from autoclawd.app.pipeline.spotting.values import POSSIBLE, SHOWN, SURE, UNSURE, Turn
+
+MEETING_WEIGHTS = "meetings.npz"
+# Edges are the values from which a task is possible, shown and sure. These are chances that it is worded as a task.
+WORDING_EDGES = (0.15, 0.5, 0.75)
+# These are log-odds that it names a job. A discussion is full of "we should", so there the job must be plainer.
+QUIET_JOB_EDGES, BUSY_JOB_EDGES = (-4.5, -2.5, -1.0), (-1.0, 2.0, 4.0)
+_DOUBTFUL = (POSSIBLE + SHOWN) / 2
+_WORTH_WEIGHING = 0.05
+
+
+def confidences(
+    turns: Sequence[Turn], meanings: Sequence[Meaning], described: dict[int, int], evidence: Callable[[str], float]
+) -> list[float]:
+    """`described` gives, for a line like "fix that", the line that says what is wrong.
+
+    `evidence` gives the log-odds that a line gains from being about one of the user's projects.
+    """
+    context, weights = Context(turns, meanings), _meeting_weights()
+    in_meetings = banded(context.handing_out(weights), weights["edges"]).clip(max=UNSURE)
+    found = []
+    for place, (busyness, is_in_a_scene) in enumerate(zip(context.busyness(), context.is_in_a_scene(), strict=True)):
+        meaning = meanings[place]
+        about = meanings[described[place]] if place in described else meaning
+        confidence = max(as_a_request(meaning, about, float(busyness), evidence), in_meetings[place] * busyness)
+        found.append(float(min(confidence, _DOUBTFUL) if is_in_a_scene else confidence) if meaning.words else 0.0)
+    return found
+
+
+def as_a_request(meaning: Meaning, about: Meaning, busyness: float, evidence: Callable[[str], float]) -> float:
+    """It has to be worded as a task, and to name a job. Only a firm request is ever sure."""
+    stating = meaning.states_a_task + meaning.chance(Act.BUG_REPORT)
+    if stating + meaning.chance(Act.MUSING) < _WORTH_WEIGHING:
+        return 0.0
+    wording = float(np.interp(stating, [0, *WORDING_EDGES, 1], [0, POSSIBLE, SHOWN, SURE, 1]))
+    wording = max(wording, _DOUBTFUL * meaning.chance(Act.MUSING))
+    if meaning.chance(Act.REQUEST) < WORDING_EDGES[-1]:
+        wording = min(wording, UNSURE)
+    job = float(log_odds(about.names_a_job)) + (evidence(about.text) if about.work is Work.CODE else 0)
+    edges = np.add(np.multiply(QUIET_JOB_EDGES, 1 - busyness), np.multiply(BUSY_JOB_EDGES, busyness))
+    return min(wording, float(banded(np.array(job), edges)))
+
+
+def banded(scores: Floats, edges: Floats) -> Floats:
+    possible, shown, sure = edges
+    return np.interp(scores, [possible - 2.5, possible, shown, sure, sure + 4], [0, POSSIBLE, SHOWN, SURE, 1]).astype(
+        np.float32
+    )
+
+
+@cache
+def _meeting_weights() -> dict[str, Floats]:
+    with np.load(FOLDER / MEETING_WEIGHTS) as file:
+        return dict(file)

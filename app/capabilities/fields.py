@@ -11,7 +11,7 @@ from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.whatsapp import recipient
 
 MOST_ITEMS = 200
-_KINDS = [each.value for each in Access if each is not Access.SHELL]
+_KINDS = [each.value for each in Access if each not in (Access.SHELL, Access.REGISTRIES)]
 
 
 def text(value: object, field: str) -> str:

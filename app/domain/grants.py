@@ -12,6 +12,7 @@ class Access(StrEnum):
     WRITE = "write"  # the same; it includes reading
     SHELL = "shell"  # one command, on a machine where no sandbox works
     HOST = "host"  # a name on the network, for fetching pages and for the shell
+    REGISTRIES = "registries"  # the hosts of a project's package managers, joined by ", ", for the shell
     SEARCH = "search"  # web search, whose target is always WEB
     KEY = "key"  # an environment variable, for the shell
     MCP = "mcp"  # one of the user's own MCP servers, with all its tools
@@ -23,6 +24,7 @@ _PHRASES = {
     Access.WRITE: "write {}",
     Access.SHELL: "run this with no sandbox: {}",
     Access.HOST: "reach the host {}",
+    Access.REGISTRIES: "install from this project's package registries ({})",
     Access.SEARCH: "search {}",
     Access.KEY: "use the key {}",
     Access.MCP: "use your MCP server {}",
@@ -57,6 +59,8 @@ class Request:
             return self.access in (other.access, Access.WRITE) and PurePath(other.target).is_relative_to(self.target)
         if self.access is other.access is Access.HOST and self.target.startswith("*."):
             return other.target.endswith(self.target[1:])
+        if self.access is other.access is Access.REGISTRIES:
+            return set(other.target.split(", ")) <= set(self.target.split(", "))
         return self == other
 
 

@@ -2,6 +2,8 @@
 
 import json
 import os
+import secrets
+import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,11 +38,13 @@ class Tool:
 class Job:
     """One stretch of a run. With a `session` and no `message`, the call that waited is taken up again.
 
-    `news` is asked before each tool call for anything that the model has yet to be told.
+    `news` is asked before each tool call for anything that the model has yet to be told. `scratch` is made
+    when the job begins, and removed when it ends.
     """
 
     folder: Path
     state_folder: Path
+    scratch: Path
     reach: Reach
     is_sandboxed: bool
     instructions: str
@@ -67,7 +71,13 @@ class Job:
         return self.state_folder / "instructions.md"
 
 
-def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "ClaudeAgentOptions":
+def unused_scratch() -> Path:
+    """Its path is short. With one too long for a socket, as on macOS, Claude Code takes a folder that runs share."""
+    parent = "/tmp" if os.name == "posix" and os.access("/tmp", os.W_OK) else tempfile.gettempdir()
+    return Path(parent).resolve() / f"ac-{secrets.token_hex(5)}"
+
+
+def options_for(job: Job, environment: Mapping[str, str]) -> "ClaudeAgentOptions":
     from claude_agent_sdk import ClaudeAgentOptions
 
     # The SDK adds our whole environment to the child's, so what it must not see has to be blanked.
@@ -111,7 +121,7 @@ def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "Cla
         verbatim_prompts=True,
         include_partial_messages=True,
         max_buffer_size=32 << 20,
-        sandbox=sandbox_for(job.reach, job.folder, scratch, [*blanked, *private]) if job.is_sandboxed else None,
+        sandbox=sandbox_for(job.reach, job.folder, job.scratch, [*blanked, *private]) if job.is_sandboxed else None,
         stderr=lambda line: None,
         env=passed
         | blanked
@@ -119,7 +129,7 @@ def options_for(job: Job, environment: Mapping[str, str], scratch: Path) -> "Cla
         | {
             "CLAUDE_CONFIG_DIR": str(job.state_folder),
             "CLAUDE_ENV_FILE": str(preamble),
-            "CLAUDE_CODE_TMPDIR": str(scratch),
+            "CLAUDE_CODE_TMPDIR": str(job.scratch),
             "CLAUDE_CODE_ENTRYPOINT": "sdk-py",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS": "1",

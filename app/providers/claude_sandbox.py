@@ -39,8 +39,8 @@ _HARMLESS = {
 class Reach:
     """Beyond its working folder. `lent` are the project's dependency folders, and `keys` the granted variables.
 
-    `programs` go first on the PATH. They and `exports` are for commands only: Claude Code itself has no sandbox, and
-    must start nothing that a run wrote.
+    `programs` go first on the PATH. They, `exports` and the script `setup` are for commands only: Claude Code itself
+    has no sandbox, and must start nothing that a run wrote.
     """
 
     hidden: tuple[Path, ...]
@@ -52,6 +52,7 @@ class Reach:
     variables: Mapping[str, str] = field(default_factory=dict, repr=False)
     programs: tuple[Path, ...] = ()
     exports: Mapping[str, str] = field(default_factory=dict)
+    setup: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +87,7 @@ def harmless(environment: Mapping[str, str]) -> dict[str, str]:
 def preamble_for(reach: Reach) -> str:
     lines = [f"export {name}={shlex.quote(value)}" for name, value in reach.exports.items()]
     lines += [f'export PATH={shlex.quote(str(folder))}:"$PATH"' for folder in reversed(reach.programs)]
-    return "".join(f"{line}\n" for line in lines)
+    return "".join(f"{line}\n" for line in lines) + reach.setup
 
 
 def _readable(reach: Reach, folder: Path, scratch: Path) -> tuple[Path, ...]:

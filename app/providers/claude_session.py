@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -26,6 +25,7 @@ from autoclawd.app.providers.claude_servers import OURS
 from autoclawd.app.providers.claude_tools import server_of
 from autoclawd.app.providers.ollama import ModelUnavailable
 from autoclawd.app.providers.ollama_context import context_for_run
+from autoclawd.app.storage.home import remove_locked
 from autoclawd.app.system.children import child
 
 log = logging.getLogger(__name__)
@@ -63,9 +63,9 @@ class Session:
         if self._job.service.is_ollama and (unready := await self._load_local_model()):
             return replace(unready, cost_usd=0)
         result, progress = None, self._progress
+        self._job.scratch.mkdir(mode=0o700)
         try:
-            with tempfile.TemporaryDirectory(prefix="ac-", ignore_cleanup_errors=True) as scratch:
-                result = await self._converse(Path(scratch).resolve())
+            result = await self._converse()
         except sdk.ClaudeSDKError as error:
             said = without_keys(str(error), self._job)
             log.error("Claude Code broke off: %s", said)
@@ -75,6 +75,8 @@ class Session:
                 text=f"Claude Code broke off: {cause}. Run `autoclawd doctor`, then try again.",
             )
         finally:
+            with suppress(OSError):
+                await asyncio.to_thread(remove_locked, self._job.scratch)
             self._job.servers_file.unlink(missing_ok=True)
             self._job.instructions_file.unlink(missing_ok=True)
         if result is None:
@@ -113,9 +115,9 @@ class Session:
             self._job = replace(self._job, service=replace(service, variables=variables))
         return None
 
-    async def _converse(self, scratch: Path) -> sdk.ResultMessage | None:
+    async def _converse(self) -> sdk.ResultMessage | None:
         options = replace(
-            options_for(self._job, self._environment, scratch),
+            options_for(self._job, self._environment),
             hooks={"PreToolUse": [sdk.HookMatcher(hooks=[self._before_tool], on_failure="block")]},
             can_use_tool=self._permit,
             mcp_servers={OURS: server_of(self._job.tools)},

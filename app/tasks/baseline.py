@@ -13,13 +13,21 @@ import stat
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from autoclawd.app.storage.home import write_atomically
 from autoclawd.app.tasks.entries import PIECE_BYTES, Entry
 from autoclawd.app.tasks.listing import folders_of
 
 _TELLING_BITS = 0o170000 | stat.S_IXUSR  # what git records: the kind of file, and whether it is a program
+
+
+class Stamp(NamedTuple):
+    """How a file stood when it was copied."""
+
+    mode: int
+    size: int
+    changed_ns: int = 0
 
 
 class Baseline:
@@ -56,6 +64,9 @@ class Baseline:
 
     def sizes(self) -> dict[str, int]:
         return {path: place[2] for path, place in self._places().items()}
+
+    def stamps(self) -> dict[str, Stamp]:
+        return {path: Stamp(place[0], *place[2:]) for path, place in self._places().items()}
 
     def unchanged(self, files: Iterable[str], folder: Path) -> set[str]:
         """Bytes are compared, since a run can set a file's times to whatever it likes."""

@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import tomllib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,7 +36,7 @@ _FOLDERS = {
     "PLAYWRIGHT_BROWSERS_PATH": "playwright",
     "GOCACHE": "go-build",
     "CARGO_HOME": "cargo",
-    "MAVEN_USER_HOME": "maven",
+    "MAVEN_USER_HOME": "maven/.m2",
     "GRADLE_USER_HOME": "gradle",
 }
 # Locks and records of use, which a tool must be able to write.
@@ -66,24 +66,25 @@ class Caches:
         self.folder = folder
         self.pnpm_store = folder / _FOLDERS["pnpm_config_store_dir"]
         self._environment = environment
-        self._cargo = self._users("CARGO_HOME", Path.home() / ".cargo")
-        self._gradle = self._users("GRADLE_USER_HOME", Path.home() / ".gradle")
+        self._cargo = _users(self._environment, "CARGO_HOME", Path.home() / ".cargo")
+        self._gradle = _users(self._environment, "GRADLE_USER_HOME", Path.home() / ".gradle")
         go_path = Path(environment.get("GOPATH", "").partition(os.pathsep)[0] or Path.home() / "go")
-        self._go_modules = self._users("GOMODCACHE", go_path / "pkg/mod")
+        self._go_modules = _users(self._environment, "GOMODCACHE", go_path / "pkg/mod")
 
-    def create(self, file_names: Callable[[], Collection[str]], settings: Mapping[str, str]) -> None:
-        """`settings` are files to begin with. Nothing is written once a run has had the folder, and could put links."""
-        if self.folder.is_dir() and not self.folder.is_symlink():
-            return
+    def exist(self) -> bool:
+        return self.folder.is_dir() and not self.folder.is_symlink()
+
+    def create(self, file_names: Collection[str], settings: Mapping[str, str]) -> None:
+        """`settings` are files to begin with. Nothing is written later, when the run may have put links there."""
         self.folder.unlink(missing_ok=True)
         draft = self.folder.with_name("tmp-caches")
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
-        names = file_names()
         for seed in self._seeds():
-            if not seed.wanted_by or any(name in names for name in seed.wanted_by):
+            if not seed.wanted_by or any(name in file_names for name in seed.wanted_by):
                 _link(seed.original, draft / seed.place, seed.depth)
-        for name, text in {"cargo/config.toml": tomlkit.dumps(self.cargo_sources()), **settings}.items():
+        cargo = tomlkit.dumps(cargo_settings(self._environment))
+        for name, text in {"cargo/config.toml": cargo, **settings}.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_text(text, "utf-8")
         draft.rename(self.folder)
@@ -95,7 +96,7 @@ class Caches:
 
     def variables(self, *, may_download: bool) -> dict[str, str]:
         variables = {name: str(self.folder / place) for name, place in _FOLDERS.items()}
-        variables["MAVEN_OPTS"] = f"-Dmaven.repo.local={self.folder / 'maven/repository'}"
+        variables["MAVEN_OPTS"] = f"-Duser.home={self.folder / 'maven'}"
         # A daemon would end with the command that started it.
         variables["GRADLE_OPTS"] = "-Dorg.gradle.daemon=false"
         if (self._gradle / "caches/modules-2").is_dir():
@@ -108,31 +109,36 @@ class Caches:
             "GOPROXY": f"{downloaded},https://proxy.golang.org",
         }
 
-    def cargo_sources(self) -> dict[str, Any]:
-        """Cargo files its packages under the user's mirror, and finds them only if it is told of it."""
-        with suppress(OSError, ValueError):
-            settings = tomllib.loads((self._cargo / "config.toml").read_text("utf-8"))
-            return {name: _without_credentials(settings[name]) for name in _CARGO_SECTIONS if name in settings}
-        return {}
-
     def _seeds(self) -> list[_Seed]:
-        cache, maven = self._users("XDG_CACHE_HOME", Path.home() / ".cache"), Path.home() / ".m2"
-        browsers = self._users("PLAYWRIGHT_BROWSERS_PATH", platformdirs.user_cache_path() / "ms-playwright")
+        cache, maven = _users(self._environment, "XDG_CACHE_HOME", Path.home() / ".cache"), Path.home() / ".m2"
+        browsers = _users(
+            self._environment, "PLAYWRIGHT_BROWSERS_PATH", platformdirs.user_cache_path() / "ms-playwright"
+        )
         rust, java = ("Cargo.toml",), ("pom.xml",)
         return [
-            _Seed("corepack", self._users("COREPACK_HOME", cache / "node/corepack"), 3),
+            _Seed("corepack", _users(self._environment, "COREPACK_HOME", cache / "node/corepack"), 3),
             _Seed("playwright", browsers, 1),
             _Seed("cargo/registry", self._cargo / "registry", 3, rust),
             _Seed("cargo/git", self._cargo / "git", 3, rust),
-            _Seed("maven/repository", maven / "repository", _EVERY_FILE, java),
-            _Seed("maven/wrapper", maven / "wrapper", 3, java),
+            _Seed("maven/.m2/repository", maven / "repository", _EVERY_FILE, java),
+            _Seed("maven/.m2/wrapper", maven / "wrapper", 3, java),
             _Seed("gradle/wrapper", self._gradle / "wrapper", 4),
             _Seed("gradle/jdks", self._gradle / "jdks", 1),
         ]
 
-    def _users(self, variable: str, default: Path) -> Path:
-        given = Path(self._environment.get(variable, ""))
-        return given if given.is_absolute() else default
+
+def cargo_settings(environment: Mapping[str, str]) -> dict[str, Any]:
+    """Cargo files its packages under the user's mirror, and finds them only if it is told of it."""
+    file = _users(environment, "CARGO_HOME", Path.home() / ".cargo") / "config.toml"
+    with suppress(OSError, ValueError):
+        settings = tomllib.loads(file.read_text("utf-8"))
+        return {name: _without_credentials(settings[name]) for name in _CARGO_SECTIONS if name in settings}
+    return {}
+
+
+def _users(environment: Mapping[str, str], variable: str, default: Path) -> Path:
+    given = Path(environment.get(variable, ""))
+    return given if given.is_absolute() else default
 
 
 def _link(original: Path, place: Path, depth: int) -> None:

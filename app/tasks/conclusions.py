@@ -1,6 +1,7 @@
 """What becomes of a task when Claude Code stops."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autoclawd.app.domain.grants import Access, Request
@@ -8,6 +9,7 @@ from autoclawd.app.domain.lifecycle import Need, Status
 from autoclawd.app.domain.runs import Cap
 from autoclawd.app.domain.text import plain
 from autoclawd.app.providers.claude_code import Ending, Outcome
+from autoclawd.app.tasks.left_out import reason_for_no_diff
 
 REASON_CHARACTERS = 500
 # How the run of a skill is told to say that it could not do it. A workflow must not go on from there.
@@ -34,8 +36,15 @@ class Conclusion:
 
 
 def conclude(
-    outcome: Outcome, sandbox_problem: str | None, *, has_changes: bool, is_reply: bool, is_standalone: bool
+    outcome: Outcome,
+    sandbox_problem: str | None,
+    *,
+    has_changes: bool,
+    is_reply: bool,
+    is_standalone: bool,
+    ignored: Iterable[str] = (),
 ) -> Conclusion:
+    """`ignored` are the run's new files that are not in its diff."""
     ready = Status.DONE if is_standalone else Status.REVIEW
     match outcome:
         case Outcome(request=Request() as request):
@@ -64,7 +73,7 @@ def conclude(
         return Conclusion(ready, refused)
     if refused or is_standalone:
         return Conclusion(Status.FAILED, f"It changed nothing. {refused}" if refused else "It gave no result. Retry.")
-    return Conclusion(Status.DONE)
+    return Conclusion(Status.DONE, reason_for_no_diff(ignored))
 
 
 def _said(*sentences: str) -> str:

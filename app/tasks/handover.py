@@ -13,7 +13,7 @@ from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.results import Handover
 from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.storage.home import Home, remove
+from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.runs import RunStore
 from autoclawd.app.storage.tasks import TaskStore
@@ -47,7 +47,7 @@ class Handovers:
             self._reopen(self.tasks.get(id))
             workspace.note_opened()
         # The user's Claude Code has no sandbox, so it must obey no git settings or hooks that the run wrote.
-        remove(workspace.copy / ".git")
+        workspace.renew_repository(self.projects.get(task.project_id).path if task.project_id else None)
         steps = [Step([_program(), "--resume", str(transcript), "--fork-session", "--setting-sources", "user"])]
         if task.status in _CAN_TAKE_CHANGES:
             ourselves = [sys.executable, "-P", "-m", "autoclawd.ui.main"]

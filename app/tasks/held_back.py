@@ -10,7 +10,7 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.grants import Access, Request
 from autoclawd.app.domain.secret_files import HEAD_BYTES, has_secret_name, is_secret_file
 from autoclawd.app.tasks.git import git, split
-from autoclawd.app.tasks.listing import Listing, folders_of, ignored_paths
+from autoclawd.app.tasks.listing import Listing, folders_of
 
 # Each hidden path is one more argument of every sandboxed command. Past this many, the whole repository is hidden.
 _MOST_HIDDEN = 100
@@ -29,10 +29,9 @@ def is_secret(folder: Path, path: str) -> bool:
         return has_secret_name(path)
 
 
-def secrets_of(project: Path, listing: Listing, empty_repository: Path) -> list[str]:
+def secrets_of(project: Path, listing: Listing, ignored: Iterable[str]) -> list[str]:
     """The untracked ones. Those that git ignores are in no copy anyway, and are named so that they can be lent."""
-    ignored = (path for path in ignored_paths(project, empty_repository) if has_secret_name(path))
-    return sorted(path for path in {*listing.untracked, *ignored} if is_secret(project, path))
+    return sorted(path for path in {*listing.untracked, *filter(has_secret_name, ignored)} if is_secret(project, path))
 
 
 def lent_secrets(project: Path, held_back: Iterable[str], granted: Iterable[Request]) -> dict[str, Path]:

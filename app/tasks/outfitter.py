@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from autoclawd.app.domain.grants import Access, Grant, McpServer
@@ -10,7 +11,7 @@ from autoclawd.app.domain.recipes import Kit
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.memory.topics import relevant
-from autoclawd.app.providers.claude_options import Job
+from autoclawd.app.providers.claude_options import Job, unused_scratch
 from autoclawd.app.providers.claude_sandbox import Reach
 from autoclawd.app.providers.claude_servers import Server, discover
 from autoclawd.app.providers.claude_service import Service
@@ -27,12 +28,16 @@ from autoclawd.app.system.keys import Keys
 from autoclawd.app.tasks import prompts
 from autoclawd.app.tasks.attachments import Attachments
 from autoclawd.app.tasks.branches import Checkout
+from autoclawd.app.tasks.caches import cargo_settings
 from autoclawd.app.tasks.git import printable
 from autoclawd.app.tasks.held_back import hidden_around, is_readable, lent_secrets
 from autoclawd.app.tasks.policy import Bounds, Policy
+from autoclawd.app.tasks.project_notes import project_notes
 from autoclawd.app.tasks.read_only import read_only
+from autoclawd.app.tasks.registries import registry_hosts
 from autoclawd.app.tasks.requests import Grantable
 from autoclawd.app.tasks.run_tools import RunTools
+from autoclawd.app.tasks.toolbox import with_tools
 from autoclawd.app.tasks.variables import variables
 from autoclawd.app.tasks.workspace import Workspace
 
@@ -72,6 +77,7 @@ class Outfitter:
             home=self.home.path,
             project=project.path if project else None,
             key=self.keys.secret,
+            registries=cache(lambda: registry_hosts(project.path, cargo_settings(self.environment)) if project else []),
             servers=lambda: self._servers_of(project),
             reserved=cloud.prefixes if cloud else (),
         )
@@ -124,10 +130,19 @@ class Outfitter:
         workspace.lend_secrets(secrets)
         held_back = [printable(path) for path in workspace.held_back() if path not in secrets]
         self.runs.set_held_back(run.id, held_back)
-        lent = (*(project.path / name for name in workspace.lent()), *secrets.values()) if project else ()
+        lent = (*workspace.loans.originals(project.path).values(), *secrets.values()) if project else ()
+        scratch = unused_scratch()
         bounds = Bounds(
             copy=workspace.copy,
-            readable=(workspace.agent_state / "projects", attached, workspace.skills, *lent),
+            scratch=scratch,
+            readable=(
+                workspace.agent_state / "projects",
+                attached,
+                workspace.skills,
+                workspace.top,
+                workspace.caches,
+                *lent,
+            ),
             grantable=grantable,
             granted=granted,
             is_sandboxed=is_sandboxed,
@@ -137,12 +152,16 @@ class Outfitter:
         servers = [each for each in self._servers_of(project).values() if each.name in wanted] if wanted else []
         settings = self.settings.current.runs
         reach = self._reach(task, bounds, (attached, workspace.skills) if task.recipe else (attached,), lent)
+        if is_sandboxed:
+            reach = with_tools(reach, workspace, grantable.project, bounds.registries, self.environment)
+        notes = project_notes(workspace.copy, workspace.top, workspace.files()) if project else ""
         job = Job(
             folder=workspace.copy,
             state_folder=workspace.agent_state,
+            scratch=scratch,
             reach=replace(reach, hidden=(*reach.hidden, *service.credential_files)),
             is_sandboxed=is_sandboxed,
-            instructions=prompts.instructions(workspace.copy, held_back, is_standalone=project is None),
+            instructions=prompts.instructions(notes, held_back, is_standalone=project is None),
             message=message and f"{message}\n{news()}".strip(),
             session=brief.session,
             service=service,

@@ -30,18 +30,27 @@ _FILE_TOOLS = {
     "Write": (Access.WRITE, "file_path"),
     "Edit": (Access.WRITE, "file_path"),
 }
+_FIXED_FOLDER = re.compile(r"[^*?\[{]*[/\\]")
 _OUTWARD_PATTERN = re.compile(r"(^|[{,])\s*([/\\~]|\w:)|\.\.([/\\,}]|$)")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Bounds:
-    """All paths are resolved. `readable` holds attachments, whatever is lent, and tool output too long to show."""
+    """All paths are resolved. `readable` holds attachments, whatever is lent, and tool output too long to show.
+
+    `scratch` holds the run's temporary files.
+    """
 
     copy: Path
     readable: tuple[Path, ...]
     grantable: Grantable
     granted: frozenset[Request]
     is_sandboxed: bool
+    scratch: Path | None = None
+
+    @property
+    def registries(self) -> list[str]:
+        return sorted({host for hosts in self.targets(Access.REGISTRIES) for host in hosts.split(", ")})
 
     def targets(self, access: Access) -> list[str]:
         return sorted(each.target for each in self.granted if each.access is access)
@@ -62,7 +71,7 @@ def _judge(tool: str, arguments: Mapping[str, Any], bounds: Bounds) -> Verdict:
             return Request(Access.SHELL, str(arguments.get("command", "")))
         if arguments.get("dangerouslyDisableSandbox"):
             return Refused("Commands cannot leave the sandbox.")
-        return Allowed(tuple((Errand.SHELL, host) for host in bounds.targets(Access.HOST)))
+        return Allowed(tuple((Errand.SHELL, host) for host in (*bounds.targets(Access.HOST), *bounds.registries)))
     if tool == "AskUserQuestion":
         return _questions(arguments)
     if tool == "WebSearch":
@@ -75,6 +84,10 @@ def _judge(tool: str, arguments: Mapping[str, Any], bounds: Bounds) -> Verdict:
             return Refused("That is not a kind of access.")
         # A file that was held back is asked for by the path that it would have in the copy.
         target = str(arguments.get("target", "")).removeprefix(f"{bounds.copy}{os.sep}")
+        # One question covers all that an installer needs, however the run puts it.
+        is_registry = kind == Access.HOST and bounds.grantable.is_registry(target)
+        if is_registry and not any(each.covers(Request(Access.HOST, target)) for each in bounds.granted):
+            kind = Access.REGISTRIES
         request = bounds.grantable.request(Access(kind), target)
         return _by_grant(request, arguments.get("why"), bounds)
     if tool == tool_prefix(OURS) + WHATSAPP_TOOL:
@@ -115,8 +128,13 @@ def _questions(arguments: Mapping[str, Any]) -> Verdict:
 
 
 def _judge_file_tool(tool: str, arguments: Mapping[str, Any], bounds: Bounds) -> Verdict:
-    if tool == "Glob" and _OUTWARD_PATTERN.search(str(arguments.get("pattern", ""))):
-        return Refused("Give a relative pattern, and put the folder to search in `path`.")
+    if tool == "Glob":
+        pattern = str(arguments.get("pattern", ""))
+        if (fixed := _FIXED_FOLDER.match(pattern)) and Path(pattern).is_absolute():
+            # Claude Code searches this folder then, whatever `path` says.
+            arguments, pattern = {"path": fixed[0]}, pattern[fixed.end() :]
+        if _OUTWARD_PATTERN.search(pattern):
+            return Refused("Give a relative pattern, and put the folder to search in `path`.")
     access, argument = _FILE_TOOLS[tool]
     given = Path(str(arguments.get(argument) or ".").strip())
     if "\0" in str(given) or (given.parts and given.parts[0].startswith("~") and given.parts[0] != "~"):
@@ -130,7 +148,9 @@ def _judge_file_tool(tool: str, arguments: Mapping[str, Any], bounds: Bounds) ->
 def _judge_path(access: Access, path: Path, bounds: Bounds) -> Verdict:
     if path.is_relative_to(bounds.copy):
         if access is Access.WRITE and ".git" in map(str.lower, path.relative_to(bounds.copy).parts):
-            return Refused("The copy has no repository, and gets none.")
+            return Refused("Only git itself may write in .git.")
+        return Allowed()
+    if bounds.scratch and path.is_relative_to(bounds.scratch):
         return Allowed()
     if access is Access.READ and any(map(path.is_relative_to, bounds.readable)):
         return Allowed()

@@ -10,7 +10,6 @@ from autoclawd.app.domain.memory import Fact
 from autoclawd.app.domain.observations import Observation
 from autoclawd.app.domain.tasks import Task
 
-PROJECT_NOTES_CHARACTERS = 40_000
 TALK_CHARACTERS = 600
 EARLIER_DIFF_CHARACTERS = 60_000
 HELD_BACK_NAMED = 50
@@ -57,15 +56,10 @@ def attached(files: Iterable[Path]) -> str:
     return Template(resources.prompt("run_attached")).substitute(paths=paths)
 
 
-def instructions(copy: Path, held_back: Sequence[str], *, is_standalone: bool) -> str:
-    """Ours, then the project's CLAUDE.md, which Claude Code skips when it is told to load no settings."""
+def instructions(notes: str, held_back: Sequence[str], *, is_standalone: bool) -> str:
+    """Ours, then the project's own `notes`."""
     text = resources.prompt("run_system") + resources.prompt("run_alone" if is_standalone else "run_in_project")
     if held_back:
         paths = json.dumps(held_back[:HELD_BACK_NAMED], ensure_ascii=False)
         text += Template(resources.prompt("run_held_back")).substitute(paths=paths)
-    for notes in () if is_standalone else (copy / "CLAUDE.md", copy / ".claude" / "CLAUDE.md"):
-        if notes.is_file() and notes.resolve().is_relative_to(copy):
-            with notes.open(encoding="utf-8-sig", errors="replace") as file:
-                text += f"\nThe project's CLAUDE.md:\n\n{file.read(PROJECT_NOTES_CHARACTERS)}"
-            break
-    return text
+    return text + notes

@@ -33,6 +33,7 @@ class Grantable:
     project: Path | None
     key: Callable[[str], str | None]
     servers: Callable[[], Collection[str]]
+    registries: Callable[[], Collection[str]] = tuple
     reserved: tuple[str, ...] = ()
 
     def request(self, access: Access, target: str) -> Request:
@@ -46,6 +47,10 @@ class Grantable:
                 if len(target) > 253 or not _HOST.fullmatch(host := target.lower().removesuffix(".")):
                     raise UserError("Give a host as example.com or *.example.com, with no scheme, port or path.")
                 return Request(access, host)
+            case Access.REGISTRIES:
+                if not (hosts := self.registries()):
+                    raise UserError("No file of the project names a package manager. Ask for each host instead.")
+                return Request(access, ", ".join(hosts))
             case Access.SEARCH:
                 return Request(access, WEB)
             case Access.KEY:
@@ -62,8 +67,14 @@ class Grantable:
                 raise UserError("A command with no sandbox can only be allowed once, when a run asks.")
         return Request(access, target)
 
+    def is_registry(self, host: str) -> bool:
+        return any(host in (each, each.partition(":")[0]) for each in self.registries())
+
     def still_holds(self, granted: Request) -> bool:
         """A folder may have become a link since, and a key or a server may be gone."""
+        if granted.access is Access.REGISTRIES:
+            # It names its own hosts, whatever the project's files have come to say.
+            return True
         try:
             return self.request(granted.access, granted.target) == granted
         except UserError:

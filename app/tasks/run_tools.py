@@ -24,14 +24,18 @@ WIDER_TALK_LINES = 30
 _IN_A_PROJECT = ("list_todos", "create_todo", "update_todo", "mark_todo_done", "read_world_model")
 _WITH_NO_PROJECT = ("create_todo",)
 
+_KINDS = [Access.REGISTRIES, Access.HOST, Access.READ, Access.WRITE, Access.KEY, Access.MCP]
 _NOTHING = {"type": "object", "properties": {}}
 _REQUEST = {
     "type": "object",
     "properties": {
-        "kind": {"type": "string", "enum": [Access.HOST, Access.READ, Access.WRITE, Access.KEY, Access.MCP]},
+        "kind": {"type": "string", "enum": _KINDS},
         "target": {
             "type": "string",
-            "description": "A host name, a folder's whole path, an environment variable, or an MCP server's name.",
+            "description": (
+                "A host name, a folder's whole path, an environment variable, or an MCP server's name. "
+                "Empty for `registries`, whose hosts are read from the project's files."
+            ),
         },
         "why": {"type": "string", "description": "One sentence for the user."},
     },
@@ -68,7 +72,10 @@ class RunTools:
             ),
             Tool(
                 name=REQUEST_TOOL,
-                description="Ask the user for a host, a folder, a key or an MCP server. The run waits for the answer.",
+                description=(
+                    "Ask the user for this project's package registries, a host, a folder, a key or an MCP server. "
+                    "The run waits for the answer."
+                ),
                 schema=_REQUEST,
                 # The policy lets the call through only once it has been granted.
                 call=lambda _: "Granted. You can use it now.",

@@ -29,6 +29,7 @@ from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.system.keys import NO_KEY, Keys
 from autoclawd.app.system.platform import Platform
+from autoclawd.app.tasks import left_out
 from autoclawd.app.tasks.check_commands import with_check
 from autoclawd.app.tasks.checker import Checker, repair_message
 from autoclawd.app.tasks.conclusions import Conclusion, conclude
@@ -204,8 +205,8 @@ class Runner:
                 seconds=time.monotonic() - started,
             ),
         )
-        if ignored := workspace.capture():
-            self.runs.note(run.id, f"Left out of the diff, as ignored: {', '.join(ignored[:10])}")
+        if names := left_out.named(ignored := workspace.capture()):
+            self.runs.note(run.id, f"Left out of the diff, as ignored: {names}")
         changes = workspace.snapshots.changes()
         project = self._project_with_check(task)
         check = unchecked(project and project.check, changes, "The run stopped before its check ended.")
@@ -325,6 +326,7 @@ def _conclusion(begun: _Begun, work: _Work, sandbox_problem: str | None) -> Conc
         has_changes=bool(work.changes or (ends_in_words and begun.task.runs[-1].summary)),
         is_reply=begun.is_reply,
         is_standalone=ends_in_words,
+        ignored=work.ignored,
     )
 
 

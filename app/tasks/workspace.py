@@ -7,17 +7,31 @@ import json
 import os
 import tempfile
 from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.storage.home import remove, remove_locked, write_atomically
 from autoclawd.app.tasks.baseline import Baseline, make_folders
-from autoclawd.app.tasks.dependencies import dependency_folders, lend
+from autoclawd.app.tasks.enclosing import Enclosing
 from autoclawd.app.tasks.entries import Entry, is_folder, locate, write_entries
 from autoclawd.app.tasks.git import git, joined, printable, split
 from autoclawd.app.tasks.held_back import secrets_of
-from autoclawd.app.tasks.listing import files_under, folders_of, is_over_limit, listing_of, parents, size_limit
+from autoclawd.app.tasks.listing import (
+    ALWAYS_IGNORED,
+    files_under,
+    folders_of,
+    ignored_paths,
+    is_over_limit,
+    listing_of,
+    parents,
+    size_limit,
+)
+from autoclawd.app.tasks.loans import Loans
+from autoclawd.app.tasks.monorepo import levels_above, surround
+from autoclawd.app.tasks.own_repository import OwnRepository, privacy
 from autoclawd.app.tasks.room import BLOCK_BYTES, is_nearly_full, require_room
 from autoclawd.app.tasks.snapshots import Snapshots
 
@@ -27,11 +41,14 @@ class TooLarge(UserError):
 
 
 class Workspace:
-    """`applied` is the record of the last Apply, and `applying` that of one whose status is not stored yet."""
+    """`applied` is the record of the last Apply, and `applying` that of one whose status is not stored yet.
+
+    `top` is the copy itself or, for a package of a monorepo, a stand-in for the repository around it.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.copy = folder / "copy"
+        self.top = folder / "copy"
         self.agent_state = folder / "claude"
         self.skills = folder / "skills"
         self.caches = folder / "caches"
@@ -39,18 +56,39 @@ class Workspace:
         self.snapshots = Snapshots(folder / "snapshots")
         self._baseline = Baseline(folder)
         self._rules = folder / "ignore-rules"
-        self._lent = folder / "lent.json"
+        self._prefix_file = folder / "prefix"
         self._held_back, self._lent_secrets = folder / "held-back.json", folder / "lent-secrets.json"
         self._shelved, self._released, self._opened = folder / "shelved.json", folder / "released", folder / "opened"
 
+    @property
+    def copy(self) -> Path:
+        return self.top / self._prefix
+
+    @property
+    def loans(self) -> Loans:
+        return Loans(self.folder, self.top, self._prefix)
+
+    @property
+    def repository(self) -> OwnRepository:
+        return OwnRepository(self.folder, self.copy)
+
+    @cached_property
+    def _prefix(self) -> str:
+        """It never changes, since Claude Code finds a session by its folder."""
+        return os.fsdecode(self._prefix_file.read_bytes()) if self._prefix_file.is_file() else ""
+
     def create(self, project: Path | None, *, lends_dependencies: bool = False) -> None:
-        """Copy the project with no .git: a copied one would let a run move the user's branches.
+        """The project's .git is not copied: it would let a run move the user's branches, and read their stashes.
 
         Only a sandbox keeps lent dependencies from being written to.
         """
         try:
             self.snapshots.create()
-            self._fill(project, {}, {}, lends_dependencies)
+            enclosing = Enclosing.of(project) if project else None
+            self._prefix = enclosing.prefix if enclosing else ""
+            if self._prefix:
+                write_atomically(self._prefix_file, os.fsencode(self._prefix))
+            self._fill(project, enclosing, {}, {}, lends_dependencies)
         except BaseException:
             self.remove()
             raise
@@ -65,6 +103,8 @@ class Workspace:
             self._unshelve()
             if project and not self._held_back.exists():
                 self._withdraw_secrets(project)
+            if project and not self.repository.unshelve(project):
+                self.renew_repository(project)
             return
         edits = self.snapshots.edits()
         before = {edit.path: edit.before for edit in edits if edit.before and not is_folder(edit.before)}
@@ -73,19 +113,27 @@ class Workspace:
             raise UserError(f"The project's folder is missing: {project}. Put it back.")
         self.release()
         try:
-            self._fill(project, before, after, lends_dependencies)
+            self._fill(project, Enclosing.of(project) if project else None, before, after, lends_dependencies)
         except BaseException:
             self.release()
             raise
         self._released.unlink()
 
-    def lent(self) -> list[str]:
-        """The dependency folders whose packages are links into the project, relative to it."""
-        return _read_paths(self._lent)
+    def renew_repository(self, project: Path | None) -> None:
+        """In the place of the one that the run has had, with whatever settings and hooks it put there."""
+        self.repository.remove()
+        if not (project and project.is_dir() and (enclosing := Enclosing.of(project))):
+            return
+        stamps = self._baseline.stamps()
+        left_out = [*self.held_back(), *ignored_paths(project, self.snapshots.folder)]
+        packed = self.repository.pack(enclosing, privacy(stamps, left_out))
+        present = self._present()
+        changed = {*stamps, *present} - self._baseline.unchanged(present, self.copy)
+        self.repository.create(enclosing, packed, stamps, changed)
 
-    def file_names(self) -> set[str]:
-        """Of the files that the copy began with, without their folders."""
-        return {path.rpartition("/")[2] for path in self._baseline.sizes()}
+    def files(self) -> list[str]:
+        """Those that the copy began with."""
+        return list(self._baseline.sizes())
 
     def held_back(self) -> list[str]:
         """The project's secret files, relative to it."""
@@ -106,7 +154,8 @@ class Workspace:
     def capture(self) -> list[str]:
         """Snapshot the whole copy as the run's result. Returns the new files that are left out as ignored."""
         base, present = self._baseline.sizes(), self._present()
-        new = joined(f"./{path}" for path in present if path not in base)
+        within = f"./{self._prefix}/" if self._prefix else "./"
+        new = joined(within + path for path in present if path not in base)
         checking = (
             "--git-dir",
             self.snapshots.folder,
@@ -117,7 +166,8 @@ class Workspace:
             "-z",
             "--stdin",
         )
-        ignored = {path[2:] for path in split(git(*checking, cwd=self._rules, given=new, ok=(0, 1)).stdout)}
+        matched = split(git(*checking, cwd=self._rules, given=new, ok=(0, 1)).stdout)
+        ignored = {path.removeprefix(within) for path in matched}
         kept = {path: os.lstat(f"{self.copy}/{path}").st_size for path in present if path not in ignored}
         if is_over_limit(len(kept), sum(kept.values())):
             raise TooLarge(f"The run's result is over {size_limit()}. List what it builds in .gitignore, then retry.")
@@ -140,7 +190,7 @@ class Workspace:
 
     def rest(self, *, is_needed: bool) -> None:
         """Keep no more than is needed. Work that is in no snapshot yet is always kept."""
-        if not self.copy.exists():
+        if not self.top.exists():
             return
         if self._has_copy() and (is_needed or self._has_uncaptured_work()):
             self._shelve()
@@ -162,9 +212,11 @@ class Workspace:
             self.snapshots.sync()
         # The baseline goes first: without it there is no copy, whatever a crash leaves of the rest.
         self._baseline.remove()
-        for folder in (self.copy, self.caches, self._rules, *self.folder.glob("tmp*")):
+        self.repository.history.remove()
+        self.loans.forget()
+        for folder in (self.top, self.caches, self._rules, *self.folder.glob("tmp*")):
             remove_locked(folder)
-        for file in (self._shelved, self._opened, self._lent, self._lent_secrets):
+        for file in (self._shelved, self._opened, self._lent_secrets):
             file.unlink(missing_ok=True)
         self._released.touch()
 
@@ -174,12 +226,19 @@ class Workspace:
     def _has_copy(self) -> bool:
         return self.copy.is_dir() and self._baseline.exists() and not self._released.exists()
 
-    def _fill(self, project: Path | None, before: dict[str, Entry], after: dict[str, Entry], lends: bool) -> None:
+    def _fill(
+        self,
+        project: Path | None,
+        enclosing: Enclosing | None,
+        before: dict[str, Entry],
+        after: dict[str, Entry],
+        lends: bool,
+    ) -> None:
         """Where a run has changed a file already, its own two versions take the place of the project's."""
-        self.copy.mkdir()
-        self._rules.mkdir()
+        self.copy.mkdir(parents=True)
         listing = listing_of(project := project or self.copy, self.snapshots.folder)
-        held_back = secrets_of(project, listing, self.snapshots.folder)
+        ignored = ignored_paths(project, self.snapshots.folder)
+        held_back = secrets_of(project, listing, ignored)
         changed = {*before, *after}
         left_out = {*held_back, *changed, *folders_of(changed)}
         files = [
@@ -192,17 +251,32 @@ class Workspace:
         require_room(self.folder.parent, size, "A copy of the project")
         # Before the baseline, whose index is what makes this a copy.
         _write_paths(self._held_back, held_back)
-        copied = self._baseline.copy(files, project, self.copy, before)
-        write_entries(after, self.copy)
-        # Frozen now, so that a run cannot hide a file from the diff by editing .gitignore.
-        self._baseline.restore([path for path in copied if f"/{path}".endswith("/.gitignore")], self._rules)
-        lent = dependency_folders(project, [*copied, *after]) if lends else []
-        _write_paths(self._lent, lent)
-        for name in lent:
-            lend(name, project, self.copy)
+        with ThreadPoolExecutor(1) as beside:
+            packing = beside.submit(self.repository.pack, enclosing, privacy({*files, *before}, [*held_back, *ignored]))
+            copied = self._baseline.copy(files, project, self.copy, before)
+            write_entries(after, self.copy)
+            # A copy that an earlier version began, or whose project has moved since, lies at another depth.
+            around = enclosing if enclosing and enclosing.prefix == self._prefix else None
+            self._freeze_rules(copied, around)
+            packages = surround(around, self.top, self.snapshots.folder) if around else []
+            if lends:
+                places = [*levels_above(around), *(f"{package}/" for package in packages)]
+                self.loans.make(project, {*copied, *after}, ignored, places)
+        if enclosing:
+            self.repository.create(enclosing, packing.result(), self._baseline.stamps(), changed)
+
+    def _freeze_rules(self, copied: list[str], enclosing: Enclosing | None) -> None:
+        """So that a run cannot hide a file from the diff by editing .gitignore."""
+        (own := self._rules / self._prefix).mkdir(parents=True)
+        self._baseline.restore([path for path in copied if f"/{path}".endswith("/.gitignore")], own)
+        if enclosing:
+            for level, rules in enclosing.ignore_files().items():
+                (self._rules / level / ".gitignore").write_bytes(rules)
+            always = "\n".join(("", *ALWAYS_IGNORED)).encode()
+            (self.snapshots.folder / "info/exclude").write_bytes(enclosing.excludes + always)
 
     def _present(self) -> list[str]:
-        return list(files_under(self.copy, skipped={*self.lent(), *_read_paths(self._lent_secrets)}))
+        return list(files_under(self.copy, skipped={*self.loans.in_copy(), *_read_paths(self._lent_secrets)}))
 
     def _is_free(self, path: str) -> bool:
         """The run may have put a file of its own there, or a link on the way to it."""
@@ -220,6 +294,7 @@ class Workspace:
     def _shelve(self) -> None:
         """Remove the files that the baseline can give back."""
         remove_locked(self.caches)
+        self.repository.history.shelve()
         if self._shelved.exists():
             return
         unchanged = self._baseline.unchanged(self._present(), self.copy)
@@ -246,7 +321,8 @@ class Workspace:
 
     def _withdraw_secrets(self, project: Path) -> None:
         """A copy that version 0.1 made has them. One that the run has changed is in its diff, and stays."""
-        held_back = secrets_of(project, listing_of(project, self.snapshots.folder), self.snapshots.folder)
+        listing = listing_of(project, self.snapshots.folder)
+        held_back = secrets_of(project, listing, ignored_paths(project, self.snapshots.folder))
         untouched = self._baseline.unchanged(set(held_back).intersection(self._present()), self.copy)
         # Noted as lent, they are in no diff and are taken out of the copy, even after a crash here.
         _write_paths(self._lent_secrets, {*untouched, *_read_paths(self._lent_secrets)})

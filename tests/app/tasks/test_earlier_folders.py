@@ -25,6 +25,7 @@ def id(desk, shop, monkeypatch):
     """Its copy has the secrets, and its baseline has no times."""
     with monkeypatch.context() as then:
         then.setattr(workspace, "secrets_of", lambda *_: [])
+        then.setattr(workspace.Enclosing, "of", lambda _: None)
         id = desk.finish(shop, lambda copy: write_files(copy, CHANGE))
     (desk.workspace.folder / "held-back.json").unlink()
     index = desk.workspace.folder / "baseline.json"

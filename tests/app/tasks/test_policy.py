@@ -16,6 +16,7 @@ def bounds(tmp_path):
     (copy / "original").symlink_to(tmp_path / "shop")
     return Bounds(
         copy=copy,
+        scratch=tmp_path / "scratch",
         readable=(home / "runs/1/claude/projects",),
         grantable=Grantable(home=home, project=tmp_path / "shop", key={"DB_KEY": "x"}.get, servers=lambda: ["notes"]),
         granted=frozenset(
@@ -31,6 +32,11 @@ def bounds(tmp_path):
         ("Write", {"file_path": "src/new.py"}, Allowed),
         ("Grep", {"pattern": "x"}, Allowed),
         ("Glob", {"pattern": "**/*.py"}, Allowed),
+        ("Glob", {"pattern": "TMP/home/runs/1/copy/src/**/*.py"}, Allowed),
+        ("Glob", {"pattern": "TMP/home/runs/1/copy/*/../../*"}, Refused),
+        ("Glob", {"pattern": "TMP/home/runs/1/copy*/*"}, Refused),
+        ("Glob", {"pattern": "TMP/home/runs/1/copy/out/*"}, Request),
+        ("Write", {"file_path": "TMP/scratch/a.txt"}, Allowed),
         ("Bash", {"command": "make"}, Allowed),
         ("Read", {"file_path": "../claude/projects/long.txt"}, Allowed),
         ("Read", {"file_path": "TMP/granted.txt"}, Allowed),

@@ -12,11 +12,12 @@ from tests.fixtures.product import git, make_project, write_files
 
 def copied(desk, folder):
     desk.finish(folder, lambda copy: None)
-    return sorted(path for path, (_, content) in contents(desk.workspace.copy).items() if content is not None)
+    files = (path for path, (_, content) in contents(desk.workspace.copy).items() if content is not None)
+    return sorted(path for path in files if not path.startswith(".git/"))
 
 
 @pytest.mark.parametrize("with_git", [True, False])
-def test_the_copy_has_unsaved_work_but_nothing_ignored_and_no_repository(desk, tmp_path, with_git):
+def test_the_copy_has_unsaved_work_but_nothing_ignored(desk, tmp_path, with_git):
     shop = make_project(tmp_path / "shop", {".gitignore": "*.log\n", "a.py": "", "gone.py": ""}, with_git=with_git)
     write_files(shop, {"new/b.py": "", "debug.log": "", ".env": "SECRET=1", "node_modules/x/index.js": ""})
     (shop / "gone.py").unlink()
@@ -110,7 +111,7 @@ def test_a_worktree_is_copied_and_changed_without_moving_any_branch(desk, tmp_pa
     git(shop, "worktree", "add", "-b", "feature", tree)
     before = contents(shop)
     id = desk.finish(tree, lambda copy: write_files(copy, {"app.py": "VERSION = 2\n"}))
-    assert not (desk.workspace.copy / ".git").exists()
+    git(desk.workspace.copy, "commit", "-am", "Mine")
     desk.review.apply(id)
     assert ((tree / "app.py").read_text(), contents(shop)) == ("VERSION = 2\n", before)
 

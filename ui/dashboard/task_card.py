@@ -195,7 +195,8 @@ class TaskCard(QWidget):
     def _fit_head(self) -> None:
         """As tall as its text, up to a part of the card; past that it scrolls."""
         if inner := self._head.widget():
-            share = 0.25 if self.is_wide else 0.4 if self._tabs.isTabVisible(0) else 0.5
+            has_warning = self._task is not None and self._task.is_delicate
+            share = 0.5 if has_warning or not self._tabs.isTabVisible(0) else 0.25 if self.is_wide else 0.4
             has_tabs = self._tabs.isVisible() and self._questions.isHidden()
             most = int(share * self.height()) if has_tabs else self.height() - 220
             self._head.setFixedHeight(min(inner.heightForWidth(self._head.width()), most))

@@ -171,8 +171,11 @@ class DiffView(QTableView):
         selection = self.selectionModel().selection()
         spans = sorted((selection.at(n).top(), selection.at(n).bottom() + 1) for n in range(selection.count()))
         rows = (row for top, end in spans for row in self._rows.rows[top:end] if file in (None, row.file))
-        cells = (row.cells[self._side] for row in rows if row.kind is Kind.CODE)
-        return list(dict.fromkeys(cell.line for cell in cells if cell))
+        lines: list[Line] = []
+        for row in rows:
+            cell = row.cells[self._side] if row.kind is Kind.CODE else None
+            lines += [cell.line] if cell else row.hidden
+        return list(dict.fromkeys(lines))
 
     def _open(self, row: Row) -> None:
         if row.kind is Kind.NAME:

@@ -211,10 +211,13 @@ class RunStore:
         with self._database.write() as session:
             row = session.get_one(TaskRow, task_id)
             if row.was_unattended is None:
-                row.was_unattended = not was_needed
+                # A run that was cut short needs the owner, even though its diff is in review.
+                cut_short = select(RunRow.id).where(RunRow.task_id == task_id, col(RunRow.cap).is_not(None))
+                row.was_unattended = not (was_needed or session.exec(cut_short).first())
 
     def unattended(self) -> Unattended:
         ended = select(RunRow.task_id).where(col(RunRow.status).in_((Status.REVIEW, Status.APPLIED, Status.DONE)))
+        ended = ended.where(col(RunRow.cap).is_(None))
         alone = col(TaskRow.was_unattended).is_(True)
         query = select(func.count(), func.count().filter(alone)).where(alone | col(TaskRow.id).in_(ended))
         query = query.where(~came_to_nothing())

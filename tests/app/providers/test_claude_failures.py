@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from autoclawd.app.domain.spending import Unattended
 from autoclawd.app.providers.claude_waiting import Waiting
 from tests.fixtures.anthropic_api import Fail, Say, use
 
@@ -121,6 +122,7 @@ def test_a_failure_keeps_the_diff_unapplied_and_continue_finishes_it(core, api):
     assert (task.status, task.files, task.may_continue, task.is_delicate) == ("review", ("a.py",), True, True)
     assert task.reason.startswith("The work is unfinished. Your account with the Anthropic API has no credit left.")
     assert (task.cost_usd > 0, (folder / "a.py").exists()) == (True, False)
+    assert core.call("tasks_unattended") == Unattended(finished=0, without_click=0)
 
     task = core.then("continue", task)
     assert (task.status, task.files, task.may_continue) == ("review", ("a.py",), True)
@@ -129,6 +131,7 @@ def test_a_failure_keeps_the_diff_unapplied_and_continue_finishes_it(core, api):
     api.script.append(api.script[-1])
     task = core.then("continue", task)
     assert (task.status, task.files, task.may_continue, len(task.runs)) == ("applied", ("a.py", "b.py"), False, 1)
+    assert core.call("tasks_unattended") == Unattended(finished=1, without_click=0)
 
 
 def test_a_failure_after_only_reading_can_be_continued(core, api, shop):

@@ -49,8 +49,7 @@ def _task(look: Look, id: str) -> Iterator[str]:
     task = look("tasks_show", id=id)
     yield f"Task: {task['title']}"
     shown = {"Details": task["details"], "Project": task["project"], "Changes": ", ".join(task["files"])}
-    check = task["runs"][-1]["check"] if task["runs"] else None
-    shown["Check"] = check and check["status"].replace("_", " ")
+    shown["Check"] = task["check"] and task["check"]["status"].replace("_", " ")
     yield from (f"{label}: {text}" for label, text in shown.items() if text)
 
 

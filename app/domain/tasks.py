@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from autoclawd.app.domain.checks import Check
 from autoclawd.app.domain.diffs import Change
 from autoclawd.app.domain.lifecycle import Need, Status
 from autoclawd.app.domain.observations import Source
@@ -104,10 +105,24 @@ class Task:
     is_deadline: bool = False
     unclear_time: str | None = None
     is_question: bool = False
+    check: Check | None = None
+
+    @property
+    def objection(self) -> str | None:
+        """What its check has against applying its diff unread."""
+        return self.check.objection(self.changes) if self.check else None
+
+    @property
+    def came_to_nothing(self) -> bool:
+        """Whether its run was to change a project, and ended having changed nothing."""
+        has_ended = self.status is Status.DONE and any(run.status is Status.DONE for run in self.runs[-1:])
+        return has_ended and not (self.changes or self.is_standalone or self.is_question or self.recipe)
 
     @property
     def is_delicate(self) -> bool:
         """Whether its diff comes with a warning, and so has to be opened before it is applied."""
+        if self.objection and self.status in (Status.REVIEW, Status.UNDONE):
+            return True
         return self.status is Status.REVIEW and bool(self.reason or any(each.is_sensitive for each in self.changes))
 
     @property

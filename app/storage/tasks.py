@@ -22,7 +22,7 @@ from autoclawd.app.domain.times.repeats import Repeat
 from autoclawd.app.domain.times.values import Due
 from autoclawd.app.events import TaskChanged
 from autoclawd.app.storage.database import Database
-from autoclawd.app.storage.runs import came_to_nothing, changes_of, run_of
+from autoclawd.app.storage.runs import came_to_nothing, changes_of, check_of, run_of
 from autoclawd.app.storage.tables.memory import ObservationRow
 from autoclawd.app.storage.tables.tasks import EvidenceRow, ProjectRow, RunRow, StatusChangeRow, TaskRow
 
@@ -300,6 +300,7 @@ def _task(row: TaskRow, project: str | None, quotes: list[Quote], runs: list[Run
         cost_usd=round(sum(run.cost_usd for run in runs), 6),
         files=tuple(change.path for change in changes),
         changes=changes,
+        check=check_of(runs[-1]) if runs else None,
         runs=tuple(map(run_of, runs)),
         created_at=row.created_at.astimezone(),
         updated_at=row.updated_at.astimezone(),

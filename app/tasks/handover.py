@@ -11,7 +11,6 @@ from autoclawd.app.domain.checks import unchecked
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.results import Handover
-from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.projects import ProjectStore
@@ -67,7 +66,7 @@ class Handovers:
         self._reopen(task)
         earlier = workspace.snapshots.edits() if workspace.snapshots.exist() else []
         workspace.capture()
-        changes, check = workspace.snapshots.changes(), last_check(task)
+        changes, check = workspace.snapshots.changes(), task.check
         is_edited = workspace.snapshots.edits() != earlier
         if check and is_edited:
             check = unchecked(check.command, changes, "You changed its copy after the check.")

@@ -16,14 +16,14 @@ from autoclawd.app.tasks.listing import folders_of
 from autoclawd.app.tasks.room import require_room
 from autoclawd.app.tasks.workspace import Workspace
 
-_TOP, _ASIDE = "copy", "copy-set-aside"
+_ASIDE = "copy-set-aside"
 _INSTALLED = {"node_modules", ".venv", "venv", "env", "vendor", ".yarn"}
 
 
 @contextmanager
 def trial_copy(workspace: Workspace, ignored: Collection[str], *, is_untouched: bool) -> Iterator[None]:
     """Of the run's `ignored` files it has only installed packages, so the verdict rests on what Apply would write."""
-    aside, top = workspace.folder / _ASIDE, workspace.folder / _TOP
+    aside, top = workspace.folder / _ASIDE, workspace.top
     # A package of a monorepo lies deeper.
     inner = workspace.copy.relative_to(top)
     top.rename(aside)
@@ -33,18 +33,18 @@ def trial_copy(workspace: Workspace, ignored: Collection[str], *, is_untouched: 
             _take_out_diff(workspace)
         yield
     finally:
-        _put_back(workspace.folder)
+        _put_back(workspace)
 
 
-def _put_back(run_folder: Path) -> None:
-    remove_locked(run_folder / _TOP)
-    (run_folder / _ASIDE).rename(run_folder / _TOP)
+def _put_back(workspace: Workspace) -> None:
+    remove_locked(workspace.top)
+    (workspace.folder / _ASIDE).rename(workspace.top)
 
 
 def put_all_back(runs_folder: Path) -> None:
     """After a crash during a check."""
     for aside in runs_folder.glob(f"*/{_ASIDE}"):
-        _put_back(aside.parent)
+        _put_back(Workspace(aside.parent))
 
 
 def _clone(source: Path, target: Path, ignored: set[str]) -> None:

@@ -14,7 +14,6 @@ import time
 from pathlib import Path
 
 from autoclawd.app.domain.checks import is_test
-from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.tasks.workspace import Workspace
 from tests.bench import Row, Skipped, at_most, needed
 from tests.fixtures.anthropic_api import AnthropicApi, use
@@ -66,7 +65,7 @@ def copy_times(folder, scratch):
 
 
 def verdict(task):
-    return last_check(task).status if task.status == "review" and last_check(task) else f"{task.status}, with no check"
+    return task.check.status if task.status == "review" and task.check else f"{task.status}, with no check"
 
 
 def run(data):
@@ -85,13 +84,11 @@ def run(data):
         has_run = verdict(good) in ("passed", "failed", "failed_before")
         is_right = (verdict(good), verdict(bad)) == ("passed", "failed") and good.files == bad.files == (file,)
         ran, right = ran + has_run, right + is_right
-        yield Row(f"{folder.name}: {project.check}", f"{last_check(good).seconds:.0f} s" if last_check(good) else "")
+        yield Row(f"{folder.name}: {project.check}", f"{good.check.seconds:.0f} s" if good.check else "")
         yield Row(f"  the two edits of {file}", f"{verdict(good)}, {verdict(bad)}", "passed, failed", is_right)
         yield Row("  `cp -a`, and a run's copy", "{:.3f} s, {:.3f} s".format(*times[-1]))
         if not is_right:
-            print(
-                good.reason, last_check(good) and (last_check(good).reason, last_check(good).output[-1500:]), sep="\n"
-            )
+            print(good.reason, good.check and (good.check.reason, good.check.output[-1500:]), sep="\n")
     total = len(folders)
     yield Row("The check is found, and runs with no question", f"{ran} of {total}", "7 of 8", ran >= total * 7 / 8)
     yield Row("A right verdict on both edits, where it runs", f"{right} of {ran}", "all", right == ran)

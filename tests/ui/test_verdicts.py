@@ -7,7 +7,6 @@ import pytest
 from autoclawd.app.domain.checks import CheckStatus, unchecked
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import Status
-from autoclawd.app.domain.task_checks import last_check, objection_to
 from autoclawd.app.pipeline.replies.orders import Orders
 from autoclawd.app.whatsapp.owner.notices import notice
 from autoclawd.ui.glass import wording
@@ -19,7 +18,7 @@ from tests.ui.values import NOW, change, run, task
 def checked(status, *changes, command="python3 -m pytest && ./ci.sh"):
     changes = changes or (change(),)
     check = replace(unchecked(command, changes, ""), status=status)
-    return task(status=Status.REVIEW, runs=(run(check=check),), changes=changes)
+    return task(status=Status.REVIEW, runs=(run(),), changes=changes, check=check)
 
 
 @pytest.mark.parametrize("status", CheckStatus)
@@ -27,10 +26,10 @@ def test_the_verdict_leads_and_only_a_pass_is_green_or_one_click(status):
     diff, has_passed = checked(status), status is CheckStatus.PASSED
     label, tone = wording.standing(diff)
 
-    assert label == last_check(diff).headline
+    assert label == diff.check.headline
     assert label.lower() in notice(diff).text.splitlines()[0]
     assert (tone is Tone.GOOD, quick_offer(diff) is not None) == (has_passed, has_passed)
-    assert wording.standing(replace(diff, runs=()))[1] is not Tone.GOOD
+    assert wording.standing(replace(diff, check=None))[1] is not Tone.GOOD
 
 
 @pytest.mark.parametrize("status", [Status.REVIEW, Status.UNDONE])
@@ -54,5 +53,5 @@ def test_a_spoken_order_is_told_the_verdict_of_a_failed_diff(status):
 def test_a_diff_that_has_a_say_in_its_own_verdict_says_so(changed, remark, must_be_read):
     diff = checked(CheckStatus.PASSED, changed)
 
-    assert last_check(diff).remarks == ([f"The diff changes {remark}: {changed.path}."] if remark else [])
-    assert bool(objection_to(diff)) == must_be_read
+    assert diff.check.remarks == ([f"The diff changes {remark}: {changed.path}."] if remark else [])
+    assert diff.is_delicate == must_be_read

@@ -36,7 +36,7 @@ def _tasks(tasks: list[Json]) -> None:
 def _task(task: Json) -> None:
     line(task["title"], "bold")
     rows = [(field, task[field]) for field in ("id", "status", "reason", "mode", "origin", "project", "details")]
-    if check := task["runs"] and task["runs"][-1]["check"]:
+    if check := task["check"]:
         changed = ", ".join((*check["changed_check"], *check["changed_tests"]))
         verdict = f"{check['status'].replace('_', ' ')}: {check['command']}"
         rows[2:2] = [("check", verdict), ("", check["reason"]), ("changes tests", changed)]

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from autoclawd.app.domain.checks import Check
 from autoclawd.app.domain.lifecycle import Status
-from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.dashboard.activity import read_only
 from autoclawd.ui.glass import wording
@@ -18,7 +17,7 @@ _NO_CHECK = "This project had no check to run. You can set one in Projects."
 
 def shown_check(task: Task) -> Check | None:
     """While a run goes on, its last verdict is about an earlier diff."""
-    return None if task.status.is_active or task.status is Status.WAITING else last_check(task)
+    return None if task.status.is_active or task.status is Status.WAITING else task.check
 
 
 class CheckRow(QWidget):

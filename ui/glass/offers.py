@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autoclawd.app.actions import judgement, runs, tasks
+from autoclawd.app.domain.checks import CheckStatus
 from autoclawd.app.domain.lifecycle import Need, Status
-from autoclawd.app.domain.task_checks import objection_to
 from autoclawd.app.domain.tasks import Mode, Task
 from autoclawd.app.registry import Action
 
@@ -44,7 +44,8 @@ def offers(task: Task) -> list[Offer]:
         case Status.WAITING:
             return [DISMISS]
         case Status.REVIEW | Status.UNDONE:
-            return [DISMISS, *go_on, Offer("Apply", runs.tasks_apply, look="primary")]
+            has_failed = task.check is not None and task.check.status is CheckStatus.FAILED
+            return [DISMISS, *go_on, Offer("Apply anyway" if has_failed else "Apply", runs.tasks_apply, look="primary")]
         case Status.APPLIED:
             return [Offer("Undo", runs.tasks_undo)]
         case Status.FAILED | Status.INTERRUPTED if go_on:
@@ -58,6 +59,6 @@ def offers(task: Task) -> list[Offer]:
 
 def quick_offer(task: Task) -> Offer | None:
     """What may be done without opening the task. Consent, and a diff with a warning, have to be read first."""
-    if task.is_delicate or objection_to(task) or task.needs not in (None, Need.APPROVAL) or task.status is Status.DONE:
+    if task.is_delicate or task.needs not in (None, Need.APPROVAL) or task.status is Status.DONE:
         return None
     return next(reversed(offers(task)), None)

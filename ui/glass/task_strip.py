@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QWidget
 
 from autoclawd.app.domain.lifecycle import Status
-from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.domain.tasks import Mode, Task
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass import wording
@@ -37,7 +36,7 @@ class TaskStrip(QFrame):
         label, tone = wording.standing(task)
         has_diff = task.status is Status.REVIEW and not is_reminder
         self._title.say(task.title)
-        tells_verdict = has_diff and last_check(task) is not None and not has_heading
+        tells_verdict = has_diff and task.check is not None and not has_heading
         if tells_verdict:
             self._facts.say(wording.facts(label, task.project, wording.files(task)), tone)
         elif has_diff:

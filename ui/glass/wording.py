@@ -14,7 +14,6 @@ from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.projects import APPLY_OFFER
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.task_checks import changed_nothing, last_check
 from autoclawd.app.domain.tasks import Basis, Quote, Task
 from autoclawd.ui.glass.tokens import Tone
 from autoclawd.ui.state import Group, group_of
@@ -105,13 +104,13 @@ def standing(task: Task) -> tuple[str, Tone]:
     if has_result(task):
         return "Answered" if task.is_question else "Result ready", Tone.ACCENT
     if task.status is Status.REVIEW and task.may_continue:
-        headline, tone = verdict(last_check(task))
-        return facts(headline if last_check(task) else "", "Unfinished"), tone if tone is Tone.FAILED else Tone.WAITING
+        headline, tone = verdict(task.check)
+        return facts(headline if task.check else "", "Unfinished"), tone if tone is Tone.FAILED else Tone.WAITING
     if task.status is Status.REVIEW:
-        return verdict(last_check(task)) if last_check(task) else ("Ready to review", Tone.SECONDARY)
-    if task.status is Status.APPLIED and last_check(task):
-        return facts("Applied", last_check(task).headline.lower()), verdict(last_check(task))[1]
-    if changed_nothing(task):
+        return verdict(task.check) if task.check else ("Ready to review", Tone.SECONDARY)
+    if task.status is Status.APPLIED and task.check:
+        return facts("Applied", task.check.headline.lower()), verdict(task.check)[1]
+    if task.came_to_nothing:
         return "Nothing changed", Tone.SECONDARY
     if group_of(task) is Group.FOR_YOU:
         return due(task, now()) or ("To do", Tone.SECONDARY)

@@ -13,7 +13,6 @@ from autoclawd.app.domain.cards import Card
 from autoclawd.app.domain.lifecycle import Status
 from autoclawd.app.domain.projects import APPLY_OFFER
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.controls import IconButton, button
@@ -51,9 +50,9 @@ def _heading(task: Task) -> tuple[str, Tone]:
         return f"Apply diffs in {task.project} without asking?", Tone.ACCENT
     if task.status is Status.REVIEW and task.may_continue:
         return standing(task)
-    if task.status is Status.REVIEW and last_check(task):
-        headline, tone = verdict(last_check(task))
-        changed = "the check" if last_check(task).changed_check else "tests" if last_check(task).changed_tests else ""
+    if task.status is Status.REVIEW and task.check:
+        headline, tone = verdict(task.check)
+        changed = "the check" if task.check.changed_check else "tests" if task.check.changed_tests else ""
         return facts(headline, f"the diff changes {changed}" if changed else "a diff to review"), tone
     return _HEADINGS[task.status]
 

@@ -12,7 +12,6 @@ from autoclawd.app.domain.lifecycle import Need, Status
 from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.recipes import Kind
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.workflow_runs import Obstacle, Stage, StepProgress
 from autoclawd.app.domain.workflows import PREVIOUS, StepKind, WorkflowStep
@@ -50,9 +49,7 @@ def stage_of(task: Task) -> Stage:
 
 def _broke_its_check(task: Task) -> bool:
     """The owner overrules the check by applying the diff."""
-    return (
-        task.status is Status.REVIEW and last_check(task) is not None and last_check(task).status is CheckStatus.FAILED
-    )
+    return task.status is Status.REVIEW and task.check is not None and task.check.status is CheckStatus.FAILED
 
 
 @dataclass(frozen=True, kw_only=True)

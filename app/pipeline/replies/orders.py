@@ -9,7 +9,6 @@ from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.domain.task_checks import last_check, objection_to
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.pipeline.replies.on_show import TasksOnShow
 from autoclawd.app.pipeline.replies.phrases import standing
@@ -77,12 +76,12 @@ class Orders:
         except Forbidden:
             cure = f"Hold push-to-talk and say it again, or click {order.verb.capitalize()}."
             raise UserError(f"Anyone can say the wake phrase, so it changes no files. {cure}") from None
-        verdict = f". {last_check(task).headline}." if last_check(task) and intent is Intent.APPLY_IT else ""
+        verdict = f". {task.check.headline}." if task.check and intent is Intent.APPLY_IT else ""
         return changed, f"{order.done}: {changed.title}{verdict}"
 
     def _require_seen(self, task: Task, said_at: datetime) -> None:
-        if objection_to(task):
-            raise UserError(f"I did not apply “{task.title}”. {objection_to(task)}. Open it and read it first.")
+        if task.objection:
+            raise UserError(f"I did not apply “{task.title}”. {task.objection}. Open it and read it first.")
         if task.is_delicate:
             raise UserError(f"The diff of “{task.title}” comes with a warning. Open it and read it first.")
         if self.tasks.history(task.id)[-1].at > said_at and task.status is Status.REVIEW:

@@ -6,7 +6,6 @@ from datetime import date, datetime, timedelta
 from autoclawd.app.domain.answers import CITATION, Report
 from autoclawd.app.domain.lifecycle import Need, Status
 from autoclawd.app.domain.search import Hit, HitKind
-from autoclawd.app.domain.task_checks import last_check
 from autoclawd.app.domain.tasks import Mode, Task
 
 _STATUSES = {
@@ -28,8 +27,8 @@ def standing(task: Task) -> str:
         return "on your list"
     if task.needs is Need.PROJECT:
         return "waiting for a project"
-    if task.status is Status.REVIEW and last_check(task):
-        return f"ready to review ({last_check(task).headline.lower()})"
+    if task.status is Status.REVIEW and task.check:
+        return f"ready to review ({task.check.headline.lower()})"
     return _STATUSES.get(task.status, task.status)
 
 

@@ -5,7 +5,6 @@ from datetime import datetime
 
 from autoclawd.app.domain.checks import CheckStatus
 from autoclawd.app.domain.lifecycle import Need, Status
-from autoclawd.app.domain.task_checks import changed_nothing, last_check
 from autoclawd.app.domain.tasks import Mode, Task
 from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.whatsapp import Outgoing
@@ -19,7 +18,7 @@ def stamp_of(task: Task) -> str:
     runs = [(run.id, run.seconds, run.request, run.questions) for run in task.runs[-1:] if not task.status.is_active]
     state: tuple[object, ...] = (task.status, task.needs, task.reason, task.project_id, task.changes, runs)
     # Left out when there is none, so that a notice from before there were checks can still be answered.
-    state += (last_check(task),) if last_check(task) and not task.status.is_active else ()
+    state += (task.check,) if task.check and not task.status.is_active else ()
     return hashlib.sha256(repr(state).encode()).hexdigest()[:16]
 
 
@@ -85,17 +84,15 @@ def _lines(task: Task) -> list[str]:
         case Status.FAILED | Status.INTERRUPTED:
             return [f"{task.status}: {task.title}", task.reason, _answers(task, "retry", *go_on, "dismiss")]
         case Status.DONE:
-            return [f"{'nothing changed' if changed_nothing(task) else 'done'}: {task.title}", summary, task.reason]
+            return [f"{'nothing changed' if task.came_to_nothing else 'done'}: {task.title}", summary, task.reason]
     return [f"{task.status}: {task.title}"]
 
 
 def _verdict(task: Task) -> str:
     """The command and its output stay on this machine."""
-    if last_check(task) is None:
+    if task.check is None:
         return ""
-    return plain(
-        " ".join([_MARKS[last_check(task).status], f"{last_check(task).headline.lower()}.", *last_check(task).remarks])
-    )
+    return plain(" ".join([_MARKS[task.check.status], f"{task.check.headline.lower()}.", *task.check.remarks]))
 
 
 def _files(task: Task) -> list[str]:

@@ -7,7 +7,6 @@ import pytest
 
 from autoclawd.app.domain.projects import APPLY_OFFER
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.domain.task_checks import changed_nothing, last_check
 from autoclawd.app.tasks.trial_copy import put_all_back, trial_copy
 from tests.fixtures.anthropic_api import Say, use
 from tests.fixtures.environment import KEY, eventually
@@ -37,9 +36,9 @@ def test_a_check_runs_in_the_sandbox_at_no_cost_and_leaves_nothing_behind(core, 
 
     task = finished(core)
 
-    assert (task.status, last_check(task).status, task.files) == ("applied", "passed", ("health.py",))
-    assert [secret for secret in (KEY, core.home.token(), "VERSION") if secret in last_check(task).output] == []
-    assert "No such file" in last_check(task).output
+    assert (task.status, task.check.status, task.files) == ("applied", "passed", ("health.py",))
+    assert [secret for secret in (KEY, core.home.token(), "VERSION") if secret in task.check.output] == []
+    assert "No such file" in task.check.output
     assert sorted(each.name for each in shop.glob("[!.]*")) == ["app.py", "health.py"]
     assert len(api.requests) == 2
 
@@ -50,17 +49,17 @@ def test_a_diff_that_broke_the_check_gets_one_more_round_and_then_waits(core, ap
 
     task = finished(core)
 
-    assert (task.status, last_check(task).status, task.reason) == (
+    assert (task.status, task.check.status, task.reason) == (
         "review",
         "failed",
         "Its check failed, so it waits for you.",
     )
-    assert (last_check(task).output, task.files) == ("VERSION = 0", ("app.py", "health.py"))
+    assert (task.check.output, task.files) == ("VERSION = 0", ("app.py", "health.py"))
     assert "VERSION = 0" in json.dumps(api.requests[2]["messages"]).partition("end_of_output")[2]
     assert (shop / "app.py").read_text() == "VERSION = 1\n"
     assert round(core.call("status").spending.spent_usd, 6) == task.cost_usd
     core.call("forget", matching="VERSION = 0", yes=True)
-    assert last_check(core.settled(task)).output == ""
+    assert core.settled(task).check.output == ""
 
 
 def test_a_diff_that_the_second_round_mends_is_applied(core, api, shop):
@@ -69,7 +68,7 @@ def test_a_diff_that_the_second_round_mends_is_applied(core, api, shop):
 
     task = finished(core)
 
-    assert (task.status, last_check(task).status, last_check(task).had_second_round) == ("applied", "passed", True)
+    assert (task.status, task.check.status, task.check.had_second_round) == ("applied", "passed", True)
 
 
 def test_there_is_no_second_round_past_the_cap(core, api, shop):
@@ -82,8 +81,8 @@ def test_there_is_no_second_round_past_the_cap(core, api, shop):
 
     task = core.settled(task)
 
-    assert (task.status, last_check(task).status, len(api.requests)) == ("review", "failed", 2)
-    assert "did not end" in last_check(task).reason
+    assert (task.status, task.check.status, len(api.requests)) == ("review", "failed", 2)
+    assert "did not end" in task.check.reason
     assert working_in(core.home.runs) == []
 
 
@@ -94,7 +93,7 @@ def test_a_check_that_fails_untouched_too_blames_nobody_and_applies_nothing(core
 
     task = finished(core)
 
-    assert (task.status, last_check(task).status, len(api.requests)) == ("review", status, 2)
+    assert (task.status, task.check.status, len(api.requests)) == ("review", status, 2)
 
 
 def test_cancelling_ends_the_check(core, api, shop):
@@ -107,7 +106,7 @@ def test_cancelling_ends_the_check(core, api, shop):
     core.runtime.wait_until_idle()
 
     task = core.settled(task)
-    assert (task.status, last_check(task).status, task.files) == ("cancelled", "not_run", ("health.py",))
+    assert (task.status, task.check.status, task.files) == ("cancelled", "not_run", ("health.py",))
     assert working_in(core.home.runs) == []
 
 
@@ -118,19 +117,19 @@ def test_with_no_sandbox_the_check_is_not_run(core, api, shop, monkeypatch):
 
     task = finished(core)
 
-    assert (last_check(task).status, (shop / "ran").exists()) == ("not_run", False)
-    assert "no sandbox" in last_check(task).reason
+    assert (task.check.status, (shop / "ran").exists()) == ("not_run", False)
+    assert "no sandbox" in task.check.reason
 
 
 def test_an_edit_by_hand_ends_the_verdict(core, api, shop):
     core.call("projects_set", project="shop", check=CHECK)
     api.script = [ADD]
     task = finished(core)
-    assert last_check(core.then("refresh", task)).status == "passed"
+    assert core.then("refresh", task).check.status == "passed"
     core.runtime.wait_until_idle()
     (core.home.runs / task.runs[0].id / "copy/health.py").write_text("OK = None\n")
 
-    assert last_check(core.then("refresh", task)).status == "not_run"
+    assert core.then("refresh", task).check.status == "not_run"
 
 
 def test_a_run_that_changed_nothing_is_not_finished_work(core, api, shop):
@@ -138,7 +137,7 @@ def test_a_run_that_changed_nothing_is_not_finished_work(core, api, shop):
 
     task = finished(core)
 
-    assert (changed_nothing(task), last_check(task)) == (True, None)
+    assert (task.came_to_nothing, task.check) == (True, None)
     assert (core.call("tasks_unattended").finished, core.call("digest_show").results) == (0, [])
 
 

@@ -67,7 +67,7 @@ def with_tools(
     python = next((level / name for level in levels for name in ENVIRONMENTS if level / name in lent), None)
     if python:
         exports |= {"VIRTUAL_ENV": str(python), "UV_PROJECT_ENVIRONMENT": str(python)}
-    if python and not reach.hosts:
+    if python and not registries:
         # `uv run` would otherwise try to rebuild the lent environment, with no network.
         exports["UV_NO_SYNC"] = "1"
     # The folders above a package stay read-only: a link in the place of one would lead AutoClawd out of the copy.

@@ -53,6 +53,7 @@ _REQUESTS = {
     Access.WRITE: "Wants to write outside",
     Access.SHELL: "Wants the shell",
     Access.HOST: "Wants the network",
+    Access.REGISTRIES: "Wants to install packages",
     Access.SEARCH: "Wants to search the web",
     Access.KEY: "Wants a key",
     Access.MCP: "Wants an MCP server",

@@ -1,15 +1,11 @@
 """A project's check, and what it says of a diff."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from autoclawd.app.domain.diffs import Change
+from autoclawd.app.domain.diffs import Change, ChangeKind
 
 FILES_NAMED = 5
 
@@ -138,7 +134,7 @@ def _changed_check(changes: Iterable[Change], command: str) -> tuple[str, ...]:
 
 
 def _takes_away(change: Change) -> bool:
-    return change.kind != "added" and (change.removed > 0 or change.is_binary)
+    return change.kind is not ChangeKind.ADDED and (change.removed > 0 or change.is_binary)
 
 
 def _named(paths: tuple[str, ...]) -> str:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from autoclawd.app.domain.checks import Check
 from autoclawd.app.domain.commits import Commit, Start
 from autoclawd.app.domain.grants import Request
 from autoclawd.app.domain.lifecycle import Status
@@ -54,7 +53,6 @@ class Run:
     cap: Cap | None = None
     counted_usd: float = 0
     held_back: tuple[str, ...] = ()
-    check: Check | None = None
     start: Start | None = None
     commit: Commit | None = None
 

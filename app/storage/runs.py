@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement
-from sqlmodel import col, func, select
+from sqlmodel import and_, col, func, select
 
 from autoclawd.app.domain.checks import Check, CheckStatus
 from autoclawd.app.domain.commits import Commit, Start
@@ -69,7 +69,6 @@ def run_of(row: RunRow) -> Run:
         cap=Cap(row.cap) if row.cap else None,
         counted_usd=row.counted_usd,
         held_back=tuple(row.held_back),
-        check=check_of(row),
         start=Start(**row.started_from) if row.started_from else None,
         commit=Commit(**row.committed) if row.committed else None,
         started_at=row.started_at.astimezone(),
@@ -97,7 +96,8 @@ def came_to_nothing() -> ColumnElement[bool]:
         func.json_array_length(RunRow.changes) == 0,
     )
     ends_in_words = col(TaskRow.is_standalone) | col(TaskRow.is_question)
-    return empty.correlate(TaskRow).exists() & ~ends_in_words & col(TaskRow.recipe)["slug"].as_string().is_(None)
+    has_no_recipe = col(TaskRow.recipe)["slug"].as_string().is_(None)
+    return and_(empty.correlate(TaskRow).exists(), ~ends_in_words, has_no_recipe)
 
 
 class RunStore:

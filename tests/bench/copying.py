@@ -36,11 +36,9 @@ def run(data):
     with tempfile.TemporaryDirectory() as name:
         folder, plain, ours = Path(name), [], []
         project = make_project(folder / "project", sources())
-        parts = sorted(project.glob("part*"))  # without .git, which we do not copy either
         for turn in range(TIMES):
-            (target := folder / f"cp{turn}").mkdir()
-            plain.append(seconds(subprocess.run, ["cp", "-a", *parts, target], check=True))
+            plain.append(seconds(subprocess.run, ["cp", "-a", project, folder / f"cp{turn}"], check=True))
             ours.append(seconds(Workspace(folder / f"run{turn}").create, project, lends_dependencies=True))
         yield "`cp -a`", f"{statistics.median(plain):.2f} s", ""
-        yield "A run's copy, with its snapshot", f"{statistics.median(ours):.2f} s", ""
+        yield "A run's copy, with its history", f"{statistics.median(ours):.2f} s", ""
         yield at_most("The copy beside `cp -a`", statistics.median(ours) / statistics.median(plain), 3, " ×")

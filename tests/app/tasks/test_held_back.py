@@ -25,6 +25,7 @@ def test_untracked_secrets_are_held_back_and_named_and_examples_are_copied(desk,
 
     copied = {path for path, (_, content) in contents(desk.workspace.copy).items() if content is not None}
     tracked = {"test.pem"} if with_git else set()
+    copied = {path for path in copied if not path.startswith(".git/")}
     assert copied == {".gitignore", ".env.example", "b.py", "inner/a.py", *tracked}
     assert (set(desk.workspace.held_back()), desk.tasks.get(id).files) == ({*secrets, "test.pem"} - tracked, ("b.py",))
 

@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 
+import platformdirs
 import pytest
 
 from autoclawd.app.providers.claude_options import unused_scratch
@@ -19,9 +20,12 @@ from tests.fixtures.product import make_project, write_files
 @pytest.fixture
 def user(tmp_path, core, monkeypatch):
     """The user's folder, which the sandbox hides."""
+    # AutoClawd's own models stay where they are, and are not downloaded again.
+    monkeypatch.setenv("XDG_CACHE_HOME", str(platformdirs.user_cache_path()))
     monkeypatch.setenv("HOME", str(folder := tmp_path / "user"))
-    monkeypatch.delenv("XDG_CACHE_HOME", raising=False)
+    monkeypatch.setenv("POETRY_CACHE_DIR", str(folder / ".cache/pypoetry"))
     core.environment.pop("XDG_CACHE_HOME", None)
+    core.environment["PLAYWRIGHT_BROWSERS_PATH"] = str(folder / ".cache/ms-playwright")
     folder.mkdir()
     return folder
 

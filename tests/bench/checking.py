@@ -22,7 +22,7 @@ from tests.fixtures.environment import eventually
 from tests.fixtures.product import git
 
 COMMENTS = {".py": "#", ".rb": "#"} | dict.fromkeys((".js", ".ts", ".go", ".rs", ".java", ".kt", ".php"), "//")
-NOT_SOURCE = re.compile(r"(^|/)(docs?|examples?|bench\w*|scripts|vendor|\.\w+)/")
+NOT_SOURCE = re.compile(r"^(docs?|examples?|bench\w*|scripts|vendor|\.\w+)/")
 HARMS = {r" ==(=?) ": " !=$1 ", r" \+ ": " - "}
 TIMES, PATIENCE_SECONDS = 5, 1800
 

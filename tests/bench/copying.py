@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autoclawd.app.tasks.workspace import Workspace
 from tests.bench import at_most
-from tests.fixtures.product import make_project
+from tests.fixtures.product import git, make_project, write_files
 
 FILES, TIMES = 20_000, 5
 
@@ -35,7 +35,10 @@ def seconds(work, *arguments, **options):
 def run(data):
     with tempfile.TemporaryDirectory() as name:
         folder, plain, ours = Path(name), [], []
-        project = make_project(folder / "project", sources())
+        write_files(project := make_project(folder / "project"), sources())
+        git(project, "add", ".")
+        # git would otherwise pack in the background, while `cp` is reading.
+        git(project, "-c", "gc.autoDetach=false", "commit", "-m", "Add the sources")
         for turn in range(TIMES):
             plain.append(seconds(subprocess.run, ["cp", "-a", project, folder / f"cp{turn}"], check=True))
             ours.append(seconds(Workspace(folder / f"run{turn}").create, project, lends_dependencies=True))

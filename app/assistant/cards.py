@@ -1,13 +1,14 @@
 """An agent asks, the owner confirms, and it is done once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import Any
 
 from autoclawd.app.assistant.accounts import account_of
 from autoclawd.app.domain.cards import Card, CardStatus
-from autoclawd.app.domain.errors import Forbidden, UserError, explain
+from autoclawd.app.domain.errors import Forbidden, NotFound, UserError, explain
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.threads import Exchange
@@ -70,21 +71,21 @@ class Cards:
             return self.store.add(card)
 
     def confirm(self, id: str) -> tuple[Card, object]:
-        """The card is closed before its action begins, so neither a second click nor a crash can repeat it."""
-        card = self._close(id, CardStatus.CONFIRMED)
-        try:
-            if account_of(self.registry, card.action, card.arguments) != (card.title, card.details):
-                raise UserError("That has changed since the card was shown, so nothing was done. Ask for it again.")
-            return card, self.registry.call(Origin.OWNER, card.action, card.arguments)
-        except Exception as error:
-            self.store.close(id, CardStatus.FAILED, explain(error))
-            raise
+        """The card is taken before its action begins, so neither a second click nor a crash can repeat it."""
+        with self.store.running(id) as card:
+            try:
+                if account_of(self.registry, card.action, card.arguments) != (card.title, card.details):
+                    raise UserError("That has changed since the card was shown, so nothing was done. Ask for it again.")
+                result = self.registry.call(Origin.OWNER, card.action, card.arguments)
+            except Exception as error:
+                self.store.close(id, CardStatus.FAILED, explain(error))
+                raise
+            # The action may have erased its own card, along with what that was about.
+            with suppress(NotFound):
+                self.store.close(id, CardStatus.CONFIRMED)
+        return replace(card, status=CardStatus.CONFIRMED), result
 
     def decline(self, id: str) -> Card:
-        return self._close(id, CardStatus.DECLINED)
-
-    def _close(self, id: str, status: CardStatus) -> Card:
         with self.store.transaction():
-            if (card := self.store.get(id)).status is not CardStatus.OPEN:
-                raise UserError(f"That card's status is {card.status}, so nothing was done. Ask for it again.")
-            return self.store.close(id, status)
+            self.store.require_open(id)
+            return self.store.close(id, CardStatus.DECLINED)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from autoclawd.app.domain.cards import Card
+from autoclawd.app.domain.cards import Card, CardStatus
 from autoclawd.app.domain.chat import Message, Reply, Said, ToolCall, ToolResult
 from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.domain.threads import Exchange, Step, StepStatus
@@ -55,7 +55,8 @@ def _replies(exchange: Exchange, cards: Mapping[str, Card]) -> Iterator[Message]
 
 def _result(step: Step, cards: Mapping[str, Card]) -> str:
     if card := cards.get(step.card_id or ""):
-        return f"This was put to the owner on a card, which is now {card.status}."
+        doubt = f" {card.reason}" if card.status is CardStatus.INTERRUPTED else ""
+        return f"This was put to the owner on a card, which is now {card.status}.{doubt}"
     if len(step.result) > EARLIER_RESULT_CHARACTERS:
         return f"{step.result[:EARLIER_RESULT_CHARACTERS]}… (use the tool again for the rest)"
     return step.result or "It was stopped."

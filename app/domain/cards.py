@@ -9,8 +9,12 @@ from autoclawd.app.domain.errors import Forbidden
 
 
 class CardStatus(StrEnum):
+    """A card is `CONFIRMED` only once its action has returned."""
+
     OPEN = "open"
+    RUNNING = "running"
     CONFIRMED = "confirmed"
+    INTERRUPTED = "interrupted"
     FAILED = "failed"
     DECLINED = "declined"
     EXPIRED = "expired"

@@ -1,13 +1,15 @@
 """Confirmation cards."""
 
-from dataclasses import asdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import delete
 from sqlmodel import col, select
 
 from autoclawd.app.domain.cards import Card, CardStatus
-from autoclawd.app.domain.errors import NotFound
+from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import CardChanged
 from autoclawd.app.storage.database import Database
@@ -15,6 +17,7 @@ from autoclawd.app.storage.tables.assistant import CardRow
 
 # A chat's cards stay with it. One from MCP is only kept for its client to look up.
 KEPT_WITHOUT_A_THREAD = timedelta(days=1)
+CUT_OFF = "It was cut off after it was confirmed, so it may or may not have been done. Look before asking again."
 
 
 def _card(row: CardRow) -> Card:
@@ -31,6 +34,7 @@ def _card(row: CardRow) -> Card:
 class CardStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._running: set[str] = set()
         self.transaction = database.write
 
     def add(self, card: Card) -> Card:
@@ -45,7 +49,7 @@ class CardStore:
         with self._database.read() as session:
             if (row := session.get(CardRow, id)) is None:
                 raise NotFound(f"There is no card {id!r}. `autoclawd cards list` shows those that wait.")
-            return _card(row)
+            return self._current(row)
 
     def expiring_after(self, moment: datetime) -> list[Card]:
         return self._where(CardRow.expires_at > moment)
@@ -53,14 +57,40 @@ class CardStore:
     def of_thread(self, id: str) -> list[Card]:
         return self._where(CardRow.thread_id == id)
 
+    def require_open(self, id: str) -> None:
+        status = self.get(id).status
+        if status is not CardStatus.OPEN:
+            may_be_done = status in (CardStatus.RUNNING, CardStatus.CONFIRMED, CardStatus.INTERRUPTED)
+            outcome = "it was not started again." if may_be_done else "nothing was done. Ask for it again."
+            raise UserError(f"That card's status is {status}, so {outcome}")
+
+    @contextmanager
+    def running(self, id: str) -> Iterator[Card]:
+        """It is stored as interrupted until it is closed, since a crash leaves no chance to store that."""
+        is_taken = False
+        try:
+            with self.transaction():
+                self.require_open(id)
+                self._running.add(id)
+                is_taken = True
+                card = self.close(id, CardStatus.INTERRUPTED, CUT_OFF)
+            yield card
+        finally:
+            if is_taken:
+                self._running.discard(id)
+
     def close(self, id: str, status: CardStatus, reason: str = "") -> Card:
         with self._database.write() as session:
             self.get(id)
             row = session.get_one(CardRow, id)
             row.status, row.reason = status, reason
-            self._database.announce(CardChanged(card := _card(row)))
+            self._database.announce(CardChanged(card := self._current(row)))
             return card
+
+    def _current(self, row: CardRow) -> Card:
+        is_running = row.status == CardStatus.INTERRUPTED and row.id in self._running
+        return replace(_card(row), status=CardStatus.RUNNING, reason="") if is_running else _card(row)
 
     def _where(self, condition: bool) -> list[Card]:
         with self._database.read() as session:
-            return list(map(_card, session.exec(select(CardRow).where(condition).order_by(col(CardRow.at)))))
+            return list(map(self._current, session.exec(select(CardRow).where(condition).order_by(col(CardRow.at)))))

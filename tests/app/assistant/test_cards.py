@@ -39,7 +39,7 @@ def test_a_card_names_what_would_be_done_and_does_it_once(core, ask):
     with ThreadPoolExecutor(2) as pool:
         clicks = [pool.submit(core.call, "cards_confirm", id=card.id) for _ in range(2)]
     [refused] = [click.exception() for click in clicks if click.exception()]
-    assert "status is confirmed" in str(refused)
+    assert "was not started again" in str(refused)
     assert core.call("tasks_show", id=task.id).status == "done"
     assert core.call("cards_show", origin=Origin.AGENT, id=card.id).status == "confirmed"
 
@@ -51,6 +51,25 @@ def test_what_changed_after_the_card_was_shown_is_not_done(core, ask):
         core.call("cards_confirm", id=card.id)
     assert core.call("tasks_show", id=task.id).status == "proposed"
     assert core.call("cards_show", id=card.id).status == "failed"
+
+
+def test_a_card_whose_action_was_cut_off_says_so_and_is_not_done_again(core, ask, monkeypatch):
+    card, meanwhile = ask(todo(core)), []
+
+    def die(*_):
+        meanwhile.append(core.call("cards_show", id=card.id))
+        raise SystemExit
+
+    monkeypatch.setattr("autoclawd.app.assistant.cards.account_of", die)
+    with pytest.raises(SystemExit):
+        core.call("cards_confirm", id=card.id)
+    core.stop()
+
+    assert [(each.status, each.reason) for each in meanwhile] == [("running", "")]
+    after = core.call("cards_show", origin=Origin.AGENT, id=card.id)
+    assert (after.status, "cut off" in after.reason) == ("interrupted", True)
+    with pytest.raises(UserError, match="not started again"):
+        core.call("cards_confirm", id=card.id)
 
 
 def test_cards_expire(core, ask, monkeypatch):

@@ -17,7 +17,9 @@ from autoclawd.ui.glass.tokens import SMALL, Tone
 
 _STATUSES = {
     CardStatus.OPEN: ("Waits for you", Tone.WAITING),
+    CardStatus.RUNNING: ("Running", Tone.RUNNING),
     CardStatus.CONFIRMED: ("Confirmed", Tone.GOOD),
+    CardStatus.INTERRUPTED: ("Cut off", Tone.FAILED),
     CardStatus.FAILED: ("Failed", Tone.FAILED),
     CardStatus.DECLINED: ("Declined", Tone.SECONDARY),
     CardStatus.EXPIRED: ("Expired", Tone.SECONDARY),

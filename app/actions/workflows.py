@@ -103,10 +103,13 @@ def workflows_history(
 
 @action(needs=Right.APPROVE)
 def workflows_resume(
-    context: Context, id: RunId, skip: Annotated[bool, Field(description="Leave that step out.")] = False
+    context: Context,
+    id: RunId,
+    skip: Annotated[bool, Field(description="Leave that step out.")] = False,
+    repeat: Annotated[bool, Field(description="Start it again even if it may already have acted.")] = False,
 ) -> WorkflowRun:
     """Go on from the step at which a run stopped. Finished steps are not run again."""
-    return context.workflows().conductor.resume(id, skip=skip)
+    return context.workflows().conductor.resume(id, skip=skip, repeat=repeat)
 
 
 @action(needs=Right.PROPOSE)

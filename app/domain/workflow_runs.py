@@ -35,7 +35,10 @@ class StepProgress:
 
 @dataclass(frozen=True, kw_only=True)
 class WorkflowRun:
-    """It has the steps that its workflow had when it began. `step` counts from 1, and is the one that it is at."""
+    """It has the steps that its workflow had when it began. `step` counts from 1, and is the one that it is at.
+
+    With a `repeat_warning`, resuming could do something a second time, and needs the owner's word.
+    """
 
     id: str
     slug: str
@@ -47,6 +50,7 @@ class WorkflowRun:
     inputs: dict[str, str]
     project: str | None
     created_at: datetime
+    repeat_warning: str = ""
 
 
 @dataclass(frozen=True)

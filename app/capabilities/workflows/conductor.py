@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from autoclawd.app.capabilities.workflows.repeats import repeat_warning
 from autoclawd.app.capabilities.workflows.steps import BEGINNING, Steps
 from autoclawd.app.domain.errors import Stopped, UserError, explain
 from autoclawd.app.domain.limits import checked_text
@@ -68,7 +69,7 @@ class Conductor:
     def start(self, plan: Plan) -> WorkflowRun:
         return self._follow(self._plans.put(plan).id)
 
-    def resume(self, id: str, *, skip: bool) -> WorkflowRun:
+    def resume(self, id: str, *, skip: bool, repeat: bool) -> WorkflowRun:
         with self._plans.transaction():
             plan = self._plans.get(id)
             if plan.status is Stage.DONE:
@@ -76,6 +77,8 @@ class Conductor:
             step = self._progress(plan, plan.passed)
             if step.status in (Stage.RUNNING, Stage.WAITING) and (skip or id in self._beginning):
                 raise UserError(f"Step {plan.passed + 1} is still under way. Let it end, or cancel the run first.")
+            if not (skip or repeat) and (warning := repeat_warning(self._steps, step, plan.started[plan.passed])):
+                raise UserError(f"Step {plan.passed + 1} was not resumed. {warning} Then add --repeat or --skip.")
             if skip and step.status is not Stage.DONE:
                 self._plans.put(replace(plan, skipped=(*plan.skipped, plan.passed)).one_step_on())
             else:
@@ -190,4 +193,5 @@ class Conductor:
             inputs=plan.inputs,
             project=plan.project,
             created_at=plan.created_at.astimezone(),
+            repeat_warning=repeat_warning(self._steps, steps[place], plan.started[place]),
         )

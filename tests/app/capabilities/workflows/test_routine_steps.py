@@ -2,6 +2,9 @@
 
 from datetime import datetime
 
+import pytest
+
+from autoclawd.app.domain.errors import UserError
 from tests.app.capabilities.workflows.test_running import at_rest, save, stages
 from tests.fixtures.anthropic_api import Say
 from tests.fixtures.environment import eventually
@@ -30,7 +33,9 @@ def test_a_routine_takes_the_last_steps_words_and_only_it_is_replayed_on_resumin
         run = at_rest(core, core.call("workflows_resume", id=run.id))
         assert stages(run) == ["done", "failed"] and "not known whether it worked" in run.reason
         site.pages["/"] = FORM
-        assert stages(at_rest(core, core.call("workflows_resume", id=run.id))) == ["done", "done"]
+        with pytest.raises(UserError, match="may already have clicked"):
+            core.call("workflows_resume", id=run.id)
+        assert stages(at_rest(core, core.call("workflows_resume", id=run.id, repeat=True))) == ["done", "done"]
         assert [len(task.runs) for task in core.call("tasks_list")] == [1]
 
         core.call("schedules_add", kind="routine", target="Send", when="2090-01-01 9:00", inputs={"note": "Timed"})

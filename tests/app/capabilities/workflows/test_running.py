@@ -159,3 +159,19 @@ def test_a_routine_that_may_have_begun_before_a_crash_is_not_replayed_unasked(co
         "failed",
         "AutoClawd ended as the routine began. See in its web app what it did.",
     )
+    with pytest.raises(UserError, match="may already have clicked"):
+        core.call("workflows_resume", id=run.id)
+
+
+def test_a_task_that_used_a_tool_is_repeated_only_on_the_owners_word(core, api):
+    api.script = [use("Bash", command="echo posted"), Say("**FAILED:** No answer came.")]
+    run = at_rest(core, core.call("workflows_run", slug=save(core, "meeting-notes", context="We met.")))
+
+    assert "may already have posted" in run.repeat_warning
+    with pytest.raises(UserError, match=r"may already have posted.*--repeat or --skip"):
+        core.call("workflows_resume", id=run.id)
+    assert [len(task.runs) for task in core.call("tasks_list")] == [1]
+
+    api.script = [Say("Posted.")]
+    run = at_rest(core, core.call("workflows_resume", id=run.id, repeat=True))
+    assert (run.status, run.repeat_warning) == ("done", "")

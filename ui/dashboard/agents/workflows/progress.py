@@ -10,7 +10,7 @@ from autoclawd.app.domain.workflow_runs import Obstacle, Stage, StepProgress, Wo
 from autoclawd.app.domain.workflows import StepKind, Workflow
 from autoclawd.ui.dashboard.agents.sections import noted
 from autoclawd.ui.dashboard.form import section
-from autoclawd.ui.glass.controls import button
+from autoclawd.ui.glass.controls import Confirming, button
 from autoclawd.ui.glass.labels import Chip
 from autoclawd.ui.glass.layout import Item
 from autoclawd.ui.glass.tokens import Tone
@@ -68,18 +68,21 @@ def _summary(run: WorkflowRun) -> str:
 
 
 def progress(
-    run: WorkflowRun, resume: Callable[[bool], object], cancel: Callable[[], object], turn_to: TurnTo
+    run: WorkflowRun, resume: Callable[[bool, bool], object], cancel: Callable[[], object], turn_to: TurnTo
 ) -> QWidget:
-    """`resume` is told whether to skip the step."""
+    """`resume` is told whether to skip the step, and whether the owner has agreed to repeat it."""
     fields = [_step(number, step, turn_to) for number, step in enumerate(run.steps, 1)]
     if run.status in (Stage.RUNNING, Stage.WAITING):
         fields.append(noted(f"At step {run.step} of {len(run.steps)}", button("Cancel the run", cancel, "link")))
     elif run.status is not Stage.DONE:
-        skipping = button("Skip the step", partial(resume, True), "link")
-        resuming = button("Resume", partial(resume, False), "primary", compact=True)
-        fields.append(
-            noted(f"Stopped at step {run.step}", skipping, resuming, note="Finished steps are not run again.")
-        )
+        skipping = button("Skip the step", partial(resume, True, False), "link")
+        resuming: QWidget
+        if run.repeat_warning:
+            resuming = Confirming("Resume", "Repeat the step?", partial(resume, False, True))
+        else:
+            resuming = button("Resume", partial(resume, False, False), "primary", compact=True)
+        note = run.repeat_warning or "Finished steps are not run again."
+        fields.append(noted(f"Stopped at step {run.step}", skipping, resuming, note=note))
     return section(f"Run · {_summary(run)}", fields)
 
 

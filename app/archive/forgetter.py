@@ -14,9 +14,10 @@ from autoclawd.app.archive.reach import Reach, search_for
 from autoclawd.app.archive.remainder import remainder
 from autoclawd.app.archive.restoring import Restorer
 from autoclawd.app.domain.errors import UserError, explain
-from autoclawd.app.domain.forgetting import Everything, Expired, Wish
+from autoclawd.app.domain.forgetting import Everything, Expired, Span, Wish
 from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
 from autoclawd.app.events import Forgotten, MemoryChanged, Publish
+from autoclawd.app.hearing.forgotten import ForgottenSpeech
 from autoclawd.app.memory.parts import Memory
 from autoclawd.app.storage.database import Database, connection_of
 from autoclawd.app.storage.home import Home, remove_locked
@@ -44,6 +45,7 @@ class Forgetter:
     database: Database
     settings: SettingsFile
     memory: Memory
+    forgotten_speech: ForgottenSpeech
     workshop: Workshop
     webapps: WebApps
     backups: Backups
@@ -52,6 +54,9 @@ class Forgetter:
 
     def forget(self, wish: Wish) -> dict[str, Any]:
         """Gives the counts by kind and, if anything stays that holds the words or may, `left`."""
+        self.forgotten_speech.add(wish)
+        if isinstance(wish, Span | Everything):
+            self.memory.imports.cancel()
         with self.backups.lock:
             self.restorer.finish()
             self.memory.pages.sync()

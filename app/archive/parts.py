@@ -10,6 +10,7 @@ from autoclawd.app.archive.preview import Previewer
 from autoclawd.app.archive.restoring import Restorer
 from autoclawd.app.archive.retention import Retention
 from autoclawd.app.events import Publish
+from autoclawd.app.hearing.forgotten import ForgottenSpeech
 from autoclawd.app.memory.parts import Memory
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home
@@ -27,6 +28,7 @@ class Archive:
         database: Database,
         settings: SettingsFile,
         memory: Memory,
+        forgotten_speech: ForgottenSpeech,
         workshop: Workshop,
         webapps: WebApps,
         publish: Publish,
@@ -43,6 +45,7 @@ class Archive:
             database=database,
             settings=settings,
             memory=memory,
+            forgotten_speech=forgotten_speech,
             workshop=workshop,
             webapps=webapps,
             backups=backups,

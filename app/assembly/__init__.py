@@ -64,6 +64,7 @@ def assemble(ground: Ground) -> tuple[Context, Callable[[], dict[str, Loop]]]:
         backlog, transcriber, switch = ground.backlog, ground.transcriber, ground.switch
         scribe = Scribe(
             backlog,
+            ground.forgotten_speech,
             transcriber,
             switch,
             ground.presence,

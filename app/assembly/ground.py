@@ -10,6 +10,7 @@ from autoclawd.app.domain.recipes import Kit
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Bus
 from autoclawd.app.hearing.backlog import Backlog
+from autoclawd.app.hearing.forgotten import ForgottenSpeech
 from autoclawd.app.hearing.importer import Importer
 from autoclawd.app.hearing.kept_audio import KeptAudio
 from autoclawd.app.hearing.presence import Presence
@@ -64,6 +65,7 @@ class Ground:
 
         self.transcriber = Transcriber(settings, RemoteSpeech(settings, self.keys, self.ledger, publish), self.names)
         self.presence, self.backlog = Presence(self.platform, settings, publish), Backlog()
+        self.forgotten_speech = ForgottenSpeech()
         self.switch = HearingSwitch(settings, FlagStore(database), self.presence, publish)
         self.audio = KeptAudio(self.home, self.observations, settings, Clock(database, publish), bus)
         self.snippets = Snippets()

@@ -153,6 +153,7 @@ class Parts:
             ground.database,
             ground.settings,
             self.memory(),
+            ground.forgotten_speech,
             ground.workshop,
             self.webapps(),
             ground.bus.publish,

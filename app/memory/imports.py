@@ -56,7 +56,5 @@ def _remaining(batches: Batches, stored: list[Observation], cancelled: threading
     reached = max((each.start or 0 for each in stored), default=-1)
     for batch in batches:
         if cancelled.is_set():
-            raise UserError(
-                f"The import of {file.name} was cancelled. What was heard is kept; import it again for the rest."
-            )
+            raise UserError(f"The import of {file.name} was cancelled. Import it again for the rest.")
         yield [words for words in batch if (words.start or 0) > reached]

@@ -64,7 +64,8 @@ class Pipeline:
                     stored += self._observations.add(batch, provenance)
             finally:
                 # Even when a recording turns out to be damaged, what came before it counts.
-                self._see_through(stored, provenance)
+                unforgotten = {each.id for each in self._observations.in_session(provenance.session)}
+                self._see_through([each for each in stored if each.id in unforgotten], provenance)
         finally:
             with self._claiming:
                 self._claimed.discard(provenance.session)

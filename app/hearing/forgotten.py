@@ -1,0 +1,52 @@
+"""Forgetting reaches speech that is not stored yet: still being spoken, waiting, or being transcribed."""
+
+import threading
+import time
+from dataclasses import dataclass
+from datetime import datetime
+
+from autoclawd.app.domain.forgetting import Everything, Phrase, Span, Wish
+from autoclawd.app.domain.stamps import now
+from autoclawd.app.hearing.backlog import Captured
+
+# By then, an utterance that had begun has ended and reached the backlog.
+IN_FORCE_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class _Request:
+    wish: Span | Everything | Phrase
+    at: datetime
+    ends: float
+
+    def covers(self, captured: Captured, text: str) -> bool:
+        if captured.at > self.at:
+            return False
+        match self.wish:
+            case Span(since, until):
+                return captured.at <= until and since <= captured.ends_at
+            case Phrase():
+                return self.wish.is_in(text)
+            case Everything():
+                return True
+
+
+class ForgottenSpeech:
+    """The latest requests to forget. Speech is checked and stored under `lock`, so none slips in behind the erasing."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self._requests: tuple[_Request, ...] = ()
+
+    def add(self, wish: Wish) -> None:
+        if isinstance(wish, Span | Everything | Phrase):
+            with self.lock:
+                self._requests += (_Request(wish, now(), time.monotonic() + IN_FORCE_SECONDS),)
+
+    def covers(self, captured: Captured, text: str = "") -> bool:
+        return any(request.covers(captured, text) for request in self._requests)
+
+    def expire(self) -> None:
+        """Only while no finished speech is waiting."""
+        with self.lock:
+            self._requests = tuple(request for request in self._requests if time.monotonic() < request.ends)

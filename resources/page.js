@@ -219,8 +219,16 @@
   const boxOf = (element) => /checkbox|radio/.test(element.control?.type) ? element.control : null;
   const kindOf = (element) => roleOf(boxOf(element) ?? element) ?? leafRoleOf(element);
 
+  function isCard(element) {
+    if (!element.matches("input") || !/^(text|tel|number|password)$/.test(element.type)) return false;
+    const names = `${element.name} ${element.id} ${nameOf(element, "textbox")}`;
+    return /\bcc-(number|csc)\b/i.test(element.getAttribute("autocomplete") ?? "")
+      || /card[ _[-]?num|(?<![a-z])(cc[_-]?num|cv[cv]2?(?![a-z]))/i.test(names);
+  }
+
   function isSecret(element) {
     if (!element.matches("input")) return false;
+    if (isCard(element)) return true;
     return element.type === "password" || passwords.has(element) || /passw/i.test(element.autocomplete + element.name)
       || getComputedStyle(element).webkitTextSecurity !== "none";
   }
@@ -291,7 +299,7 @@
   const element = (key) => elements.get(key)?.deref() ?? null;
 
   Object.defineProperty(window, Symbol.for("autoclawd"), { value: {
-    parts: { childrenOf, isField, isSecret, isShown, later, nameOf, parentOf, roleOf, rootOf, watchers },
+    parts: { childrenOf, isCard, isField, isSecret, isShown, later, nameOf, parentOf, roleOf, rootOf, watchers },
     element,
     at: (x, y) => report(controlAt(x, y)),
     ground: (x, y) => deepAt(x, y)?.matches(":not(html, body)") ? first(1, piecesOf(deepAt(x, y)))[0] ?? "" : "",

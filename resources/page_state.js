@@ -11,7 +11,8 @@
   const TYPED = "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=button], [type=submit])";
 
   const page = window[Symbol.for("autoclawd")];
-  const { childrenOf, isField, isSecret, isShown, later, nameOf, parentOf, roleOf, rootOf, watchers } = page.parts;
+  const { childrenOf, isCard, isField, isSecret, isShown, later, nameOf, parentOf, roleOf, rootOf, watchers } =
+    page.parts;
   const appeared = [], changed = new Set(), colours = new Map();
   let tookPassword = false;
 
@@ -152,7 +153,7 @@
         lines: linesIn(document.body),
         appeared,
         fields: fields.filter((field) => !isSecret(field)).slice(0, MOST_FIELDS).map(describeField),
-        asks_password: fields.some(isSecret),
+        asks_password: fields.some((field) => isSecret(field) && !isCard(field)),
       };
     },
     // Whether the site keeps anything here by which it could know its visitor. Cookies are asked of the browser.

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from urllib.parse import unquote_plus
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.expectations import Expectation, LineKind
@@ -17,6 +18,7 @@ from autoclawd.app.webapps.tab import Tab
 from autoclawd.app.webapps.verdicts import Finding, Observed, Severity
 
 NO_SIGN = "The page gave no sign of whether it took the last step. Add a check of what it should say."
+BLIND = "Step {} clicked by position, and nothing shows that it met the right thing. Add a check, or teach it again."
 
 
 class Differs(UserError):
@@ -41,6 +43,9 @@ class Verifier:
         self._claimed_until = time.time()
         self._filled: list[str] = []
         self._doubt = ""
+        # Clicks by position, by number: those that nothing has borne out yet, and those that sent a change.
+        self._blind: list[int] = []
+        self._stray: list[int] = []
         # The addresses of the pages whose words are in what it has reported.
         self.quoted_from: set[str] = set()
         self._has_evidence = self._may_be_settled = False
@@ -71,10 +76,13 @@ class Verifier:
         if worst:
             self._report(worst, seen)
         self._note(step, seen, is_judged=is_judged)
+        self._note_blind_click(step, seen)
 
     def conclude(self) -> None:
-        if self._doubt or not self._has_evidence:
-            raise Unconfirmed(f"Every step was done, but it is not known whether it worked. {self._doubt or NO_SIGN}")
+        unproven = self._stray or self._blind
+        doubt = self._doubt or (BLIND.format(unproven[0]) if unproven else "")
+        if doubt or not self._has_evidence:
+            raise Unconfirmed(f"Every step was done, but it is not known whether it worked. {doubt or NO_SIGN}")
 
     async def explained(self, error: UserError, *, is_refusal: bool) -> str:
         """The failure of a step, with whatever the page has to say about it."""
@@ -143,6 +151,19 @@ class Verifier:
         if not self._doubt:
             self._doubt = f"Step {self._index + 1}: {text}"
             self._may_be_settled = self._index == self._last and not finding.is_about_values
+
+    def _note_blind_click(self, step: Step, seen: Observed) -> None:
+        """A wrong link leads somewhere too, and a wrong button is accepted. Only the typed text or a check tells."""
+        typed = typed_in(self._steps[: self._index + 1])
+        address = letters(unquote_plus(seen.after.address)) if seen.after.address != seen.before.address else ""
+        was_sent = any(each.may_carry(text) for each in seen.sent for text in typed)
+        was_looked_up = any(letters(text) and letters(text) in address for text in typed)
+        if step.type is Move.EXPECT:
+            self._blind, self._stray = [], []
+        elif was_sent or was_looked_up:
+            self._blind = []
+        elif step.type is Move.CLICK and not (step.target or step.expects):
+            (self._stray if seen.sent else self._blind).append(self._index + 1)
 
     def _note(self, step: Step, seen: Observed, *, is_judged: bool) -> None:
         """Entering something calls for new evidence, unless the routine ends with that."""

@@ -1,11 +1,17 @@
 """What agents see of a web app, in one real Chromium."""
 
+from datetime import datetime
+
 import pytest
 
 from autoclawd.app.domain.cards import AwaitsOwner
 from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.rights import Origin
+from tests.app.capabilities.workflows.test_running import at_rest, save
+from tests.fixtures.environment import eventually
 from tests.fixtures.web import Site
+
+OVERDRAWN = "<button onclick=\"document.cookie = 'id=1'; out.append('Overdrawn')\">Pay</button><p id=out class=error>"
 
 
 @pytest.fixture
@@ -51,8 +57,7 @@ def test_consent_reaches_neither_an_excluded_site_nor_another_sign_in(visitor, s
 def test_a_replays_reason_quotes_a_signed_in_page_to_an_agent_only_with_consent(visitor, site, agent, fails):
     log = {"version": 1, "events": [{"ts": 0, "type": "click", "target": {"role": "button", "name": "Pay"}}]}
     routine = visitor.core.call("routines_add", webapp=visitor.id, name="Pay", log=log)
-    page = "<button onclick=\"document.cookie = 'id=1'; out.append('Overdrawn')\">Pay</button><p id=out class=error>"
-    replay = fails(routine, page)
+    replay = fails(routine, OVERDRAWN)
 
     def told():
         return repr([agent("replays_show", id=replay.id), agent("routines_list")])
@@ -62,6 +67,28 @@ def test_a_replays_reason_quotes_a_signed_in_page_to_an_agent_only_with_consent(
     assert "Overdrawn" in told()
     visitor.core.call("settings_set", key="screen.excluded_sites", value=["127.0.0.1"])
     assert "Overdrawn" not in told()
+
+
+def test_a_workflow_or_a_schedule_quotes_a_signed_in_page_to_an_agent_only_with_consent(visitor, site, agent):
+    core = visitor.core
+    log = {"version": 1, "events": [{"ts": 0, "type": "click", "target": {"role": "button", "name": "Pay"}}]}
+    routine = core.call("routines_add", webapp=visitor.id, name="Pay", log=log)
+    site.pages["/"] = OVERDRAWN
+    run = at_rest(core, core.call("workflows_run", slug=save(core, {"kind": "routine", "target": routine.id})))
+    core.call("schedules_add", kind="routine", target="Pay", when="2090-01-01 9:00")
+    core.runtime._context.schedules().tick(datetime(2090, 1, 1, 9).astimezone())
+    problem = eventually(lambda: core.call("schedules_list")[0].last.problem)
+
+    def quoting():
+        """As Dot asks, since the agent's token opens neither."""
+        calls = {"workflows_progress": {"id": run.id}, "schedules_list": {}}
+        answers = (core.runtime.registry.call(Origin.AGENT, *call, is_offered=True) for call in calls.items())
+        return ["Overdrawn" in repr(answer) for answer in answers]
+
+    assert "Overdrawn" in run.reason and "Overdrawn" in problem
+    assert quoting() == [False, False]
+    visitor.call("grant")
+    assert quoting() == [True, True]
 
 
 def test_a_restore_does_not_bring_back_a_revoked_consent(core):

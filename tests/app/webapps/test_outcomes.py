@@ -103,3 +103,17 @@ def test_a_step_with_no_visible_effect_is_unconfirmed_until_a_check_is_added(vis
     assert "gave no sign" in replay.reason and visitor.core.call("replays_picture", id=replay.id).data
     checked = {"version": 1, "events": [*routine.steps, Step(type=Move.EXPECT, text="Ready")]}
     visitor.succeeds_at(visitor.core.call("routines_edit", id=routine.id, log=checked))
+
+
+def test_a_click_by_position_is_no_success_just_because_something_happened(visitor, site, fails):
+    def added(name, *events):
+        return visitor.core.call("routines_add", webapp=visitor.id, name=name, log={"version": 1, "events": events})
+
+    click = {"ts": 0, "type": "click", "x": 300, "y": 10}
+    link = '<a href="/done" style="position:fixed;inset:0">Help</a>'
+    form = '<form method="post" action="/done"><button style="position:fixed;inset:0;width:99%">Delete</button></form>'
+    site.pages["/done"] = "<p style='color: green'>Done</p>"
+    routine = added("Bare", click)
+    for page in (link, form):
+        assert "Step 1 clicked by position" in fails(routine, page, status="unconfirmed").reason
+    visitor.succeeds_at(added("Checked", click, {"ts": 0, "type": "expect", "text": "Done"}))

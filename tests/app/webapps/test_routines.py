@@ -178,6 +178,21 @@ def test_a_password_is_only_in_the_keyring_and_is_typed_only_in_its_own_site(
     assert (system_keyring, visitor.core.call("routines_list")) == ({}, [])
 
 
+def test_a_payment_cards_number_and_code_are_only_in_the_keyring(visitor, site, teach, system_keyring):
+    site.pages["/paid"] = "<p>Thank you for your order.</p>"
+    teach("""<form method="post" action="/paid"><input name="n" aria-label="Nummer" autocomplete="billing cc-number">
+        <label>CVC <input name="c"></label><button>Pay</button></form>""")
+    for field, text in (("[name=n]", "4242"), ("[name=c]", "987")):
+        visitor.clicks(field)
+        visitor.types(text)
+    visitor.clicks("button")
+    routine = visitor.saves()
+    visitor.succeeds_at(routine)
+    assert site.heard == ["n=4242&c=987"] * 2
+    assert sorted(system_keyring.values()) == ["4242", "987"]
+    assert not any(step.text or step.expects.asks_password for step in routine.steps)
+
+
 def test_with_no_keyring_the_steps_are_kept_until_the_password_is_taken_out(visitor, teach):
     teach(LOGIN)
     visitor.clicks("input")

@@ -1,4 +1,4 @@
-"""The microphones of a machine that has no sound server."""
+"""The microphones and speakers of a machine that has no sound server."""
 
 import re
 from pathlib import Path
@@ -20,6 +20,12 @@ def microphones(proc: Path = Path("/proc/asound")) -> tuple[InputDevice, ...]:
     if found or Path.home().joinpath(".asoundrc").exists() or Path("/etc/asound.conf").exists():
         found.insert(0, InputDevice(DEFAULT, "ALSA default", is_default=True))
     return tuple(found)
+
+
+def is_playing(proc: Path = Path("/proc/asound")) -> bool:
+    """Whether any card plays. These files do not tell speakers from headphones."""
+    cards = (card for card in proc.glob("card[0-9]*") if not _read(card / "id").startswith("Loopback"))
+    return any("state: RUNNING" in _read(status) for card in cards for status in card.glob("pcm*p/sub*/status"))
 
 
 def portaudio_name(id: str, proc: Path = Path("/proc/asound")) -> str:

@@ -45,7 +45,8 @@ class LinuxSound:
             if self._is_frozen or self._has_server or _is_server_set_up():
                 trouble = "does not answer" if self._is_frozen else "cannot be reached"
                 raise SoundFault(NO_SOUND_SERVER, f"The sound server {trouble}. {_RESTART}") from error
-            self._alsa, self._alsa_until = SoundState(alsa.microphones()), time.monotonic() + _ALSA_SECONDS
+            self._alsa = SoundState(alsa.microphones(), is_playing=alsa.is_playing())
+            self._alsa_until = time.monotonic() + _ALSA_SECONDS
             return self._alsa
         self._has_server, self._is_frozen = True, False
         return state

@@ -54,3 +54,17 @@ def test_alsa_lists_the_cards_that_capture_except_loopback(tmp_path):
         InputDevice("hw:Yeti,0", "Yeti: USB Audio"),
     )
     assert alsa.portaudio_name("hw:Yeti,0", tmp_path) == "*(hw:2,0)"
+
+
+def test_alsa_counts_a_running_playback_but_not_a_paused_one_a_recording_or_loopback(tmp_path):
+    def stream(card, label, pcm, state):
+        (folder := tmp_path / card / pcm / "sub0").mkdir(parents=True)
+        (folder / "status").write_text(f"state: {state}\nowner_pid   : 7\n")
+        (tmp_path / card / "id").write_text(f"{label}\n")
+
+    stream("card0", "PCH", "pcm0c", "RUNNING")
+    stream("card0", "PCH", "pcm0p", "PAUSED")
+    stream("card1", "Loopback", "pcm0p", "RUNNING")
+    assert not alsa.is_playing(tmp_path)
+    stream("card0", "PCH", "pcm3p", "RUNNING")
+    assert alsa.is_playing(tmp_path)

@@ -11,6 +11,7 @@ from autoclawd.app.domain.proposals import Proposal
 from autoclawd.app.domain.rights import lowest
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import inert, plain
+from autoclawd.app.pipeline.afterthoughts import parted
 from autoclawd.app.pipeline.amending import Amender
 from autoclawd.app.pipeline.commands import Commands
 from autoclawd.app.pipeline.corrections import Correction, read_correction
@@ -99,7 +100,8 @@ class Analyst:
         voice, new_ids = self.settings.current.voice, {each.id for each in new}
         known = list(sentences(earlier, voice))
         settled = max(0, len(known) - REVISITED - MOST_PARTS)
-        talk = known[:settled] + joined(known[settled:] + self.commands.recognised(list(sentences(new, voice))))
+        recent = known[settled:] + self.commands.recognised(list(sentences(new, voice)))
+        talk = known[:settled] + parted(joined(recent))
         is_new = (any(id in new_ids for id, _ in sentence.quotes) for sentence in talk)
         return talk, next((place for place, each in enumerate(is_new) if each), len(talk))
 

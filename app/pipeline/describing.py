@@ -108,7 +108,9 @@ def without_the_project(title: str, project: Project) -> str:
 def _description(talk: Sequence[Sentence], spot: Spot) -> Meaning | None:
     """Of the sentences before the request, the first that tells of a fault, or else the last."""
     before = [meaning_of(talk[place].text) for place in spot.turns if place < spot.main]
-    return next((each for each in before if each.span(Role.FAULT)), before[-1] if before else None)
+    faults = [each for each in before if each.span(Role.FAULT)]
+    whole = [each for each in faults if each.span(Role.TOPIC)]
+    return next(iter(whole or faults or before[-1:]), None)
 
 
 def _main_action(meaning: Meaning) -> Action | None:
@@ -125,7 +127,7 @@ def _with_its_timing(action: Action, phrases: Sequence[TimePhrase]) -> Action:
     for phrase in phrases:
         is_next = action.span.start < phrase.start <= action.span.end + 1 and phrase.end > action.span.end
         is_timing = phrase.lead in ("in", "at", "after") or phrase.has("every")
-        if is_next and is_timing and not (phrase.is_deadline or phrase.is_for_a_reminder):
+        if is_next and is_timing and not phrase.is_for_a_reminder:
             action = replace(action, span=Span(action.span.start, phrase.end))
     return action
 

@@ -1,5 +1,6 @@
 """Turns talk into proposals: which spans of it are tasks, and how sure each is."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -23,7 +24,9 @@ from autoclawd.app.pipeline.talk import Sentence
 ORDERED = 1.0
 # How far back later words can still change the detector's mind, and how much it is shown before the new ones.
 REVISITED, CONTEXT = TURNS_AFTER, TURNS_AFTER + TURNS_BEFORE
-_LIKELY = 0.5
+_LIKELY, _MAYBE_OWN_STEP = 0.5, 0.15
+# "Rename that variable" is said to someone who can see the screen. In a longer title, "that" may begin a clause.
+_POINTING = re.compile(r"\w+ (?:this|that|these|those)(?: \S+){1,4}")
 
 
 class Detector(Protocol):
@@ -98,8 +101,11 @@ class Finder:
         is_doubtful = confidence < self.bands.shown
         if meaning.lacks_object and len(spot.turns) == 1 and not meaning.span(Role.TOPIC, Role.FAULT):
             # "Fix that", and nothing says what.
-            if not (main.is_direct or proposal.is_for_a_person):
+            if not (main.is_direct or proposal.due):
                 return None
+            confidence = min(confidence, UNSURE)
+        may_be_their_own = not meaning.lacks_object and meaning.chance_of_work(Work.OWN_STEP) > _MAYBE_OWN_STEP
+        if len(spot.turns) == 1 and not main.is_direct and (may_be_their_own or _POINTING.fullmatch(proposal.title)):
             confidence = min(confidence, UNSURE)
         if meaning.act is Act.BUG_REPORT and not main.is_direct:
             # Nobody has asked for anything, so it interrupts only if it is plainly about a project.

@@ -1,14 +1,26 @@
-"""Whether two titles say the same thing. Their objects must match word for word, and the model judges their verbs."""
+"""Whether two titles say the same thing. This is exact, since a wrong yes loses a task and a wrong no only doubles it."""
 
 import functools
 import re
 from dataclasses import dataclass
 
 from autoclawd.app.domain.text import stem
-from autoclawd.app.pipeline.meaning import Relation, reaction_to
 
 _WORD = re.compile(r"\w+(?:\.\d+)*")
 _VERB = re.compile(r"^\S+ (?:(?:rid of|up|out|in|on|off|at|over) )?")
+# A thesaurus, because to an encoder "enable" is as like "disable" as it is like "turn on".
+_SYNONYMS = (
+    "add create implement build put include write make set",
+    "fix repair sort resolve debug patch solve",
+    "remove delete drop",
+    "update upgrade bump",
+    "call phone ring",
+    "buy get pick order grab",
+    "send email",
+    "book schedule arrange",
+    "check review",
+)
+_USUAL_VERBS = {verb: verbs.split()[0] for verbs in _SYNONYMS for verb in verbs.split()}
 _WEIGHTLESS = frozenset(
     "a an the our my your some that this those these it please also too again new for of to in on at with up out "
     "rid about thing back s".split()
@@ -30,19 +42,19 @@ class Gist:
 
 @functools.lru_cache(maxsize=30_000)
 def gist(title: str) -> Gist:
-    verb, *rest = _WORD.findall(title.casefold()) or [title]
+    verb, *rest = _WORD.findall(title.casefold().replace("get rid of", "remove")) or [title]
     words, sides, side = [], set(), ""
     for word in rest:
         side = word if word in _DIRECTIONS else side
         if word not in _WEIGHTLESS and word not in _DIRECTIONS:
             words.append(stem(word))
             sides.add((words[-1], side))
-    return Gist(stem(verb), tuple(words), frozenset(sides))
+    return Gist(_USUAL_VERBS.get(verb, stem(verb)), tuple(words), frozenset(sides))
 
 
 def are_twins(one: str, other: str) -> bool:
     short, long = sorted((gist(one), gist(other)), key=lambda each: len(each.words))
-    return _have_one_object(short, long) and (short.verb == long.verb or _have_one_verb(*sorted((one, other))))
+    return short.verb == long.verb and _have_one_object(short, long)
 
 
 def object_of(title: str) -> str:
@@ -54,7 +66,7 @@ def refers_to(words: str, title: str, *, has_a_verb: bool) -> bool:
     said, task = gist(words if has_a_verb else f"the {words}"), gist(title)
     if not (said.words and set(said.words) <= set(task.words)):
         return False
-    return not has_a_verb or said.verb == task.verb or _have_one_verb(title, words)
+    return not has_a_verb or said.verb == task.verb
 
 
 def _have_one_object(short: Gist, long: Gist) -> bool:
@@ -68,9 +80,3 @@ def _have_one_object(short: Gist, long: Gist) -> bool:
     if not set(short.words) <= set(long.words) or any(map(_TELLING.search, extra)):
         return False
     return len(extra) <= len(short.words) // 2
-
-
-def _have_one_verb(one: str, other: str) -> bool:
-    """The two verbs are put before the same object, so that nothing else can tell them apart."""
-    verb = other.removesuffix(object_of(other))
-    return reaction_to(one, verb + object_of(one)).chance(Relation.RESTATES) > 0.5

@@ -49,7 +49,9 @@ def command(meaning: Meaning, action: Action | None, described: Meaning | None =
     verb = _plain_verbs().get(verb.lower(), verb) if action.form in (Role.ING, Role.BEHAVIOUR) else verb
     if action.form is Role.THING:
         is_code = meaning.work is Work.CODE
-        return f"{'Add' if is_code else 'Get'} {words}{f' to {topic}' if topic and about is meaning else ''}"
+        owner = meaning.span(Role.TOPIC)
+        place = f" to {topic}" if owner and owner.end <= action.span.start else ""
+        return f"{'Add' if is_code else 'Get'} {words}{place}"
     if action.form is Role.BEHAVIOUR and topic:
         return f"Make {topic} {rest if verb == 'be' else f'{verb} {rest}'}"
     if not meaning.lacks_object or not (topic or fault):
@@ -61,7 +63,8 @@ def command(meaning: Meaning, action: Action | None, described: Meaning | None =
     is_about_the_fault = action.points_at_a_fault or (
         not action.pointer and (about is not meaning or about.span(Role.FAULT))
     )
-    if fault and (is_about_the_fault or not topic):
+    # "Add a test for" needs a noun, where "fix" and "look into" can take a whole clause.
+    if fault and ((is_about_the_fault and len(before.split()) < 3) or not topic):
         return f"{f'{before} {after}'.strip()}: {fault}"
     return f"{before} {topic} {after}"
 

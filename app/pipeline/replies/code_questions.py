@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
 from autoclawd.app.domain.observations import Purpose, Source
 from autoclawd.app.domain.proposals import Proposal
@@ -62,8 +61,6 @@ class CodeQuestions:
 
     def _placement(self, sentence: Sentence) -> Placement:
         placer = self.finder().placer
-        if not placer.projects:
-            raise UserError("That sounds like a question about code, and there is no project to read. Add one.")
         heard = sentence.observation
         before = self.observations.before(heard, [heard.source], DISCUSSION)
         talk = [Sentence(text=each.text, quotes=(), observation=each, origin=each.origin) for each in before]

@@ -73,7 +73,8 @@ class Replier:
         first_half = self.recognition.first_half(sentence)
         self.observations.mark_analysed({id: "command" for id, _ in first_half})
         try:
-            if intent is Intent.CODE_QUESTION:
+            # With no project to read, only memory can know.
+            if intent is Intent.CODE_QUESTION and self.questions.projects.all():
                 task = self.code_questions.ask(replace(sentence, quotes=(*first_half, *sentence.quotes)))
                 self.say(heard, _reading(task), intent, task)
             elif intent and intent.is_order:

@@ -30,7 +30,8 @@ def description_of(turns: Sequence[Turn], meanings: Sequence[Meaning], place: in
     for earlier in faults[1:]:
         # "It only happens on Safari" is more of the same fault. Another page's is not.
         goes_on = reaction_to(turns[earlier].text, turns[first].text).chance(Relation.CONTINUES) > _LIKELY
-        first = earlier if goes_on or not meanings[first].span(Role.TOPIC) else first
+        is_vague = not (meanings[first].span(Role.TOPIC) and meanings[earlier].span(Role.TOPIC))
+        first = earlier if goes_on or is_vague else first
     return sorted(each for each in before if each >= first)
 
 

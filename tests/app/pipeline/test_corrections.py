@@ -83,7 +83,7 @@ def test_also_add_a_test_resumes_the_same_run_even_if_it_was_said_meanwhile(core
         ("Buy milk", "Buy milk and eggs", False),
         ("Book a train from Leeds to York", "Book a train from York to Leeds", False),
         ("Book a train from Leeds to York", "Book a train to York from Leeds", True),
-        ("Deploy the shop project", "Rebase the shop project", False),
+        ("Enable the search box", "Disable the search box", False),
     ],
 )
 def test_a_paraphrase_is_the_same_task_and_a_near_miss_is_not(one, other, are):

@@ -152,8 +152,9 @@ def test_a_question_about_code_only_reads_whatever_was_granted_and_ends_in_an_an
     assert (contents(shop), len(core.call("tasks_list"))) == (before, 1)
 
 
-def test_a_question_about_code_asks_which_project_and_needs_one(core):
-    assert "no project to read" in typed(core, "How does the retry logic work?")
+def test_a_question_about_code_asks_which_project_and_with_none_goes_to_memory(core):
+    core.hear("The retry logic gives up after three tries.")
+    assert "three tries" in typed(core, "How does the retry logic work?")
     core.add_project("shop"), core.add_project("blog")
     [task] = core.call("say", text="How does the retry logic work?", run=True).tasks
     assert (task.title, task.status, task.needs) == ("How does the retry logic work?", "proposed", "project")

@@ -29,7 +29,7 @@ def seen(tasks):
     ("words", "status", "mode"),
     [
         ("No, that's a really poor idea.", "withdrawn", "auto"),
-        ("Actually don't, the warehouse has its own.", "withdrawn", "auto"),
+        ("Actually don't, nobody would use it.", "withdrawn", "auto"),
         ("I'll write that one myself.", "proposed", "user"),
         ("Not until the sale is over, though.", "proposed", "ask"),
         ("Hmm, I'm not certain about that.", "proposed", "ask"),
@@ -61,6 +61,15 @@ def test_a_corrected_project_is_where_it_runs_and_an_unknown_one_asks(hear):
 def test_another_way_takes_the_place_of_the_first_in_its_project(hear):
     tasks = hear(EXPORT, "Actually, let's email the stock figures to the admin instead.")
     assert [(task.status, task.project) for task in tasks] == [("withdrawn", "shop"), ("proposed", "shop")]
+
+
+def test_a_correction_in_the_same_sentence_counts(hear):
+    tasks = hear("We need to add a stock export to the shop project, sorry, I mean the blog project.")
+    assert seen(tasks) == [("Add a stock export", "blog", "auto")]
+
+
+def test_words_that_point_at_the_screen_start_nothing(hear):
+    assert "auto" not in [task.mode for task in hear("In the shop project, rename that variable to subtotal.")]
 
 
 def test_a_pause_does_not_end_a_request(hear):

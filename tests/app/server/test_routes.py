@@ -32,8 +32,8 @@ def test_a_host_name_is_accepted_once_it_is_listed(core, http):
 
 
 def test_the_lesser_token_reads_but_neither_approves_nor_watches(http, as_agent):
-    assert http.post("/api/actions/tasks_list", headers=as_agent).json() == []
-    for action in ("tasks_apply", "settings_set", "mcp_config", "say"):
+    assert http.post("/api/actions/todos_list", headers=as_agent).json() == []
+    for action in ("tasks_list", "tasks_apply", "settings_set", "mcp_config", "say"):
         assert http.post(f"/api/actions/{action}", headers=as_agent).status_code == 403
     assert http.get("/api/events", headers=as_agent).status_code == 403
 

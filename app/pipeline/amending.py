@@ -25,6 +25,7 @@ from autoclawd.app.tasks.board import Board
 
 MAYBE_TAKEN_BACK = "What was said next may have taken it back."
 PUT_OFF = "You said that it can wait."
+UNCLEAR_CORRECTION = "You corrected it, and it is not clear how."
 UNKNOWN_PROJECT = "You named another project, and it is not clear which."
 _SURE = 0.9
 
@@ -145,7 +146,8 @@ class Amender:
         return self.intake.add(replace(proposal, quotes=quotes, origin=lowest(task.origin, sentence.origin)))
 
     def _correct(self, task: Task, sentence: Sentence, correction: Correction, finder: Finder) -> Task | None:
-        if any(each.is_explicit or each.aside for each in mentions(sentence.text, finder.projects)):
+        others = [each for each in mentions(sentence.text, finder.projects) if each.project.id != task.project_id]
+        if others and task.mode is not Mode.USER:
             return self._move(task, sentence, finder)
         old = correction.old and re.search(rf"(?<!\w){re.escape(correction.old)}(?!\w)", task.title, re.IGNORECASE)
         phrases = [] if old else likely_due(find_times(sentence.text, is_answer=bool(task.due or task.unclear_time)))
@@ -161,7 +163,8 @@ class Amender:
             title = task.title[: old.start()] + correction.new + task.title[old.end() :]
             return self._revise(task, sentence, as_title(title))
         # The title may now be wrong, so it shows the correction too.
-        return self._revise(task, sentence, as_title(f"{task.title} ({sentence.text.rstrip('.!')})"))
+        task = self._revise(task, sentence, as_title(f"{task.title} ({sentence.text.rstrip('.!')})"))
+        return task if correction.new else self._hold(task, sentence, UNCLEAR_CORRECTION)
 
     def _approve(self, task: Task, talk: Sequence[Sentence], place: int, finder: Finder) -> Task | None:
         """ "Yes, do it" makes a request of a suggestion that was shown."""
@@ -188,7 +191,7 @@ class Amender:
             return self._move(task, sentence, finder)
         reason = task.reason
         task = self._revise(task, sentence)
-        is_held = reason in (MAYBE_TAKEN_BACK, PUT_OFF, UNKNOWN_PROJECT)
+        is_held = reason in (MAYBE_TAKEN_BACK, PUT_OFF, UNCLEAR_CORRECTION, UNKNOWN_PROJECT)
         return self.tasks.amend(task.id, reason=reason) if is_held else task
 
 

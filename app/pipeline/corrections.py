@@ -13,7 +13,7 @@ from autoclawd.app.domain.times.phrases import find_times, without_times
 from autoclawd.app.pipeline.meaning import Act, Meaning, Reaction, Relation, Role, Work, meaning_of, reaction_to
 from autoclawd.app.pipeline.meaning.titles import actions, command
 from autoclawd.app.pipeline.talk import Sentence, conversation_before
-from autoclawd.app.pipeline.twins import refers_to
+from autoclawd.app.pipeline.twins import gist, refers_to
 from autoclawd.app.storage.tasks import TaskStore
 
 # "That" reaches this far back. More about the same task has to follow sooner.
@@ -71,6 +71,8 @@ def _of_the_last(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> Corr
     reaction = reaction_to(" ".join(quote.text for quote in task.quotes) or task.title, sentence.text)
     is_near = distance == 0 and (said is None or sentence.at - said.at < SAME_BREATH)
     relation = _acted_on(reaction, meaning_of(sentence.text), is_near=is_near)
+    if relation is None and _says_it_again(reaction, task, sentence):
+        relation = Relation.CONTINUES
     if task.unclear_time and is_near and relation not in HOLDING_BACK and _is_only_a_time(sentence.text):
         return Correction(task, Relation.CORRECTS)
     if relation is None and _is_in_one_hold(sentence, said, task):
@@ -98,17 +100,27 @@ def _just_spoken_of(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> t
 
 
 def _acted_on(reaction: Reaction, meaning: Meaning, *, is_near: bool) -> Relation | None:
-    relation, chance = reaction.relation, reaction.chance(reaction.relation)
-    # A whole request is most often the next task, and would be lost if it were taken for part of this one.
-    is_whole_request = meaning.chance(Act.REQUEST) > _SURE and meaning.span(Role.DO) and not meaning.lacks_object
-    is_near = is_near and (relation is Relation.REPLACES or not is_whole_request)
-    if relation in (*HOLDING_BACK, *CHANGING) and chance >= (_LIKELY if is_near else _SURE):
-        return relation
+    enough = _LIKELY if is_near else _SURE
+    # How it changes the task may be less sure than that it does.
+    if reaction.chance(*CHANGING) >= enough:
+        return max(CHANGING, key=reaction.chance)
+    if reaction.relation in HOLDING_BACK and reaction.chance(reaction.relation) >= enough:
+        return reaction.relation
     if reaction.chance(*HOLDING_BACK, *CHANGING) >= (_UNEASY if is_near else _LIKELY):
         return Relation.DOUBTS
-    if reaction.chance(Relation.CONTINUES, Relation.COMPLETES) >= (_LIKELY if is_near else _SURE):
+    # A whole request is most often the next task, and would be lost if it were taken for part of this one.
+    is_whole_request = meaning.chance(Act.REQUEST) > _SURE and meaning.span(Role.DO) and not meaning.lacks_object
+    if reaction.chance(Relation.CONTINUES, Relation.COMPLETES) >= (_SURE if is_whole_request else enough):
         return Relation.CONTINUES
-    return relation if relation is Relation.APPROVES and is_near and chance >= _SURE else None
+    return Relation.APPROVES if is_near and reaction.chance(Relation.APPROVES) >= _SURE else None
+
+
+def _says_it_again(reaction: Reaction, task: Task, sentence: Sentence) -> bool:
+    """The model takes opposites for the same, so this only adds evidence, to a sure task about the same thing."""
+    is_alike = reaction.chance(Relation.RESTATES, Relation.CONTINUES) >= _LIKELY
+    about = set(gist(task.title).words)
+    is_shared = about <= set(gist(f"the {sentence.text}").words)
+    return is_alike and is_shared and task.mode is Mode.AUTO and not sentence.is_direct
 
 
 def _is_only_a_time(text: str) -> bool:

@@ -126,7 +126,7 @@ def _with_its_timing(action: Action, phrases: Sequence[TimePhrase]) -> Action:
     """Work on code is due on a day, or by a time. After it, "in ten minutes" and "at three" say what the code does."""
     for phrase in phrases:
         is_next = action.span.start < phrase.start <= action.span.end + 1 and phrase.end > action.span.end
-        is_timing = phrase.lead in ("in", "at", "after") or phrase.has("every")
+        is_timing = phrase.lead == "at" or phrase.has("every", "from_now")
         if is_next and is_timing and not phrase.is_for_a_reminder:
             action = replace(action, span=Span(action.span.start, phrase.end))
     return action

@@ -14,7 +14,7 @@ from autoclawd.app.domain.tasks import Basis
 from autoclawd.app.domain.times.dues import read_dues
 from autoclawd.app.domain.times.phrases import find_times, likely_due
 from autoclawd.app.pipeline.describing import Describer
-from autoclawd.app.pipeline.meaning import Act, Relation, Role, Work, intent_of, meaning_of, reaction_to
+from autoclawd.app.pipeline.meaning import Act, Meaning, Relation, Role, Work, intent_of, meaning_of, reaction_to
 from autoclawd.app.pipeline.meaning.titles import actions
 from autoclawd.app.pipeline.mentions import mentions, only_one
 from autoclawd.app.pipeline.placing import Placer
@@ -24,7 +24,7 @@ from autoclawd.app.pipeline.talk import Sentence
 ORDERED = 1.0
 # How far back later words can still change the detector's mind, and how much it is shown before the new ones.
 REVISITED, CONTEXT = TURNS_AFTER, TURNS_AFTER + TURNS_BEFORE
-_LIKELY, _MAYBE_OWN_STEP = 0.5, 0.15
+_MAYBE, _LIKELY, _PLAIN_JOB = 0.12, 0.5, 0.95
 # "Rename that variable" is said to someone who can see the screen. In a longer title, "that" may begin a clause.
 _POINTING = re.compile(r"\w+ (?:this|that|these|those)(?: \S+){1,4}")
 
@@ -104,8 +104,7 @@ class Finder:
             if not (main.is_direct or proposal.due):
                 return None
             confidence = min(confidence, UNSURE)
-        may_be_their_own = not meaning.lacks_object and meaning.chance_of_work(Work.OWN_STEP) > _MAYBE_OWN_STEP
-        if len(spot.turns) == 1 and not main.is_direct and (may_be_their_own or _POINTING.fullmatch(proposal.title)):
+        if len(spot.turns) == 1 and not main.is_direct and _may_be_at_the_keyboard(meaning, proposal.title):
             confidence = min(confidence, UNSURE)
         if meaning.act is Act.BUG_REPORT and not main.is_direct:
             # Nobody has asked for anything, so it interrupts only if it is plainly about a project.
@@ -158,6 +157,14 @@ def _with_whole_holds(talk: Sequence[Sentence], spots: dict[int, Spot]) -> dict[
         spots = {main: spot for main, spot in spots.items() if main not in before}
         spots[first.main] = replace(first, turns=tuple(sorted({*first.turns, *before})))
     return spots
+
+
+def _may_be_at_the_keyboard(meaning: Meaning, title: str) -> bool:
+    """A slight job, said with any sign that the speaker or their neighbour is about to do it."""
+    is_their_own = (
+        meaning.chance_of_work(Work.OWN_STEP) > _MAYBE or meaning.chance(Act.NARRATION, Act.GUIDANCE) > _MAYBE
+    )
+    return meaning.names_a_job < _PLAIN_JOB and (is_their_own or bool(_POINTING.fullmatch(title)))
 
 
 def _is_an_errand(sentence: Sentence) -> bool:

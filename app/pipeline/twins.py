@@ -1,4 +1,4 @@
-"""Whether two titles say the same thing. This is exact, since a wrong yes loses a task and a wrong no only doubles it."""
+"""Whether two titles say the same thing. It is exact, since a wrong yes loses a task."""
 
 import functools
 import re
@@ -10,15 +10,23 @@ _WORD = re.compile(r"\w+(?:\.\d+)*")
 _VERB = re.compile(r"^\S+ (?:(?:rid of|up|out|in|on|off|at|over) )?")
 # A thesaurus, because to an encoder "enable" is as like "disable" as it is like "turn on".
 _SYNONYMS = (
-    "add create implement build put include write make set",
-    "fix repair sort resolve debug patch solve",
+    "add create implement build put include write make set introduce",
+    "fix repair sort resolve debug patch solve correct mend",
     "remove delete drop",
     "update upgrade bump",
     "call phone ring",
     "buy get pick order grab",
     "send email",
     "book schedule arrange",
-    "check review",
+    "check review verify",
+    "enable activate",
+    "disable deactivate",
+    "increase raise",
+    "reduce lower decrease",
+    "show display",
+    "speed optimize optimise",
+    "clean tidy",
+    "change alter modify",
 )
 _USUAL_VERBS = {verb: verbs.split()[0] for verbs in _SYNONYMS for verb in verbs.split()}
 _WEIGHTLESS = frozenset(

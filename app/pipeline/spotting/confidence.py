@@ -12,7 +12,7 @@ from autoclawd.app.pipeline.spotting.values import POSSIBLE, SHOWN, SURE, UNSURE
 
 MEETING_WEIGHTS = "meetings.npz"
 # Edges are the values from which a task is possible, shown and sure. These are chances that it is worded as a task.
-WORDING_EDGES = (0.15, 0.5, 0.8)
+WORDING_EDGES = (0.15, 0.5, 0.75)
 # These are log-odds that it names a job. A discussion is full of "we should", so there the job must be plainer.
 QUIET_JOB_EDGES, BUSY_JOB_EDGES = (-4.5, -2.5, -1.0), (-1.0, 2.2, 4.5)
 _DOUBTFUL = (POSSIBLE + SHOWN) / 2

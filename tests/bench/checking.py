@@ -6,11 +6,11 @@ that compares nothing has its sums turned into differences.
 """
 
 import re
+import resource
 import shlex
 import statistics
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from autoclawd.app.domain.checks import is_test
@@ -24,7 +24,7 @@ from tests.fixtures.product import git
 COMMENTS = {".py": "#", ".rb": "#"} | dict.fromkeys((".js", ".ts", ".go", ".rs", ".java", ".kt", ".php"), "//")
 NOT_SOURCE = re.compile(r"^(docs?|examples?|bench\w*|scripts|vendor|\.\w+)/")
 HARMS = {r" ==(=?) ": " !=$1 ", r" \+ ": " - "}
-TIMES, PATIENCE_SECONDS = 5, 1800
+TIMES, PATIENCE_SECONDS = 3, 1800
 
 
 def harm(folder):
@@ -49,9 +49,14 @@ def after(core, api, name, command):
 
 
 def seconds(work, *arguments, **options):
-    began = time.monotonic()
+    """Of the processor, with child processes. On a busy machine the clock would show mostly the wait for it."""
+
+    def spent():
+        return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+
+    began = spent()
     work(*arguments, **options)
-    return time.monotonic() - began
+    return spent() - began
 
 
 def copy_times(folder, scratch):

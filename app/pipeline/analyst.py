@@ -14,7 +14,7 @@ from autoclawd.app.domain.text import inert, plain
 from autoclawd.app.pipeline.afterthoughts import parted
 from autoclawd.app.pipeline.amending import Amender
 from autoclawd.app.pipeline.commands import Commands
-from autoclawd.app.pipeline.corrections import Correction, read_correction
+from autoclawd.app.pipeline.corrections import SENTENCES_BACK, Correction, read_correction
 from autoclawd.app.pipeline.finder import REVISITED, Finder
 from autoclawd.app.pipeline.intake import Intake
 from autoclawd.app.pipeline.meaning import Act, Relation, meaning_of
@@ -61,18 +61,23 @@ class Analyst:
     def steps(self, earlier: Sequence[Observation], new: Sequence[Observation]) -> Iterator[Step]:
         """Each step is worked out once the one before it is done, so the model is seldom run under the write lock."""
         finder = self.finder()
-        talk, first = self._talk(earlier, new)
+        said = self.commands.recognised(list(sentences(new, self.settings.current.voice)))
+        # Held until the end, so that a long transcript's sentences are read once and not at each stage.
+        _meanings = [meaning_of(sentence.text) for sentence in said if sentence.may_hold_a_task]
+        talk, first = self._talk(earlier, said)
         spots = finder.spots(talk, first)
         describing = {place for spot in spots.values() for place in spot.turns if place != spot.main}
         last_places = {id: place for place, sentence in enumerate(talk) for id, _ in sentence.quotes}
-        new_ids = {each.id for each in new}
+        new_ids, last_task = {each.id for each in new}, first - 1
         for place in sorted({*spots, *range(first, len(talk))}):
             sentence, spot = talk[place], spots.get(place)
             if sentence.is_command:
                 self.commands.obey(sentence)
             stands_alone = sentence.address or (spot and len(spot.turns) > 1 and len(sentence.quotes) == 1)
             may_correct = place >= first and sentence.may_hold_a_task and not stands_alone
-            correction = read_correction(self.tasks, talk, place) if may_correct else None
+            may_follow = place - last_task <= SENTENCES_BACK
+            correction = read_correction(self.tasks, talk, place, may_follow=may_follow) if may_correct else None
+            last_task = max(place, last_task) if correction or spot else last_task
             if correction and place in describing and correction.relation is Relation.CONTINUES:
                 correction = None
             proposals = finder.proposals(talk, spot) if spot else []
@@ -95,13 +100,12 @@ class Analyst:
         details = inert(heard.raw) if more_lines or proposal.title.endswith("…") else ""
         return self.intake.insist(replace(proposal, details=details))
 
-    def _talk(self, earlier: Sequence[Observation], new: Sequence[Observation]) -> tuple[list[Sentence], int]:
+    def _talk(self, earlier: Sequence[Observation], new: list[Sentence]) -> tuple[list[Sentence], int]:
         """The sentences, and the place of the first that has new words in it."""
-        voice, new_ids = self.settings.current.voice, {each.id for each in new}
-        known = list(sentences(earlier, voice))
+        known = list(sentences(earlier, self.settings.current.voice))
         settled = max(0, len(known) - REVISITED - MOST_PARTS)
-        recent = known[settled:] + self.commands.recognised(list(sentences(new, voice)))
-        talk = known[:settled] + parted(joined(recent))
+        talk = known[:settled] + parted(joined(known[settled:] + new))
+        new_ids = {sentence.quotes[-1][0] for sentence in new if sentence.quotes}
         is_new = (any(id in new_ids for id, _ in sentence.quotes) for sentence in talk)
         return talk, next((place for place, each in enumerate(is_new) if each), len(talk))
 

@@ -35,10 +35,12 @@ class Correction:
     new: str = ""
 
 
-def read_correction(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> Correction | None:
-    """None if it is ordinary talk, or a task of its own."""
+def read_correction(tasks: TaskStore, talk: Sequence[Sentence], place: int, *, may_follow: bool) -> Correction | None:
+    """None if it is ordinary talk, or a task of its own. `may_follow` is false if no task was just stated."""
     sentence = talk[place]
-    found = _of_its_first_half(tasks, sentence) or _by_name(tasks, sentence) or _of_the_last(tasks, talk, place)
+    found = _of_its_first_half(tasks, sentence) or _by_name(tasks, sentence)
+    if found is None and (may_follow or sentence.is_direct):
+        found = _of_the_last(tasks, talk, place)
     # A video must not tick off, move or withdraw the user's own tasks.
     is_forbidden = found and sentence.origin is Origin.OBSERVED and found.task.origin is not Origin.OBSERVED
     return None if is_forbidden else found

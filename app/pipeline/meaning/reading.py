@@ -4,6 +4,7 @@ import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.tasks import Priority
@@ -98,10 +99,16 @@ class Reaction:
         return sum(self.chances[each] for each in relations)
 
 
+_held: WeakValueDictionary[str, Meaning] = WeakValueDictionary()
+
+
 @functools.lru_cache(_REMEMBERED)
 def meaning_of(text: str) -> Meaning:
-    words = words_of(text)
-    return Meaning(text, tuple(words), shipped().encode((), [word.text for word in words]))
+    """It is worked out once for as long as anyone holds it, however many sentences are read in between."""
+    if (meaning := _held.get(text)) is None:
+        words = words_of(text)
+        meaning = _held[text] = Meaning(text, tuple(words), shipped().encode((), [word.text for word in words]))
+    return meaning
 
 
 @functools.lru_cache(_REMEMBERED // 4)

@@ -15,6 +15,8 @@ MEETING_WEIGHTS = "meetings.npz"
 WORDING_EDGES = (0.15, 0.5, 0.75)
 # These are log-odds that it names a job. A discussion is full of "we should", so there the job must be plainer.
 QUIET_JOB_EDGES, BUSY_JOB_EDGES = (-4.5, -2.5, -1.0), (-1.0, 2.2, 4.5)
+# In a discussion, things to find out or compare are mostly the discussion itself.
+_RESEARCH_IN_DISCUSSION = 2
 _DOUBTFUL = (POSSIBLE + SHOWN) / 2
 _WORTH_WEIGHING = 0.05
 
@@ -47,6 +49,7 @@ def as_a_request(meaning: Meaning, about: Meaning, busyness: float, evidence: Ca
     if meaning.chance(Act.REQUEST) < WORDING_EDGES[-1]:
         wording = min(wording, UNSURE)
     job = float(log_odds(about.names_a_job)) + (evidence(about.text) if about.work is Work.CODE else 0)
+    job -= _RESEARCH_IN_DISCUSSION * busyness * about.chance_of_work(Work.STANDALONE)
     edges = np.add(np.multiply(QUIET_JOB_EDGES, 1 - busyness), np.multiply(BUSY_JOB_EDGES, busyness))
     return min(wording, float(banded(np.array(job), edges)))
 

@@ -12,6 +12,7 @@ from autoclawd.app.domain.tasks import Mode, Task
 from autoclawd.app.domain.times.phrases import find_times, without_times
 from autoclawd.app.pipeline.meaning import Act, Meaning, Reaction, Relation, Role, Work, meaning_of, reaction_to
 from autoclawd.app.pipeline.meaning.titles import actions, command
+from autoclawd.app.pipeline.spotting import TURNS_BEFORE
 from autoclawd.app.pipeline.talk import Sentence, conversation_before
 from autoclawd.app.pipeline.twins import gist, refers_to
 from autoclawd.app.storage.tasks import TaskStore
@@ -21,7 +22,8 @@ SENTENCES_BACK, JUST_NOW, SAME_BREATH = 3, timedelta(minutes=2), timedelta(secon
 HOLDING_BACK = (Relation.WITHDRAWS, Relation.DEFERS, Relation.CLAIMS, Relation.DOUBTS, Relation.FINISHED)
 CHANGING = (Relation.CORRECTS, Relation.MOVES, Relation.REPLACES)
 # From these chances a relation is acted on. Below them, and from `_UNEASY`, the task asks.
-_LIKELY, _SURE, _UNEASY = 0.6, 0.9, 0.3
+_LIKELY, _SURE, _UNEASY, _UNEASY_FROM_AFAR = 0.6, 0.9, 0.3, 0.75
+_LATELY, _DISCUSSION_WORDS = timedelta(minutes=1), 70
 _CLOSING = {Act.FINISHED: Relation.FINISHED, Act.RETRACTION: Relation.WITHDRAWS}
 
 
@@ -72,7 +74,8 @@ def _of_the_last(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> Corr
     task, said, distance = last
     reaction = reaction_to(" ".join(quote.text for quote in task.quotes) or task.title, sentence.text)
     is_near = distance == 0 and (said is None or sentence.at - said.at < SAME_BREATH)
-    relation = _acted_on(reaction, meaning_of(sentence.text), is_near=is_near)
+    is_direct_answer = is_near and (sentence.is_direct or not _is_amid_talk(talk, place, task))
+    relation = _acted_on(reaction, meaning_of(sentence.text), is_near=is_direct_answer)
     if relation is None and _says_it_again(reaction, task, sentence):
         relation = Relation.CONTINUES
     if task.unclear_time and is_near and relation not in HOLDING_BACK and _is_only_a_time(sentence.text):
@@ -101,14 +104,21 @@ def _just_spoken_of(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> t
     return None
 
 
+def _is_amid_talk(talk: Sequence[Sentence], place: int, task: Task) -> bool:
+    """Then the next sentence is as likely to go on with that talk."""
+    recent = (each for each in conversation_before(talk, place, TURNS_BEFORE) if talk[place].at - each.at < _LATELY)
+    return sum(len(each.text.split()) for each in recent if not task.overlaps(each.quotes)) > _DISCUSSION_WORDS
+
+
 def _acted_on(reaction: Reaction, meaning: Meaning, *, is_near: bool) -> Relation | None:
+    """`is_near` is whether the sentence follows the task directly, with no other talk going on."""
     enough = _LIKELY if is_near else _SURE
     # How it changes the task may be less sure than that it does.
     if reaction.chance(*CHANGING) >= enough:
         return max(CHANGING, key=reaction.chance)
     if reaction.relation in HOLDING_BACK and reaction.chance(reaction.relation) >= enough:
         return reaction.relation
-    if reaction.chance(*HOLDING_BACK, *CHANGING) >= (_UNEASY if is_near else _LIKELY):
+    if reaction.chance(*HOLDING_BACK, *CHANGING) >= (_UNEASY if is_near else _UNEASY_FROM_AFAR):
         return Relation.DOUBTS
     # A whole request is most often the next task, and would be lost if it were taken for part of this one.
     is_whole_request = meaning.chance(Act.REQUEST) > _SURE and meaning.span(Role.DO) and not meaning.lacks_object

@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import timedelta
 
 from autoclawd.app.domain.rights import Origin, lowest
-from autoclawd.app.pipeline.meaning import Act, Relation, meaning_of, reaction_to
+from autoclawd.app.pipeline.meaning import Act, Relation, Role, meaning_of, reaction_to
 from autoclawd.app.pipeline.talk import Sentence
 
 LONGEST_PAUSE, A_WORD = timedelta(seconds=8), timedelta(seconds=0.4)
-MOST_PARTS = 4
+MOST_PARTS, _FEWEST_WORDS = 4, 3
 _WORTH_ASKING, _LIKELY, _LIKELY_IF_WHOLE = 0.4, 0.5, 0.85
 
 
@@ -37,6 +37,9 @@ def _completes(first: Sentence, second: Sentence) -> bool:
         return False
     meaning = meaning_of(first.text)
     if meaning.states_a_task + meaning.chance(Act.UNFINISHED) < _WORTH_ASKING:
+        return False
+    # "Exactly..." trails off, but begins nothing.
+    if len(meaning.words) < _FEWEST_WORDS and not meaning.span(Role.DO) and meaning.states_a_task < _WORTH_ASKING / 2:
         return False
     least = _LIKELY if meaning.act is Act.UNFINISHED else _LIKELY_IF_WHOLE
     return reaction_to(first.text, second.text).chance(Relation.COMPLETES) >= least

@@ -110,7 +110,8 @@ class Rounds:
             self.runs.note(run.id, f"Left out of the diff, as ignored: {names}")
         changes = workspace.snapshots.changes()
         project = self._project_with_check(task)
-        check = unchecked(project and project.check, changes, "The run stopped before its check ended.")
+        command = project.check if project else None
+        check = unchecked(command, changes, "The run stopped before its check ended.")
         check = check and replace(check, had_second_round=is_second_round)
         self.runs.set_changes(run.id, changes, check)
         log.info("Run %s ended: %s, %d files", run.id, outcome.ending.name, len(changes))

@@ -14,9 +14,9 @@ MEETING_WEIGHTS = "meetings.npz"
 # Edges are the values from which a task is possible, shown and sure. These are chances that it is worded as a task.
 WORDING_EDGES = (0.15, 0.5, 0.75)
 # These are log-odds that it names a job. A discussion is full of "we should", so there the job must be plainer.
-QUIET_JOB_EDGES, BUSY_JOB_EDGES = (-4.5, -2.5, -1.0), (-1.0, 2.2, 4.5)
-# In a discussion, things to find out or compare are mostly the discussion itself.
-_RESEARCH_IN_DISCUSSION = 2
+QUIET_JOB_EDGES, BUSY_JOB_EDGES = (-4.5, -2.5, -1.0), (-1.0, 2.6, 4.75)
+# In a discussion, research, bugs, suggestions and what code "will" do are mostly the discussion itself.
+_DISCUSSING = 2
 _DOUBTFUL = (POSSIBLE + SHOWN) / 2
 _WORTH_WEIGHING = 0.05
 
@@ -34,8 +34,11 @@ def confidences(
     for place, (busyness, is_in_a_scene) in enumerate(zip(context.busyness(), context.is_in_a_scene(), strict=True)):
         meaning = meanings[place]
         about = meanings[described[place]] if place in described else meaning
-        confidence = max(as_a_request(meaning, about, float(busyness), evidence), in_meetings[place] * busyness)
-        found.append(float(min(confidence, _DOUBTFUL) if is_in_a_scene else confidence) if meaning.words else 0.0)
+        as_an_item = in_meetings[place] * busyness
+        as_an_item = min(as_an_item, _DOUBTFUL) if meaning.act is Act.QUESTION else as_an_item
+        confidence = max(as_a_request(meaning, about, float(busyness), evidence), as_an_item)
+        is_quoted = is_in_a_scene or meaning.text.startswith(('"', "“"))
+        found.append(float(min(confidence, _DOUBTFUL) if is_quoted else confidence) if meaning.words else 0.0)
     return found
 
 
@@ -49,7 +52,10 @@ def as_a_request(meaning: Meaning, about: Meaning, busyness: float, evidence: Ca
     if meaning.chance(Act.REQUEST) < WORDING_EDGES[-1]:
         wording = min(wording, UNSURE)
     job = float(log_odds(about.names_a_job)) + (evidence(about.text) if about.work is Work.CODE else 0)
-    job -= _RESEARCH_IN_DISCUSSION * busyness * about.chance_of_work(Work.STANDALONE)
+    discussing = max(about.chance_of_work(Work.STANDALONE), meaning.chance(Act.BUG_REPORT, Act.SUGGESTION))
+    if about.work is Work.CODE:
+        discussing = max(discussing, meaning.chance(Act.COMMITMENT))
+    job -= _DISCUSSING * busyness * discussing
     edges = np.add(np.multiply(QUIET_JOB_EDGES, 1 - busyness), np.multiply(BUSY_JOB_EDGES, busyness))
     return min(wording, float(banded(np.array(job), edges)))
 

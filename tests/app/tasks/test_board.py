@@ -20,7 +20,8 @@ def test_near_twins_are_separate_tasks(core, shop):
 
 
 def test_an_unclear_project_asks_even_when_there_is_only_one(core, api, shop):
-    [task] = core.hear("We need to add a health check endpoint.", run=True)
+    # Long after its last edit, which would be a reason to offer it.
+    [task] = core.hear("We need to add a health check endpoint.", run=True, at="2090-01-02T10:00")
     assert (task.status, task.mode, task.needs, task.project) == ("proposed", "ask", "project", None)
     with pytest.raises(UserError, match="--project NAME"):
         core.call("tasks_run", id=task.id)

@@ -10,8 +10,8 @@ _WORD = re.compile(r"\w+(?:\.\d+)*")
 _VERB = re.compile(r"^\S+ (?:(?:rid of|up|out|in|on|off|at|over) )?")
 # A thesaurus, because to an encoder "enable" is as like "disable" as it is like "turn on".
 _SYNONYMS = (
-    "add create implement build put include write make set introduce",
-    "fix repair sort resolve debug patch solve correct mend",
+    "add create implement build put include write make set introduce get have give do provide offer",
+    "fix repair sort resolve debug patch solve correct mend handle address",
     "remove delete drop",
     "update upgrade bump",
     "call phone ring",
@@ -28,7 +28,6 @@ _SYNONYMS = (
     "clean tidy",
     "change alter modify",
 )
-_USUAL_VERBS = {verb: verbs.split()[0] for verbs in _SYNONYMS for verb in verbs.split()}
 _WEIGHTLESS = frozenset(
     "a an the our my your some that this those these it please also too again new for of to in on at with up out "
     "rid about thing back s".split()
@@ -41,9 +40,9 @@ _TELLING = re.compile(r"\d|^(?:not|no|without|except|test|doc|documentation)$")
 
 @dataclass(frozen=True)
 class Gist:
-    """A title's verb and the stems of its other words. `sides` pairs each stem with the last direction before it."""
+    """What a title's verb may mean, and its other words. `sides` pairs each with the last direction before it."""
 
-    verb: str
+    senses: frozenset[str]
     words: tuple[str, ...]
     sides: frozenset[tuple[str, str]]
 
@@ -57,12 +56,13 @@ def gist(title: str) -> Gist:
         if word not in _WEIGHTLESS and word not in _DIRECTIONS:
             words.append(stem(word))
             sides.add((words[-1], side))
-    return Gist(_USUAL_VERBS.get(verb, stem(verb)), tuple(words), frozenset(sides))
+    senses = frozenset(verbs for verbs in _SYNONYMS if verb in verbs.split()) or frozenset([stem(verb)])
+    return Gist(senses, tuple(words), frozenset(sides))
 
 
 def are_twins(one: str, other: str) -> bool:
     short, long = sorted((gist(one), gist(other)), key=lambda each: len(each.words))
-    return short.verb == long.verb and _have_one_object(short, long)
+    return bool(short.senses & long.senses) and _have_one_object(short, long)
 
 
 def object_of(title: str) -> str:
@@ -74,7 +74,7 @@ def refers_to(words: str, title: str, *, has_a_verb: bool) -> bool:
     said, task = gist(words if has_a_verb else f"the {words}"), gist(title)
     if not (said.words and set(said.words) <= set(task.words)):
         return False
-    return not has_a_verb or said.verb == task.verb
+    return not has_a_verb or bool(said.senses & task.senses)
 
 
 def _have_one_object(short: Gist, long: Gist) -> bool:

@@ -73,6 +73,7 @@ def test_also_add_a_test_resumes_the_same_run_even_if_it_was_said_meanwhile(core
     [
         ("Add a health check endpoint", "Create an endpoint for health checks", True),
         ("Add a health check endpoint", "Put in a health check", True),
+        ("Add a returns page", "Get a returns page in", True),
         ("Call the dentist", "Phone my dentist", True),
         ("Remove the old tests", "Get rid of those old tests", True),
         ("Fix the login bug", "Fix the login page", False),

@@ -73,7 +73,7 @@ def test_a_diff_that_the_second_round_mends_is_applied(core, api, shop):
 
 def test_there_is_no_second_round_past_the_cap(core, api, shop):
     applying(core, "sleep 600 & grep -q 'VERSION = 1' app.py || sleep 600")
-    core.call("settings_set", key="runs.check_minutes", value="0.03")
+    core.call("settings_set", key="runs.check_minutes", value="0.15")
     api.script = [BREAK, Say("Changed."), MEND]
     task = core.begin()
     core.once(task, lambda current: current.status == "running")

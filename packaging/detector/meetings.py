@@ -10,7 +10,7 @@ from autoclawd.app.pipeline.meaning import meaning_of
 from autoclawd.app.pipeline.spotting.context import Context
 
 # False lines in an hour of meeting that the route may add, as possible and as shown.
-_FALSE_AN_HOUR = (22, 0.45)
+_FALSE_AN_HOUR = (30, 0.9)
 _SHOWN_TO_SURE, _NEAR_SECONDS, _FOLDS = 3, 25, 5
 _PROBE_LOOSENESS, _SIGN_LOOSENESS = (0.003, 0.001), 0.05
 

@@ -17,6 +17,10 @@ WORDING_EDGES = (0.15, 0.5, 0.75)
 QUIET_JOB_EDGES, BUSY_JOB_EDGES = (-4.5, -2.5, -1.0), (-1.0, 2.6, 4.75)
 # In a discussion, research, bugs, suggestions and what code "will" do are mostly the discussion itself.
 _DISCUSSING = 2
+# Among named speakers, requests are mostly for each other.
+_IN_A_MEETING = 1.5
+# So that in a discussion, nothing runs whose words speak against the project.
+_PLAINEST_JOB = 5
 _DOUBTFUL = (POSSIBLE + SHOWN) / 2
 _WORTH_WEIGHING = 0.05
 
@@ -30,19 +34,22 @@ def confidences(
     """
     context, weights = Context(turns, meanings), _meeting_weights()
     in_meetings = banded(context.handing_out(weights), weights["edges"]).clip(max=UNSURE)
-    found = []
+    found, in_company = [], context.is_a_meeting()
     for place, (busyness, is_in_a_scene) in enumerate(zip(context.busyness(), context.is_in_a_scene(), strict=True)):
         meaning = meanings[place]
         about = meanings[described[place]] if place in described else meaning
         as_an_item = in_meetings[place] * busyness
         as_an_item = min(as_an_item, _DOUBTFUL) if meaning.act is Act.QUESTION else as_an_item
-        confidence = max(as_a_request(meaning, about, float(busyness), evidence), as_an_item)
+        caution = _IN_A_MEETING if in_company[place] else 0
+        confidence = max(as_a_request(meaning, about, float(max(busyness, caution > 0)), caution, evidence), as_an_item)
         is_quoted = is_in_a_scene or meaning.text.startswith(('"', "“"))
         found.append(float(min(confidence, _DOUBTFUL) if is_quoted else confidence) if meaning.words else 0.0)
     return found
 
 
-def as_a_request(meaning: Meaning, about: Meaning, busyness: float, evidence: Callable[[str], float]) -> float:
+def as_a_request(
+    meaning: Meaning, about: Meaning, busyness: float, caution: float, evidence: Callable[[str], float]
+) -> float:
     """It has to be worded as a task, and to name a job. Only a firm request is ever sure."""
     stating = meaning.states_a_task + meaning.chance(Act.BUG_REPORT)
     if stating + meaning.chance(Act.MUSING) < _WORTH_WEIGHING:
@@ -51,7 +58,9 @@ def as_a_request(meaning: Meaning, about: Meaning, busyness: float, evidence: Ca
     wording = max(wording, _DOUBTFUL * meaning.chance(Act.MUSING))
     if meaning.chance(Act.REQUEST) < WORDING_EDGES[-1]:
         wording = min(wording, UNSURE)
-    job = float(log_odds(about.names_a_job)) + (evidence(about.text) if about.work is Work.CODE else 0)
+    gained = evidence(about.text) if about.work is Work.CODE else 0
+    # Words about one of the user's projects need no more caution in a meeting than anywhere else.
+    job = min(float(log_odds(about.names_a_job)), _PLAINEST_JOB) + gained - (caution if gained <= 0 else 0)
     discussing = max(about.chance_of_work(Work.STANDALONE), meaning.chance(Act.BUG_REPORT, Act.SUGGESTION))
     if about.work is Work.CODE:
         discussing = max(discussing, meaning.chance(Act.COMMITMENT))

@@ -9,7 +9,7 @@ from autoclawd.app.pipeline.meaning import Act, Meaning, Role, Work
 from autoclawd.app.pipeline.spotting.values import TURNS_AFTER, TURNS_BEFORE, Turn
 
 Floats = NDArray[np.float32]
-_FADING_SECONDS = 30
+_FADING_SECONDS, _LATELY = 30, 0.02
 # Recent words, faded by their age. A meeting has about 70.
 _QUIET, _DISCUSSION, _MOST_WORDS = 15, 40, 100
 _SCENE_SECONDS, _LIKELY_SCENE = 15, 0.25
@@ -38,6 +38,12 @@ class Context:
     def busyness(self) -> Floats:
         """0 for a line out of the quiet, and 1 for one in the middle of a discussion."""
         return np.interp(self._recent_words, [_QUIET, _DISCUSSION], [0, 1]).astype(np.float32)
+
+    def is_a_meeting(self) -> list[bool]:
+        """Whether a transcript names another speaker in the turns around each line."""
+        places, nearness = (np.concatenate(sides) for sides in zip(self._before, self._after, strict=True))
+        others = (self._speakers[places] != self._speakers) & (self._speakers[places] != "") & (nearness > _LATELY)
+        return list(others.any(0))
 
     def is_in_a_scene(self) -> list[bool]:
         """Whether the speaker has just said something like "imagine this" or "here's what she wrote"."""

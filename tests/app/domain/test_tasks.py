@@ -43,7 +43,8 @@ def test_files_change_only_by_way_of_review_and_a_run_begins_only_from_the_queue
     def ways_to(goal):
         return {status for status in Status if status.may_become(goal)}
 
-    assert ways_to(Status.APPLIED) == {Status.REVIEW, Status.UNDONE}
+    # A diff that was committed to a branch is done, and can still be applied.
+    assert ways_to(Status.APPLIED) == {Status.REVIEW, Status.UNDONE, Status.DONE}
     assert ways_to(Status.REVIEW) == {Status.RUNNING}
     assert ways_to(Status.RUNNING) == {Status.QUEUED}
     assert [status for status in Status if Status.APPLIED.may_become(status)] == [Status.UNDONE]

@@ -1,6 +1,7 @@
 """Hosts, keys, folders and MCP servers that the owner lets a run have, with the real Claude Code."""
 
 import json
+import os
 import sys
 
 import pytest
@@ -80,7 +81,8 @@ def test_the_users_mcp_server_is_listed_and_starts_only_by_grant_with_only_its_o
         "Claude Code",
         ["shop"],
     )
-    assert list(core.home.runs.rglob("servers.json")) == []
+    # Unlike `rglob`, this walk is not upset by a copy that is being removed.
+    assert not any("servers.json" in names for _, _, names in os.walk(core.home.runs))
 
 
 def test_our_tools_keep_a_run_to_its_own_project(core, api, shop):

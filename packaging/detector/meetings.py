@@ -10,9 +10,10 @@ from autoclawd.app.pipeline.meaning import meaning_of
 from autoclawd.app.pipeline.spotting.context import Context
 
 # False lines in an hour of meeting that the route may add, as possible and as shown.
-_FALSE_AN_HOUR = (30, 0.9)
+_FALSE_AN_HOUR = (26, 0.8)
 _SHOWN_TO_SURE, _NEAR_SECONDS, _FOLDS = 3, 25, 5
-_PROBE_LOOSENESS, _SIGN_LOOSENESS = (0.003, 0.001), 0.05
+_PROBE_LOOSENESS, _SIGN_LOOSENESS, _CUE_LOOSENESS = (0.003, 0.001), 0.05, 0.03
+_LEARNT_SHARE = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,22 @@ def fitted(talks: list[Read]) -> dict[str, np.ndarray]:
     teams = sorted({talk.meeting.name[:-1] for talk in talks})
     by_team = _unseen_signs(talks, [teams.index(talk.meeting.name[:-1]) % _FOLDS for talk in talks])
     weights, bias = _linear(np.concatenate(by_team), _labels(talks)[:, 0], _SIGN_LOOSENESS)
-    scores = [signs @ weights + bias for signs in by_team]
+    # They are fitted apart, so that the learnt signs cannot crowd out the worded ones.
+    cued = [talk.context.worded_signs() for talk in talks]
+    cue_weights, cue_bias = _linear(np.concatenate(cued), _labels(talks)[:, 0], _CUE_LOOSENESS)
+    weights, cue_weights = weights * _LEARNT_SHARE, cue_weights * (1 - _LEARNT_SHARE)
+    bias = bias * _LEARNT_SHARE + cue_bias * (1 - _LEARNT_SHARE)
+
+    def scored(signs: list[np.ndarray]) -> list[np.ndarray]:
+        return [learnt @ weights + worded @ cue_weights + bias for learnt, worded in zip(signs, cued, strict=True)]
+
+    scores = scored(by_team)
     report("Teams left out", talks, scores)
     by_site = _unseen_signs(talks, [talk.meeting.name.startswith("E") for talk in talks])
-    report("Sites left out of the probes", talks, [signs @ weights + bias for signs in by_site])
+    report("Sites left out of the probes", talks, scored(by_site))
     possible, shown = _edges(talks, scores)
-    found = {"signs": weights, "signs_bias": bias, "edges": [possible, shown, shown + _SHOWN_TO_SURE]}
+    found = {"signs": weights, "worded_signs": cue_weights, "signs_bias": bias}
+    found["edges"] = [possible, shown, shown + _SHOWN_TO_SURE]
     return {name: np.asarray(array, np.float32) for name, array in (found | _probes(talks)).items()}
 
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from autoclawd.app.pipeline.meaning import Act, Meaning, Work
+from autoclawd.app.pipeline.meaning import Act, Meaning, Role, Work
 from autoclawd.app.pipeline.meaning.encoder import FOLDER
 from autoclawd.app.pipeline.spotting.context import Context, Floats, log_odds
 from autoclawd.app.pipeline.spotting.values import POSSIBLE, SHOWN, SURE, UNSURE, Turn
@@ -19,6 +19,8 @@ QUIET_JOB_EDGES, BUSY_JOB_EDGES = (-4.5, -2.5, -1.0), (-1.0, 2.6, 4.75)
 _DISCUSSING = 2
 # Among named speakers, requests are mostly for each other.
 _IN_A_MEETING = 1.5
+# With no speakers named, it may as well be a talk or a chat.
+_MAY_BE_NO_MEETING = 0.7
 # So that in a discussion, nothing runs whose words speak against the project.
 _PLAINEST_JOB = 5
 _DOUBTFUL = (POSSIBLE + SHOWN) / 2
@@ -33,8 +35,9 @@ def confidences(
     `evidence` gives the log-odds that a line gains from being about one of the user's projects.
     """
     context, weights = Context(turns, meanings), _meeting_weights()
-    in_meetings = banded(context.handing_out(weights), weights["edges"]).clip(max=UNSURE)
     found, in_company = [], context.is_a_meeting()
+    handing_out = context.handing_out(weights) - _MAY_BE_NO_MEETING * np.logical_not(in_company)
+    in_meetings = banded(handing_out, weights["edges"]).clip(max=UNSURE)
     for place, (busyness, is_in_a_scene) in enumerate(zip(context.busyness(), context.is_in_a_scene(), strict=True)):
         meaning = meanings[place]
         about = meanings[described[place]] if place in described else meaning
@@ -56,12 +59,15 @@ def as_a_request(
         return 0.0
     wording = float(np.interp(stating, [0, *WORDING_EDGES, 1], [0, POSSIBLE, SHOWN, SURE, 1]))
     wording = max(wording, _DOUBTFUL * meaning.chance(Act.MUSING))
-    if meaning.chance(Act.REQUEST) < WORDING_EDGES[-1]:
+    is_guessed = about is not meaning and not about.span(Role.TOPIC, Role.FAULT)
+    if meaning.chance(Act.REQUEST) < WORDING_EDGES[-1] or is_guessed:
         wording = min(wording, UNSURE)
     gained = evidence(about.text) if about.work is Work.CODE else 0
     # Words about one of the user's projects need no more caution in a meeting than anywhere else.
     job = min(float(log_odds(about.names_a_job)), _PLAINEST_JOB) + gained - (caution if gained <= 0 else 0)
     discussing = max(about.chance_of_work(Work.STANDALONE), meaning.chance(Act.BUG_REPORT, Act.SUGGESTION))
+    if about is not meaning:
+        discussing = max(discussing, about.chance(Act.REMARK, Act.QUESTION, Act.BUG_REPORT) / 2)
     if about.work is Work.CODE:
         discussing = max(discussing, meaning.chance(Act.COMMITMENT))
     job -= _DISCUSSING * busyness * discussing

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autoclawd.app.pipeline.meaning import Act, Meaning, Role, Work
+from autoclawd.app.pipeline.spotting.cues import DEEDS, PLEDGES, Cue, cues
 from autoclawd.app.pipeline.spotting.values import TURNS_AFTER, TURNS_BEFORE, Turn
 
 Floats = NDArray[np.float32]
@@ -57,7 +58,8 @@ class Context:
     def handing_out(self, weights: Mapping[str, Floats]) -> Floats:
         """For each line, the log-odds that it hands out work in a meeting."""
         probed = self.vectors() @ weights["probes"] + weights["probe_biases"]
-        return np.asarray(self.signs(probed) @ weights["signs"] + weights["signs_bias"], np.float32)
+        learnt, worded = self.signs(probed) @ weights["signs"], self.worded_signs() @ weights["worded_signs"]
+        return np.asarray(learnt + worded + weights["signs_bias"], np.float32)
 
     def signs(self, probed: Floats) -> Floats:
         """`probed` has two log-odds a line, from its vector: that it is an action item, and that it is near one."""
@@ -72,6 +74,16 @@ class Context:
         around = [_total(side, column) for side in (self._before, self._after) for column in said.T]
         around += [_total(self._by_the_speaker(side), said[:, 3]) for side in (self._before, self._after)]
         return np.column_stack([*own, *np.log(np.minimum(around, 3) + 0.05)]).astype(np.float32)
+
+    def worded_signs(self) -> Floats:
+        found = cues([" ".join(word.text for word in each.words) for each in self._meanings])
+        pledge = found[:, PLEDGES].max(1)
+        job = pledge * found[:, DEEDS].max(1)
+        topics = job, *found[:, [Cue.NEXT_TIME, Cue.DUTIES, Cue.AGENDA, Cue.PAPERWORK]].T
+        around = [_total(self._by_the_speaker(side), pledge) for side in (self._before, self._after)]
+        around += [_total(self._before, topic) + _total(self._after, topic) for topic in topics]
+        signs = [found, job, np.log1p(self._words), *np.log1p(3 * np.minimum(around, 2))]
+        return np.column_stack(signs).astype(np.float32)
 
     def _by_the_speaker(self, neighbours: _Neighbours) -> _Neighbours:
         places, nearness = neighbours

@@ -11,7 +11,7 @@ from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import ForgettingRequested
 from autoclawd.app.storage.tables import whole_schema
 from tests.fixtures.anthropic_api import Say, use
-from tests.fixtures.environment import eventually
+from tests.fixtures.environment import eventually, files_in
 from tests.fixtures.processes import working_in
 from tests.fixtures.speech import hiss
 
@@ -19,8 +19,8 @@ SECRET, KEPT = "Quillabrand", "That ferry was a lovely boat."
 
 
 def traces(core, trace=b"uillabran"):
-    files = (path for path in core.home.path.rglob("*") if path.is_file())
-    return [str(path.relative_to(core.home.path)) for path in files if trace in path.read_bytes().lower()]
+    files = files_in(core.home.path)
+    return [str(path.relative_to(core.home.path)) for path, content in files.items() if trace in content.lower()]
 
 
 def forget(core, **wish):

@@ -5,7 +5,7 @@ import pytest
 from autoclawd.app.domain.errors import UserError
 from tests.app.providers.test_command_lines import command_lines
 from tests.fixtures.anthropic_api import Fail, use
-from tests.fixtures.environment import KEY
+from tests.fixtures.environment import KEY, files_in
 
 TOKEN, HEADER, AWS_SECRET = "made-up-gateway-token", "made-up-header-value", "made-up-aws-secret"
 GATEWAY = {"ANTHROPIC_AUTH_TOKEN": TOKEN, "ANTHROPIC_CUSTOM_HEADERS": f"X-Team: shop\nX-Gate: Key {HEADER}"}
@@ -31,7 +31,7 @@ def bedrock(core, api, tmp_path):
 
 
 def kept(core):
-    return b"".join(file.read_bytes() for file in core.home.path.rglob("*") if file.is_file()).decode(errors="replace")
+    return b"".join(files_in(core.home.path).values()).decode(errors="replace")
 
 
 def test_a_gateway_gets_its_token_and_headers_and_nothing_else_does(core, api, system_keyring):

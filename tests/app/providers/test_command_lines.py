@@ -6,7 +6,7 @@ from contextlib import suppress
 import psutil
 
 from tests.fixtures.anthropic_api import use
-from tests.fixtures.environment import KEY
+from tests.fixtures.environment import KEY, files_in
 
 
 def command_lines():
@@ -27,4 +27,4 @@ def test_a_run_shows_neither_its_notes_its_task_nor_a_key(core, api):
     assert "stream-json" in shown
     assert [each for each in ("Quixlor", "zebra", KEY, core.home.token()) if each in shown] == []
     assert "Quixlor" in json.dumps(api.requests[0]["system"])
-    assert not list(core.home.runs.rglob("instructions.md"))
+    assert "instructions.md" not in {path.name for path in files_in(core.home.runs)}

@@ -1,13 +1,13 @@
 """Hosts, keys, folders and MCP servers that the owner lets a run have, with the real Claude Code."""
 
 import json
-import os
 import sys
 
 import pytest
 
 from autoclawd.app.domain.errors import UserError
 from tests.fixtures.anthropic_api import AnthropicApi, use
+from tests.fixtures.environment import files_in
 
 SERVER = """
 import os
@@ -81,8 +81,7 @@ def test_the_users_mcp_server_is_listed_and_starts_only_by_grant_with_only_its_o
         "Claude Code",
         ["shop"],
     )
-    # Unlike `rglob`, this walk is not upset by a copy that is being removed.
-    assert not any("servers.json" in names for _, _, names in os.walk(core.home.runs))
+    assert "servers.json" not in {path.name for path in files_in(core.home.runs)}
 
 
 def test_our_tools_keep_a_run_to_its_own_project(core, api, shop):

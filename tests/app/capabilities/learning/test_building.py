@@ -7,7 +7,7 @@ import pytest
 from autoclawd.app.capabilities.learning.drafts import Faulty, draft_of, record_of, trigger_faults
 from autoclawd.app.domain.errors import UserError
 from tests.fixtures.chore import MANIFEST, SKILL, writes
-from tests.fixtures.environment import eventually
+from tests.fixtures.environment import eventually, files_in
 
 PATH = "skills/save-invoice/SKILL.md"
 
@@ -52,7 +52,7 @@ def test_a_build_that_fails_twice_keeps_the_recording_and_forgetting_reaches_it(
 
     counts = core.call("forget", matching="due to quillabrand", yes=True)
 
-    stored = (path.read_bytes() for path in core.home.path.rglob("*") if path.is_file())
+    stored = files_in(core.home.path).values()
     assert not any(b"Quillabrand" in content for content in stored)
     assert (counts["recorded_steps"], counts["tasks"]) == (1, 1)
     assert ([step.app for step in invoice.show().steps], invoice.show().phase) == (["Files"], "recorded")

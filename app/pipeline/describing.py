@@ -33,7 +33,9 @@ class Describer:
     def evidence(self, text: str) -> float:
         """The log-odds that these words gain, or lose, as work on one of the user's projects."""
         projects = self.placer.projects
-        naming = max((each.naming for each in mentions(text, projects)), default=Naming.WORDS)
+        # A name that is not said as the place of the work may be its subject, or ordinary words.
+        places = (each.naming for each in mentions(text, projects) if each.is_explicit or each.aside)
+        naming = max(places, default=Naming.WORDS)
         if naming >= Naming.PLACE:
             return NAMED_OUTRIGHT if naming is Naming.EXPLICIT else NAMED
         meaning = meaning_of(text)

@@ -21,8 +21,6 @@ _DISCUSSING = 2
 _IN_A_MEETING = 1.5
 # With no speakers named, it may as well be a talk or a chat.
 _MAY_BE_NO_MEETING = 0.7
-# So that in a discussion, nothing runs whose words speak against the project.
-_PLAINEST_JOB = 5
 _DOUBTFUL = (POSSIBLE + SHOWN) / 2
 _WORTH_WEIGHING = 0.05
 
@@ -64,7 +62,7 @@ def as_a_request(
         wording = min(wording, UNSURE)
     gained = evidence(about.text) if about.work is Work.CODE else 0
     # Words about one of the user's projects need no more caution in a meeting than anywhere else.
-    job = min(float(log_odds(about.names_a_job)), _PLAINEST_JOB) + gained - (caution if gained <= 0 else 0)
+    job = float(log_odds(about.names_a_job)) + gained - (caution if gained <= 0 else 0)
     discussing = max(about.chance_of_work(Work.STANDALONE), meaning.chance(Act.BUG_REPORT, Act.SUGGESTION))
     if about is not meaning:
         discussing = max(discussing, about.chance(Act.REMARK, Act.QUESTION, Act.BUG_REPORT) / 2)

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from autoclawd.app.domain.spoken_secrets import unfinished_without_secrets
+from tests.fixtures.environment import files_in
 
 TASK = "We need to add a health check endpoint to the shop project."
 

@@ -12,6 +12,7 @@ from autoclawd.app.domain.tasks import Mode, Task
 from autoclawd.app.domain.times.phrases import find_times, without_times
 from autoclawd.app.pipeline.meaning import Act, Meaning, Reaction, Relation, Role, Work, meaning_of, reaction_to
 from autoclawd.app.pipeline.meaning.titles import actions, command
+from autoclawd.app.pipeline.pauses import A_WORD
 from autoclawd.app.pipeline.spotting import TURNS_BEFORE
 from autoclawd.app.pipeline.talk import Sentence, conversation_before
 from autoclawd.app.pipeline.twins import gist, refers_to
@@ -23,6 +24,7 @@ HOLDING_BACK = (Relation.WITHDRAWS, Relation.DEFERS, Relation.CLAIMS, Relation.D
 CHANGING = (Relation.CORRECTS, Relation.MOVES, Relation.REPLACES)
 # From these chances a relation is acted on. Below them, and from `_UNEASY`, the task asks.
 _LIKELY, _SURE, _UNEASY, _UNEASY_FROM_AFAR = 0.6, 0.9, 0.3, 0.75
+_NEW_THOUGHT = timedelta(seconds=5)
 _LATELY, _DISCUSSION_WORDS = timedelta(minutes=1), 70
 _CLOSING = {Act.FINISHED: Relation.FINISHED, Act.RETRACTION: Relation.WITHDRAWS}
 
@@ -76,6 +78,8 @@ def _of_the_last(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> Corr
     is_near = distance == 0 and (said is None or sentence.at - said.at < SAME_BREATH)
     is_direct_answer = is_near and (sentence.is_direct or not _is_amid_talk(talk, place, task))
     relation = _acted_on(reaction, meaning_of(sentence.text), is_near=is_direct_answer)
+    if relation in (Relation.CONTINUES, Relation.CORRECTS, Relation.DOUBTS) and said and _begins_anew(sentence, said):
+        return None
     if relation is None and _says_it_again(reaction, task, sentence):
         relation = Relation.CONTINUES
     if task.unclear_time and is_near and relation not in HOLDING_BACK and _is_only_a_time(sentence.text):
@@ -125,6 +129,17 @@ def _acted_on(reaction: Reaction, meaning: Meaning, *, is_near: bool) -> Relatio
     if reaction.chance(Relation.CONTINUES, Relation.COMPLETES) >= (_SURE if is_whole_request else enough):
         return Relation.CONTINUES
     return Relation.APPROVES if is_near and reaction.chance(Relation.APPROVES) >= _SURE else None
+
+
+def _begins_anew(sentence: Sentence, said: Sentence) -> bool:
+    """After a pause, words that are a task by themselves are the next one, though they may read as more of this."""
+    meaning = meaning_of(sentence.text)
+    pause = sentence.at - said.at - A_WORD * len(said.text.split())
+    is_a_task = meaning.chance(Act.REQUEST, Act.BUG_REPORT, Act.UNFINISHED) > _UNEASY
+    has_its_own_subject = meaning.span(Role.TOPIC, Role.DO, Role.ING, Role.THING) and not meaning.lacks_object
+    has_its_own_subject = has_its_own_subject or meaning.act is Act.UNFINISHED
+    is_added = bool(meaning.words) and meaning.words[0].text in ("also", "and", "plus")
+    return pause > _NEW_THOUGHT and is_a_task and bool(has_its_own_subject) and not is_added
 
 
 def _says_it_again(reaction: Reaction, task: Task, sentence: Sentence) -> bool:

@@ -41,6 +41,9 @@ def _completes(first: Sentence, second: Sentence) -> bool:
     # "Exactly..." trails off, but begins nothing.
     if len(meaning.words) < _FEWEST_WORDS and not meaning.span(Role.DO) and meaning.states_a_task < _WORTH_ASKING / 2:
         return False
+    following = meaning_of(second.text)
+    if meaning.act is not Act.UNFINISHED and following.span(Role.TOPIC) and following.states_a_task > _LIKELY_IF_WHOLE:
+        return False
     least = _LIKELY if meaning.act is Act.UNFINISHED else _LIKELY_IF_WHOLE
     return reaction_to(first.text, second.text).chance(Relation.COMPLETES) >= least
 

@@ -105,6 +105,13 @@ def test_yes_do_it_makes_a_request_of_a_suggestion(hear):
     ]
 
 
+def test_after_a_pause_a_whole_request_is_the_next_task(core, shop):
+    core.call("projects_pin", project="shop")
+    core.overhear("We need to trim the spaces from product names.", run=False, minutes_ago=0.25)
+    core.overhear("The stock export should include the prices.", run=False)
+    assert [len(task.evidence) for task in core.call("tasks_list")] == [1, 1]
+
+
 def test_one_push_to_talk_hold_is_one_request_whole(core, shop):
     said = "This is for the winter sale. Add a countdown to the shop project. Log each view. Ines has the artwork."
     [task] = core.overhear(said, origin="owner", run=False)

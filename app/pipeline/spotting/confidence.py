@@ -34,7 +34,8 @@ def confidences(
     """
     context, weights = Context(turns, meanings), _meeting_weights()
     found, in_company = [], context.is_a_meeting()
-    handing_out = context.handing_out(weights) - _MAY_BE_NO_MEETING * np.logical_not(in_company)
+    handing_out = context.handing_out(weights)
+    handing_out[np.logical_not(in_company)] -= _MAY_BE_NO_MEETING
     in_meetings = banded(handing_out, weights["edges"]).clip(max=UNSURE)
     for place, (busyness, is_in_a_scene) in enumerate(zip(context.busyness(), context.is_in_a_scene(), strict=True)):
         meaning = meanings[place]

@@ -42,7 +42,8 @@ class Context:
 
     def is_a_meeting(self) -> list[bool]:
         """Whether a transcript names another speaker in the turns around each line."""
-        places, nearness = (np.concatenate(sides) for sides in zip(self._before, self._after, strict=True))
+        places = np.concatenate([self._before[0], self._after[0]])
+        nearness = np.concatenate([self._before[1], self._after[1]])
         others = (self._speakers[places] != self._speakers) & (self._speakers[places] != "") & (nearness > _LATELY)
         return list(others.any(0))
 

@@ -15,14 +15,14 @@ if TYPE_CHECKING:
     from autoclawd.app.domain.capabilities import Capability
     from autoclawd.app.domain.cards import Card
     from autoclawd.app.domain.hearing import HearingStatus
-    from autoclawd.app.domain.learning import Habit
     from autoclawd.app.domain.observations import Observation
-    from autoclawd.app.domain.routines import Replay
-    from autoclawd.app.domain.runs import Activity
-    from autoclawd.app.domain.screen import ScreenStatus, View
+    from autoclawd.app.domain.runs import RunActivity
+    from autoclawd.app.domain.screen import ScreenStatus, ScreenView
     from autoclawd.app.domain.tasks import Task
-    from autoclawd.app.domain.threads import Exchange
-    from autoclawd.app.domain.webapps import WebApp
+    from autoclawd.app.features.assistant.values.threads import Exchange
+    from autoclawd.app.features.learning.values import Habit
+    from autoclawd.app.features.webapps.values.routines import Replay
+    from autoclawd.app.features.webapps.values.webapps import WebApp
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class ReminderFired(Event):
 @dataclass(frozen=True)
 class RunProgressed(Event):
     task_id: str
-    activity: Activity
+    activity: RunActivity
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class CanvasSet(Event):
 class ScreenSeen(Event):
     """The screen shows something else. With no `view`, nothing may be read: it is off, locked or excluded."""
 
-    view: View | None
+    view: ScreenView | None
 
 
 @dataclass(frozen=True)

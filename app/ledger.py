@@ -6,14 +6,14 @@ from datetime import datetime, time, timedelta
 from sqlmodel import col, func, select
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.spending import Departure, Errand, Spending, SpendingReport
+from autoclawd.app.domain.spending import OutboundRequest, Spending, SpendingPurpose, SpendingReport
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.settings.runs import RunProvider
 from autoclawd.app.storage import spending
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.storage.tables.books import LedgerRow
+from autoclawd.app.storage.tables.ledger import LedgerRow
 
 # Less than this buys nothing, and Claude Code would still send a first request.
 SMALLEST_USD = 0.01
@@ -54,10 +54,10 @@ class Ledger:
     def report(self, days: int) -> SpendingReport:
         return spending.report(self._database, _midnight(now(), days - 1), self.spending(now()))
 
-    def departures(self, days: int) -> list[Departure]:
+    def departures(self, days: int) -> list[OutboundRequest]:
         return [each for each, _ in spending.departures(self._database, _midnight(now(), days - 1))]
 
-    def note(self, task: Task, purpose: Errand, destination: str) -> None:
+    def note(self, task: Task, purpose: SpendingPurpose, destination: str) -> None:
         """Something that a run sent for free, or whose cost is part of the run's."""
         row = LedgerRow(at=now(), purpose=purpose, destination=destination, reserved_usd=0, cost_usd=0)
         row.task_id, row.project_id = task.id, task.project_id
@@ -85,7 +85,7 @@ class Ledger:
         with self._database.write() as session:
             row = LedgerRow(
                 at=now(),
-                purpose=Errand.RUN,
+                purpose=SpendingPurpose.RUN,
                 destination=destination,
                 task_id=task.id,
                 project_id=task.project_id,
@@ -104,9 +104,11 @@ class Ledger:
                 raise TooOften(f"The limit of {most_an_hour} requests an hour is reached. Try again later.")
             if usd and usd > today.free_usd:
                 raise OverBudget(f"Today's cap of ${today.cap_usd:.2f} is spent or reserved. Raise budget.day_usd.")
-            if usd and purpose == Errand.GUEST:
+            if usd and purpose == SpendingPurpose.GUEST:
                 self._require_for_guests(usd)
-            session.add(row := LedgerRow(at=now(), purpose=Errand(purpose), destination=destination, reserved_usd=usd))
+            session.add(
+                row := LedgerRow(at=now(), purpose=SpendingPurpose(purpose), destination=destination, reserved_usd=usd)
+            )
             session.flush()
             assert row.id is not None
             return Reservation(row.id, usd)
@@ -125,6 +127,8 @@ class Ledger:
     def _require_for_guests(self, usd: float) -> None:
         spent = select(func.total(func.coalesce(LedgerRow.cost_usd, LedgerRow.reserved_usd)))
         with self._database.read() as session:
-            used = session.exec(spent.where(LedgerRow.at >= _midnight(now()), LedgerRow.purpose == Errand.GUEST)).one()
+            used = session.exec(
+                spent.where(LedgerRow.at >= _midnight(now()), LedgerRow.purpose == SpendingPurpose.GUEST)
+            ).one()
         if used + usd > (cap := self._settings.current.budget.guest_usd):
             raise OverBudget(f"Today's cap of ${cap:.2f} for guests is spent or reserved. Raise budget.guest_usd.")

@@ -49,13 +49,13 @@ def once(build: Callable[[], T]) -> Callable[[], T]:
 
 
 @dataclass
-class Turn:
+class LoopTurn:
     """One pass of a loop. The next comes with the alarm, or after `next_in` seconds if the pass sets that."""
 
     next_in: float | None = None
 
 
-def turns(alarm: threading.Event, stop: threading.Event) -> Iterator[Turn]:
+def turns(alarm: threading.Event, stop: threading.Event) -> Iterator[LoopTurn]:
     """One turn at once, and another whenever the alarm is raised, until `stop` is set.
 
     Whoever sets `stop` raises the alarm afterwards. The order of these lines is what keeps either from being missed.
@@ -64,7 +64,7 @@ def turns(alarm: threading.Event, stop: threading.Event) -> Iterator[Turn]:
         alarm.clear()
         if stop.is_set():
             return
-        turn = Turn()
+        turn = LoopTurn()
         yield turn
         # A loop within the turn may have lowered the alarm.
         if stop.is_set():

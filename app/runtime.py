@@ -16,7 +16,7 @@ from autoclawd.app.actions.context import Context
 from autoclawd.app.assembly import assemble
 from autoclawd.app.assembly.ground import Ground
 from autoclawd.app.events import Bus, Event, HealthChanged, Publish, StopRequested
-from autoclawd.app.hearing.sound import Sound
+from autoclawd.app.hearing.sound import SoundDevices
 from autoclawd.app.loops import AsyncThread, Joinable, Loop, Spawn, spawn_thread, supervise
 from autoclawd.app.registry import Registry
 from autoclawd.app.storage.database import Database
@@ -47,7 +47,7 @@ class Runtime:
         bus: Bus | None = None,
         environment: Mapping[str, str] = os.environ,
         platform: Platform | None = None,
-        sound: Sound | None = None,
+        sound: SoundDevices | None = None,
     ) -> None:
         self.bus = bus or Bus()
         self._stop = threading.Event()
@@ -65,7 +65,7 @@ class Runtime:
             database = Database(home.database, self.bus.publish)
             stack.callback(database.close)
             platform = platform or this_platform()
-            sound = stack.enter_context(closing(sound or Sound(platform)))
+            sound = stack.enter_context(closing(sound or SoundDevices(platform)))
             ground = Ground(
                 home=home,
                 settings=settings,

@@ -15,7 +15,7 @@ import numpy as np
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.sound import InputDevice
-from autoclawd.app.hearing.sound import Sound
+from autoclawd.app.hearing.sound import SoundDevices
 from autoclawd.app.system.platform import this_platform
 from autoclawd.ui.desktop import run_desktop
 from tests.fixtures import speech
@@ -53,7 +53,7 @@ SCRIPT = [
 ]
 
 
-class ScriptedSound(Sound):
+class ScriptedSound(SoundDevices):
     """A quiet room in which the sentence is said once, in real time."""
 
     def __init__(self):

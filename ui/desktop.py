@@ -28,17 +28,17 @@ from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.theme import follow_theme, wear_theme
 from autoclawd.ui.native.platform import this_desktop
 from autoclawd.ui.state import AppState
-from autoclawd.ui.windows import Windows
+from autoclawd.ui.windows import AppWindows
 from autoclawd.ui.worker import Worker
 
 if TYPE_CHECKING:
-    from autoclawd.app.hearing.sound import Sound
+    from autoclawd.app.hearing.sound import SoundDevices
     from autoclawd.app.runtime import Runtime
 
 log = logging.getLogger(__name__)
 
 
-def run_desktop(*, sound: "Sound | None" = None, banner: str = "") -> int:
+def run_desktop(*, sound: "SoundDevices | None" = None, banner: str = "") -> int:
     """`sound` stands in for the real devices, and `banner` says so on the pill and the dashboard."""
     if problem := this_platform().display_problem():
         raise UserError(problem)
@@ -79,13 +79,13 @@ def _application() -> QApplication:
     return application
 
 
-def _run(sound: "Sound | None", banner: str) -> None:
+def _run(sound: "SoundDevices | None", banner: str) -> None:
     home = Home.open()
     lock = claim(home, lambda holder: holder.is_app)
     if isinstance(lock, Instance):
-        from autoclawd.app.server.client import Client
+        from autoclawd.app.server.client import ServerClient
 
-        Client(lock, home.token()).call("dashboard", {})
+        ServerClient(lock, home.token()).call("dashboard", {})
         print(f"AutoClawd is already running for {home.path}, as process {lock.pid}.", file=sys.stderr)
         return
     with ExitStack() as stack:
@@ -93,7 +93,7 @@ def _run(sound: "Sound | None", banner: str) -> None:
         _show(home, stack, sound, banner)
 
 
-def _show(home: Home, stack: ExitStack, sound: "Sound | None", banner: str) -> None:
+def _show(home: Home, stack: ExitStack, sound: "SoundDevices | None", banner: str) -> None:
     bus, desktop = Bus(), this_desktop()
     settings = SettingsFile(home.settings, os.environ, bus.publish).current
     application = _application()
@@ -122,7 +122,7 @@ def _show(home: Home, stack: ExitStack, sound: "Sound | None", banner: str) -> N
             registry.set_exception(error)
             bridge.post(lambda: application.exit(1))
 
-    windows = Windows(home, state, bridge, desktop, banner)
+    windows = AppWindows(home, state, bridge, desktop, banner)
     application.processEvents()
     opener = Worker("start", open_core)
     QTimer.singleShot(0, windows.finish_starting)

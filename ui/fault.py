@@ -11,7 +11,7 @@ from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.lock import alone_in
 from autoclawd.app.storage.repair import repair
 from autoclawd.ui.glass.controls import button
-from autoclawd.ui.glass.labels import Label, Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.tokens import HEADING, Tone
 
@@ -26,7 +26,7 @@ class FaultWindow(QDialog):
         super().__init__()
         self.setWindowTitle("AutoClawd cannot start")
         self.setFixedWidth(_WIDTH)
-        self._title = Line("AutoClawd cannot start", size=HEADING, bold=True)
+        self._title = ElidedLabel("AutoClawd cannot start", size=HEADING, bold=True)
         self._cause, self._note = Notice(), Label(tone=Tone.SECONDARY)
         self._repair, self._again = button("Repair", self._mend), button("Start again", self.accept, "primary")
         showing = button("Show the folder", self._show_folder, "link")

@@ -8,15 +8,15 @@ from autoclawd.app.domain.hotkeys import Chord
 from autoclawd.app.settings.desktop import HotkeySettings
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.native import hotkeys
-from autoclawd.ui.native.platform import Desktop
+from autoclawd.ui.native.platform import WindowSystem
 from autoclawd.ui.state import AppState
-from autoclawd.ui.tray import Doors
+from autoclawd.ui.tray import MenuCommands
 
 
-class Hotkeys:
+class HotkeyBindings:
     """They are first bound when the core answers with the settings, by when the pill is on the screen."""
 
-    def __init__(self, state: AppState, bridge: Bridge, desktop: Desktop, doors: Doors) -> None:
+    def __init__(self, state: AppState, bridge: Bridge, desktop: WindowSystem, doors: MenuCommands) -> None:
         self._state, self._bridge, self._desktop, self._doors = state, bridge, desktop, doors
         self._chords: dict[str, Chord] = {}
         self._bound: hotkeys.Hotkeys | None = None

@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from autoclawd.app import events
 from autoclawd.app.actions.app import status
-from autoclawd.app.actions.cards import cards_list
 from autoclawd.app.actions.grants import grants_list
 from autoclawd.app.actions.ledger import tasks_unattended
 from autoclawd.app.actions.projects import projects_list
@@ -18,15 +17,16 @@ from autoclawd.app.actions.tasks import tasks_list
 from autoclawd.app.domain.cards import Card
 from autoclawd.app.domain.grants import Grant
 from autoclawd.app.domain.hearing import HearingState, HearingStatus
-from autoclawd.app.domain.lifecycle import CLOSED, Status
+from autoclawd.app.domain.lifecycle import CLOSED, TaskStatus
 from autoclawd.app.domain.observations import Observation, Source
 from autoclawd.app.domain.projects import Project
-from autoclawd.app.domain.runs import Activity, ActivityKind
+from autoclawd.app.domain.runs import ActivityKind, RunActivity
 from autoclawd.app.domain.screen import SCREEN_OFF, ScreenState
-from autoclawd.app.domain.spending import Spending, Unattended
+from autoclawd.app.domain.spending import Spending, UnattendedCounts
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.status import AppStatus
-from autoclawd.app.domain.tasks import Mode, Task
+from autoclawd.app.domain.tasks import Task, TaskMode
+from autoclawd.app.features.assistant.actions.cards import cards_list
 from autoclawd.app.settings import DECLARATIONS, Settings
 from autoclawd.ui.bridge import Bridge
 
@@ -36,7 +36,7 @@ NOTE_MS = 1500
 BURST_MS = 30
 
 
-class Group(StrEnum):
+class TaskGroup(StrEnum):
     NEEDS_YOU = "Needs you"
     RUNNING = "Running"
     FOR_YOU = "For you"
@@ -44,19 +44,19 @@ class Group(StrEnum):
     FINISHED = "Finished"
 
 
-def group_of(task: Task) -> Group:
-    if task.status is Status.POSSIBLE:
-        return Group.DIGEST
+def group_of(task: Task) -> TaskGroup:
+    if task.status is TaskStatus.POSSIBLE:
+        return TaskGroup.DIGEST
     if not task.status.is_open:
-        return Group.FINISHED
+        return TaskGroup.FINISHED
     if task.status.is_active or task.starts_at:
-        return Group.RUNNING
-    is_a_todo = task.mode is Mode.USER and not task.unclear_time
-    return Group.FOR_YOU if is_a_todo or task.is_for_later else Group.NEEDS_YOU
+        return TaskGroup.RUNNING
+    is_a_todo = task.mode is TaskMode.USER and not task.unclear_time
+    return TaskGroup.FOR_YOU if is_a_todo or task.is_for_later else TaskGroup.NEEDS_YOU
 
 
 @dataclass(frozen=True)
-class Line:
+class TranscriptLine:
     text: str
     is_clean: bool
     is_from_system_audio: bool
@@ -88,10 +88,10 @@ class AppState(QObject):
         self.hearing = HearingStatus(HearingState.STARTING, "Starting")
         self.screen = SCREEN_OFF
         self.is_presenting = False
-        self.lines: dict[str, Line] = {}
+        self.lines: dict[str, TranscriptLine] = {}
         self.partial = ""
         self.tasks: dict[str, Task] = {}
-        self.groups: dict[Group, dict[str, Task]] = {group: {} for group in Group}
+        self.groups: dict[TaskGroup, dict[str, Task]] = {group: {} for group in TaskGroup}
         self._has_history = False
         self.steps: dict[str, str] = {}
         # By task, the moment of each reminder that has fired and is not answered.
@@ -105,7 +105,7 @@ class AppState(QObject):
         self.grants: list[Grant] = []
         self.settings = {key: Setting(key, each.value_in(settings), None) for key, each in DECLARATIONS.items()}
         self.spending: Spending | None = None
-        self.unattended = Unattended(finished=0, without_click=0)
+        self.unattended = UnattendedCounts(finished=0, without_click=0)
         self.problems: dict[str, str] = {}
         self.hotkey_problem: str | None = None
         # Many changes in a burst, as from an import, make one refresh.
@@ -127,11 +127,11 @@ class AppState(QObject):
     def setting(self, key: str) -> Any:
         return self.settings[key].value
 
-    def status_of(self, id: str) -> Status | None:
+    def status_of(self, id: str) -> TaskStatus | None:
         """None for a task that has been forgotten."""
         return self.tasks[id].status if id in self.tasks else None
 
-    def count(self, group: Group) -> int:
+    def count(self, group: TaskGroup) -> int:
         return len(self.groups[group])
 
     @property
@@ -211,7 +211,7 @@ class AppState(QObject):
     def _forget(self) -> None:
         """Nothing says what went, so all is dropped, and what is left is loaded again."""
         self.lines, self.partial, self.tasks, self.steps, self._has_history = {}, "", {}, {}, False
-        self.groups, fired, self.reminders = {group: {} for group in Group}, self.reminders, {}
+        self.groups, fired, self.reminders = {group: {} for group in TaskGroup}, self.reminders, {}
         for signal in (self.forgotten, self.tasks_changed, self.transcript_changed, self.pipeline_moved):
             signal.emit()
         self._load_tasks(fired)
@@ -224,11 +224,11 @@ class AppState(QObject):
             self.reminders |= {id: at for id, at in (fired or {}).items() if id in self.tasks}
             self.reminders_changed.emit()
 
-        self._bridge.call(tasks_list, status=[each for each in Status if each.is_open]).then(take)
+        self._bridge.call(tasks_list, status=[each for each in TaskStatus if each.is_open]).then(take)
         self._bridge.call(tasks_list, status=list(CLOSED), limit=CLOSED_TASKS_SHOWN).then(self._add_tasks)
 
     def _show(self, utterance: Observation, *, is_clean: bool) -> None:
-        self.lines[utterance.id] = Line(utterance.text, is_clean, utterance.source is Source.SYSTEM_AUDIO)
+        self.lines[utterance.id] = TranscriptLine(utterance.text, is_clean, utterance.source is Source.SYSTEM_AUDIO)
         if len(self.lines) > LINES_KEPT:
             del self.lines[next(iter(self.lines))]
         self.transcript_changed.emit()
@@ -246,7 +246,7 @@ class AppState(QObject):
         if before:
             del self.groups[group_of(before)][task.id]
         self._file(task)
-        if task.status is not Status.RUNNING:
+        if task.status is not TaskStatus.RUNNING:
             self.steps.pop(task.id, None)
         if task.runs:
             self._status_due.start()
@@ -259,7 +259,7 @@ class AppState(QObject):
     def _file(self, task: Task) -> None:
         self.tasks[task.id] = self.groups[group_of(task)][task.id] = task
 
-    def _note_step(self, id: str, activity: Activity) -> None:
+    def _note_step(self, id: str, activity: RunActivity) -> None:
         if activity.kind is ActivityKind.SAID:
             self.steps.pop(id, None)
         elif activity.kind is not ActivityKind.OUTPUT:
@@ -270,7 +270,7 @@ class AppState(QObject):
         self.steps_changed.emit()
         self.run_progressed.emit(id, activity)
 
-    def _drop_step(self, id: str, activity: Activity) -> None:
+    def _drop_step(self, id: str, activity: RunActivity) -> None:
         if self.steps.get(id) == activity.text:
             del self.steps[id]
             self.steps_changed.emit()
@@ -307,7 +307,7 @@ class AppState(QObject):
             self.spending, self.problems = now.spending, now.problems
             self.status_changed.emit()
 
-        def count(unattended: Unattended) -> None:
+        def count(unattended: UnattendedCounts) -> None:
             self.unattended = unattended
             self._bridge.call(status).then(take)
 

@@ -8,25 +8,25 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from autoclawd.app.actions import hearing
 from autoclawd.app.actions.archive import memory_offer_forgetting
-from autoclawd.app.actions.judgement import tasks_make
-from autoclawd.app.actions.learning import learn_start, learn_stop
+from autoclawd.app.actions.digest import tasks_make
 from autoclawd.app.actions.screen import screen_on
 from autoclawd.app.actions.settings import settings_set
 from autoclawd.app.domain.hearing import HearingMode, HearingState
 from autoclawd.app.domain.sound import InputDevice
+from autoclawd.app.features.learning.actions.learning import learn_start, learn_stop
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.icons import icon
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.pins import fill_with_pins
 from autoclawd.ui.glass.tokens import Tone, colour
 from autoclawd.ui.glass.wording import counted
-from autoclawd.ui.state import AppState, Group
+from autoclawd.ui.state import AppState, TaskGroup
 
 _PAUSES = {"For 15 minutes": 15, "For an hour": 60, "Until resumed": None}
 
 
 @dataclass(frozen=True, kw_only=True)
-class Doors:
+class MenuCommands:
     """What the menu can do to the windows."""
 
     is_pill_shown: Callable[[], bool]
@@ -40,10 +40,10 @@ class Doors:
     quit: Callable[[], object]
 
 
-class Menu(Popup):
+class AppMenu(Popup):
     """Filled each time that it opens, so that it is never out of date."""
 
-    def __init__(self, state: AppState, bridge: Bridge, doors: Doors) -> None:
+    def __init__(self, state: AppState, bridge: Bridge, doors: MenuCommands) -> None:
         super().__init__()
         self._state, self._bridge, self._doors = state, bridge, doors
         self._pauses, self._microphones, self._modes = (Popup(title, self) for title in ("Pause", "Microphone", "Mode"))
@@ -85,7 +85,7 @@ class Menu(Popup):
         self.entry("Clear the transcript", partial(call, hearing.hearing_clear)).setEnabled(bool(state.lines))
         self.entry("Forget the last 10 minutes…", partial(call, memory_offer_forgetting, 10))
         self.addSeparator()
-        waiting = state.count(Group.NEEDS_YOU)
+        waiting = state.count(TaskGroup.NEEDS_YOU)
         text = f"{counted(waiting, 'task')} waiting" if waiting else "No tasks waiting"
         self.entry(text, doors.open_inbox).setEnabled(waiting > 0)
         self.entry("Type a task…", doors.type_task)

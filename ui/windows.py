@@ -7,12 +7,10 @@ from PySide6.QtCore import QRect, QSettings
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from autoclawd.app.actions.answers import answers_on_pill
-from autoclawd.app.actions.learning import learn_tell
 from autoclawd.app.actions.pill import pill_shows
 from autoclawd.app.actions.settings import settings_set
 from autoclawd.app.actions.tasks import tasks_add
 from autoclawd.app.domain.cards import Card
-from autoclawd.app.domain.routines import Outcome
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import (
     CapabilityOffered,
@@ -28,36 +26,38 @@ from autoclawd.app.events import (
     SetupRequested,
     StoryRequested,
 )
+from autoclawd.app.features.learning.actions.learning import learn_tell
+from autoclawd.app.features.webapps.values.routines import ReplayOutcome
 from autoclawd.app.storage.home import Home
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.icons import icon
 from autoclawd.ui.glass.sources import opener
 from autoclawd.ui.glass.tokens import Tone, colour
-from autoclawd.ui.hotkeys import Hotkeys
-from autoclawd.ui.native.platform import Desktop
+from autoclawd.ui.hotkeys import HotkeyBindings
+from autoclawd.ui.native.platform import WindowSystem
 from autoclawd.ui.pill.answer import PillAnswer
 from autoclawd.ui.pill.placement import inside, room_around
 from autoclawd.ui.pill.text_box import TextBox
 from autoclawd.ui.pill.window import Pill
 from autoclawd.ui.state import AppState
 from autoclawd.ui.toast.suggestion import offer_of, offer_to_build, offer_to_learn
-from autoclawd.ui.toast.window import Doubt, Toasts
-from autoclawd.ui.tray import Doors, Menu, Tray
+from autoclawd.ui.toast.window import Toasts, UncertainOutcome
+from autoclawd.ui.tray import AppMenu, MenuCommands, Tray
 
 if TYPE_CHECKING:
     from autoclawd.ui.dashboard.window import Dashboard
     from autoclawd.ui.setup.window import SetupWindow
 
 
-class Windows:
-    def __init__(self, home: Home, state: AppState, bridge: Bridge, desktop: Desktop, banner: str) -> None:
+class AppWindows:
+    def __init__(self, home: Home, state: AppState, bridge: Bridge, desktop: WindowSystem, banner: str) -> None:
         self._state, self._bridge, self._desktop, self._banner = state, bridge, desktop, banner
         self._memory = QSettings(str(home.windows), QSettings.Format.IniFormat)
         self._dashboard: Dashboard | None = None
         self._on_show: list[str] | None = None
         QApplication.setWindowIcon(icon(None, colour(Tone.ACCENT)))
         mend_hearing = partial(self.open_page, "Settings/Hearing")
-        self._doors = Doors(
+        self._doors = MenuCommands(
             is_pill_shown=lambda: self._pill.isVisible(),
             show_pill=self._show_pill,
             open_inbox=partial(self.open_page, "Inbox"),
@@ -68,7 +68,7 @@ class Windows:
             type_question=lambda: self._question_box.open(),
             quit=lambda: QApplication.exit(0),
         )
-        self._menu = Menu(state, bridge, self._doors)
+        self._menu = AppMenu(state, bridge, self._doors)
         open_hit = opener(self.open_page, self.open_task)
         answer = PillAnswer(bridge, open_hit, lambda id: self.open_page(f"Search/{id}"), self.open_task)
         self._pill = Pill(
@@ -76,7 +76,7 @@ class Windows:
         )
         self._pill.clicked.connect(self._doors.open_inbox)
         self._pill.show()
-        self._hotkeys = Hotkeys(state, bridge, desktop, self._doors)
+        self._hotkeys = HotkeyBindings(state, bridge, desktop, self._doors)
         bridge.happened.connect(self._notice)
 
     def finish_starting(self) -> None:
@@ -175,7 +175,9 @@ class Windows:
         elif isinstance(event, ReplayChanged) and event.replay.status.is_trouble:
             if not (self._dashboard and self._dashboard.isActiveWindow()):
                 message = f"{event.replay.routine}. {event.replay.reason}"
-                self._toasts.tell(Doubt(message) if event.replay.status is Outcome.UNCONFIRMED else message)
+                self._toasts.tell(
+                    UncertainOutcome(message) if event.replay.status is ReplayOutcome.UNCONFIRMED else message
+                )
         elif isinstance(event, HealthChanged) and event.part == "database" and event.problem:
             # Until it is mended, nothing that is said can be kept, and a mark on the pill is too quiet for that.
             self._toasts.tell(event.problem)

@@ -12,12 +12,12 @@ from typing import Any
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.cards import Card
 from autoclawd.app.domain.errors import NotFound
-from autoclawd.app.domain.routines import Move, Replay, Routine, Step
 from autoclawd.app.domain.schedules import Schedulable, Schedule
 from autoclawd.app.domain.text import plain
-from autoclawd.app.domain.webapps import WebApp
-from autoclawd.app.domain.workflow_runs import WorkflowRun
-from autoclawd.app.domain.workflows import StepKind
+from autoclawd.app.features.webapps.values.routines import Replay, Routine, RoutineStep, StepAction
+from autoclawd.app.features.webapps.values.webapps import WebApp
+from autoclawd.app.features.workflows.values.runs import WorkflowRun
+from autoclawd.app.features.workflows.values.workflows import WorkflowStepKind
 
 _QUOTED = re.compile(r"“[^“]*(”|$)")
 _WITHHELD = "It did not succeed. The reason may quote a page that agents may not see, and the owner can read it."
@@ -34,7 +34,7 @@ def shown_to_agent(context: Context, result: Any) -> Any:
             return replace(
                 result,
                 url=_masked(result.url, _typed_in(result)),
-                steps=tuple(Step(type=step.type) for step in result.steps),
+                steps=tuple(RoutineStep(type=step.type) for step in result.steps),
                 inputs=dict.fromkeys(result.inputs, ""),
                 last_replay=shown_to_agent(context, result.last_replay),
             )
@@ -49,12 +49,12 @@ def shown_to_agent(context: Context, result: Any) -> Any:
         case WorkflowRun():
             steps = tuple(
                 replace(each, reason=_reason_of(context, each.started, each.reason))
-                if each.kind is StepKind.ROUTINE
+                if each.kind is WorkflowStepKind.ROUTINE
                 else each
                 for each in result.steps
             )
             current = steps[result.step - 1]
-            is_routine = current.kind is StepKind.ROUTINE
+            is_routine = current.kind is WorkflowStepKind.ROUTINE
             reason = _reason_of(context, current.started, result.reason) if is_routine else result.reason
             return replace(result, steps=steps, reason=_without_typed(context, reason, result.inputs.values()))
         case Schedule() if result.job.kind is Schedulable.ROUTINE:
@@ -81,7 +81,7 @@ def _reason_of(context: Context, replay_id: str | None, reason: str) -> str:
 def _typed_in(routine: Routine) -> Iterator[str]:
     for step in routine.steps:
         yield from (step.answer, *step.files)
-        if step.type in (Move.TYPE, Move.CHOOSE):
+        if step.type in (StepAction.TYPE, StepAction.CHOOSE):
             yield step.text
     if routine.last_replay:
         yield from routine.last_replay.inputs.values()

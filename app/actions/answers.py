@@ -27,11 +27,11 @@ def ask(
     kind: HitKind | None = None,
 ) -> Answer:
     """Answer a question from what is remembered, with sources. With no model, quote the best passages."""
-    from autoclawd.app.memory.answering import HITS, Question
+    from autoclawd.app.memory.answering import HITS, MemoryQuestion
 
     text = plain(checked_text(question, "The question"))
     find = partial(search.search.function, context, text, HITS, when=when, project=project, person=person, kind=kind)
-    return context.answerer.answer(Question(text=text, origin=context.origin, find=find))
+    return context.answerer.answer(MemoryQuestion(text=text, origin=context.origin, find=find))
 
 
 @action(needs=Right.RUN)

@@ -10,13 +10,13 @@ from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.forgetting import (
     Everything,
+    ForgetPreview,
+    ForgetRequest,
     OneConversation,
     OneObservation,
     Phrase,
-    Preview,
     Restored,
     Span,
-    Wish,
     length_of,
 )
 from autoclawd.app.domain.limits import checked_text
@@ -46,7 +46,7 @@ def _wish(
     conversation: str | None,
     observation: str | None,
     all: bool,
-) -> Wish:
+) -> ForgetRequest:
     given = [each for each in (matching, last, since, conversation, observation, all or None) if each is not None]
     if len(given) != 1 or (until and not since):
         raise UserError(
@@ -76,7 +76,7 @@ def memory_preview(
     all: All = False,
     offset: Offset = 0,
     limit: Limit = 1000,
-) -> Preview:
+) -> ForgetPreview:
     """Show what `forget` would erase, newest first, what it would leave, and what has already left this machine."""
     wish = _wish(context, matching, last, since, until, conversation, observation, all)
     context.memory().pages.sync()

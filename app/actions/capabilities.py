@@ -7,7 +7,7 @@ from pydantic import Field
 from autoclawd.app.actions.context import Context
 from autoclawd.app.actions.recipes import After, Digest, Files, FreeText, InProject, Inputs, Limit, start
 from autoclawd.app.domain.capabilities import Capability
-from autoclawd.app.domain.recipes import Kind
+from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.schedules import Schedulable
 from autoclawd.app.domain.tasks import Task
@@ -43,7 +43,7 @@ def capabilities_run(
     after: After = None,
 ) -> Task:
     """Run a capability as a contained task, under its own grants."""
-    return start(parts, Kind.CAPABILITY, slug, inputs, context, project, files, after)
+    return start(parts, RecipeKind.CAPABILITY, slug, inputs, context, project, files, after)
 
 
 @action(needs=Right.CONFIGURE)
@@ -65,7 +65,7 @@ def capabilities_revoke(context: Context, slug: str) -> Capability:
 @action(needs=Right.READ)
 def capabilities_history(context: Context, slug: str, limit: Limit = 50) -> list[Task]:
     """List the tasks that were started from a capability, newest first."""
-    return context.tasks.following(Kind.CAPABILITY, slug, limit)
+    return context.tasks.following(RecipeKind.CAPABILITY, slug, limit)
 
 
 @action(needs=Right.READ)
@@ -86,5 +86,5 @@ def capabilities_save(
 @action(needs=Right.CONFIGURE)
 def capabilities_remove(context: Context, slug: str) -> None:
     """Delete a capability and its grants. Its skills stay."""
-    context.capabilities().library.remove(Kind.CAPABILITY, slug)
+    context.capabilities().library.remove(RecipeKind.CAPABILITY, slug)
     context.schedules().remove_all(Schedulable.CAPABILITY, slug)

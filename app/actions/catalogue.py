@@ -8,13 +8,28 @@ from typing import Any
 from autoclawd.app.registry import Action
 
 _NOUNS = """talk search timeline world archive answers chat web cards tasks runs commits pill results todos learning
-    workflows schedules judgement capabilities offers skills secrets webapps pages routines projects
-    grants ledger hearing screen surroundings whatsapp settings setup app doctor""".split()
+    workflows schedules digest capabilities offers skills secrets webapps pages routines projects
+    grants ledger hearing screen places whatsapp settings setup app doctor""".split()
+
+_FEATURES = {
+    "chat": "assistant",
+    "web": "assistant",
+    "cards": "assistant",
+    "learning": "learning",
+    "workflows": "workflows",
+    "webapps": "webapps",
+    "pages": "webapps",
+    "routines": "webapps",
+    "places": "surroundings",
+    "whatsapp": "whatsapp",
+}
 
 
 @cache
 def _declared_in(noun: str) -> dict[str, Action[..., Any]]:
-    module = import_module(f"{__package__}.{noun}")
+    module = import_module(
+        f"autoclawd.app.features.{_FEATURES[noun]}.actions.{noun}" if noun in _FEATURES else f"{__package__}.{noun}"
+    )
     return {each.name: each for each in vars(module).values() if isinstance(each, Action)}
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from autoclawd.app.actions.context import Context
-from autoclawd.app.domain.commits import Preview
+from autoclawd.app.domain.commits import CommitPreview
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.tasks import Task
@@ -14,7 +14,7 @@ from autoclawd.app.registry import action
 
 
 @action(needs=Right.READ)
-def tasks_preview(context: Context, id: str) -> Preview:
+def tasks_preview(context: Context, id: str) -> CommitPreview:
     """Show how a diff stands to its project now: its conflicts, and what Commit and a push would do."""
     return context.workshop.delivery().preview(id)
 

@@ -10,24 +10,27 @@ from autoclawd.app.domain.errors import UserError
 
 if TYPE_CHECKING:
     from autoclawd.app.archive.parts import Archive
-    from autoclawd.app.assistant.parts import Assistant
-    from autoclawd.app.capabilities.learning.parts import Learning
     from autoclawd.app.capabilities.parts import Capabilities
-    from autoclawd.app.capabilities.workflows.parts import Workflows
     from autoclawd.app.domain.rights import Origin
     from autoclawd.app.events import Publish
-    from autoclawd.app.hearing.importer import Importer
+    from autoclawd.app.features.assistant.parts import Assistant
+    from autoclawd.app.features.learning.parts import Learning
+    from autoclawd.app.features.surroundings.watchers import SurroundingsWatchers
+    from autoclawd.app.features.webapps.service import WebAppService
+    from autoclawd.app.features.whatsapp.service import WhatsAppService
+    from autoclawd.app.features.workflows.parts import Workflows
+    from autoclawd.app.hearing.importer import FileImporter
     from autoclawd.app.hearing.kept_audio import KeptAudio
     from autoclawd.app.hearing.presence import Presence
-    from autoclawd.app.hearing.sound import Sound
+    from autoclawd.app.hearing.sound import SoundDevices
     from autoclawd.app.hearing.switch import HearingSwitch
     from autoclawd.app.ledger import Ledger
     from autoclawd.app.memory.answering import Answerer
     from autoclawd.app.memory.parts import Memory
-    from autoclawd.app.memory.search.index import Index
+    from autoclawd.app.memory.search.index import SearchIndex
     from autoclawd.app.pipeline.judgement import Judgement
     from autoclawd.app.projects.indexer import ProjectIndexer
-    from autoclawd.app.providers.chat.client import Chat
+    from autoclawd.app.providers.chat.client import ChatClient
     from autoclawd.app.scheduler.schedules import Schedules
     from autoclawd.app.screen.parts import Screen
     from autoclawd.app.setup.parts import Setup
@@ -37,12 +40,9 @@ if TYPE_CHECKING:
     from autoclawd.app.storage.projects import ProjectStore
     from autoclawd.app.storage.settings_file import SettingsFile
     from autoclawd.app.storage.tasks import TaskStore
-    from autoclawd.app.surroundings.parts import Surroundings
     from autoclawd.app.system.keys import Keys
     from autoclawd.app.system.platform import Platform
     from autoclawd.app.tasks.workshop import Workshop
-    from autoclawd.app.webapps.parts import WebApps
-    from autoclawd.app.whatsapp.parts import WhatsApp
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +56,7 @@ class Context:
     keys: Keys
     platform: Platform
     ledger: Ledger
-    chat: Chat
+    chat: ChatClient
     answerer: Answerer
     observations: ObservationStore
     projects: ProjectStore
@@ -64,7 +64,7 @@ class Context:
     workshop: Workshop
     # Built on first use, which most commands never come to.
     judgement: Callable[[], Judgement]
-    index: Callable[[], Index]
+    index: Callable[[], SearchIndex]
     memory: Callable[[], Memory]
     archive: Callable[[], Archive]
     capabilities: Callable[[], Capabilities]
@@ -73,16 +73,16 @@ class Context:
     assistant: Callable[[], Assistant]
     workflows: Callable[[], Workflows]
     schedules: Callable[[], Schedules]
-    webapps: Callable[[], WebApps]
-    importer: Importer
+    webapps: Callable[[], WebAppService]
+    importer: FileImporter
     hearing: HearingSwitch
     presence: Presence
-    sound: Sound
+    sound: SoundDevices
     audio: KeptAudio
     gaps: GapStore
     screen: Callable[[], Screen]
-    surroundings: Callable[[], Surroundings]
-    whatsapp: Callable[[], WhatsApp]
+    surroundings: Callable[[], SurroundingsWatchers]
+    whatsapp: Callable[[], WhatsAppService]
     setup: Callable[[], Setup]
 
     def require_app(self) -> None:

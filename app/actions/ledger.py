@@ -6,7 +6,7 @@ from pydantic import Field
 
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.rights import Right
-from autoclawd.app.domain.spending import Departure, SpendingReport, Unattended
+from autoclawd.app.domain.spending import OutboundRequest, SpendingReport, UnattendedCounts
 from autoclawd.app.registry import action
 
 Days = Annotated[int, Field(ge=1, le=3650, description="This many local days, ending with today.")]
@@ -19,12 +19,12 @@ def spending_show(context: Context, days: Days = 30) -> SpendingReport:
 
 
 @action(needs=Right.READ)
-def spending_sent(context: Context, days: Days = 30) -> list[Departure]:
+def spending_sent(context: Context, days: Days = 30) -> list[OutboundRequest]:
     """List everything that left this machine, newest first."""
     return context.ledger.departures(days)
 
 
 @action(needs=Right.READ)
-def tasks_unattended(context: Context) -> Unattended:
+def tasks_unattended(context: Context) -> UnattendedCounts:
     """Count the finished tasks, and those of them that needed no click before review."""
     return context.workshop.runs.unattended()

@@ -10,9 +10,9 @@ from autoclawd.app.registry import action
 @action(needs=Right.APPROVE)
 def offers_accept(context: Context, slug: str) -> Task:
     """Run a capability that is on offer, with the screen that it was offered on."""
-    from autoclawd.app.capabilities.launcher import Order
+    from autoclawd.app.capabilities.launcher import LaunchRequest
 
-    return context.capabilities().offers.accept(slug, Order(origin=context.origin))
+    return context.capabilities().offers.accept(slug, LaunchRequest(origin=context.origin))
 
 
 @action(needs=Right.APPROVE)

@@ -4,7 +4,7 @@ from autoclawd.app.actions.context import Context
 from autoclawd.app.actions.runs import tasks_run
 from autoclawd.app.actions.tasks import tasks_dismiss
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
@@ -21,7 +21,7 @@ def pill_shows(context: Context, ids: list[str]) -> None:
 @action(needs=Right.RUN)
 def pill_run(context: Context, id: str) -> Task:
     """Run a task as it was proposed, or again if it did not finish. Unlike `tasks run`, the wake phrase may ask."""
-    if context.tasks.get(id).status is Status.WAITING:
+    if context.tasks.get(id).status is TaskStatus.WAITING:
         raise UserError("That task waits for you. Open it to go on.")
     return tasks_run.function(context, id)
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.projects import APPLY_WARNING, Autonomy, Project
 from autoclawd.app.domain.rights import Origin, Right
@@ -131,7 +131,7 @@ def projects_remove(context: Context, project: str) -> Project:
     with context.tasks.transaction():
         found = context.projects.get(project)
         tasks = [task for task in context.tasks.newest() if task.project_id == found.id]
-        if any(task.status.is_active or task.status in (Status.WAITING, Status.REVIEW) for task in tasks):
+        if any(task.status.is_active or task.status in (TaskStatus.WAITING, TaskStatus.REVIEW) for task in tasks):
             raise UserError(f"{found.name} has tasks under way or in review. Finish or dismiss them first.")
         for task in tasks:
             context.tasks.amend(task.id, project_id=None, updated_at=task.updated_at)

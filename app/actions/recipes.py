@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from autoclawd.app.actions.context import Context
-from autoclawd.app.domain.recipes import Kind
+from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.registry import Registry
@@ -21,14 +21,21 @@ Digest = Annotated[str | None, Field(description="Approve only if it is still th
 
 
 def start(
-    parts: Context, kind: Kind, slug: str, inputs: Inputs, context: str, project: InProject, files: Files, after: After
+    parts: Context,
+    kind: RecipeKind,
+    slug: str,
+    inputs: Inputs,
+    context: str,
+    project: InProject,
+    files: Files,
+    after: After,
 ) -> Task:
-    from autoclawd.app.capabilities.launcher import Order
+    from autoclawd.app.capabilities.launcher import LaunchRequest
 
     if files or after:
         # As for any attachment, only the owner may put a file before a run.
         Registry.require(parts.origin, Right.APPROVE)
-    order = Order(
+    order = LaunchRequest(
         origin=parts.origin,
         inputs=inputs or {},
         context=context,

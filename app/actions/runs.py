@@ -7,7 +7,7 @@ from pydantic import Field
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.diffs import FileDiff
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.grants import Answer
+from autoclawd.app.domain.grants import GrantAnswer
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.results import Handover
 from autoclawd.app.domain.rights import Right
@@ -113,13 +113,13 @@ def tasks_allow(
     always: Annotated[bool, Field(description="Allow it from now on, for this project, skill or capability.")] = False,
 ) -> Task:
     """Allow the step that a run is waiting on."""
-    return context.workshop.board.answer(id, Answer.ALLOW, always=always)
+    return context.workshop.board.answer(id, GrantAnswer.ALLOW, always=always)
 
 
 @action(needs=Right.APPROVE)
 def tasks_deny(context: Context, id: str) -> Task:
     """Deny the step that a run is waiting on. The run goes on without it."""
-    return context.workshop.board.answer(id, Answer.DENY)
+    return context.workshop.board.answer(id, GrantAnswer.DENY)
 
 
 @action(needs=Right.APPROVE)

@@ -8,12 +8,12 @@ from pydantic import Field
 
 from autoclawd.app.actions.context import Context
 from autoclawd.app.actions.recipes import Files, Inputs
-from autoclawd.app.actions.workflows import planned
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.recipes import Kind
+from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.rights import Right
-from autoclawd.app.domain.schedules import Job, Schedulable, Schedule
+from autoclawd.app.domain.schedules import Schedulable, Schedule, ScheduledJob
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.workflows.actions.workflows import planned
 from autoclawd.app.registry import action, as_json
 
 When = Annotated[str, Field(description='As in "weekdays at 9:00", "every 2 hours", "tomorrow at 3" or a cron line.')]
@@ -29,10 +29,10 @@ def _job(
     context: str | None,
     project: str | None,
     files: Files,
-) -> Job:
+) -> ScheduledJob:
     """What could not be started now is refused now, and not in the night."""
-    from autoclawd.app.capabilities.launcher import Order
-    from autoclawd.app.webapps.inputs import checked_inputs
+    from autoclawd.app.capabilities.launcher import LaunchRequest
+    from autoclawd.app.features.webapps.inputs import checked_inputs
 
     given = {"inputs": inputs, "context": context, "project": project, "files": files}
     arguments = as_json({name: value for name, value in given.items() if value is not None})
@@ -41,18 +41,20 @@ def _job(
             raise UserError("A routine takes only its inputs. Leave out the context, the project and the files.")
         checked_inputs(routine := parts.webapps().library.routines.get(target), inputs or {})
         arguments = {"id": routine.id, "inputs": inputs or {}}
-        return Job(kind=kind, target=routine.id, name=routine.name, action="routines_replay", arguments=arguments)
+        return ScheduledJob(
+            kind=kind, target=routine.id, name=routine.name, action="routines_replay", arguments=arguments
+        )
     if kind is Schedulable.WORKFLOW:
         name, start = planned(parts, target, inputs, context, project, files).name, "workflows_run"
     else:
-        chosen = parts.capabilities().library.find(Kind(kind), target)
+        chosen = parts.capabilities().library.find(RecipeKind(kind), target)
         in_project = parts.projects.get(project) if project else None
-        order = Order(
+        order = LaunchRequest(
             origin=parts.origin, inputs=inputs or {}, context=context or "", project=in_project, files=files or ()
         )
         parts.capabilities().launcher.check(chosen, order)
         name, start = chosen.name, "skills_run" if kind is Schedulable.SKILL else "capabilities_run"
-    return Job(kind=kind, target=target, name=name, action=start, arguments={"slug": target, **arguments})
+    return ScheduledJob(kind=kind, target=target, name=name, action=start, arguments={"slug": target, **arguments})
 
 
 @action(needs=Right.CONFIGURE)

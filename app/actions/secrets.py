@@ -16,32 +16,32 @@ Name = Annotated[str, Field(description="Its environment variable, such as SLACK
 
 
 @dataclass(frozen=True)
-class Secret:
+class SkillSecret:
     name: str
     source: KeySource | None
 
 
 @action(needs=Right.CONFIGURE)
-def secrets_list(context: Context) -> list[Secret]:
+def secrets_list(context: Context) -> list[SkillSecret]:
     """Show which keys skills and capabilities ask for, and where each comes from. Keys are never shown."""
     library = context.capabilities().library
     grants = [grant for each in (*library.skills(), *library.capabilities()) for grant in each.grants]
     names = sorted({grant.target for grant in grants if grant.access is Access.KEY})
-    return [Secret(name, context.keys.source(name)) for name in names]
+    return [SkillSecret(name, context.keys.source(name)) for name in names]
 
 
 @action(needs=Right.CONFIGURE)
-def secrets_set(context: Context, name: Name, value: SecretStr) -> Secret:
+def secrets_set(context: Context, name: Name, value: SecretStr) -> SkillSecret:
     """Keep a skill's key in the system keyring."""
     from autoclawd.app.tasks.requests import require_grantable_key
 
     require_grantable_key(name)
     context.keys.keep(name, checked_text(value.get_secret_value(), "The key"))
-    return Secret(name, context.keys.source(name))
+    return SkillSecret(name, context.keys.source(name))
 
 
 @action(needs=Right.CONFIGURE)
-def secrets_remove(context: Context, name: Name) -> Secret:
+def secrets_remove(context: Context, name: Name) -> SkillSecret:
     """Remove a skill's key from the system keyring."""
     context.keys.drop(name)
-    return Secret(name, context.keys.source(name))
+    return SkillSecret(name, context.keys.source(name))

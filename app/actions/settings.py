@@ -8,7 +8,7 @@ from pydantic import SecretStr
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.registry import action
-from autoclawd.app.system.keys import KeyStatus, Provider
+from autoclawd.app.system.keys import KeyProvider, KeyStatus
 
 
 @dataclass(frozen=True)
@@ -44,18 +44,18 @@ def settings_set(context: Context, key: str, value: Any) -> Any:
 @action(needs=Right.CONFIGURE)
 def keys_list(context: Context) -> list[KeyStatus]:
     """Show where each provider's key comes from. Keys themselves are never shown."""
-    return [context.keys.status(provider) for provider in Provider]
+    return [context.keys.status(provider) for provider in KeyProvider]
 
 
 @action(needs=Right.CONFIGURE)
-def keys_set(context: Context, provider: Provider, key: SecretStr) -> KeyStatus:
+def keys_set(context: Context, provider: KeyProvider, key: SecretStr) -> KeyStatus:
     """Keep a provider's API key in the system keyring."""
     context.keys.set(provider, key.get_secret_value())
     return context.keys.status(provider)
 
 
 @action(needs=Right.CONFIGURE)
-def keys_hold(context: Context, provider: Provider, key: SecretStr) -> KeyStatus:
+def keys_hold(context: Context, provider: KeyProvider, key: SecretStr) -> KeyStatus:
     """Use a provider's API key, in place of any other, until the app quits. It is written nowhere."""
     context.require_app()
     context.keys.hold(provider, key.get_secret_value())
@@ -63,7 +63,7 @@ def keys_hold(context: Context, provider: Provider, key: SecretStr) -> KeyStatus
 
 
 @action(needs=Right.CONFIGURE)
-def keys_remove(context: Context, provider: Provider) -> KeyStatus:
+def keys_remove(context: Context, provider: KeyProvider) -> KeyStatus:
     """Remove a provider's API key from the system keyring."""
     context.keys.remove(provider)
     return context.keys.status(provider)

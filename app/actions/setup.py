@@ -8,11 +8,11 @@ from pydantic import Field, SecretStr
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.rights import Right
-from autoclawd.app.domain.setup import Job, MicrophoneTest, OllamaState, OllamaStatus, Permission, ReaderOffer
+from autoclawd.app.domain.setup import MicrophoneTest, OllamaState, OllamaStatus, Permission, ReaderOffer, SetupJob
 from autoclawd.app.events import SetupRequested
 from autoclawd.app.registry import action
 from autoclawd.app.settings.models import AnalysisProvider
-from autoclawd.app.system.keys import NO_KEY, KeyStatus, Provider, checked_key
+from autoclawd.app.system.keys import NO_KEY, KeyProvider, KeyStatus, checked_key
 
 
 @action(needs=Right.CONFIGURE)
@@ -44,12 +44,12 @@ def setup_key(context: Context, key: SecretStr) -> KeyStatus:
     secret = checked_key(key.get_secret_value())
     context.setup().test_key(Credentials(key=secret))
     try:
-        context.keys.set(Provider.ANTHROPIC, secret)
+        context.keys.set(KeyProvider.ANTHROPIC, secret)
     except UserError:
         if not context.is_app:
             raise
-        context.keys.hold(Provider.ANTHROPIC, secret)
-    return context.keys.status(Provider.ANTHROPIC)
+        context.keys.hold(KeyProvider.ANTHROPIC, secret)
+    return context.keys.status(KeyProvider.ANTHROPIC)
 
 
 @action(needs=Right.CONFIGURE)
@@ -77,7 +77,7 @@ def setup_reader(context: Context, provider: AnalysisProvider) -> list[ReaderOff
 
 
 @action(needs=Right.CONFIGURE)
-def setup_cancel(context: Context, job: Job) -> None:
+def setup_cancel(context: Context, job: SetupJob) -> None:
     """Stop a download, or the test of the microphone."""
     context.setup().jobs.cancel(job)
 
@@ -85,7 +85,7 @@ def setup_cancel(context: Context, job: Job) -> None:
 @action(needs=Right.CONFIGURE)
 def keys_test(context: Context) -> KeyStatus:
     """Ask Anthropic whether it accepts the key in use. This costs nothing."""
-    status, credentials = context.keys.status(Provider.ANTHROPIC), context.setup().credentials(context.keys)
+    status, credentials = context.keys.status(KeyProvider.ANTHROPIC), context.setup().credentials(context.keys)
     if credentials is None and status.cloud:
         raise UserError(f"Runs go through {status.cloud}, which has no free test. Run a task to try it.")
     if credentials is None:

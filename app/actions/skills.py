@@ -7,7 +7,7 @@ from pydantic import Field
 
 from autoclawd.app.actions.context import Context
 from autoclawd.app.actions.recipes import After, Digest, Files, FreeText, InProject, Inputs, Limit, start
-from autoclawd.app.domain.recipes import Kind
+from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.schedules import Schedulable
 from autoclawd.app.domain.skills import FoundSkill, Skill
@@ -39,7 +39,7 @@ def skills_run(
     after: After = None,
 ) -> Task:
     """Run a skill as a contained task, under its own grants."""
-    return start(parts, Kind.SKILL, slug, inputs, context, project, files, after)
+    return start(parts, RecipeKind.SKILL, slug, inputs, context, project, files, after)
 
 
 @action(needs=Right.CONFIGURE)
@@ -61,7 +61,7 @@ def skills_revoke(context: Context, slug: str) -> Skill:
 @action(needs=Right.READ)
 def skills_history(context: Context, slug: str, limit: Limit = 50) -> list[Task]:
     """List the tasks that were started from a skill, newest first."""
-    return context.tasks.following(Kind.SKILL, slug, limit)
+    return context.tasks.following(RecipeKind.SKILL, slug, limit)
 
 
 @action(needs=Right.CONFIGURE)
@@ -97,5 +97,5 @@ def skills_save(context: Context, slug: str, text: Annotated[str, Field(descript
 @action(needs=Right.CONFIGURE)
 def skills_remove(context: Context, slug: str) -> None:
     """Delete one of your skills, with its folder."""
-    context.capabilities().library.remove(Kind.SKILL, slug)
+    context.capabilities().library.remove(RecipeKind.SKILL, slug)
     context.schedules().remove_all(Schedulable.SKILL, slug)

@@ -10,7 +10,7 @@ from pydantic import Field
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.answers import Answer
 from autoclawd.app.domain.limits import YEARS, checked_text
-from autoclawd.app.domain.observations import TALK, Observation, Provenance, Purpose, Source, Words
+from autoclawd.app.domain.observations import TALK, Observation, Provenance, Source, UtterancePurpose, Words
 from autoclawd.app.domain.rights import Origin, Right, lowest
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.tasks import Task
@@ -20,25 +20,25 @@ Run = Annotated[bool, Field(description="Also run the tasks that may run unasked
 
 
 @dataclass(frozen=True)
-class Heard:
+class HeardTalk:
     utterances: list[Observation]
     tasks: list[Task]
 
 
 @dataclass(frozen=True)
-class Replies(Heard):
+class SpokenReplies(HeardTalk):
     """`tasks` are those that the words made, changed or acted on."""
 
     answers: list[Answer]
 
 
 def provenance(origin: Origin, source: Source, *, run: bool, name: str | None = None) -> Provenance:
-    purpose = Purpose.RUN if run else Purpose.PROPOSE
+    purpose = UtterancePurpose.RUN if run else UtterancePurpose.PROPOSE
     return Provenance(origin=origin, source=source, source_name=name, session=new_id(), purpose=purpose, at=now())
 
 
-def _with_tasks(context: Context, utterances: list[Observation]) -> Heard:
-    return Heard(utterances, context.tasks.citing([each.id for each in utterances])[::-1])
+def _with_tasks(context: Context, utterances: list[Observation]) -> HeardTalk:
+    return HeardTalk(utterances, context.tasks.citing([each.id for each in utterances])[::-1])
 
 
 @action(needs=Right.APPROVE)
@@ -47,7 +47,7 @@ def hear(
     files: list[Path],
     run: Run = False,
     at: Annotated[datetime | None, Field(description="When it was said. Otherwise, when the file was saved.")] = None,
-) -> Heard:
+) -> HeardTalk:
     """Find the tasks in recordings, or in .vtt, .srt and .txt transcripts."""
     # All are opened first, so that one bad file among several leaves nothing half imported.
     opened = [(file, context.importer.open(file)) for file in files]
@@ -71,7 +71,7 @@ def hear(
 
 
 @action(needs=Right.APPROVE)
-def say(context: Context, text: str, run: Run = False) -> Replies:
+def say(context: Context, text: str, run: Run = False) -> SpokenReplies:
     """Say something in writing: a task, a question, or an order such as "run it"."""
     words = [Words(raw=checked_text(text))]
     judgement, typed = context.judgement(), provenance(context.origin, Source.TYPED, run=run)
@@ -80,7 +80,7 @@ def say(context: Context, text: str, run: Run = False) -> Replies:
     context.memory().refresh()
     tasks = {task.id: task for task in _with_tasks(context, heard).tasks}
     tasks |= {task.id: task for task in context.tasks.among([each.task_id for each in replies if each.task_id])}
-    return Replies(heard, list(tasks.values()), [each.answer for each in replies])
+    return SpokenReplies(heard, list(tasks.values()), [each.answer for each in replies])
 
 
 @action(needs=Right.READ, tool="autoclawd_get_audio_transcript")
@@ -92,7 +92,7 @@ def transcript(context: Context, max_chars: Annotated[int, Field(ge=1, le=100_00
 
 
 @action(needs=Right.READ)
-def logs(context: Context, limit: Annotated[int, Field(ge=1, le=5000)] = 50) -> Heard:
+def logs(context: Context, limit: Annotated[int, Field(ge=1, le=5000)] = 50) -> HeardTalk:
     """Show the newest utterances, and how far the pipeline took each."""
     return _with_tasks(context, context.observations.newest(limit)[::-1])
 

@@ -9,12 +9,12 @@ from pydantic import Field
 from autoclawd.app.actions.context import Context
 from autoclawd.app.actions.talk import provenance
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.tasks import Basis, Priority, Task, as_title
+from autoclawd.app.domain.tasks import Priority, ProjectBasis, Task, as_title
 from autoclawd.app.domain.times.values import DueReading
 from autoclawd.app.registry import action
 
@@ -22,7 +22,7 @@ from autoclawd.app.registry import action
 @action(needs=Right.READ)
 def tasks_list(
     context: Context,
-    status: Annotated[list[Status] | None, Field(description="Only tasks with this status.")] = None,
+    status: Annotated[list[TaskStatus] | None, Field(description="Only tasks with this status.")] = None,
     limit: Annotated[int | None, Field(ge=1, le=1_000_000, description="Only this many.")] = None,
 ) -> list[Task]:
     """List tasks, newest first."""
@@ -46,7 +46,7 @@ def tasks_add(context: Context, text: str) -> Task:
 @action(needs=Right.PROPOSE)
 def tasks_cancel(context: Context, id: str) -> Task:
     """Stop a task that is queued, running or waiting."""
-    return context.workshop.board.close(id, Status.CANCELLED)
+    return context.workshop.board.close(id, TaskStatus.CANCELLED)
 
 
 @action(needs=Right.APPROVE)
@@ -71,17 +71,19 @@ def tasks_set(
         task = context.tasks.amend(context.tasks.get(id).id, **columns)
         task = task if due is None else intake.retime(task, reading)
         chosen = context.projects.get(project) if project else None
-        if chosen is None or (chosen.id == task.project_id and task.status not in (Status.POSSIBLE, Status.PROPOSED)):
+        if chosen is None or (
+            chosen.id == task.project_id and task.status not in (TaskStatus.POSSIBLE, TaskStatus.PROPOSED)
+        ):
             return task
         proposal = replace(
-            intake.as_proposal(task), project=chosen, project_basis=Basis.CHOSEN, is_project_certain=True
+            intake.as_proposal(task), project=chosen, project_basis=ProjectBasis.CHOSEN, is_project_certain=True
         )
-        if task.status in (Status.POSSIBLE, Status.PROPOSED):
+        if task.status in (TaskStatus.POSSIBLE, TaskStatus.PROPOSED):
             return intake.revise(task, proposal)
         if not task.status.is_open:
             raise UserError(f"That task's status is {task.status}, so it cannot be moved. Add it again.")
         # Its run and its diff belong to the other project.
-        context.workshop.board.close(id, Status.WITHDRAWN)
+        context.workshop.board.close(id, TaskStatus.WITHDRAWN)
         return intake.add(
             replace(
                 proposal,
@@ -99,7 +101,7 @@ def tasks_dismiss(context: Context, id: str) -> Task:
     with context.tasks.transaction():
         if not (task := context.tasks.get(id)).runs:
             context.judgement().teacher.learn(task, is_task=False)
-        return context.workshop.board.close(id, Status.DISMISSED)
+        return context.workshop.board.close(id, TaskStatus.DISMISSED)
 
 
 @action(needs=Right.APPROVE)
@@ -107,16 +109,16 @@ def tasks_dismiss_all(context: Context, ids: list[str]) -> list[Task]:
     """Put away several tasks, passing over any that have closed. Clearing out teaches the detector nothing."""
     with context.tasks.transaction():
         tasks = [
-            task for task in map(context.tasks.get, dict.fromkeys(ids)) if task.status.may_become(Status.DISMISSED)
+            task for task in map(context.tasks.get, dict.fromkeys(ids)) if task.status.may_become(TaskStatus.DISMISSED)
         ]
-        return [context.workshop.board.close(task.id, Status.DISMISSED) for task in tasks]
+        return [context.workshop.board.close(task.id, TaskStatus.DISMISSED) for task in tasks]
 
 
 @action(needs=Right.APPROVE)
 def tasks_done(context: Context, id: str) -> Task:
     """Tick off a task that you did yourself."""
     with context.tasks.transaction():
-        task = context.workshop.board.close(id, Status.DONE)
+        task = context.workshop.board.close(id, TaskStatus.DONE)
         context.judgement().teacher.learn(task, is_task=True)
         return task
 

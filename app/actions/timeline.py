@@ -8,7 +8,7 @@ from pydantic import Field
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import YEARS, checked_text
-from autoclawd.app.domain.memory import Day, Spot, Talk
+from autoclawd.app.domain.memory import ConversationDetail, Day, TimelinePosition
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import plain
@@ -38,19 +38,19 @@ def timeline_show(context: Context, day: OnDay = None) -> Day:
 @action(needs=Right.READ)
 def timeline_conversation(
     context: Context, id: Annotated[str, Field(description="Its own, or that of one of its utterances.")]
-) -> Talk:
+) -> ConversationDetail:
     """Show a conversation's words, with the tasks and facts that came of them."""
     return context.memory().timeline.talk(id)
 
 
 @action(needs=Right.READ)
-def timeline_locate(context: Context, id: str) -> Spot:
+def timeline_locate(context: Context, id: str) -> TimelinePosition:
     """Say on which day, and in which conversation, an utterance or an episode is."""
     return context.memory().timeline.locate(id)
 
 
 @action(needs=Right.APPROVE)
-def timeline_correct(context: Context, utterance: str, text: str) -> Talk:
+def timeline_correct(context: Context, utterance: str, text: str) -> ConversationDetail:
     """Correct what an utterance says. Its tasks follow, unless they have started. Its raw text stays."""
     memory, redescriber, text = context.memory(), context.judgement().redescriber, plain(checked_text(text))
     with context.tasks.transaction():
@@ -67,7 +67,7 @@ def timeline_name(
     utterance: str,
     speaker: Annotated[str, Field(max_length=NAME_CHARACTERS, description="Empty removes the name.")],
     only: Annotated[bool, Field(description="Leave the same speaker's other lines as they are.")] = False,
-) -> Talk:
+) -> ConversationDetail:
     """Name the speaker of an utterance, and of the conversation's other lines that have the same one."""
     memory, line = context.memory(), context.observations.get(utterance)
     with memory.facts.transaction():

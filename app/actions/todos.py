@@ -4,13 +4,13 @@ import math
 
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.proposals import Proposal, choose_mode
 from autoclawd.app.domain.rights import Right, lowest
-from autoclawd.app.domain.tasks import Mode, Task, as_title
+from autoclawd.app.domain.tasks import Task, TaskMode, as_title
 from autoclawd.app.registry import action
-from autoclawd.app.tasks.todo_export import Format, as_icalendar, as_markdown
+from autoclawd.app.tasks.todo_export import TodoFormat, as_icalendar, as_markdown
 
 
 def _titled(content: str) -> tuple[str, str]:
@@ -22,7 +22,7 @@ def _titled(content: str) -> tuple[str, str]:
 
 def _open_todo(context: Context, id: str) -> Task:
     task = context.tasks.get(id)
-    if task.mode is not Mode.USER or task.status is not Status.PROPOSED:
+    if task.mode is not TaskMode.USER or task.status is not TaskStatus.PROPOSED:
         raise UserError("That task is not an open todo. The list of todos has their ids.")
     return task
 
@@ -31,7 +31,7 @@ def _open_todo(context: Context, id: str) -> Task:
 def todos_list(context: Context, project_id: str | None = None) -> list[Task]:
     """List the open todos, newest first."""
     project = context.projects.get(project_id) if project_id else None
-    todos = context.tasks.newest(Status.PROPOSED, mode=Mode.USER)
+    todos = context.tasks.newest(TaskStatus.PROPOSED, mode=TaskMode.USER)
     return [todo for todo in todos if project is None or todo.project_id == project.id]
 
 
@@ -64,12 +64,12 @@ def todos_update(context: Context, id: str, content: str | None = None, project_
 def todos_done(context: Context, id: str) -> Task:
     """Tick off a todo."""
     with context.tasks.transaction():
-        return context.workshop.board.close(_open_todo(context, id).id, Status.DONE)
+        return context.workshop.board.close(_open_todo(context, id).id, TaskStatus.DONE)
 
 
 @action(needs=Right.READ)
-def todos_export(context: Context, format: Format = Format.MARKDOWN) -> str:
+def todos_export(context: Context, format: TodoFormat = TodoFormat.MARKDOWN) -> str:
     """Give the open todos as a Markdown list or an iCalendar file, soonest due first."""
-    todos = context.tasks.newest(Status.PROPOSED, mode=Mode.USER)[::-1]
+    todos = context.tasks.newest(TaskStatus.PROPOSED, mode=TaskMode.USER)[::-1]
     todos.sort(key=lambda todo: todo.due.timestamp() if todo.due else math.inf)
-    return as_markdown(todos) if format is Format.MARKDOWN else as_icalendar(todos)
+    return as_markdown(todos) if format is TodoFormat.MARKDOWN else as_icalendar(todos)

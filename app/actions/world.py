@@ -7,7 +7,7 @@ from pydantic import Field
 
 from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.limits import FACT_CHARACTERS, checked_text
-from autoclawd.app.domain.memory import Fact, FactKind, Graph
+from autoclawd.app.domain.memory import Fact, FactKind, WorldGraph
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.registry import Registry, action
 
@@ -15,7 +15,7 @@ Words = Annotated[str, Field(max_length=FACT_CHARACTERS, description="One senten
 
 
 @dataclass(frozen=True)
-class Told:
+class ProfileChange:
     reply: str
     profile: list[Fact]
 
@@ -44,12 +44,12 @@ def world_show(context: Context, project_id: str | None = None) -> str:
 
 
 @action(needs=Right.READ)
-def world_graph(context: Context) -> Graph:
+def world_graph(context: Context) -> WorldGraph:
     """Give every fact, and what it is linked with: its project, its people and what superseded it."""
     from autoclawd.app.memory.graph import links
 
     facts = _facts(context, None)
-    return Graph(facts=tuple(facts), links=tuple(links(facts, context.memory().facts.settings())))
+    return WorldGraph(facts=tuple(facts), links=tuple(links(facts, context.memory().facts.settings())))
 
 
 @action(needs=Right.PROPOSE, tool="update_world_model")
@@ -92,7 +92,7 @@ def profile_show(context: Context) -> list[Fact]:
 
 
 @action(needs=Right.APPROVE)
-def profile_tell(context: Context, text: str) -> Told:
+def profile_tell(context: Context, text: str) -> ProfileChange:
     """Add to your profile, correct it or ask about it, in your own words."""
     with (memory := context.memory()).pages.changing():
-        return Told(memory.profile.tell(checked_text(text), context.chat), memory.profile.facts())
+        return ProfileChange(memory.profile.tell(checked_text(text), context.chat), memory.profile.facts())

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import new_id
-from autoclawd.app.storage.database import NoRoom, Unusable
+from autoclawd.app.storage.database import DatabaseFull, DatabaseUnusable
 from autoclawd.app.storage.home import Home, remove_locked, write_atomically
 
 SCRATCH = ".autoclawd-scratch-"
@@ -32,8 +32,8 @@ def naming_a_full_disk(folder: Path, outcome: str) -> Iterator[None]:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise DiskFull(folder, outcome) from None
         raise
-    except Unusable as error:
-        if isinstance(error, NoRoom) or shutil.disk_usage(folder).free < _NO_ROOM_BYTES:
+    except DatabaseUnusable as error:
+        if isinstance(error, DatabaseFull) or shutil.disk_usage(folder).free < _NO_ROOM_BYTES:
             raise DiskFull(folder, outcome) from None
         raise
 

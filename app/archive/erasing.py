@@ -5,15 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from autoclawd.app.archive.file_search import FileSearch
-from autoclawd.app.archive.reach import Reach
-from autoclawd.app.domain.forgetting import Everything, Phrase, Wish
+from autoclawd.app.archive.forget_scope import ForgetScope
+from autoclawd.app.domain.forgetting import Everything, ForgetRequest, Phrase
 from autoclawd.app.memory import markdown
 from autoclawd.app.storage.database import Database, connection_of
 from autoclawd.app.storage.home import Home, remove_locked, write_atomically
 from autoclawd.app.storage.search_index import scrub
 from autoclawd.app.storage.traces.deletion import delete
 from autoclawd.app.storage.traces.holdings import Traces
-from autoclawd.app.storage.traces.sql import Sql
+from autoclawd.app.storage.traces.sql import IdSetSql
 from autoclawd.app.storage.traces.tally import Tally
 from autoclawd.app.tasks.workspace import Workspace
 
@@ -27,14 +27,14 @@ class Eraser:
     home: Home
     database: Database
 
-    def erase(self, wish: Wish, search: FileSearch | None, note: Callable[[Traces], Traces]) -> dict[str, int]:
+    def erase(self, wish: ForgetRequest, search: FileSearch | None, note: Callable[[Traces], Traces]) -> dict[str, int]:
         """The write-ahead log is left for the caller to empty.
 
         `note` journals what was found before any of it goes, and adds what an attempt that was killed had found.
         """
         with self.database.write() as session:
-            tally = Tally(sql := Sql(connection_of(session)))
-            found = note(Reach(sql, self.home, wish, search).found)
+            tally = Tally(sql := IdSetSql(connection_of(session)))
+            found = note(ForgetScope(sql, self.home, wish, search).found)
             counts = tally.counts(found)
             self._erase_files(tally, found)
             self._erase_from_pages(found, wish)
@@ -71,7 +71,7 @@ class Eraser:
             if folder.is_dir() and not any(folder.iterdir()):
                 folder.rmdir()
 
-    def _erase_from_pages(self, found: Traces, wish: Wish) -> None:
+    def _erase_from_pages(self, found: Traces, wish: ForgetRequest) -> None:
         for page in (each for each in self.home.world_model.glob("*.md") if OUR_PAGE.fullmatch(each.name)):
             if isinstance(wish, Everything):
                 page.unlink()
@@ -82,6 +82,6 @@ class Eraser:
                 write_atomically(page.resolve(), markdown.joined(kept).encode(errors="surrogateescape"))
 
 
-def is_named_prose(block: markdown.Block, wish: Wish) -> bool:
+def is_named_prose(block: markdown.Block, wish: ForgetRequest) -> bool:
     """One of the user's own lines in the Markdown, which has the words."""
     return isinstance(wish, Phrase) and block.is_prose and wish.is_in(block.text)

@@ -12,13 +12,13 @@ from autoclawd.app.archive.drafts import copy_folder, drafting
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import escaped
+from autoclawd.app.features.assistant.storage.threads import ThreadStore
 from autoclawd.app.registry import as_json
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home, unused
 from autoclawd.app.storage.tables import whole_schema
 from autoclawd.app.storage.tables.memory import AnswerRow, ConversationRow, ObservationRow
 from autoclawd.app.storage.tasks import TaskStore
-from autoclawd.app.storage.threads import ThreadStore
 
 
 def export(home: Home, database: Database, parent: Path) -> Path:

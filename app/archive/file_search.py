@@ -6,13 +6,13 @@ import stat
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from autoclawd.app.archive.file_text import LARGEST_BYTES, TOO_LARGE, Guess, Unreadable, texts_in
+from autoclawd.app.archive.file_text import LARGEST_BYTES, TOO_LARGE, GuessedText, UnreadableFile, texts_in
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.forgetting import Phrase
 from autoclawd.app.tasks.git import git, split
 
 # Whether a file holds the words or, if they were not found and it could not be read whole, why not.
-Finding = bool | Unreadable
+Finding = bool | UnreadableFile
 
 
 class FileSearch:
@@ -39,7 +39,7 @@ class FileSearch:
         except FileNotFoundError:
             return False
         except PermissionError:
-            return Unreadable("may not be opened")
+            return UnreadableFile("may not be opened")
 
     def made_by(self, run_folder: Path, *, with_earlier: bool = False) -> list[tuple[str, Finding]]:
         """The files that a run added or changed. `with_earlier` adds the versions that a reply has replaced."""
@@ -79,10 +79,10 @@ class FileSearch:
     def _read(self, content: bytes) -> Finding:
         finding: Finding = False
         for text in texts_in(content):
-            if isinstance(text, Unreadable):
+            if isinstance(text, UnreadableFile):
                 finding = finding or text
             elif self._holds(text):
-                if self._trusts_guesses or not isinstance(text, Guess):
+                if self._trusts_guesses or not isinstance(text, GuessedText):
                     return True
-                finding = Unreadable("does not say which encoding it has, and in one it has the words")
+                finding = UnreadableFile("does not say which encoding it has, and in one it has the words")
         return finding

@@ -55,35 +55,35 @@ _LEGIBLE_UTF16 = re.compile(rb"(?:[ -~\xc0-\xff]\0){24,}")
 
 
 @dataclass(frozen=True)
-class Unreadable:
+class UnreadableFile:
     """Why a file, or a part of it, cannot be searched. It completes "…, because it"."""
 
     reason: str
 
 
-class Guess(str):
+class GuessedText(str):
     """A text that does not say which encoding it has, read in one that it may have.
 
     A wrong one can cut "Donát" into "Don" and a sign, but it does not make up a word with letters beyond ASCII.
     """
 
 
-TOO_LARGE = Unreadable(f"is over {LARGEST_BYTES // 10**6} MB")
-_UNKNOWN = Unreadable("is in a format that AutoClawd cannot read whole")
-_DAMAGED = Unreadable("is damaged or locked")
+TOO_LARGE = UnreadableFile(f"is over {LARGEST_BYTES // 10**6} MB")
+_UNKNOWN = UnreadableFile("is in a format that AutoClawd cannot read whole")
+_DAMAGED = UnreadableFile("is damaged or locked")
 
 
-def texts_in(content: bytes, depth: int = 0) -> Iterator[str | Unreadable]:
+def texts_in(content: bytes, depth: int = 0) -> Iterator[str | UnreadableFile]:
     unpack = next((opener for magic, opener in _COMPRESSED.items() if content.startswith(magic)), None)
     try:
         if len(content) > LARGEST_BYTES:
             yield TOO_LARGE
         elif depth > _DEEPEST:
-            yield Unreadable("has archives within archives")
+            yield UnreadableFile("has archives within archives")
         elif _PICTURE.match(content):
-            yield Unreadable("has a picture in it" if depth else "is a picture")
+            yield UnreadableFile("has a picture in it" if depth else "is a picture")
         elif _RECORDING.match(content):
-            yield Unreadable("has sound or video in it" if depth else "is sound or video")
+            yield UnreadableFile("has sound or video in it" if depth else "is sound or video")
         elif b"%PDF-" in content[:16]:
             yield from _pdf(content)
         elif content.startswith(b"PK\3\4"):
@@ -102,7 +102,7 @@ def texts_in(content: bytes, depth: int = 0) -> Iterator[str | Unreadable]:
             yield from _plain(content)
             # A mailbox, or a text with a mail pasted into it.
             if _ENCODED_PART.search(content):
-                yield Unreadable("has encoded mail in it")
+                yield UnreadableFile("has encoded mail in it")
     except (
         OSError,
         EOFError,
@@ -116,7 +116,7 @@ def texts_in(content: bytes, depth: int = 0) -> Iterator[str | Unreadable]:
         yield _DAMAGED
 
 
-def _plain(content: bytes) -> Iterator[str | Unreadable]:
+def _plain(content: bytes) -> Iterator[str | UnreadableFile]:
     from charset_normalizer import from_bytes
 
     # Without a mark or a zero byte, any bytes would pass for UTF-16.
@@ -124,7 +124,7 @@ def _plain(content: bytes) -> Iterator[str | Unreadable]:
     unicode = from_bytes(content, cp_isolation=_WIDE if is_wide else ["utf_8"]).best()
     if unicode is None and b"\0" not in content:
         yield from _unescaped(content.decode("cp1252", "replace"))
-        yield from (Guess(content.decode(each, "replace")) for each in _CODE_PAGES)
+        yield from (GuessedText(content.decode(each, "replace")) for each in _CODE_PAGES)
     elif unicode is None or "\0" in str(unicode):
         runs = [each.decode() for each in _LEGIBLE.findall(content)]
         runs += [each.decode("utf-16-le") for each in _LEGIBLE_UTF16.findall(content)]
@@ -162,7 +162,7 @@ def _rtf(markup: str) -> str:
     return "".join(parts)
 
 
-def _pdf(content: bytes) -> Iterator[str | Unreadable]:
+def _pdf(content: bytes) -> Iterator[str | UnreadableFile]:
     import pypdf
 
     # Its warnings quote the document.
@@ -178,12 +178,12 @@ def _pdf(content: bytes) -> Iterator[str | Unreadable]:
             for note in (each.get_object() for each in page.annotations or ()):
                 yield from (str(note[key]) for key in ("/Contents", "/V") if key in note)
             if not text.strip():
-                yield Unreadable("has pages with no text, as a scan has")
+                yield UnreadableFile("has pages with no text, as a scan has")
     except (pypdf.errors.PyPdfError, pypdf.errors.DependencyError, LookupError, TypeError, AttributeError):
         yield _DAMAGED
 
 
-def _zip(content: bytes, depth: int) -> Iterator[str | Unreadable]:
+def _zip(content: bytes, depth: int) -> Iterator[str | UnreadableFile]:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(each.file_size for each in archive.infolist()) > 2 * LARGEST_BYTES:
             yield TOO_LARGE
@@ -207,7 +207,7 @@ def _document_text(markup: str) -> str:
     return html.unescape("\n".join([re.sub(r"<[^<>]*>", "", spaced), *named]))
 
 
-def _tar(content: bytes, depth: int) -> Iterator[str | Unreadable]:
+def _tar(content: bytes, depth: int) -> Iterator[str | UnreadableFile]:
     with tarfile.open(fileobj=io.BytesIO(content)) as archive:
         for member in archive:
             yield member.name
@@ -215,7 +215,7 @@ def _tar(content: bytes, depth: int) -> Iterator[str | Unreadable]:
                 yield from texts_in(file.read(LARGEST_BYTES + 1), depth)
 
 
-def _mail(content: bytes, depth: int) -> Iterator[str | Unreadable]:
+def _mail(content: bytes, depth: int) -> Iterator[str | UnreadableFile]:
     for part in email.message_from_bytes(content, policy=email.policy.default).walk():
         yield from (str(value) for name, value in part.items() if not name.lower().startswith(("content-", "x-")))
         yield part.get_filename("")

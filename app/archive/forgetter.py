@@ -9,26 +9,26 @@ from typing import Any
 from autoclawd.app.archive.backups import Backups
 from autoclawd.app.archive.erasing import Eraser
 from autoclawd.app.archive.file_search import FileSearch
+from autoclawd.app.archive.forget_scope import ForgetScope, search_for
 from autoclawd.app.archive.journal import ForgettingJournal
-from autoclawd.app.archive.reach import Reach, search_for
 from autoclawd.app.archive.remainder import remainder
 from autoclawd.app.archive.restoring import Restorer
 from autoclawd.app.domain.errors import UserError, explain
-from autoclawd.app.domain.forgetting import Everything, Expired, Span, Wish
-from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
+from autoclawd.app.domain.forgetting import Everything, Expired, ForgetRequest, Span
+from autoclawd.app.domain.lifecycle import UNDER_WAY, TaskStatus
 from autoclawd.app.events import Forgotten, MemoryChanged, Publish
+from autoclawd.app.features.webapps.library import secrets_in
+from autoclawd.app.features.webapps.service import WebAppService
 from autoclawd.app.hearing.forgotten import ForgottenSpeech
 from autoclawd.app.memory.parts import Memory
 from autoclawd.app.storage.database import Database, connection_of
 from autoclawd.app.storage.home import Home, remove_locked
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
-from autoclawd.app.storage.traces.sql import Sql
+from autoclawd.app.storage.traces.sql import IdSetSql
 from autoclawd.app.storage.traces.tally import Tally
 from autoclawd.app.system import passwords
 from autoclawd.app.tasks.workshop import Workshop
-from autoclawd.app.webapps.library import secrets_in
-from autoclawd.app.webapps.parts import WebApps
 
 log = logging.getLogger(__name__)
 
@@ -47,12 +47,12 @@ class Forgetter:
     memory: Memory
     forgotten_speech: ForgottenSpeech
     workshop: Workshop
-    webapps: WebApps
+    webapps: WebAppService
     backups: Backups
     restorer: Restorer
     publish: Publish
 
-    def forget(self, wish: Wish) -> dict[str, Any]:
+    def forget(self, wish: ForgetRequest) -> dict[str, Any]:
         """Gives the counts by kind and, if anything stays that holds the words or may, `left`."""
         self.forgotten_speech.add(wish)
         if isinstance(wish, Span | Everything):
@@ -63,7 +63,7 @@ class Forgetter:
             search = search_for(wish)
             # Files are read here, so that new words need not wait for that to be stored.
             with self.database.read() as session:
-                reach = Reach(sql := Sql(connection_of(session)), self.home, wish, search)
+                reach = ForgetScope(sql := IdSetSql(connection_of(session)), self.home, wish, search)
                 left = remainder(sql, self.home, self.settings, wish, reach, search)
                 reached = Tally(sql).statuses(reach.found)
             journal = ForgettingJournal(wish, self._passwords())
@@ -82,7 +82,7 @@ class Forgetter:
         if journal := ForgettingJournal.load(self.home):
             search = search_for(journal.wish)
             with self.database.read() as session:
-                reach = Reach(sql := Sql(connection_of(session)), self.home, journal.wish, search)
+                reach = ForgetScope(sql := IdSetSql(connection_of(session)), self.home, journal.wish, search)
                 reached = Tally(sql).statuses(reach.found)
             self._stop_runs(reached, journal.wish)
             # The routines that had these were erased before the kill.
@@ -130,12 +130,12 @@ class Forgetter:
             remove_locked(folder)
         return faults
 
-    def _stop_runs(self, reached: dict[str, str], wish: Wish) -> None:
+    def _stop_runs(self, reached: dict[str, str], wish: ForgetRequest) -> None:
         tasks = TaskStore(self.database)
         with tasks.transaction():
             for task in tasks.among(reached):
                 if task.status in UNDER_WAY and (task.runs or not isinstance(wish, Expired)):
-                    self.workshop.board.close(task.id, Status.CANCELLED)
+                    self.workshop.board.close(task.id, TaskStatus.CANCELLED)
                     if isinstance(wish, Expired):
                         tasks.amend(task.id, reason="It waited for longer than what it was told is kept. Retry it.")
         self.workshop.queue.wait_for(reached)

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from pydantic import TypeAdapter
 
-from autoclawd.app.domain.forgetting import Wish
+from autoclawd.app.domain.forgetting import ForgetRequest
 from autoclawd.app.registry import as_json
 from autoclawd.app.storage.home import Home, remove_locked, write_atomically
 from autoclawd.app.storage.traces.holdings import Traces
@@ -24,7 +24,7 @@ class ForgettingJournal:
     Erasing a file may take away the only sign that a row or another file belongs with it, so `found` is written first.
     """
 
-    wish: Wish
+    wish: ForgetRequest
     passwords: set[str]
     found: dict[str, Traces] = field(default_factory=dict)
 
@@ -34,7 +34,7 @@ class ForgettingJournal:
         if not file.exists():
             return None
         stored: dict[str, Any] = json.loads(file.read_bytes())
-        [kind] = (each for each in get_args(Wish) if each.__name__ == stored["kind"])
+        [kind] = (each for each in get_args(ForgetRequest) if each.__name__ == stored["kind"])
         found = {
             place: Traces(**{name: set(ids) for name, ids in traces.items()})
             for place, traces in stored["found"].items()

@@ -6,17 +6,17 @@ from autoclawd.app.archive.backups import Backups
 from autoclawd.app.archive.drafts import drop_drafts
 from autoclawd.app.archive.export import export
 from autoclawd.app.archive.forgetter import Forgetter, LeftInBackups
-from autoclawd.app.archive.preview import Previewer
+from autoclawd.app.archive.preview import ForgetPreviewer
 from autoclawd.app.archive.restoring import Restorer
 from autoclawd.app.archive.retention import Retention
 from autoclawd.app.events import Publish
+from autoclawd.app.features.webapps.service import WebAppService
 from autoclawd.app.hearing.forgotten import ForgottenSpeech
 from autoclawd.app.memory.parts import Memory
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.tasks.workshop import Workshop
-from autoclawd.app.webapps.parts import WebApps
 
 
 class Archive:
@@ -30,13 +30,13 @@ class Archive:
         memory: Memory,
         forgotten_speech: ForgottenSpeech,
         workshop: Workshop,
-        webapps: WebApps,
+        webapps: WebAppService,
         publish: Publish,
     ) -> None:
         self._home = home
         self.export = partial(export, home, database)
         self.backups = backups = Backups(home=home, database=database)
-        self.previewer = Previewer(home=home, database=database, settings=settings, backups=backups)
+        self.previewer = ForgetPreviewer(home=home, database=database, settings=settings, backups=backups)
         self.restorer = Restorer(
             home=home, database=database, settings=settings, workshop=workshop, backups=backups, publish=publish
         )

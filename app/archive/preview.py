@@ -9,26 +9,26 @@ from pathlib import Path
 from autoclawd.app.archive.backups import Backups
 from autoclawd.app.archive.erasing import OUR_PAGE, is_named_prose
 from autoclawd.app.archive.file_search import FileSearch
-from autoclawd.app.archive.reach import Reach, search_for
+from autoclawd.app.archive.forget_scope import ForgetScope, search_for
 from autoclawd.app.archive.remainder import remainder
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.forgetting import Phrase, Preview, PreviewItem, Wish
-from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
-from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.forgetting import ForgetPreview, ForgetRequest, Phrase, PreviewItem
+from autoclawd.app.domain.lifecycle import UNDER_WAY, TaskStatus
+from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.memory import markdown
 from autoclawd.app.storage.database import Database, connection_of
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.traces.holdings import Traces
 from autoclawd.app.storage.traces.listing import listed
-from autoclawd.app.storage.traces.sql import Sql
+from autoclawd.app.storage.traces.sql import IdSetSql
 from autoclawd.app.storage.traces.tally import Tally
 
 SHOWN_CHARACTERS = 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class Previewer:
+class ForgetPreviewer:
     """Lists what a wish reaches, and erases nothing."""
 
     home: Home
@@ -36,11 +36,11 @@ class Previewer:
     settings: SettingsFile
     backups: Backups
 
-    def preview(self, wish: Wish, offset: int, limit: int) -> Preview:
+    def preview(self, wish: ForgetRequest, offset: int, limit: int) -> ForgetPreview:
         search = search_for(wish)
         with self.database.read() as session:
-            tally = Tally(sql := Sql(connection_of(session)))
-            reach = Reach(sql, self.home, wish, search)
+            tally = Tally(sql := IdSetSql(connection_of(session)))
+            reach = ForgetScope(sql, self.home, wish, search)
             counts, items = tally.counts(reach.found), list(_items(sql, self.home, wish, reach.found))
             left = remainder(sql, self.home, self.settings, wish, reach, search)
             notes = list(self._notes(tally, reach.found))
@@ -52,9 +52,13 @@ class Previewer:
             for item in everything[offset : offset + limit]
         )
         samples = tuple(item.text for item in page)
-        return Preview(counts=counts, items=page, samples=samples, total=len(everything), left=left, notes=tuple(notes))
+        return ForgetPreview(
+            counts=counts, items=page, samples=samples, total=len(everything), left=left, notes=tuple(notes)
+        )
 
-    def _only_in_backups(self, wish: Wish, search: FileSearch | None, live: list[PreviewItem]) -> list[PreviewItem]:
+    def _only_in_backups(
+        self, wish: ForgetRequest, search: FileSearch | None, live: list[PreviewItem]
+    ) -> list[PreviewItem]:
         def identity(item: PreviewItem) -> object:
             return item.kind, item.text, item.at if item.kind == "utterance" else None
 
@@ -67,8 +71,8 @@ class Previewer:
                     closing(self.backups.opened(backup)) as database,
                     database.read() as session,
                 ):
-                    sql = Sql(connection_of(session))
-                    items = _items(sql, backup, wish, Reach(sql, backup, wish, search).found)
+                    sql = IdSetSql(connection_of(session))
+                    items = _items(sql, backup, wish, ForgetScope(sql, backup, wish, search).found)
                     new = [item for item in items if identity(item) not in known]
                     known.update(map(identity, new))
                     older += [replace(item, is_only_in_backup=True) for item in new]
@@ -77,11 +81,11 @@ class Previewer:
     def _notes(self, tally: Tally, found: Traces) -> Iterator[str]:
         for purpose, destination, is_certain in tally.departures(found):
             verb = "Already sent" if is_certain else "May have been sent"
-            yield f"{verb} to {destination}, which this cannot reach: {Errand(purpose).what}."
+            yield f"{verb} to {destination}, which this cannot reach: {SpendingPurpose(purpose).what}."
         statuses = tally.statuses(found)
         if set(statuses.values()).intersection(UNDER_WAY):
             yield "Runs that know of it are cancelled."
-        if any(statuses.get(id) in (Status.REVIEW, Status.APPLIED) for id in found.tasks):
+        if any(statuses.get(id) in (TaskStatus.REVIEW, TaskStatus.APPLIED) for id in found.tasks):
             yield "A forgotten task's diff and its Undo go too. What was applied stays in your project."
         if self.backups.all():
             yield "It is erased from the backups in AutoClawd's folder, but not from exports or copies elsewhere."
@@ -91,7 +95,7 @@ class Previewer:
             yield "The copies of the database that were made before updates are deleted."
 
 
-def _items(sql: Sql, home: Home, wish: Wish, found: Traces) -> Iterator[PreviewItem]:
+def _items(sql: IdSetSql, home: Home, wish: ForgetRequest, found: Traces) -> Iterator[PreviewItem]:
     yield from listed(sql, found)
     for path in sorted(found.files):
         name = path.split("/", 2)[2].encode(errors="replace").decode()
@@ -107,7 +111,7 @@ def _changed_at(file: Path) -> datetime:
     return datetime.fromtimestamp(file.lstat().st_mtime, UTC)
 
 
-def _excerpt(text: str, wish: Wish) -> str:
+def _excerpt(text: str, wish: ForgetRequest) -> str:
     """On one line. Of a long text, the part that has the words."""
     line = " ".join(text.split())
     start = 0

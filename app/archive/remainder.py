@@ -6,12 +6,12 @@ from pathlib import Path
 
 from autoclawd.app.archive.erasing import OUR_PAGE
 from autoclawd.app.archive.file_search import FileSearch
-from autoclawd.app.archive.file_text import Unreadable
-from autoclawd.app.archive.reach import Reach, owned_folders
-from autoclawd.app.domain.forgetting import Everything, Expired, Phrase, Wish
+from autoclawd.app.archive.file_text import UnreadableFile
+from autoclawd.app.archive.forget_scope import ForgetScope, owned_folders
+from autoclawd.app.domain.forgetting import Everything, Expired, ForgetRequest, Phrase
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.storage.traces.sql import IDS, Sql
+from autoclawd.app.storage.traces.sql import IDS, IdSetSql
 from autoclawd.app.storage.traces.tally import Tally
 
 _TYPED_SETTINGS = (
@@ -25,7 +25,12 @@ _TYPED_SETTINGS = (
 
 
 def remainder(
-    sql: Sql, home: Home, settings: SettingsFile, wish: Wish, reach: Reach, search: FileSearch | None
+    sql: IdSetSql,
+    home: Home,
+    settings: SettingsFile,
+    wish: ForgetRequest,
+    reach: ForgetScope,
+    search: FileSearch | None,
 ) -> tuple[str, ...]:
     if isinstance(wish, Everything | Expired):
         return ()
@@ -41,11 +46,11 @@ def _unreadable(home: Home, gone: set[str], search: FileSearch) -> Iterator[str]
     for folder in owned_folders(home):
         cure = "Take it off its task" if folder.parent == home.attachments else "Remove its chat"
         for file, finding in search.folder(folder) if folder.name not in gone else ():
-            if isinstance(finding, Unreadable):
+            if isinstance(finding, UnreadableFile):
                 yield f"{file} could not be searched, because it {finding.reason}. {cure} if it has the words."
 
 
-def _in_runs(sql: Sql, home: Home, reach: Reach, search: FileSearch | None) -> Iterator[str]:
+def _in_runs(sql: IdSetSql, home: Home, reach: ForgetScope, search: FileSearch | None) -> Iterator[str]:
     found = reach.found
     quoted = FileSearch(
         lambda text: reach.quotations.has_long_line_in(text) or reach.quotations.has_short_line_in(text)
@@ -74,7 +79,7 @@ def _in_own_files(home: Home, search: FileSearch) -> Iterator[str]:
                 yield f"{file} has the words. It stays because it is a file that you keep. Edit it yourself."
 
 
-def _in_choices(sql: Sql, settings: SettingsFile, phrase: Phrase) -> Iterator[str]:
+def _in_choices(sql: IdSetSql, settings: SettingsFile, phrase: Phrase) -> Iterator[str]:
     for key in _TYPED_SETTINGS:
         value = settings.get(key)
         if phrase.is_in(*([value] if isinstance(value, str) else value)):

@@ -13,16 +13,16 @@ from autoclawd.app.archive.drafts import copy_folder, naming_a_full_disk
 from autoclawd.app.archive.stricter_settings import settings_to_restore
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.forgetting import Restored
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.events import Forgotten, LibraryChanged, MemoryChanged, ProjectsChanged, Publish
+from autoclawd.app.features.whatsapp.storage.outbox import drop_pending
 from autoclawd.app.storage.database import Database, connection_of, explaining_faults
 from autoclawd.app.storage.home import Home, remove, remove_locked, write_atomically
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.stricter import has_history, keep_the_stricter
 from autoclawd.app.storage.tasks import TaskStore
-from autoclawd.app.storage.traces.sql import Sql
+from autoclawd.app.storage.traces.sql import IdSetSql
 from autoclawd.app.storage.upgrade import upgrade
-from autoclawd.app.storage.whatsapp.outbox import drop_pending
 from autoclawd.app.tasks.workshop import Workshop
 
 _UNCHANGED = "nothing was restored"
@@ -111,16 +111,16 @@ class Restorer:
         """If this fails, nothing has changed."""
         self._require_idle()
         with self.database.read() as session:
-            sql = Sql(connection_of(session))
+            sql = IdSetSql(connection_of(session))
             runs = sql.ids("SELECT id FROM runs")
             is_new = not (has_history(sql) or self.backups.all() or self.backups.damaged())
         replaced = self.backups.make(outcome=_UNCHANGED)
         try:
             with naming_a_full_disk(self.home.path, _UNCHANGED):
                 with closing(Database(self._staged.database, lambda event: None)) as staged, staged.write() as session:
-                    theirs = Sql(connection_of(session))
+                    theirs = IdSetSql(connection_of(session))
                     with self.database.read() as present:
-                        kept = keep_the_stricter(Sql(connection_of(present)), theirs, is_new=is_new)
+                        kept = keep_the_stricter(IdSetSql(connection_of(present)), theirs, is_new=is_new)
                     unknown = runs - theirs.ids("SELECT id FROM runs")
                 changes, kept_settings = settings_to_restore(self.settings, settings, is_new=is_new)
                 Home(replaced).runs.mkdir()
@@ -175,8 +175,8 @@ def _stop_what_was_under_way(database: Database) -> None:
     """The backup does not know what these have done since, so they would do it again."""
     drop_pending(database)
     tasks = TaskStore(database)
-    for task in tasks.newest(Status.QUEUED, Status.WAITING):
-        tasks.move(task.id, Status.CANCELLED, "It was restored from a backup. Retry it.")
+    for task in tasks.newest(TaskStatus.QUEUED, TaskStatus.WAITING):
+        tasks.move(task.id, TaskStatus.CANCELLED, "It was restored from a backup. Retry it.")
     with database.write() as session:
         run = connection_of(session).execute
         run("UPDATE schedules SET is_paused = 1")

@@ -6,19 +6,19 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from autoclawd.app.archive.backups import Backups
+from autoclawd.app.archive.forget_scope import ForgetScope
 from autoclawd.app.archive.forgetter import Forgetter, LeftInBackups
-from autoclawd.app.archive.reach import Reach
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.forgetting import Expired
-from autoclawd.app.domain.lifecycle import Status
-from autoclawd.app.domain.observations import Kind
+from autoclawd.app.domain.lifecycle import TaskStatus
+from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import HealthChanged, Publish
-from autoclawd.app.storage.clock import Clock
+from autoclawd.app.storage.clock import TrustedClock
 from autoclawd.app.storage.database import Database, connection_of
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.storage.traces.sql import Sql
+from autoclawd.app.storage.traces.sql import IdSetSql
 from autoclawd.app.storage.traces.tally import Tally
 from autoclawd.app.storage.traces.tracer import Tracer
 
@@ -39,7 +39,7 @@ class Retention:
         """Once a day, since the index is rebuilt each time. A slip in the setting can be mended before it acts."""
         swept = None
         while not stop.is_set():
-            moment = Clock(self.database, publish).believed(now())
+            moment = TrustedClock(self.database, publish).believed(now())
             if swept != moment.date():
                 try:
                     swept = moment.date() if self.expire(moment) else None
@@ -52,8 +52,8 @@ class Retention:
         """False if it has to wait for a run that is working with some of it."""
         wish = self._wish(moment)
         with self.database.read() as session:
-            found = Reach(sql := Sql(connection_of(session)), self.home, wish, None).found
-            if any(Status(status).is_active for status in Tally(sql).statuses(found).values()):
+            found = ForgetScope(sql := IdSetSql(connection_of(session)), self.home, wish, None).found
+            if any(TaskStatus(status).is_active for status in Tally(sql).statuses(found).values()):
                 return False
         with self.backups.lock:
             # These are in an older format, and cannot be erased from.
@@ -66,18 +66,18 @@ class Retention:
 
     def _has_expired(self, backup: Home, wish: Expired) -> bool:
         with suppress(UserError, OSError), closing(self.backups.opened(backup)) as database, database.read() as session:
-            return bool(Tracer(Sql(connection_of(session))).find(wish))
+            return bool(Tracer(IdSetSql(connection_of(session))).find(wish))
         return False
 
     def _wish(self, moment: datetime) -> Expired:
         keep = self.settings.current.keep
         days = {
-            Kind.UTTERANCE: keep.talk_days,
-            Kind.CLIPBOARD: keep.clipboard_days,
-            Kind.PLACE: keep.episode_days,
-            Kind.SONG: keep.episode_days,
-            Kind.SCREEN: keep.screen_days,
-            Kind.SCREENSHOT: keep.screenshot_days,
+            ObservationKind.UTTERANCE: keep.talk_days,
+            ObservationKind.CLIPBOARD: keep.clipboard_days,
+            ObservationKind.PLACE: keep.episode_days,
+            ObservationKind.SONG: keep.episode_days,
+            ObservationKind.SCREEN: keep.screen_days,
+            ObservationKind.SCREENSHOT: keep.screenshot_days,
             "answer": keep.answer_days,
             "task": keep.task_days,
             "chat": keep.chat_days,

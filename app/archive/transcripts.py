@@ -10,7 +10,7 @@ from typing import Any
 from autoclawd import resources
 from autoclawd.app.domain.runs import ActivityKind
 from autoclawd.app.storage.home import Home
-from autoclawd.app.storage.traces.sql import Sql
+from autoclawd.app.storage.traces.sql import IdSetSql
 from autoclawd.app.tasks.prompts import redo_in
 from autoclawd.app.tasks.workspace import Workspace
 
@@ -46,7 +46,7 @@ def values_in(value: Any) -> Iterator[str]:
                 yield from values_in(each) if name not in _NOT_CONTENT else ()
 
 
-def known_to_run(sql: Sql, home: Home, id: str) -> set[str]:
+def known_to_run(sql: IdSetSql, home: Home, id: str) -> set[str]:
     """What it was given, what it said and did, and what its tools showed it."""
     folder = home.runs / id
     columns = "prompt, reply, summary, questions, choices, request, allowed, json_extract(verdict, '$.output')"

@@ -55,14 +55,14 @@ def assemble(ground: Ground) -> tuple[Context, Callable[[], dict[str, Loop]]]:
     )
 
     def loops() -> dict[str, Loop]:
+        from autoclawd.app.features.whatsapp import lazy_start
+        from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
         from autoclawd.app.hearing.listener import Listener
-        from autoclawd.app.hearing.scribe import Scribe
+        from autoclawd.app.hearing.transcription_loop import TranscriptionLoop
         from autoclawd.app.pipeline.questions import is_question
-        from autoclawd.app.storage.whatsapp.accounts import AccountStore
-        from autoclawd.app.whatsapp import waking
 
         backlog, transcriber, switch = ground.backlog, ground.transcriber, ground.switch
-        scribe = Scribe(
+        scribe = TranscriptionLoop(
             backlog,
             ground.forgotten_speech,
             transcriber,
@@ -96,7 +96,7 @@ def assemble(ground: Ground) -> tuple[Context, Callable[[], dict[str, Loop]]]:
             "offers": parts.capabilities().offers.loop,
             "retention": context.archive().retention.loop,
             **context.screen().loops(),
-            "WhatsApp": partial(waking.loop, AccountStore(ground.database), parts.whatsapp, ground.bus),
+            "WhatsApp": partial(lazy_start.loop, AccountStore(ground.database), parts.whatsapp, ground.bus),
             **context.surroundings().loops(),
             **parts.learning().loops(),
             **parts.setup().loops(),

@@ -7,27 +7,27 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from autoclawd.app.assembly.ground import Ground
 from autoclawd.app.domain.observations import Source
-from autoclawd.app.domain.screen import View
+from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.loops import once
 from autoclawd.app.memory.answering import Answerer
 from autoclawd.app.storage.answers import AnswerStore
 
 if TYPE_CHECKING:
     from autoclawd.app.archive.parts import Archive
-    from autoclawd.app.assistant.parts import Assistant
-    from autoclawd.app.capabilities.learning.parts import Learning
     from autoclawd.app.capabilities.parts import Capabilities
-    from autoclawd.app.capabilities.workflows.parts import Workflows
+    from autoclawd.app.features.assistant.parts import Assistant
+    from autoclawd.app.features.learning.parts import Learning
+    from autoclawd.app.features.surroundings.watchers import SurroundingsWatchers
+    from autoclawd.app.features.webapps.service import WebAppService
+    from autoclawd.app.features.whatsapp.service import WhatsAppService
+    from autoclawd.app.features.workflows.parts import Workflows
     from autoclawd.app.memory.parts import Memory
-    from autoclawd.app.memory.search.index import Index
+    from autoclawd.app.memory.search.index import SearchIndex
     from autoclawd.app.pipeline.judgement import Judgement
     from autoclawd.app.projects.indexer import ProjectIndexer
     from autoclawd.app.scheduler.schedules import Schedules
     from autoclawd.app.screen.parts import Screen
     from autoclawd.app.setup.parts import Setup
-    from autoclawd.app.surroundings.parts import Surroundings
-    from autoclawd.app.webapps.parts import WebApps
-    from autoclawd.app.whatsapp.parts import WhatsApp
 
 
 T = TypeVar("T")
@@ -82,10 +82,10 @@ class Parts:
         )
 
     @built_once
-    def index(self, ground: Ground) -> "Index":
-        from autoclawd.app.memory.search.index import Index
+    def index(self, ground: Ground) -> "SearchIndex":
+        from autoclawd.app.memory.search.index import SearchIndex
 
-        return Index(
+        return SearchIndex(
             database=ground.database,
             settings=ground.settings,
             bus=ground.bus,
@@ -111,7 +111,7 @@ class Parts:
 
     @built_once
     def workflows(self, ground: Ground) -> "Workflows":
-        from autoclawd.app.capabilities.workflows.parts import Workflows
+        from autoclawd.app.features.workflows.parts import Workflows
 
         return Workflows(
             home=ground.home,
@@ -131,10 +131,10 @@ class Parts:
         return Schedules(ground.database, ground.bus, ground.registry.call)
 
     @built_once
-    def webapps(self, ground: Ground) -> "WebApps":
-        from autoclawd.app.webapps.parts import WebApps
+    def webapps(self, ground: Ground) -> "WebAppService":
+        from autoclawd.app.features.webapps.service import WebAppService
 
-        return WebApps(
+        return WebAppService(
             home=ground.home,
             database=ground.database,
             settings=ground.settings,
@@ -173,7 +173,7 @@ class Parts:
         )
 
     @contextmanager
-    def watching(self) -> Iterator[View | None]:
+    def watching(self) -> Iterator[ScreenView | None]:
         ground = self.ground
         ground.switch.amend(is_learning=True)
         self.screen().watcher.hold("learning", True)
@@ -185,7 +185,7 @@ class Parts:
 
     @built_once
     def learning(self, ground: Ground) -> "Learning":
-        from autoclawd.app.capabilities.learning.parts import Learning
+        from autoclawd.app.features.learning.parts import Learning
 
         return Learning(
             home=ground.home,
@@ -214,10 +214,10 @@ class Parts:
         )
 
     @built_once
-    def surroundings(self, ground: Ground) -> "Surroundings":
-        from autoclawd.app.surroundings.parts import Surroundings
+    def surroundings(self, ground: Ground) -> "SurroundingsWatchers":
+        from autoclawd.app.features.surroundings.watchers import SurroundingsWatchers
 
-        return Surroundings(
+        return SurroundingsWatchers(
             senses=ground.platform.senses(),
             snippets=ground.snippets,
             database=ground.database,
@@ -229,7 +229,7 @@ class Parts:
 
     @built_once
     def assistant(self, ground: Ground) -> "Assistant":
-        from autoclawd.app.assistant.parts import Assistant
+        from autoclawd.app.features.assistant.parts import Assistant
 
         built = Assistant(
             home=ground.home,
@@ -244,10 +244,10 @@ class Parts:
         return built
 
     @built_once
-    def whatsapp(self, ground: Ground) -> "WhatsApp":
-        from autoclawd.app.whatsapp.parts import WhatsApp
+    def whatsapp(self, ground: Ground) -> "WhatsAppService":
+        from autoclawd.app.features.whatsapp.service import WhatsAppService
 
-        return WhatsApp(
+        return WhatsAppService(
             home=ground.home,
             database=ground.database,
             settings=ground.settings,

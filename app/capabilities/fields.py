@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.grants import WEB, Access, Request
+from autoclawd.app.domain.grants import WEB, Access, AccessRequest
 from autoclawd.app.domain.limits import TEXT_CHARACTERS
-from autoclawd.app.domain.skills import Slot
+from autoclawd.app.domain.skills import SkillSlot
 from autoclawd.app.domain.text import plain
-from autoclawd.app.domain.whatsapp import recipient
+from autoclawd.app.features.whatsapp.values import recipient
 
 MOST_ITEMS = 200
 _KINDS = [each.value for each in Access if each not in (Access.SHELL, Access.REGISTRIES)]
@@ -49,9 +49,9 @@ def lines(value: object, field: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (line(each, field) for each in items(value, field)))))
 
 
-def slots(value: object, field: str) -> tuple[Slot, ...]:
+def slots(value: object, field: str) -> tuple[SkillSlot, ...]:
     """From a list of names, a list of objects with a `name`, or names with a description or an object each."""
-    found: dict[str, Slot] = {}
+    found: dict[str, SkillSlot] = {}
     for item in items(value, field):
         if not isinstance(item, dict):
             pairs: list[Any] = [(item, None)]
@@ -63,15 +63,15 @@ def slots(value: object, field: str) -> tuple[Slot, ...]:
     return tuple(found.values())
 
 
-def _slot(name: object, about: object, field: str) -> Slot:
+def _slot(name: object, about: object, field: str) -> SkillSlot:
     details = about if isinstance(about, dict) else {"description": about}
     words = {key: value for key, value in details.items() if not isinstance(value, dict | list)}
     default = text(words.get("default"), field) or None
     is_required = text(words.get("required"), field).lower() in ("true", "yes") and default is None
-    return Slot(line(name, field), line(words.get("description"), field), is_required, default)
+    return SkillSlot(line(name, field), line(words.get("description"), field), is_required, default)
 
 
-def requests(value: object) -> tuple[Request, ...]:
+def requests(value: object) -> tuple[AccessRequest, ...]:
     """From a list of `{access, target}`, or from targets by their kind of access."""
     if isinstance(value, dict):
         pairs = [(kind, target) for kind in value for target in lines(value[kind], "grants") if target != "false"]
@@ -81,11 +81,11 @@ def requests(value: object) -> tuple[Request, ...]:
     return tuple(dict.fromkeys(_request(line(kind, "grants"), target) for kind, target in pairs))
 
 
-def _request(kind: str, target: str) -> Request:
+def _request(kind: str, target: str) -> AccessRequest:
     if (access := kind.removesuffix("s")) not in _KINDS:
         raise UserError(f"`grants` has the access {kind[:40]!r}. Use one of: {', '.join(_KINDS)}.")
     if access == Access.SEARCH:
-        return Request(Access.SEARCH, WEB)
+        return AccessRequest(Access.SEARCH, WEB)
     if not target:
         raise UserError(f"`grants` asks for {access} with no `target`.")
-    return Request(Access(access), recipient(target) if access == Access.WHATSAPP else target)
+    return AccessRequest(Access(access), recipient(target) if access == Access.WHATSAPP else target)

@@ -6,33 +6,33 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from autoclawd.app.capabilities.kits import SCREEN_FIELDS, kit_for
-from autoclawd.app.capabilities.library import Library, recipe_of
+from autoclawd.app.capabilities.library import SkillLibrary, recipe_of
+from autoclawd.app.capabilities.run_instructions import SCREEN_FIELDS, kit_for
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.grants import Request
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.grants import AccessRequest
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.limits import INPUTS, TEXT_CHARACTERS, checked_text
 from autoclawd.app.domain.projects import Project
-from autoclawd.app.domain.proposals import Decision, Proposal, choose_mode
-from autoclawd.app.domain.recipes import Approval, Given, Kit
+from autoclawd.app.domain.proposals import ModeDecision, Proposal, choose_mode
+from autoclawd.app.domain.recipes import Approval, RecipeInputs, RunInstructions
 from autoclawd.app.domain.rights import Origin, Right
-from autoclawd.app.domain.screen import View
+from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.skills import Skill
-from autoclawd.app.domain.tasks import Basis, Mode, Task, as_title
+from autoclawd.app.domain.tasks import ProjectBasis, Task, TaskMode, as_title
 from autoclawd.app.storage.approvals import ApprovalStore
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks.attachments import check_handed, stage
+from autoclawd.app.tasks.disk_space import require_room
 from autoclawd.app.tasks.entries import write_entries
 from autoclawd.app.tasks.requests import Grantable
-from autoclawd.app.tasks.room import require_room
 from autoclawd.app.tasks.variables import input_variable
 from autoclawd.app.tasks.workspace import Workspace
 
 
 @dataclass(frozen=True, kw_only=True)
-class Order:
+class LaunchRequest:
     """`after` are ids of finished tasks, whose closing words and files are handed in.
 
     `note` is called in the transaction that makes the task, so that both are stored or neither is.
@@ -44,14 +44,14 @@ class Order:
     project: Project | None = None
     files: Sequence[Path] = ()
     after: Sequence[str] = ()
-    view: View | None = None
+    view: ScreenView | None = None
     note: Callable[[Task], None] = lambda task: None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Launcher:
+class SkillLauncher:
     home: Home
-    library: Library
+    library: SkillLibrary
     approvals: ApprovalStore
     tasks: TaskStore
 
@@ -68,7 +68,7 @@ class Launcher:
     def revoke(self, chosen: Skill | Capability) -> None:
         self.approvals.set(recipe_of(chosen).kind, chosen.slug, None)
 
-    def run(self, chosen: Skill | Capability, order: Order) -> Task:
+    def run(self, chosen: Skill | Capability, order: LaunchRequest) -> Task:
         require_ready(chosen)
         if order.project:
             order.project.existing_folder()
@@ -79,11 +79,11 @@ class Launcher:
             details=_details(order),
             origin=order.origin,
             project=order.project,
-            project_basis=Basis.CHOSEN,
+            project_basis=ProjectBasis.CHOSEN,
             is_standalone=order.project is None,
         )
         is_approved = order.origin.may(Right.APPROVE)
-        decision = Decision(Mode.ASK) if is_approved else choose_mode(proposal)
+        decision = ModeDecision(TaskMode.ASK) if is_approved else choose_mode(proposal)
         self.home.attachments.mkdir(exist_ok=True)
         # Copied first, since a video takes too long to hold the database for.
         with tempfile.TemporaryDirectory(dir=self.home.attachments, prefix=".autoclawd-") as scratch:
@@ -97,16 +97,16 @@ class Launcher:
                 )
                 order.note(task)
                 shutil.move(staged, self.home.attachments / id)
-                return self.tasks.move(id, Status.QUEUED) if is_approved or decision.mode is Mode.AUTO else task
+                return self.tasks.move(id, TaskStatus.QUEUED) if is_approved or decision.mode is TaskMode.AUTO else task
 
-    def check(self, chosen: Skill | Capability, order: Order) -> None:
+    def check(self, chosen: Skill | Capability, order: LaunchRequest) -> None:
         """Refuses what `run` would, for an order that is to be run later."""
         require_ready(chosen)
         _given(chosen, order, ())
         _details(order)
         check_handed(order.files)
 
-    def kit(self, task: Task, folder: Path) -> Kit:
+    def kit(self, task: Task, folder: Path) -> RunInstructions:
         """From the files as they are now, so that Retry follows an edit."""
         assert task.recipe
         require_ready(chosen := self.library.find(task.recipe.kind, task.recipe.slug))
@@ -115,7 +115,7 @@ class Launcher:
             self.approve(chosen, None)
         return kit_for(chosen, self.library.skills_of(chosen), self.tasks.given(task.id), folder)
 
-    def resolved(self, chosen: Skill | Capability, request: Request) -> Request:
+    def resolved(self, chosen: Skill | Capability, request: AccessRequest) -> AccessRequest:
         # A key or a server may be approved before it is there.
         grantable = Grantable(home=self.home.path, project=None, key=str, servers=lambda: [request.target])
         try:
@@ -145,11 +145,11 @@ def require_ready(chosen: Skill | Capability) -> None:
         raise UserError(f"{chosen.name} wants to {wants}. Approve it in Agents, or: autoclawd {cure} {chosen.slug}")
 
 
-def _details(order: Order) -> str:
+def _details(order: LaunchRequest) -> str:
     return checked_text(order.context, "The context") if order.context.strip() else ""
 
 
-def _given(chosen: Skill | Capability, order: Order, earlier: Sequence[Task]) -> Given:
+def _given(chosen: Skill | Capability, order: LaunchRequest, earlier: Sequence[Task]) -> RecipeInputs:
     if len(order.inputs) > INPUTS:
         raise UserError(f"That is over the limit of {INPUTS} inputs. Hand the rest in as a file.")
     inputs = {
@@ -160,7 +160,7 @@ def _given(chosen: Skill | Capability, order: Order, earlier: Sequence[Task]) ->
     if len(set(map(input_variable, inputs))) < len(inputs):
         raise UserError("Two inputs have names that differ only in case or punctuation. Rename one.")
     seen = {name: (getattr(order.view, name, None) or "")[:TEXT_CHARACTERS] for name in SCREEN_FIELDS}
-    given = Given(
+    given = RecipeInputs(
         screen={name: text for name, text in seen.items() if text},
         earlier_results=tuple(run.summary[:TEXT_CHARACTERS] for task in earlier for run in task.runs[-1:]),
     )

@@ -11,17 +11,18 @@ from autoclawd.app.capabilities.index_file import IndexFile
 from autoclawd.app.capabilities.matching import matching
 from autoclawd.app.capabilities.records import parse_capability
 from autoclawd.app.capabilities.skill_folders import MAIN, SkillFolders
-from autoclawd.app.domain.capabilities import Capability, Reception
+from autoclawd.app.domain.capabilities import Capability, OfferHistory
 from autoclawd.app.domain.errors import NotFound, UserError
-from autoclawd.app.domain.grants import Access, Request
-from autoclawd.app.domain.recipes import Approval, Kind, Recipe
-from autoclawd.app.domain.screen import View
-from autoclawd.app.domain.skills import Skill, Slot
+from autoclawd.app.domain.grants import Access, AccessRequest
+from autoclawd.app.domain.hashed_text import hashed_text
+from autoclawd.app.domain.recipes import Approval, Recipe, RecipeKind
+from autoclawd.app.domain.screen import ScreenView
+from autoclawd.app.domain.skills import Skill, SkillSlot
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.events import LibraryChanged, Publish
+from autoclawd.app.features.webapps.storage.webapps import RoutineStore
 from autoclawd.app.storage.approvals import ApprovalStore
 from autoclawd.app.storage.offers import OfferStore
-from autoclawd.app.storage.webapps import RoutineStore
 from autoclawd.app.system.keys import Keys
 from autoclawd.app.system.platform import SYSTEM
 
@@ -31,13 +32,13 @@ T = TypeVar("T", Skill, Capability)
 
 def recipe_of(chosen: Skill | Capability) -> Recipe:
     if isinstance(chosen, Skill):
-        return Recipe(Kind.SKILL, chosen.slug, chosen.digest)
+        return Recipe(RecipeKind.SKILL, chosen.slug, chosen.digest)
     routines = tuple(dict.fromkeys(step.routine for step in chosen.steps if step.routine))
-    return Recipe(Kind.CAPABILITY, chosen.slug, chosen.digest, routines)
+    return Recipe(RecipeKind.CAPABILITY, chosen.slug, chosen.digest, routines)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Library:
+class SkillLibrary:
     folders: SkillFolders
     index: IndexFile[Capability]
     approvals: ApprovalStore
@@ -63,10 +64,10 @@ class Library:
             raise NotFound(f"There is no capability {slug[:100]!r}. {cure}")
         return self._readied(capabilities[slug])
 
-    def find(self, kind: Kind, slug: str) -> Skill | Capability:
-        return self.skill(slug) if kind is Kind.SKILL else self.capability(slug)
+    def find(self, kind: RecipeKind, slug: str) -> Skill | Capability:
+        return self.skill(slug) if kind is RecipeKind.SKILL else self.capability(slug)
 
-    def matching(self, view: View) -> list[Capability]:
+    def matching(self, view: ScreenView) -> list[Capability]:
         """Best first, as the index has them. Whether one can run costs a look in the keyring, and is not known."""
         return matching(view, self.index.load()[0].values())
 
@@ -94,13 +95,13 @@ class Library:
         self.publish(LibraryChanged())
         return self.capability(slug)
 
-    def remove(self, kind: Kind, slug: str) -> None:
+    def remove(self, kind: RecipeKind, slug: str) -> None:
         """With its grants. A capability's skills stay in the library."""
-        if kind is Kind.SKILL:
+        if kind is RecipeKind.SKILL:
             self.folders.remove(slug)
         else:
             self.index.remove(self.capability(slug).slug)
-            self.receptions.set(slug, Reception())
+            self.receptions.set(slug, OfferHistory())
         self.approvals.set(kind, slug, None)
 
     def skills_of(self, chosen: Skill | Capability) -> list[Skill]:
@@ -125,8 +126,9 @@ class Library:
         lacks += filter(None, map(self._lack_of_routine, recipe_of(capability).routines))
         # All that its runs are told, and all that they may do. Its triggers and its looks are free to change.
         told = (capability.name, capability.description, capability.steps, capability.inputs)
-        digest = hashlib.sha256(ascii((told, grants, [each.digest for each in skills])).encode()).hexdigest()
-        described = [slot for slot in capability.inputs if slot != Slot(slot.name)]
+        version = hashed_text((told, grants, [each.digest for each in skills]), ascii)
+        digest = hashlib.sha256(version.encode()).hexdigest()
+        described = [slot for slot in capability.inputs if slot != SkillSlot(slot.name)]
         inputs = {
             slot.name: slot for slot in (*capability.inputs, *(s for each in skills for s in each.inputs), *described)
         }
@@ -164,7 +166,7 @@ class Library:
         absent = [" or ".join(each) for each in choices if each and not any(shutil.which(n, path=path) for n in each)]
         return [f"The program {name} is missing. {_cure(name, skill.installs)}" for name in absent]
 
-    def _missing_keys(self, grants: Iterable[Request]) -> list[str]:
+    def _missing_keys(self, grants: Iterable[AccessRequest]) -> list[str]:
         names = [each.target for each in grants if each.access is Access.KEY and not self.keys.secret(each.target)]
         return [f"The key {name} is missing. Run: autoclawd secrets set {name}" for name in names]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autoclawd.app.domain.capabilities import Capability, Triggers
-from autoclawd.app.domain.screen import View
+from autoclawd.app.domain.screen import ScreenView
 
 APP, URL, OCR, KEYWORD, ENOUGH = 4, 3, 2, 1, 3
 
@@ -36,7 +36,7 @@ class _Address:
         return (is_host or bool(first and not host)) and self.port in (None, other.port) and is_path
 
 
-def matching(view: View, capabilities: Iterable[Capability]) -> list[Capability]:
+def matching(view: ScreenView, capabilities: Iterable[Capability]) -> list[Capability]:
     """Those that score enough, best first."""
     seen = _Seen(view)
     scored = [(seen.score(each.triggers), each) for each in capabilities]
@@ -44,7 +44,7 @@ def matching(view: View, capabilities: Iterable[Capability]) -> list[Capability]
 
 
 class _Seen:
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: ScreenView) -> None:
         self._app = _words(view.app or "")
         self._text = _squashed(f"{view.title or ''}\n{view.text}")
         # With no word from the browser, its address bar is only more text.

@@ -4,11 +4,11 @@ import threading
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from autoclawd.app.capabilities.launcher import Launcher, Order
-from autoclawd.app.capabilities.library import Library
-from autoclawd.app.domain.capabilities import Reception
+from autoclawd.app.capabilities.launcher import LaunchRequest, SkillLauncher
+from autoclawd.app.capabilities.library import SkillLibrary
+from autoclawd.app.domain.capabilities import OfferHistory
 from autoclawd.app.domain.errors import NotFound
-from autoclawd.app.domain.screen import View
+from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import (
@@ -27,19 +27,19 @@ from autoclawd.app.storage.offers import OfferStore
 from autoclawd.app.storage.settings_file import SettingsFile
 
 
-class Offers:
+class CapabilityOffers:
     def __init__(
-        self, library: Library, launcher: Launcher, store: OfferStore, settings: SettingsFile, bus: Bus
+        self, library: SkillLibrary, launcher: SkillLauncher, store: OfferStore, settings: SettingsFile, bus: Bus
     ) -> None:
         self._library, self._launcher, self._store, self._settings, self._bus = library, launcher, store, settings, bus
         self._lock = threading.Lock()
-        self._newest: View | None = None
+        self._newest: ScreenView | None = None
         self._is_presenting = self._is_learning = False
         self._last_at: datetime | None = None
         # Those whose screen has been showing since an offer was made on it.
         self._visiting: set[str] = set()
         # By slug, the screen that each unanswered offer was made on. It is never stored unless it is accepted.
-        self._open: dict[str, View] = {}
+        self._open: dict[str, ScreenView] = {}
         bus.subscribe(self._notice)
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
@@ -48,7 +48,7 @@ class Offers:
                 if view := self._newest:
                     self.consider(view)
 
-    def consider(self, view: View) -> None:
+    def consider(self, view: ScreenView) -> None:
         settings = self._settings.current.offers
         if not settings.enabled or self._is_presenting or self._is_learning:
             return
@@ -64,7 +64,7 @@ class Offers:
                     self._visiting, self._last_at, self._open[slug] = {each.slug for each in matched}, view.at, view
                     return self._bus.publish(CapabilityOffered(chosen))
 
-    def accept(self, slug: str, order: Order) -> Task:
+    def accept(self, slug: str, order: LaunchRequest) -> Task:
         with self._lock:
             if (view := self._open.get(slug)) is None:
                 raise NotFound(f"{slug[:100]!r} is not on offer. Run it with: autoclawd capabilities run SLUG")
@@ -81,7 +81,7 @@ class Offers:
     def want(self, slug: str, *, is_wanted: bool) -> None:
         with self._lock:
             self._open.pop(slug, None)
-            self._store.set(slug, Reception(is_wanted=is_wanted))
+            self._store.set(slug, OfferHistory(is_wanted=is_wanted))
         self._bus.publish(LibraryChanged())
 
     @property

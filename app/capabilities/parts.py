@@ -4,19 +4,19 @@ from collections.abc import Mapping
 
 from autoclawd import resources
 from autoclawd.app.capabilities.index_file import IndexFile
-from autoclawd.app.capabilities.launcher import Launcher
-from autoclawd.app.capabilities.library import Library
-from autoclawd.app.capabilities.offers import Offers
+from autoclawd.app.capabilities.launcher import SkillLauncher
+from autoclawd.app.capabilities.library import SkillLibrary
+from autoclawd.app.capabilities.offers import CapabilityOffers
 from autoclawd.app.capabilities.records import parse_capability
 from autoclawd.app.capabilities.skill_folders import SkillFolders
 from autoclawd.app.events import Bus
+from autoclawd.app.features.webapps.storage.webapps import RoutineStore
 from autoclawd.app.storage.approvals import ApprovalStore
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.offers import OfferStore
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
-from autoclawd.app.storage.webapps import RoutineStore
 from autoclawd.app.system.keys import Keys
 
 
@@ -32,7 +32,7 @@ class Capabilities:
         bus: Bus,
     ) -> None:
         approvals, receptions = ApprovalStore(database), OfferStore(database)
-        self.library = Library(
+        self.library = SkillLibrary(
             approvals=approvals,
             receptions=receptions,
             routines=RoutineStore(database),
@@ -42,5 +42,5 @@ class Capabilities:
             environment=environment,
             publish=bus.publish,
         )
-        self.launcher = Launcher(home=home, library=self.library, approvals=approvals, tasks=TaskStore(database))
-        self.offers = Offers(self.library, self.launcher, receptions, settings, bus)
+        self.launcher = SkillLauncher(home=home, library=self.library, approvals=approvals, tasks=TaskStore(database))
+        self.offers = CapabilityOffers(self.library, self.launcher, receptions, settings, bus)

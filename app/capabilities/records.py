@@ -3,9 +3,9 @@
 import re
 
 from autoclawd.app.capabilities import fields
-from autoclawd.app.domain.capabilities import Capability, Step, Triggers
+from autoclawd.app.domain.capabilities import Capability, CapabilityStep, Triggers
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.skills import Slot, is_slug
+from autoclawd.app.domain.skills import SkillSlot, is_slug
 
 _TRIGGERS = {"apps": "apps", "urlPatterns": "url_patterns", "ocrPatterns": "ocr_patterns", "keywords": "keywords"}
 # Inputs that need no declaring. Any other word in single braces may be the command's own, as in `jq '{name}'`.
@@ -25,7 +25,7 @@ def parse_capability(record: object) -> Capability:
     steps = tuple(_step(each, number) for number, each in enumerate(given, 1))
     skills = (*fields.lines(record.get("skills"), "skills"), *(step.skill for step in steps if step.skill))
     names = (name for step in steps for pair in _IMPLIED.findall(step.invocation or "") for name in pair if name)
-    implied = {name: Slot(name) for name in names if name != "context"}
+    implied = {name: SkillSlot(name) for name in names if name != "context"}
     return Capability(
         id=fields.line(record.get("id"), "id") or slug,
         slug=slug,
@@ -42,12 +42,12 @@ def parse_capability(record: object) -> Capability:
     )
 
 
-def _step(given: object, number: int) -> Step:
+def _step(given: object, number: int) -> CapabilityStep:
     step = fields.mapping(given, f"step {number} of subWorkflows")
     id, name, skill, routine = (fields.line(step.get(key), key) for key in ("id", "name", "skill", "routine"))
     if not name:
         raise UserError(f"Step {number} of `subWorkflows` needs a `name`.")
-    return Step(
+    return CapabilityStep(
         id=id or str(number),
         name=name,
         description=fields.text(step.get("description"), "description"),

@@ -9,7 +9,7 @@ import yaml
 
 from autoclawd.app.capabilities import fields
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.grants import Access, Request
+from autoclawd.app.domain.grants import Access, AccessRequest
 from autoclawd.app.domain.limits import FRONT_MATTER_CHARACTERS, SKILL_CHARACTERS
 from autoclawd.app.domain.skills import Skill
 from autoclawd.app.domain.text import plain
@@ -63,7 +63,9 @@ def parse_skill(slug: str, text: str) -> Skill:
         keys=keys,
         systems=fields.lines(claw.get("os"), "os"),
         installs=_installs(claw),
-        grants=tuple(dict.fromkeys((*fields.requests(front.get("grants")), *(Request(Access.KEY, k) for k in keys)))),
+        grants=tuple(
+            dict.fromkeys((*fields.requests(front.get("grants")), *(AccessRequest(Access.KEY, k) for k in keys)))
+        ),
     )
 
 

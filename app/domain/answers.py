@@ -15,7 +15,7 @@ _UNFINISHED = re.compile(r"(?<! ) *[\[【][^\]】]{0,20}$")
 
 
 @dataclass(frozen=True)
-class Report:
+class DirectAnswer:
     """An answer that needs no model. `[1]` in `text` cites the first of `cited`."""
 
     text: str

@@ -17,7 +17,7 @@ class Triggers:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
+class CapabilityStep:
     """One of a record's `subWorkflows`. It may name a `skill` by its slug, or a web app's `routine` by id or name."""
 
     id: str
@@ -35,7 +35,7 @@ class Capability(Runnable):
     id: str
     category: str = ""
     triggers: Triggers
-    steps: tuple[Step, ...] = ()
+    steps: tuple[CapabilityStep, ...] = ()
     skills: tuple[str, ...] = ()
     own_skill: str | None = None
     is_offered: bool = True
@@ -46,7 +46,7 @@ class Capability(Runnable):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reception:
+class OfferHistory:
     """How a capability's offers have been taken. `ignored` counts those since the last that was accepted."""
 
     is_wanted: bool = True
@@ -56,9 +56,9 @@ class Reception:
     def allows_offer(self, at: datetime) -> bool:
         return self.is_wanted and (self.quiet_until is None or at >= self.quiet_until)
 
-    def offered(self, at: datetime, cool_down: timedelta) -> "Reception":
+    def offered(self, at: datetime, cool_down: timedelta) -> "OfferHistory":
         return replace(self, quiet_until=at + cool_down)
 
-    def passed_over(self, at: datetime, cool_down: timedelta) -> "Reception":
+    def passed_over(self, at: datetime, cool_down: timedelta) -> "OfferHistory":
         quiet = min(cool_down * BACK_OFF ** min(self.ignored + 1, 10), LONGEST_QUIET)
         return replace(self, ignored=self.ignored + 1, quiet_until=at + quiet)

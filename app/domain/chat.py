@@ -23,7 +23,7 @@ class ChatFailed(UserError):
 
 
 @dataclass(frozen=True)
-class Tool:
+class ChatTool:
     """`run` gets the arguments unchecked. The model is told its result as JSON, or the text of its `UserError`.
 
     A turn that has used it may last `rounds` rounds, if that is more than it had.
@@ -37,7 +37,7 @@ class Tool:
 
 
 @dataclass(frozen=True)
-class Illustrated:
+class IllustratedResult:
     """A tool's result, with pictures for a model that can see."""
 
     value: object
@@ -54,7 +54,7 @@ class ToolCall:
 
 
 @dataclass(frozen=True)
-class Said:
+class UserMessage:
     """The user's side."""
 
     text: str
@@ -62,7 +62,7 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Reply:
+class ModelReply:
     """The model's side. `wire` is the reply as `model` sent it, with signatures that it wants back unchanged."""
 
     text: str
@@ -80,16 +80,16 @@ class ToolResult:
     pictures: tuple[Picture, ...] = ()
 
 
-Message = Said | Reply | ToolResult
+Message = UserMessage | ModelReply | ToolResult
 
 
 @dataclass(frozen=True)
-class Request:
+class ChatRequest:
     """With a `shape`, the reply is to be JSON of that form."""
 
     instructions: str
     messages: tuple[Message, ...]
-    tools: tuple[Tool, ...] = ()
+    tools: tuple[ChatTool, ...] = ()
     shape: "type[BaseModel] | None" = None
 
     @property
@@ -100,7 +100,7 @@ class Request:
 
     @property
     def pictures(self) -> int:
-        return sum(len(each.pictures) for each in self.messages if not isinstance(each, Reply))
+        return sum(len(each.pictures) for each in self.messages if not isinstance(each, ModelReply))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,12 +113,12 @@ class Steering:
 
     rounds: int = 7
     is_stopped: Callable[[], bool] = lambda: False
-    is_listed: Callable[[Tool], bool] = lambda tool: True
-    on_step: Callable[[Reply | ToolCall | ToolResult], None] = lambda step: None
+    is_listed: Callable[[ChatTool], bool] = lambda tool: True
+    on_step: Callable[[ModelReply | ToolCall | ToolResult], None] = lambda step: None
 
 
 @dataclass(frozen=True)
-class Usage:
+class TokenUsage:
     """`cost_usd` is given only by a provider that names its own price."""
 
     input_tokens: int
@@ -127,8 +127,8 @@ class Usage:
 
 
 @dataclass(frozen=True)
-class Turn:
+class ChatTurn:
     """`messages` are all that followed the user's, tool calls included. The last of them is `reply`."""
 
-    reply: Reply
+    reply: ModelReply
     messages: tuple[Message, ...]

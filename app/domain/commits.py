@@ -14,7 +14,7 @@ class Commit:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Start:
+class CommitBase:
     """What a project had checked out when a run began. A detached one has no branch."""
 
     branch: str | None
@@ -22,7 +22,7 @@ class Start:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Preview:
+class CommitPreview:
     """How a diff stands to its project now.
 
     `conflicts` are the files that would stop Apply, and `moved` says so if another branch is checked out.

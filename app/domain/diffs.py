@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.projects import Autonomy
 from autoclawd.app.domain.runs import Run
 
@@ -68,9 +68,9 @@ class FileDiff:
         return (self.renamed_from, self.change.path) if self.renamed_from else (self.change.path,)
 
 
-def may_be_applied(status: Status, run: Run) -> bool:
+def may_be_applied(status: TaskStatus, run: Run) -> bool:
     """A task that is done because its diff was committed can still be applied."""
-    return status.may_become(Status.APPLIED) and (status is not Status.DONE or run.commit is not None)
+    return status.may_become(TaskStatus.APPLIED) and (status is not TaskStatus.DONE or run.commit is not None)
 
 
 def may_apply_itself(changes: Iterable[Change], autonomy: Autonomy) -> bool:

@@ -75,7 +75,7 @@ class Expired:
     before: dict[str, datetime]
 
 
-Wish = Phrase | Span | OneConversation | OneObservation | Everything | Expired
+ForgetRequest = Phrase | Span | OneConversation | OneObservation | Everything | Expired
 
 
 def length_of(text: str) -> timedelta:
@@ -96,7 +96,7 @@ class PreviewItem:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Preview:
+class ForgetPreview:
     """What forgetting would do.
 
     `counts` is by kind. `items` is one page of the `total` things that go, newest first, and `samples` is their texts.

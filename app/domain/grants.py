@@ -33,7 +33,7 @@ _PHRASES = {
 
 
 @dataclass(frozen=True)
-class Request:
+class AccessRequest:
     """Allowed once, it holds for one step or, if it `is_for_the_run`, until that run is over.
 
     `why` is the run's own account, or the address or words that it is about to send. It is never to be trusted.
@@ -54,7 +54,7 @@ class Request:
         """What follows "It wants to" or "Runs may"."""
         return _PHRASES[self.access].format(self.target)
 
-    def covers(self, other: "Request") -> bool:
+    def covers(self, other: "AccessRequest") -> bool:
         if other.access in (Access.READ, Access.WRITE):
             return self.access in (other.access, Access.WRITE) and PurePath(other.target).is_relative_to(self.target)
         if self.access is other.access is Access.HOST and self.target.startswith("*."):
@@ -64,7 +64,7 @@ class Request:
         return self == other
 
 
-class Answer(StrEnum):
+class GrantAnswer(StrEnum):
     ALLOW = "allow"
     DENY = "deny"
 
@@ -80,7 +80,7 @@ class Grant:
 
     @property
     def phrase(self) -> str:
-        return Request(self.access, self.target).phrase
+        return AccessRequest(self.access, self.target).phrase
 
 
 @dataclass(frozen=True, kw_only=True)

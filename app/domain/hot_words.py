@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Deed(StrEnum):
+class VoiceCommand(StrEnum):
     TASK = "task"
     TODO = "todo"
     ASK = "ask"
@@ -18,13 +18,13 @@ class Deed(StrEnum):
 @dataclass(frozen=True)
 class HotWord:
     phrase: str
-    deed: Deed
+    deed: VoiceCommand
     project: str | None = None
 
     @classmethod
     def parse(cls, text: str) -> "HotWord":
         phrase, _, meaning = text.partition("=")
         deed, _, project = meaning.strip().partition(" ")
-        if not any(map(str.isalpha, phrase)) or deed.lower() not in list(Deed):
-            raise ValueError(f"write each as PHRASE = ACTION [PROJECT], with an action from {', '.join(Deed)}")
-        return cls(phrase.strip(), Deed(deed.lower()), project.strip() or None)
+        if not any(map(str.isalpha, phrase)) or deed.lower() not in list(VoiceCommand):
+            raise ValueError(f"write each as PHRASE = ACTION [PROJECT], with an action from {', '.join(VoiceCommand)}")
+        return cls(phrase.strip(), VoiceCommand(deed.lower()), project.strip() or None)

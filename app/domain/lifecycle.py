@@ -3,7 +3,7 @@
 from enum import StrEnum
 
 
-class Status(StrEnum):
+class TaskStatus(StrEnum):
     POSSIBLE = "possible"
     PROPOSED = "proposed"
     QUEUED = "queued"
@@ -19,48 +19,57 @@ class Status(StrEnum):
     DISMISSED = "dismissed"
     WITHDRAWN = "withdrawn"
 
-    def may_become(self, other: "Status") -> bool:
+    def may_become(self, other: "TaskStatus") -> bool:
         return other in _TRANSITIONS[self]
 
     @property
     def is_active(self) -> bool:
-        return self in (Status.QUEUED, Status.RUNNING)
+        return self in (TaskStatus.QUEUED, TaskStatus.RUNNING)
 
     @property
     def is_open(self) -> bool:
         return self not in CLOSED
 
 
-CLOSED = frozenset({Status.APPLIED, Status.UNDONE, Status.DONE, Status.CANCELLED, Status.DISMISSED, Status.WITHDRAWN})
-UNDER_WAY = (Status.QUEUED, Status.RUNNING, Status.WAITING)
-_SET_ASIDE = {Status.DISMISSED, Status.WITHDRAWN}
+CLOSED = frozenset(
+    {
+        TaskStatus.APPLIED,
+        TaskStatus.UNDONE,
+        TaskStatus.DONE,
+        TaskStatus.CANCELLED,
+        TaskStatus.DISMISSED,
+        TaskStatus.WITHDRAWN,
+    }
+)
+UNDER_WAY = (TaskStatus.QUEUED, TaskStatus.RUNNING, TaskStatus.WAITING)
+_SET_ASIDE = {TaskStatus.DISMISSED, TaskStatus.WITHDRAWN}
 _TRANSITIONS = {
-    Status.POSSIBLE: {Status.PROPOSED, Status.QUEUED, Status.DONE, *_SET_ASIDE},
-    Status.PROPOSED: {Status.QUEUED, Status.DONE, Status.CANCELLED, *_SET_ASIDE},
-    Status.QUEUED: {Status.RUNNING, Status.WAITING, Status.FAILED, Status.CANCELLED, *_SET_ASIDE},
-    Status.RUNNING: {
-        Status.WAITING,
-        Status.REVIEW,
-        Status.DONE,
-        Status.FAILED,
-        Status.INTERRUPTED,
-        Status.CANCELLED,
+    TaskStatus.POSSIBLE: {TaskStatus.PROPOSED, TaskStatus.QUEUED, TaskStatus.DONE, *_SET_ASIDE},
+    TaskStatus.PROPOSED: {TaskStatus.QUEUED, TaskStatus.DONE, TaskStatus.CANCELLED, *_SET_ASIDE},
+    TaskStatus.QUEUED: {TaskStatus.RUNNING, TaskStatus.WAITING, TaskStatus.FAILED, TaskStatus.CANCELLED, *_SET_ASIDE},
+    TaskStatus.RUNNING: {
+        TaskStatus.WAITING,
+        TaskStatus.REVIEW,
+        TaskStatus.DONE,
+        TaskStatus.FAILED,
+        TaskStatus.INTERRUPTED,
+        TaskStatus.CANCELLED,
         *_SET_ASIDE,
     },
-    Status.WAITING: {Status.QUEUED, Status.DONE, Status.CANCELLED, *_SET_ASIDE},
-    Status.REVIEW: {Status.APPLIED, Status.QUEUED, Status.DONE, *_SET_ASIDE},
-    Status.APPLIED: {Status.UNDONE},
-    Status.UNDONE: {Status.APPLIED, Status.QUEUED, Status.DISMISSED},
-    Status.DONE: {Status.QUEUED, Status.APPLIED},
-    Status.FAILED: {Status.QUEUED, Status.DONE, *_SET_ASIDE},
-    Status.INTERRUPTED: {Status.QUEUED, Status.DONE, *_SET_ASIDE},
-    Status.CANCELLED: {Status.QUEUED, Status.DONE, Status.DISMISSED},
-    Status.DISMISSED: {Status.QUEUED},
-    Status.WITHDRAWN: {Status.QUEUED},
+    TaskStatus.WAITING: {TaskStatus.QUEUED, TaskStatus.DONE, TaskStatus.CANCELLED, *_SET_ASIDE},
+    TaskStatus.REVIEW: {TaskStatus.APPLIED, TaskStatus.QUEUED, TaskStatus.DONE, *_SET_ASIDE},
+    TaskStatus.APPLIED: {TaskStatus.UNDONE},
+    TaskStatus.UNDONE: {TaskStatus.APPLIED, TaskStatus.QUEUED, TaskStatus.DISMISSED},
+    TaskStatus.DONE: {TaskStatus.QUEUED, TaskStatus.APPLIED},
+    TaskStatus.FAILED: {TaskStatus.QUEUED, TaskStatus.DONE, *_SET_ASIDE},
+    TaskStatus.INTERRUPTED: {TaskStatus.QUEUED, TaskStatus.DONE, *_SET_ASIDE},
+    TaskStatus.CANCELLED: {TaskStatus.QUEUED, TaskStatus.DONE, TaskStatus.DISMISSED},
+    TaskStatus.DISMISSED: {TaskStatus.QUEUED},
+    TaskStatus.WITHDRAWN: {TaskStatus.QUEUED},
 }
 
 
-class Need(StrEnum):
+class WaitReason(StrEnum):
     """What a proposed or waiting task lacks."""
 
     APPROVAL = "approval"

@@ -12,7 +12,7 @@ from autoclawd.app.domain.tasks import Quote, Task
 CONVERSATION_GAP = timedelta(minutes=5)
 
 
-class Reading(StrEnum):
+class ReadBy(StrEnum):
     """What has read a conversation since its words last changed."""
 
     NOTHING = "nothing"
@@ -33,7 +33,7 @@ class Conversation:
     summary: str
     lines: int
     project_id: str | None
-    read_by: Reading
+    read_by: ReadBy
 
 
 class FactKind(StrEnum):
@@ -45,7 +45,7 @@ class FactKind(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Finding:
+class FactFinding:
     """A fact before it is stored. `quotes` pairs observation ids with the words that support it."""
 
     kind: FactKind
@@ -74,7 +74,7 @@ class Fact:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Graph:
+class WorldGraph:
     """A link pairs a fact's id with that of another fact or of a project."""
 
     facts: tuple[Fact, ...]
@@ -104,7 +104,7 @@ class Day:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Talk:
+class ConversationDetail:
     conversation: Conversation
     utterances: tuple[Observation, ...]
     tasks: tuple[Task, ...]
@@ -112,7 +112,7 @@ class Talk:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Spot:
+class TimelinePosition:
     """Where on the timeline an observation is. A conversation is on the day that it began."""
 
     id: str

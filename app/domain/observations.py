@@ -7,7 +7,7 @@ from enum import StrEnum
 from autoclawd.app.domain.rights import Origin
 
 
-class Kind(StrEnum):
+class ObservationKind(StrEnum):
     UTTERANCE = "utterance"
     CLIPBOARD = "clipboard"
     PLACE = "place"
@@ -28,7 +28,7 @@ class Source(StrEnum):
 TALK = (Source.MICROPHONE, Source.SYSTEM_AUDIO, Source.FILE, Source.TYPED)
 
 
-class Stage(StrEnum):
+class PipelineStage(StrEnum):
     """The last stage that has finished with an observation."""
 
     STORED = "stored"
@@ -36,7 +36,7 @@ class Stage(StrEnum):
     ANALYSED = "analysed"
 
 
-class Purpose(StrEnum):
+class UtterancePurpose(StrEnum):
     """How far the pipeline may take an observation. `ANSWER` looks for questions, and never for tasks."""
 
     TRANSCRIBE = "transcribe"
@@ -45,7 +45,7 @@ class Purpose(StrEnum):
     RUN = "run"
 
 
-FOR_TASKS = (Purpose.PROPOSE, Purpose.RUN)
+FOR_TASKS = (UtterancePurpose.PROPOSE, UtterancePurpose.RUN)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +67,7 @@ class Provenance:
     source: Source
     source_name: str | None = None
     session: str
-    purpose: Purpose
+    purpose: UtterancePurpose
     at: datetime
 
 
@@ -76,9 +76,9 @@ class Observation(Words, Provenance):
     """Stored words. `at` is when these very words began, and `text` is `raw` until they are cleaned."""
 
     id: str
-    kind: Kind
+    kind: ObservationKind
     text: str
-    stage: Stage
+    stage: PipelineStage
     analysed_by: str | None
     has_audio: bool = False
     conversation_id: str | None = None

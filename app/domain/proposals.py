@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from autoclawd.app.domain.lifecycle import Need
+from autoclawd.app.domain.lifecycle import WaitReason
 from autoclawd.app.domain.projects import Autonomy, Project
 from autoclawd.app.domain.rights import Origin, Right
-from autoclawd.app.domain.tasks import Basis, Mode, Priority
+from autoclawd.app.domain.tasks import Priority, ProjectBasis, TaskMode
 from autoclawd.app.domain.times.values import Due, DueReading
 
 CONFIDENT = 0.8
@@ -24,7 +24,7 @@ class Proposal:
     confidence: float = 1.0
     is_doubtful: bool = False
     project: Project | None = None
-    project_basis: Basis | None = None
+    project_basis: ProjectBasis | None = None
     project_reason: str = ""
     is_project_certain: bool = True
     is_for_a_person: bool = False
@@ -44,28 +44,30 @@ class Proposal:
 
 
 @dataclass(frozen=True)
-class Decision:
-    mode: Mode
-    needs: Need | None = None
+class ModeDecision:
+    mode: TaskMode
+    needs: WaitReason | None = None
     reason: str = ""
 
 
-FOR_LATER = Decision(Mode.ASK, Need.APPROVAL, "It is for later, so it waits until you run it.")
+FOR_LATER = ModeDecision(TaskMode.ASK, WaitReason.APPROVAL, "It is for later, so it waits until you run it.")
 
 
-def choose_mode(proposal: Proposal) -> Decision:
+def choose_mode(proposal: Proposal) -> ModeDecision:
     """Whether a task runs unasked, and if not, why."""
     project, origin = proposal.project, proposal.origin
     if proposal.unclear_time:
-        mode = Mode.USER if proposal.is_for_a_person else Mode.ASK
-        return Decision(mode, Need.TIME, f"When is “{proposal.unclear_time}”? It has no reminder until you say.")
+        mode = TaskMode.USER if proposal.is_for_a_person else TaskMode.ASK
+        return ModeDecision(
+            mode, WaitReason.TIME, f"When is “{proposal.unclear_time}”? It has no reminder until you say."
+        )
     if proposal.is_for_a_person:
-        return Decision(Mode.USER)
+        return ModeDecision(TaskMode.USER)
     if proposal.due and not proposal.due.is_deadline:
         is_placed = project is not None or proposal.is_standalone
-        return FOR_LATER if is_placed else Decision(Mode.USER)
+        return FOR_LATER if is_placed else ModeDecision(TaskMode.USER)
     if project is None and not proposal.is_standalone:
-        return Decision(Mode.ASK, Need.PROJECT, "Which project is this for?")
+        return ModeDecision(TaskMode.ASK, WaitReason.PROJECT, "Which project is this for?")
     if project and project.autonomy is Autonomy.SUGGEST:
         return _ask(f"{project.name} is set to ask before every run.")
     if not origin.may(Right.RUN) and origin is not Origin.OVERHEARD:
@@ -75,11 +77,15 @@ def choose_mode(proposal: Proposal) -> Decision:
     if proposal.assignee:
         return _ask(f"It was meant for {proposal.assignee}.")
     if project is None:
-        return Decision(Mode.AUTO) if origin.may(Right.RUN) else _ask("With no project, only what you ask for runs.")
+        return (
+            ModeDecision(TaskMode.AUTO)
+            if origin.may(Right.RUN)
+            else _ask("With no project, only what you ask for runs.")
+        )
     if not proposal.is_project_certain:
         return _ask(f"It may not be about the project {project.name}.")
-    return Decision(Mode.AUTO)
+    return ModeDecision(TaskMode.AUTO)
 
 
-def _ask(reason: str) -> Decision:
-    return Decision(Mode.ASK, Need.APPROVAL, reason)
+def _ask(reason: str) -> ModeDecision:
+    return ModeDecision(TaskMode.ASK, WaitReason.APPROVAL, reason)

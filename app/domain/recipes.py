@@ -4,30 +4,30 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from autoclawd.app.domain.grants import Request
+from autoclawd.app.domain.grants import AccessRequest
 
 
-class Kind(StrEnum):
+class RecipeKind(StrEnum):
     SKILL = "skill"
     CAPABILITY = "capability"
 
     @property
     def plural(self) -> str:
-        return "skills" if self is Kind.SKILL else "capabilities"
+        return "skills" if self is RecipeKind.SKILL else "capabilities"
 
 
 @dataclass(frozen=True)
 class Recipe:
     """`digest` is of the version that the task's newest run was given, and `routines` are those of its steps."""
 
-    kind: Kind
+    kind: RecipeKind
     slug: str
     digest: str = ""
     routines: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
-class Given:
+class RecipeInputs:
     """What a recipe is run on. `screen` has the `app`, `title`, `url` and `text` that showed, and is never trusted."""
 
     inputs: Mapping[str, str] = field(default_factory=dict)
@@ -36,7 +36,7 @@ class Given:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kit:
+class RunInstructions:
     """What a new run gets from its recipe: words for its prompt, and its skills' files by their paths."""
 
     recipe: Recipe
@@ -49,5 +49,5 @@ class Approval:
     """`asked` is what the files asked for, with paths resolved. `kept` was allowed always, when a run waited."""
 
     digest: str
-    asked: tuple[Request, ...] = ()
-    kept: tuple[Request, ...] = ()
+    asked: tuple[AccessRequest, ...] = ()
+    kept: tuple[AccessRequest, ...] = ()

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from autoclawd.app.domain.commits import Commit, Start
-from autoclawd.app.domain.grants import Request
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.commits import Commit, CommitBase
+from autoclawd.app.domain.grants import AccessRequest
+from autoclawd.app.domain.lifecycle import TaskStatus
 
 
-class Cap(StrEnum):
+class StopCause(StrEnum):
     """What cut a run short: one of its limits, or a failure of the API or of Claude Code."""
 
     MONEY = "money"
@@ -19,17 +19,17 @@ class Cap(StrEnum):
 
 
 @dataclass(frozen=True)
-class Option:
+class QuestionOption:
     label: str
     description: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
+class RunQuestion:
     """From Claude. The answer is any text: usually an option's label, or if it `takes_several`, labels with commas."""
 
     text: str
-    options: tuple[Option, ...]
+    options: tuple[QuestionOption, ...]
     takes_several: bool = False
 
 
@@ -43,17 +43,17 @@ class Run:
     """
 
     id: str
-    status: Status
+    status: TaskStatus
     cost_usd: float
     seconds: float
     summary: str
-    request: Request | None
+    request: AccessRequest | None
     started_at: datetime
-    questions: tuple[Question, ...] = ()
-    cap: Cap | None = None
+    questions: tuple[RunQuestion, ...] = ()
+    cap: StopCause | None = None
     counted_usd: float = 0
     held_back: tuple[str, ...] = ()
-    start: Start | None = None
+    start: CommitBase | None = None
     commit: Commit | None = None
 
 
@@ -67,7 +67,7 @@ class ActivityKind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Activity:
+class RunActivity:
     kind: ActivityKind
     text: str
     at: datetime
@@ -75,7 +75,7 @@ class Activity:
 
 @dataclass(frozen=True, kw_only=True)
 class StatusChange:
-    status: Status
+    status: TaskStatus
     reason: str
     at: datetime
 
@@ -86,4 +86,4 @@ class TaskLog:
 
     history: tuple[StatusChange, ...]
     prompt: str
-    activity: tuple[Activity, ...]
+    activity: tuple[RunActivity, ...]

@@ -14,7 +14,7 @@ class Schedulable(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class ScheduledJob:
     """The action that starts `target`, and what it is given."""
 
     kind: Schedulable
@@ -42,7 +42,7 @@ class Schedule:
     """
 
     id: str
-    job: Job
+    job: ScheduledJob
     when: str
     summary: str
     skips_missed: bool

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 
 @dataclass(frozen=True, kw_only=True)
-class View:
+class ScreenView:
     """The window in front, with secrets redacted. `text` is all that shows, and `new_text` what did not show before."""
 
     at: datetime
@@ -23,10 +23,10 @@ class View:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shown:
+class ShownWindows:
     """What was asked for, by window. `notes` says why one, or all of them, was left out."""
 
-    windows: tuple[View, ...] = ()
+    windows: tuple[ScreenView, ...] = ()
     notes: tuple[str, ...] = ()
     pointer: tuple[int, int] | None = None
 
@@ -73,7 +73,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Piece:
+class TextPiece:
     """A run of text, and where it stands."""
 
     text: str

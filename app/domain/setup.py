@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Job(StrEnum):
+class SetupJob(StrEnum):
     SPEECH = "speech"
     MICROPHONE = "microphone"
     INSTALL = "install"
@@ -14,10 +14,10 @@ class Job(StrEnum):
     def label(self) -> str:
         """That of its `WorkProgressed` events."""
         return {
-            Job.SPEECH: "Getting the speech model",
-            Job.MICROPHONE: "Testing the microphone",
-            Job.INSTALL: "Installing Ollama",
-            Job.PULL: "Pulling the language model",
+            SetupJob.SPEECH: "Getting the speech model",
+            SetupJob.MICROPHONE: "Testing the microphone",
+            SetupJob.INSTALL: "Installing Ollama",
+            SetupJob.PULL: "Pulling the language model",
         }[self]
 
 

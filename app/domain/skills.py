@@ -5,11 +5,11 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from autoclawd.app.domain.grants import Request
+from autoclawd.app.domain.grants import AccessRequest
 
 
 @dataclass(frozen=True)
-class Slot:
+class SkillSlot:
     """A named input or output."""
 
     name: str
@@ -30,10 +30,10 @@ class Runnable:
     name: str
     description: str = ""
     emoji: str = ""
-    inputs: tuple[Slot, ...] = ()
+    inputs: tuple[SkillSlot, ...] = ()
     is_available: bool = True
     missing: tuple[str, ...] = ()
-    grants: tuple[Request, ...] = ()
+    grants: tuple[AccessRequest, ...] = ()
     is_approved: bool = False
     digest: str = ""
 
@@ -43,7 +43,7 @@ class Skill(Runnable):
     """It needs all of `programs` and `keys`, one of `any_programs`, and one of `systems` if it names any."""
 
     invocation: str | None = None
-    outputs: tuple[Slot, ...] = ()
+    outputs: tuple[SkillSlot, ...] = ()
     tags: tuple[str, ...] = ()
     source: str = ""
     programs: tuple[str, ...] = ()

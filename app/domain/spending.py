@@ -25,7 +25,7 @@ class DayCost:
 
 
 @dataclass(frozen=True)
-class Share:
+class CostShare:
     """What one project or task cost. `id` is None for whatever belongs to none."""
 
     id: str | None
@@ -40,11 +40,11 @@ class SpendingReport:
     today: Spending
     total_usd: float
     days: tuple[DayCost, ...]
-    projects: tuple[Share, ...]
-    tasks: tuple[Share, ...]
+    projects: tuple[CostShare, ...]
+    tasks: tuple[CostShare, ...]
 
 
-class Errand(StrEnum):
+class SpendingPurpose(StrEnum):
     """Why something left the machine."""
 
     RUN = "run"
@@ -75,36 +75,40 @@ class Errand(StrEnum):
 
 
 _SENT = {
-    Errand.RUN: "The task, the talk around it, the text then on the screen, and whatever the run read",
-    Errand.SPEECH: "The sound of what was said",
-    Errand.ANALYSIS: "Passages of talk and names; for an Ollama of your own, also project notes and open tasks",
-    Errand.ANSWER: "A question, and the passages of talk, screen, clipboard, facts and tasks that were found for it",
-    Errand.CHAT: "A chat's messages, and whatever its tools read",
-    Errand.WEB_SEARCH: "Dot's search words",
-    Errand.WEB_PAGE: "Dot's request for a page",
-    Errand.SONG: "The fingerprint of twelve seconds of sound, and the time",
-    Errand.WEBAPP: "A visit to this web app, and whatever was typed or replayed there",
-    Errand.WHATSAPP: "A WhatsApp message or file",
-    Errand.GUEST: "A WhatsApp guest's messages to the assistant, and what its tools said of their chat",
-    Errand.VIDEO: "A request for a video that was linked in a WhatsApp chat",
-    Errand.PHISHING: "A request for the list of phishing sites",
-    Errand.MEND: "A routine's steps, and the words of the page where it stopped",
-    Errand.PULL_REQUEST: "A branch with a task's diff, and its commit message as a pull request",
-    Errand.KEY_TEST: "Your key, to test it",
-    Errand.DOWNLOAD: "A request for Ollama, or for its model",
-    Errand.SEARCH: "A run's search words",
-    Errand.FETCH: "A run's request for a page",
-    Errand.SHELL: "Anything that a run's commands sent to this granted host",
-    Errand.MCP: "A run's call to this MCP server, which may pass it on",
+    SpendingPurpose.RUN: "The task, the talk around it, the text then on the screen, and whatever the run read",
+    SpendingPurpose.SPEECH: "The sound of what was said",
+    SpendingPurpose.ANALYSIS: (
+        "Passages of talk and names; for an Ollama of your own, also project notes and open tasks"
+    ),
+    SpendingPurpose.ANSWER: (
+        "A question, and the passages of talk, screen, clipboard, facts and tasks that were found for it"
+    ),
+    SpendingPurpose.CHAT: "A chat's messages, and whatever its tools read",
+    SpendingPurpose.WEB_SEARCH: "Dot's search words",
+    SpendingPurpose.WEB_PAGE: "Dot's request for a page",
+    SpendingPurpose.SONG: "The fingerprint of twelve seconds of sound, and the time",
+    SpendingPurpose.WEBAPP: "A visit to this web app, and whatever was typed or replayed there",
+    SpendingPurpose.WHATSAPP: "A WhatsApp message or file",
+    SpendingPurpose.GUEST: "A WhatsApp guest's messages to the assistant, and what its tools said of their chat",
+    SpendingPurpose.VIDEO: "A request for a video that was linked in a WhatsApp chat",
+    SpendingPurpose.PHISHING: "A request for the list of phishing sites",
+    SpendingPurpose.MEND: "A routine's steps, and the words of the page where it stopped",
+    SpendingPurpose.PULL_REQUEST: "A branch with a task's diff, and its commit message as a pull request",
+    SpendingPurpose.KEY_TEST: "Your key, to test it",
+    SpendingPurpose.DOWNLOAD: "A request for Ollama, or for its model",
+    SpendingPurpose.SEARCH: "A run's search words",
+    SpendingPurpose.FETCH: "A run's request for a page",
+    SpendingPurpose.SHELL: "Anything that a run's commands sent to this granted host",
+    SpendingPurpose.MCP: "A run's call to this MCP server, which may pass it on",
 }
 
 
 @dataclass(frozen=True, kw_only=True)
-class Departure:
+class OutboundRequest:
     """What went to one place, for one purpose and task, in one local day. `at` is the last of `count` times."""
 
     at: datetime
-    purpose: Errand
+    purpose: SpendingPurpose
     what: str
     destination: str
     count: int
@@ -115,7 +119,7 @@ class Departure:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Unattended:
+class UnattendedCounts:
     """Of the tasks that a run brought to a diff or a result, those that got there with no click."""
 
     finished: int

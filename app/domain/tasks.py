@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from autoclawd.app.domain.checks import Check
 from autoclawd.app.domain.diffs import Change
-from autoclawd.app.domain.lifecycle import Need, Status
+from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.recipes import Recipe
 from autoclawd.app.domain.results import Attachment
@@ -21,7 +21,7 @@ from autoclawd.app.domain.times.values import Due
 TITLE_CHARACTERS = 100
 
 
-class Mode(StrEnum):
+class TaskMode(StrEnum):
     AUTO = "auto"
     ASK = "ask"
     USER = "user"
@@ -33,7 +33,7 @@ class Priority(StrEnum):
     HIGH = "high"
 
 
-class Basis(StrEnum):
+class ProjectBasis(StrEnum):
     """Why a task is taken to be about its project, firmest first."""
 
     CHOSEN = "chosen"
@@ -46,7 +46,7 @@ class Basis(StrEnum):
 
     @property
     def is_inferred(self) -> bool:
-        return self not in (Basis.CHOSEN, Basis.NAMED, Basis.PINNED)
+        return self not in (ProjectBasis.CHOSEN, ProjectBasis.NAMED, ProjectBasis.PINNED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,7 +77,7 @@ class Task:
     confidence: float
     project: str | None
     project_id: str | None
-    project_basis: Basis | None
+    project_basis: ProjectBasis | None
     is_standalone: bool
     due: datetime | None
     is_all_day: bool
@@ -88,9 +88,9 @@ class Task:
     assignee: str | None
     evidence: tuple[str, ...]
     quotes: tuple[Quote, ...]
-    mode: Mode
-    status: Status
-    needs: Need | None
+    mode: TaskMode
+    status: TaskStatus
+    needs: WaitReason | None
     reason: str
     cost_usd: float
     files: tuple[str, ...]
@@ -115,15 +115,15 @@ class Task:
     @property
     def came_to_nothing(self) -> bool:
         """Whether its run was to change a project, and ended having changed nothing."""
-        has_ended = self.status is Status.DONE and any(run.status is Status.DONE for run in self.runs[-1:])
+        has_ended = self.status is TaskStatus.DONE and any(run.status is TaskStatus.DONE for run in self.runs[-1:])
         return has_ended and not (self.changes or self.is_standalone or self.is_question or self.recipe)
 
     @property
     def is_delicate(self) -> bool:
         """Whether its diff comes with a warning, and so has to be opened before it is applied."""
-        if self.objection and self.status in (Status.REVIEW, Status.UNDONE):
+        if self.objection and self.status in (TaskStatus.REVIEW, TaskStatus.UNDONE):
             return True
-        return self.status is Status.REVIEW and bool(self.reason or any(each.is_sensitive for each in self.changes))
+        return self.status is TaskStatus.REVIEW and bool(self.reason or any(each.is_sensitive for each in self.changes))
 
     @property
     def as_due(self) -> Due | None:
@@ -132,7 +132,7 @@ class Task:
     @property
     def is_for_later(self) -> bool:
         """Whether it is work that waits for its reminder, and asks nothing until then."""
-        is_held = self.status is Status.PROPOSED and self.needs is Need.APPROVAL
+        is_held = self.status is TaskStatus.PROPOSED and self.needs is WaitReason.APPROVAL
         return is_held and self.due is not None and not self.is_deadline
 
     def cites(self, quote: tuple[str, str]) -> bool:
@@ -150,7 +150,13 @@ class Task:
     @property
     def may_continue(self) -> bool:
         """Whether its run stopped at a cap, and is still as it was left."""
-        is_at_rest = self.status in (Status.REVIEW, Status.UNDONE, Status.DONE, Status.FAILED, Status.INTERRUPTED)
+        is_at_rest = self.status in (
+            TaskStatus.REVIEW,
+            TaskStatus.UNDONE,
+            TaskStatus.DONE,
+            TaskStatus.FAILED,
+            TaskStatus.INTERRUPTED,
+        )
         return is_at_rest and any(run.cap for run in self.runs[-1:])
 
 

@@ -4,28 +4,28 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from autoclawd.app.domain.grants import Request
-from autoclawd.app.domain.runs import Question
-from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.grants import AccessRequest
+from autoclawd.app.domain.runs import RunQuestion
+from autoclawd.app.domain.spending import SpendingPurpose
 
 
 @dataclass(frozen=True)
-class Allowed:
+class CallAllowed:
     """`sends` is where the call may send something. `arguments` replace its own."""
 
-    sends: tuple[tuple[Errand, str], ...] = ()
+    sends: tuple[tuple[SpendingPurpose, str], ...] = ()
     arguments: Mapping[str, Any] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
-class Refused:
+class CallRefused:
     reason: str
 
 
 @dataclass(frozen=True)
-class Asked:
-    questions: tuple[Question, ...]
+class CallNeedsOwner:
+    questions: tuple[RunQuestion, ...]
 
 
 # The last two stop the run until the owner answers.
-Verdict = Allowed | Refused | Request | Asked
+Verdict = CallAllowed | CallRefused | AccessRequest | CallNeedsOwner

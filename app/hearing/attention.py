@@ -2,8 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from autoclawd.app.domain.hot_words import Deed
-from autoclawd.app.hearing.address import Address
+from autoclawd.app.domain.hot_words import VoiceCommand
+from autoclawd.app.hearing.wake_phrase import WakeMatch
 
 # How long after a bare "Hey Dot" the next words may begin.
 AWAKE = timedelta(seconds=6)
@@ -13,7 +13,7 @@ LONGEST_PAUSE = timedelta(seconds=2.5)
 LONGEST_ORDER = timedelta(seconds=30)
 
 
-class Attention:
+class AttentionWindow:
     """Follows the microphone's utterances, so that a pause to think does not end an order."""
 
     def __init__(self) -> None:
@@ -24,7 +24,7 @@ class Attention:
         until = self._until
         return until is not None and moment < until
 
-    def hear(self, address: Address | None, began: datetime, ended: datetime) -> bool:
+    def hear(self, address: WakeMatch | None, began: datetime, ended: datetime) -> bool:
         """Take the next utterance, and say whether it is addressed."""
         if address:
             self._order_ends = ended + LONGEST_ORDER
@@ -33,7 +33,7 @@ class Attention:
         assert self._order_ends
         if address and address.is_bare:
             self._until = ended + AWAKE
-        elif address and address.deed not in (None, Deed.TASK, Deed.TODO, Deed.ASK):
+        elif address and address.deed not in (None, VoiceCommand.TASK, VoiceCommand.TODO, VoiceCommand.ASK):
             # A command such as "pause" is complete.
             self._until = None
         else:

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.hearing import Gap
-from autoclawd.app.domain.observations import Purpose, Source
+from autoclawd.app.domain.observations import Source, UtterancePurpose
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.segmenter import Speech
@@ -19,7 +19,7 @@ TOO_SLOW = "Transcription could not keep up"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Captured:
+class CapturedSpeech:
     """`is_doubtful` means that another app was playing through the speakers meanwhile.
 
     One that `ends_hold` has no sound. It follows all that was said while push-to-talk was held.
@@ -28,7 +28,7 @@ class Captured:
     speech: "Speech"
     source: Source
     at: datetime
-    purpose: Purpose
+    purpose: UtterancePurpose
     is_push_to_talk: bool = False
     ends_hold: bool = False
     is_doubtful: bool = False
@@ -39,17 +39,17 @@ class Captured:
         return self.at + timedelta(seconds=self.speech.seconds)
 
 
-class Backlog:
+class SpeechBacklog:
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._finished: deque[Captured] = deque()
+        self._finished: deque[CapturedSpeech] = deque()
         self._gaps: list[Gap] = []
-        self._unfinished: dict[Source, Captured] = {}
+        self._unfinished: dict[Source, CapturedSpeech] = {}
         self._open: set[Source] = set()
         self._has_news = False
         self.spoken_at = 0.0
 
-    def put(self, captured: Captured) -> None:
+    def put(self, captured: CapturedSpeech) -> None:
         with self._changed:
             self._finished.append(captured)
             self._unfinished.pop(captured.source, None)
@@ -57,7 +57,7 @@ class Backlog:
                 self._drop_oldest(TOO_SLOW)
             self._wake()
 
-    def put_unfinished(self, source: Source, captured: Captured | None) -> None:
+    def put_unfinished(self, source: Source, captured: CapturedSpeech | None) -> None:
         """What a source has of the utterance that is still being spoken. Only the newest counts."""
         with self._changed:
             if captured:
@@ -77,7 +77,7 @@ class Backlog:
             (self._open.add if is_open else self._open.discard)(source)
             self._wake()
 
-    def take(self, timeout: float) -> Captured | None:
+    def take(self, timeout: float) -> CapturedSpeech | None:
         """The oldest finished utterance; or None, as soon as there is anything else to look at."""
         with self._changed:
             self._changed.wait_for(lambda: self._finished or self._has_news, timeout)
@@ -94,12 +94,12 @@ class Backlog:
             while self._finished:
                 self._drop_oldest(cause)
 
-    def unfinished(self, source: Source) -> Captured | None:
+    def unfinished(self, source: Source) -> CapturedSpeech | None:
         """None while finished speech is waiting, since that comes first."""
         with self._changed:
             return None if self._finished else self._unfinished.get(source)
 
-    def untranscribed(self, source: Source) -> list[Captured]:
+    def untranscribed(self, source: Source) -> list[CapturedSpeech]:
         with self._changed:
             return [each for each in (*self._finished, *self._unfinished.values()) if each.source is source]
 

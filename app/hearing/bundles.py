@@ -7,7 +7,7 @@ import numpy as np
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.hearing.segmenter import Speech
-from autoclawd.app.providers.whisper import Audio, Phrase
+from autoclawd.app.providers.whisper import Audio, WhisperPhrase
 
 # The encoder's cost for each second grows with the window.
 LONGEST_SECONDS = 15
@@ -40,7 +40,7 @@ def sound_of(bundle: Sequence[Speech]) -> Audio:
     return np.concatenate([speech.audio for speech in bundle])
 
 
-def shared_out(bundle: Sequence[Speech], phrases: Sequence[Phrase]) -> Iterator[tuple[Speech, Speech, str]]:
+def shared_out(bundle: Sequence[Speech], phrases: Sequence[WhisperPhrase]) -> Iterator[tuple[Speech, Speech, str]]:
     """Each text with the first and last utterance that it spans. An utterance with no text has to be heard alone.
 
     Text is divided only where a phrase and an utterance end together, so a poor timestamp can misplace no word.
@@ -60,6 +60,6 @@ def shared_out(bundle: Sequence[Speech], phrases: Sequence[Phrase]) -> Iterator[
             yield from ((speech, speech, "") for speech in bundle[first:end])
 
 
-def _is_covered(start: float, end: float, phrases: Sequence[Phrase]) -> bool:
+def _is_covered(start: float, end: float, phrases: Sequence[WhisperPhrase]) -> bool:
     covered = sum(max(0, min(end, phrase.end) - max(start, phrase.start)) for phrase in phrases)
     return end - start - covered < min(UNCOVERED_SECONDS, 0.75 * (end - start))

@@ -32,11 +32,11 @@ _DOUBT_SECONDS = 0.3
 Samples = NDArray[np.float32]
 
 
-class Refused(Exception):
+class DeviceRefused(Exception):
     """The device did not open. The message is the cure."""
 
 
-class Stalled(Exception):
+class DeviceStalled(Exception):
     """The device gives no more blocks."""
 
 
@@ -45,7 +45,7 @@ class _Reopen(Exception):
 
 
 @dataclass(frozen=True)
-class Target:
+class CaptureTarget:
     device: str
     tag: str
     choose: Callable[[SoundState], str]
@@ -53,7 +53,7 @@ class Target:
 
 
 class Capture:
-    def __init__(self, target: Target, survey: Callable[[], SoundState]) -> None:
+    def __init__(self, target: CaptureTarget, survey: Callable[[], SoundState]) -> None:
         self._target = target
         self._survey = survey
         self._blocks: queue.Queue[Samples] = queue.Queue(round(BACKLOG_SECONDS / BLOCK_SECONDS))
@@ -82,7 +82,7 @@ class Capture:
         before, ending = time.time(), self._ending
         with suppress(queue.Empty):
             return self._blocks.get(block=ending is None, timeout=_TICK_SECONDS)
-        if ending and not isinstance(ending, Refused | Stalled):
+        if ending and not isinstance(ending, DeviceRefused | DeviceStalled):
             raise ending
         if time.time() - before > SLEEP_SECONDS:
             raise _Reopen
@@ -91,7 +91,7 @@ class Capture:
         if ending:
             raise ending
         if time.monotonic() > self._deadline:
-            raise Stalled
+            raise DeviceStalled
         return None
 
     def _read(self, output: IO[bytes]) -> None:
@@ -103,7 +103,7 @@ class Capture:
     def _receive(self, output: IO[bytes]) -> None:
         header = json.loads(output.readline() or b"{}")
         if "rate" not in header:
-            raise Refused(header.get("error", "Check that it is connected."))
+            raise DeviceRefused(header.get("error", "Check that it is connected."))
         self._deadline = time.monotonic() + FIRST_BLOCK_SECONDS
         size, convert = block_bytes(header["rate"], header["channels"]), converter(header["rate"], header["channels"])
         last = time.time()
@@ -116,7 +116,7 @@ class Capture:
                 self._blocks.put_nowait(block)
             except queue.Full:
                 raise Overrun(now()) from None
-        raise Stalled
+        raise DeviceStalled
 
     def _confirm_choice(self) -> SoundState:
         state = self._survey()
@@ -132,7 +132,7 @@ class Capture:
         route = routes.get(self._target.tag)
         if route is None or route.device != self._target.device:
             if self._changes is None:
-                raise Refused("The sound server gave another device in its place. Check its routing rules.")
+                raise DeviceRefused("The sound server gave another device in its place. Check its routing rules.")
             raise _Reopen
         # It may have been moved away and back since the last block.
         if self._changes not in (None, route.changes):

@@ -5,9 +5,9 @@ import time
 from dataclasses import dataclass
 from datetime import datetime
 
-from autoclawd.app.domain.forgetting import Everything, Phrase, Span, Wish
+from autoclawd.app.domain.forgetting import Everything, ForgetRequest, Phrase, Span
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.hearing.backlog import Captured
+from autoclawd.app.hearing.backlog import CapturedSpeech
 
 # By then, an utterance that had begun has ended and reached the backlog.
 IN_FORCE_SECONDS = 60
@@ -19,7 +19,7 @@ class _Request:
     at: datetime
     ends: float
 
-    def covers(self, captured: Captured, text: str) -> bool:
+    def covers(self, captured: CapturedSpeech, text: str) -> bool:
         if captured.at > self.at:
             return False
         match self.wish:
@@ -38,12 +38,12 @@ class ForgottenSpeech:
         self.lock = threading.Lock()
         self._requests: tuple[_Request, ...] = ()
 
-    def add(self, wish: Wish) -> None:
+    def add(self, wish: ForgetRequest) -> None:
         if isinstance(wish, Span | Everything | Phrase):
             with self.lock:
                 self._requests += (_Request(wish, now(), time.monotonic() + IN_FORCE_SECONDS),)
 
-    def covers(self, captured: Captured, text: str = "") -> bool:
+    def covers(self, captured: CapturedSpeech, text: str = "") -> bool:
         return any(request.covers(captured, text) for request in self._requests)
 
     def expire(self) -> None:

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from autoclawd.app.domain.errors import Stopped, UserError
 from autoclawd.app.domain.observations import Words
 from autoclawd.app.events import Publish, WorkProgressed
-from autoclawd.app.hearing.transcriber import Thread, Transcriber
+from autoclawd.app.hearing.transcriber import SpeechContext, Transcriber
 from autoclawd.app.hearing.transcripts import SUFFIXES, read_transcript
 from autoclawd.app.storage.settings_file import SettingsFile
 
 if TYPE_CHECKING:
-    from autoclawd.app.hearing.recordings import Recording
+    from autoclawd.app.hearing.recordings import RecordingFile
 
 
-class Importer:
+class FileImporter:
     def __init__(
         self, transcriber: Transcriber, settings: SettingsFile, publish: Publish, stop: threading.Event
     ) -> None:
@@ -33,14 +33,14 @@ class Importer:
             raise UserError(f"{path} is empty. Choose a recording or a transcript with something in it.")
         if path.suffix.lower() in SUFFIXES:
             return iter([read_transcript(path)])
-        from autoclawd.app.hearing.recordings import Recording
+        from autoclawd.app.hearing.recordings import RecordingFile
 
-        return self._transcribe(Recording(path))
+        return self._transcribe(RecordingFile(path))
 
-    def _transcribe(self, recording: "Recording") -> Iterator[Sequence[Words]]:
+    def _transcribe(self, recording: "RecordingFile") -> Iterator[Sequence[Words]]:
         from autoclawd.app.hearing.bundles import bundles
         from autoclawd.app.hearing.segmenter import Segmenter, Speech
-        from autoclawd.app.hearing.voice import VoiceDetector
+        from autoclawd.app.hearing.voice_detector import VoiceDetector
 
         def utterances() -> Iterator[Speech]:
             segmenter = Segmenter(VoiceDetector())
@@ -55,7 +55,7 @@ class Importer:
         )
         label = f"Hearing {recording.path.name}"
         self._publish(WorkProgressed(label, 0 if recording.seconds else None))
-        thread, last_end = Thread(), 0.0
+        thread, last_end = SpeechContext(), 0.0
         silence = self._settings.current.hearing.silence_seconds
         for bundle in bundles(utterances(), silence):
             if bundle[0].start - last_end > silence:

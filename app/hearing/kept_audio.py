@@ -12,7 +12,7 @@ from autoclawd.app.domain.spoken_secrets import CONTEXT_LINES
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, Publish, SettingsChanged
 from autoclawd.app.loops import turns
-from autoclawd.app.storage.clock import Clock
+from autoclawd.app.storage.clock import TrustedClock
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -25,7 +25,7 @@ SWEEP_SECONDS = 900
 
 class KeptAudio:
     def __init__(
-        self, home: Home, observations: ObservationStore, settings: SettingsFile, clock: Clock, bus: Bus
+        self, home: Home, observations: ObservationStore, settings: SettingsFile, clock: TrustedClock, bus: Bus
     ) -> None:
         self._home = home
         self._observations = observations
@@ -52,11 +52,11 @@ class KeptAudio:
     def load(self, id: str) -> "Audio":
         import numpy as np
 
-        from autoclawd.app.hearing.recordings import Recording
+        from autoclawd.app.hearing.recordings import RecordingFile
 
         if not (id.isdecimal() and self._home.sound_of(id).is_file()):
             raise NotFound("That utterance's sound was not kept. privacy.keep_audio_days keeps it from now on.")
-        return np.concatenate(list(Recording(self._home.sound_of(id)).blocks()))
+        return np.concatenate(list(RecordingFile(self._home.sound_of(id)).blocks()))
 
     def sweep(self, moment: datetime) -> None:
         old = self._observations.with_audio(before=moment - timedelta(self._settings.current.privacy.keep_audio_days))

@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.errors import Stopped, UserError
 from autoclawd.app.domain.hearing import Gap, HearingMode, HearingState, HearingStatus
-from autoclawd.app.domain.observations import Purpose, Source
+from autoclawd.app.domain.observations import Source, UtterancePurpose
 from autoclawd.app.domain.sound import MICROPHONE_SILENT, Overrun, SoundFault
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, HealthChanged, HearingRequested, LevelMeasured, Publish, SettingsChanged
-from autoclawd.app.hearing.backlog import TOO_SLOW, Backlog
-from autoclawd.app.hearing.scribe import Scribe
-from autoclawd.app.hearing.sound import Sound
+from autoclawd.app.hearing.backlog import TOO_SLOW, SpeechBacklog
+from autoclawd.app.hearing.sound import SoundDevices
 from autoclawd.app.hearing.switch import OFF, STARTING, HearingSwitch
 from autoclawd.app.hearing.transcriber import Transcriber
+from autoclawd.app.hearing.transcription_loop import TranscriptionLoop
 from autoclawd.app.loops import turns
 from autoclawd.app.storage.settings_file import SettingsFile
 
 if TYPE_CHECKING:
-    from autoclawd.app.hearing.stream import Stream
+    from autoclawd.app.hearing.stream import SoundStream
     from autoclawd.app.providers.whisper import Audio
 
 log = logging.getLogger(__name__)
@@ -34,9 +34,9 @@ SHORTEST_GAP_SECONDS = 1.5
 
 _SILENT = "The microphone gives only zeros. If it stays so when you speak, unmute it or permit AutoClawd to use it."
 _PURPOSES = {
-    HearingMode.AMBIENT: Purpose.RUN,
-    HearingMode.TRANSCRIBE: Purpose.TRANSCRIBE,
-    HearingMode.SEARCH: Purpose.ANSWER,
+    HearingMode.AMBIENT: UtterancePurpose.RUN,
+    HearingMode.TRANSCRIBE: UtterancePurpose.TRANSCRIBE,
+    HearingMode.SEARCH: UtterancePurpose.ANSWER,
 }
 _BEHIND = "Speech comes faster than it can be transcribed. Close busy programs, or choose a smaller speech model."
 
@@ -44,10 +44,10 @@ _BEHIND = "Speech comes faster than it can be transcribed. Close busy programs, 
 class Listener:
     def __init__(
         self,
-        sound: Sound,
+        sound: SoundDevices,
         switch: HearingSwitch,
-        backlog: Backlog,
-        scribe: Scribe,
+        backlog: SpeechBacklog,
+        scribe: TranscriptionLoop,
         transcriber: Transcriber,
         settings: SettingsFile,
         bus: Bus,
@@ -159,10 +159,10 @@ class Listener:
                 self._switch.amend(has_system_audio=False)
 
     @contextmanager
-    def _streaming(self, source: Source) -> Iterator["Stream"]:
-        from autoclawd.app.hearing.stream import Stream
+    def _streaming(self, source: Source) -> Iterator["SoundStream"]:
+        from autoclawd.app.hearing.stream import SoundStream
 
-        stream = Stream(source, self._backlog)
+        stream = SoundStream(source, self._backlog)
         self._backlog.set_open(source, True)
         try:
             yield stream
@@ -177,11 +177,15 @@ class Listener:
         hearing = self._settings.current.hearing
         return hearing.microphone, hearing.model, hearing.language
 
-    def _purpose(self) -> Purpose:
+    def _purpose(self) -> UtterancePurpose:
         # "Now I need to download it" explains a recording, and is no task.
-        return Purpose.TRANSCRIBE if self._switch.status.is_learning else _PURPOSES[self._settings.current.hearing.mode]
+        return (
+            UtterancePurpose.TRANSCRIBE
+            if self._switch.status.is_learning
+            else _PURPOSES[self._settings.current.hearing.mode]
+        )
 
-    def _status(self, stream: "Stream", moment: datetime, is_talking: bool) -> HearingStatus:
+    def _status(self, stream: "SoundStream", moment: datetime, is_talking: bool) -> HearingStatus:
         remote = self._transcriber.remote_host
         if stream.seconds_of_zeros > SILENT_AFTER_SECONDS:
             return HearingStatus(HearingState.IMPAIRED, MICROPHONE_SILENT, _SILENT, remote=remote)

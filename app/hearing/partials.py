@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from autoclawd.app.hearing.transcriber import Thread, Transcriber
+from autoclawd.app.hearing.transcriber import SpeechContext, Transcriber
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.segmenter import Speech
-    from autoclawd.app.providers.whisper import Phrase
+    from autoclawd.app.providers.whisper import WhisperPhrase
 
 FIRST_SECONDS = 0.8
 # A fast machine would otherwise spend all that it has on looks that find nothing new.
@@ -45,7 +45,7 @@ class Partials:
         last, self._now = self._now, _Progress()
         return bool(last.earlier or last.recent)
 
-    def extend(self, speech: "Speech", thread: Thread) -> str | None:
+    def extend(self, speech: "Speech", thread: SpeechContext) -> str | None:
         """The whole partial text, if there are new words."""
         if speech.start != self._now.start:
             self._now = _Progress(speech.start)
@@ -67,7 +67,7 @@ class Partials:
         words = self._transcriber.words_so_far(audio, thread, context, now.recent, now.recent_until - now.reach)
         return self._add(words)
 
-    def _add(self, words: list["Phrase"]) -> str | None:
+    def _add(self, words: list["WhisperPhrase"]) -> str | None:
         now = self._now
         while words and not words[-1].text.strip(_CLOSING):
             words = words[:-1]
@@ -85,5 +85,5 @@ class Partials:
         return (now.earlier + now.recent).strip()
 
 
-def _joined(words: list["Phrase"]) -> str:
+def _joined(words: list["WhisperPhrase"]) -> str:
     return "".join(word.text for word in words)

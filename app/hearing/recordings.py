@@ -14,7 +14,7 @@ from autoclawd.app.providers.whisper import RATE, Audio
 _ONLY_THIS_FILE = {"protocol_whitelist": "none"}
 
 
-class Recording:
+class RecordingFile:
     """Opening checks that it has sound that can be decoded, and is within the limit."""
 
     def __init__(self, path: Path) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from autoclawd.app.events import HealthChanged, Publish
 from autoclawd.app.ledger import Ledger, OverBudget
-from autoclawd.app.providers.remote_speech import REST_SECONDS, RemoteFault, Service, chosen_service, transcribe
+from autoclawd.app.providers.remote_speech import REST_SECONDS, RemoteFault, SpeechService, chosen_service, transcribe
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.system.keys import Keys
 
@@ -22,10 +22,10 @@ class RemoteSpeech:
         self._keys = keys
         self._ledger = ledger
         self._publish = publish
-        self._resting: tuple[Service, float] | None = None
+        self._resting: tuple[SpeechService, float] | None = None
 
     @property
-    def service(self) -> Service | None:
+    def service(self) -> SpeechService | None:
         return chosen_service(self._settings.current.speech)
 
     def transcribe(self, audio: "Audio", seconds: float, language: str | None, hint: str) -> str | None:
@@ -46,7 +46,7 @@ class RemoteSpeech:
             self._publish(HealthChanged("remote speech", None))
         return text
 
-    def _paid_for(self, service: Service, audio: "Audio", seconds: float, language: str | None, hint: str) -> str:
+    def _paid_for(self, service: SpeechService, audio: "Audio", seconds: float, language: str | None, hint: str) -> str:
         reservation, cost = self._ledger.reserve("speech", service.host, service.cost_usd(seconds)), 0.0
         try:
             text = transcribe(service, self._keys.get(service.provider), audio, language, hint)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoclawd.app.hearing.voice import FRAME, FRAME_SECONDS, frames_in, loudness
+from autoclawd.app.hearing.voice_detector import FRAME, FRAME_SECONDS, frames_in, loudness
 from autoclawd.app.providers.whisper import RATE, Audio
 
 BEGINS, GOES_ON = 0.5, 0.35

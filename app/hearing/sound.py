@@ -47,7 +47,7 @@ class _Failure:
     until: float
 
 
-class Sound:
+class SoundDevices:
     def __init__(self, platform: Platform) -> None:
         self._platform = platform
         self._lock = threading.Lock()
@@ -144,20 +144,20 @@ class Sound:
         wording: tuple[str, str, str],
         stop: threading.Event,
     ) -> Generator["Audio", None, None]:
-        from autoclawd.app.hearing.capture import Capture, Refused, Stalled, Target
+        from autoclawd.app.hearing.capture import Capture, CaptureTarget, DeviceRefused, DeviceStalled
 
         name, if_refused, if_stalled = wording
         devices = replace(self._survey(), is_playing=False, routes=None)
         failure = self._failures.get(device)
         if failure and failure.devices == devices and time.monotonic() < failure.until:
             raise SoundFault(failure.summary, failure.message)
-        capture = Capture(Target(device, tag, choose), self._survey)
+        capture = Capture(CaptureTarget(device, tag, choose), self._survey)
         try:
             yield from capture.blocks(program, stop)
             return
-        except Refused as cure:
+        except DeviceRefused as cure:
             summary, message = if_refused, f"{name} could not be opened. {cure}"
-        except Stalled:
+        except DeviceStalled:
             summary, message = if_stalled, f"{name} has stopped giving sound. Check the device and its connection."
         if not capture.has_given_sound:
             self._failures[device] = _Failure(summary, message, devices, time.monotonic() + REST_SECONDS)

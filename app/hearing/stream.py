@@ -6,30 +6,32 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from autoclawd.app.domain.observations import Purpose, Source
-from autoclawd.app.hearing.backlog import Backlog, Captured
+from autoclawd.app.domain.observations import Source, UtterancePurpose
+from autoclawd.app.hearing.backlog import CapturedSpeech, SpeechBacklog
 from autoclawd.app.hearing.segmenter import Segmenter, Speech
-from autoclawd.app.hearing.voice import VoiceDetector, loudness
+from autoclawd.app.hearing.voice_detector import VoiceDetector, loudness
 from autoclawd.app.providers.whisper import RATE, Audio
 
 # Sound is still in the room, and in buffers, for a moment after the system says that it has stopped.
 PLAYING_LINGERS_SECONDS = 1.0
 
 
-class Stream:
-    def __init__(self, source: Source, backlog: Backlog) -> None:
+class SoundStream:
+    def __init__(self, source: Source, backlog: SpeechBacklog) -> None:
         self._source = source
         self._backlog = backlog
         self._segmenter = Segmenter(VoiceDetector())
         self._seconds = 0.0
         self._played_until = -math.inf
         self._began: datetime | None = None
-        self._purpose = Purpose.TRANSCRIBE
+        self._purpose = UtterancePurpose.TRANSCRIBE
         self._is_talking = False
         self.level = 0.0
         self.seconds_of_zeros = 0.0
 
-    def feed(self, block: Audio, now: datetime, purpose: Purpose, *, is_talking: bool, is_playing: bool) -> None:
+    def feed(
+        self, block: Audio, now: datetime, purpose: UtterancePurpose, *, is_talking: bool, is_playing: bool
+    ) -> None:
         if is_talking != self._is_talking:
             # Words from before the key went down, or after it came up, are not the owner's.
             self.flush()
@@ -53,9 +55,9 @@ class Stream:
             self._backlog.put(replace(self._captured(nothing), ends_hold=True))
         self._backlog.put_unfinished(self._source, None)
 
-    def _captured(self, speech: Speech) -> Captured:
+    def _captured(self, speech: Speech) -> CapturedSpeech:
         assert self._began
-        return Captured(
+        return CapturedSpeech(
             speech=speech,
             source=self._source,
             at=self._began + timedelta(seconds=speech.start),

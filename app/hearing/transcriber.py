@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.observations import Words
-from autoclawd.app.hearing.address import find_address, is_near_miss
 from autoclawd.app.hearing.remote import RemoteSpeech
+from autoclawd.app.hearing.wake_phrase import find_address, is_near_miss
 from autoclawd.app.providers.whisper_files import ensure_model
 from autoclawd.app.storage.settings_file import SettingsFile
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.segmenter import Speech
-    from autoclawd.app.providers.whisper import Audio, Cue, Phrase, Transcript, Whisper
+    from autoclawd.app.providers.whisper import Audio, Whisper, WhisperPhrase, WhisperPrompt, WhisperTranscript
 
 SURE_OF_LANGUAGE = 0.8
 HINT_CHARACTERS = 300
@@ -21,7 +21,7 @@ CONTEXT_CHARACTERS = 200
 
 
 @dataclass
-class Thread:
+class SpeechContext:
     """One source's talk within one session: its language, once that is known, and its last words."""
 
     language: str | None = None
@@ -33,8 +33,8 @@ class Thread:
         if len(self.context) > CONTEXT_CHARACTERS:
             self.context = self.context[-CONTEXT_CHARACTERS:].split(" ", 1)[-1]
 
-    def following(self) -> "Thread":
-        return Thread(usual_language=self.language or self.usual_language)
+    def following(self) -> "SpeechContext":
+        return SpeechContext(usual_language=self.language or self.usual_language)
 
 
 class Transcriber:
@@ -71,10 +71,10 @@ class Transcriber:
         with self._lock:
             if self._loaded is None or self._loaded[0] != name:
                 self._loaded = name, Whisper(folder)
-        self._whisper.require_language(self._language(Thread()))
+        self._whisper.require_language(self._language(SpeechContext()))
         self._refresh_hint()
 
-    def transcribe(self, audio: "Audio", thread: Thread) -> Words | None:
+    def transcribe(self, audio: "Audio", thread: SpeechContext) -> Words | None:
         from autoclawd.app.providers.whisper import RATE
 
         self._refresh_hint()
@@ -90,11 +90,11 @@ class Transcriber:
         thread.remember(text)
         return Words(raw=text, language=language) if text else None
 
-    def transcribe_bundle(self, bundle: Sequence["Speech"], thread: Thread) -> Iterator[Words]:
+    def transcribe_bundle(self, bundle: Sequence["Speech"], thread: SpeechContext) -> Iterator[Words]:
         """Neighbouring utterances of a recording, in one pass where that works. Each result has its times."""
         from autoclawd.app.hearing.bundles import shared_out, sound_of
 
-        phrases: list[Phrase] = []
+        phrases: list[WhisperPhrase] = []
         language = None
         if len(bundle) > 1 and not self._remote.service:
             self._refresh_hint()
@@ -108,33 +108,33 @@ class Transcriber:
 
     def glimpse(self, audio: "Audio") -> str:
         """A quick local look."""
-        return self._whisper.glimpse(audio, self._cue(Thread(), "")).text
+        return self._whisper.glimpse(audio, self._cue(SpeechContext(), "")).text
 
     def words_so_far(
-        self, audio: "Audio", thread: Thread, context: str, said: str, said_until: float
-    ) -> list["Phrase"]:
+        self, audio: "Audio", thread: SpeechContext, context: str, said: str, said_until: float
+    ) -> list["WhisperPhrase"]:
         return self._whisper.words_so_far(audio, self._cue(thread, context), said, said_until)
 
     def anticipate(self, audio: "Audio") -> None:
         if not self._remote.service:
             self._whisper.anticipate(audio)
 
-    def _woken_or_not(self, audio: "Audio", heard: "Transcript") -> str:
+    def _woken_or_not(self, audio: "Audio", heard: "WhisperTranscript") -> str:
         """A near miss is heard again with the name as a hint. In every prompt, Whisper would hear it in noise."""
-        from autoclawd.app.providers.whisper import Cue
+        from autoclawd.app.providers.whisper import WhisperPrompt
 
         voice = self._settings.current.voice
         if not is_near_miss(heard.text, voice):
             return heard.text
         hint = ", ".join(filter(None, (self._hint, voice.wake_phrase.split()[-1])))
-        again = self._whisper.transcribe(audio, Cue(language=heard.language, hint=hint)).text
+        again = self._whisper.transcribe(audio, WhisperPrompt(language=heard.language, hint=hint)).text
         return again if find_address(again, voice) else heard.text
 
-    def _cue(self, thread: Thread, context: str) -> "Cue":
-        from autoclawd.app.providers.whisper import Cue
+    def _cue(self, thread: SpeechContext, context: str) -> "WhisperPrompt":
+        from autoclawd.app.providers.whisper import WhisperPrompt
 
         language = self._language(thread)
-        return Cue(language=language, usual_language=thread.usual_language, hint=self._hint, context=context)
+        return WhisperPrompt(language=language, usual_language=thread.usual_language, hint=self._hint, context=context)
 
     def _refresh_hint(self) -> None:
         words = dict.fromkeys([*self._settings.current.hearing.words, *self._names()])
@@ -145,10 +145,10 @@ class Transcriber:
         assert self._loaded, "prepare() comes first"
         return self._loaded[1]
 
-    def _language(self, thread: Thread) -> str | None:
+    def _language(self, thread: SpeechContext) -> str | None:
         chosen = self._settings.current.hearing.language
         return thread.language if chosen == "auto" else chosen
 
-    def _settle_language(self, thread: Thread, heard: "Transcript") -> None:
+    def _settle_language(self, thread: SpeechContext, heard: "WhisperTranscript") -> None:
         if thread.language is None and heard.text and heard.language_probability >= SURE_OF_LANGUAGE:
             thread.language = heard.language

@@ -6,30 +6,30 @@ from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.observations import Words
 from autoclawd.app.domain.rights import Origin, lowest
-from autoclawd.app.hearing.backlog import Captured
+from autoclawd.app.hearing.backlog import CapturedSpeech
 
 if TYPE_CHECKING:
     from autoclawd.app.providers.whisper import Audio
 
 
 @dataclass(frozen=True)
-class Piece:
+class UtterancePiece:
     """What Whisper took in one pass: an utterance, or a part of a long hold."""
 
-    captured: Captured
+    captured: CapturedSpeech
     words: Words
     origin: Origin
 
 
-def words_of(pieces: Sequence[Piece]) -> Words:
+def words_of(pieces: Sequence[UtterancePiece]) -> Words:
     return replace(pieces[0].words, raw=" ".join(piece.words.raw for piece in pieces))
 
 
-def origin_of(pieces: Sequence[Piece]) -> Origin:
+def origin_of(pieces: Sequence[UtterancePiece]) -> Origin:
     return lowest(*(piece.origin for piece in pieces))
 
 
-def sound_of(pieces: Sequence[Piece]) -> "Audio":
+def sound_of(pieces: Sequence[UtterancePiece]) -> "Audio":
     import numpy as np
 
     return np.concatenate([piece.captured.speech.audio for piece in pieces])

@@ -8,19 +8,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from autoclawd import resources
-from autoclawd.app.domain.answers import CITATION, Answer, Report, with_citations
-from autoclawd.app.domain.chat import ChatFailed, Said
+from autoclawd.app.domain.answers import CITATION, Answer, DirectAnswer, with_citations
+from autoclawd.app.domain.chat import ChatFailed, UserMessage
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.search import Hit, HitKind
-from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.text import plain
 from autoclawd.app.events import AnswerDropped, AnswerWritten, Bus, Forgotten, Publish, QuestionAsked
 from autoclawd.app.loops import turns
 from autoclawd.app.memory.evidence import Evidence, excerpt, gather
-from autoclawd.app.providers.chat.client import Chat
+from autoclawd.app.providers.chat.client import ChatClient
 from autoclawd.app.storage.answers import AnswerStore
 from autoclawd.app.storage.observations import ObservationStore
 
@@ -43,14 +43,14 @@ class ForgottenMeanwhile(UserError):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
+class MemoryQuestion:
     """`spoken_as` is the id of the utterance that asked it. With a `report`, memory is not searched."""
 
     text: str
     origin: Origin
     find: Callable[[], list[Hit]]
     intent: Intent = Intent.MEMORY_QUESTION
-    report: Callable[[], Report] | None = None
+    report: Callable[[], DirectAnswer] | None = None
     spoken_as: str | None = None
     id: str = field(default_factory=new_id)
 
@@ -64,15 +64,15 @@ class Question:
 
 
 class Answerer:
-    def __init__(self, answers: AnswerStore, observations: ObservationStore, chat: Chat, bus: Bus) -> None:
+    def __init__(self, answers: AnswerStore, observations: ObservationStore, chat: ChatClient, bus: Bus) -> None:
         self.answers = answers
         self._observations = observations
         self._chat = chat
         self._bus = bus
         # The pill shows one answer, so only the newest question is worth waiting for.
-        self._waiting: deque[Question] = deque(maxlen=1)
+        self._waiting: deque[MemoryQuestion] = deque(maxlen=1)
 
-    def later(self, question: Question) -> None:
+    def later(self, question: MemoryQuestion) -> None:
         """For the pill. What needs no model is answered at once, so that it never waits behind one."""
         if not question.intent.is_report:
             self._waiting.append(question)
@@ -88,7 +88,7 @@ class Answerer:
                     with suppress(UserError):
                         self.answer(self._waiting.pop())
 
-    def answer(self, question: Question) -> Answer:
+    def answer(self, question: MemoryQuestion) -> Answer:
         with self._bus.alarm(Forgotten) as interrupted:
             try:
                 return self._answer(question, interrupted.is_set)
@@ -97,7 +97,7 @@ class Answerer:
                     self._bus.publish(AnswerDropped(question.id, explain(error)))
                 raise
 
-    def _answer(self, question: Question, is_stale: Callable[[], bool]) -> Answer:
+    def _answer(self, question: MemoryQuestion, is_stale: Callable[[], bool]) -> Answer:
         def show(answer: Answer, *, is_whole: bool = False) -> None:
             if is_stale():
                 raise ForgottenMeanwhile
@@ -125,7 +125,7 @@ class Answerer:
         return answer
 
     def _reported(
-        self, answer: Answer, origin: Origin, report: Report, evidence: Evidence, show: Callable[[Answer], None]
+        self, answer: Answer, origin: Origin, report: DirectAnswer, evidence: Evidence, show: Callable[[Answer], None]
     ) -> Answer:
         """A report stands by itself, so a model's words replace it only if they cite what they tell of."""
         with suppress(ChatFailed):
@@ -144,9 +144,9 @@ class Answerer:
             may_be_nothing = _NOT_FOUND.startswith(text.lstrip('*"`')[: len(_NOT_FOUND)])
             show(answer if may_be_nothing else _citing(answer, text, cited))
 
-        asked = [Said(evidence.quoted(answer.at))]
+        asked = [UserMessage(evidence.quoted(answer.at))]
         prompt = resources.prompt("recap" if answer.intent is Intent.RECAP else "answer")
-        reply = self._chat.turn(origin, Errand.ANSWER, prompt, asked, on_text=show_more).reply
+        reply = self._chat.turn(origin, SpendingPurpose.ANSWER, prompt, asked, on_text=show_more).reply
         text, cited = with_citations(reply.text, lines, is_whole=True)
         answer = replace(answer, model=reply.model)
         if not text:

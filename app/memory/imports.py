@@ -18,7 +18,7 @@ Take = Callable[[Batches, Provenance], list[Observation]]
 
 
 @dataclass
-class Imports:
+class ImportTracker:
     database: Database
     observations: ObservationStore
     _under_way: dict[str, threading.Event] = field(default_factory=dict)

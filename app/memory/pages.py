@@ -9,13 +9,13 @@ from pathlib import Path
 
 from autoclawd.app.domain.errors import explain
 from autoclawd.app.domain.limits import FACT_CHARACTERS
-from autoclawd.app.domain.memory import Fact, FactKind, Finding
+from autoclawd.app.domain.memory import Fact, FactFinding, FactKind
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import escaped
 from autoclawd.app.memory import markdown
 from autoclawd.app.memory.markdown import Block
-from autoclawd.app.memory.world import World
+from autoclawd.app.memory.world import WorldModel
 from autoclawd.app.storage.home import write_atomically
 from autoclawd.app.storage.projects import ProjectStore
 
@@ -38,10 +38,10 @@ class _Page:
         return None if self.key == GENERAL else self.key
 
 
-class Pages:
+class WorldModelFiles:
     """Each fact records the page and the words that it was last written with, which is how an edit is recognised."""
 
-    def __init__(self, folder: Path, world: World, projects: ProjectStore) -> None:
+    def __init__(self, folder: Path, world: WorldModel, projects: ProjectStore) -> None:
         self._folder = folder
         self._world, self._facts = world, world.facts
         self._projects = projects
@@ -123,7 +123,7 @@ class Pages:
             self._world.reword(fact, block.text[:FACT_CHARACTERS])
 
     def _take_new(self, kind: FactKind, page: _Page, block: Block) -> None:
-        finding = Finding(
+        finding = FactFinding(
             kind=kind,
             text=block.text[:FACT_CHARACTERS],
             project_id=page.project_id,

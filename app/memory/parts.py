@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 from autoclawd.app.domain.projects import Project
 from autoclawd.app.events import Bus
-from autoclawd.app.memory.imports import Imports
-from autoclawd.app.memory.librarian import Librarian
-from autoclawd.app.memory.pages import Pages
+from autoclawd.app.memory.fact_extractor import FactExtractor
+from autoclawd.app.memory.imports import ImportTracker
+from autoclawd.app.memory.pages import WorldModelFiles
 from autoclawd.app.memory.profile import Profile
 from autoclawd.app.memory.timeline import Timeline
-from autoclawd.app.memory.world import World
-from autoclawd.app.providers.chat.client import Chat
+from autoclawd.app.memory.world import WorldModel
+from autoclawd.app.providers.chat.client import ChatClient
 from autoclawd.app.providers.language_model import LanguageModel
 from autoclawd.app.storage.conversations import ConversationStore
 from autoclawd.app.storage.database import Database
@@ -30,19 +30,19 @@ class Memory:
         home: Home,
         database: Database,
         settings: SettingsFile,
-        chat: Chat,
+        chat: ChatClient,
         named_in: Callable[[str, Sequence[Project]], Project | None],
         is_quiet: Callable[[], bool],
         bus: Bus,
     ) -> None:
         conversations, observations = ConversationStore(database), ObservationStore(database)
         self.facts, projects = FactStore(database), ProjectStore(database)
-        self.world = World(self.facts)
+        self.world = WorldModel(self.facts)
         self.profile = Profile(self.world)
-        self.pages = Pages(home.world_model, self.world, projects)
-        self.imports = Imports(database, observations)
+        self.pages = WorldModelFiles(home.world_model, self.world, projects)
+        self.imports = ImportTracker(database, observations)
         self.timeline = Timeline(conversations, observations, TaskStore(database), self.facts, GapStore(database))
-        self.librarian = Librarian(
+        self.librarian = FactExtractor(
             conversations=conversations,
             observations=observations,
             projects=projects,

@@ -7,33 +7,35 @@ from dataclasses import dataclass
 from typing import Any
 
 from autoclawd import resources
-from autoclawd.app.domain.chat import ChatFailed, Said, Tool
+from autoclawd.app.domain.chat import ChatFailed, ChatTool, UserMessage
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import FACT_CHARACTERS, checked_text
 from autoclawd.app.domain.memory import Fact, FactKind
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.memory.topics import topic
-from autoclawd.app.memory.world import World
-from autoclawd.app.providers.chat.client import Chat
+from autoclawd.app.memory.world import WorldModel
+from autoclawd.app.providers.chat.client import ChatClient
 
 _TAKING_BACK = re.compile(r"(please )?(forget|remove|delete|drop)( that)?\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Profile:
-    world: World
+    world: WorldModel
 
     def facts(self) -> list[Fact]:
         return [fact for fact in self.world.facts.current(None) if fact.kind is FactKind.PROFILE]
 
-    def tell(self, text: str, chat: Chat) -> str:
+    def tell(self, text: str, chat: ChatClient) -> str:
         """Returns the reply. It says what was really changed, whatever the model claims."""
         before = self.facts()
         given = json.dumps([{"id": fact.id, "text": fact.text} for fact in before], ensure_ascii=False)
         try:
             instructions = f"{resources.prompt('profile')}\n{given}"
-            reply = chat.turn(Origin.OWNER, Errand.CHAT, instructions, [Said(text)], self._tools()).reply.text.strip()
+            reply = chat.turn(
+                Origin.OWNER, SpendingPurpose.CHAT, instructions, [UserMessage(text)], self._tools()
+            ).reply.text.strip()
         except ChatFailed as error:
             reply = f"No model read that. {error}"
             if self.facts() == before:
@@ -65,10 +67,10 @@ class Profile:
         self.world.facts.remove(fact)
         return "Removed."
 
-    def _tools(self) -> list[Tool]:
-        def tool(name: str, description: str, argument: str, run: Callable[[Any], str]) -> Tool:
+    def _tools(self) -> list[ChatTool]:
+        def tool(name: str, description: str, argument: str, run: Callable[[Any], str]) -> ChatTool:
             schema = {"type": "object", "properties": {argument: {"type": "string"}}, "required": [argument]}
-            return Tool(name, description, schema, lambda arguments: run(arguments.get(argument)))
+            return ChatTool(name, description, schema, lambda arguments: run(arguments.get(argument)))
 
         return [
             tool("add_entry", "Add one sentence, in the first person, to the profile.", "text", self._add),

@@ -6,14 +6,14 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from autoclawd.app.domain.memory import Fact, FactKind, Finding
+from autoclawd.app.domain.memory import Fact, FactFinding, FactKind
 from autoclawd.app.domain.observations import Observation
 from autoclawd.app.domain.rights import Right, lowest
 from autoclawd.app.domain.tasks import as_title
 from autoclawd.app.domain.text import plain
 from autoclawd.app.memory.rules import SENTENCE_CHARACTERS, by_salience
 from autoclawd.app.memory.topics import topic
-from autoclawd.app.providers.chat.service import Service
+from autoclawd.app.providers.chat.service import ChatService
 from autoclawd.app.providers.language_model import LanguageModel
 
 # Ollama silently drops the start of a prompt that overflows its 4,096 tokens.
@@ -22,7 +22,7 @@ TALK_CHARACTERS, MOST_NOTES = 6000, 6
 MOST_CLOUD_CALLS = 30
 
 
-class Note(BaseModel):
+class ReadFact(BaseModel):
     line: int
     kind: Literal["decision", "fact", "question", "person"]
     text: str
@@ -31,23 +31,23 @@ class Note(BaseModel):
 class Minutes(BaseModel):
     title: str
     summary: str
-    notes: list[Note] = Field(json_schema_extra={"maxItems": MOST_NOTES})
+    notes: list[ReadFact] = Field(json_schema_extra={"maxItems": MOST_NOTES})
 
 
 @dataclass(frozen=True)
-class Read:
+class ConversationReading:
     title: str
     summary: str
-    findings: list[Finding]
+    findings: list[FactFinding]
 
 
 def read(
     model: LanguageModel,
-    service: Service,
+    service: ChatService,
     heard: Sequence[Observation],
     project_of: Mapping[str, str | None],
     known: Sequence[Fact],
-) -> Read | None:
+) -> ConversationReading | None:
     """`known` is what the rules found in it, whose lines are sure to be shown."""
     shown = _excerpt(heard, {quote.observation for fact in known for quote in fact.quotes})
     lines = [
@@ -59,7 +59,7 @@ def read(
     ) is None:
         return None
     findings = [
-        Finding(
+        FactFinding(
             kind=FactKind(note.kind),
             text=plain(note.text)[:SENTENCE_CHARACTERS],
             project_id=None if note.kind == "person" else project_of[line.id],
@@ -71,7 +71,7 @@ def read(
         for note in minutes.notes[:MOST_NOTES]
         if (line := _evidence(note, shown))
     ]
-    return Read(as_title(minutes.title), plain(minutes.summary)[:SENTENCE_CHARACTERS], findings)
+    return ConversationReading(as_title(minutes.title), plain(minutes.summary)[:SENTENCE_CHARACTERS], findings)
 
 
 def _excerpt(heard: Sequence[Observation], cited: set[str]) -> list[Observation]:
@@ -82,7 +82,7 @@ def _excerpt(heard: Sequence[Observation], cited: set[str]) -> list[Observation]
     return [line for line in heard if line.id in chosen]
 
 
-def _evidence(note: Note, shown: Sequence[Observation]) -> Observation | None:
+def _evidence(note: ReadFact, shown: Sequence[Observation]) -> Observation | None:
     """A small model miscounts lines, so the one that shares most with the note is taken, the nearest among equals."""
     wanted = topic(note.text)
     if note.kind == "person":

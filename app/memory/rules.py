@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
-from autoclawd.app.domain.memory import FactKind, Finding
+from autoclawd.app.domain.memory import FactFinding, FactKind
 from autoclawd.app.domain.observations import Observation
 from autoclawd.app.domain.rights import Right, lowest
 from autoclawd.app.domain.tasks import as_title
@@ -44,7 +44,7 @@ _NOT_NAMES = {*calendar.day_name, *calendar.month_name, "Claude", "Nobody", "Mum
 _NUMBERED_SPEAKER = re.compile(r"(speaker|participant|person|guest|unknown|user)?[\W_]*(\d*|[a-z])", re.IGNORECASE)
 
 
-def statements(heard: Sequence[Observation], projects: Sequence[str | None]) -> Iterator[Finding]:
+def statements(heard: Sequence[Observation], projects: Sequence[str | None]) -> Iterator[FactFinding]:
     """`projects` gives the project that is under discussion at each line."""
     for place, line in enumerate(heard):
         for sentence in _SENTENCE.findall(line.text.replace("’", "'")):
@@ -58,7 +58,7 @@ def statements(heard: Sequence[Observation], projects: Sequence[str | None]) -> 
                 cited = _whole_decision(heard, place, sentence)
                 text = " ".join(_OPENING.sub("", words) for _, words in cited)[:SENTENCE_CHARACTERS]
             if topic(text):
-                yield Finding(
+                yield FactFinding(
                     kind=kind,
                     text=text[:1].upper() + text[1:],
                     project_id=None if kind is FactKind.PROFILE else projects[place],
@@ -93,7 +93,7 @@ def _kind(text: str, line: Observation) -> FactKind | None:
     return None
 
 
-def people(heard: Sequence[Observation], other_names: Collection[str]) -> Iterator[Finding]:
+def people(heard: Sequence[Observation], other_names: Collection[str]) -> Iterator[FactFinding]:
     """Each with the first line that they speak or are named in."""
     seen = {name.casefold() for name in (*other_names, *_NOT_NAMES)}
     for line in heard:
@@ -102,7 +102,7 @@ def people(heard: Sequence[Observation], other_names: Collection[str]) -> Iterat
         for name in filter(None, (*speakers, *named)):
             if name.casefold() not in seen:
                 seen.add(name.casefold())
-                yield Finding(
+                yield FactFinding(
                     kind=FactKind.PERSON,
                     text=name,
                     project_id=None,
@@ -134,7 +134,7 @@ def by_salience(heard: Sequence[Observation]) -> list[Observation]:
     return sorted(heard, key=weight, reverse=True)
 
 
-def summary(heard: Sequence[Observation], found: Sequence[Finding]) -> str:
+def summary(heard: Sequence[Observation], found: Sequence[FactFinding]) -> str:
     """Its last decisions or, with none, its most typical lines. A short one needs none."""
     decisions = [each.text for each in found if each.kind is FactKind.DECISION and len(topic(each.text)) > 1]
     typical = sorted(by_salience(heard)[:SUMMARY_SENTENCES], key=lambda line: line.at)

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from autoclawd.app.domain.errors import NotFound
-from autoclawd.app.domain.memory import Day, Spot, Talk
-from autoclawd.app.domain.observations import Kind
+from autoclawd.app.domain.memory import ConversationDetail, Day, TimelinePosition
+from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.storage.conversations import ConversationStore
 from autoclawd.app.storage.facts import FactStore
 from autoclawd.app.storage.gaps import GapStore
@@ -39,13 +39,15 @@ class Timeline:
             later=later.date() if later else None,
         )
 
-    def locate(self, id: str) -> Spot:
+    def locate(self, id: str) -> TimelinePosition:
         found = self.observations.get(id)
         began = self.conversations.get(found.conversation_id).started_at if found.conversation_id else found.at
-        first = self.observations.in_session(found.session)[0] if found.kind is Kind.SCREEN else found
-        return Spot(id=found.id, day=began.date(), conversation_id=found.conversation_id, episode_id=first.id)
+        first = self.observations.in_session(found.session)[0] if found.kind is ObservationKind.SCREEN else found
+        return TimelinePosition(
+            id=found.id, day=began.date(), conversation_id=found.conversation_id, episode_id=first.id
+        )
 
-    def talk(self, id: str) -> Talk:
+    def talk(self, id: str) -> ConversationDetail:
         """By its own id, or by that of one of its utterances."""
         try:
             conversation = self.conversations.get(id)
@@ -54,7 +56,7 @@ class Timeline:
                 raise
             conversation = self.conversations.get(self.observations.get(id).conversation_id or id)
         heard = self.observations.in_conversation(conversation.id)
-        return Talk(
+        return ConversationDetail(
             conversation=conversation,
             utterances=tuple(heard),
             tasks=tuple(self.tasks.citing([line.id for line in heard])),

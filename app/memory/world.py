@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.memory import Fact, FactKind, Finding
+from autoclawd.app.domain.memory import Fact, FactFinding, FactKind
 from autoclawd.app.domain.rights import Origin, lowest
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import plain
@@ -26,11 +26,11 @@ def is_named_in(person: Fact, text: str) -> bool:
     return any(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in names_of(person) if name in text)
 
 
-class World:
+class WorldModel:
     def __init__(self, facts: FactStore) -> None:
         self.facts = facts
 
-    def learn(self, findings: Sequence[Finding], known: Sequence[Fact], *, rewords: bool = False) -> None:
+    def learn(self, findings: Sequence[FactFinding], known: Sequence[Fact], *, rewords: bool = False) -> None:
         """`known` is what the same conversation has given before. Reading it again adds nothing twice."""
         with self.facts.transaction():
             for finding in findings:
@@ -44,7 +44,7 @@ class World:
     def state(self, kind: FactKind, text: str, project_id: str | None, origin: Origin) -> Fact:
         """Something said outright, by the user or by an agent."""
         is_general = kind in (FactKind.PERSON, FactKind.PROFILE)
-        finding = Finding(kind=kind, text=plain(text), project_id=project_id, origin=origin, at=now(), quotes=())
+        finding = FactFinding(kind=kind, text=plain(text), project_id=project_id, origin=origin, at=now(), quotes=())
         with self.facts.transaction():
             if kind is FactKind.PERSON and (person := self._called(finding.text)) and person.text:
                 return self.facts.get(person.id)
@@ -78,13 +78,13 @@ class World:
         people = sorted(self.facts.people(), key=lambda person: not person.text)
         return next((each for each in people if name.casefold() in map(str.casefold, names_of(each))), None)
 
-    def _meet(self, finding: Finding, known: Sequence[Fact]) -> None:
+    def _meet(self, finding: FactFinding, known: Sequence[Fact]) -> None:
         if (person := self._called(finding.text)) is None:
             self.facts.add(finding)
         elif person.text and all(fact.id != person.id for fact in known):
             self.facts.amend(person.id, quotes=finding.quotes)
 
-    def _add(self, finding: Finding, is_edited: bool = False) -> Fact:
+    def _add(self, finding: FactFinding, is_edited: bool = False) -> Fact:
         current = self.facts.current(finding.project_id)
         for fact in current:
             if fact.kind is finding.kind and say_the_same(fact.text, finding.text):
@@ -108,7 +108,7 @@ def _supersedes(later: Fact, earlier: Fact) -> bool:
     return has_the_right and is_of_a_kind and are_on_one_matter(earlier.text, later.text)
 
 
-def _from_the_same_words(finding: Finding, known: Sequence[Fact]) -> Fact | None:
+def _from_the_same_words(finding: FactFinding, known: Sequence[Fact]) -> Fact | None:
     for fact in known:
         for quote in fact.quotes if fact.kind is not FactKind.PERSON else ():
             if any(

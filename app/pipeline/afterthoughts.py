@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from autoclawd.app.pipeline.meaning import Act, Relation, meaning_of, reaction_to
+from autoclawd.app.pipeline.meaning import Relation, SpeechAct, meaning_of, reaction_to
 from autoclawd.app.pipeline.meaning.titles import actions
 from autoclawd.app.pipeline.talk import Sentence
 
@@ -29,7 +29,7 @@ def _afterthought(text: str) -> re.Match[str] | None:
     """The break before it."""
     breaks = list(re.finditer(r"(?:,| ?[—–]| -|\.\.\.) ", text))[-_MOST_BREAKS:]
     meaning = meaning_of(text)
-    if not breaks or meaning.states_a_task + meaning.chance(Act.RETRACTION) < _WORTH_ASKING:
+    if not breaks or meaning.states_a_task + meaning.chance(SpeechAct.RETRACTION) < _WORTH_ASKING:
         return None
     for found in breaks:
         request = meaning_of(text[: found.start()])

@@ -5,23 +5,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
+from autoclawd.app.domain.lifecycle import UNDER_WAY, TaskStatus
 from autoclawd.app.domain.proposals import Proposal
 from autoclawd.app.domain.rights import lowest
-from autoclawd.app.domain.tasks import Basis, Mode, Task, as_title
+from autoclawd.app.domain.tasks import ProjectBasis, Task, TaskMode, as_title
 from autoclawd.app.domain.times.dues import read_dues
 from autoclawd.app.domain.times.phrases import find_times, likely_due
 from autoclawd.app.pipeline.corrections import Correction
-from autoclawd.app.pipeline.finder import Finder
+from autoclawd.app.pipeline.duplicates import object_of
+from autoclawd.app.pipeline.finder import TaskFinder
 from autoclawd.app.pipeline.follow_ups import FollowUps
-from autoclawd.app.pipeline.intake import UNSTARTED, Intake
-from autoclawd.app.pipeline.meaning import Relation, Role, meaning_of
+from autoclawd.app.pipeline.intake import UNSTARTED, TaskIntake
+from autoclawd.app.pipeline.meaning import Relation, WordRole, meaning_of
 from autoclawd.app.pipeline.mentions import mentions
-from autoclawd.app.pipeline.spotting import UNSURE, Spot
+from autoclawd.app.pipeline.spotting import UNSURE, SpottedLine
 from autoclawd.app.pipeline.talk import Sentence
-from autoclawd.app.pipeline.twins import object_of
 from autoclawd.app.storage.tasks import TaskStore
-from autoclawd.app.tasks.board import Board
+from autoclawd.app.tasks.decisions import TaskDecisions
 
 MAYBE_TAKEN_BACK = "What was said next may have taken it back."
 PUT_OFF = "You said that it can wait."
@@ -35,23 +35,23 @@ class Amender:
     """Changes a task as a later sentence says. Each method gives the task, or None if the sentence changed nothing."""
 
     tasks: TaskStore
-    intake: Intake
-    board: Board
+    intake: TaskIntake
+    board: TaskDecisions
     follow_ups: FollowUps
 
-    def apply(self, correction: Correction, talk: Sequence[Sentence], place: int, finder: Finder) -> Task | None:
+    def apply(self, correction: Correction, talk: Sequence[Sentence], place: int, finder: TaskFinder) -> Task | None:
         task, sentence = self.tasks.get(correction.task.id), talk[place]
         if not (task.status.is_open or task.runs):
             return None
         match correction.relation:
             case Relation.WITHDRAWS:
                 for sibling in self.intake.siblings(task):
-                    self._close(sibling, Status.WITHDRAWN, sentence)
-                return self._close(task, Status.WITHDRAWN, sentence)
+                    self._close(sibling, TaskStatus.WITHDRAWN, sentence)
+                return self._close(task, TaskStatus.WITHDRAWN, sentence)
             case Relation.FINISHED:
                 return self._tick_off(task, sentence)
             case Relation.DOUBTS:
-                return self._hold(task, sentence, MAYBE_TAKEN_BACK) if task.mode is Mode.AUTO else None
+                return self._hold(task, sentence, MAYBE_TAKEN_BACK) if task.mode is TaskMode.AUTO else None
             case Relation.DEFERS:
                 return self._put_off(task, sentence)
             case Relation.CLAIMS:
@@ -59,7 +59,9 @@ class Amender:
             case Relation.MOVES:
                 return self._move(task, sentence, finder)
             case Relation.REPLACES:
-                return self._replace(task, sentence, finder.describe(talk, Spot(place, (place,), task.confidence)))
+                return self._replace(
+                    task, sentence, finder.describe(talk, SpottedLine(place, (place,), task.confidence))
+                )
             case Relation.CORRECTS:
                 return self._correct(task, sentence, correction, finder)
             case Relation.APPROVES:
@@ -68,18 +70,18 @@ class Amender:
                 return None
         return self._continue(task, sentence, finder)
 
-    def _close(self, task: Task, status: Status, sentence: Sentence) -> Task | None:
+    def _close(self, task: Task, status: TaskStatus, sentence: Sentence) -> Task | None:
         if not task.status.may_become(status):
             return None
         self.tasks.amend(task.id, **_evidence(task, sentence))
         return self.board.close(task.id, status)
 
     def _tick_off(self, task: Task, sentence: Sentence) -> Task | None:
-        if task.status in UNSTARTED and task.mode is not Mode.USER:
+        if task.status in UNSTARTED and task.mode is not TaskMode.USER:
             # Nothing was done by a run, and nothing needs to be.
-            return self._close(task, Status.WITHDRAWN, sentence)
-        closed = self._close(task, Status.CANCELLED if task.status.is_active else Status.DONE, sentence)
-        return self.tasks.move(task.id, Status.DONE) if closed and closed.status is Status.CANCELLED else closed
+            return self._close(task, TaskStatus.WITHDRAWN, sentence)
+        closed = self._close(task, TaskStatus.CANCELLED if task.status.is_active else TaskStatus.DONE, sentence)
+        return self.tasks.move(task.id, TaskStatus.DONE) if closed and closed.status is TaskStatus.CANCELLED else closed
 
     def _revise(self, task: Task, sentence: Sentence, title: str = "", **changes: Any) -> Task:
         proposal = replace(self.intake.as_proposal(task), **_evidence(task, sentence), **changes)
@@ -90,11 +92,11 @@ class Amender:
         if task.status not in UNSTARTED:
             return None
         held = self._revise(task, sentence, confidence=min(task.confidence, UNSURE))
-        return self.tasks.amend(task.id, reason=reason) if held.mode is Mode.ASK and held.project_id else held
+        return self.tasks.amend(task.id, reason=reason) if held.mode is TaskMode.ASK and held.project_id else held
 
     def _put_off(self, task: Task, sentence: Sentence) -> Task | None:
         if task.status in UNDER_WAY:
-            return self._close(task, Status.CANCELLED, sentence)
+            return self._close(task, TaskStatus.CANCELLED, sentence)
         if task.status in UNSTARTED and (reading := read_dues(likely_due(find_times(sentence.text)), sentence.at)).dues:
             task = self.intake.retime(task, reading)
         return self._hold(task, sentence, PUT_OFF)
@@ -102,18 +104,18 @@ class Amender:
     def _hand_over(self, task: Task, sentence: Sentence) -> Task | None:
         """A person will do it, so it is a todo."""
         if task.status in UNDER_WAY:
-            return self._close(task, Status.CANCELLED, sentence)
+            return self._close(task, TaskStatus.CANCELLED, sentence)
         return self._revise(task, sentence, is_for_a_person=True) if task.status in UNSTARTED else None
 
-    def _move(self, task: Task, sentence: Sentence, finder: Finder) -> Task | None:
+    def _move(self, task: Task, sentence: Sentence, finder: TaskFinder) -> Task | None:
         others = {
             each.project for each in mentions(sentence.text, finder.projects) if each.project.id != task.project_id
         }
         if len(others) != 1:
             if task.status in UNDER_WAY:
-                return self._close(task, Status.CANCELLED, sentence)
+                return self._close(task, TaskStatus.CANCELLED, sentence)
             return self._hold(task, sentence, UNKNOWN_PROJECT)
-        placed: dict[str, Any] = {"project": others.pop(), "project_basis": Basis.NAMED, "project_reason": ""}
+        placed: dict[str, Any] = {"project": others.pop(), "project_basis": ProjectBasis.NAMED, "project_reason": ""}
         if task.status in UNSTARTED:
             return self._revise(task, sentence, is_project_certain=True, **placed)
         return self._begin_again(
@@ -122,13 +124,13 @@ class Amender:
 
     def _replace(self, task: Task, sentence: Sentence, other: Proposal) -> Task | None:
         """It takes the project of the task that it replaces, unless it names one."""
-        proposal = replace(other, confidence=task.confidence, is_doubtful=task.status is Status.POSSIBLE)
-        proposal = replace(proposal, is_for_a_person=task.mode is Mode.USER, is_standalone=task.is_standalone)
+        proposal = replace(other, confidence=task.confidence, is_doubtful=task.status is TaskStatus.POSSIBLE)
+        proposal = replace(proposal, is_for_a_person=task.mode is TaskMode.USER, is_standalone=task.is_standalone)
         meaning = meaning_of(sentence.text)
-        if meaning.lacks_object and (pointer := meaning.words_as(Role.IT, Role.THAT)):
+        if meaning.lacks_object and (pointer := meaning.words_as(WordRole.IT, WordRole.THAT)):
             # "Just hide it" is about what the first was about.
             proposal = replace(proposal, title=other.title.replace(f" {pointer}", f" {object_of(task.title)}", 1))
-        if other.project_basis is not Basis.NAMED and task.project_id:
+        if other.project_basis is not ProjectBasis.NAMED and task.project_id:
             known = self.intake.as_proposal(task)
             proposal = replace(
                 proposal,
@@ -140,14 +142,14 @@ class Amender:
         return self._begin_again(task, sentence, proposal)
 
     def _begin_again(self, task: Task, sentence: Sentence, proposal: Proposal) -> Task | None:
-        if not self._close(task, Status.WITHDRAWN, sentence):
+        if not self._close(task, TaskStatus.WITHDRAWN, sentence):
             return None
         quotes = (*((quote.observation, quote.text) for quote in task.quotes), *sentence.quotes)
         return self.intake.add(replace(proposal, quotes=quotes, origin=lowest(task.origin, sentence.origin)))
 
-    def _correct(self, task: Task, sentence: Sentence, correction: Correction, finder: Finder) -> Task | None:
+    def _correct(self, task: Task, sentence: Sentence, correction: Correction, finder: TaskFinder) -> Task | None:
         others = [each for each in mentions(sentence.text, finder.projects) if each.project.id != task.project_id]
-        if others and task.mode is not Mode.USER:
+        if others and task.mode is not TaskMode.USER:
             return self._move(task, sentence, finder)
         old = correction.old and re.search(rf"(?<!\w){re.escape(correction.old)}(?!\w)", task.title, re.IGNORECASE)
         phrases = [] if old else likely_due(find_times(sentence.text, is_answer=bool(task.due or task.unclear_time)))
@@ -166,28 +168,32 @@ class Amender:
         task = self._revise(task, sentence, as_title(f"{task.title} ({sentence.text.rstrip('.!')})"))
         return task if correction.new else self._hold(task, sentence, UNCLEAR_CORRECTION)
 
-    def _approve(self, task: Task, talk: Sequence[Sentence], place: int, finder: Finder) -> Task | None:
+    def _approve(self, task: Task, talk: Sequence[Sentence], place: int, finder: TaskFinder) -> Task | None:
         """ "Yes, do it" makes a request of a suggestion that was shown."""
-        stating = [n for n in range(place) if task.cites(talk[n].quotes[0])] if task.status is Status.PROPOSED else []
-        if not stating or task.mode is not Mode.ASK or talk[place].observation.speaker:
+        stating = (
+            [n for n in range(place) if task.cites(talk[n].quotes[0])] if task.status is TaskStatus.PROPOSED else []
+        )
+        if not stating or task.mode is not TaskMode.ASK or talk[place].observation.speaker:
             return None
-        again = finder.describe(talk, Spot(stating[0], (stating[0],), _SURE))
+        again = finder.describe(talk, SpottedLine(stating[0], (stating[0],), _SURE))
         is_certain = again.is_project_certain and again.project is not None and again.project.id == task.project_id
         return self._revise(task, talk[place], confidence=max(task.confidence, _SURE), is_project_certain=is_certain)
 
-    def _continue(self, task: Task, sentence: Sentence, finder: Finder) -> Task | None:
+    def _continue(self, task: Task, sentence: Sentence, finder: TaskFinder) -> Task | None:
         meaning = meaning_of(sentence.text)
         named = [each for each in mentions(sentence.text, finder.projects) if each.is_explicit or each.aside]
-        is_elsewhere = task.project_basis is Basis.NAMED and any(each.project.id != task.project_id for each in named)
-        is_work_of_its_own = meaning.states_a_task > _SURE and not meaning.lacks_object and meaning.span(Role.DO)
-        if is_work_of_its_own and (task.mode is Mode.USER or is_elsewhere):
+        is_elsewhere = task.project_basis is ProjectBasis.NAMED and any(
+            each.project.id != task.project_id for each in named
+        )
+        is_work_of_its_own = meaning.states_a_task > _SURE and not meaning.lacks_object and meaning.span(WordRole.DO)
+        if is_work_of_its_own and (task.mode is TaskMode.USER or is_elsewhere):
             return None
         if task.status not in UNSTARTED:
             return self.follow_ups.add(task, sentence)
-        if not meaning.span(Role.DO, Role.BEHAVIOUR, Role.FAULT) and not task.due:
+        if not meaning.span(WordRole.DO, WordRole.BEHAVIOUR, WordRole.FAULT) and not task.due:
             reading = read_dues(likely_due(find_times(sentence.text)), sentence.at)
             task = self.intake.retime(task, reading) if reading.dues else task
-        if any(each.project.id != task.project_id for each in named) and task.mode is not Mode.USER:
+        if any(each.project.id != task.project_id for each in named) and task.mode is not TaskMode.USER:
             return self._move(task, sentence, finder)
         reason = task.reason
         task = self._revise(task, sentence)

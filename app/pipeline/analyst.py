@@ -6,22 +6,22 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from autoclawd.app.domain.memory import CONVERSATION_GAP
-from autoclawd.app.domain.observations import Observation, Purpose
+from autoclawd.app.domain.observations import Observation, UtterancePurpose
 from autoclawd.app.domain.proposals import Proposal
 from autoclawd.app.domain.rights import lowest
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import inert, plain
 from autoclawd.app.pipeline.afterthoughts import parted
 from autoclawd.app.pipeline.amending import Amender
-from autoclawd.app.pipeline.commands import Commands
 from autoclawd.app.pipeline.corrections import SENTENCES_BACK, Correction, read_correction
-from autoclawd.app.pipeline.finder import REVISITED, Finder
-from autoclawd.app.pipeline.intake import Intake
-from autoclawd.app.pipeline.meaning import Act, Relation, meaning_of
+from autoclawd.app.pipeline.finder import REVISITED, TaskFinder
+from autoclawd.app.pipeline.intake import TaskIntake
+from autoclawd.app.pipeline.meaning import Relation, SpeechAct, meaning_of
 from autoclawd.app.pipeline.pauses import MOST_PARTS, joined
-from autoclawd.app.pipeline.reader import Passage
-from autoclawd.app.pipeline.spotting import Spot
+from autoclawd.app.pipeline.reader import TalkPassage
+from autoclawd.app.pipeline.spotting import SpottedLine
 from autoclawd.app.pipeline.talk import Sentence, conversation_before, sentences
+from autoclawd.app.pipeline.voice_commands import VoiceCommands
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
 
@@ -31,19 +31,19 @@ AROUND = 2
 
 
 @dataclass(frozen=True)
-class Outcome:
+class AnalysisOutcome:
     """A task that talk made or changed. `passage` is set if the language model should read it."""
 
     task: Task
     may_start: bool
-    passage: Passage | None = None
+    passage: TalkPassage | None = None
 
 
 @dataclass(frozen=True)
-class Step:
+class AnalysisStep:
     """One sentence's work, to be done in a transaction. It is the last step of the observations in `finishes`."""
 
-    work: Callable[[], list[Outcome]] | None
+    work: Callable[[], list[AnalysisOutcome]] | None
     finishes: dict[str, str | None]
 
 
@@ -51,14 +51,14 @@ class Step:
 class Analyst:
     """Decides what each new sentence does."""
 
-    finder: Callable[[], Finder]
+    finder: Callable[[], TaskFinder]
     tasks: TaskStore
-    intake: Intake
+    intake: TaskIntake
     amender: Amender
-    commands: Commands
+    commands: VoiceCommands
     settings: SettingsFile
 
-    def steps(self, earlier: Sequence[Observation], new: Sequence[Observation]) -> Iterator[Step]:
+    def steps(self, earlier: Sequence[Observation], new: Sequence[Observation]) -> Iterator[AnalysisStep]:
         """Each step is worked out once the one before it is done, so the model is seldom run under the write lock."""
         finder = self.finder()
         said = self.commands.recognised(list(sentences(new, self.settings.current.voice)))
@@ -82,21 +82,21 @@ class Analyst:
                 correction = None
             proposals = finder.proposals(talk, spot) if spot else []
             by = "command" if sentence.is_command else "detector" if sentence.may_hold_a_task else None
-            yield Step(
+            yield AnalysisStep(
                 partial(self._work, finder, talk, place, correction, spot, proposals) if correction or spot else None,
                 {id: by for id, _ in sentence.quotes if last_places[id] == place and id in new_ids},
             )
-        yield Step(None, {each.id: None for each in new if each.id not in last_places})
+        yield AnalysisStep(None, {each.id: None for each in new if each.id not in last_places})
         self.commands.conclude(new)
 
     def order(self, heard: Observation) -> Task:
         """Words that are a task whatever their wording."""
         sentence = Sentence(text=heard.text, quotes=((heard.id, heard.text),), observation=heard, origin=heard.origin)
-        proposal = self.finder().describe([sentence], Spot(0, (0,), 1.0))
+        proposal = self.finder().describe([sentence], SpottedLine(0, (0,), 1.0))
         first_line, *more_lines = heard.raw.splitlines()
         if more_lines:
             heading = replace(sentence, text=plain(first_line) or sentence.text)
-            proposal = replace(proposal, title=self.finder().describe([heading], Spot(0, (0,), 1.0)).title)
+            proposal = replace(proposal, title=self.finder().describe([heading], SpottedLine(0, (0,), 1.0)).title)
         details = inert(heard.raw) if more_lines or proposal.title.endswith("…") else ""
         return self.intake.insist(replace(proposal, details=details))
 
@@ -111,34 +111,38 @@ class Analyst:
 
     def _work(
         self,
-        finder: Finder,
+        finder: TaskFinder,
         talk: Sequence[Sentence],
         place: int,
         correction: Correction | None,
-        spot: Spot | None,
+        spot: SpottedLine | None,
         proposals: list[Proposal],
-    ) -> list[Outcome]:
-        may_start = talk[place].observation.purpose is Purpose.RUN
+    ) -> list[AnalysisOutcome]:
+        may_start = talk[place].observation.purpose is UtterancePurpose.RUN
         if correction and (task := self.amender.apply(correction, talk, place, finder)):
             log.info("Task %s: %s, %s", task.id, correction.relation, task.status)
-            return [Outcome(task, may_start)]
+            return [AnalysisOutcome(task, may_start)]
         outcomes = []
         for proposal in proposals:
             if spot and (task := self.intake.propose(proposal)):
                 log.info("Task %s: %s, %s", task.id, task.mode, task.status)
                 is_new = {quote.observation for quote in task.quotes} <= {id for id, _ in proposal.quotes}
                 is_readable = is_new and len(proposals) == 1
-                outcomes.append(Outcome(task, may_start, _passage(task, proposal, talk, spot) if is_readable else None))
+                outcomes.append(
+                    AnalysisOutcome(task, may_start, _passage(task, proposal, talk, spot) if is_readable else None)
+                )
         return outcomes
 
 
-def _passage(task: Task, proposal: Proposal, talk: Sequence[Sentence], spot: Spot) -> Passage:
+def _passage(task: Task, proposal: Proposal, talk: Sequence[Sentence], spot: SpottedLine) -> TalkPassage:
     before = list(conversation_before(talk, spot.turns[0], AROUND))[::-1]
     after = [each for each in talk[spot.main + 1 :][:AROUND] if each.at - talk[spot.main].at < CONVERSATION_GAP]
     # What someone says that they will do is not the language model's to start.
-    is_claimed = meaning_of(talk[spot.main].text).act is Act.COMMITMENT
+    is_claimed = meaning_of(talk[spot.main].text).act is SpeechAct.COMMITMENT
     said = [talk[place] for place in spot.turns]
-    return Passage(task.id, said, _as_trusted(before, task), _as_trusted(after, task), None if is_claimed else proposal)
+    return TalkPassage(
+        task.id, said, _as_trusted(before, task), _as_trusted(after, task), None if is_claimed else proposal
+    )
 
 
 def _as_trusted(talk: Sequence[Sentence], task: Task) -> list[Sentence]:

@@ -4,18 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.tasks import Mode, Task
+from autoclawd.app.domain.tasks import Task, TaskMode
 from autoclawd.app.domain.times.phrases import find_times, without_times
-from autoclawd.app.pipeline.meaning import Act, Meaning, Reaction, Relation, Role, Work, meaning_of, reaction_to
+from autoclawd.app.pipeline.duplicates import gist, refers_to
+from autoclawd.app.pipeline.meaning import (
+    Meaning,
+    Reaction,
+    Relation,
+    SpeechAct,
+    WordRole,
+    WorkKind,
+    meaning_of,
+    reaction_to,
+)
 from autoclawd.app.pipeline.meaning.titles import actions, command
 from autoclawd.app.pipeline.pauses import A_WORD
 from autoclawd.app.pipeline.spotting import TURNS_BEFORE
 from autoclawd.app.pipeline.talk import Sentence, conversation_before
-from autoclawd.app.pipeline.twins import gist, refers_to
 from autoclawd.app.storage.tasks import TaskStore
 
 # "That" reaches this far back. More about the same task has to follow sooner.
@@ -26,7 +35,7 @@ CHANGING = (Relation.CORRECTS, Relation.MOVES, Relation.REPLACES)
 _LIKELY, _SURE, _UNEASY, _UNEASY_FROM_AFAR = 0.6, 0.9, 0.3, 0.75
 _NEW_THOUGHT = timedelta(seconds=5)
 _LATELY, _DISCUSSION_WORDS = timedelta(minutes=1), 70
-_CLOSING = {Act.FINISHED: Relation.FINISHED, Act.RETRACTION: Relation.WITHDRAWS}
+_CLOSING = {SpeechAct.FINISHED: Relation.FINISHED, SpeechAct.RETRACTION: Relation.WITHDRAWS}
 
 
 @dataclass(frozen=True)
@@ -63,8 +72,8 @@ def _by_name(tasks: TaskStore, sentence: Sentence) -> Correction | None:
     if meaning.act not in _CLOSING or meaning.chance(meaning.act) < _LIKELY:
         return None
     action = next(iter(actions(meaning)), None)
-    is_a_verb = action is not None and action.form is not Role.THING
-    words = command(meaning, action) if is_a_verb else meaning.words_as(Role.TOPIC, Role.THING, Role.MORE)
+    is_a_verb = action is not None and action.form is not WordRole.THING
+    words = command(meaning, action) if is_a_verb else meaning.words_as(WordRole.TOPIC, WordRole.THING, WordRole.MORE)
     found = [id for id, title in tasks.titles().items() if refers_to(words, title, has_a_verb=is_a_verb)]
     return Correction(tasks.get(found[0]), _CLOSING[meaning.act]) if len(found) == 1 else None
 
@@ -125,7 +134,9 @@ def _acted_on(reaction: Reaction, meaning: Meaning, *, is_near: bool) -> Relatio
     if reaction.chance(*HOLDING_BACK, *CHANGING) >= (_UNEASY if is_near else _UNEASY_FROM_AFAR):
         return Relation.DOUBTS
     # A whole request is most often the next task, and would be lost if it were taken for part of this one.
-    is_whole_request = meaning.chance(Act.REQUEST) > _SURE and meaning.span(Role.DO) and not meaning.lacks_object
+    is_whole_request = (
+        meaning.chance(SpeechAct.REQUEST) > _SURE and meaning.span(WordRole.DO) and not meaning.lacks_object
+    )
     if reaction.chance(Relation.CONTINUES, Relation.COMPLETES) >= (_SURE if is_whole_request else enough):
         return Relation.CONTINUES
     return Relation.APPROVES if is_near and reaction.chance(Relation.APPROVES) >= _SURE else None
@@ -135,9 +146,11 @@ def _begins_anew(sentence: Sentence, said: Sentence) -> bool:
     """After a pause, words that are a task by themselves are the next one, though they may read as more of this."""
     meaning = meaning_of(sentence.text)
     pause = sentence.at - said.at - A_WORD * len(said.text.split())
-    is_a_task = meaning.chance(Act.REQUEST, Act.BUG_REPORT, Act.UNFINISHED) > _UNEASY
-    has_its_own_subject = meaning.span(Role.TOPIC, Role.DO, Role.ING, Role.THING) and not meaning.lacks_object
-    has_its_own_subject = has_its_own_subject or meaning.act is Act.UNFINISHED
+    is_a_task = meaning.chance(SpeechAct.REQUEST, SpeechAct.BUG_REPORT, SpeechAct.UNFINISHED) > _UNEASY
+    has_its_own_subject = (
+        meaning.span(WordRole.TOPIC, WordRole.DO, WordRole.ING, WordRole.THING) and not meaning.lacks_object
+    )
+    has_its_own_subject = has_its_own_subject or meaning.act is SpeechAct.UNFINISHED
     is_added = bool(meaning.words) and meaning.words[0].text in ("also", "and", "plus")
     return pause > _NEW_THOUGHT and is_a_task and bool(has_its_own_subject) and not is_added
 
@@ -147,7 +160,7 @@ def _says_it_again(reaction: Reaction, task: Task, sentence: Sentence) -> bool:
     is_alike = reaction.chance(Relation.RESTATES, Relation.CONTINUES) >= _LIKELY
     about = set(gist(task.title).words)
     is_shared = about <= set(gist(f"the {sentence.text}").words)
-    return is_alike and is_shared and task.mode is Mode.AUTO and not sentence.is_direct
+    return is_alike and is_shared and task.mode is TaskMode.AUTO and not sentence.is_direct
 
 
 def _is_only_a_time(text: str) -> bool:
@@ -161,5 +174,5 @@ def _is_in_one_hold(sentence: Sentence, said: Sentence | None, task: Task) -> bo
     if not (sentence.is_held and said and said.observation.id == sentence.observation.id):
         return False
     meaning = meaning_of(sentence.text)
-    is_apart = meaning.states_a_task > _LIKELY and (meaning.work is Work.ERRAND or task.mode is Mode.USER)
-    return not is_apart and task.status is not Status.WITHDRAWN
+    is_apart = meaning.states_a_task > _LIKELY and (meaning.work is WorkKind.ERRAND or task.mode is TaskMode.USER)
+    return not is_apart and task.status is not TaskStatus.WITHDRAWN

@@ -11,11 +11,11 @@ from autoclawd.app.domain.rights import lowest
 from autoclawd.app.domain.tasks import Priority, as_title
 from autoclawd.app.domain.times.dues import read_dues
 from autoclawd.app.domain.times.phrases import TimePhrase, find_times, likely_due, without_times
-from autoclawd.app.pipeline.meaning import Act, Meaning, Role, Span, Work, meaning_of
-from autoclawd.app.pipeline.meaning.titles import Action, actions, command
+from autoclawd.app.pipeline.meaning import Meaning, SpeechAct, WordRole, WordSpan, WorkKind, meaning_of
+from autoclawd.app.pipeline.meaning.titles import TitledAction, actions, command
 from autoclawd.app.pipeline.mentions import Naming, mentions, only_one, without
-from autoclawd.app.pipeline.placing import Placement, Placer
-from autoclawd.app.pipeline.spotting import Spot
+from autoclawd.app.pipeline.placing import Placement, ProjectPlacer
+from autoclawd.app.pipeline.spotting import SpottedLine
 from autoclawd.app.pipeline.talk import Sentence, conversation_before
 
 DISCUSSION = 150
@@ -25,10 +25,10 @@ _SURELY_CODE = 0.75
 
 
 @dataclass(frozen=True)
-class Describer:
+class TaskDescriber:
     """Puts the model's reading together with what is known of the user's projects."""
 
-    placer: Placer
+    placer: ProjectPlacer
 
     def evidence(self, text: str) -> float:
         """The log-odds that these words gain, or lose, as work on one of the user's projects."""
@@ -47,23 +47,23 @@ class Describer:
             return familiarity * FAMILIAR
         return min(max(math.log(familiarity / (1 - familiarity)), UNFAMILIAR), FAMILIAR)
 
-    def describe(self, talk: Sequence[Sentence], spot: Spot) -> Proposal:
+    def describe(self, talk: Sequence[Sentence], spot: SpottedLine) -> Proposal:
         main, said = talk[spot.main], [talk[place] for place in spot.turns]
         meaning = meaning_of(main.text)
         description = _description(talk, spot)
         whole = meaning_of(f"{description.text} {main.text}") if description and meaning.lacks_object else meaning
         work, is_surely_code = self._work(whole)
 
-        is_for_a_person = work in (Work.ERRAND, Work.OWN_STEP)
+        is_for_a_person = work in (WorkKind.ERRAND, WorkKind.OWN_STEP)
         phrases, action = find_times(main.text), _main_action(meaning)
-        action = _with_its_timing(action, phrases) if action and work is Work.CODE else action
+        action = _with_its_timing(action, phrases) if action and work is WorkKind.CODE else action
         title = command(meaning, action, description)
 
         text = " ".join(sentence.text for sentence in said)
         placed = Placement()
-        if work is Work.CODE or any(each.is_explicit for each in mentions(text, self.placer.projects)):
+        if work is WorkKind.CODE or any(each.is_explicit for each in mentions(text, self.placer.projects)):
             earlier = conversation_before(talk, spot.turns[0], DISCUSSION)
-            is_code = work is Work.CODE and (is_surely_code or main.is_direct)
+            is_code = work is WorkKind.CODE and (is_surely_code or main.is_direct)
             placed = self.placer.place(title, main, earlier, is_code=is_code, said=text)
         if placed.project and placed.is_certain:
             title = without_the_project(title, placed.project)
@@ -81,20 +81,20 @@ class Describer:
             project_reason=placed.reason,
             is_project_certain=placed.is_certain,
             is_for_a_person=is_for_a_person,
-            is_standalone=work is Work.STANDALONE and placed.project is None,
+            is_standalone=work is WorkKind.STANDALONE and placed.project is None,
             priority=meaning.priority if meaning.states_a_task > 0.5 else Priority.NORMAL,
             assignee=_assignee(main, meaning),
             quotes=tuple(quote for sentence in said for quote in sentence.quotes),
         ).with_times(reading)
 
-    def _work(self, meaning: Meaning) -> tuple[Work, bool]:
+    def _work(self, meaning: Meaning) -> tuple[WorkKind, bool]:
         """Also whether it is surely code. Only an outright name can turn an errand into it: a shop has a door too."""
-        chance = min(max(meaning.chance_of_work(Work.CODE), 1e-4), 1 - 1e-4)
+        chance = min(max(meaning.chance_of_work(WorkKind.CODE), 1e-4), 1 - 1e-4)
         evidence = self.evidence(meaning.text) if 0.005 < chance < 0.95 else 0
-        if evidence == NAMED or meaning.work is Work.OWN_STEP:
+        if evidence == NAMED or meaning.work is WorkKind.OWN_STEP:
             evidence = min(evidence, NAMED) / 2
         odds = chance / (1 - chance) * math.exp(evidence)
-        return Work.CODE if odds > 1 else meaning.work, odds / (1 + odds) >= _SURELY_CODE
+        return WorkKind.CODE if odds > 1 else meaning.work, odds / (1 + odds) >= _SURELY_CODE
 
 
 def without_the_project(title: str, project: Project) -> str:
@@ -107,41 +107,44 @@ def without_the_project(title: str, project: Project) -> str:
     return re.sub(rf" in (?:the|our) {name} (?:project|repo) ", " ", title)
 
 
-def _description(talk: Sequence[Sentence], spot: Spot) -> Meaning | None:
+def _description(talk: Sequence[Sentence], spot: SpottedLine) -> Meaning | None:
     """Of the sentences before the request, the first that tells of a fault, or else the last."""
     before = [meaning_of(talk[place].text) for place in spot.turns if place < spot.main]
-    faults = [each for each in before if each.span(Role.FAULT)]
-    whole = [each for each in faults if each.span(Role.TOPIC)]
+    faults = [each for each in before if each.span(WordRole.FAULT)]
+    whole = [each for each in faults if each.span(WordRole.TOPIC)]
     return next(iter(whole or faults or before[-1:]), None)
 
 
-def _main_action(meaning: Meaning) -> Action | None:
+def _main_action(meaning: Meaning) -> TitledAction | None:
     """Words that were made a task whatever their wording, such as "milk", are their own title."""
-    if meaning.act in (Act.BUG_REPORT, Act.QUESTION, Act.REMARK, Act.RETRACTION) and meaning.states_a_task < 0.1:
+    if (
+        meaning.act in (SpeechAct.BUG_REPORT, SpeechAct.QUESTION, SpeechAct.REMARK, SpeechAct.RETRACTION)
+        and meaning.states_a_task < 0.1
+    ):
         return None
     found = actions(meaning)
     # Those that stand alone have been parted by now, so the rest are one piece of work.
-    return replace(found[0], span=Span(found[0].span.start, found[-1].span.end)) if found else None
+    return replace(found[0], span=WordSpan(found[0].span.start, found[-1].span.end)) if found else None
 
 
-def _with_its_timing(action: Action, phrases: Sequence[TimePhrase]) -> Action:
+def _with_its_timing(action: TitledAction, phrases: Sequence[TimePhrase]) -> TitledAction:
     """Work on code is due on a day, or by a time. After it, "in ten minutes" and "at three" say what the code does."""
     for phrase in phrases:
         is_next = action.span.start < phrase.start <= action.span.end + 1 and phrase.end > action.span.end
         is_timing = phrase.lead == "at" or phrase.has("every", "from_now")
         if is_next and is_timing and not phrase.is_for_a_reminder:
-            action = replace(action, span=Span(action.span.start, phrase.end))
+            action = replace(action, span=WordSpan(action.span.start, phrase.end))
     return action
 
 
-def _is_due(phrase: TimePhrase, action: Action | None) -> bool:
+def _is_due(phrase: TimePhrase, action: TitledAction | None) -> bool:
     """In "make the session expire in ten minutes", the time is part of the work."""
     is_part_of_the_work = action is None or action.span.start <= phrase.start < action.span.end
     return phrase.is_for_a_reminder or not is_part_of_the_work
 
 
 def _assignee(sentence: Sentence, meaning: Meaning) -> str | None:
-    name = meaning.words_as(Role.WHO)
+    name = meaning.words_as(WordRole.WHO)
     return name if name[:1].isupper() and not sentence.is_direct else None
 
 

@@ -6,19 +6,28 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Protocol
 
-from autoclawd.app.domain.hot_words import Deed
+from autoclawd.app.domain.hot_words import VoiceCommand
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.proposals import Proposal
-from autoclawd.app.domain.tasks import Basis
+from autoclawd.app.domain.tasks import ProjectBasis
 from autoclawd.app.domain.times.dues import read_dues
 from autoclawd.app.domain.times.phrases import find_times, likely_due
-from autoclawd.app.pipeline.describing import Describer
-from autoclawd.app.pipeline.meaning import Act, Meaning, Relation, Role, Work, intent_of, meaning_of, reaction_to
+from autoclawd.app.pipeline.describing import TaskDescriber
+from autoclawd.app.pipeline.meaning import (
+    Meaning,
+    Relation,
+    SpeechAct,
+    WordRole,
+    WorkKind,
+    intent_of,
+    meaning_of,
+    reaction_to,
+)
 from autoclawd.app.pipeline.meaning.titles import actions
 from autoclawd.app.pipeline.mentions import mentions, only_one
-from autoclawd.app.pipeline.placing import Placer
-from autoclawd.app.pipeline.spotting import POSSIBLE, SHOWN, TURNS_AFTER, TURNS_BEFORE, UNSURE, Spot, Turn
+from autoclawd.app.pipeline.placing import ProjectPlacer
+from autoclawd.app.pipeline.spotting import POSSIBLE, SHOWN, TURNS_AFTER, TURNS_BEFORE, UNSURE, SpottedLine, TalkTurn
 from autoclawd.app.pipeline.talk import Sentence
 
 ORDERED = 1.0
@@ -30,47 +39,47 @@ _POINTING = re.compile(r"\w+ (?:this|that|these|those)(?: \S+){1,4}")
 
 
 class Detector(Protocol):
-    def spots(self, turns: Sequence[Turn], floor: float, evidence: Callable[[str], float]) -> list[Spot]: ...
+    def spots(self, turns: Sequence[TalkTurn], floor: float, evidence: Callable[[str], float]) -> list[SpottedLine]: ...
 
 
 @dataclass(frozen=True)
-class Bands:
+class ConfidenceBands:
     """The confidence from which a task is kept for the digest, and from which it is shown."""
 
     possible: float
     shown: float
 
     @classmethod
-    def at(cls, sensitivity: float) -> "Bands":
+    def at(cls, sensitivity: float) -> "ConfidenceBands":
         shift = 1.5 - sensitivity
         return cls(POSSIBLE * shift, SHOWN * shift)
 
 
 @dataclass(frozen=True)
-class Finder:
+class TaskFinder:
     """Overheard talk is the detector's to judge. Words that were said to AutoClawd need only be worded as a task."""
 
     detector: Detector
-    bands: Bands
-    placer: Placer
+    bands: ConfidenceBands
+    placer: ProjectPlacer
 
     @property
     def projects(self) -> Sequence[Project]:
         return self.placer.projects
 
-    def spots(self, talk: Sequence[Sentence], first: int) -> dict[int, Spot]:
+    def spots(self, talk: Sequence[Sentence], first: int) -> dict[int, SpottedLine]:
         """By their main sentence, those at `first` or later and those just before, which have gained context."""
         places = [n for n in range(max(0, first - CONTEXT), len(talk)) if talk[n].may_hold_a_task and talk[n].text]
-        turns = [Turn(talk[n].text, talk[n].observation.speaker, talk[n].at.timestamp()) for n in places]
-        found: dict[int, Spot] = {}
-        for spot in self.detector.spots(turns, 0, Describer(self.placer).evidence):
+        turns = [TalkTurn(talk[n].text, talk[n].observation.speaker, talk[n].at.timestamp()) for n in places]
+        found: dict[int, SpottedLine] = {}
+        for spot in self.detector.spots(turns, 0, TaskDescriber(self.placer).evidence):
             main = places[spot.main]
-            spot = Spot(main, tuple(places[n] for n in spot.turns), spot.confidence)
+            spot = SpottedLine(main, tuple(places[n] for n in spot.turns), spot.confidence)
             if main >= first - REVISITED and (spot := _as_said(talk, spot)).confidence >= self.bands.possible:
                 found[main] = spot
         return _with_whole_holds(talk, found)
 
-    def proposals(self, talk: Sequence[Sentence], spot: Spot) -> list[Proposal]:
+    def proposals(self, talk: Sequence[Sentence], spot: SpottedLine) -> list[Proposal]:
         """More than one if a sentence asks for several things."""
         main = talk[spot.main]
         whole = self.describe(talk, spot)
@@ -82,38 +91,40 @@ class Finder:
         found = (self._judged(main, spot, proposal) for proposal in parts or [whole])
         return [proposal for proposal in found if proposal]
 
-    def describe(self, talk: Sequence[Sentence], spot: Spot) -> Proposal:
-        return Describer(self.placer).describe(talk, spot)
+    def describe(self, talk: Sequence[Sentence], spot: SpottedLine) -> Proposal:
+        return TaskDescriber(self.placer).describe(talk, spot)
 
-    def _describe_part(self, talk: Sequence[Sentence], spot: Spot, part: Sentence, whole: Proposal) -> Proposal:
+    def _describe_part(self, talk: Sequence[Sentence], spot: SpottedLine, part: Sentence, whole: Proposal) -> Proposal:
         """The project, or the person, that the sentence names once is every part's."""
         turns = spot.turns if talk[spot.main].text.startswith(part.text) else (spot.main,)
         proposal = self.describe([*talk[: spot.main], part, *talk[spot.main + 1 :]], replace(spot, turns=turns))
         proposal = replace(proposal, assignee=proposal.assignee or whole.assignee)
-        is_unplaced = not (proposal.is_for_a_person or proposal.is_standalone or proposal.project_basis is Basis.NAMED)
-        if not (is_unplaced and whole.project_basis is Basis.NAMED):
+        is_unplaced = not (
+            proposal.is_for_a_person or proposal.is_standalone or proposal.project_basis is ProjectBasis.NAMED
+        )
+        if not (is_unplaced and whole.project_basis is ProjectBasis.NAMED):
             return proposal
         placed = {"project": whole.project, "is_project_certain": whole.is_project_certain, "project_reason": ""}
-        return replace(proposal, project_basis=Basis.NAMED, **placed)  # type: ignore[arg-type]
+        return replace(proposal, project_basis=ProjectBasis.NAMED, **placed)  # type: ignore[arg-type]
 
-    def _judged(self, main: Sentence, spot: Spot, proposal: Proposal) -> Proposal | None:
+    def _judged(self, main: Sentence, spot: SpottedLine, proposal: Proposal) -> Proposal | None:
         meaning, confidence = meaning_of(main.text), spot.confidence
         is_doubtful = confidence < self.bands.shown
-        if meaning.lacks_object and len(spot.turns) == 1 and not meaning.span(Role.TOPIC, Role.FAULT):
+        if meaning.lacks_object and len(spot.turns) == 1 and not meaning.span(WordRole.TOPIC, WordRole.FAULT):
             # "Fix that", and nothing says what.
             if not (main.is_direct or proposal.due):
                 return None
             confidence = min(confidence, UNSURE)
         if len(spot.turns) == 1 and not main.is_direct and _may_be_at_the_keyboard(meaning, proposal.title):
             confidence = min(confidence, UNSURE)
-        if meaning.act is Act.BUG_REPORT and not main.is_direct:
+        if meaning.act is SpeechAct.BUG_REPORT and not main.is_direct:
             # Nobody has asked for anything, so it interrupts only if it is plainly about a project.
             is_doubtful = is_doubtful or not (proposal.project and proposal.is_project_certain)
         return replace(proposal, confidence=confidence, is_doubtful=is_doubtful)
 
     def _by_hot_word(self, sentence: Sentence, proposal: Proposal) -> Proposal:
         assert sentence.address
-        proposal = replace(proposal, is_for_a_person=sentence.address.deed is Deed.TODO)
+        proposal = replace(proposal, is_for_a_person=sentence.address.deed is VoiceCommand.TODO)
         if proposal.is_for_a_person:
             proposal = proposal.with_times(read_dues(likely_due(find_times(sentence.text)), sentence.at))
         if sentence.address.project is None:
@@ -121,28 +132,28 @@ class Finder:
         mention = only_one(mentions(sentence.address.project, self.projects))
         project = mention.project if mention else None
         return replace(
-            proposal, project=project, project_basis=Basis.NAMED, is_project_certain=True, is_standalone=False
+            proposal, project=project, project_basis=ProjectBasis.NAMED, is_project_certain=True, is_standalone=False
         )
 
 
-def _as_said(talk: Sequence[Sentence], spot: Spot) -> Spot:
+def _as_said(talk: Sequence[Sentence], spot: SpottedLine) -> SpottedLine:
     """An order is a task whatever its score. Other work that is said to AutoClawd is at least shown."""
     sentence = talk[spot.main]
     if sentence.address:
-        return Spot(spot.main, (spot.main,), ORDERED)
+        return SpottedLine(spot.main, (spot.main,), ORDERED)
     if not sentence.is_direct:
         return spot
     meaning = meaning_of(sentence.text)
     is_work = intent_of(sentence.text) is Intent.WORK
-    if meaning.chance(Act.REQUEST) > _LIKELY or (is_work and meaning.act is Act.GUIDANCE):
+    if meaning.chance(SpeechAct.REQUEST) > _LIKELY or (is_work and meaning.act is SpeechAct.GUIDANCE):
         # Lower-ranking words may describe it, but must not hold the order back.
         turns = tuple(n for n in spot.turns if talk[n].is_direct or meaning.lacks_object)
-        return Spot(spot.main, turns, ORDERED)
-    is_shown = is_work and meaning.states_a_task + meaning.chance(Act.BUG_REPORT) > _LIKELY
+        return SpottedLine(spot.main, turns, ORDERED)
+    is_shown = is_work and meaning.states_a_task + meaning.chance(SpeechAct.BUG_REPORT) > _LIKELY
     return replace(spot, confidence=UNSURE if is_shown else min(spot.confidence, UNSURE))
 
 
-def _with_whole_holds(talk: Sequence[Sentence], spots: dict[int, Spot]) -> dict[int, Spot]:
+def _with_whole_holds(talk: Sequence[Sentence], spots: dict[int, SpottedLine]) -> dict[int, SpottedLine]:
     """One push-to-talk hold is one request. Only an errand among work, or the reverse, stands apart from it."""
     holds: dict[str, list[int]] = {}
     for place, sentence in enumerate(talk):
@@ -162,13 +173,14 @@ def _with_whole_holds(talk: Sequence[Sentence], spots: dict[int, Spot]) -> dict[
 def _may_be_at_the_keyboard(meaning: Meaning, title: str) -> bool:
     """A slight job, said with any sign that the speaker or their neighbour is about to do it."""
     is_their_own = (
-        meaning.chance_of_work(Work.OWN_STEP) > _MAYBE or meaning.chance(Act.NARRATION, Act.GUIDANCE) > _MAYBE
+        meaning.chance_of_work(WorkKind.OWN_STEP) > _MAYBE
+        or meaning.chance(SpeechAct.NARRATION, SpeechAct.GUIDANCE) > _MAYBE
     )
     return meaning.names_a_job < _PLAIN_JOB and (is_their_own or bool(_POINTING.fullmatch(title)))
 
 
 def _is_an_errand(sentence: Sentence) -> bool:
-    return meaning_of(sentence.text).work is Work.ERRAND
+    return meaning_of(sentence.text).work is WorkKind.ERRAND
 
 
 def _separate_requests(sentence: Sentence) -> list[Sentence]:
@@ -185,7 +197,7 @@ def _separate_requests(sentence: Sentence) -> list[Sentence]:
 def _cut_between(text: str, start: int, end: int) -> int:
     """After the first request's due time, if it has one."""
     meaning = meaning_of(text)
-    due = [word.end for word, role in zip(meaning.words, meaning.roles, strict=True) if role is Role.WHEN]
+    due = [word.end for word, role in zip(meaning.words, meaning.roles, strict=True) if role is WordRole.WHEN]
     following = [word.end for word in meaning.words if start < word.end <= end]
     for place in following:
         if place not in due:

@@ -4,17 +4,17 @@ import json
 import logging
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
-from autoclawd.app.domain.observations import Purpose
+from autoclawd.app.domain.lifecycle import UNDER_WAY, TaskStatus
+from autoclawd.app.domain.observations import UtterancePurpose
 from autoclawd.app.domain.projects import Autonomy
 from autoclawd.app.domain.rights import Origin, lowest
-from autoclawd.app.domain.tasks import Mode, Task
+from autoclawd.app.domain.tasks import Task, TaskMode
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.tasks import TaskStore
-from autoclawd.app.tasks.board import Board
+from autoclawd.app.tasks.decisions import TaskDecisions
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ _FLAG = "tasks.follow_ups"
 
 class FollowUps:
     def __init__(
-        self, tasks: TaskStore, projects: ProjectStore, flags: FlagStore, board: Board, ledger: Ledger
+        self, tasks: TaskStore, projects: ProjectStore, flags: FlagStore, board: TaskDecisions, ledger: Ledger
     ) -> None:
         self._tasks = tasks
         self._projects = projects
@@ -38,10 +38,10 @@ class FollowUps:
             # Its run only reads, so "now fix that" has to become a task of its own.
             return None
         origin = lowest(task.origin, sentence.origin)
-        ran_unasked = task.mode is Mode.AUTO and sentence.origin is Origin.OVERHEARD and not task.is_standalone
+        ran_unasked = task.mode is TaskMode.AUTO and sentence.origin is Origin.OVERHEARD and not task.is_standalone
         always_asks = task.project_id and self._projects.get(task.project_id).autonomy is Autonomy.SUGGEST
-        may_run = sentence.observation.purpose is Purpose.RUN and (sentence.is_direct or ran_unasked)
-        if always_asks or not may_run or task.status not in (*UNDER_WAY, Status.REVIEW, Status.DONE):
+        may_run = sentence.observation.purpose is UtterancePurpose.RUN and (sentence.is_direct or ran_unasked)
+        if always_asks or not may_run or task.status not in (*UNDER_WAY, TaskStatus.REVIEW, TaskStatus.DONE):
             return None
         waiting = self._waiting()
         waiting.setdefault(task.id, []).extend(id for id, _ in sentence.quotes)
@@ -60,7 +60,7 @@ class FollowUps:
             self._flags.set(_FLAG, json.dumps(waiting) if waiting else None)
 
     def _reply(self, task: Task, words: str) -> None:
-        if not (words and task.runs and task.status in (Status.REVIEW, Status.DONE, Status.APPLIED)):
+        if not (words and task.runs and task.status in (TaskStatus.REVIEW, TaskStatus.DONE, TaskStatus.APPLIED)):
             return
         try:
             self._ledger.require_for_run(task.runs[-1].counted_usd)

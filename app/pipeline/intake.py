@@ -4,22 +4,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import timedelta
 
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.proposals import Proposal, choose_mode
 from autoclawd.app.domain.rights import Origin, Right, lowest
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.tasks import Basis, Mode, Task
+from autoclawd.app.domain.tasks import ProjectBasis, Task, TaskMode
 from autoclawd.app.domain.times.values import DueReading
-from autoclawd.app.pipeline.twins import are_twins
+from autoclawd.app.pipeline.duplicates import are_twins
 from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.tasks import TaskStore, due_columns
 
 # People go on talking about what has just been done, and for much longer about what they have dismissed.
 ECHO, DISMISSAL = timedelta(hours=1), timedelta(days=90)
-UNSTARTED = (Status.POSSIBLE, Status.PROPOSED)
+UNSTARTED = (TaskStatus.POSSIBLE, TaskStatus.PROPOSED)
 
 
-class Intake:
+class TaskIntake:
     def __init__(self, tasks: TaskStore, projects: ProjectStore, on_added: Callable[[Task], None]) -> None:
         self._tasks = tasks
         self._projects = projects
@@ -29,13 +29,15 @@ class Intake:
         """None if these words have been dealt with, and nothing about them has changed."""
         with self._tasks.transaction():
             if task := self._stated_by(proposal):
-                is_surer = task.status is Status.POSSIBLE and not proposal.is_doubtful
+                is_surer = task.status is TaskStatus.POSSIBLE and not proposal.is_doubtful
                 is_fuller = task.status in UNSTARTED and not all(map(task.cites, proposal.quotes))
                 if is_fuller and {quote.observation for quote in task.quotes} <= {id for id, _ in proposal.quotes}:
                     return self._restate(task, proposal)
                 return self._join(task, proposal, retitle=is_surer) if is_surer or is_fuller else None
             if twin := self.twin(proposal):
-                return self._join(twin, proposal, retitle=twin.status is Status.POSSIBLE and not proposal.is_doubtful)
+                return self._join(
+                    twin, proposal, retitle=twin.status is TaskStatus.POSSIBLE and not proposal.is_doubtful
+                )
             return self.add(proposal)
 
     def insist(self, proposal: Proposal) -> Task:
@@ -81,12 +83,12 @@ class Intake:
             title=task.title,
             origin=task.origin,
             confidence=task.confidence,
-            is_doubtful=task.status is Status.POSSIBLE,
+            is_doubtful=task.status is TaskStatus.POSSIBLE,
             project=self._projects.get(task.project_id) if task.project_id else None,
             project_basis=task.project_basis,
             project_reason=task.project_reason,
-            is_project_certain=task.mode is Mode.AUTO or task.project_basis is Basis.CHOSEN,
-            is_for_a_person=task.mode is Mode.USER,
+            is_project_certain=task.mode is TaskMode.AUTO or task.project_basis is ProjectBasis.CHOSEN,
+            is_for_a_person=task.mode is TaskMode.USER,
             is_standalone=task.is_standalone,
             is_question=task.is_question,
             due=task.as_due,
@@ -110,11 +112,11 @@ class Intake:
                 mode=decision.mode,
                 needs=decision.needs,
                 reason=decision.reason,
-                starts_at=task.starts_at if decision.mode is Mode.AUTO else None,
+                starts_at=task.starts_at if decision.mode is TaskMode.AUTO else None,
                 **columns,
             )
-            if task.status is Status.POSSIBLE and not proposal.is_doubtful:
-                return self._tasks.move(task.id, Status.PROPOSED, decision.reason, decision.needs)
+            if task.status is TaskStatus.POSSIBLE and not proposal.is_doubtful:
+                return self._tasks.move(task.id, TaskStatus.PROPOSED, decision.reason, decision.needs)
             return task
 
     def _stated_by(self, proposal: Proposal) -> Task | None:
@@ -123,8 +125,10 @@ class Intake:
 
     def twin(self, proposal: Proposal) -> Task | None:
         is_direct, moment = proposal.origin.may(Right.RUN), now()
-        since = {} if is_direct else {Status.DISMISSED: moment - DISMISSAL}
-        since |= {} if is_direct else dict.fromkeys((Status.DONE, Status.APPLIED, Status.UNDONE), moment - ECHO)
+        since = {} if is_direct else {TaskStatus.DISMISSED: moment - DISMISSAL}
+        since |= (
+            {} if is_direct else dict.fromkeys((TaskStatus.DONE, TaskStatus.APPLIED, TaskStatus.UNDONE), moment - ECHO)
+        )
         for id, title in self._tasks.titles(closed_since=since).items():
             if are_twins(title, proposal.title):
                 task = self._tasks.get(id)
@@ -147,7 +151,7 @@ class Intake:
 
     def _restate(self, task: Task, proposal: Proposal) -> Task:
         """It was made from the first of these words, such as a bug's description, and the whole knows better."""
-        if task.project_basis is Basis.CHOSEN:
+        if task.project_basis is ProjectBasis.CHOSEN:
             return self._join(task, proposal, retitle=True)
         self._add_further_times(proposal)
         columns = due_columns(proposal.due, proposal.unclear_time)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from autoclawd.app.domain.rights import Origin, lowest
-from autoclawd.app.pipeline.meaning import Act, Relation, Role, meaning_of, reaction_to
+from autoclawd.app.pipeline.meaning import Relation, SpeechAct, WordRole, meaning_of, reaction_to
 from autoclawd.app.pipeline.talk import Sentence
 
 LONGEST_PAUSE, A_WORD = timedelta(seconds=8), timedelta(seconds=0.4)
@@ -36,15 +36,23 @@ def _completes(first: Sentence, second: Sentence) -> bool:
     ):
         return False
     meaning = meaning_of(first.text)
-    if meaning.states_a_task + meaning.chance(Act.UNFINISHED) < _WORTH_ASKING:
+    if meaning.states_a_task + meaning.chance(SpeechAct.UNFINISHED) < _WORTH_ASKING:
         return False
     # "Exactly..." trails off, but begins nothing.
-    if len(meaning.words) < _FEWEST_WORDS and not meaning.span(Role.DO) and meaning.states_a_task < _WORTH_ASKING / 2:
+    if (
+        len(meaning.words) < _FEWEST_WORDS
+        and not meaning.span(WordRole.DO)
+        and meaning.states_a_task < _WORTH_ASKING / 2
+    ):
         return False
     following = meaning_of(second.text)
-    if meaning.act is not Act.UNFINISHED and following.span(Role.TOPIC) and following.states_a_task > _LIKELY_IF_WHOLE:
+    if (
+        meaning.act is not SpeechAct.UNFINISHED
+        and following.span(WordRole.TOPIC)
+        and following.states_a_task > _LIKELY_IF_WHOLE
+    ):
         return False
-    least = _LIKELY if meaning.act is Act.UNFINISHED else _LIKELY_IF_WHOLE
+    least = _LIKELY if meaning.act is SpeechAct.UNFINISHED else _LIKELY_IF_WHOLE
     return reaction_to(first.text, second.text).chance(Relation.COMPLETES) >= least
 
 

@@ -10,12 +10,12 @@ from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.tasks import Basis
+from autoclawd.app.domain.tasks import ProjectBasis
 from autoclawd.app.pipeline.mentions import Mention, Naming, mentions, only_one, without
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.projects.background import sounds_technical
 from autoclawd.app.projects.index import ProjectIndex
-from autoclawd.app.projects.matching import Match, file_named_by, has_phrase, match, query_of, telling_terms
+from autoclawd.app.projects.matching import ProjectMatch, file_named_by, has_phrase, match, query_of, telling_terms
 from autoclawd.app.system.front_window import FrontWindow
 
 # The chance from which a project is certain, and from which it is offered.
@@ -42,22 +42,22 @@ class Placement:
     """A project that is not certain is only offered. `reason` is for the card, where the basis does not say it all."""
 
     project: Project | None = None
-    basis: Basis | None = None
+    basis: ProjectBasis | None = None
     is_certain: bool = False
     reason: str = ""
 
 
 @dataclass(frozen=True)
-class Clue:
+class ProjectClue:
     """One piece of evidence for a project."""
 
-    basis: Basis
+    basis: ProjectBasis
     weight: float
     reason: str
 
 
 @dataclass(frozen=True)
-class Placer:
+class ProjectPlacer:
     """Places tasks among the user's projects. `index_of` gives None for one that has not been read."""
 
     projects: Sequence[Project]
@@ -80,12 +80,12 @@ class Placer:
             if mention is None:
                 return Placement()
             is_certain = mention.is_explicit or (is_code and not self._is_overruled(mention, work))
-            return Placement(mention.project, Basis.NAMED, is_certain)
+            return Placement(mention.project, ProjectBasis.NAMED, is_certain)
         possible = {each.project for each in found if each.naming is Naming.POSSIBLE}
         if pinned := next((project for project in self.projects if project.is_pinned), None):
             own = self._match(work, pinned).score if possible else 0
             has_rival = any(self._match(work, each).score + POSSIBLY_NAMED > own for each in possible - {pinned})
-            return Placement(pinned, Basis.PINNED, is_code and not has_rival)
+            return Placement(pinned, ProjectBasis.PINNED, is_code and not has_rival)
         # "Move the docs from shop to website" could be for either.
         if not self.projects or (possible and len(possible | {each.project for each in found if each.aside}) > 1):
             return Placement()
@@ -120,24 +120,24 @@ class Placer:
         own = max(scores.pop(mention.project), UNFAMILIAR)
         return max(scores.values()) - own > OVERRULES
 
-    def _match(self, work: str, project: Project) -> Match:
+    def _match(self, work: str, project: Project) -> ProjectMatch:
         """A project's files are full of its name, which is weighed as a name and must not count again as a word."""
         index = self.index_of(project)
         if index is None:
-            return Match(0.0, ())
+            return ProjectMatch(0.0, ())
         for mention in sorted(mentions(work, [project]), key=lambda each: each.span, reverse=True):
             work = without(work, mention.span)
         found = match(query_of(work), index)
-        return found if found.phrases else Match(min(found.score, 0.0), ())
+        return found if found.phrases else ProjectMatch(min(found.score, 0.0), ())
 
     def _weighed(
         self, work: str, sentence: Sentence, earlier: Iterable[Sentence], possible: set[Project], *, is_code: bool
     ) -> Placement:
-        clues: dict[Project, list[Clue]] = {project: [] for project in self.projects}
+        clues: dict[Project, list[ProjectClue]] = {project: [] for project in self.projects}
         for project, clue in (*self._discussed(sentence, earlier), *self._in_front(sentence)):
             clues[project].append(clue)
         for project in possible:
-            clues[project].append(Clue(Basis.WORDS, POSSIBLY_NAMED, "You may have said its name."))
+            clues[project].append(ProjectClue(ProjectBasis.WORDS, POSSIBLY_NAMED, "You may have said its name."))
         matches = {project: self._match(work, project) for project in self.projects}
         scores = {}
         for project, found in matches.items():
@@ -155,7 +155,7 @@ class Placer:
         is_certain = is_code and chance >= CERTAIN and is_borne_out
         return Placement(best, reasons[0].basis, is_certain, " ".join(clue.reason for clue in reasons))
 
-    def _worded(self, project: Project, found: Match) -> list[Clue]:
+    def _worded(self, project: Project, found: ProjectMatch) -> list[ProjectClue]:
         index = self.index_of(project)
         if not (index and found.phrases and found.score > 0):
             return []
@@ -163,9 +163,9 @@ class Placer:
         if file := file_named_by(found.phrases, index):
             facts.append(f"the file {file}")
         listed = " and ".join(filter(None, [", ".join(facts[:-1]), facts[-1]]))
-        return [Clue(Basis.WORDS, found.score, f"It has {listed}.")]
+        return [ProjectClue(ProjectBasis.WORDS, found.score, f"It has {listed}.")]
 
-    def _discussed(self, sentence: Sentence, earlier: Iterable[Sentence]) -> list[tuple[Project, Clue]]:
+    def _discussed(self, sentence: Sentence, earlier: Iterable[Sentence]) -> list[tuple[Project, ProjectClue]]:
         for distance, each in enumerate(earlier):
             # Otherwise a video could steer the user's next words into a project.
             if each.origin is Origin.OBSERVED and sentence.origin is not Origin.OBSERVED:
@@ -179,18 +179,27 @@ class Placer:
                 recency = 0.5 ** (distance / DISCUSSION_HALF_LIFE)
                 weight = DISCUSSED_LONG_AGO + recency * (DISCUSSED - DISCUSSED_LONG_AGO)
                 weight = POSSIBLY_NAMED + recency * POSSIBLY_NAMED if mention.naming is Naming.POSSIBLE else weight
-                return [(mention.project, Clue(Basis.DISCUSSED, weight, "It was named earlier in the conversation."))]
+                return [
+                    (
+                        mention.project,
+                        ProjectClue(ProjectBasis.DISCUSSED, weight, "It was named earlier in the conversation."),
+                    )
+                ]
             if found:
                 break
         return []
 
-    def _in_front(self, sentence: Sentence) -> list[tuple[Project, Clue]]:
+    def _in_front(self, sentence: Sentence) -> list[tuple[Project, ProjectClue]]:
         is_live = sentence.observation.source is Source.MICROPHONE and now() - sentence.at < FRESH
         window = self.front_window() if is_live else None
         project = project_in(window, self.projects) if window else None
-        return [(project, Clue(Basis.FRONT_WINDOW, IN_FRONT, "It was open in the front window."))] if project else []
+        return (
+            [(project, ProjectClue(ProjectBasis.FRONT_WINDOW, IN_FRONT, "It was open in the front window."))]
+            if project
+            else []
+        )
 
-    def _edited(self, project: Project, sentence: Sentence) -> list[Clue]:
+    def _edited(self, project: Project, sentence: Sentence) -> list[ProjectClue]:
         index = self.index_of(project)
         age = abs(sentence.at.timestamp() - index.activity.edited_at) if index else math.inf
         half_lives = age / EDIT_HALF_LIFE.total_seconds()
@@ -198,7 +207,7 @@ class Placer:
             return []
         newest = [file.path for file in index.activity.edits if file.modified_at == index.activity.edited_at]
         what = f"Its file {newest[0]} was edited" if newest and newest[0].isprintable() else "You worked in it"
-        return [Clue(Basis.EDITED, EDITED * 0.5**half_lives, f"{what} shortly before.")]
+        return [ProjectClue(ProjectBasis.EDITED, EDITED * 0.5**half_lives, f"{what} shortly before.")]
 
 
 def project_in(window: FrontWindow, projects: Sequence[Project]) -> Project | None:

@@ -8,7 +8,7 @@ from enum import StrEnum
 from pydantic import BaseModel
 
 from autoclawd.app.domain.proposals import CONFIDENT, Proposal, choose_mode
-from autoclawd.app.domain.tasks import Mode, Priority, Task, as_title
+from autoclawd.app.domain.tasks import Priority, Task, TaskMode, as_title
 from autoclawd.app.memory.topics import topic
 from autoclawd.app.pipeline.repairs import Repair
 
@@ -16,7 +16,7 @@ from autoclawd.app.pipeline.repairs import Repair
 FEWEST_WORDS_TO_RUN = 3
 
 
-class Standing(StrEnum):
+class TaskFirmness(StrEnum):
     UNSURE = "unsure"
     TAKEN_BACK = "taken_back"
     LATER = "later"
@@ -35,10 +35,10 @@ class ReadTask(BaseModel):
     tags: list[str]
     due: str | None
     assignee: str | None
-    standing: Standing
+    standing: TaskFirmness
 
 
-class Reading(BaseModel):
+class PassageReading(BaseModel):
     # Repairs come first. Asked for tasks first, a small model gives each once for every project.
     repairs: list[Repair]
     tasks: list[ReadTask]
@@ -72,7 +72,7 @@ def confirmed(proposed: Proposal, read: ReadTask, revised: Proposal) -> Proposal
 
     Its project, and how certain that is, stay the detector's. `revised` has the model's checked fields.
     """
-    is_meant_now = read.standing is Standing.FIRM and not (read.for_a_person or read.due or revised.assignee)
+    is_meant_now = read.standing is TaskFirmness.FIRM and not (read.for_a_person or read.due or revised.assignee)
     is_shown_by_quote = len(re.findall(r"\w+", read.quote)) >= FEWEST_WORDS_TO_RUN and is_drawn_from(
         read.title, f"{read.quote} {proposed.title}"
     )
@@ -81,7 +81,7 @@ def confirmed(proposed: Proposal, read: ReadTask, revised: Proposal) -> Proposal
     # The origin and the project's autonomy are as they stand now.
     sure = replace(proposed, confidence=CONFIDENT, is_doubtful=revised.is_doubtful, origin=revised.origin)
     sure = replace(sure, project=revised.project if proposed.project else None)
-    return sure if choose_mode(sure).mode is Mode.AUTO else None
+    return sure if choose_mode(sure).mode is TaskMode.AUTO else None
 
 
 def _is_in(quote: str, texts: Sequence[str]) -> bool:

@@ -15,15 +15,15 @@ from autoclawd.app.domain.observations import FOR_TASKS, Observation
 from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.proposals import Proposal
 from autoclawd.app.domain.rights import lowest
-from autoclawd.app.domain.tasks import Basis, Mode, Task, as_title
+from autoclawd.app.domain.tasks import ProjectBasis, Task, TaskMode, as_title
 from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.times.dues import read_dues
 from autoclawd.app.domain.times.phrases import find_times, likely_due
-from autoclawd.app.pipeline.intake import UNSTARTED, Intake
+from autoclawd.app.pipeline.intake import UNSTARTED, TaskIntake
 from autoclawd.app.pipeline.read_tasks import (
-    Reading,
+    PassageReading,
     ReadTask,
-    Standing,
+    TaskFirmness,
     confirmed,
     is_as_proposed,
     is_drawn_from,
@@ -32,7 +32,7 @@ from autoclawd.app.pipeline.read_tasks import (
 from autoclawd.app.pipeline.repairs import Repair, repaired, store_repairs
 from autoclawd.app.pipeline.spotting import UNSURE
 from autoclawd.app.pipeline.talk import Sentence
-from autoclawd.app.providers.chat.service import Service
+from autoclawd.app.providers.chat.service import ChatService
 from autoclawd.app.providers.language_model import CLOUD_CALLS_AN_HOUR, LanguageModel
 from autoclawd.app.settings.models import StartsTasks
 from autoclawd.app.storage.observations import ObservationStore
@@ -53,7 +53,7 @@ MOST_NAMES, MOST_OPEN_TASKS, MOST_TAGS = 30, 8, 4
 
 
 @dataclass(frozen=True)
-class Passage:
+class TalkPassage:
     """The sentences that state a task, and a few on each side.
 
     `proposal` is what the detector made of them. Without it, no reading makes the task run.
@@ -66,7 +66,7 @@ class Passage:
     proposal: Proposal | None = None
 
 
-class Reader:
+class ModelReader:
     """Has the language model read a passage, and revises its task by what can be checked of the answer."""
 
     def __init__(
@@ -75,7 +75,7 @@ class Reader:
         tasks: TaskStore,
         projects: ProjectStore,
         observations: ObservationStore,
-        intake: Intake,
+        intake: TaskIntake,
         settings: SettingsFile,
         names: Callable[[], list[str]],
     ) -> None:
@@ -88,7 +88,7 @@ class Reader:
         self._names = names
         self._calls: deque[datetime] = deque(maxlen=2 * MOST_CALLS)
 
-    def read(self, passage: Passage) -> Task | None:
+    def read(self, passage: TalkPassage) -> Task | None:
         """Returns the task if this reading made it one that runs."""
         task = self._tasks.get(passage.task_id)
         is_worth_reading = passage.said[0].is_direct or task.confidence >= WORTH_READING
@@ -98,10 +98,10 @@ class Reader:
         since = self._said_since(passage)
         if (reading := self._ask(service, task, passage, since)) is None:
             return None
-        is_firm = self._is_trusted(service) and any(each.standing is Standing.FIRM for each in reading.tasks)
+        is_firm = self._is_trusted(service) and any(each.standing is TaskFirmness.FIRM for each in reading.tasks)
         later = self._said_since(passage)
         # What was said while it read may have taken the task back.
-        is_outdated = is_firm and task.mode is Mode.ASK and _ids(later) != _ids(since)
+        is_outdated = is_firm and task.mode is TaskMode.ASK and _ids(later) != _ids(since)
         if is_outdated and (again := self._ask(service, task, passage, later)):
             reading, since = again, later
         repairs = self._believed(reading.repairs, task)
@@ -113,7 +113,9 @@ class Reader:
             passage = passage if has_seen_all else replace(passage, proposal=None)
             return self._reconcile(task, passage, reading.tasks, repairs, service)
 
-    def _ask(self, service: Service, task: Task, passage: Passage, since: list[Observation]) -> Reading | None:
+    def _ask(
+        self, service: ChatService, task: Task, passage: TalkPassage, since: list[Observation]
+    ) -> PassageReading | None:
         data: dict[str, object] = {
             "projects": [each.name for each in self._projects.all()[:MOST_NAMES]],
             "names": self._names()[:MOST_NAMES],
@@ -128,14 +130,14 @@ class Reader:
         data["passage"] = _joined(passage.said)[:PASSAGE_CHARACTERS]
         data["after"] = " ".join(after).strip()[:AROUND_CHARACTERS]
         calls = CLOUD_CALLS_AN_HOUR if passage.said[0].is_direct else _most_calls(task)
-        return self._model.ask_service(service, "find_tasks", data, Reading, calls)
+        return self._model.ask_service(service, "find_tasks", data, PassageReading, calls)
 
-    def _said_since(self, passage: Passage) -> list[Observation]:
+    def _said_since(self, passage: TalkPassage) -> list[Observation]:
         """Live talk is read as it comes, so the lines after a passage may be newer than it is."""
         last_id, _ = [*passage.said, *passage.after][-1].quotes[-1]
         return self._observations.beside(last_id, 0, max(0, LINES_AFTER - len(passage.after)))[1:]
 
-    def _is_trusted(self, service: Service) -> bool:
+    def _is_trusted(self, service: ChatService) -> bool:
         starts_tasks = self._settings.current.analysis.starts_tasks
         return starts_tasks is StartsTasks.ALWAYS or (starts_tasks is StartsTasks.CLOUD and service.is_cloud)
 
@@ -158,7 +160,7 @@ class Reader:
         return True
 
     def _reconcile(
-        self, before: Task, passage: Passage, read: list[ReadTask], repairs: list[Repair], service: Service
+        self, before: Task, passage: TalkPassage, read: list[ReadTask], repairs: list[Repair], service: ChatService
     ) -> Task | None:
         task, text = self._tasks.get(before.id), _joined(passage.said)
         if task.status not in UNSTARTED:
@@ -185,9 +187,9 @@ class Reader:
         columns |= {"priority": first.priority, "assignee": first.assignee}
         columns |= due_columns(first.due) if first.due and not task.due else {}
         sure = None
-        if is_trusted and quoted[0].standing is not Standing.FIRM:
+        if is_trusted and quoted[0].standing is not TaskFirmness.FIRM:
             first = replace(first, confidence=doubted, is_doubtful=known.is_doubtful)
-        elif is_trusted and task.mode is Mode.ASK and passage.proposal and is_as_proposed(task, passage.proposal):
+        elif is_trusted and task.mode is TaskMode.ASK and passage.proposal and is_as_proposed(task, passage.proposal):
             sure = confirmed(passage.proposal, quoted[0], first)
         # What the user, or a correction, changed while the model was reading stands.
         is_unchanged = (task.title, task.quotes, task.priority) == (before.title, before.quotes, before.priority)
@@ -196,7 +198,7 @@ class Reader:
             self._add_others(task, passage, others)
         return revised if sure else None
 
-    def _add_others(self, task: Task, passage: Passage, others: list[Proposal]) -> None:
+    def _add_others(self, task: Task, passage: TalkPassage, others: list[Proposal]) -> None:
         """More tasks in the same words, unless the detector has already split those."""
         quotes = tuple(quote for each in passage.said for quote in each.quotes)
         siblings = [each for each in self._tasks.citing([id for id, _ in quotes]) if each.id != task.id]
@@ -232,7 +234,7 @@ def _ids(lines: list[Observation]) -> list[str]:
     return [line.id for line in lines]
 
 
-def _proposal(read: ReadTask, passage: Passage, known: Proposal, projects: Sequence[Project]) -> Proposal:
+def _proposal(read: ReadTask, passage: TalkPassage, known: Proposal, projects: Sequence[Project]) -> Proposal:
     around = (*passage.before, *passage.said, *passage.after)
     text = _joined(around).casefold()
     # In an order to change code, a time is more often part of the work than when to do it.
@@ -256,7 +258,7 @@ def _proposal(read: ReadTask, passage: Passage, known: Proposal, projects: Seque
         origin=lowest(known.origin, *(each.origin for each in around)),
         is_doubtful=known.is_doubtful and known.confidence < WORTH_SHOWING,
         project=known.project or guessed,
-        project_basis=Basis.DISCUSSED if guessed else known.project_basis,
+        project_basis=ProjectBasis.DISCUSSED if guessed else known.project_basis,
         project_reason="The language model chose it." if guessed else known.project_reason,
         is_for_a_person=known.is_for_a_person if known.project or known.is_standalone else read.for_a_person,
         due=dues[0] if len(dues) == 1 else known.due,

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from autoclawd.app.domain.chat import ChatFailed, Usage
+from autoclawd.app.domain.chat import ChatFailed, TokenUsage
 from autoclawd.app.domain.setup import ReaderOffer
 from autoclawd.app.memory.reading import Minutes
-from autoclawd.app.pipeline.read_tasks import Reading
+from autoclawd.app.pipeline.read_tasks import PassageReading
 from autoclawd.app.providers.chat import prices
-from autoclawd.app.providers.chat.client import Chat
+from autoclawd.app.providers.chat.client import ChatClient
 from autoclawd.app.providers.chat.reader_service import CLOUD_MODELS
-from autoclawd.app.providers.chat.service import Service
+from autoclawd.app.providers.chat.service import ChatService
 from autoclawd.app.providers.language_model import request_for
 from autoclawd.app.settings import Settings
 from autoclawd.app.settings.models import AssistantSettings
@@ -25,7 +25,7 @@ BYTES_A_TOKEN = 3
 PASSAGE_ANSWER_TOKENS, CONVERSATION_ANSWER_TOKENS = 250, 700
 
 
-def reader_offers(settings: Settings, chat: Chat) -> Iterator[ReaderOffer]:
+def reader_offers(settings: Settings, chat: ChatClient) -> Iterator[ReaderOffer]:
     for provider in CLOUD_MODELS:
         is_chosen = provider is settings.analysis.provider
         # One provider's model means nothing to another.
@@ -44,11 +44,11 @@ def reader_offers(settings: Settings, chat: Chat) -> Iterator[ReaderOffer]:
         )
 
 
-def _day_usd(service: Service, settings: AssistantSettings) -> float:
+def _day_usd(service: ChatService, settings: AssistantSettings) -> float:
     def call_usd(prompt: str, shape: type[BaseModel], talk_bytes: int, answer_tokens: int) -> float:
         read_tokens = (request_for(prompt, "", shape).size + talk_bytes) // BYTES_A_TOKEN
-        return prices.cost_usd(service, Usage(read_tokens, answer_tokens), settings)
+        return prices.cost_usd(service, TokenUsage(read_tokens, answer_tokens), settings)
 
-    passage = call_usd("find_tasks", Reading, PASSAGE_BYTES, PASSAGE_ANSWER_TOKENS)
+    passage = call_usd("find_tasks", PassageReading, PASSAGE_BYTES, PASSAGE_ANSWER_TOKENS)
     conversation = call_usd("read_conversation", Minutes, CONVERSATION_BYTES, CONVERSATION_ANSWER_TOKENS)
     return PASSAGES_A_DAY * passage + CONVERSATIONS_A_DAY * conversation

@@ -7,11 +7,11 @@ from typing import Any
 
 from autoclawd.app.domain.observations import Observation
 from autoclawd.app.domain.proposals import Proposal
-from autoclawd.app.domain.tasks import Basis, Quote, Task, as_title
+from autoclawd.app.domain.tasks import ProjectBasis, Quote, Task, as_title
 from autoclawd.app.domain.times.values import DueReading
-from autoclawd.app.pipeline.finder import Finder
-from autoclawd.app.pipeline.intake import UNSTARTED, Intake
-from autoclawd.app.pipeline.spotting import Spot
+from autoclawd.app.pipeline.finder import TaskFinder
+from autoclawd.app.pipeline.intake import UNSTARTED, TaskIntake
+from autoclawd.app.pipeline.spotting import SpottedLine
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.tasks import TaskStore
@@ -23,8 +23,8 @@ class Redescriber:
 
     tasks: TaskStore
     observations: ObservationStore
-    intake: Intake
-    finder: Callable[[], Finder]
+    intake: TaskIntake
+    finder: Callable[[], TaskFinder]
 
     def follow(self, line: Observation, corrected: str) -> None:
         """`line` is as it was. A task that has started keeps the words that it was given."""
@@ -48,7 +48,7 @@ class Redescriber:
         if task.details and " ".join(task.details.split()) == quote.text:
             columns["details"] = words
         proposal = self.intake.as_proposal(task)
-        is_moved = after.project != before.project and task.project_basis is not Basis.CHOSEN
+        is_moved = after.project != before.project and task.project_basis is not ProjectBasis.CHOSEN
         if is_moved:
             proposal = replace(
                 proposal,
@@ -75,7 +75,7 @@ class Redescriber:
             )
             for quote in quotes
         ]
-        proposal = self.finder().describe(talk, Spot(main, tuple(range(len(talk))), 1.0))
+        proposal = self.finder().describe(talk, SpottedLine(main, tuple(range(len(talk))), 1.0))
         if task.is_question:
             return replace(proposal, title=f"{as_title(' '.join(quote.text for quote in quotes))}?")
         return proposal

@@ -8,9 +8,9 @@ from datetime import timedelta
 from autoclawd.app.domain.observations import Observation, Source
 from autoclawd.app.domain.secrets import REDACTED
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.pipeline.finder import Finder
-from autoclawd.app.pipeline.intake import Intake
-from autoclawd.app.pipeline.spotting import UNSURE, Spot
+from autoclawd.app.pipeline.finder import TaskFinder
+from autoclawd.app.pipeline.intake import TaskIntake
+from autoclawd.app.pipeline.spotting import UNSURE, SpottedLine
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
@@ -31,8 +31,8 @@ def written_tasks(text: str) -> list[str]:
 
 @dataclass(frozen=True)
 class ScreenTasks:
-    finder: Callable[[], Finder]
-    intake: Intake
+    finder: Callable[[], TaskFinder]
+    intake: TaskIntake
     tasks: TaskStore
     settings: SettingsFile
 
@@ -43,7 +43,7 @@ class ScreenTasks:
             return
         for seen, words in found:
             sentence = Sentence(text=words, quotes=((seen.id, words),), observation=seen, origin=seen.origin)
-            proposal = replace(self.finder().describe([sentence], Spot(0, (0,), UNSURE)), confidence=UNSURE)
+            proposal = replace(self.finder().describe([sentence], SpottedLine(0, (0,), UNSURE)), confidence=UNSURE)
             with self.tasks.transaction():
                 has_room = self.tasks.count_from(Source.SCREEN, now() - timedelta(days=1)) < MOST_A_DAY
                 # Joining its twin would lower that task's origin.

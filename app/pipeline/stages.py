@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from autoclawd.app.domain.errors import Stopped
-from autoclawd.app.domain.observations import Observation, Provenance, Source, Stage, Words
+from autoclawd.app.domain.observations import Observation, PipelineStage, Provenance, Source, Words
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import plain
 from autoclawd.app.events import Bus, Publish, UtteranceCleaned, UtteranceHeard, UtterancesAnalysed, WorkProgressed
 from autoclawd.app.loops import turns
-from autoclawd.app.pipeline.analyst import Analyst, Outcome
+from autoclawd.app.pipeline.analyst import AnalysisOutcome, Analyst
 from autoclawd.app.pipeline.clean import clean
 from autoclawd.app.pipeline.describing import DISCUSSION
-from autoclawd.app.pipeline.second_look import SecondLook
-from autoclawd.app.pipeline.timekeeper import Timekeeper
+from autoclawd.app.pipeline.reader_loop import ReaderLoop
+from autoclawd.app.pipeline.task_timers import TaskTimers
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.tasks import TaskStore
 
@@ -28,8 +28,8 @@ class Pipeline:
         observations: ObservationStore,
         tasks: TaskStore,
         analyst: Analyst,
-        second_look: SecondLook,
-        timekeeper: Timekeeper,
+        second_look: ReaderLoop,
+        timekeeper: TaskTimers,
         bus: Bus,
         stop: threading.Event,
     ) -> None:
@@ -110,13 +110,13 @@ class Pipeline:
             for each in observations
         }
         self._observations.mark_cleaned(texts)
-        cleaned = [replace(each, text=texts[each.id], stage=Stage.CLEANED) for each in observations]
+        cleaned = [replace(each, text=texts[each.id], stage=PipelineStage.CLEANED) for each in observations]
         for each in cleaned:
             if each.source in LIVE:
                 self._bus.publish(UtteranceCleaned(each))
         return cleaned
 
-    def _analyse(self, earlier: list[Observation], new: list[Observation]) -> Iterator[Outcome]:
+    def _analyse(self, earlier: list[Observation], new: list[Observation]) -> Iterator[AnalysisOutcome]:
         finished: dict[str, str | None] = {}
         count = 0
         for step in self._analyst.steps(earlier, new):

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from autoclawd.app.domain.hot_words import Deed
+from autoclawd.app.domain.hot_words import VoiceCommand
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.memory import CONVERSATION_GAP
-from autoclawd.app.domain.observations import FOR_TASKS, Observation, Purpose, Source
+from autoclawd.app.domain.observations import FOR_TASKS, Observation, Source, UtterancePurpose
 from autoclawd.app.domain.rights import Origin, Right, lowest
 from autoclawd.app.domain.times.phrases import stops_within_times
-from autoclawd.app.hearing.address import Address, find_address, spoken_deed
+from autoclawd.app.hearing.wake_phrase import WakeMatch, find_address, spoken_deed
 from autoclawd.app.settings.hearing import VoiceSettings
 
 _MOST_CUES = 4
@@ -32,7 +32,7 @@ class Sentence:
     quotes: tuple[tuple[str, str], ...]
     observation: Observation
     origin: Origin
-    address: Address | None = None
+    address: WakeMatch | None = None
     intent: Intent | None = None
 
     @property
@@ -54,12 +54,12 @@ class Sentence:
         if self.intent or self.observation.is_command:
             return True
         return self.address is not None and self.address.deed in (
-            Deed.PAUSE,
-            Deed.CANCEL,
-            Deed.CLEAR,
-            Deed.FORGET,
-            Deed.ASK,
-            Deed.REPLAY,
+            VoiceCommand.PAUSE,
+            VoiceCommand.CANCEL,
+            VoiceCommand.CLEAR,
+            VoiceCommand.FORGET,
+            VoiceCommand.ASK,
+            VoiceCommand.REPLAY,
         )
 
     @property
@@ -101,21 +101,21 @@ def conversation_before(talk: Sequence[Sentence], place: int, most: int) -> Iter
         yield talk[earlier]
 
 
-def _address(heard: Observation, voice: VoiceSettings) -> Address | None:
+def _address(heard: Observation, voice: VoiceSettings) -> WakeMatch | None:
     address = find_address(heard.text, voice)
     if address and address.deed:
         return address
     # "Cancel that" needs no wake phrase: it is clear, and it only makes things safer.
     is_for_us = heard.origin.may(Right.RUN) or re.fullmatch(r"\W*cancel that\W*", heard.text, re.IGNORECASE)
     if is_for_us and (deed := spoken_deed(heard.text)):
-        return Address(heard.text, deed)
+        return WakeMatch(heard.text, deed)
     said = address.rest if address else heard.text
-    is_asked = said and heard.origin.may(Right.RUN) and heard.purpose is Purpose.ANSWER
-    return Address(said, Deed.ASK) if is_asked else address
+    is_asked = said and heard.origin.may(Right.RUN) and heard.purpose is UtterancePurpose.ANSWER
+    return WakeMatch(said, VoiceCommand.ASK) if is_asked else address
 
 
 def _sentence(
-    group: list[Observation], span: tuple[int, int], origin: Origin, address: Address | None = None
+    group: list[Observation], span: tuple[int, int], origin: Origin, address: WakeMatch | None = None
 ) -> Sentence:
     quotes = tuple((each.id, each.text) for each in group)
     text = " ".join(each.text for each in group).replace("’", "'")

@@ -15,7 +15,7 @@ _MOST_SAVED_TOGETHER = 20
 
 
 @dataclass(frozen=True, kw_only=True)
-class Activity:
+class ProjectActivity:
     """The terms of commit `subjects`, of the `latest` of them with the branch, and of the files in `edits`."""
 
     head: Head
@@ -45,7 +45,9 @@ def recent_edits(files: Sequence[ProjectFile], head: Head, now: float) -> tuple[
     return tuple(file for file in saved if since < file.modified_at <= now + _TOGETHER_SECONDS)[:MOST_EDITS]
 
 
-def read_activity(folder: Path, head: Head, edits: tuple[ProjectFile, ...], known: Activity | None = None) -> Activity:
+def read_activity(
+    folder: Path, head: Head, edits: tuple[ProjectFile, ...], known: ProjectActivity | None = None
+) -> ProjectActivity:
     """What has not changed since `known` is not read again."""
     if known and (known.head.commit, known.head.branch) == (head.commit, head.branch):
         subjects, latest = known.subjects, known.latest
@@ -58,4 +60,4 @@ def read_activity(folder: Path, head: Head, edits: tuple[ProjectFile, ...], know
     else:
         texts = (f"{file.path}\n{text_of(folder, file, EDIT_BYTES)}" for file in edits)
         edited_text = TermCounts.of(passage for text in texts for passage in passages(text))
-    return Activity(head=head, edits=edits, subjects=subjects, latest=latest, edited_text=edited_text)
+    return ProjectActivity(head=head, edits=edits, subjects=subjects, latest=latest, edited_text=edited_text)

@@ -20,14 +20,14 @@ _RARE = 1e-4
 
 
 @dataclass(frozen=True)
-class Background:
+class TermBackground:
     """For the checksum of each term, a row of shares."""
 
     keys: Keys
     levels: NDArray[np.uint8]
 
     @classmethod
-    def of(cls, keys: Keys, shares: Numbers) -> "Background":
+    def of(cls, keys: Keys, shares: Numbers) -> "TermBackground":
         return cls(keys, (STEPS * np.log(shares.clip(min=RAREST) / RAREST)).round().astype(np.uint8))
 
     def shares(self, keys: Keys) -> Numbers:
@@ -35,9 +35,9 @@ class Background:
 
 
 @cache
-def shipped_background() -> Background:
+def shipped_background() -> TermBackground:
     with np.load(PLACING / "background.npz") as arrays:
-        return Background(np.cumsum(arrays["key_steps"], dtype=np.uint32), arrays["levels"].T)
+        return TermBackground(np.cumsum(arrays["key_steps"], dtype=np.uint32), arrays["levels"].T)
 
 
 @cache

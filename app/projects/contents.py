@@ -29,7 +29,7 @@ _LISTED = ("paths", "words")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Contents:
+class ProjectContents:
     """The terms of the files' `text`, of their `names`, and of the `description`: READMEs and lists of dependencies.
 
     `words` are those of the names and the description. No other file's words are kept.
@@ -52,7 +52,7 @@ class Contents:
         write_atomically(file, content.getvalue())
 
     @classmethod
-    def load(cls, file: Path) -> "Contents | None":
+    def load(cls, file: Path) -> "ProjectContents | None":
         """None if the file is missing, damaged or of another version."""
         try:
             with file.open("rb") as opened, np.load(opened) as arrays:
@@ -81,7 +81,9 @@ def fingerprint(files: Sequence[ProjectFile]) -> str:
     return digest.hexdigest()
 
 
-def read_contents(folder: Path, files: Sequence[ProjectFile], pause: Callable[[], None] = lambda: None) -> Contents:
+def read_contents(
+    folder: Path, files: Sequence[ProjectFile], pause: Callable[[], None] = lambda: None
+) -> ProjectContents:
     """Every name is counted. Of a large project's text, the beginnings of files from all over it are."""
     sample = evenly(files, MOST_FILES_READ)
     most_bytes = HEAD_BYTES
@@ -97,7 +99,7 @@ def read_contents(folder: Path, files: Sequence[ProjectFile], pause: Callable[[]
     lines = [line for file in descriptions for line in text_of(folder, file, 30_000).splitlines() if line.strip()]
     paths = [file.path for file in sorted(files, key=_depth)[:MOST_PATHS] if file.path.isprintable()]
     spellings = {stem(word): word for text in reversed([*lines, *paths]) for word in words(text) if word.isalpha()}
-    return Contents(
+    return ProjectContents(
         fingerprint=fingerprint(files),
         text=TermCounts.of(all_passages()),
         names=TermCounts.of(file.path for file in files),

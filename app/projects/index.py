@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from autoclawd.app.projects.activity import Activity
-from autoclawd.app.projects.contents import Contents
+from autoclawd.app.projects.activity import ProjectActivity
+from autoclawd.app.projects.contents import ProjectContents
 
 
 @dataclass(frozen=True)
 class ProjectIndex:
     """All that is known of a project at one moment."""
 
-    contents: Contents
-    activity: Activity
+    contents: ProjectContents
+    activity: ProjectActivity

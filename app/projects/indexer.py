@@ -12,7 +12,7 @@ from autoclawd.app.domain.projects import Project
 from autoclawd.app.events import Bus, ProjectsChanged, Publish
 from autoclawd.app.loops import turns
 from autoclawd.app.projects.activity import read_activity, recent_edits
-from autoclawd.app.projects.contents import Contents, fingerprint, read_contents
+from autoclawd.app.projects.contents import ProjectContents, fingerprint, read_contents
 from autoclawd.app.projects.files import listed_files
 from autoclawd.app.projects.history import read_head
 from autoclawd.app.projects.index import ProjectIndex
@@ -115,7 +115,7 @@ class ProjectIndexer:
         look_at = now + min(max(LOOK_SECONDS, rest * (time.monotonic() - began)), 3 * REREAD_SECONDS)
         edits = recent_edits(files, head, time.time())
         activity = read_activity(folder, head, edits, known.activity if known else None)
-        contents = known.contents if known else Contents.load(file)
+        contents = known.contents if known else ProjectContents.load(file)
         reread_at = entry.reread_at if entry else now
         if contents is None or (contents.fingerprint != current and now >= reread_at):
             began = time.thread_time()

@@ -12,7 +12,7 @@ from autoclawd.app.projects.background import (
     IN_HISTORIES,
     PASSAGE_RATE,
     SUBJECT_RATE,
-    Background,
+    TermBackground,
     shipped_background,
 )
 from autoclawd.app.projects.index import ProjectIndex
@@ -24,7 +24,7 @@ _MOST_SHOWN, _LEAST_WEIGHT_SHOWN = 3, 0.25
 
 
 @dataclass(frozen=True)
-class Query:
+class ProjectQuery:
     """Each different term of some words. `traits` is what can be said of a term without looking at any project."""
 
     phrases: list[str]
@@ -32,7 +32,7 @@ class Query:
     traits: Numbers
 
     @classmethod
-    def of(cls, text: str, background: Background) -> "Query":
+    def of(cls, text: str, background: TermBackground) -> "ProjectQuery":
         found = words(text)[:MOST_WORDS]
         keys, count = np.array(keys_of(found), np.uint32), len(found)
         shares = background.shares(keys)
@@ -56,7 +56,7 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Match:
+class ProjectMatch:
     """`score` is the log of how much likelier the words are from this project than from any other, or from talk.
 
     `phrases` are those that speak for the project, weightiest first.
@@ -101,11 +101,11 @@ def shipped_network() -> dict[str, Numbers]:
         return dict(arrays)
 
 
-def query_of(text: str) -> Query:
-    return Query.of(text, shipped_background())
+def query_of(text: str) -> ProjectQuery:
+    return ProjectQuery.of(text, shipped_background())
 
 
-def match(query: Query, index: ProjectIndex) -> Match:
+def match(query: ProjectQuery, index: ProjectIndex) -> ProjectMatch:
     weights = term_weights(features(query.keys, query.traits, index), shipped_network())
     is_known = np.any(_counts(query.keys, index), axis=0)
     shown: list[str] = []
@@ -114,7 +114,7 @@ def match(query: Query, index: ProjectIndex) -> Match:
         is_new = set(phrase.split()).isdisjoint(" ".join(shown).split())
         if weights[place] >= _LEAST_WEIGHT_SHOWN and is_known[place] and is_new:
             shown.append(phrase)
-    return Match(float(weights.sum()), tuple(shown[:_MOST_SHOWN]))
+    return ProjectMatch(float(weights.sum()), tuple(shown[:_MOST_SHOWN]))
 
 
 def has_phrase(counts: TermCounts, phrase: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from autoclawd.app.system.keys import AUTH_TOKEN, Keys, KeySource, Provider
+from autoclawd.app.system.keys import AUTH_TOKEN, KeyProvider, Keys, KeySource
 
 CUSTOM_HEADERS = "ANTHROPIC_CUSTOM_HEADERS"
 
@@ -22,11 +22,11 @@ def anthropic_url(environment: Mapping[str, str]) -> str:
 
 def anthropic_credentials(keys: Keys, environment: Mapping[str, str]) -> Credentials | None:
     """Both come from one source, so that a gateway with its own token is never sent the key in the keyring."""
-    status = keys.status(Provider.ANTHROPIC)
+    status = keys.status(KeyProvider.ANTHROPIC)
     if status.source is None:
         return None
     token = environment.get(AUTH_TOKEN, "").strip() if status.source is KeySource.ENVIRONMENT else ""
-    key = None if status.variable == AUTH_TOKEN else keys.get(Provider.ANTHROPIC)
+    key = None if status.variable == AUTH_TOKEN else keys.get(KeyProvider.ANTHROPIC)
     return Credentials(key=key or "", token=token)
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import claude_agent_sdk as sdk
 
-from autoclawd.app.domain.runs import Activity, ActivityKind
+from autoclawd.app.domain.runs import ActivityKind, RunActivity
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.providers.claude_options import Job
+from autoclawd.app.providers.claude_options import ClaudeJob
 
 ACTIVITY_CHARACTERS = 2000
 _SUBJECTS = ("command", "file_path", "pattern", "url", "query", "target")
@@ -42,15 +42,15 @@ def server_faults(start: Mapping[str, Any]) -> Iterator[str]:
             yield f"The MCP server {server['name']} did not start ({server['status']}). The run goes on without it."
 
 
-def without_keys(text: str, job: Job) -> str:
+def without_keys(text: str, job: ClaudeJob) -> str:
     """A command may print a granted key, and a gateway may quote the run's own. Neither may reach our database."""
     for name, key in (*job.reach.keys.items(), *job.service.secrets):
         text = text.replace(key, f"${name}")
     return text.encode(errors="replace").decode()
 
 
-def activity(kind: ActivityKind, text: str, job: Job) -> Activity | None:
+def activity(kind: ActivityKind, text: str, job: ClaudeJob) -> RunActivity | None:
     text = without_keys(text, job).replace(f"{job.folder}/", "").strip()
     if len(text) > ACTIVITY_CHARACTERS:
         text = text[:ACTIVITY_CHARACTERS] + "…"
-    return Activity(kind, text, now()) if text else None
+    return RunActivity(kind, text, now()) if text else None

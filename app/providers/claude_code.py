@@ -6,17 +6,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from autoclawd.app.domain.grants import Request
-from autoclawd.app.domain.runs import Activity, Cap, Question
-from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.grants import AccessRequest
+from autoclawd.app.domain.runs import RunActivity, RunQuestion, StopCause
+from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.loops import AsyncThread
-from autoclawd.app.providers.claude_options import Job
+from autoclawd.app.providers.claude_options import ClaudeJob
 
 # A step to show, or a place to which the run is sending something.
-Report = Activity | tuple[Errand, str]
+Report = RunActivity | tuple[SpendingPurpose, str]
 
 
-class Ending(Enum):
+class ClaudeEnding(Enum):
     FINISHED = auto()
     ASKED = auto()
     CAPPED = auto()
@@ -25,19 +25,19 @@ class Ending(Enum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome:
+class ClaudeOutcome:
     """`text` is Claude's summary, or the cause of an early end. `cost_usd` is the whole session's, if known.
 
     `warning` says why work that ended by itself may not be whole.
     """
 
-    ending: Ending
+    ending: ClaudeEnding
     text: str = ""
     session: str | None = None
     cost_usd: float | None = None
-    request: Request | None = None
-    questions: tuple[Question, ...] = ()
-    cap: Cap | None = None
+    request: AccessRequest | None = None
+    questions: tuple[RunQuestion, ...] = ()
+    cap: StopCause | None = None
     refusals: int = 0
     warning: str = ""
 
@@ -47,13 +47,13 @@ class ClaudeCode:
         self._host = host
         self._environment = environment
 
-    def work(self, job: Job, report: Callable[[Report], None], halt: threading.Event) -> Outcome:
+    def work(self, job: ClaudeJob, report: Callable[[Report], None], halt: threading.Event) -> ClaudeOutcome:
         """Block until the job ends. `report` is called on this thread."""
         # Loaded here, because the SDK takes over a second to import and would stall the asyncio thread.
-        from autoclawd.app.providers.claude_session import Session
+        from autoclawd.app.providers.claude_session import ClaudeSession
 
         activities: queue.SimpleQueue[Report | None] = queue.SimpleQueue()
-        future = self._host.submit(Session(job, self._environment, activities.put, halt).run())
+        future = self._host.submit(ClaudeSession(job, self._environment, activities.put, halt).run())
         future.add_done_callback(lambda _: activities.put(None))
         try:
             for activity in iter(activities.get, None):

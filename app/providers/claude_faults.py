@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from autoclawd.app.providers.claude_service import Service
+from autoclawd.app.providers.claude_service import ClaudeService
 from autoclawd.app.system.keys import AUTH_TOKEN
 
 QUOTED_CHARACTERS = 300
@@ -43,11 +43,11 @@ class ApiFault:
     def is_about_credit(self) -> bool:
         return self.status == 402 or self.kind == "billing_error" or bool(_NO_CREDIT.search(self.said))
 
-    def is_hopeless(self, service: Service, attempt: int) -> bool:
+    def is_hopeless(self, service: ClaudeService, attempt: int) -> bool:
         """Claude Code would try a refused key for minutes. It renews a cloud's credentials for its second attempt."""
         return self.is_about_credit or (self.is_about_credentials and (service.cloud is None or attempt > 1))
 
-    def explained(self, service: Service) -> str:
+    def explained(self, service: ClaudeService) -> str:
         name = service.name[0].upper() + service.name[1:]
         said = " ".join(self.said.split())[:QUOTED_CHARACTERS].rstrip(".")
         if self.is_about_credit:
@@ -69,6 +69,6 @@ class ApiFault:
         return f"Claude Code failed: {said}. Try again."
 
 
-def declined(service: Service) -> str:
+def declined(service: ClaudeService) -> str:
     setting = "runs.ollama_model" if service.is_ollama else "runs.model"
     return f"The safety filter of {service.model} stopped its answer. Reword the task, or choose another {setting}."

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 from autoclawd import resources
 from autoclawd.app.domain.verdicts import Verdict
-from autoclawd.app.providers.claude_sandbox import Reach, harmless, preamble_for, sandbox_for
-from autoclawd.app.providers.claude_servers import Server, configuration
-from autoclawd.app.providers.claude_service import Service
+from autoclawd.app.providers.claude_sandbox import SandboxAccess, harmless, preamble_for, sandbox_for
+from autoclawd.app.providers.claude_servers import UserMcpServer, configuration
+from autoclawd.app.providers.claude_service import ClaudeService
 from autoclawd.app.providers.claude_waiting import clock_variables
 from autoclawd.app.storage.home import write_atomically
 
@@ -25,7 +25,7 @@ TOOLS = ("Read", "Write", "Edit", "Bash", "Glob", "Grep", "AskUserQuestion", "We
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tool:
+class RunTool:
     """One of ours, offered over MCP from this process. `call` may block, and may raise `UserError`."""
 
     name: str
@@ -35,7 +35,7 @@ class Tool:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class ClaudeJob:
     """One stretch of a run. With a `session` and no `message`, the call that waited is taken up again.
 
     `news` is asked before each tool call for anything that the model has yet to be told. `scratch` is made
@@ -45,17 +45,17 @@ class Job:
     folder: Path
     state_folder: Path
     scratch: Path
-    reach: Reach
+    reach: SandboxAccess
     is_sandboxed: bool
     instructions: str
     message: str | None
     session: str | None
-    service: Service
+    service: ClaudeService
     max_turns: int
     max_seconds: float
     budget_usd: float | None
-    tools: tuple[Tool, ...]
-    servers: tuple[Server, ...]
+    tools: tuple[RunTool, ...]
+    servers: tuple[UserMcpServer, ...]
     judge: Callable[[str, Mapping[str, Any]], Verdict]
     news: Callable[[], str]
     built_in_tools: tuple[str, ...] = TOOLS
@@ -77,7 +77,7 @@ def unused_scratch() -> Path:
     return Path(parent).resolve() / f"ac-{secrets.token_hex(5)}"
 
 
-def options_for(job: Job, environment: Mapping[str, str]) -> "ClaudeAgentOptions":
+def options_for(job: ClaudeJob, environment: Mapping[str, str]) -> "ClaudeAgentOptions":
     from claude_agent_sdk import ClaudeAgentOptions
 
     # The SDK adds our whole environment to the child's, so what it must not see has to be blanked.
@@ -138,7 +138,7 @@ def options_for(job: Job, environment: Mapping[str, str]) -> "ClaudeAgentOptions
     )
 
 
-def _direct_route(service: Service, basics: Mapping[str, str]) -> dict[str, str]:
+def _direct_route(service: ClaudeService, basics: Mapping[str, str]) -> dict[str, str]:
     """A proxy named in the environment must not see what was meant to stay local."""
     direct = ",".join(filter(None, [basics.get("no_proxy") or basics.get("NO_PROXY"), service.host]))
     return {"NO_PROXY": direct, "no_proxy": direct} if service.is_ollama else {}

@@ -6,24 +6,24 @@ from typing import Any
 
 import claude_agent_sdk as sdk
 
-from autoclawd.app.domain.runs import Activity, ActivityKind
+from autoclawd.app.domain.runs import ActivityKind, RunActivity
 from autoclawd.app.providers.claude_activity import activity, retry_note, server_faults, steps, without_keys
 from autoclawd.app.providers.claude_faults import ApiFault, declined
-from autoclawd.app.providers.claude_options import Job
-from autoclawd.app.providers.claude_waiting import QUIET_SECONDS, THINKING_SECONDS, Waiting
+from autoclawd.app.providers.claude_options import ClaudeJob
+from autoclawd.app.providers.claude_waiting import QUIET_SECONDS, THINKING_SECONDS, WaitTracker
 
 
-class Progress:
+class ClaudeProgress:
     """What is known of one stretch of a run so far. `hopeless` is a fault that trying again cannot mend."""
 
     def __init__(
-        self, job: Job, report: Callable[[Activity], None], clock: Callable[[], float] = time.monotonic
+        self, job: ClaudeJob, report: Callable[[RunActivity], None], clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._job, self._report, self._clock = job, report, clock
         self._answer = f"an answer from {job.service.name}"
         self._is_compacting = False
         self._fault_kind: str | None = None
-        self.waiting = Waiting()
+        self.waiting = WaitTracker()
         self.session: str | None = None
         self.has_been_answered = False
         self.was_declined = False

@@ -36,7 +36,7 @@ _HARMLESS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reach:
+class SandboxAccess:
     """Beyond its working folder. `lent` are the project's dependency folders, and `keys` the granted variables.
 
     `programs` go first on the PATH. They, `exports` and the script `setup` are for commands only: Claude Code itself
@@ -56,7 +56,7 @@ class Reach:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shell:
+class SandboxedShell:
     """A run's shell, for whatever else has to start a command as a run would.
 
     `variables` is its whole environment, and `preamble` is run before the command, inside the sandbox. The disk can be
@@ -70,8 +70,8 @@ class Shell:
     writable: tuple[Path, ...]
 
 
-def shell_for(reach: Reach, folder: Path, scratch: Path, environment: Mapping[str, str]) -> Shell:
-    return Shell(
+def shell_for(reach: SandboxAccess, folder: Path, scratch: Path, environment: Mapping[str, str]) -> SandboxedShell:
+    return SandboxedShell(
         variables={**harmless(environment), **reach.variables, **reach.keys, "TMPDIR": str(scratch)},
         preamble=preamble_for(reach),
         hidden=reach.hidden,
@@ -84,18 +84,18 @@ def harmless(environment: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, value in environment.items() if name.upper() in _HARMLESS}
 
 
-def preamble_for(reach: Reach) -> str:
+def preamble_for(reach: SandboxAccess) -> str:
     lines = [f"export {name}={shlex.quote(value)}" for name, value in reach.exports.items()]
     lines += [f'export PATH={shlex.quote(str(folder))}:"$PATH"' for folder in reversed(reach.programs)]
     return "".join(f"{line}\n" for line in lines) + reach.setup
 
 
-def _readable(reach: Reach, folder: Path, scratch: Path) -> tuple[Path, ...]:
+def _readable(reach: SandboxAccess, folder: Path, scratch: Path) -> tuple[Path, ...]:
     toolchains = [place for name in _TOOLCHAINS if (place := Path.home() / name).is_dir()]
     return tuple(dict.fromkeys((folder, scratch, *toolchains, *reach.readable, *reach.lent, *reach.writable)))
 
 
-def sandbox_for(reach: Reach, folder: Path, scratch: Path, unset: Iterable[str]) -> "SandboxSettings":
+def sandbox_for(reach: SandboxAccess, folder: Path, scratch: Path, unset: Iterable[str]) -> "SandboxSettings":
     import claude_agent_sdk
 
     # Claude Code starts its own program inside the sandbox, and that is usually under the user's folder.

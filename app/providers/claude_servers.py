@@ -31,7 +31,7 @@ class _Remote(BaseModel):
 
 
 @dataclass(frozen=True)
-class Server:
+class UserMcpServer:
     """One of Claude Code's local scope serves one project only, and starts in `folder`, for which it was added."""
 
     name: str
@@ -54,7 +54,7 @@ def _plain(name: str) -> str:
     return re.sub(r"[^A-Za-z0-9-]+", "_", name).strip("_")
 
 
-def discover(environment: Mapping[str, str], project: Path | None = None) -> dict[str, Server]:
+def discover(environment: Mapping[str, str], project: Path | None = None) -> dict[str, UserMcpServer]:
     """By name: Claude Code's for this project, its others, and then Claude Desktop's.
 
     Ours is left out, since through it a run could read every project.
@@ -65,7 +65,7 @@ def discover(environment: Mapping[str, str], project: Path | None = None) -> dic
         ("Claude Code", claude_code, None),
         ("Claude Desktop", _settings(claude_desktop_settings(environment)), None),
     ]
-    found: dict[str, Server] = {}
+    found: dict[str, UserMcpServer] = {}
     for source, settings, folder in scopes:
         for name, entry in _section(settings, "mcpServers").items():
             try:
@@ -74,7 +74,7 @@ def discover(environment: Mapping[str, str], project: Path | None = None) -> dic
                 log.warning("An MCP server of %s is of an unknown form", source)
                 continue
             if _plain(name).lower() not in ("", OURS) and _plain(name) not in map(_plain, found):
-                found[name] = Server(name, source, config, folder)
+                found[name] = UserMcpServer(name, source, config, folder)
     return found
 
 
@@ -102,7 +102,7 @@ def _section(settings: Any, name: str) -> dict[str, Any]:
     return section if isinstance(section, dict) else {}
 
 
-def configuration(servers: Iterable[Server], environment: Mapping[str, str], basics: Iterable[str]) -> str:
+def configuration(servers: Iterable[UserMcpServer], environment: Mapping[str, str], basics: Iterable[str]) -> str:
     """For Claude Code's --mcp-config. A program gets the variables named in `basics`, and its own."""
 
     def filled(text: object) -> str:
@@ -110,7 +110,7 @@ def configuration(servers: Iterable[Server], environment: Mapping[str, str], bas
         text = text if isinstance(text, str) else json.dumps(text)
         return re.sub(r"\$\{(\w+)(?::-([^}]*))?\}", lambda name: environment.get(name[1]) or name[2] or "", text)
 
-    def entry(server: Server) -> dict[str, Any]:
+    def entry(server: UserMcpServer) -> dict[str, Any]:
         config = server.config
         if isinstance(config, _Remote):
             headers = {name: filled(value) for name, value in config.headers.items()}

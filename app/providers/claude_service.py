@@ -16,7 +16,7 @@ from autoclawd.app.providers.anthropic_credentials import (
 from autoclawd.app.settings import Settings
 from autoclawd.app.settings.runs import RunProvider
 from autoclawd.app.system.clouds import Cloud, chosen_cloud, credential_files
-from autoclawd.app.system.keys import AUTH_TOKEN, Keys, Provider
+from autoclawd.app.system.keys import AUTH_TOKEN, KeyProvider, Keys
 
 # What Claude Code documents for gateways and clouds, by how the names begin.
 _GATEWAY_VARIABLES = (
@@ -29,7 +29,7 @@ _SHORTEST_SECRET = 8
 
 
 @dataclass(frozen=True, kw_only=True)
-class Service:
+class ClaudeService:
     """`variables` lead Claude Code to it and hold the credentials. Nothing that Claude Code starts may see them."""
 
     provider: RunProvider
@@ -64,7 +64,7 @@ class Service:
         return [(name, value) for name, value in found if len(value) >= _SHORTEST_SECRET]
 
 
-def chosen_service(settings: Settings, keys: Keys, environment: Mapping[str, str]) -> Service | None:
+def chosen_service(settings: Settings, keys: Keys, environment: Mapping[str, str]) -> ClaudeService | None:
     """None while the key is missing."""
     runs = settings.runs
     if runs.provider is RunProvider.OLLAMA:
@@ -75,7 +75,7 @@ def chosen_service(settings: Settings, keys: Keys, environment: Mapping[str, str
             "ANTHROPIC_API_KEY": "ollama",
             "ANTHROPIC_DEFAULT_HAIKU_MODEL": runs.ollama_model,
         }
-        return Service(provider=runs.provider, url=url, model=runs.ollama_model, variables=variables)
+        return ClaudeService(provider=runs.provider, url=url, model=runs.ollama_model, variables=variables)
     if cloud := chosen_cloud(environment):
         url = cloud.url(environment)
         # The token is for a gateway that signs in to the cloud itself.
@@ -84,12 +84,12 @@ def chosen_service(settings: Settings, keys: Keys, environment: Mapping[str, str
         url = anthropic_url(environment)
         variables = _given(environment, _GATEWAY_VARIABLES) | {
             "ANTHROPIC_BASE_URL": url,
-            Provider.ANTHROPIC.variable: credentials.key,
+            KeyProvider.ANTHROPIC.variable: credentials.key,
             AUTH_TOKEN: credentials.token,
         }
     else:
         return None
-    return Service(provider=runs.provider, url=url, model=runs.model, variables=variables, cloud=cloud)
+    return ClaudeService(provider=runs.provider, url=url, model=runs.model, variables=variables, cloud=cloud)
 
 
 def _given(environment: Mapping[str, str], prefixes: tuple[str, ...]) -> dict[str, str]:

@@ -13,14 +13,14 @@ from typing import Any
 import claude_agent_sdk as sdk
 import psutil
 
-from autoclawd.app.domain.grants import Request
-from autoclawd.app.domain.runs import Cap
-from autoclawd.app.domain.verdicts import Allowed, Asked, Refused, Verdict
+from autoclawd.app.domain.grants import AccessRequest
+from autoclawd.app.domain.runs import StopCause
+from autoclawd.app.domain.verdicts import CallAllowed, CallNeedsOwner, CallRefused, Verdict
 from autoclawd.app.providers.claude_activity import without_keys
-from autoclawd.app.providers.claude_code import Ending, Outcome, Report
+from autoclawd.app.providers.claude_code import ClaudeEnding, ClaudeOutcome, Report
 from autoclawd.app.providers.claude_faults import declined
-from autoclawd.app.providers.claude_options import Job, options_for
-from autoclawd.app.providers.claude_progress import Progress
+from autoclawd.app.providers.claude_options import ClaudeJob, options_for
+from autoclawd.app.providers.claude_progress import ClaudeProgress
 from autoclawd.app.providers.claude_servers import OURS
 from autoclawd.app.providers.claude_tools import server_of
 from autoclawd.app.providers.ollama import ModelUnavailable
@@ -41,10 +41,10 @@ def _children_in(folder: Path) -> Iterator[str]:
                 yield str(process.pid)
 
 
-class Session:
+class ClaudeSession:
     def __init__(
         self,
-        job: Job,
+        job: ClaudeJob,
         environment: Mapping[str, str],
         report: Callable[[Report], None],
         halt: threading.Event,
@@ -55,11 +55,11 @@ class Session:
         self._halt = halt
         self._verdicts: dict[str | None, Verdict] = {}
         self._refusals = 0
-        self._progress = Progress(job, report)
+        self._progress = ClaudeProgress(job, report)
         self._deadline = time.monotonic() + job.max_seconds
-        self._early_end: Outcome | None = None
+        self._early_end: ClaudeOutcome | None = None
 
-    async def run(self) -> Outcome:
+    async def run(self) -> ClaudeOutcome:
         if self._job.service.is_ollama and (unready := await self._load_local_model()):
             return replace(unready, cost_usd=0)
         result, progress = None, self._progress
@@ -70,8 +70,8 @@ class Session:
             said = without_keys(str(error), self._job)
             log.error("Claude Code broke off: %s", said)
             cause = said.partition("\n")[0]
-            self._early_end = self._early_end or Outcome(
-                ending=Ending.FAILED,
+            self._early_end = self._early_end or ClaudeOutcome(
+                ending=ClaudeEnding.FAILED,
                 text=f"Claude Code broke off: {cause}. Run `autoclawd doctor`, then try again.",
             )
         finally:
@@ -80,7 +80,9 @@ class Session:
             self._job.servers_file.unlink(missing_ok=True)
             self._job.instructions_file.unlink(missing_ok=True)
         if result is None:
-            ended = self._early_end or Outcome(ending=Ending.FAILED, text="Claude Code ended early. Try again.")
+            ended = self._early_end or ClaudeOutcome(
+                ending=ClaudeEnding.FAILED, text="Claude Code ended early. Try again."
+            )
             ended = replace(ended, session=progress.session, cost_usd=None if progress.has_been_answered else 0)
         else:
             ended = replace(
@@ -90,10 +92,10 @@ class Session:
                 refusals=self._refusals,
             )
         has_work = ended.session and (progress.has_been_answered or self._job.session)
-        is_broken_off = ended.ending in (Ending.FAILED, Ending.STOPPED)
-        return replace(ended, cap=Cap.FAILURE) if is_broken_off and has_work else ended
+        is_broken_off = ended.ending in (ClaudeEnding.FAILED, ClaudeEnding.STOPPED)
+        return replace(ended, cap=StopCause.FAILURE) if is_broken_off and has_work else ended
 
-    async def _load_local_model(self) -> Outcome | None:
+    async def _load_local_model(self) -> ClaudeOutcome | None:
         """Returns how the run ends, if it cannot begin."""
         service = self._job.service
         self._progress.expect(f"Ollama to load {service.model}")
@@ -103,11 +105,11 @@ class Session:
             loading.cancel()
             # With no session there is nothing to continue, so this is no cap.
             too_slow = f"Ollama did not load {service.model} within the time limit. Raise runs.minutes, then try again."
-            return self._early_end if self._halt.is_set() else Outcome(ending=Ending.FAILED, text=too_slow)
+            return self._early_end if self._halt.is_set() else ClaudeOutcome(ending=ClaudeEnding.FAILED, text=too_slow)
         try:
             tokens = loading.result()
         except ModelUnavailable as error:
-            return Outcome(ending=Ending.FAILED, text=str(error))
+            return ClaudeOutcome(ending=ClaudeEnding.FAILED, text=str(error))
         self._progress.end_waiting(f"{service.model} is loaded.")
         if tokens:
             # Claude Code would assume a larger context, and summarise only after Ollama had cut the start off.
@@ -129,7 +131,7 @@ class Session:
 
     async def _see_through(self, client: sdk.ClaudeSDKClient) -> sdk.ResultMessage | None:
         if self._halt.is_set():
-            self._early_end = Outcome(ending=Ending.STOPPED)
+            self._early_end = ClaudeOutcome(ending=ClaudeEnding.STOPPED)
             return None
         if self._job.message is not None:
             await client.query(self._job.message)
@@ -154,14 +156,16 @@ class Session:
                 self._progress.show_waiting()
                 self._early_end = self._reason_to_stop()
 
-    def _reason_to_stop(self) -> Outcome | None:
+    def _reason_to_stop(self) -> ClaudeOutcome | None:
         if self._halt.is_set():
-            return Outcome(ending=Ending.STOPPED)
+            return ClaudeOutcome(ending=ClaudeEnding.STOPPED)
         if fault := self._progress.hopeless:
-            return Outcome(ending=Ending.FAILED, text=fault.explained(self._job.service))
+            return ClaudeOutcome(ending=ClaudeEnding.FAILED, text=fault.explained(self._job.service))
         if time.monotonic() > self._deadline:
             awaited = self._progress.waiting.subject
-            return Outcome(ending=Ending.CAPPED, cap=Cap.TIME, text=f"It was waiting for {awaited}." if awaited else "")
+            return ClaudeOutcome(
+                ending=ClaudeEnding.CAPPED, cap=StopCause.TIME, text=f"It was waiting for {awaited}." if awaited else ""
+            )
         return None
 
     async def _read(self, client: sdk.ClaudeSDKClient) -> sdk.ResultMessage | None:
@@ -178,7 +182,7 @@ class Session:
         """
         verdict = self._verdicts[call_id] = self._job.judge(call["tool_name"], call["tool_input"])
         output = {"hookEventName": "PreToolUse", "permissionDecision": "ask"}
-        if isinstance(verdict, Request | Asked):
+        if isinstance(verdict, AccessRequest | CallNeedsOwner):
             output["permissionDecision"] = "defer"
         elif news := self._job.news():
             output["additionalContext"] = news
@@ -191,33 +195,33 @@ class Session:
             # A call that waited for the owner is carried out before Claude Code says that it has started.
             self._progress.note_start()
         match self._verdicts.pop(context.tool_use_id, None):
-            case Allowed(sends, arguments) if not self._halt.is_set():
+            case CallAllowed(sends, arguments) if not self._halt.is_set():
                 for departure in sends:
                     self._report(departure)
                 return sdk.PermissionResultAllow(updated_input=dict(arguments) if arguments else None)
-            case Refused(reason):
+            case CallRefused(reason):
                 message = reason
             case _:
                 message = "This run may not do that."
         self._refusals += 1
         return sdk.PermissionResultDeny(message=message)
 
-    def _outcome(self, result: sdk.ResultMessage) -> Outcome:
+    def _outcome(self, result: sdk.ResultMessage) -> ClaudeOutcome:
         if result.deferred_tool_use:
             verdict = self._verdicts[result.deferred_tool_use.id]
-            if isinstance(verdict, Asked):
-                return Outcome(ending=Ending.ASKED, questions=verdict.questions)
-            assert isinstance(verdict, Request)
-            return Outcome(ending=Ending.ASKED, request=verdict)
+            if isinstance(verdict, CallNeedsOwner):
+                return ClaudeOutcome(ending=ClaudeEnding.ASKED, questions=verdict.questions)
+            assert isinstance(verdict, AccessRequest)
+            return ClaudeOutcome(ending=ClaudeEnding.ASKED, request=verdict)
         if result.subtype == "error_max_budget_usd":
-            return Outcome(ending=Ending.CAPPED, cap=Cap.MONEY)
+            return ClaudeOutcome(ending=ClaudeEnding.CAPPED, cap=StopCause.MONEY)
         if result.subtype == "error_max_turns":
-            return Outcome(ending=Ending.CAPPED, cap=Cap.TURNS)
+            return ClaudeOutcome(ending=ClaudeEnding.CAPPED, cap=StopCause.TURNS)
         service = self._job.service
         if result.stop_reason == "refusal":
-            return Outcome(ending=Ending.FAILED, text=declined(service))
+            return ClaudeOutcome(ending=ClaudeEnding.FAILED, text=declined(service))
         if result.is_error:
-            return Outcome(ending=Ending.FAILED, text=self._progress.fault_in(result).explained(service))
+            return ClaudeOutcome(ending=ClaudeEnding.FAILED, text=self._progress.fault_in(result).explained(service))
         summary = without_keys(result.result or "", self._job).strip()
         warning = declined(service) if self._progress.was_declined else ""
-        return Outcome(ending=Ending.FINISHED, text=summary, warning=warning)
+        return ClaudeOutcome(ending=ClaudeEnding.FINISHED, text=summary, warning=warning)

@@ -19,12 +19,12 @@ from typing import Any
 
 from autoclawd import resources
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.runs import Activity
-from autoclawd.app.domain.spending import Errand
-from autoclawd.app.domain.verdicts import Allowed
+from autoclawd.app.domain.runs import RunActivity
+from autoclawd.app.domain.spending import SpendingPurpose
+from autoclawd.app.domain.verdicts import CallAllowed
 from autoclawd.app.providers.claude_code import ClaudeCode, Report
-from autoclawd.app.providers.claude_options import Job
-from autoclawd.app.providers.claude_service import Service
+from autoclawd.app.providers.claude_options import ClaudeJob
+from autoclawd.app.providers.claude_service import ClaudeService
 from autoclawd.app.settings.runs import RunProvider
 
 OUTPUT_BYTES = 12_000
@@ -35,7 +35,7 @@ _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f]")
 
 
 @dataclass(frozen=True)
-class Exit:
+class ShellExit:
     """`status` is None if the command was stopped at its time limit. `output` is the end of what it printed."""
 
     status: int | None
@@ -47,8 +47,13 @@ class ShellFault(UserError):
 
 
 def run_in_sandbox(
-    claude: ClaudeCode, job: Job, command: str, seconds: float, report: Callable[[Report], None], halt: threading.Event
-) -> Exit:
+    claude: ClaudeCode,
+    job: ClaudeJob,
+    command: str,
+    seconds: float,
+    report: Callable[[Report], None],
+    halt: threading.Event,
+) -> ShellExit:
     """`report` is told of the granted hosts that the command may reach."""
     from autoclawd.app.providers.claude_activity import without_keys
 
@@ -66,7 +71,7 @@ def run_in_sandbox(
         "NO_PROXY": "127.0.0.1",
         "no_proxy": "127.0.0.1",
     }
-    sends = tuple((Errand.SHELL, host) for host in job.reach.hosts)
+    sends = tuple((SpendingPurpose.SHELL, host) for host in job.reach.hosts)
     with (
         _OneCall(call) as model,
         tempfile.TemporaryDirectory(prefix="tmp-check-", dir=job.state_folder.parent) as state,
@@ -85,14 +90,14 @@ def run_in_sandbox(
             tools=(),
             servers=(),
             built_in_tools=("Bash",),
-            judge=lambda *_: Allowed(sends),
+            judge=lambda *_: CallAllowed(sends),
             news=lambda: "",
         )
-        outcome = claude.work(one_command, lambda each: None if isinstance(each, Activity) else report(each), halt)
+        outcome = claude.work(one_command, lambda each: None if isinstance(each, RunActivity) else report(each), halt)
     said = _ESCAPES.sub("", without_keys(model.result, job)).replace(f"{job.folder}/", "")
     if not (end := re.search(rf"^{mark} (\d+|late)$", said, re.MULTILINE)):
         raise ShellFault(" ".join((said or outcome.text or "It gave no answer.").split())[:300])
-    return Exit(None if end[1] == "late" else int(end[1]), said[: end.start()].strip("\n"))
+    return ShellExit(None if end[1] == "late" else int(end[1]), said[: end.start()].strip("\n"))
 
 
 class _OneCall(ThreadingTCPServer):
@@ -113,9 +118,9 @@ class _OneCall(ThreadingTCPServer):
         self._thread.join()
         self.server_close()
 
-    def as_service(self) -> Service:
+    def as_service(self) -> ClaudeService:
         variables = {"ANTHROPIC_BASE_URL": self.url, "ANTHROPIC_API_KEY": self.key}
-        return Service(provider=RunProvider.ANTHROPIC, url=self.url, model=_MODEL, variables=variables)
+        return ClaudeService(provider=RunProvider.ANTHROPIC, url=self.url, model=_MODEL, variables=variables)
 
     def handle_error(self, request: object, client_address: object) -> None:
         """Claude Code hangs up when the check is cancelled."""

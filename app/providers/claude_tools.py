@@ -9,18 +9,18 @@ from typing import Any
 import claude_agent_sdk as sdk
 
 from autoclawd.app.domain.errors import UserError, explain
-from autoclawd.app.providers.claude_options import Tool
+from autoclawd.app.providers.claude_options import RunTool
 from autoclawd.app.providers.claude_servers import OURS
 from autoclawd.app.registry import as_json
 
 log = logging.getLogger(__name__)
 
 
-def server_of(tools: Iterable[Tool]) -> sdk.McpSdkServerConfig:
+def server_of(tools: Iterable[RunTool]) -> sdk.McpSdkServerConfig:
     return sdk.create_sdk_mcp_server(OURS, tools=list(map(_served, tools)))
 
 
-def _served(tool: Tool) -> sdk.SdkMcpTool[Any]:
+def _served(tool: RunTool) -> sdk.SdkMcpTool[Any]:
     async def handle(arguments: dict[str, Any]) -> dict[str, Any]:
         try:
             result = as_json(await asyncio.to_thread(tool.call, arguments))

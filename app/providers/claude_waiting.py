@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from autoclawd.app.providers.claude_service import Service
+from autoclawd.app.providers.claude_service import ClaudeService
 
 # A shorter wait is ordinary, and is not shown.
 QUIET_SECONDS = 8
@@ -23,7 +23,7 @@ _ANSWER_CLOCKS = (
 _CLOCKS = (*_ANSWER_CLOCKS, "API_FORCE_IDLE_TIMEOUT", "CLAUDE_CODE_MAX_RETRIES", "MCP_TIMEOUT", "MCP_TOOL_TIMEOUT")
 
 
-def clock_variables(service: Service, max_seconds: float, environment: Mapping[str, str]) -> dict[str, str]:
+def clock_variables(service: ClaudeService, max_seconds: float, environment: Mapping[str, str]) -> dict[str, str]:
     """Claude Code's clocks. What the user has set for them holds."""
     ours = {"MCP_TIMEOUT": str(SERVER_START_SECONDS * 1000)}
     if service.is_ollama:
@@ -39,7 +39,7 @@ class _Wait:
     shown_from: float
 
 
-class Waiting:
+class WaitTracker:
     """The one thing that a run is waiting for. Moments are seconds on any steady clock."""
 
     def __init__(self) -> None:

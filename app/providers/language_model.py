@@ -8,13 +8,13 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from autoclawd import resources
-from autoclawd.app.domain.chat import ChatFailed, Request, Said
+from autoclawd.app.domain.chat import ChatFailed, ChatRequest, UserMessage
 from autoclawd.app.events import HealthChanged, Publish
 from autoclawd.app.ledger import TooOften
 from autoclawd.app.providers import ollama
-from autoclawd.app.providers.chat.client import Chat
+from autoclawd.app.providers.chat.client import ChatClient
 from autoclawd.app.providers.chat.reader_service import CLOUD_MODELS, cloud_model
-from autoclawd.app.providers.chat.service import Service
+from autoclawd.app.providers.chat.service import ChatService
 from autoclawd.app.settings.models import AnalysisProvider, AnalysisSettings
 from autoclawd.app.storage.settings_file import SettingsFile
 
@@ -26,15 +26,15 @@ REST_SECONDS = 30
 CLOUD_CALLS_AN_HOUR = 40
 
 
-def request_for(prompt: str, data: object, shape: type[BaseModel]) -> Request:
+def request_for(prompt: str, data: object, shape: type[BaseModel]) -> ChatRequest:
     """The instructions never vary, so Ollama reads them once and caches them."""
-    return Request(resources.prompt(prompt), (Said(json.dumps(data, ensure_ascii=False)),), shape=shape)
+    return ChatRequest(resources.prompt(prompt), (UserMessage(json.dumps(data, ensure_ascii=False)),), shape=shape)
 
 
 class LanguageModel:
     """Gives answers of a set shape. `was_reached` says whether the last question was put to a model."""
 
-    def __init__(self, settings: SettingsFile, chat: Chat, publish: Publish) -> None:
+    def __init__(self, settings: SettingsFile, chat: ChatClient, publish: Publish) -> None:
         self._settings = settings
         self._chat = chat
         self._publish = publish
@@ -61,7 +61,7 @@ class LanguageModel:
             return cloud_model(settings)
         return settings.model if settings == self._ollama_cloud else None
 
-    def find(self) -> Service | None:
+    def find(self) -> ChatService | None:
         """Who would answer now. With nobody, the status says why."""
         self.was_reached = False
         if not self.may_answer:
@@ -82,7 +82,7 @@ class LanguageModel:
         return self.ask_service(service, prompt, data, shape, 0) if service and not service.is_cloud else None
 
     def ask_service(
-        self, service: Service, prompt: str, data: object, shape: type[Shape], cloud_calls: int
+        self, service: ChatService, prompt: str, data: object, shape: type[Shape], cloud_calls: int
     ) -> Shape | None:
         """A cloud may be given only words that the detector passed.
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.settings.hearing import SpeechProvider, SpeechSettings
-from autoclawd.app.system.keys import Provider
+from autoclawd.app.system.keys import KeyProvider
 
 if TYPE_CHECKING:
     from autoclawd.app.providers.whisper import Audio
@@ -17,10 +17,10 @@ OPENAI_MODEL = "gpt-transcribe"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Service:
+class SpeechService:
     """The price is the provider's list price for its default model; an address of the user's own is taken as free."""
 
-    provider: Provider
+    provider: KeyProvider
     url: str
     model: str
     usd_an_hour: float
@@ -40,21 +40,21 @@ class RemoteFault(UserError):
         self.rest_seconds = rest_seconds
 
 
-def chosen_service(settings: SpeechSettings) -> Service | None:
+def chosen_service(settings: SpeechSettings) -> SpeechService | None:
     match settings.provider:
         case SpeechProvider.LOCAL:
             return None
         case SpeechProvider.GROQ:
-            return Service(
-                provider=Provider.GROQ,
+            return SpeechService(
+                provider=KeyProvider.GROQ,
                 url=settings.url or "https://api.groq.com/openai/v1",
                 model=settings.model or "whisper-large-v3-turbo",
                 usd_an_hour=0.04,
                 shortest_billed_seconds=10,
             )
         case SpeechProvider.OPENAI:
-            return Service(
-                provider=Provider.OPENAI,
+            return SpeechService(
+                provider=KeyProvider.OPENAI,
                 url=settings.url or "https://api.openai.com/v1",
                 # Other servers with this API know their model by OpenAI's older name.
                 model=settings.model or ("whisper-1" if settings.url else OPENAI_MODEL),
@@ -62,7 +62,7 @@ def chosen_service(settings: SpeechSettings) -> Service | None:
             )
 
 
-def transcribe(service: Service, key: str | None, audio: "Audio", language: str | None, hint: str) -> str:
+def transcribe(service: SpeechService, key: str | None, audio: "Audio", language: str | None, hint: str) -> str:
     import openai
 
     from autoclawd.app.providers.flac import flac

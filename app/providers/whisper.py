@@ -52,7 +52,7 @@ _LOOP = re.compile(r"(\b[^\W\d].{1,80}?)(?:\W+\1\b){3,}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Transcript:
+class WhisperTranscript:
     """`language_probability` is 0 unless the language was detected."""
 
     text: str
@@ -61,7 +61,7 @@ class Transcript:
 
 
 @dataclass(frozen=True)
-class Phrase:
+class WhisperPhrase:
     """A stretch of text, with the space before it, and its rough place in the audio in seconds."""
 
     start: float
@@ -70,7 +70,7 @@ class Phrase:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Cue:
+class WhisperPrompt:
     """With no `language` it is detected. `hint` lists words to spell so, and `context` is what came before."""
 
     language: str | None = None
@@ -115,11 +115,14 @@ class Whisper:
         if language and language not in self._whisper.supported_languages:
             raise UserError(f"This speech model knows no language {language!r}. Set hearing.language to auto.")
 
-    def transcribe(self, audio: Audio, cue: Cue) -> Transcript:
+    def transcribe(self, audio: Audio, cue: WhisperPrompt) -> WhisperTranscript:
         """The words in up to 30 seconds of speech; none if it seems to be noise."""
         seconds = len(audio) / RATE
         heard, tokens, is_cut = self._read(audio, cue)
-        text, again = self._tokenizer(heard.language).decode(tokens), Cue(language=heard.language, hint=cue.hint)
+        text, again = (
+            self._tokenizer(heard.language).decode(tokens),
+            WhisperPrompt(language=heard.language, hint=cue.hint),
+        )
         # Nobody says so much in so little time: it is a scream or a bark, written out.
         if not any(map(str.isalnum, text)) or (is_cut and seconds <= 2 * UNREAD_SECONDS):
             return heard
@@ -131,7 +134,7 @@ class Whisper:
             parts.append(self.transcribe(audio[int(read * RATE) :], again).text)
         return replace(heard, text=_LOOP.sub(r"\1", " ".join(" ".join(parts).split())))
 
-    def phrases(self, audio: Audio, cue: Cue) -> tuple[Transcript, list[Phrase]]:
+    def phrases(self, audio: Audio, cue: WhisperPrompt) -> tuple[WhisperTranscript, list[WhisperPhrase]]:
         """One pass over several utterances. It may pass over some, and gives nothing if anything went wrong."""
         heard, tokens, is_cut = self._read(audio, cue)
         decode, phrases, start = self._tokenizer(heard.language).decode, [], 0
@@ -140,11 +143,11 @@ class Whisper:
         for end, token in enumerate(tokens):
             if (seconds := self._time_of(token)) >= 0:
                 if text := decode(tokens[start:end]):
-                    phrases.append(Phrase(self._time_of(tokens[start]), seconds, text))
+                    phrases.append(WhisperPhrase(self._time_of(tokens[start]), seconds, text))
                 start = end
         return replace(heard, text=decode(tokens).strip()), phrases
 
-    def glimpse(self, audio: Audio, cue: Cue) -> Transcript:
+    def glimpse(self, audio: Audio, cue: WhisperPrompt) -> WhisperTranscript:
         """Quicker and rougher than `transcribe`."""
         encoded = self._encode(audio, SHORTEST_GLIMPSE_SECONDS, SILENCE_AFTER_GLIMPSE_SECONDS)
         heard = self._language(encoded, cue)
@@ -152,7 +155,7 @@ class Whisper:
         text = tokenizer.decode(self._decode(encoded, tokenizer, cue.prompt, self._most(len(audio) / RATE, heard)))
         return replace(heard, text=_LOOP.sub(r"\1", text).strip()) if any(map(str.isalnum, text)) else heard
 
-    def words_so_far(self, audio: Audio, cue: Cue, said: str, said_until: float) -> list[Phrase]:
+    def words_so_far(self, audio: Audio, cue: WhisperPrompt, said: str, said_until: float) -> list[WhisperPhrase]:
         """The finished words of speech that is still going on. They begin with `said`, which ends at `said_until`.
 
         Where the sound breaks off, Whisper guesses the rest or starts again. Its attention shows which words those
@@ -174,14 +177,14 @@ class Whisper:
             # The cap may have fallen in the middle of the last word.
             if begins[count] > seconds - UNFINISHED_SECONDS or (count == len(tokens) and decoded[-1] == tokens[-1]):
                 break
-            words.append(Phrase(start, begins[count], text))
+            words.append(WhisperPhrase(start, begins[count], text))
         return words
 
     def anticipate(self, audio: Audio) -> None:
         """Do the first half of the work on sound that will probably be transcribed next."""
         self._anticipated = audio, self._encode(audio, SHORTEST_WINDOW_SECONDS, SILENCE_AFTER_SECONDS)
 
-    def _read(self, audio: Audio, cue: Cue) -> tuple[Transcript, list[int], bool]:
+    def _read(self, audio: Audio, cue: WhisperPrompt) -> tuple[WhisperTranscript, list[int], bool]:
         """The language, the tokens, and whether the cap cut them short."""
         expected, self._anticipated = self._anticipated, None
         if expected and np.array_equal(expected[0], audio):
@@ -220,7 +223,7 @@ class Whisper:
                 runs[index] = written
         return [token for run in runs for token in run]
 
-    def _most(self, seconds: float, heard: Transcript, spare: int = 12) -> int:
+    def _most(self, seconds: float, heard: WhisperTranscript, spare: int = 12) -> int:
         rate = ENGLISH_TOKENS_A_SECOND if heard.language == "en" else OTHER_TOKENS_A_SECOND
         return min(int(self._whisper.max_length) // 2, spare + math.ceil(rate * seconds))
 
@@ -234,16 +237,16 @@ class Whisper:
         padded = np.pad(audio, (0, window * RATE - len(audio)))
         return self._whisper.encode(self._whisper.feature_extractor(padded, padding=0))
 
-    def _language(self, encoded: Any, cue: Cue) -> Transcript:
+    def _language(self, encoded: Any, cue: WhisperPrompt) -> WhisperTranscript:
         if cue.language:
-            return Transcript("", cue.language)
+            return WhisperTranscript("", cue.language)
         if not self._whisper.model.is_multilingual:
-            return Transcript("", "en", 1)
+            return WhisperTranscript("", "en", 1)
         token, probability = self._whisper.model.detect_language(encoded)[0][0]
         # A word or two can pass for almost any language.
         if cue.usual_language and probability < 0.6:
-            return Transcript("", cue.usual_language)
-        return Transcript("", token.strip("<|>"), probability)
+            return WhisperTranscript("", cue.usual_language)
+        return WhisperTranscript("", token.strip("<|>"), probability)
 
     def _decode(
         self, encoded: Any, tokenizer: Tokenizer, earlier: str, most: int, said: str = "", beam: int = 1

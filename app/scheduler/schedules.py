@@ -12,7 +12,7 @@ from sqlmodel import col, select
 
 from autoclawd.app.domain.errors import NotFound, UserError, explain
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.domain.schedules import Firing, Job, Schedulable, Schedule
+from autoclawd.app.domain.schedules import Firing, Schedulable, Schedule, ScheduledJob
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.text import plain
 from autoclawd.app.events import Bus, Forgotten, Publish, SchedulesChanged
@@ -45,7 +45,7 @@ class Schedules:
         failed = ((each.job.name, each.last.problem) for each in self.all() if each.last and not each.is_paused)
         return [f"The scheduled run of {name} failed. {problem}" for name, problem in failed if problem]
 
-    def add(self, job: Job, when: str, *, skips_missed: bool) -> Schedule:
+    def add(self, job: ScheduledJob, when: str, *, skips_missed: bool) -> Schedule:
         row = ScheduleRow(
             id=new_id(),
             **asdict(job),
@@ -169,7 +169,7 @@ class Schedules:
 def _schedule(row: ScheduleRow) -> Schedule:
     return Schedule(
         id=row.id,
-        job=Job(
+        job=ScheduledJob(
             kind=Schedulable(row.kind), target=row.target, name=row.name, action=row.action, arguments=row.arguments
         ),
         when=row.words,

@@ -36,7 +36,7 @@ _SOME_MONDAY = datetime(2024, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Reckoning:
+class DueCalculation:
     """What has come due. All times up to `through` are dealt with by it."""
 
     through: datetime
@@ -162,13 +162,15 @@ def _times_of(line: str, moment: datetime) -> Iterator[datetime]:
 
 def reckon(
     when: str, through: datetime, moment: datetime, *, skips_missed: bool, is_busy: bool = False
-) -> Reckoning | None:
+) -> DueCalculation | None:
     """None if there is nothing to do or to note. However many times have passed, there is one run at most."""
     if through - moment > LONGEST_STEP_BACK and (" " in when or "|" in when):
-        return Reckoning(through=moment)
+        return DueCalculation(through=moment)
     due = tuple(islice(takewhile(lambda each: each <= moment, times_after(when, through)), MOST_COUNTED))
     if not due:
         return None
     is_late = next(times_after(when, moment - GRACE), moment + GRACE) > moment
     should_run = not (is_busy or (is_late and skips_missed))
-    return Reckoning(through=moment, should_run=should_run, is_late=is_late, missed=due[:-1] if should_run else due)
+    return DueCalculation(
+        through=moment, should_run=should_run, is_late=is_late, missed=due[:-1] if should_run else due
+    )

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from autoclawd.app.domain.screen import Box, Piece
+from autoclawd.app.domain.screen import Box, TextPiece
 from autoclawd.app.screen.lines import is_level
 from autoclawd.app.screen.ocr import Grey, Ocr
 from autoclawd.app.system.desktop import Pixels
@@ -56,7 +56,7 @@ def area(box: Box) -> tuple[slice, slice]:
     return slice(max(0, box.y), max(0, box.bottom)), slice(max(0, box.x), max(0, box.right))
 
 
-class Frames:
+class FrameReader:
     def __init__(self, ocr: Callable[[], Ocr]) -> None:
         self._ocr = ocr
         self._frame: Grey | None = None
@@ -67,7 +67,7 @@ class Frames:
     def is_unfinished(self) -> bool:
         return None in self._lines.values()
 
-    def read(self, frame: Grey, seconds: float = math.inf) -> list[Piece]:
+    def read(self, frame: Grey, seconds: float = math.inf) -> list[TextPiece]:
         """In reading order. What there is no time for is left for the next call."""
         if self._frame is None or self._frame.shape != frame.shape:
             self._lines = {}
@@ -80,7 +80,7 @@ class Frames:
             if self._lines[box] is None and time.monotonic() < deadline:
                 self._lines[box] = self._ocr().read(frame[area(box)])
         # The spaces keep neighbours apart whose boxes touch.
-        return [Piece(f" {text} ", box) for box in boxes if (text := self._lines[box])]
+        return [TextPiece(f" {text} ", box) for box in boxes if (text := self._lines[box])]
 
     def _carry_over(self, before: Grey, frame: Grey) -> NDArray[np.bool_]:
         """Keeps the lines whose pixels are the same, in place or scrolled. Gives where to look for others."""

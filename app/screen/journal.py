@@ -7,12 +7,12 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.observations import Kind, Observation, Source
-from autoclawd.app.domain.screen import View
+from autoclawd.app.domain.observations import Observation, ObservationKind, Source
+from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.events import Bus, Event, Forgotten, Publish, ScreenSeen
 from autoclawd.app.loops import turns
-from autoclawd.app.screen.watcher import Watcher
+from autoclawd.app.screen.watcher import ScreenWatcher
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home, write_atomically
 from autoclawd.app.storage.observations import ObservationStore
@@ -24,13 +24,13 @@ PASSAGES_RECALLED = 1000
 _MOST_WAITING = 100
 
 
-class Journal:
+class ScreenJournal:
     def __init__(
         self,
         home: Home,
         database: Database,
         settings: SettingsFile,
-        watcher: Watcher,
+        watcher: ScreenWatcher,
         on_stored: Callable[[list[Observation]], None],
         bus: Bus,
     ) -> None:
@@ -39,7 +39,7 @@ class Journal:
         self._observations = ObservationStore(database)
         self._news: deque[ScreenSeen | Forgotten] = deque(maxlen=_MOST_WAITING)
         self._stretch: tuple[str, datetime] | None = None
-        self._pictured: tuple[View, datetime] | None = None
+        self._pictured: tuple[ScreenView, datetime] | None = None
         bus.subscribe(self._notice)
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
@@ -49,14 +49,14 @@ class Journal:
                     self._follow(alarm, stop)
 
     def _follow(self, alarm: threading.Event, stop: threading.Event) -> None:
-        from autoclawd.app.screen.novelty import Batch, Novelty
+        from autoclawd.app.screen.novelty import NewLineFilter, NewLines
 
-        def store(batch: Batch | None) -> None:
+        def store(batch: NewLines | None) -> None:
             if batch:
                 self._store(batch.view, list(batch.passages()))
 
         stored = self._observations.newest(PASSAGES_RECALLED, [Source.SCREEN])
-        novelty = Novelty([line for each in reversed(stored) for line in each.text.splitlines()])
+        novelty = NewLineFilter([line for each in reversed(stored) for line in each.text.splitlines()])
         del stored
 
         def take_news() -> None:
@@ -85,13 +85,16 @@ class Journal:
         """What was seen before then, and is not stored yet, may be among what was to go."""
         return any(isinstance(event, Forgotten) for event in self._news.copy())
 
-    def _store(self, view: View, passages: list[str]) -> None:
+    def _store(self, view: ScreenView, passages: list[str]) -> None:
         if self._stretch is None or not timedelta() <= view.at - self._stretch[1] < STRETCH:
             self._stretch = new_id(), view.at
         with self._database.write():
             if self._is_forgetting():
                 return
-            stored = [self._observations.note_screen(Kind.SCREEN, text, view, self._stretch[0]) for text in passages]
+            stored = [
+                self._observations.note_screen(ObservationKind.SCREEN, text, view, self._stretch[0])
+                for text in passages
+            ]
         self._on_stored(stored)
 
     def _picture_if_due(self) -> datetime | None:
@@ -109,7 +112,9 @@ class Journal:
                 shown = taken[0].view(now())
                 # Its words are kept beside it, so that forgetting one of them finds the picture.
                 with self._database.write():
-                    noted = self._observations.note_screen(Kind.SCREENSHOT, shown.label, shown, new_id(), shown.text)
+                    noted = self._observations.note_screen(
+                        ObservationKind.SCREENSHOT, shown.label, shown, new_id(), shown.text
+                    )
                     self._home.screenshots.mkdir(exist_ok=True)
                     write_atomically(self._home.screenshot_of(noted.id), taken[1])
         return None

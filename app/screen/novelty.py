@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from rapidfuzz import fuzz
 
 from autoclawd.app.domain.forgetting import letters
-from autoclawd.app.domain.screen import View
+from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.secrets import REDACTED
 
 LINES_REMEMBERED = 50_000
@@ -17,10 +17,10 @@ _ALIKE = 80
 
 
 @dataclass
-class Batch:
+class NewLines:
     """New lines of one window."""
 
-    view: View
+    view: ScreenView
     changed_at: datetime
     lines: list[str] = field(default_factory=list)
 
@@ -39,13 +39,13 @@ class Batch:
         yield from filter(None, [passage])
 
 
-class Novelty:
+class NewLineFilter:
     def __init__(self, known: Iterable[str] = ()) -> None:
         # Only hashes, so they can outlast forgetting, and text that is still showing does not come back.
         self._known = dict.fromkeys(map(_key, known))
-        self.batch: Batch | None = None
+        self.batch: NewLines | None = None
 
-    def take(self, view: View | None) -> Batch | None:
+    def take(self, view: ScreenView | None) -> NewLines | None:
         """Gives the batch of the window that has been left, if one has."""
         is_same = self.batch and view and _place(self.batch.view) == _place(view)
         finished = None if is_same else self.finish()
@@ -56,13 +56,13 @@ class Novelty:
         # A clock or a counter has no letters.
         added = [line for line in new.values() if any(map(str.isalpha, line))]
         if view and added:
-            self.batch = self.batch or Batch(view, view.at)
+            self.batch = self.batch or NewLines(view, view.at)
             staying = set(showing)
             self.batch.lines = [line for line in held if line in staying or not _is_draft(line, added)] + added
             self.batch.changed_at = view.at
         return finished
 
-    def finish(self) -> Batch | None:
+    def finish(self) -> NewLines | None:
         batch, self.batch = self.batch, None
         self._known |= dict.fromkeys(map(_key, batch.lines if batch else ()))
         while len(self._known) > LINES_REMEMBERED:
@@ -75,7 +75,7 @@ def _key(line: str) -> int:
     return hash(letters(line))
 
 
-def _place(view: View) -> object:
+def _place(view: ScreenView) -> object:
     return view.app, view.title, view.url
 
 

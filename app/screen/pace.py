@@ -11,7 +11,7 @@ _SHARE, _SHARE_WHEN_BEHIND = 3, 20
 
 
 @dataclass
-class Pace:
+class ReadingPace:
     ended: float = 0
     cost: float = 0
     # Readings in a row that found nothing new, as over a video.

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.hearing import HearingStatus
-from autoclawd.app.domain.observations import Kind, Observation, Source
+from autoclawd.app.domain.observations import Observation, ObservationKind, Source
 from autoclawd.app.domain.screen import SAID_OVER
-from autoclawd.app.domain.tasks import Mode, Quote, Task
+from autoclawd.app.domain.tasks import Quote, Task, TaskMode
 from autoclawd.app.events import Bus, StopRequested, WorkProgressed
 from autoclawd.app.loops import Loop
-from autoclawd.app.screen.journal import Journal
-from autoclawd.app.screen.reader import Reader
-from autoclawd.app.screen.watcher import Watcher
+from autoclawd.app.screen.journal import ScreenJournal
+from autoclawd.app.screen.reader_process import ScreenReaderProcess
+from autoclawd.app.screen.watcher import ScreenWatcher
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.observations import ObservationStore
@@ -51,8 +51,8 @@ class Screen:
     ) -> None:
         self._settings, self._environment, self._bus = settings, environment, bus
         self._observations = ObservationStore(database)
-        self.watcher = Watcher(settings, environment, pause, is_behind, bus)
-        self._journal = Journal(home, database, settings, self.watcher, on_stored, bus)
+        self.watcher = ScreenWatcher(settings, environment, pause, is_behind, bus)
+        self._journal = ScreenJournal(home, database, settings, self.watcher, on_stored, bus)
 
     def loops(self) -> dict[str, Loop]:
         return {"screen": self.watcher.loop, "screen history": self._journal.loop}
@@ -60,16 +60,16 @@ class Screen:
     def go_with(self, task: Task) -> None:
         """Keeps what was showing while a new task was said or typed. It is no evidence, so the origin stays."""
         said = next(filter(_is_from_the_desk, task.quotes[::-1]), None)
-        if said and task.mode is not Mode.USER and self._settings.current.screen.with_tasks:
+        if said and task.mode is not TaskMode.USER and self._settings.current.screen.with_tasks:
             view = self.watcher.recent.at(said.at)
             if view and view.text and not self._observations.screen_under([said.observation]):
                 text, session = _ends_of(view.text), SAID_OVER + said.observation
-                self._observations.note_screen(Kind.SCREEN, text, replace(view, at=said.at), session)
+                self._observations.note_screen(ObservationKind.SCREEN, text, replace(view, at=said.at), session)
 
     def probe(self) -> str:
         if reason := self.watcher.reason_not_to_read():
             return f"{reason.summary}."
-        with closing(Reader(self._environment)) as reader:
+        with closing(ScreenReaderProcess(self._environment)) as reader:
             if problem := reader.ask("shortfall"):
                 raise UserError(problem)
         return "Windows can be read."
@@ -77,7 +77,7 @@ class Screen:
     def look(self, images: list[Path]) -> list[str]:
         """The text of each, as frames of one screen. Nothing is stored."""
         with (
-            closing(Reader(self._environment)) as reader,
+            closing(ScreenReaderProcess(self._environment)) as reader,
             self._bus.subscribed(lambda event: reader.interrupt() if isinstance(event, StopRequested) else None),
         ):
             texts = []

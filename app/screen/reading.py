@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass, replace
 from functools import cache
 
-from autoclawd.app.domain.screen import Box, Piece
-from autoclawd.app.screen.frames import Frames, area, grey
+from autoclawd.app.domain.screen import Box, TextPiece
+from autoclawd.app.screen.frames import FrameReader, area, grey
 from autoclawd.app.screen.lines import joined
 from autoclawd.app.screen.ocr import Ocr
 from autoclawd.app.screen.scene import Scene
-from autoclawd.app.system.desktop import Content, Pixels
+from autoclawd.app.system.desktop import Pixels, WindowContent
 
 WINDOWS_REMEMBERED = 4
 # Less than this is the labels of a toolbar, round text that the app paints by itself.
@@ -24,18 +24,18 @@ _SECRET_FIELD = re.compile(
 
 
 @dataclass(frozen=True)
-class Told:
+class AccessibleText:
     """What the tree tells that may be read, and the areas of which nothing may be."""
 
-    pieces: list[Piece]
+    pieces: list[TextPiece]
     barred: tuple[Box, ...]
     is_enough: bool
 
 
-def sift(content: Content, scene: Scene) -> Told:
+def sift(content: WindowContent, scene: Scene) -> AccessibleText:
     pieces, barred, window = [], list(scene.barred), scene.window.box
     for item in content.items:
-        if isinstance(item, Piece):
+        if isinstance(item, TextPiece):
             pieces.append(item)
         elif item.is_password or _SECRET_FIELD.search(item.label):
             barred.append(item.piece.box)
@@ -44,10 +44,10 @@ def sift(content: Content, scene: Scene) -> Told:
     pieces = outside(pieces, tuple(barred))
     is_painted = any(3 * (box & window).area > window.area for box in content.painted)
     is_enough = scene.url is not None or sum(len(piece.text) for piece in pieces) >= _ENOUGH_CHARACTERS
-    return Told(pieces, tuple(barred), is_enough and not is_painted)
+    return AccessibleText(pieces, tuple(barred), is_enough and not is_painted)
 
 
-def outside(pieces: list[Piece], barred: tuple[Box, ...]) -> list[Piece]:
+def outside(pieces: list[TextPiece], barred: tuple[Box, ...]) -> list[TextPiece]:
     return [piece for piece in pieces if not any(box.grown(-1, -1).meets(piece.box) for box in barred)]
 
 
@@ -63,14 +63,14 @@ class PixelReader:
 
     def __init__(self) -> None:
         self._ocr = cache(Ocr)
-        self._frames: dict[int, Frames] = {}
+        self._frames: dict[int, FrameReader] = {}
 
     def is_unfinished(self, id: int) -> bool:
         return id in self._frames and self._frames[id].is_unfinished
 
-    def read(self, id: int, box: Box, pixels: Pixels, seconds: float = math.inf) -> list[Piece]:
-        frames = self._frames[id] = self._frames.pop(id, Frames(self._ocr))
+    def read(self, id: int, box: Box, pixels: Pixels, seconds: float = math.inf) -> list[TextPiece]:
+        frames = self._frames[id] = self._frames.pop(id, FrameReader(self._ocr))
         if len(self._frames) > WINDOWS_REMEMBERED:
             del self._frames[next(iter(self._frames))]
         lines, scale = joined(frames.read(grey(pixels), seconds)), box.width / pixels.shape[1]
-        return [Piece(line.text, line.box.scaled(scale).moved(box.x, box.y)) for line in lines]
+        return [TextPiece(line.text, line.box.scaled(scale).moved(box.x, box.y)) for line in lines]

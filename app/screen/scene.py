@@ -6,7 +6,7 @@ from datetime import datetime
 from enum import Enum
 
 from autoclawd.app.domain.exclusions import Exclusions, is_browser
-from autoclawd.app.domain.screen import Box, Piece, View
+from autoclawd.app.domain.screen import Box, ScreenView, TextPiece
 from autoclawd.app.screen.lines import text_of
 from autoclawd.app.system.desktop import Outline, Window
 
@@ -36,20 +36,20 @@ class Scene:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sight:
+class SceneText:
     """What was read of a scene, with its secrets redacted."""
 
     app: str
     title: str
     url: str | None
-    lines: tuple[Piece, ...]
+    lines: tuple[TextPiece, ...]
 
-    def view(self, at: datetime) -> View:
-        return View(at=at, app=self.app, title=self.title, url=self.url, text=text_of(self.lines))
+    def view(self, at: datetime) -> ScreenView:
+        return ScreenView(at=at, app=self.app, title=self.title, url=self.url, text=text_of(self.lines))
 
 
 @dataclass(frozen=True)
-class Gate:
+class ScreenGate:
     exclusions: Exclusions
     own_pid: int
 

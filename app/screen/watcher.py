@@ -12,7 +12,7 @@ from typing import Any
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.exclusions import Exclusions
 from autoclawd.app.domain.hearing import HearingStatus
-from autoclawd.app.domain.screen import SCREEN_OFF, ScreenState, ScreenStatus, View
+from autoclawd.app.domain.screen import SCREEN_OFF, ScreenState, ScreenStatus, ScreenView
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import (
     Bus,
@@ -28,9 +28,9 @@ from autoclawd.app.events import (
 )
 from autoclawd.app.loops import turns
 from autoclawd.app.screen.lines import text_of
-from autoclawd.app.screen.reader import Reader
-from autoclawd.app.screen.recent import Recent
-from autoclawd.app.screen.scene import Gate, Refusal, Sight
+from autoclawd.app.screen.reader_process import ScreenReaderProcess
+from autoclawd.app.screen.recent import RecentViews
+from autoclawd.app.screen.scene import Refusal, SceneText, ScreenGate
 from autoclawd.app.storage.settings_file import SettingsFile
 
 TICK_SECONDS, STILL_TICK_SECONDS, STILL_AFTER_SECONDS = 0.4, 0.8, 10
@@ -39,7 +39,7 @@ _READING = ScreenStatus(ScreenState.READING, "Reading the screen")
 _ORDERS = (SettingsChanged, HearingRequested, ScreenRequested)
 
 
-class Watcher:
+class ScreenWatcher:
     """`status` is reported only by the loop, so it never runs ahead of the truth."""
 
     def __init__(
@@ -53,11 +53,11 @@ class Watcher:
         self._settings, self._environment, self._bus = settings, environment, bus
         self._pause, self._is_behind = pause, is_behind
         self._holders: set[str] = set()
-        self._reader: Reader | None = None
+        self._reader: ScreenReaderProcess | None = None
         self._problem: str | None = None
         self.status = SCREEN_OFF
-        self.view: View | None = None
-        self.recent = Recent()
+        self.view: ScreenView | None = None
+        self.recent = RecentViews()
         bus.subscribe(self._forget)
 
     def hold(self, by: str, is_held: bool) -> None:
@@ -110,7 +110,7 @@ class Watcher:
 
     def _follow(self, alarm: threading.Event, stop: threading.Event) -> None:
         try:
-            with closing(Reader(self._environment)) as self._reader:
+            with closing(ScreenReaderProcess(self._environment)) as self._reader:
                 self._complain(self._reader.ask("shortfall"))
                 self._report(_READING)
                 changed = time.monotonic()
@@ -130,12 +130,14 @@ class Watcher:
             self.recent.clear()
             self.recent.note(now(), self.view)
 
-    def _gate(self) -> Gate:
+    def _gate(self) -> ScreenGate:
         chosen = self._settings.current.screen
-        return Gate(Exclusions(chosen.excluded_apps, chosen.excluded_sites, not chosen.private_windows), os.getpid())
+        return ScreenGate(
+            Exclusions(chosen.excluded_apps, chosen.excluded_sites, not chosen.private_windows), os.getpid()
+        )
 
-    def _take(self, seen: Sight | Refusal) -> None:
-        if isinstance(seen, Sight):
+    def _take(self, seen: SceneText | Refusal) -> None:
+        if isinstance(seen, SceneText):
             before = set(self.view.text.splitlines()) if self.view else set()
             new = text_of(line for line in seen.lines if line.text not in before)
             self._report(_READING)
@@ -144,7 +146,7 @@ class Watcher:
             self._report(ScreenStatus(ScreenState.WITHHELD, "Not reading this window", seen.value))
             self._show(None, is_ours=seen is Refusal.OURS)
 
-    def _show(self, view: View | None, *, is_ours: bool = False) -> None:
+    def _show(self, view: ScreenView | None, *, is_ours: bool = False) -> None:
         if view is None or _gist(self.view) != _gist(view):
             self.recent.note(now(), view, is_ours=is_ours)
         if _gist(self.view) != _gist(view):
@@ -162,5 +164,5 @@ class Watcher:
             self._bus.publish(HealthChanged("screen", problem))
 
 
-def _gist(view: View | None) -> object:
+def _gist(view: ScreenView | None) -> object:
     return view and (view.app, view.title, view.url, view.text)

@@ -4,12 +4,12 @@ import math
 import time
 from collections.abc import Callable
 
-from autoclawd.app.domain.screen import Piece
+from autoclawd.app.domain.screen import TextPiece
 from autoclawd.app.domain.secrets import REDACTED, redacted
 from autoclawd.app.domain.text import plain
 from autoclawd.app.screen.lines import joined, text_of, without_secrets
-from autoclawd.app.screen.reading import PixelReader, Told, masked, outside, sift
-from autoclawd.app.screen.scene import Gate, Refusal, Scene, Sight
+from autoclawd.app.screen.reading import AccessibleText, PixelReader, masked, outside, sift
+from autoclawd.app.screen.scene import Refusal, Scene, SceneText, ScreenGate
 from autoclawd.app.system.desktop import Desktop, Pixels, Window
 
 # A window that has just closed still fades out, and a new tab has its address before it has its picture.
@@ -22,7 +22,7 @@ class WindowReader:
         self._desktop, self._is_locked, self._pixels = desktop, is_locked, pixels
         self._settled: Scene | None = None
 
-    def read(self, gate: Gate, window: Window, ocr_seconds: float = math.inf) -> Sight | Refusal:
+    def read(self, gate: ScreenGate, window: Window, ocr_seconds: float = math.inf) -> SceneText | Refusal:
         if isinstance(scene := self._admit(gate, window), Refusal):
             return scene
         told = sift(self._desktop.content(window), scene)
@@ -32,7 +32,7 @@ class WindowReader:
         lines = joined(told.pieces) if pixels is None else self._pixels.read(window.id, window.box, pixels, ocr_seconds)
         return _sight(scene, without_secrets(lines))
 
-    def selection(self, gate: Gate, window: Window) -> Sight | Refusal:
+    def selection(self, gate: ScreenGate, window: Window) -> SceneText | Refusal:
         if isinstance(scene := self._admit(gate, window), Refusal):
             return scene
         told = sift(self._desktop.content(window), scene)
@@ -43,9 +43,9 @@ class WindowReader:
         whole = text_of(joined(told.pieces))
         safe = redacted(whole)
         hidden = {line.text for line in selected if line.text in whole and line.text not in safe}
-        return _sight(scene, [Piece(REDACTED, line.box) if line.text in hidden else line for line in selected])
+        return _sight(scene, [TextPiece(REDACTED, line.box) if line.text in hidden else line for line in selected])
 
-    def picture(self, gate: Gate, window: Window) -> "tuple[Sight, Pixels] | None":
+    def picture(self, gate: ScreenGate, window: Window) -> "tuple[SceneText, Pixels] | None":
         """None if it shows a secret, which can be taken out of text but not with certainty out of pixels."""
         if isinstance(scene := self._admit(gate, window), Refusal):
             return None
@@ -57,13 +57,13 @@ class WindowReader:
         sight = _sight(scene, without_secrets(lines))
         return None if REDACTED in f"{sight.title} {sight.url} {text_of(sight.lines)}" else (sight, pixels)
 
-    def _admit(self, gate: Gate, window: Window) -> Scene | Refusal:
+    def _admit(self, gate: ScreenGate, window: Window) -> Scene | Refusal:
         stack = self._desktop.windows()
         if self._is_locked():
             return Refusal.LOCKED
         return gate.admit(window, stack, self._desktop.outline) if window in stack else Refusal.MOVING
 
-    def _grab(self, scene: Scene, told: Told) -> "Pixels | None":
+    def _grab(self, scene: Scene, told: AccessibleText) -> "Pixels | None":
         if scene != self._settled:
             self._settled = scene
             time.sleep(SETTLE_SECONDS)
@@ -71,6 +71,6 @@ class WindowReader:
         return None if pixels is None else masked(pixels, scene.window.box, (*told.barred, *scene.covered))
 
 
-def _sight(scene: Scene, lines: list[Piece]) -> Sight:
+def _sight(scene: Scene, lines: list[TextPiece]) -> SceneText:
     window, url = scene.window, scene.url and redacted(plain(scene.url[:_LONGEST_URL]))
-    return Sight(app=plain(window.app), title=redacted(plain(scene.title)), url=url, lines=tuple(lines))
+    return SceneText(app=plain(window.app), title=redacted(plain(scene.title)), url=url, lines=tuple(lines))

@@ -14,7 +14,7 @@ from autoclawd.app.storage.home import Instance
 PROBE_SECONDS = 5
 
 
-class Client:
+class ServerClient:
     def __init__(self, instance: Instance, token: str) -> None:
         self._instance = instance
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}

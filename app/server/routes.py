@@ -15,10 +15,10 @@ from aiohttp.typedefs import Handler
 from autoclawd.app.domain.errors import Forbidden, NotFound, UserError, explain
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.events import Bus, Event, StopRequested
+from autoclawd.app.features.assistant.routes import AgentRoutes
+from autoclawd.app.features.webapps.routes import webapp_routes
 from autoclawd.app.registry import Registry, as_json, event_as_json
-from autoclawd.app.server.agent import AgentRoutes
 from autoclawd.app.server.guards import ORIGIN, refusal
-from autoclawd.app.server.webapps import webapp_routes
 
 log = logging.getLogger(__name__)
 

@@ -6,10 +6,12 @@ from typing import Any
 from pydantic import Field
 from pydantic.fields import FieldInfo
 
-from autoclawd.app.settings.chat import ChatSettings
+from autoclawd.app.features.assistant.settings import ChatSettings
+from autoclawd.app.features.learning.settings import LearningSettings
+from autoclawd.app.features.webapps.settings import WebAppSettings
+from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
 from autoclawd.app.settings.desktop import AppearanceSettings, HotkeySettings, ServerSettings
 from autoclawd.app.settings.hearing import HearingSettings, SpeechSettings, VoiceSettings
-from autoclawd.app.settings.learning import LearningSettings
 from autoclawd.app.settings.models import AnalysisSettings, AssistantSettings, SearchSettings
 from autoclawd.app.settings.offers import OfferSettings
 from autoclawd.app.settings.privacy import KeepSettings, PrivacySettings, SurroundingsSettings
@@ -17,8 +19,6 @@ from autoclawd.app.settings.runs import BudgetSettings, RunSettings
 from autoclawd.app.settings.screen import ScreenSettings
 from autoclawd.app.settings.section import Section
 from autoclawd.app.settings.startup import StartupSettings
-from autoclawd.app.settings.webapps import WebAppSettings
-from autoclawd.app.settings.whatsapp import WhatsAppSettings
 
 ENVIRONMENT_PREFIX = "AUTOCLAWD_"
 
@@ -48,7 +48,7 @@ class Settings(Section):
 
 
 @dataclass(frozen=True)
-class Declaration:
+class SettingDeclaration:
     section: str
     name: str
     field: FieldInfo
@@ -66,7 +66,7 @@ class Declaration:
 
 
 DECLARATIONS = {
-    f"{section}.{name}": Declaration(section, name, field)
+    f"{section}.{name}": SettingDeclaration(section, name, field)
     for section, outer in Settings.model_fields.items()
     for name, field in outer.annotation.model_fields.items()  # type: ignore[union-attr]
 }

@@ -75,7 +75,7 @@ class ChatProvider(StrEnum):
     NONE = "none"
 
 
-class Sight(StrEnum):
+class PictureSupport(StrEnum):
     AUTO = "auto"
     YES = "yes"
     NO = "no"
@@ -90,8 +90,10 @@ class AssistantSettings(Section):
     model: str = Field(
         "auto", min_length=1, title="Chat model", description="auto is a small model of that provider's."
     )
-    sight: Sight = Field(
-        Sight.AUTO, title="Sees pictures", description="auto asks Ollama, and knows a cloud's models by their names."
+    sight: PictureSupport = Field(
+        PictureSupport.AUTO,
+        title="Sees pictures",
+        description="auto asks Ollama, and knows a cloud's models by their names.",
     )
     url: str = Field(
         "",

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from autoclawd.app.domain.quiet_hours import QuietHours
-from autoclawd.app.domain.surroundings import NamedNetwork
+from autoclawd.app.features.surroundings.values import NamedNetwork
 from autoclawd.app.settings.section import Section, readable_by
 
 

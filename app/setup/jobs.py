@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 from typing import TypeVar
 
 from autoclawd.app.domain.errors import Stopped, UserError
-from autoclawd.app.domain.setup import Job
+from autoclawd.app.domain.setup import SetupJob
 from autoclawd.app.events import Publish, WorkProgressed
 from autoclawd.app.loops import spawn_thread
 
@@ -14,12 +14,12 @@ T = TypeVar("T")
 Progress = Callable[[float], None]
 
 
-class Jobs:
+class SetupJobs:
     def __init__(self, publish: Publish, stop: threading.Event) -> None:
         self._publish, self._stop = publish, stop
-        self._running: dict[Job, threading.Event] = {}
+        self._running: dict[SetupJob, threading.Event] = {}
 
-    def run(self, job: Job, work: Callable[[Progress, threading.Event], T]) -> T | None:
+    def run(self, job: SetupJob, work: Callable[[Progress, threading.Event], T]) -> T | None:
         """None if it was cancelled. The work has a thread of its own, because a request cannot be interrupted."""
         cancelled, outcome, shown = threading.Event(), Future[T](), -1
 
@@ -48,6 +48,6 @@ class Jobs:
             del self._running[job]
             self._publish(WorkProgressed(job.label, 1))
 
-    def cancel(self, job: Job) -> None:
+    def cancel(self, job: SetupJob) -> None:
         if cancelled := self._running.get(job):
             cancelled.set()

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import httpx
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.providers.anthropic_credentials import Credentials, anthropic_url, custom_headers
 from autoclawd.app.system.keys import AUTH_TOKEN
@@ -26,7 +26,7 @@ def require_accepted(credentials: Credentials, environment: Mapping[str, str], l
     try:
         headers.update({name: value for name, value in proofs.items() if value})
         headers.update(custom_headers(environment))
-        ledger.settle(ledger.reserve(Errand.KEY_TEST, urlsplit(url).hostname or url, 0), 0)
+        ledger.settle(ledger.reserve(SpendingPurpose.KEY_TEST, urlsplit(url).hostname or url, 0), 0)
         status = httpx.get(f"{url}/v1/models?limit=1", headers=headers, timeout=PATIENCE_SECONDS).status_code
     except (httpx.HTTPError, httpx.InvalidURL, ValueError):
         raise UserError(

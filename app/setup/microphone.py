@@ -7,18 +7,18 @@ from autoclawd.app.domain.setup import MicrophoneTest
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import LevelMeasured, Publish
 from autoclawd.app.hearing.segmenter import Segmenter
-from autoclawd.app.hearing.sound import Sound
+from autoclawd.app.hearing.sound import SoundDevices
 from autoclawd.app.hearing.stream import scaled
 from autoclawd.app.hearing.switch import HearingSwitch
 from autoclawd.app.hearing.transcriber import Transcriber
-from autoclawd.app.hearing.voice import VoiceDetector, loudness
+from autoclawd.app.hearing.voice_detector import VoiceDetector, loudness
 from autoclawd.app.providers.whisper import RATE
 from autoclawd.app.providers.whisper_files import model_folder
 from autoclawd.app.settings.hearing import HearingSettings
 
 
 def hear_a_sentence(
-    sound: Sound,
+    sound: SoundDevices,
     switch: HearingSwitch,
     transcriber: Transcriber,
     settings: HearingSettings,

@@ -17,7 +17,7 @@ from autoclawd.app.settings.models import AnalysisProvider
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.system.children import child
 from autoclawd.app.system.clouds import Cloud
-from autoclawd.app.system.keys import Provider
+from autoclawd.app.system.keys import KeyProvider
 from autoclawd.app.system.ollama_builds import find_program
 
 STARTING_SECONDS = 60
@@ -25,7 +25,7 @@ ENDING_SECONDS = 15
 _KEEPER = "autoclawd.app.setup.ollama_keeper"
 # How the names of the variables begin that hold our credentials, which are none of Ollama's business.
 _KEYS = (
-    *(provider.variable for provider in Provider),
+    *(provider.variable for provider in KeyProvider),
     "ANTHROPIC_",
     "CLAUDE_",
     *Cloud.BEDROCK.prefixes,

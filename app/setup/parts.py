@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from autoclawd.app.domain.setup import Job, MicrophoneTest
-from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.setup import MicrophoneTest, SetupJob
+from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.events import Bus
-from autoclawd.app.hearing.sound import Sound
+from autoclawd.app.hearing.sound import SoundDevices
 from autoclawd.app.hearing.switch import HearingSwitch
 from autoclawd.app.hearing.transcriber import Transcriber
 from autoclawd.app.ledger import Ledger
@@ -17,7 +17,7 @@ from autoclawd.app.loops import Loop
 from autoclawd.app.providers import ollama
 from autoclawd.app.providers.anthropic_credentials import Credentials, anthropic_credentials
 from autoclawd.app.providers.whisper_files import ensure_model
-from autoclawd.app.setup.jobs import Jobs, Progress
+from autoclawd.app.setup.jobs import Progress, SetupJobs
 from autoclawd.app.setup.ollama_server import OllamaServer
 from autoclawd.app.setup.startup import Startup
 from autoclawd.app.storage.home import Home
@@ -33,7 +33,7 @@ class Setup:
         settings: SettingsFile,
         ledger: Ledger,
         environment: Mapping[str, str],
-        sound: Sound,
+        sound: SoundDevices,
         switch: HearingSwitch,
         transcriber: Transcriber,
         bus: Bus,
@@ -41,7 +41,7 @@ class Setup:
     ) -> None:
         self._settings, self._ledger, self._environment, self._bus = settings, ledger, environment, bus
         self._hearing = sound, switch, transcriber
-        self.jobs = Jobs(bus.publish, stop)
+        self.jobs = SetupJobs(bus.publish, stop)
         self.ollama = OllamaServer(settings, environment, bus, stop)
         self.startup = Startup(home, settings, environment, bus)
 
@@ -49,7 +49,7 @@ class Setup:
         return {"start at login": self.startup.loop, "Ollama": self.ollama.loop}
 
     def get_speech_model(self) -> Path | None:
-        return self.jobs.run(Job.SPEECH, partial(ensure_model, self._settings.current.hearing.model))
+        return self.jobs.run(SetupJob.SPEECH, partial(ensure_model, self._settings.current.hearing.model))
 
     def test_microphone(self, seconds: float) -> MicrophoneTest | None:
         from autoclawd.app.setup.microphone import hear_a_sentence
@@ -59,7 +59,7 @@ class Setup:
                 *self._hearing, self._settings.current.hearing, seconds, self._bus.publish, cancelled
             )
 
-        return self.jobs.run(Job.MICROPHONE, hear)
+        return self.jobs.run(SetupJob.MICROPHONE, hear)
 
     def test_key(self, credentials: Credentials) -> None:
         from autoclawd.app.setup.key import require_accepted
@@ -79,12 +79,12 @@ class Setup:
 
         releases = self._settings.current.startup.ollama_releases
         self._note_download(urlsplit(releases).hostname or releases)
-        self.jobs.run(Job.INSTALL, partial(install, releases, self.ollama.folder))
+        self.jobs.run(SetupJob.INSTALL, partial(install, releases, self.ollama.folder))
 
     def pull_model(self) -> None:
         analysis = self._settings.current.analysis
         self._note_download(ollama.registry_of(analysis.model))
-        self.jobs.run(Job.PULL, partial(ollama.pull, analysis))
+        self.jobs.run(SetupJob.PULL, partial(ollama.pull, analysis))
 
     def _note_download(self, host: str) -> None:
-        self._ledger.settle(self._ledger.reserve(Errand.DOWNLOAD, host, 0), 0)
+        self._ledger.settle(self._ledger.reserve(SpendingPurpose.DOWNLOAD, host, 0), 0)

@@ -15,7 +15,7 @@ _BELIEVED, _LEAPT_TO = "clock.believed", "clock.leapt_to"
 
 
 @dataclass(frozen=True)
-class Clock:
+class TrustedClock:
     database: Database
     publish: Publish
 

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, text, update
 from sqlmodel import Session, col, func, select
 
 from autoclawd.app.domain.errors import NotFound
-from autoclawd.app.domain.memory import CONVERSATION_GAP, Conversation, Reading
+from autoclawd.app.domain.memory import CONVERSATION_GAP, Conversation, ReadBy
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.events import MemoryChanged
@@ -38,11 +38,11 @@ def join_conversations(session: Session, rows: Iterable[ObservationRow]) -> None
                 source_name=row.source_name,
                 started_at=row.at,
                 ended_at=ended_at,
-                read_by=Reading.NOTHING,
+                read_by=ReadBy.NOTHING,
             )
             session.add(talk)
         talk.started_at, talk.ended_at = min(talk.started_at, row.at), max(talk.ended_at, ended_at)
-        talk.lines, talk.read_by, row.conversation_id = talk.lines + 1, Reading.NOTHING, talk.id
+        talk.lines, talk.read_by, row.conversation_id = talk.lines + 1, ReadBy.NOTHING, talk.id
     session.flush()
 
 
@@ -57,7 +57,7 @@ def _conversation(row: ConversationRow) -> Conversation:
         summary=row.summary,
         lines=row.lines,
         project_id=row.project_id,
-        read_by=Reading(row.read_by),
+        read_by=ReadBy(row.read_by),
     )
 
 
@@ -92,7 +92,7 @@ class ConversationStore:
 
         With `analysed_by`, only recent ones in which that model has read a passage.
         """
-        conditions = [col(ConversationRow.read_by) == Reading.RULES, col(ConversationRow.lines) >= fewest_lines]
+        conditions = [col(ConversationRow.read_by) == ReadBy.RULES, col(ConversationRow.lines) >= fewest_lines]
         if analysed_by:
             # Among the newest lines only, since this is asked often and nothing indexes the column.
             newest = select(func.max(ObservationRow.id)).scalar_subquery()

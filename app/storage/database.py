@@ -16,15 +16,15 @@ from autoclawd.app.domain.errors import Damaged, UserError
 from autoclawd.app.events import Event, HealthChanged, Publish
 
 
-class Unusable(UserError):
+class DatabaseUnusable(UserError):
     """A fault of the disk or the file, and not of what was asked."""
 
 
-class NoRoom(Unusable):
+class DatabaseFull(DatabaseUnusable):
     """The disk is full."""
 
 
-class _Corrupt(Unusable, Damaged):
+class _Corrupt(DatabaseUnusable, Damaged):
     pass
 
 
@@ -59,14 +59,14 @@ def explaining_faults(path: Path) -> Iterator[None]:
                 cure = "It was left as it is. Start AutoClawd again, or run `autoclawd repair`, to set it aside."
                 raise _Corrupt(f"The database {path} is damaged: {cause}. {cure}") from None
             case sqlite3.SQLITE_FULL:
-                raise NoRoom(f"The disk is full, so nothing can be stored in {path}. Free some space.") from None
+                raise DatabaseFull(f"The disk is full, so nothing can be stored in {path}. Free some space.") from None
             case sqlite3.SQLITE_IOERR | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN:
                 cure = "Check the free space and the folder's permissions."
             case sqlite3.SQLITE_BUSY:
                 cure = "Close the other program that has it open."
             case _:
                 raise
-        raise Unusable(f"The database {path} cannot be used: {cause}. {cure}") from None
+        raise DatabaseUnusable(f"The database {path} cannot be used: {cause}. {cure}") from None
 
 
 def connection_of(session: Session) -> sqlite3.Connection:
@@ -91,7 +91,7 @@ class Database:
         self._lock = threading.RLock()
         self._open = _Transaction()
         self._news: list[Event] = []
-        self._fault: Unusable | None = None
+        self._fault: DatabaseUnusable | None = None
 
     @contextmanager
     def write(self) -> Iterator[Session]:
@@ -168,7 +168,7 @@ class Database:
         try:
             with explaining_faults(self._path):
                 yield
-        except Unusable as fault:
+        except DatabaseUnusable as fault:
             if isinstance(fault, Damaged):
                 with suppress(OSError):
                     suspicion_of(self._path).touch()

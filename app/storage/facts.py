@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, delete
 from sqlmodel import col, select
 
 from autoclawd.app.domain.errors import NotFound
-from autoclawd.app.domain.memory import Encounter, Fact, FactKind, Finding
+from autoclawd.app.domain.memory import Encounter, Fact, FactFinding, FactKind
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.domain.tasks import Quote
@@ -80,7 +80,7 @@ class FactStore:
         with self._database.read() as session:
             return {id: text for id, text in session.exec(select(FactRow.id, FactRow.written)) if text}
 
-    def add(self, finding: Finding, *, is_edited: bool = False) -> Fact:
+    def add(self, finding: FactFinding, *, is_edited: bool = False) -> Fact:
         row = FactRow(
             id=new_id(),
             kind=finding.kind,

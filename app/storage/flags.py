@@ -1,5 +1,5 @@
 from autoclawd.app.storage.database import Database
-from autoclawd.app.storage.tables.books import FlagRow
+from autoclawd.app.storage.tables.ledger import FlagRow
 
 
 class FlagStore:

@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import col, select
 
 from autoclawd.app.domain.errors import NotFound
-from autoclawd.app.domain.grants import Access, Grant, Request
+from autoclawd.app.domain.grants import Access, AccessRequest, Grant
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import ProjectsChanged
@@ -26,21 +26,21 @@ class GrantStore:
                 for row, name in session.exec(query)
             ]
 
-    def granted(self, task: Task) -> frozenset[Request]:
+    def granted(self, task: Task) -> frozenset[AccessRequest]:
         """A skill or a capability has its own grants, and none of its project's."""
         if task.recipe:
             return self._approvals.granted(task.recipe)
         grants = self.grants(col(GrantRow.project_id) == task.project_id)
-        return frozenset(Request(grant.access, grant.target) for grant in grants)
+        return frozenset(AccessRequest(grant.access, grant.target) for grant in grants)
 
-    def keep(self, task: Task, request: Request) -> None:
+    def keep(self, task: Task, request: AccessRequest) -> None:
         """For every later task like this one."""
         if task.recipe:
             self._approvals.keep(task.recipe, request)
         else:
             self.grant(task.project_id, request)
 
-    def grant(self, project_id: str | None, request: Request) -> Grant:
+    def grant(self, project_id: str | None, request: AccessRequest) -> Grant:
         same = (
             col(GrantRow.project_id) == project_id,
             col(GrantRow.access) == request.access,

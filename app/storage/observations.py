@@ -13,16 +13,16 @@ from autoclawd.app.domain.memory import CONVERSATION_GAP
 from autoclawd.app.domain.observations import (
     FOR_TASKS,
     TALK,
-    Kind,
     Observation,
+    ObservationKind,
+    PipelineStage,
     Provenance,
-    Purpose,
     Source,
-    Stage,
+    UtterancePurpose,
     Words,
 )
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.domain.screen import SAID_OVER, View
+from autoclawd.app.domain.screen import SAID_OVER, ScreenView
 from autoclawd.app.domain.secrets import REDACTED
 from autoclawd.app.domain.spoken_secrets import CONTEXT_LINES, SECRET_WAITS, lines_without_secrets
 from autoclawd.app.domain.stamps import new_id
@@ -41,12 +41,12 @@ _OUT_OF_TASKS = (
 def _observation(row: ObservationRow) -> Observation:
     return Observation(
         id=str(row.id),
-        kind=Kind(row.kind),
+        kind=ObservationKind(row.kind),
         origin=Origin(row.origin),
         source=Source(row.source),
         source_name=row.source_name,
         session=row.session,
-        purpose=Purpose(row.purpose),
+        purpose=UtterancePurpose(row.purpose),
         at=row.at.astimezone(),
         start=row.start,
         end=row.end,
@@ -54,7 +54,7 @@ def _observation(row: ObservationRow) -> Observation:
         language=row.language,
         raw=row.raw,
         text=row.text,
-        stage=Stage(row.stage),
+        stage=PipelineStage(row.stage),
         analysed_by=row.analysed_by,
         has_audio=row.has_audio,
         conversation_id=row.conversation_id,
@@ -95,9 +95,9 @@ class ObservationStore:
             ObservationRow(
                 **asdict(words),
                 **asdict(replace(provenance, at=provenance.at + timedelta(seconds=words.start or 0))),
-                kind=Kind.UTTERANCE,
+                kind=ObservationKind.UTTERANCE,
                 text=words.raw,
-                stage=Stage.STORED,
+                stage=PipelineStage.STORED,
             )
             for words in said
         ]
@@ -108,15 +108,24 @@ class ObservationStore:
             session.flush()
             return [_observation(row) for row in rows]
 
-    def note(self, kind: Kind, words: str, at: datetime, source_name: str | None = None) -> Observation:
+    def note(self, kind: ObservationKind, words: str, at: datetime, source_name: str | None = None) -> Observation:
         """Something from the surroundings. It is remembered, and never looked at for tasks."""
         return self._note(kind, Source.SURROUNDINGS, source_name, new_id(), at, words, words)
 
-    def note_screen(self, kind: Kind, words: str, view: View, session: str, raw: str | None = None) -> Observation:
+    def note_screen(
+        self, kind: ObservationKind, words: str, view: ScreenView, session: str, raw: str | None = None
+    ) -> Observation:
         return self._note(kind, Source.SCREEN, view.label, session, view.at, raw or words, words)
 
     def _note(
-        self, kind: Kind, source: Source, name: str | None, session_id: str, at: datetime, raw: str, words: str
+        self,
+        kind: ObservationKind,
+        source: Source,
+        name: str | None,
+        session_id: str,
+        at: datetime,
+        raw: str,
+        words: str,
     ) -> Observation:
         row = ObservationRow(
             kind=kind,
@@ -124,11 +133,11 @@ class ObservationStore:
             source=source,
             source_name=name,
             session=session_id,
-            purpose=Purpose.TRANSCRIBE,
+            purpose=UtterancePurpose.TRANSCRIBE,
             at=at,
             raw=raw,
             text=words,
-            stage=Stage.ANALYSED,
+            stage=PipelineStage.ANALYSED,
         )
         with self._database.write() as session:
             session.add(row)
@@ -137,7 +146,7 @@ class ObservationStore:
             return _observation(row)
 
     def mark_cleaned(self, texts: Mapping[str, str]) -> None:
-        self._update([{"id": int(id), "text": text, "stage": Stage.CLEANED} for id, text in texts.items()])
+        self._update([{"id": int(id), "text": text, "stage": PipelineStage.CLEANED} for id, text in texts.items()])
 
     def rewrite(self, texts: Mapping[str, str]) -> None:
         self._update([{"id": int(id), "text": text} for id, text in texts.items()])
@@ -146,7 +155,9 @@ class ObservationStore:
         self._update([{"id": int(id), **columns}])
 
     def mark_analysed(self, analysts: Mapping[str, str | None]) -> None:
-        self._update([{"id": int(id), "analysed_by": by, "stage": Stage.ANALYSED} for id, by in analysts.items()])
+        self._update(
+            [{"id": int(id), "analysed_by": by, "stage": PipelineStage.ANALYSED} for id, by in analysts.items()]
+        )
 
     def mark_audio(self, ids: Iterable[str], has_audio: bool) -> None:
         self._update([{"id": int(id), "has_audio": has_audio} for id in ids])
@@ -230,7 +241,7 @@ class ObservationStore:
         query = select(ObservationRow).where(col(ObservationRow.session).in_([SAID_OVER + id for id in utterances]))
         return next(iter(self._all(query.order_by(col(ObservationRow.id)))), None)
 
-    def latest(self, kind: Kind) -> Observation | None:
+    def latest(self, kind: ObservationKind) -> Observation | None:
         """The newest episode of a kind."""
         query = select(ObservationRow).where(text("kind != 'utterance'"), ObservationRow.kind == kind)
         return next(iter(self._all(query.order_by(col(ObservationRow.at).desc()).limit(1))), None)

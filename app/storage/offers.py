@@ -1,4 +1,4 @@
-from autoclawd.app.domain.capabilities import Reception
+from autoclawd.app.domain.capabilities import OfferHistory
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.tables.capabilities import OfferRow
 
@@ -7,11 +7,11 @@ class OfferStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def get(self, slug: str) -> Reception:
+    def get(self, slug: str) -> OfferHistory:
         with self._database.read() as session:
             row = session.get(OfferRow, slug) or OfferRow(slug=slug)
-            return Reception(is_wanted=row.is_wanted, ignored=row.ignored, quiet_until=row.quiet_until)
+            return OfferHistory(is_wanted=row.is_wanted, ignored=row.ignored, quiet_until=row.quiet_until)
 
-    def set(self, slug: str, reception: Reception) -> None:
+    def set(self, slug: str, reception: OfferHistory) -> None:
         with self._database.write() as session:
             session.merge(OfferRow(slug=slug, **vars(reception)))

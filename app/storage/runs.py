@@ -8,12 +8,12 @@ from sqlalchemy import ColumnElement
 from sqlmodel import and_, col, func, select
 
 from autoclawd.app.domain.checks import Check, CheckStatus
-from autoclawd.app.domain.commits import Commit, Start
+from autoclawd.app.domain.commits import Commit, CommitBase
 from autoclawd.app.domain.diffs import Change, ChangeKind
-from autoclawd.app.domain.grants import Access, Answer, Request
-from autoclawd.app.domain.lifecycle import Status
-from autoclawd.app.domain.runs import Activity, ActivityKind, Cap, Option, Question, Run
-from autoclawd.app.domain.spending import Unattended
+from autoclawd.app.domain.grants import Access, AccessRequest, GrantAnswer
+from autoclawd.app.domain.lifecycle import TaskStatus
+from autoclawd.app.domain.runs import ActivityKind, QuestionOption, Run, RunActivity, RunQuestion, StopCause
+from autoclawd.app.domain.spending import UnattendedCounts
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import RunProgressed
@@ -23,53 +23,53 @@ from autoclawd.app.storage.tables.tasks import ActivityRow, RunRow, TaskRow
 
 
 @dataclass(frozen=True, kw_only=True)
-class Brief:
+class RunBrief:
     """What a run is told next: its prompt, or in an existing session, the owner's answer or reply."""
 
     prompt: str
     session: str | None
-    answer: Answer | None
+    answer: GrantAnswer | None
     reply: str | None
     choices: dict[str, str]
-    allowed: frozenset[Request]
+    allowed: frozenset[AccessRequest]
     reported_usd: float
 
 
 @dataclass(frozen=True, kw_only=True)
-class Stretch:
+class RunSegment:
     """How one stretch of a run ended. `cost_usd` and `seconds` are its own, and are added to the run's."""
 
     session: str | None
-    request: Request | None
-    questions: tuple[Question, ...]
-    cap: Cap | None
+    request: AccessRequest | None
+    questions: tuple[RunQuestion, ...]
+    cap: StopCause | None
     summary: str
     cost_usd: float
     reported_usd: float
     seconds: float
 
 
-def _request(stored: dict[str, Any]) -> Request:
-    return replace(Request(**stored), access=Access(stored["access"]))
+def _request(stored: dict[str, Any]) -> AccessRequest:
+    return replace(AccessRequest(**stored), access=Access(stored["access"]))
 
 
-def _question(stored: dict[str, Any]) -> Question:
-    return replace(Question(**stored), options=tuple(Option(**each) for each in stored["options"]))
+def _question(stored: dict[str, Any]) -> RunQuestion:
+    return replace(RunQuestion(**stored), options=tuple(QuestionOption(**each) for each in stored["options"]))
 
 
 def run_of(row: RunRow) -> Run:
     return Run(
         id=row.id,
-        status=Status(row.status),
+        status=TaskStatus(row.status),
         cost_usd=row.cost_usd,
         seconds=row.seconds,
         summary=row.summary,
         request=_request(row.request) if row.request else None,
         questions=tuple(map(_question, row.questions)),
-        cap=Cap(row.cap) if row.cap else None,
+        cap=StopCause(row.cap) if row.cap else None,
         counted_usd=row.counted_usd,
         held_back=tuple(row.held_back),
-        start=Start(**row.started_from) if row.started_from else None,
+        start=CommitBase(**row.started_from) if row.started_from else None,
         commit=Commit(**row.committed) if row.committed else None,
         started_at=row.started_at.astimezone(),
     )
@@ -92,7 +92,7 @@ def came_to_nothing() -> ColumnElement[bool]:
     empty = select(RunRow.id).where(
         RunRow.task_id == TaskRow.id,
         RunRow.number == last,
-        RunRow.status == Status.DONE,
+        RunRow.status == TaskStatus.DONE,
         func.json_array_length(RunRow.changes) == 0,
     )
     ends_in_words = col(TaskRow.is_standalone) | col(TaskRow.is_question)
@@ -112,17 +112,17 @@ class RunStore:
                     id=new_id(),
                     task_id=task.id,
                     number=number,
-                    status=Status.RUNNING,
+                    status=TaskStatus.RUNNING,
                     prompt=prompt,
                     started_at=now(),
                 )
             )
 
-    def brief(self, id: str) -> Brief:
+    def brief(self, id: str) -> RunBrief:
         with self._database.read() as session:
             row = session.get_one(RunRow, id)
-            answer = Answer(row.answer) if row.answer else None
-            return Brief(
+            answer = GrantAnswer(row.answer) if row.answer else None
+            return RunBrief(
                 prompt=row.prompt,
                 session=row.session,
                 answer=answer,
@@ -132,7 +132,7 @@ class RunStore:
                 reported_usd=row.reported_usd,
             )
 
-    def set_status(self, id: str, status: Status) -> None:
+    def set_status(self, id: str, status: TaskStatus) -> None:
         self._update(id, status=status)
 
     def set_prompt(self, id: str, prompt: str) -> None:
@@ -159,7 +159,7 @@ class RunStore:
             row = session.get_one(RunRow, id)
             row.changes = [change | {"is_left_out": change["path"] in paths} for change in row.changes]
 
-    def set_start(self, id: str, start: Start | None) -> None:
+    def set_start(self, id: str, start: CommitBase | None) -> None:
         self._update(id, started_from=asdict(start) if start else None)
 
     def set_commit(self, id: str, commit: Commit) -> None:
@@ -169,11 +169,16 @@ class RunStore:
         self._update(id, held_back=list(paths))
 
     def queue_again(
-        self, id: str, *, answer: Answer | None = None, reply: str | None = None, choices: dict[str, str] | None = None
+        self,
+        id: str,
+        *,
+        answer: GrantAnswer | None = None,
+        reply: str | None = None,
+        choices: dict[str, str] | None = None,
     ) -> None:
-        self._update(id, status=Status.QUEUED, answer=answer, reply=reply, choices=choices or {})
+        self._update(id, status=TaskStatus.QUEUED, answer=answer, reply=reply, choices=choices or {})
 
-    def allow(self, id: str, request: Request) -> None:
+    def allow(self, id: str, request: AccessRequest) -> None:
         """For the rest of this run."""
         with self._database.write() as session:
             row = session.get_one(RunRow, id)
@@ -182,7 +187,7 @@ class RunStore:
     def renew_cap(self, id: str) -> None:
         self._update(id, counted_usd=0)
 
-    def record(self, id: str, stretch: Stretch) -> None:
+    def record(self, id: str, stretch: RunSegment) -> None:
         """Store where a run stands now that Claude Code has stopped."""
         with self._database.write() as session:
             row = session.get_one(RunRow, id)
@@ -194,17 +199,19 @@ class RunStore:
             row.sqlmodel_update(as_json(stretch) | sums | {"answer": None, "reply": None, "choices": {}})
 
     def note(self, id: str, text: str) -> None:
-        self.log(id, Activity(ActivityKind.NOTE, text, now()))
+        self.log(id, RunActivity(ActivityKind.NOTE, text, now()))
 
-    def log(self, id: str, activity: Activity) -> None:
+    def log(self, id: str, activity: RunActivity) -> None:
         with self._database.write() as session:
             session.add(ActivityRow(run_id=id, kind=activity.kind, text=activity.text, at=activity.at))
             self._database.announce(RunProgressed(session.get_one(RunRow, id).task_id, activity))
 
-    def activity(self, id: str) -> tuple[Activity, ...]:
+    def activity(self, id: str) -> tuple[RunActivity, ...]:
         query = select(ActivityRow).where(ActivityRow.run_id == id).order_by(col(ActivityRow.id))
         with self._database.read() as session:
-            return tuple(Activity(ActivityKind(row.kind), row.text, row.at.astimezone()) for row in session.exec(query))
+            return tuple(
+                RunActivity(ActivityKind(row.kind), row.text, row.at.astimezone()) for row in session.exec(query)
+            )
 
     def note_attention(self, task_id: str, *, was_needed: bool) -> None:
         """Only the first call for a task counts, so that reviewing a result is never held against it."""
@@ -215,15 +222,17 @@ class RunStore:
                 cut_short = select(RunRow.id).where(RunRow.task_id == task_id, col(RunRow.cap).is_not(None))
                 row.was_unattended = not (was_needed or session.exec(cut_short).first())
 
-    def unattended(self) -> Unattended:
-        ended = select(RunRow.task_id).where(col(RunRow.status).in_((Status.REVIEW, Status.APPLIED, Status.DONE)))
+    def unattended(self) -> UnattendedCounts:
+        ended = select(RunRow.task_id).where(
+            col(RunRow.status).in_((TaskStatus.REVIEW, TaskStatus.APPLIED, TaskStatus.DONE))
+        )
         ended = ended.where(col(RunRow.cap).is_(None))
         alone = col(TaskRow.was_unattended).is_(True)
         query = select(func.count(), func.count().filter(alone)).where(alone | col(TaskRow.id).in_(ended))
         query = query.where(~came_to_nothing())
         with self._database.read() as session:
             finished, without_click = session.exec(query).one()
-        return Unattended(finished=finished, without_click=without_click)
+        return UnattendedCounts(finished=finished, without_click=without_click)
 
     def _update(self, id: str, **columns: object) -> None:
         with self._database.write() as session:

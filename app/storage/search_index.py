@@ -37,7 +37,7 @@ def scrub(connection: sqlite3.Connection) -> None:
     connection.execute("INSERT INTO search_words(search_words) VALUES ('rebuild')")
 
 
-class Passage(NamedTuple):
+class IndexedPassage(NamedTuple):
     """A row as it was read. A stale one is a fact that was superseded, or a task that was dropped or never certain."""
 
     id: int | str
@@ -64,7 +64,7 @@ class Passage(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Embedded:
+class EmbeddedPassage:
     entry: int
     text: str
     signs: bytes
@@ -152,7 +152,7 @@ class IndexReader:
         rows = self._execute("SELECT text, aliases FROM facts WHERE kind = 'person' AND text != ''")
         return [[name, *json.loads(aliases)] for name, aliases in rows]
 
-    def passages(self, entries: Iterable[int]) -> dict[int, Passage]:
+    def passages(self, entries: Iterable[int]) -> dict[int, IndexedPassage]:
         query = (
             "SELECT id, id, kind, text, at, origin, 0, start, speaker, conversation_id FROM observations "
             f"WHERE id IN {_GIVEN} AND text != '' UNION ALL "
@@ -160,7 +160,7 @@ class IndexReader:
             f"FROM {_NOTES.format('n.id IN (SELECT -value FROM json_each(:entries))')}"
         )
         rows = self._execute(query, {"entries": json.dumps(list(entries))})
-        return {row[0]: Passage._make(row[1:]) for row in rows}
+        return {row[0]: IndexedPassage._make(row[1:]) for row in rows}
 
     def _listed(self, observations: str, notes: str, values: Mapping[str, object]) -> str:
         query = (
@@ -191,7 +191,7 @@ class IndexStore:
                 connection.execute("DELETE FROM search_vectors")
                 connection.execute("INSERT OR REPLACE INTO flags VALUES (?, ?)", (_MODEL, model))
 
-    def put(self, model: str, waiting: Collection[int], made: Iterable[Embedded]) -> None:
+    def put(self, model: str, waiting: Collection[int], made: Iterable[EmbeddedPassage]) -> None:
         """An entry whose words have changed meanwhile goes on waiting, and one that was deleted gets no vector."""
         with self._database.write() as session:
             connection = connection_of(session)

@@ -15,7 +15,7 @@ from tomlkit.exceptions import TOMLKitError
 from autoclawd.app.domain.errors import Damaged, UserError
 from autoclawd.app.domain.text import is_unicode
 from autoclawd.app.events import Publish, SettingsChanged
-from autoclawd.app.settings import DECLARATIONS, ENVIRONMENT_PREFIX, Declaration, Settings
+from autoclawd.app.settings import DECLARATIONS, ENVIRONMENT_PREFIX, SettingDeclaration, Settings
 from autoclawd.app.storage.home import write_atomically
 
 # For each key, its value and a phrase that says where the value was given.
@@ -30,7 +30,7 @@ class _BadValueInFile(BadValue, Damaged):
     pass
 
 
-def _declared(key: str, where: str = "") -> Declaration:
+def _declared(key: str, where: str = "") -> SettingDeclaration:
     if key not in DECLARATIONS:
         close = difflib.get_close_matches(key, DECLARATIONS, n=1)
         cure = f"Did you mean {close[0]}?" if close else "`autoclawd settings list` names them all."

@@ -6,13 +6,13 @@ from datetime import date, datetime
 
 from sqlmodel import col, func, select
 
-from autoclawd.app.domain.spending import DayCost, Departure, Errand, Share, Spending, SpendingReport
+from autoclawd.app.domain.spending import CostShare, DayCost, OutboundRequest, Spending, SpendingPurpose, SpendingReport
 from autoclawd.app.storage.database import Database
-from autoclawd.app.storage.tables.books import LedgerRow
+from autoclawd.app.storage.tables.ledger import LedgerRow
 from autoclawd.app.storage.tables.tasks import ProjectRow, TaskRow
 
 
-def departures(database: Database, since: datetime) -> list[tuple[Departure, str | None]]:
+def departures(database: Database, since: datetime) -> list[tuple[OutboundRequest, str | None]]:
     """Newest first, each with its project's id. Summed by SQLite, since remote speech adds a row an utterance."""
     row, last = LedgerRow, func.max(col(LedgerRow.at))
     names = (row.purpose, row.destination, row.task_id, TaskRow.title, row.project_id, ProjectRow.name)
@@ -28,10 +28,10 @@ def departures(database: Database, since: datetime) -> list[tuple[Departure, str
     with database.read() as session:
         return [
             (
-                Departure(
+                OutboundRequest(
                     at=at.astimezone(),
-                    purpose=Errand(purpose),
-                    what=Errand(purpose).what,
+                    purpose=SpendingPurpose(purpose),
+                    what=SpendingPurpose(purpose).what,
                     destination=destination,
                     count=count,
                     cost_usd=round(cost, 6),
@@ -54,13 +54,13 @@ def report(database: Database, since: datetime, today: Spending) -> SpendingRepo
         today=today,
         total_usd=round(sum(days.values()), 6),
         days=tuple(DayCost(day, round(cost, 6)) for day, cost in days.items()),
-        projects=_summed(Share(id, each.project or "No project", each.cost_usd) for each, id in paid),
-        tasks=_summed(Share(each.task_id, each.task or "No task", each.cost_usd) for each, _ in paid),
+        projects=_summed(CostShare(id, each.project or "No project", each.cost_usd) for each, id in paid),
+        tasks=_summed(CostShare(each.task_id, each.task or "No task", each.cost_usd) for each, _ in paid),
     )
 
 
-def _summed(shares: Iterable[Share]) -> tuple[Share, ...]:
+def _summed(shares: Iterable[CostShare]) -> tuple[CostShare, ...]:
     totals: defaultdict[tuple[str | None, str], float] = defaultdict(float)
     for share in shares:
         totals[share.id, share.name] += share.cost_usd
-    return tuple(Share(*key, round(cost, 6)) for key, cost in sorted(totals.items(), key=lambda item: -item[1]))
+    return tuple(CostShare(*key, round(cost, 6)) for key, cost in sorted(totals.items(), key=lambda item: -item[1]))

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 
 from autoclawd.app.domain.projects import Autonomy
-from autoclawd.app.domain.whatsapp import Role
-from autoclawd.app.storage.traces.sql import Sql
+from autoclawd.app.features.whatsapp.values import Role
+from autoclawd.app.storage.traces.sql import IdSetSql
 
 _USED = "projects grants approvals tasks ledger webapps whatsapp_chats whatsapp_people sqlite_sequence".split()
 _PAUSE = "hearing.paused_until"
@@ -13,11 +13,11 @@ _PAUSE = "hearing.paused_until"
 _PRESENT_FLAGS = "name GLOB 'hearing.*' OR name GLOB 'clock.*' OR name GLOB 'recurring.*'"
 
 
-def has_history(sql: Sql) -> bool:
+def has_history(sql: IdSetSql) -> bool:
     return any(sql.ids(f"SELECT 1 FROM {table} LIMIT 1") for table in _USED)
 
 
-def keep_the_stricter(ours: Sql, theirs: Sql, *, is_new: bool) -> list[str]:
+def keep_the_stricter(ours: IdSetSql, theirs: IdSetSql, *, is_new: bool) -> list[str]:
     """Changes `theirs`, and says what was kept. A new home has revoked nothing, and so takes the backup's grants."""
     kept = [*_flags(ours, theirs), *_spending(ours, theirs)]
     _never_repeat_ids(ours, theirs)
@@ -28,14 +28,14 @@ def keep_the_stricter(ours: Sql, theirs: Sql, *, is_new: bool) -> list[str]:
     return kept
 
 
-def _never_repeat_ids(ours: Sql, theirs: Sql) -> None:
+def _never_repeat_ids(ours: IdSetSql, theirs: IdSetSql) -> None:
     for table, highest in ours.rows("SELECT name, seq FROM sqlite_sequence"):
         highest = max([highest, *theirs.ids("SELECT seq FROM sqlite_sequence WHERE name = ?", table)])
         theirs.rows("DELETE FROM sqlite_sequence WHERE name = ?", table)
         theirs.rows("INSERT INTO sqlite_sequence VALUES (?, ?)", table, highest)
 
 
-def _flags(ours: Sql, theirs: Sql) -> Iterator[str]:
+def _flags(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
     present = dict(ours.rows(f"SELECT name, value FROM flags WHERE {_PRESENT_FLAGS}"))
     if _PAUSE in present and present[_PAUSE] not in theirs.ids("SELECT value FROM flags WHERE name = ?", _PAUSE):
         yield "The pause of hearing stays as it is."
@@ -44,7 +44,7 @@ def _flags(ours: Sql, theirs: Sql) -> Iterator[str]:
         theirs.rows("INSERT INTO flags (name, value) VALUES (?, ?)", *row)
 
 
-def _spending(ours: Sql, theirs: Sql) -> Iterator[str]:
+def _spending(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
     """What was spent and sent has happened, whichever database knows of it. Present rows keep their ids."""
     columns = "at, purpose, destination, task_id, project_id, reserved_usd, cost_usd"
     earlier = {row[:3]: row for row in theirs.rows(f"SELECT {columns} FROM ledger ORDER BY id")}
@@ -64,7 +64,7 @@ def _spending(ours: Sql, theirs: Sql) -> Iterator[str]:
         yield f"The ledger keeps ${sum(later):.2f} of spending, and what was sent, which the backup does not know of."
 
 
-def _same_projects(ours: Sql, theirs: Sql) -> dict[str, str]:
+def _same_projects(ours: IdSetSql, theirs: IdSetSql) -> dict[str, str]:
     """The present id of each of the backup's projects. One may have been moved, or removed and added again."""
     same = {}
     for id, path in list(theirs.rows("SELECT id, path FROM projects")):
@@ -73,7 +73,7 @@ def _same_projects(ours: Sql, theirs: Sql) -> dict[str, str]:
     return same
 
 
-def _autonomy(ours: Sql, theirs: Sql) -> Iterator[str]:
+def _autonomy(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
     levels, same = dict(ours.rows("SELECT id, autonomy FROM projects")), _same_projects(ours, theirs)
     for id, name, autonomy in list(theirs.rows("SELECT id, name, autonomy FROM projects")):
         allowed = levels.get(same.get(id), Autonomy.DRAFT)
@@ -82,7 +82,7 @@ def _autonomy(ours: Sql, theirs: Sql) -> Iterator[str]:
             yield f"The autonomy of {name} stays {allowed}. The backup has {autonomy}."
 
 
-def _grants(ours: Sql, theirs: Sql) -> Iterator[str]:
+def _grants(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
     held, same = set(ours.rows("SELECT project_id, access, target FROM grants")), _same_projects(ours, theirs)
     query = "SELECT g.id, project_id, name, access, target FROM grants g LEFT JOIN projects p ON p.id = project_id"
     for id, project, name, access, target in list(theirs.rows(query)):
@@ -91,7 +91,7 @@ def _grants(ours: Sql, theirs: Sql) -> Iterator[str]:
             yield f"The grant of {access} {target} to {name or 'tasks with no project'} stays revoked."
 
 
-def _approvals(ours: Sql, theirs: Sql) -> Iterator[str]:
+def _approvals(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
     query = "SELECT kind, slug, digest, asked, kept FROM approvals"
     held = {
         (kind, slug, digest): [*json.loads(asked), *json.loads(kept)]
@@ -104,7 +104,7 @@ def _approvals(ours: Sql, theirs: Sql) -> Iterator[str]:
             yield f"The {kind} {slug} needs your approval again."
 
 
-def _routines(ours: Sql, theirs: Sql) -> Iterator[str]:
+def _routines(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
     granted = set(ours.rows("SELECT id, steps FROM routines WHERE is_granted"))
     for id, steps, name in list(theirs.rows("SELECT id, steps, name FROM routines WHERE is_granted")):
         if (id, steps) not in granted:
@@ -112,7 +112,7 @@ def _routines(ours: Sql, theirs: Sql) -> Iterator[str]:
             yield f"The grant of the routine {name} stays revoked."
 
 
-def _webapps(ours: Sql, theirs: Sql) -> Iterator[str]:
+def _webapps(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
     granted = set(ours.rows("SELECT id, url FROM webapps WHERE is_granted"))
     for id, url, name in list(theirs.rows("SELECT id, url, name FROM webapps WHERE is_granted")):
         if (id, url) not in granted:
@@ -120,7 +120,7 @@ def _webapps(ours: Sql, theirs: Sql) -> Iterator[str]:
             yield f"Agents need your consent again to see the web app {name}."
 
 
-def _chats(ours: Sql, theirs: Sql) -> Iterator[str]:
+def _chats(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
     query = "SELECT account, id, is_paused, reactions, downloads, phishing FROM whatsapp_chats"
     present = {(account, id): switches for account, id, *switches in ours.rows(query)}
     for account, id, is_paused, *extras in list(theirs.rows(query)):
@@ -136,7 +136,7 @@ def _chats(ours: Sql, theirs: Sql) -> Iterator[str]:
             yield f"What is paused or switched off in the WhatsApp chat {id} stays so."
 
 
-def _people(ours: Sql, theirs: Sql) -> Iterator[str]:
+def _people(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
     roles = dict(ours.rows("SELECT id, role FROM whatsapp_people"))
     for id, role in list(theirs.rows("SELECT id, role FROM whatsapp_people")):
         allowed = Role(roles.get(id, Role.USER))

@@ -9,15 +9,15 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, or_, select
 
 from autoclawd.app.domain.errors import NotFound, UserError
-from autoclawd.app.domain.lifecycle import CLOSED, Need, Status
+from autoclawd.app.domain.lifecycle import CLOSED, TaskStatus, WaitReason
 from autoclawd.app.domain.observations import Source
-from autoclawd.app.domain.proposals import FOR_LATER, Decision, Proposal
-from autoclawd.app.domain.recipes import Given, Kind, Recipe
+from autoclawd.app.domain.proposals import FOR_LATER, ModeDecision, Proposal
+from autoclawd.app.domain.recipes import Recipe, RecipeInputs, RecipeKind
 from autoclawd.app.domain.results import Attachment
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.runs import StatusChange
 from autoclawd.app.domain.stamps import new_id, now
-from autoclawd.app.domain.tasks import Basis, Mode, Priority, Quote, Task
+from autoclawd.app.domain.tasks import Priority, ProjectBasis, Quote, Task, TaskMode
 from autoclawd.app.domain.times.repeats import Repeat
 from autoclawd.app.domain.times.values import Due
 from autoclawd.app.events import TaskChanged
@@ -51,10 +51,10 @@ class TaskStore:
             return task
         raise NotFound(f"There is no task {id!r}. `autoclawd tasks list` shows their ids.")
 
-    def status_of(self, id: str) -> Status | None:
+    def status_of(self, id: str) -> TaskStatus | None:
         with self._database.read() as session:
             stored = session.exec(select(TaskRow.status).where(TaskRow.id == id)).first()
-        return Status(stored) if stored else None
+        return TaskStatus(stored) if stored else None
 
     def with_reason(self, beginning: str) -> list[str]:
         """The ids of those whose reason begins so."""
@@ -62,47 +62,48 @@ class TaskStore:
         with self._database.read() as session:
             return list(session.exec(query))
 
-    def newest(self, *statuses: Status, mode: Mode | None = None, limit: int | None = None) -> list[Task]:
+    def newest(self, *statuses: TaskStatus, mode: TaskMode | None = None, limit: int | None = None) -> list[Task]:
         conditions = [col(TaskRow.status).in_(statuses)] if statuses else []
         return self._find(*conditions, *([col(TaskRow.mode) == mode] if mode else []), limit=limit)
 
     def among(self, ids: Collection[str]) -> list[Task]:
         return self._find(col(TaskRow.id).in_(list(ids)))
 
-    def following(self, kind: Kind, slug: str, limit: int) -> list[Task]:
+    def following(self, kind: RecipeKind, slug: str, limit: int) -> list[Task]:
         """Those that were started from this skill or capability."""
         recipe = col(TaskRow.recipe)
         return self._find(recipe["kind"].as_string() == kind, recipe["slug"].as_string() == slug, limit=limit)
 
-    def given(self, id: str) -> Given:
+    def given(self, id: str) -> RecipeInputs:
         with self._database.read() as session:
-            return Given(**session.get_one(TaskRow, id).given)
+            return RecipeInputs(**session.get_one(TaskRow, id).given)
 
-    def titles(self, closed_since: Mapping[Status, datetime] | None = None) -> dict[str, str]:
+    def titles(self, closed_since: Mapping[TaskStatus, datetime] | None = None) -> dict[str, str]:
         """By id, newest first: of the open tasks, and of those that took one of these statuses after its moment."""
         closed = (
             (col(TaskRow.status) == status) & (col(TaskRow.updated_at) >= since)
             for status, since in (closed_since or {}).items()
         )
-        query = select(TaskRow.id, TaskRow.title).where(or_(col(TaskRow.status).in_(set(Status) - CLOSED), *closed))
+        query = select(TaskRow.id, TaskRow.title).where(or_(col(TaskRow.status).in_(set(TaskStatus) - CLOSED), *closed))
         with self._database.read() as session:
             return dict(session.exec(query.order_by(col(TaskRow.created_at).desc())).all())
 
     def last_changed(self) -> Task | None:
         """Of those that were shown."""
-        query = select(TaskRow.id).where(TaskRow.status != Status.POSSIBLE).order_by(col(TaskRow.updated_at).desc())
+        query = select(TaskRow.id).where(TaskRow.status != TaskStatus.POSSIBLE).order_by(col(TaskRow.updated_at).desc())
         return next(iter(self._find(col(TaskRow.id).in_(query.limit(1)))), None)
 
     def finished(self, since: datetime, until: datetime) -> list[Task]:
         """Those that came to a diff or a result, or were ticked off, between these moments."""
         changes = select(StatusChangeRow.task_id).where(
-            col(StatusChangeRow.status).in_((Status.REVIEW, Status.DONE)), col(StatusChangeRow.at).between(since, until)
+            col(StatusChangeRow.status).in_((TaskStatus.REVIEW, TaskStatus.DONE)),
+            col(StatusChangeRow.at).between(since, until),
         )
         return self._find(col(TaskRow.id).in_(changes), ~came_to_nothing())
 
     def last_decided(self, project_id: str, limit: int) -> list[Task]:
         """The project's tasks whose diffs the owner last applied, took back or set aside."""
-        reviewed = select(StatusChangeRow.task_id).where(StatusChangeRow.status == Status.REVIEW)
+        reviewed = select(StatusChangeRow.task_id).where(StatusChangeRow.status == TaskStatus.REVIEW)
         query = (
             select(TaskRow.id)
             .join(StatusChangeRow)
@@ -114,7 +115,7 @@ class TaskStore:
 
     def timed(self, *, before: datetime) -> list[Task]:
         """Those that start, or have a reminder, by then, and the open ones that repeat and are due by then."""
-        repeats = col(TaskRow.repeat_rule).is_not(None) & col(TaskRow.status).in_(set(Status) - CLOSED)
+        repeats = col(TaskRow.repeat_rule).is_not(None) & col(TaskRow.status).in_(set(TaskStatus) - CLOSED)
         is_timed = (col(TaskRow.starts_at) <= before) | (col(TaskRow.remind_at) <= before)
         return self._find(is_timed | (repeats & (col(TaskRow.due) <= before)))
 
@@ -136,11 +137,11 @@ class TaskStore:
         query = select(StatusChangeRow).where(StatusChangeRow.task_id == id).order_by(col(StatusChangeRow.id))
         with self._database.read() as session:
             return tuple(
-                StatusChange(status=Status(row.status), reason=row.reason, at=row.at.astimezone())
+                StatusChange(status=TaskStatus(row.status), reason=row.reason, at=row.at.astimezone())
                 for row in session.exec(query)
             )
 
-    def add(self, proposal: Proposal, decision: Decision) -> Task:
+    def add(self, proposal: Proposal, decision: ModeDecision) -> Task:
         row = TaskRow(
             id=new_id(),
             title=proposal.title,
@@ -156,7 +157,7 @@ class TaskStore:
             tags=list(proposal.tags),
             assignee=proposal.assignee,
             mode=decision.mode,
-            status=Status.POSSIBLE if proposal.is_doubtful else Status.PROPOSED,
+            status=TaskStatus.POSSIBLE if proposal.is_doubtful else TaskStatus.PROPOSED,
             needs=decision.needs,
             reason=decision.reason,
             created_at=now(),
@@ -192,7 +193,7 @@ class TaskStore:
             session.get_one(EvidenceRow, (id, int(observation))).quote = words
             return self.amend(id)
 
-    def move(self, id: str, status: Status, reason: str = "", needs: Need | None = None) -> Task:
+    def move(self, id: str, status: TaskStatus, reason: str = "", needs: WaitReason | None = None) -> Task:
         with self._database.write() as session:
             task = self.get(id)
             current = task.status
@@ -202,7 +203,7 @@ class TaskStore:
             session.add(StatusChangeRow(task_id=id, status=status, reason=reason, at=now()))
             remind_at = session.get_one(TaskRow, id).remind_at if status.is_open else None
             # Dismissing a reminder ends its series. Dismissing one time's diff does not.
-            is_over = status is Status.DONE or (task.runs and status in CLOSED - {Status.WITHDRAWN})
+            is_over = status is TaskStatus.DONE or (task.runs and status in CLOSED - {TaskStatus.WITHDRAWN})
             if task.repeat and is_over:
                 self._come_back(session, task)
             return self.amend(id, reason=reason, needs=needs, starts_at=None, remind_at=remind_at)
@@ -224,7 +225,7 @@ class TaskStore:
             is_standalone=task.is_standalone,
             quotes=tuple((quote.observation, quote.text) for quote in task.quotes),
         )
-        following = self.add(proposal, Decision(Mode.USER) if task.mode is Mode.USER else FOR_LATER)
+        following = self.add(proposal, ModeDecision(TaskMode.USER) if task.mode is TaskMode.USER else FOR_LATER)
         self.amend(following.id, project_id=task.project_id, project_basis=task.project_basis)
 
     def _find(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Task]:
@@ -262,7 +263,7 @@ def quote_of(heard: ObservationRow, words: str) -> Quote:
 
 
 def _recipe(kind: str, slug: str, digest: str, routines: list[str]) -> Recipe:
-    return Recipe(Kind(kind), slug, digest, tuple(routines))
+    return Recipe(RecipeKind(kind), slug, digest, tuple(routines))
 
 
 def _task(row: TaskRow, project: str | None, quotes: list[Quote], runs: list[RunRow]) -> Task:
@@ -275,9 +276,9 @@ def _task(row: TaskRow, project: str | None, quotes: list[Quote], runs: list[Run
         confidence=row.confidence,
         project=project,
         project_id=row.project_id,
-        project_basis=Basis(row.project_basis) if row.project_basis and project else None,
+        project_basis=ProjectBasis(row.project_basis) if row.project_basis and project else None,
         project_reason=row.project_reason
-        if project and row.project_basis and Basis(row.project_basis).is_inferred
+        if project and row.project_basis and ProjectBasis(row.project_basis).is_inferred
         else "",
         is_standalone=row.is_standalone,
         is_question=row.is_question,
@@ -293,9 +294,9 @@ def _task(row: TaskRow, project: str | None, quotes: list[Quote], runs: list[Run
         assignee=row.assignee,
         evidence=tuple(quote.observation for quote in quotes),
         quotes=tuple(quotes),
-        mode=Mode(row.mode),
-        status=Status(row.status),
-        needs=Need(row.needs) if row.needs else None,
+        mode=TaskMode(row.mode),
+        status=TaskStatus(row.status),
+        needs=WaitReason(row.needs) if row.needs else None,
         reason=row.reason,
         cost_usd=round(sum(run.cost_usd for run in runs), 6),
         files=tuple(change.path for change in changes),

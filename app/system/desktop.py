@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
-from autoclawd.app.domain.screen import Box, Piece
+from autoclawd.app.domain.screen import Box, TextPiece
 
 if TYPE_CHECKING:
     import numpy as np
@@ -31,7 +31,7 @@ class Window:
 
 
 @dataclass(frozen=True)
-class Page:
+class BrowserPage:
     url: str
     box: Box
     title: str = ""
@@ -42,23 +42,23 @@ class Outline:
     """Enough to judge a window by. `name` is its accessible name, and `pages` has the outermost first."""
 
     name: str = ""
-    pages: tuple[Page, ...] = ()
+    pages: tuple[BrowserPage, ...] = ()
 
 
 @dataclass(frozen=True)
-class Field:
+class FocusedField:
     """A box to type in. That of a password is never asked for its text."""
 
     label: str
-    piece: Piece
+    piece: TextPiece
     is_password: bool = False
 
 
 @dataclass(frozen=True)
-class Content:
+class WindowContent:
     """In reading order. `painted` are the areas whose text the tree does not have."""
 
-    items: tuple[Piece | Field, ...] = ()
+    items: tuple[TextPiece | FocusedField, ...] = ()
     painted: tuple[Box, ...] = ()
 
 
@@ -76,10 +76,10 @@ class Desktop(Protocol):
 
     def outline(self, window: Window) -> Outline: ...
 
-    def content(self, window: Window) -> Content:
+    def content(self, window: Window) -> WindowContent:
         """What its accessibility tree says is showing: of a browser, only the page."""
 
-    def selection(self, window: Window) -> list[Piece]:
+    def selection(self, window: Window) -> list[TextPiece]:
         """The selected text, outside password fields."""
 
     def grab(self, window: Window) -> "Pixels | None":

@@ -14,7 +14,7 @@ AUTH_TOKEN = "ANTHROPIC_AUTH_TOKEN"
 _SERVICE = "autoclawd"
 
 
-class Provider(StrEnum):
+class KeyProvider(StrEnum):
     ANTHROPIC = "anthropic"
     GROQ = "groq"
     OPENAI = "openai"
@@ -23,7 +23,7 @@ class Provider(StrEnum):
 
     @property
     def label(self) -> str:
-        return {Provider.OPENAI: "OpenAI", Provider.OPENROUTER: "OpenRouter"}.get(self, self.title())
+        return {KeyProvider.OPENAI: "OpenAI", KeyProvider.OPENROUTER: "OpenRouter"}.get(self, self.title())
 
     @property
     def variable(self) -> str:
@@ -43,7 +43,7 @@ class KeyStatus:
     With a `cloud`, runs on Claude go through that, and need no key of this provider.
     """
 
-    provider: Provider
+    provider: KeyProvider
     source: KeySource | None
     variable: str | None = None
     cloud: Cloud | None = None
@@ -55,11 +55,11 @@ class Keys:
         self._publish = publish
         self._held: dict[str, str] = {}
 
-    def get(self, provider: Provider) -> str | None:
+    def get(self, provider: KeyProvider) -> str | None:
         return self.secret(provider.variable)
 
-    def status(self, provider: Provider) -> KeyStatus:
-        is_anthropic = provider is Provider.ANTHROPIC
+    def status(self, provider: KeyProvider) -> KeyStatus:
+        is_anthropic = provider is KeyProvider.ANTHROPIC
         cloud = chosen_cloud(self._environment) if is_anthropic else None
         variables = (provider.variable, AUTH_TOKEN) if is_anthropic else (provider.variable,)
         variable = next(filter(self._in_environment, variables), None)
@@ -78,11 +78,11 @@ class Keys:
             return KeySource.ENVIRONMENT
         return KeySource.KEYRING if self._in_keyring(variable) else None
 
-    def set(self, provider: Provider, key: str) -> None:
+    def set(self, provider: KeyProvider, key: str) -> None:
         self.keep(provider.variable, checked_key(key))
         self.hold(provider, None)
 
-    def hold(self, provider: Provider, key: str | None) -> None:
+    def hold(self, provider: KeyProvider, key: str | None) -> None:
         """Only in memory, and ahead of any other."""
         if key is not None:
             self._held[provider.variable] = checked_key(key)
@@ -90,7 +90,7 @@ class Keys:
             return
         self._publish(SettingsChanged(f"keys.{provider}"))
 
-    def remove(self, provider: Provider) -> None:
+    def remove(self, provider: KeyProvider) -> None:
         if provider.variable in self._held:
             self.hold(provider, None)
         else:
@@ -137,4 +137,4 @@ def checked_key(key: str) -> str:
 
 def _account(variable: str) -> str:
     # The prefix keeps a variable called `anthropic` from reaching that provider's key.
-    return next((each.value for each in Provider if each.variable == variable), f"env.{variable}")
+    return next((each.value for each in KeyProvider if each.variable == variable), f"env.{variable}")

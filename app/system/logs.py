@@ -22,7 +22,7 @@ def _is_ours(record: logging.LogRecord) -> bool:
 def _subsystem(record: logging.LogRecord) -> str:
     if not _is_ours(record):
         return "libraries"
-    _, layer, *rest = record.name.split(".")
+    _, layer, *rest = record.name.replace(".features.", ".").split(".")
     return rest[0] if layer == "app" and rest else layer
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Generic, Protocol, TypeVar
 
-from autoclawd.app.domain.surroundings import Track
+from autoclawd.app.features.surroundings.values import Track
 
 T = TypeVar("T")
 

@@ -19,12 +19,12 @@ _LINUX_TERMINALS = (
 
 
 @dataclass(frozen=True)
-class Step:
+class TerminalCommand:
     words: Sequence[str]
     variables: Mapping[str, str] = field(default_factory=dict)
 
 
-def for_sh(folder: Path, steps: Sequence[Step]) -> str:
+def for_sh(folder: Path, steps: Sequence[TerminalCommand]) -> str:
     lines = (
         shlex.join([*(["env"] if step.variables else []), *map("=".join, step.variables.items()), *step.words])
         for step in steps
@@ -32,7 +32,7 @@ def for_sh(folder: Path, steps: Sequence[Step]) -> str:
     return f"cd {shlex.quote(str(folder))} && " + "; ".join(lines)
 
 
-def for_powershell(folder: Path, steps: Sequence[Step]) -> str:
+def for_powershell(folder: Path, steps: Sequence[TerminalCommand]) -> str:
     def quoted(word: str) -> str:
         # PowerShell takes curly single quotes for straight ones.
         return "'" + re.sub("(['\u2018-\u201b])", r"\1\1", word) + "'"

@@ -1,6 +1,6 @@
 """The one offer of autonomy `apply`, to an owner who has long applied a project's diffs just as they came."""
 
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.projects import APPLY_OFFER, DIFFS_BEFORE_OFFER, Autonomy
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.storage.projects import ProjectStore
@@ -25,6 +25,9 @@ def offer_apply(applied: Task, tasks: TaskStore, runs: RunStore, projects: Proje
 def _was_taken_as_it_came(task: Task, tasks: TaskStore, runs: RunStore) -> bool:
     """A reply, a retry or an Undo leaves a further review or a further Apply in its history."""
     statuses = [change.status for change in tasks.history(task.id)]
-    is_straight = task.status is Status.APPLIED and statuses.count(Status.REVIEW) == statuses.count(Status.APPLIED) == 1
+    is_straight = (
+        task.status is TaskStatus.APPLIED
+        and statuses.count(TaskStatus.REVIEW) == statuses.count(TaskStatus.APPLIED) == 1
+    )
     is_whole = not any(change.is_left_out for change in task.changes)
     return is_straight and is_whole and not runs.was_edited(task.runs[-1].id)

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from autoclawd.app.storage.home import write_atomically
-from autoclawd.app.tasks.entries import PIECE_BYTES, Entry
+from autoclawd.app.tasks.entries import PIECE_BYTES, PathEntry
 from autoclawd.app.tasks.listing import folders_of
 
 _TELLING_BITS = 0o170000 | stat.S_IXUSR  # what git records: the kind of file, and whether it is a program
@@ -43,7 +43,7 @@ class Baseline:
         self._index.unlink(missing_ok=True)
         self._contents.unlink(missing_ok=True)
 
-    def copy(self, files: Collection[str], source: Path, target: Path, others: Mapping[str, Entry]) -> list[str]:
+    def copy(self, files: Collection[str], source: Path, target: Path, others: Mapping[str, PathEntry]) -> list[str]:
         """Copy files and links, and remember them and `others`. Returns the paths of all that were still there."""
         make_folders(files, target)
         index, start = {}, 0

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from autoclawd.app.domain.commits import Start
-from autoclawd.app.tasks.edits import Edit, Presence, presence
-from autoclawd.app.tasks.entries import Content, Entry, are_alike, is_folder
+from autoclawd.app.domain.commits import CommitBase
+from autoclawd.app.tasks.edits import Edit, EditPresence, presence
+from autoclawd.app.tasks.entries import FileContent, PathEntry, are_alike, is_folder
 from autoclawd.app.tasks.git import git, split
 
 _MOST_FILES = 50
@@ -32,8 +32,8 @@ class Checkout:
     def name(self) -> str:
         return f"the branch {self.branch!r}" if self.branch else f"the commit {(self.commit or '')[:8]}"
 
-    def as_start(self) -> Start | None:
-        return Start(branch=self.branch, commit=self.commit) if self.commit else None
+    def as_start(self) -> CommitBase | None:
+        return CommitBase(branch=self.branch, commit=self.commit) if self.commit else None
 
     def is_elsewhere_than(self, other: "Checkout") -> bool:
         is_known = all(each.branch or each.commit for each in (self, other))
@@ -72,10 +72,10 @@ def is_committed(edits: Sequence[Edit], folder: Path, applied: Checkout, current
     return _has_any(edits, _entries(folder, current.commit, edits), start)
 
 
-def _has_any(edits: Sequence[Edit], found: dict[str, Entry], start: dict[str, Entry]) -> bool:
+def _has_any(edits: Sequence[Edit], found: dict[str, PathEntry], start: dict[str, PathEntry]) -> bool:
     """In doubt it has, since git may store other bytes than the working file's, as with line endings."""
     return any(
-        presence(edit, found.get(edit.path)) is not Presence.ABSENT
+        presence(edit, found.get(edit.path)) is not EditPresence.ABSENT
         for edit in _of_files(edits)
         if not are_alike(found.get(edit.path), start.get(edit.path))
     )
@@ -85,7 +85,7 @@ def _of_files(edits: Sequence[Edit]) -> list[Edit]:
     return [edit for edit in edits if not (is_folder(edit.before) or is_folder(edit.after))][:_MOST_FILES]
 
 
-def _entries(folder: Path, commit: str, edits: Sequence[Edit]) -> dict[str, Entry]:
+def _entries(folder: Path, commit: str, edits: Sequence[Edit]) -> dict[str, PathEntry]:
     paths = [edit.path for edit in _of_files(edits)]
     listing = git(
         "--literal-pathspecs", "ls-tree", "-z", "-l", commit, "--", *paths, cwd=folder, ok=(0, 128), as_user=True
@@ -95,7 +95,7 @@ def _entries(folder: Path, commit: str, edits: Sequence[Edit]) -> dict[str, Entr
         facts, _, path = line.partition("\t")
         mode, kind, id, size = facts.split()
         if kind == "blob" and size.isdigit():
-            entries[path] = Entry(int(mode, 8), Content(id, int(size), partial(_blob, folder, id)))
+            entries[path] = PathEntry(int(mode, 8), FileContent(id, int(size), partial(_blob, folder, id)))
     return entries
 
 

@@ -11,11 +11,11 @@ from string import Template
 from autoclawd import resources
 from autoclawd.app.domain.checks import Check, CheckStatus
 from autoclawd.app.domain.errors import UserError, explain
-from autoclawd.app.domain.runs import Activity, ActivityKind
+from autoclawd.app.domain.runs import ActivityKind, RunActivity
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.providers.claude_code import ClaudeCode, Report
-from autoclawd.app.providers.claude_options import Job
-from autoclawd.app.providers.claude_shell import Exit, run_in_sandbox
+from autoclawd.app.providers.claude_options import ClaudeJob
+from autoclawd.app.providers.claude_shell import ShellExit, run_in_sandbox
 from autoclawd.app.tasks.trial_copy import trial_copy
 from autoclawd.app.tasks.workspace import Workspace
 
@@ -37,7 +37,7 @@ class Checker:
     """For one stretch of a run, whose `job` has the sandbox. `ignored` are the files that the diff leaves out."""
 
     claude: ClaudeCode
-    job: Job
+    job: ClaudeJob
     workspace: Workspace
     ignored: Collection[str]
     minutes: float
@@ -67,7 +67,7 @@ class Checker:
         except (UserError, OSError) as error:
             return check if self.halt.is_set() else replace(check, reason=f"It could not be run. {explain(error)}")
 
-    def _compared(self, check: Check, changed: Exit, untouched: Exit, is_chosen: bool) -> Check:
+    def _compared(self, check: Check, changed: ShellExit, untouched: ShellExit, is_chosen: bool) -> Check:
         late = f"did not end within {self.minutes:g} min"
         if untouched.status == 0:
             how = late if changed.status is None else "fails"
@@ -83,12 +83,12 @@ class Checker:
         reason = "It fails without this diff too, so it cannot tell whether the diff is sound."
         return replace(check, status=CheckStatus.FAILED_BEFORE, reason=reason)
 
-    def _run(self, command: str, *, is_untouched: bool) -> Exit:
+    def _run(self, command: str, *, is_untouched: bool) -> ShellExit:
         step = f"Checking the untouched project: {command}" if is_untouched else f"Checking the diff: {command}"
-        self.report(Activity(ActivityKind.TOOL, step, now()))
+        self.report(RunActivity(ActivityKind.TOOL, step, now()))
         with trial_copy(self.workspace, self.ignored, is_untouched=is_untouched):
             return run_in_sandbox(self.claude, self.job, command, self.minutes * 60, self.report, self.halt)
 
 
-def _lacks_a_program(ended: Exit) -> bool:
+def _lacks_a_program(ended: ShellExit) -> bool:
     return ended.status == _NO_SUCH_COMMAND or bool(_NO_PYTEST.fullmatch(ended.output))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.tasks.edits import Edit, named
-from autoclawd.app.tasks.entries import Entry, is_file, is_folder
+from autoclawd.app.tasks.entries import PathEntry, is_file, is_folder
 from autoclawd.app.tasks.git import TEXT_BYTES, split
 from autoclawd.app.tasks.line_merge import merged_lines
 from autoclawd.app.tasks.listing import parents
@@ -66,7 +66,7 @@ class _Merger:
             raise Inseparable([edit.path])
         return _Blob(mode, self.repository.git("hash-object", "-w", "--stdin", given=text).decode().strip())
 
-    def _blob(self, path: str, entry: Entry | None, is_raw: bool, *, is_kept: bool) -> _Blob | None:
+    def _blob(self, path: str, entry: PathEntry | None, is_raw: bool, *, is_kept: bool) -> _Blob | None:
         """As `git add` would store it: with the project's line endings, and through LFS or any other filter."""
         if entry is None or is_folder(entry):
             return None

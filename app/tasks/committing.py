@@ -5,12 +5,12 @@ import re
 import textwrap
 from collections.abc import Sequence
 
-from autoclawd.app.domain.commits import Commit, Start
+from autoclawd.app.domain.commits import Commit, CommitBase
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.tasks.commit_tree import Inseparable, tree_with
 from autoclawd.app.tasks.edits import Edit
-from autoclawd.app.tasks.user_repository import Refused, UserRepository
+from autoclawd.app.tasks.user_repository import GitRefused, UserRepository
 
 _PREFIX = "autoclawd"
 _NAME_CHARACTERS, _LONGEST_NAME = 40, 200
@@ -38,7 +38,7 @@ def suggested_branch(task: Task, repository: UserRepository) -> str:
     return next(each for each in names if each not in taken)
 
 
-def commit(edits: Sequence[Edit], repository: UserRepository, start: Start, branch: str, message: str) -> Commit:
+def commit(edits: Sequence[Edit], repository: UserRepository, start: CommitBase, branch: str, message: str) -> Commit:
     _require_free(branch, repository)
     _require_identity(repository)
     try:
@@ -50,12 +50,12 @@ def commit(edits: Sequence[Edit], repository: UserRepository, start: Start, bran
         id = repository.git(*making, given=f"{message}\n".encode()).decode().strip()
         # The empty value makes it fail if the branch has appeared meanwhile.
         repository.git("update-ref", "-m", "commit: from AutoClawd", f"refs/heads/{branch}", id, "")
-    except Refused as cause:
+    except GitRefused as cause:
         raise UserError(f"git could not make the commit ({cause}), so nothing was changed.") from None
     return Commit(id=id, branch=branch, base=start.branch)
 
 
-def _parent_and_tree(edits: Sequence[Edit], repository: UserRepository, start: Start) -> tuple[str, str]:
+def _parent_and_tree(edits: Sequence[Edit], repository: UserRepository, start: CommitBase) -> tuple[str, str]:
     """The newest commit of the run's branch, or if the diff conflicts with that, the one that the run began on."""
     newest = repository.resolve(f"refs/heads/{start.branch}") if start.branch else None
     *preferred, last = [*dict.fromkeys(filter(None, [newest, repository.resolve(start.commit)]))] or ["HEAD"]

@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from autoclawd.app.domain.grants import Access, Request
-from autoclawd.app.domain.lifecycle import Need, Status
-from autoclawd.app.domain.runs import Cap
+from autoclawd.app.domain.grants import Access, AccessRequest
+from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
+from autoclawd.app.domain.runs import StopCause
 from autoclawd.app.domain.text import plain
-from autoclawd.app.providers.claude_code import Ending, Outcome
+from autoclawd.app.providers.claude_code import ClaudeEnding, ClaudeOutcome
 from autoclawd.app.tasks.left_out import reason_for_no_diff
 
 REASON_CHARACTERS = 500
 # How the run of a skill is told to say that it could not do it. A workflow must not go on from there.
 _GIVING_UP = re.compile(r"[\s*#]*FAILED\**:[\s*]*")
 _CAPS = {
-    Cap.MONEY: "It stopped at the spending cap (see Budget in Settings).",
-    Cap.TURNS: "It stopped at the limit of turns (see Runs in Settings).",
-    Cap.TIME: "It stopped at the time limit (see Runs in Settings).",
+    StopCause.MONEY: "It stopped at the spending cap (see Budget in Settings).",
+    StopCause.TURNS: "It stopped at the limit of turns (see Runs in Settings).",
+    StopCause.TIME: "It stopped at the time limit (see Runs in Settings).",
 }
 _UNFINISHED = "The work may be unfinished; you can continue it."
 _NOTHING_YET = "It has changed nothing yet; you can continue it."
@@ -26,17 +26,17 @@ _REFUSED = "Some of its steps were refused; its activity shows which."
 
 @dataclass(frozen=True)
 class Conclusion:
-    status: Status
+    status: TaskStatus
     reason: str = ""
-    needs: Need | None = None
+    needs: WaitReason | None = None
 
     @property
     def is_finished(self) -> bool:
-        return self.status in (Status.REVIEW, Status.APPLIED, Status.DONE)
+        return self.status in (TaskStatus.REVIEW, TaskStatus.APPLIED, TaskStatus.DONE)
 
 
 def conclude(
-    outcome: Outcome,
+    outcome: ClaudeOutcome,
     sandbox_problem: str | None,
     *,
     has_changes: bool,
@@ -45,42 +45,46 @@ def conclude(
     ignored: Iterable[str] = (),
 ) -> Conclusion:
     """`ignored` are the run's new files that are not in its diff."""
-    ready = Status.DONE if is_standalone else Status.REVIEW
+    ready = TaskStatus.DONE if is_standalone else TaskStatus.REVIEW
     match outcome:
-        case Outcome(request=Request() as request):
-            return Conclusion(Status.WAITING, _asking(request, sandbox_problem), Need.PERMISSION)
-        case Outcome(questions=[_, *_] as questions):
-            return Conclusion(Status.WAITING, " ".join(each.text for each in questions), Need.ANSWER)
-        case Outcome(ending=Ending.FAILED | Ending.STOPPED) if has_changes and is_reply:
+        case ClaudeOutcome(request=AccessRequest() as request):
+            return Conclusion(TaskStatus.WAITING, _asking(request, sandbox_problem), WaitReason.PERMISSION)
+        case ClaudeOutcome(questions=[_, *_] as questions):
+            return Conclusion(TaskStatus.WAITING, " ".join(each.text for each in questions), WaitReason.ANSWER)
+        case ClaudeOutcome(ending=ClaudeEnding.FAILED | ClaudeEnding.STOPPED) if has_changes and is_reply:
             cause = outcome.text or "AutoClawd ended during the run."
             return Conclusion(ready, f"The change you asked for may be unfinished. {cause}")
-        case Outcome(ending=Ending.FAILED) if has_changes:
+        case ClaudeOutcome(ending=ClaudeEnding.FAILED) if has_changes:
             go_on = " You can continue it." if outcome.cap else ""
             return Conclusion(ready, f"The work is unfinished. {outcome.text}{go_on}")
-        case Outcome(ending=Ending.FAILED):
-            return Conclusion(Status.FAILED, outcome.text)
-        case Outcome(ending=Ending.STOPPED):
+        case ClaudeOutcome(ending=ClaudeEnding.FAILED):
+            return Conclusion(TaskStatus.FAILED, outcome.text)
+        case ClaudeOutcome(ending=ClaudeEnding.STOPPED):
             cure = "Continue it, or retry." if outcome.cap else "Retry it."
-            return Conclusion(Status.INTERRUPTED, f"AutoClawd ended during the run. {cure}")
-        case Outcome(cap=Cap() as cap) if has_changes:
+            return Conclusion(TaskStatus.INTERRUPTED, f"AutoClawd ended during the run. {cure}")
+        case ClaudeOutcome(cap=StopCause() as cap) if has_changes:
             return Conclusion(ready, _said(_CAPS[cap], outcome.text, _UNFINISHED))
-        case Outcome(cap=Cap() as cap):
-            return Conclusion(Status.FAILED, _said(_CAPS[cap], outcome.text, _NOTHING_YET))
-        case Outcome(text=text) if gave_up := _GIVING_UP.match(text):
-            return Conclusion(Status.FAILED, plain(text[gave_up.end() :])[:REASON_CHARACTERS] or "It gave up. Retry.")
+        case ClaudeOutcome(cap=StopCause() as cap):
+            return Conclusion(TaskStatus.FAILED, _said(_CAPS[cap], outcome.text, _NOTHING_YET))
+        case ClaudeOutcome(text=text) if gave_up := _GIVING_UP.match(text):
+            return Conclusion(
+                TaskStatus.FAILED, plain(text[gave_up.end() :])[:REASON_CHARACTERS] or "It gave up. Retry."
+            )
     refused = _said(outcome.warning, _REFUSED if outcome.refusals else "")
     if has_changes or (is_standalone and outcome.text):
         return Conclusion(ready, refused)
     if refused or is_standalone:
-        return Conclusion(Status.FAILED, f"It changed nothing. {refused}" if refused else "It gave no result. Retry.")
-    return Conclusion(Status.DONE, reason_for_no_diff(ignored))
+        return Conclusion(
+            TaskStatus.FAILED, f"It changed nothing. {refused}" if refused else "It gave no result. Retry."
+        )
+    return Conclusion(TaskStatus.DONE, reason_for_no_diff(ignored))
 
 
 def _said(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _asking(request: Request, sandbox_problem: str | None) -> str:
+def _asking(request: AccessRequest, sandbox_problem: str | None) -> str:
     match request.access:
         case Access.SHELL:
             return f"It wants to {request.phrase}\n{sandbox_problem}"

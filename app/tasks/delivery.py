@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from autoclawd.app.domain.commits import Preview
+from autoclawd.app.domain.commits import CommitPreview
 from autoclawd.app.domain.diffs import may_be_applied
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.runs import ActivityKind
-from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.runs import RunStore
@@ -39,16 +39,18 @@ class Delivery:
     runs_folder: Path
     environment: Mapping[str, str]
     prompt: Callable[[Task], str]
-    note_departure: Callable[[Task, Errand, str], object]
+    note_departure: Callable[[Task, SpendingPurpose, str], object]
 
-    def preview(self, id: str) -> Preview:
+    def preview(self, id: str) -> CommitPreview:
         task = self.tasks.get(id)
         if not (task.project_id and _has_diff(task)):
-            return Preview()
+            return CommitPreview()
         repository = self._repository(task)
-        preview = Preview()
+        preview = CommitPreview()
         if may_be_applied(task.status, task.runs[-1]):
-            preview = Preview(conflicts=self._conflicts(task, repository.folder), moved=_moved(task, repository.folder))
+            preview = CommitPreview(
+                conflicts=self._conflicts(task, repository.folder), moved=_moved(task, repository.folder)
+            )
         if committing.is_committable(repository):
             branch = committing.suggested_branch(task, repository)
             preview = replace(preview, branch=branch, message=committing.suggested_message(task))
@@ -66,7 +68,7 @@ class Delivery:
             now = Checkout.of(repository.folder).as_start()
             if now is None or not committing.is_committable(repository):
                 raise UserError("The project has no commits in git, so there is nothing to branch from. Use Apply.")
-            if files is None and task.status is Status.APPLIED:
+            if files is None and task.status is TaskStatus.APPLIED:
                 files = [change.path for change in task.changes if not change.is_left_out]
             edits = chosen_edits(self._snapshots(task).edits(), files)
             refuse_outward_links(edits, repository.folder)
@@ -77,9 +79,9 @@ class Delivery:
             part = "" if count == total else f" {count:,} of {total:,} files"
             with self.tasks.transaction():
                 self.runs.set_commit(task.runs[-1].id, commit)
-                if self.tasks.status_of(id) is Status.REVIEW:
-                    return self.tasks.move(id, Status.DONE, f"Committed{part} to the branch {branch!r}.")
-                if task.status is Status.DONE:
+                if self.tasks.status_of(id) is TaskStatus.REVIEW:
+                    return self.tasks.move(id, TaskStatus.DONE, f"Committed{part} to the branch {branch!r}.")
+                if task.status is TaskStatus.DONE:
                     return self.tasks.amend(id, reason=f"Committed{part} to the branch {branch!r}.")
                 return self.tasks.amend(id)
 
@@ -92,7 +94,7 @@ class Delivery:
         address = pull_requests.open_pull_request(
             commit,
             self._repository(task),
-            lambda host: self.note_departure(task, Errand.PULL_REQUEST, host),
+            lambda host: self.note_departure(task, SpendingPurpose.PULL_REQUEST, host),
             with_unpushed=with_unpushed,
         )
         with self.tasks.transaction():
@@ -114,7 +116,7 @@ class Delivery:
             patch = "".join(file.patch for file in self._snapshots(task).diff())
             prompt = self.prompt(task) + prompts.redo(asked, patch)
             with self.tasks.transaction():
-                queued = self.tasks.move(id, Status.QUEUED)
+                queued = self.tasks.move(id, TaskStatus.QUEUED)
                 self.runs.add(queued, prompt)
                 self.runs.queue_again(self.tasks.get(id).runs[-1].id)
                 return self.tasks.amend(id)
@@ -136,7 +138,7 @@ class Delivery:
 
 
 def _has_diff(task: Task) -> bool:
-    return bool(task.changes) and (task.status is Status.APPLIED or may_be_applied(task.status, task.runs[-1]))
+    return bool(task.changes) and (task.status is TaskStatus.APPLIED or may_be_applied(task.status, task.runs[-1]))
 
 
 def _moved(task: Task, folder: Path) -> str:

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.tasks.entries import Content, Entry, are_alike, is_folder, locate, read_entry
+from autoclawd.app.tasks.entries import FileContent, PathEntry, are_alike, is_folder, locate, read_entry
 from autoclawd.app.tasks.git import TEXT_BYTES, git, printable
 from autoclawd.app.tasks.listing import parents
 
@@ -21,8 +21,8 @@ class Edit:
     """None stands for nothing at that path."""
 
     path: str
-    before: Entry | None
-    after: Entry | None
+    before: PathEntry | None
+    after: PathEntry | None
 
     def reversed(self) -> "Edit":
         return Edit(self.path, self.after, self.before)
@@ -38,7 +38,7 @@ class Conflict(UserError):
         )
 
 
-class Presence(Enum):
+class EditPresence(Enum):
     """Whether a file has an edit's change. That is unclear when the very same lines have been changed again."""
 
     PRESENT = auto()
@@ -52,14 +52,14 @@ def named(paths: Iterable[str]) -> str:
     return ", ".join(names[:_NAMES_SHOWN]) + more
 
 
-def presence(edit: Edit, current: Entry | None) -> Presence:
+def presence(edit: Edit, current: PathEntry | None) -> EditPresence:
     if are_alike(current, edit.before):
-        return Presence.ABSENT
+        return EditPresence.ABSENT
     if are_alike(current, edit.after):
-        return Presence.PRESENT
+        return EditPresence.PRESENT
     if without := _merged(edit.reversed(), current):
-        return Presence.ABSENT if are_alike(without, current) else Presence.PRESENT
-    return Presence.UNCLEAR
+        return EditPresence.ABSENT if are_alike(without, current) else EditPresence.PRESENT
+    return EditPresence.UNCLEAR
 
 
 def with_earlier(fitted: Iterable[Edit], earlier: Iterable[Edit], folder: Path) -> list[Edit]:
@@ -99,7 +99,7 @@ def fit(wanted: Iterable[Edit], folder: Path) -> list[Edit]:
     for parent in {parent for edit in fitted.values() if edit.after for parent in parents(edit.path)}:
         entry = fitted[parent].after if parent in fitted else read_entry(folder, parent)
         if entry is None and parent not in fitted:
-            fitted[parent] = Edit(parent, None, Entry.folder())
+            fitted[parent] = Edit(parent, None, PathEntry.folder())
         elif not is_folder(entry):
             conflicts.add(parent)
     if conflicts:
@@ -115,7 +115,7 @@ def _with_room_made(wanted: Iterable[Edit], folder: Path) -> Iterable[Edit]:
         if edit.after and not is_folder(edit.after) and place and place.is_dir() and not place.is_symlink():
             for inner, _, _ in os.walk(place):
                 path = Path(inner).relative_to(folder).as_posix()
-                edits.setdefault(path, Edit(path, Entry.folder(), None))
+                edits.setdefault(path, Edit(path, PathEntry.folder(), None))
     return edits.values()
 
 
@@ -124,7 +124,7 @@ def _keeps_contents(folder: Path, path: str, fitted: dict[str, Edit]) -> bool:
     return any(edit is None or edit.after is not None for edit in inside)
 
 
-def _merged(edit: Edit, current: Entry | None) -> Entry | None:
+def _merged(edit: Edit, current: PathEntry | None) -> PathEntry | None:
     """A file with both the user's changes and the edit's, and the user's permissions."""
     before, after = edit.before, edit.after
     if not (before and after and current and before.kind == after.kind == current.kind == stat.S_IFREG):
@@ -133,9 +133,9 @@ def _merged(edit: Edit, current: Entry | None) -> Entry | None:
     if before.is_executable != after.is_executable:
         mode = mode | (mode & 0o444) >> 2 if after.is_executable else mode & ~0o111
     if current.content in (before.content, after.content):
-        return Entry(mode, after.content)
+        return PathEntry(mode, after.content)
     if before.content == after.content:
-        return Entry(mode, current.content)
+        return PathEntry(mode, current.content)
     sides = {"ours": current, "base": before, "theirs": after}
     if any(entry.content.size > TEXT_BYTES for entry in sides.values()):
         return None
@@ -143,4 +143,4 @@ def _merged(edit: Edit, current: Entry | None) -> Entry | None:
         for side, entry in sides.items():
             Path(name, side).write_bytes(entry.content.read())
         merge = git("merge-file", "--stdout", "--quiet", *sides, cwd=Path(name), ok=range(256))
-    return None if merge.returncode else Entry(mode, Content.of(merge.stdout))
+    return None if merge.returncode else PathEntry(mode, FileContent.of(merge.stdout))

@@ -12,7 +12,7 @@ from autoclawd.app.tasks.listing import parents
 
 
 @dataclass(frozen=True, kw_only=True)
-class Enclosing:
+class EnclosingRepository:
     """`prefix` is the project's path within `root`, and "" if it is the root. There is no `head` before a commit."""
 
     project: Path

@@ -17,7 +17,7 @@ PIECE_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
-class Content:
+class FileContent:
     """Bytes that are known by git's id for them, so that comparing two reads neither."""
 
     id: str
@@ -25,11 +25,11 @@ class Content:
     pieces: Callable[[], Iterable[bytes]] = field(compare=False)
 
     @classmethod
-    def of(cls, data: bytes) -> "Content":
+    def of(cls, data: bytes) -> "FileContent":
         return cls(_id_of(len(data), [data]), len(data), lambda: [data])
 
     @classmethod
-    def in_file(cls, file: Path) -> "Content":
+    def in_file(cls, file: Path) -> "FileContent":
         size = file.stat().st_size
         return cls(_id_of(size, pieces_of(file)), size, partial(pieces_of, file))
 
@@ -49,18 +49,18 @@ class Content:
 
 
 @dataclass(frozen=True)
-class Entry:
+class PathEntry:
     """A file, a folder or a link, whose `content` is its target. `mode` is as in `stat`.
 
     Only what was read from a project has `attributes`.
     """
 
     mode: int
-    content: Content = field(default_factory=lambda: Content.of(b""))
+    content: FileContent = field(default_factory=lambda: FileContent.of(b""))
     attributes: Attributes | None = field(default=None, compare=False)
 
     @classmethod
-    def folder(cls) -> "Entry":
+    def folder(cls) -> "PathEntry":
         return cls(stat.S_IFDIR | 0o755)
 
     @property
@@ -72,15 +72,15 @@ class Entry:
         return self.kind == stat.S_IFREG and bool(self.mode & stat.S_IXUSR)
 
 
-def is_folder(entry: Entry | None) -> bool:
+def is_folder(entry: PathEntry | None) -> bool:
     return entry is not None and entry.kind == stat.S_IFDIR
 
 
-def is_file(entry: Entry | None) -> bool:
+def is_file(entry: PathEntry | None) -> bool:
     return entry is not None and entry.kind == stat.S_IFREG
 
 
-def are_alike(one: Entry | None, other: Entry | None) -> bool:
+def are_alike(one: PathEntry | None, other: PathEntry | None) -> bool:
     """The same, as far as git would record."""
     if one is None or other is None:
         return one is other
@@ -99,19 +99,19 @@ def locate(folder: Path, path: str) -> Path | None:
     return place
 
 
-def read_entry(folder: Path, path: str) -> Entry | None:
+def read_entry(folder: Path, path: str) -> PathEntry | None:
     if (place := locate(folder, path)) is None:
         return None
     mode = place.lstat().st_mode
     if stat.S_ISREG(mode):
-        content = Content.in_file(place)
+        content = FileContent.in_file(place)
     else:
         # Path.readlink would tidy the target.
-        content = Content.of(os.fsencode(os.readlink(place)) if stat.S_ISLNK(mode) else b"")  # noqa: PTH115
-    return Entry(mode, content, read_attributes(place))
+        content = FileContent.of(os.fsencode(os.readlink(place)) if stat.S_ISLNK(mode) else b"")  # noqa: PTH115
+    return PathEntry(mode, content, read_attributes(place))
 
 
-def write_entries(entries: Mapping[str, Entry], folder: Path) -> None:
+def write_entries(entries: Mapping[str, PathEntry], folder: Path) -> None:
     """Files and links, into a folder of our own."""
     for path, entry in entries.items():
         (place := folder / path).parent.mkdir(parents=True, exist_ok=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from autoclawd.app.domain.checks import unchecked
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.results import Handover
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.storage.home import Home
@@ -17,11 +17,18 @@ from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.runs import RunStore
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.system.platform import Platform
-from autoclawd.app.system.terminal import Step, command_line, open_terminal
+from autoclawd.app.system.terminal import TerminalCommand, command_line, open_terminal
 from autoclawd.app.tasks.review import Review
 from autoclawd.app.tasks.workspace import Workspace
 
-_CAN_TAKE_CHANGES = (Status.REVIEW, Status.UNDONE, Status.DONE, Status.FAILED, Status.INTERRUPTED, Status.CANCELLED)
+_CAN_TAKE_CHANGES = (
+    TaskStatus.REVIEW,
+    TaskStatus.UNDONE,
+    TaskStatus.DONE,
+    TaskStatus.FAILED,
+    TaskStatus.INTERRUPTED,
+    TaskStatus.CANCELLED,
+)
 
 
 @dataclass(frozen=True)
@@ -47,10 +54,14 @@ class Handovers:
             workspace.note_opened()
         # The user's Claude Code has no sandbox, so it must obey no git settings or hooks that the run wrote.
         workspace.renew_repository(self.projects.get(task.project_id).path if task.project_id else None)
-        steps = [Step([_program(), "--resume", str(transcript), "--fork-session", "--setting-sources", "user"])]
+        steps = [
+            TerminalCommand([_program(), "--resume", str(transcript), "--fork-session", "--setting-sources", "user"])
+        ]
         if task.status in _CAN_TAKE_CHANGES:
             ourselves = [sys.executable, "-P", "-m", "autoclawd.ui.main"]
-            steps.append(Step([*ourselves, "tasks", "refresh", task.id], {"AUTOCLAWD_HOME": str(self.home.path)}))
+            steps.append(
+                TerminalCommand([*ourselves, "tasks", "refresh", task.id], {"AUTOCLAWD_HOME": str(self.home.path)})
+            )
         command = command_line(workspace.copy, steps)
         is_opened = in_a_window and open_terminal(command, workspace.folder, self.environment)
         return Handover(command=command, is_opened=is_opened)
@@ -70,7 +81,7 @@ class Handovers:
         is_edited = workspace.snapshots.edits() != earlier
         if check and is_edited:
             check = unchecked(check.command, changes, "You changed its copy after the check.")
-        ready = Status.REVIEW if changes and not task.is_standalone else Status.DONE
+        ready = TaskStatus.REVIEW if changes and not task.is_standalone else TaskStatus.DONE
         with self.tasks.transaction():
             if self.tasks.get(id).status is not task.status:
                 raise UserError("That task moved on meanwhile. Look at it again.")
@@ -80,8 +91,8 @@ class Handovers:
             if task.status is ready or tuple(changes) == task.changes == ():
                 return self.tasks.amend(id)
             # Work by hand is one more stretch of the run.
-            self.tasks.move(id, Status.QUEUED)
-            self.tasks.move(id, Status.RUNNING)
+            self.tasks.move(id, TaskStatus.QUEUED)
+            self.tasks.move(id, TaskStatus.RUNNING)
             self.runs.set_status(task.runs[-1].id, ready)
             return self.tasks.move(id, ready, "It includes what you did in its copy.")
 

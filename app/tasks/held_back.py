@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.grants import Access, Request
+from autoclawd.app.domain.grants import Access, AccessRequest
 from autoclawd.app.domain.secret_files import HEAD_BYTES, has_secret_name, is_secret_file
 from autoclawd.app.tasks.git import git, split
-from autoclawd.app.tasks.listing import Listing, folders_of
+from autoclawd.app.tasks.listing import FileListing, folders_of
 
 # Each hidden path is one more argument of every sandboxed command. Past this many, the whole repository is hidden.
 _MOST_HIDDEN = 100
@@ -29,12 +29,12 @@ def is_secret(folder: Path, path: str) -> bool:
         return has_secret_name(path)
 
 
-def secrets_of(project: Path, listing: Listing, ignored: Iterable[str]) -> list[str]:
+def secrets_of(project: Path, listing: FileListing, ignored: Iterable[str]) -> list[str]:
     """The untracked ones. Those that git ignores are in no copy anyway, and are named so that they can be lent."""
     return sorted(path for path in {*listing.untracked, *filter(has_secret_name, ignored)} if is_secret(project, path))
 
 
-def lent_secrets(project: Path, held_back: Iterable[str], granted: Iterable[Request]) -> dict[str, Path]:
+def lent_secrets(project: Path, held_back: Iterable[str], granted: Iterable[AccessRequest]) -> dict[str, Path]:
     """The original of each secret that a grant lends, by its path in the project. One that is a link leads to it."""
     grants = list(granted)
     targets = (Path(grant.target) for grant in grants if grant.access is Access.READ)
@@ -43,8 +43,8 @@ def lent_secrets(project: Path, held_back: Iterable[str], granted: Iterable[Requ
     return {path: original for path, original in originals.items() if is_readable(original, grants)}
 
 
-def is_readable(place: Path, granted: Iterable[Request]) -> bool:
-    return any(grant.covers(Request(Access.READ, str(place))) for grant in granted)
+def is_readable(place: Path, granted: Iterable[AccessRequest]) -> bool:
+    return any(grant.covers(AccessRequest(Access.READ, str(place))) for grant in granted)
 
 
 def hidden_around(project: Path, hidden_already: Collection[Path]) -> list[Path]:

@@ -11,9 +11,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from autoclawd.app.storage.home import remove_locked, write_atomically
-from autoclawd.app.tasks.enclosing import Enclosing
+from autoclawd.app.tasks.disk_space import require_room
+from autoclawd.app.tasks.enclosing import EnclosingRepository
 from autoclawd.app.tasks.git import git
-from autoclawd.app.tasks.room import require_room
 
 MOST_COMMITS = 10_000
 # A history that is larger, as one with videos may be, is cut to its last commits.
@@ -24,7 +24,7 @@ _PERSON = re.compile(rb"^(author|committer) ([^<>\n]*?) ?<([^<>\n]*)> (\d+ [-+]\
 
 
 @dataclass(frozen=True, kw_only=True)
-class Packed:
+class PackedHistory:
     """`source` is the project's commit, and `head` the same in this history. `withheld` are files' objects."""
 
     source: str
@@ -34,7 +34,7 @@ class Packed:
     withheld: list[str]
 
 
-class History:
+class CopyHistory:
     """A bare repository that the run can read and cannot change. It can be dropped, and packed again."""
 
     def __init__(self, run_folder: Path) -> None:
@@ -42,7 +42,7 @@ class History:
         self.objects = self.folder / "objects"
         self._record, self._whole = run_folder / "history.json", self.folder / "whole"
 
-    def pack(self, enclosing: Enclosing, is_private: Callable[[str], bool]) -> Packed | None:
+    def pack(self, enclosing: EnclosingRepository, is_private: Callable[[str], bool]) -> PackedHistory | None:
         """None if no commit has touched the project. Files whose path `is_private` are left out of every commit."""
         packed = self._pack(enclosing, enclosing.head, lambda _, path: is_private(path)) if enclosing.head else None
         if packed:
@@ -55,9 +55,9 @@ class History:
     def is_shelved(self) -> bool:
         return self._record.exists() and not self._whole.exists()
 
-    def repack(self, enclosing: Enclosing) -> bool:
+    def repack(self, enclosing: EnclosingRepository) -> bool:
         """As it first was, unless the project no longer has that commit."""
-        earlier = Packed(**json.loads(self._record.read_bytes()))
+        earlier = PackedHistory(**json.loads(self._record.read_bytes()))
         if git("cat-file", "-e", earlier.source, cwd=enclosing.project, ok=(0, 1, 128), as_user=True).returncode:
             return False
         withheld = set(earlier.withheld)
@@ -72,7 +72,9 @@ class History:
         self._record.unlink(missing_ok=True)
         self.shelve()
 
-    def _pack(self, enclosing: Enclosing, source: str, is_withheld: Callable[[str, str], bool]) -> Packed | None:
+    def _pack(
+        self, enclosing: EnclosingRepository, source: str, is_withheld: Callable[[str, str], bool]
+    ) -> PackedHistory | None:
         self.shelve()
         size = sum(pack.stat().st_size for pack in enclosing.objects.glob("pack/*.pack"))
         limit = f"--max-count={MOST_COMMITS if size <= MOST_BYTES else FEW_COMMITS}"
@@ -105,9 +107,11 @@ class History:
             head = source
             shallow = [id for id, own in parents.items() if id in cut or not all(each in parents for each in own)]
         self._whole.touch()
-        return Packed(source=source, head=head, refs=tags, shallow=shallow, withheld=withheld)
+        return PackedHistory(source=source, head=head, refs=tags, shallow=shallow, withheld=withheld)
 
-    def _commit_trees(self, enclosing: Enclosing, parents: Mapping[str, list[str]], trees: Mapping[str, str]) -> str:
+    def _commit_trees(
+        self, enclosing: EnclosingRepository, parents: Mapping[str, list[str]], trees: Mapping[str, str]
+    ) -> str:
         """The commits that touched a package, as if it had always been a repository of its own. Returns the last."""
         marks = {id: b":%d" % number for number, id in enumerate(reversed(list(parents)), 1)}
         stream = []
@@ -138,7 +142,7 @@ def make_repository(folder: Path, object_format: str, *, is_bare: bool, settings
     (folder / "config").write_text(core + extensions + settings, "utf-8")
 
 
-def _read(enclosing: Enclosing, *arguments: str, given: bytes = b"") -> bytes:
+def _read(enclosing: EnclosingRepository, *arguments: str, given: bytes = b"") -> bytes:
     return git("--no-replace-objects", *arguments, cwd=enclosing.project, given=given, as_user=True).stdout
 
 
@@ -146,14 +150,14 @@ def _parents(listed: bytes) -> dict[str, list[str]]:
     return {ids[0]: ids[1:] for ids in map(str.split, listed.decode().splitlines())}
 
 
-def _trees(enclosing: Enclosing, commits: Mapping[str, object]) -> dict[str, str]:
+def _trees(enclosing: EnclosingRepository, commits: Mapping[str, object]) -> dict[str, str]:
     """The package's folder in each commit, or "" where there was none."""
     asked = b"".join(os.fsencode(f"{id}:{enclosing.prefix}\n") for id in commits)
     answers = _read(enclosing, "cat-file", "--batch-check=%(objecttype) %(objectname)", given=asked).splitlines()
     return {id: each[5:].decode() if each[:5] == b"tree " else "" for id, each in zip(commits, answers, strict=True)}
 
 
-def _commits(enclosing: Enclosing, ids: list[str]) -> Iterator[bytes]:
+def _commits(enclosing: EnclosingRepository, ids: list[str]) -> Iterator[bytes]:
     output, start = _read(enclosing, "cat-file", "--batch=%(objectsize)", given="\n".join(ids).encode()), 0
     while start < len(output):
         body = output.index(b"\n", start) + 1
@@ -162,7 +166,7 @@ def _commits(enclosing: Enclosing, ids: list[str]) -> Iterator[bytes]:
         start = end + 1
 
 
-def _refs(enclosing: Enclosing, commits: Mapping[str, object]) -> dict[str, str]:
+def _refs(enclosing: EnclosingRepository, commits: Mapping[str, object]) -> dict[str, str]:
     """The branches and tags that point into the history. Builds take their version from the tags."""
     shape = "--format=%(refname) %(objectname) %(*objectname)"
     listed = os.fsdecode(_read(enclosing, "for-each-ref", shape, "refs/heads", "refs/tags")).split("\n")[:-1]
@@ -171,7 +175,7 @@ def _refs(enclosing: Enclosing, commits: Mapping[str, object]) -> dict[str, str]
 
 
 def _sifted(
-    enclosing: Enclosing, source: str, listed: list[bytes], is_withheld: Callable[[str, str], bool]
+    enclosing: EnclosingRepository, source: str, listed: list[bytes], is_withheld: Callable[[str, str], bool]
 ) -> tuple[list[bytes], list[str]]:
     """The lines of objects to pack, and the ids of those left out."""
     named = (os.fsdecode(line).partition(" ") for line in listed)

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.storage.home import write_atomically
 from autoclawd.app.system.file_attributes import Attributes
 from autoclawd.app.tasks.branches import Checkout
 from autoclawd.app.tasks.edits import Edit
-from autoclawd.app.tasks.entries import Content, Entry
+from autoclawd.app.tasks.entries import FileContent, PathEntry
 from autoclawd.app.tasks.workspace import Workspace
 
 # Format 1 held the files' bytes themselves, and named no run and no branch.
@@ -21,12 +21,12 @@ FORMAT = 2
 
 
 @dataclass(frozen=True, kw_only=True)
-class Journal:
+class EditJournal:
     """The bytes of its edits are in the snapshots of the run `run_id`."""
 
     task_id: str
     run_id: str
-    status: Status
+    status: TaskStatus
     folder: Path
     checkout: Checkout
     edits: Sequence[Edit]
@@ -44,14 +44,14 @@ class Journal:
         write_atomically(file, json.dumps(stored).encode())
 
     @classmethod
-    def load(cls, file: Path, runs_folder: Path) -> "Journal":
+    def load(cls, file: Path, runs_folder: Path) -> "EditJournal":
         try:
             stored = json.loads(file.read_bytes())
             run = Workspace(runs_folder / stored.get("run", ""))
             return cls(
                 task_id=stored["task"],
                 run_id=stored.get("run", ""),
-                status=Status(stored["status"]),
+                status=TaskStatus(stored["status"]),
                 folder=Path(stored["folder"]),
                 checkout=Checkout(*stored.get("checkout", (None, None, file.stat().st_mtime))),
                 edits=[Edit(path, _decoded(old, run), _decoded(new, run)) for path, old, new in stored["edits"]],
@@ -60,7 +60,7 @@ class Journal:
             raise UserError(f"The record of what was written is damaged: {file}.") from None
 
 
-def _encoded(entry: Entry | None) -> dict[str, Any] | None:
+def _encoded(entry: PathEntry | None) -> dict[str, Any] | None:
     if entry is None:
         return None
     stored: dict[str, Any] = {"mode": entry.mode, "id": entry.content.id, "size": entry.content.size}
@@ -70,11 +70,11 @@ def _encoded(entry: Entry | None) -> dict[str, Any] | None:
     return stored
 
 
-def _decoded(stored: dict[str, Any] | list[Any] | None, run: Workspace) -> Entry | None:
+def _decoded(stored: dict[str, Any] | list[Any] | None, run: Workspace) -> PathEntry | None:
     if stored is None:
         return None
     if isinstance(stored, list):
-        return Entry(stored[0], Content.of(base64.b64decode(stored[1])))
+        return PathEntry(stored[0], FileContent.of(base64.b64decode(stored[1])))
     extended = {name: base64.b64decode(value) for name, value in stored.get("extended", {}).items()}
     attributes = Attributes(stored["owner"], stored["group"], extended) if "owner" in stored else None
-    return Entry(stored["mode"], run.snapshots.content(stored["id"], stored["size"]), attributes)
+    return PathEntry(stored["mode"], run.snapshots.content(stored["id"], stored["size"]), attributes)

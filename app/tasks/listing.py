@@ -29,7 +29,7 @@ def size_limit() -> str:
 
 
 @dataclass(frozen=True)
-class Listing:
+class FileListing:
     """Paths of files and links, relative to the project. `sizes` has those that belong in a copy, in their order."""
 
     sizes: dict[str, int]
@@ -46,7 +46,7 @@ def project_files(folder: Path, empty_repository: Path) -> list[str]:
     return list(listing_of(folder, empty_repository).sizes)
 
 
-def listing_of(folder: Path, empty_repository: Path) -> Listing:
+def listing_of(folder: Path, empty_repository: Path) -> FileListing:
     """A project past the limits is refused."""
     sizes: dict[str, int] = {}
     untracked, size = set(), 0
@@ -68,7 +68,7 @@ def listing_of(folder: Path, empty_repository: Path) -> Listing:
     # git still lists a tracked file whose folder has since become a link, which would lead out of the project.
     links = {parent for parent in folders_of(sizes) if (folder / parent).is_symlink()}
     kept = {path: sizes[path] for path in sorted(sizes) if not links or links.isdisjoint(parents(path))}
-    return Listing(kept, frozenset(untracked))
+    return FileListing(kept, frozenset(untracked))
 
 
 def ignored_paths(folder: Path, empty_repository: Path) -> list[str]:

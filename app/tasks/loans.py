@@ -6,12 +6,12 @@ from pathlib import Path
 
 from autoclawd.app.storage.home import remove_locked, write_atomically
 from autoclawd.app.tasks import dependencies
+from autoclawd.app.tasks.disk_space import BLOCK_BYTES, require_room
 from autoclawd.app.tasks.entries import locate
 from autoclawd.app.tasks.listing import folders_of
-from autoclawd.app.tasks.room import BLOCK_BYTES, require_room
 
 
-class Loans:
+class LentDependencies:
     """`stand_in` is the top of the copy, which lies at `prefix` within it. Places are relative to that top."""
 
     def __init__(self, run_folder: Path, stand_in: Path, prefix: str) -> None:

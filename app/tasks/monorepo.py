@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autoclawd.app.tasks.baseline import make_folders
-from autoclawd.app.tasks.enclosing import Enclosing
+from autoclawd.app.tasks.enclosing import EnclosingRepository
 from autoclawd.app.tasks.git import git, split
 from autoclawd.app.tasks.held_back import is_secret
 from autoclawd.app.tasks.listing import files_under, listing_of
@@ -22,12 +22,12 @@ _DEPENDENCY_KINDS = ("dependencies", "devDependencies", "peerDependencies", "opt
 _BUILT = ("dist", "lib", "build", "out", "esm", "cjs")
 
 
-def levels_above(enclosing: Enclosing | None) -> list[str]:
+def levels_above(enclosing: EnclosingRepository | None) -> list[str]:
     """None in a repository of the user's whole folder, whose files are their own settings."""
     return enclosing.levels() if enclosing and not Path.home().resolve().is_relative_to(enclosing.root) else []
 
 
-def surround(enclosing: Enclosing, stand_in: Path, empty_repository: Path) -> list[str]:
+def surround(enclosing: EnclosingRepository, stand_in: Path, empty_repository: Path) -> list[str]:
     """Returns the packages that were copied. Other folders are links, which open only what a run may read anyway."""
     root, levels = enclosing.root, levels_above(enclosing)
     if not levels:
@@ -46,7 +46,7 @@ def surround(enclosing: Enclosing, stand_in: Path, empty_repository: Path) -> li
     return packages
 
 
-def _tracked_beside(enclosing: Enclosing, packages: list[str]) -> list[str]:
+def _tracked_beside(enclosing: EnclosingRepository, packages: list[str]) -> list[str]:
     """The files and folders on the way to each package."""
     if not enclosing.head:
         return []
@@ -55,7 +55,7 @@ def _tracked_beside(enclosing: Enclosing, packages: list[str]) -> list[str]:
     return split(git(*listing, *(f"{each or '.'}/" for each in above), cwd=enclosing.root, as_user=True).stdout)
 
 
-def _packages_needed(enclosing: Enclosing) -> list[str]:
+def _packages_needed(enclosing: EnclosingRepository) -> list[str]:
     """Its own dependencies within the repository, and theirs. Relative to the root."""
     found = [enclosing.project]
     for package in found:

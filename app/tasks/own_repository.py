@@ -14,9 +14,9 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.secret_files import has_secret_name
 from autoclawd.app.storage.home import remove, remove_locked
 from autoclawd.app.tasks.baseline import Stamp
-from autoclawd.app.tasks.enclosing import Enclosing
+from autoclawd.app.tasks.enclosing import EnclosingRepository
 from autoclawd.app.tasks.git import git, joined
-from autoclawd.app.tasks.history import History, Packed, make_repository
+from autoclawd.app.tasks.history import CopyHistory, PackedHistory, make_repository
 from autoclawd.app.tasks.listing import ALWAYS_IGNORED, parents
 
 log = logging.getLogger(__name__)
@@ -57,10 +57,10 @@ class OwnRepository:
     """A project whose history cannot be read still gets its run, with no repository."""
 
     def __init__(self, run_folder: Path, copy: Path) -> None:
-        self.history = History(run_folder)
+        self.history = CopyHistory(run_folder)
         self._copy = copy
 
-    def pack(self, enclosing: Enclosing | None, is_private: Callable[[str], bool]) -> Packed | None:
+    def pack(self, enclosing: EnclosingRepository | None, is_private: Callable[[str], bool]) -> PackedHistory | None:
         try:
             return self.history.pack(enclosing, is_private) if enclosing else None
         except UserError:
@@ -69,7 +69,11 @@ class OwnRepository:
             return None
 
     def create(
-        self, enclosing: Enclosing, packed: Packed | None, files: Mapping[str, Stamp], changed_by_run: Container[str]
+        self,
+        enclosing: EnclosingRepository,
+        packed: PackedHistory | None,
+        files: Mapping[str, Stamp],
+        changed_by_run: Container[str],
     ) -> None:
         try:
             if packed:
@@ -83,7 +87,7 @@ class OwnRepository:
         if not self.history.is_shelved():
             return True
         try:
-            enclosing = Enclosing.of(project) if project.is_dir() else None
+            enclosing = EnclosingRepository.of(project) if project.is_dir() else None
             return enclosing is not None and self.history.repack(enclosing)
         except UserError:
             return False
@@ -97,9 +101,9 @@ class OwnRepository:
 
 def _write(
     copy: Path,
-    enclosing: Enclosing,
-    history: History,
-    packed: Packed,
+    enclosing: EnclosingRepository,
+    history: CopyHistory,
+    packed: PackedHistory,
     files: Mapping[str, Stamp],
     changed_by_run: Container[str],
 ) -> None:
@@ -134,7 +138,7 @@ def _write(
     (folder / "HEAD").write_bytes(os.fsencode(f"ref: {branch}\n"))
 
 
-def _touched(enclosing: Enclosing, files: Mapping[str, Stamp], staged: str) -> list[str]:
+def _touched(enclosing: EnclosingRepository, files: Mapping[str, Stamp], staged: str) -> list[str]:
     """The paths that may differ from HEAD, by the user's index. `git status` could start the project's filters."""
     entries = (line.partition("\t") for line in staged.split("\0")[:-1])
     committed = {path: facts.split() for facts, _, path in entries}

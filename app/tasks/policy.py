@@ -11,11 +11,11 @@ from urllib.parse import urlsplit
 from pydantic import TypeAdapter, ValidationError
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.grants import WEB, Access, Answer, Request
-from autoclawd.app.domain.runs import Question
-from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.grants import WEB, Access, AccessRequest, GrantAnswer
+from autoclawd.app.domain.runs import RunQuestion
+from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.text import plain
-from autoclawd.app.domain.verdicts import Allowed, Asked, Refused, Verdict
+from autoclawd.app.domain.verdicts import CallAllowed, CallNeedsOwner, CallRefused, Verdict
 from autoclawd.app.providers.claude_servers import OURS, tool_prefix
 from autoclawd.app.tasks.requests import Grantable
 
@@ -44,7 +44,7 @@ class Bounds:
     copy: Path
     readable: tuple[Path, ...]
     grantable: Grantable
-    granted: frozenset[Request]
+    granted: frozenset[AccessRequest]
     is_sandboxed: bool
     scratch: Path | None = None
 
@@ -60,7 +60,7 @@ def judge(tool: str, arguments: Mapping[str, Any], bounds: Bounds) -> Verdict:
     try:
         return _judge(tool, arguments, bounds)
     except UserError as error:
-        return Refused(str(error))
+        return CallRefused(str(error))
 
 
 def _judge(tool: str, arguments: Mapping[str, Any], bounds: Bounds) -> Verdict:
@@ -68,25 +68,29 @@ def _judge(tool: str, arguments: Mapping[str, Any], bounds: Bounds) -> Verdict:
         return _judge_file_tool(tool, arguments, bounds)
     if tool == "Bash":
         if not bounds.is_sandboxed:
-            return Request(Access.SHELL, str(arguments.get("command", "")))
+            return AccessRequest(Access.SHELL, str(arguments.get("command", "")))
         if arguments.get("dangerouslyDisableSandbox"):
-            return Refused("Commands cannot leave the sandbox.")
-        return Allowed(tuple((Errand.SHELL, host) for host in (*bounds.targets(Access.HOST), *bounds.registries)))
+            return CallRefused("Commands cannot leave the sandbox.")
+        return CallAllowed(
+            tuple((SpendingPurpose.SHELL, host) for host in (*bounds.targets(Access.HOST), *bounds.registries))
+        )
     if tool == "AskUserQuestion":
         return _questions(arguments)
     if tool == "WebSearch":
-        return _by_grant(Request(Access.SEARCH, WEB), arguments.get("query"), bounds, (Errand.SEARCH, WEB))
+        return _by_grant(
+            AccessRequest(Access.SEARCH, WEB), arguments.get("query"), bounds, (SpendingPurpose.SEARCH, WEB)
+        )
     if tool == "WebFetch":
         request = bounds.grantable.request(Access.HOST, _host(address := str(arguments.get("url"))))
-        return _by_grant(request, address, bounds, (Errand.FETCH, request.target))
+        return _by_grant(request, address, bounds, (SpendingPurpose.FETCH, request.target))
     if tool == tool_prefix(OURS) + REQUEST_TOOL:
         if (kind := arguments.get("kind")) not in list(Access):
-            return Refused("That is not a kind of access.")
+            return CallRefused("That is not a kind of access.")
         # A file that was held back is asked for by the path that it would have in the copy.
         target = str(arguments.get("target", "")).removeprefix(f"{bounds.copy}{os.sep}")
         # One question covers all that an installer needs, however the run puts it.
         is_registry = kind == Access.HOST and bounds.grantable.is_registry(target)
-        if is_registry and not any(each.covers(Request(Access.HOST, target)) for each in bounds.granted):
+        if is_registry and not any(each.covers(AccessRequest(Access.HOST, target)) for each in bounds.granted):
             kind = Access.REGISTRIES
         request = bounds.grantable.request(Access(kind), target)
         return _by_grant(request, arguments.get("why"), bounds)
@@ -95,13 +99,13 @@ def _judge(tool: str, arguments: Mapping[str, Any], bounds: Bounds) -> Verdict:
         return _by_grant(request, arguments.get("text"), bounds)
     for server in bounds.targets(Access.MCP):
         if tool.startswith(tool_prefix(server)):
-            return Allowed(((Errand.MCP, server),))
-    return Allowed() if tool.startswith(tool_prefix(OURS)) else Refused(f"This run has no tool {tool}.")
+            return CallAllowed(((SpendingPurpose.MCP, server),))
+    return CallAllowed() if tool.startswith(tool_prefix(OURS)) else CallRefused(f"This run has no tool {tool}.")
 
 
-def _by_grant(request: Request, why: object, bounds: Bounds, *sends: tuple[Errand, str]) -> Verdict:
+def _by_grant(request: AccessRequest, why: object, bounds: Bounds, *sends: tuple[SpendingPurpose, str]) -> Verdict:
     if any(each.covers(request) for each in bounds.granted):
-        return Allowed(sends)
+        return CallAllowed(sends)
     return replace(request, why=_shown(why)[:WHY_CHARACTERS], is_for_the_run=True)
 
 
@@ -122,9 +126,9 @@ def _questions(arguments: Mapping[str, Any]) -> Verdict:
             {"text": each["question"], "options": each["options"], "takes_several": each.get("multiSelect", False)}
             for each in arguments["questions"]
         ]
-        return Asked(TypeAdapter(tuple[Question, ...]).validate_python(given))
+        return CallNeedsOwner(TypeAdapter(tuple[RunQuestion, ...]).validate_python(given))
     except (ValidationError, KeyError, TypeError):
-        return Refused("Each question needs its text and its options.")
+        return CallRefused("Each question needs its text and its options.")
 
 
 def _judge_file_tool(tool: str, arguments: Mapping[str, Any], bounds: Bounds) -> Verdict:
@@ -134,37 +138,37 @@ def _judge_file_tool(tool: str, arguments: Mapping[str, Any], bounds: Bounds) ->
             # Claude Code searches this folder then, whatever `path` says.
             arguments, pattern = {"path": fixed[0]}, pattern[fixed.end() :]
         if _OUTWARD_PATTERN.search(pattern):
-            return Refused("Give a relative pattern, and put the folder to search in `path`.")
+            return CallRefused("Give a relative pattern, and put the folder to search in `path`.")
     access, argument = _FILE_TOOLS[tool]
     given = Path(str(arguments.get(argument) or ".").strip())
     if "\0" in str(given) or (given.parts and given.parts[0].startswith("~") and given.parts[0] != "~"):
-        return Refused("Give a plain path.")
+        return CallRefused("Give a plain path.")
     # Claude Code may take ".." away before links are followed, or after; both readings have to pass.
     place = bounds.copy / given.expanduser()
     path, tidied = (Path(os.path.realpath(each)) for each in (place, os.path.normpath(place)))
-    return _judge_path(access, path, bounds) if path == tidied else Refused("Give a path without '..' in it.")
+    return _judge_path(access, path, bounds) if path == tidied else CallRefused("Give a path without '..' in it.")
 
 
 def _judge_path(access: Access, path: Path, bounds: Bounds) -> Verdict:
     if path.is_relative_to(bounds.copy):
         if access is Access.WRITE and ".git" in map(str.lower, path.relative_to(bounds.copy).parts):
-            return Refused("Only git itself may write in .git.")
-        return Allowed()
+            return CallRefused("Only git itself may write in .git.")
+        return CallAllowed()
     if bounds.scratch and path.is_relative_to(bounds.scratch):
-        return Allowed()
+        return CallAllowed()
     if access is Access.READ and any(map(path.is_relative_to, bounds.readable)):
-        return Allowed()
+        return CallAllowed()
     if objection := bounds.grantable.objection(path):
-        return Refused(f"{objection} Yours is {bounds.copy}.")
-    request = Request(access, str(path))
-    return Allowed() if any(each.covers(request) for each in bounds.granted) else request
+        return CallRefused(f"{objection} Yours is {bounds.copy}.")
+    request = AccessRequest(access, str(path))
+    return CallAllowed() if any(each.covers(request) for each in bounds.granted) else request
 
 
 class Policy:
     """The judge for one stretch of a run, which knows what the owner said to whatever ended the last."""
 
     def __init__(
-        self, bounds: Bounds, request: Request | None, answer: Answer | None, choices: Mapping[str, str]
+        self, bounds: Bounds, request: AccessRequest | None, answer: GrantAnswer | None, choices: Mapping[str, str]
     ) -> None:
         self._bounds = bounds
         self._answers = {request: answer} if request and answer else {}
@@ -172,13 +176,13 @@ class Policy:
 
     def __call__(self, tool: str, arguments: Mapping[str, Any]) -> Verdict:
         verdict = judge(tool, arguments, self._bounds)
-        if isinstance(verdict, Asked) and {each.text for each in verdict.questions} == set(self._choices):
+        if isinstance(verdict, CallNeedsOwner) and {each.text for each in verdict.questions} == set(self._choices):
             choices, self._choices = self._choices, {}
-            return Allowed(arguments={**arguments, "answers": choices})
-        if not isinstance(verdict, Request) or verdict not in self._answers:
+            return CallAllowed(arguments={**arguments, "answers": choices})
+        if not isinstance(verdict, AccessRequest) or verdict not in self._answers:
             return verdict
         # What was allowed for the whole run is among the bounds, unless it has been revoked since.
-        if self._answers[verdict] is Answer.DENY or verdict.is_for_the_run:
-            return Refused("The user declined this step. Go on without it.")
+        if self._answers[verdict] is GrantAnswer.DENY or verdict.is_for_the_run:
+            return CallRefused("The user declined this step. Go on without it.")
         del self._answers[verdict]
-        return Allowed()
+        return CallAllowed()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from autoclawd.app.domain.commits import Commit
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.tasks.user_repository import Refused, UserRepository, without_credentials
+from autoclawd.app.tasks.user_repository import GitRefused, UserRepository, without_credentials
 
 _HOST_AND_OWNER = re.compile(r"(?:\w+://)?(?:[^@/]+@)?(?P<host>[^:/]+)(?::\d+(?=/))?[:/](?P<owner>[^/]+)/[^/]+/?")
 _ADDRESS = re.compile(r"https?://\S+/pull/\d+")
@@ -57,7 +57,7 @@ def _push(branch: str, remote: str, repository: UserRepository) -> None:
     options = ("--set-upstream", "--no-follow-tags", "--recurse-submodules=no", *lease)
     try:
         repository.run(["git", "push", *options, "--", remote, f"{ref}:{ref}"])
-    except Refused as cause:
+    except GitRefused as cause:
         if "stale info" in str(cause):
             raise UserError(f"{remote} has a branch {branch!r} already. Commit again under another name.") from None
         raise UserError(f"The push to {remote} failed ({cause}). Fix that, then try again.") from None
@@ -71,7 +71,7 @@ def _create(commit: Commit, head: str, repository: UserRepository) -> str:
     command = ["gh", "pr", "create", f"--head={head}", *base, f"--title={title.decode(errors='replace')}"]
     try:
         answer = repository.run([*command, "--body-file=-"], body.strip()).decode(errors="replace")
-    except Refused as cause:
+    except GitRefused as cause:
         # gh refuses to open a second one, and names the first.
         answer = str(cause)
         if "already exists" not in answer:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Bus, Event, Publish, SettingsChanged, TaskChanged
@@ -14,7 +14,7 @@ from autoclawd.app.loops import Joinable, spawn_thread, turns
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks.review import Review
-from autoclawd.app.tasks.tidying import Tidying
+from autoclawd.app.tasks.tidying import RunFolderCleaner
 
 if TYPE_CHECKING:
     from autoclawd.app.tasks.runner import Runner
@@ -37,7 +37,7 @@ class RunQueue:
     def __init__(
         self,
         runner: Callable[[], "Runner"],
-        tidying: Tidying,
+        tidying: RunFolderCleaner,
         review: Review,
         tasks: TaskStore,
         settings: SettingsFile,
@@ -99,7 +99,7 @@ class RunQueue:
             return
         id = event.task.id
         status = self._tasks.status_of(id)
-        (self._new.add if status is Status.QUEUED else self._new.discard)(id)
+        (self._new.add if status is TaskStatus.QUEUED else self._new.discard)(id)
         if status and status.is_active:
             return
         if slot := self._slots.get(id):
@@ -124,7 +124,7 @@ class RunQueue:
     def _start_due(self, alarm: threading.Event) -> None:
         if not self._only_new:
             self._wake_waiting()
-        for task in reversed(self._tasks.newest(Status.QUEUED)):
+        for task in reversed(self._tasks.newest(TaskStatus.QUEUED)):
             busy = {slot.project_id for slot in self._slots.values() if slot.project_id}
             is_blocked = task.id in self._slots or task.project_id in busy
             has_room = len(self._slots) < self._settings.current.runs.at_once
@@ -132,11 +132,11 @@ class RunQueue:
                 self._start(task, alarm)
 
     def _wake_waiting(self) -> None:
-        for task in self._tasks.newest(Status.WAITING):
+        for task in self._tasks.newest(TaskStatus.WAITING):
             if self._runner().may_go_on(task):
                 with self._tasks.transaction():
-                    if self._tasks.get(task.id).status is Status.WAITING:
-                        self._tasks.move(task.id, Status.QUEUED)
+                    if self._tasks.get(task.id).status is TaskStatus.WAITING:
+                        self._tasks.move(task.id, TaskStatus.QUEUED)
 
     def _start(self, task: Task, alarm: threading.Event) -> None:
         slot = self._slots[task.id] = _Slot(task.project_id)

@@ -5,24 +5,24 @@ from dataclasses import replace
 from typing import Any
 
 from autoclawd import resources
-from autoclawd.app.domain.grants import Request
-from autoclawd.app.domain.verdicts import Refused, Verdict
-from autoclawd.app.providers.claude_options import Job
+from autoclawd.app.domain.grants import AccessRequest
+from autoclawd.app.domain.verdicts import CallRefused, Verdict
+from autoclawd.app.providers.claude_options import ClaudeJob
 from autoclawd.app.providers.claude_servers import OURS, tool_prefix
 
 # A shell is left out, since nothing can tell what a command will write or send.
 _BUILT_IN = ("Read", "Glob", "Grep")
 _OUR_TOOLS = ("get_evidence", "list_todos", "read_world_model")
 _ALLOWED = (*_BUILT_IN, *(tool_prefix(OURS) + name for name in _OUR_TOOLS))
-_ONLY_READS = Refused("This run answers a question. It can only read and search its copy.")
+_ONLY_READS = CallRefused("This run answers a question. It can only read and search its copy.")
 
 
-def read_only(job: Job) -> Job:
+def read_only(job: ClaudeJob) -> ClaudeJob:
     """Other tools are not offered, and are refused if called all the same, whatever the project was granted."""
 
     def judge(tool: str, arguments: Mapping[str, Any]) -> Verdict:
         verdict = job.judge(tool, arguments) if tool in _ALLOWED else _ONLY_READS
-        return _ONLY_READS if isinstance(verdict, Request) else verdict
+        return _ONLY_READS if isinstance(verdict, AccessRequest) else verdict
 
     return replace(
         job,

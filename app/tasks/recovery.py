@@ -6,15 +6,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from autoclawd.app.domain.errors import NotFound, UserError, explain
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import HealthChanged, Publish
-from autoclawd.app.storage.database import Unusable
+from autoclawd.app.storage.database import DatabaseUnusable
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks.edits import named
-from autoclawd.app.tasks.journal import Journal
+from autoclawd.app.tasks.journal import EditJournal
 from autoclawd.app.tasks.workspace import Workspace
-from autoclawd.app.tasks.writing import Writer
+from autoclawd.app.tasks.writing import EditWriter
 
 log = logging.getLogger(__name__)
 
@@ -31,12 +31,12 @@ class JournalledWrites:
         self._publish = publish
         self._problems: dict[str, str] = {}
 
-    def carry_out(self, journal: Journal, commit: Callable[[], Task]) -> Task:
+    def carry_out(self, journal: EditJournal, commit: Callable[[], Task]) -> Task:
         file = self._file(journal.task_id)
         journal.save(file)
         try:
             # Loaded again, so that old bytes come from the snapshots and not from the files that are being replaced.
-            self._writer(journal).write(Journal.load(file, self._runs_folder).edits)
+            self._writer(journal).write(EditJournal.load(file, self._runs_folder).edits)
             return commit()
         finally:
             self.settle(journal.task_id)
@@ -72,11 +72,11 @@ class JournalledWrites:
             self._report(id, None)
 
     def _finish_or_roll_back(self, id: str) -> list[str]:
-        journal, edited = Journal.load(self._file(id), self._runs_folder), []
+        journal, edited = EditJournal.load(self._file(id), self._runs_folder), []
         run = Workspace(self._runs_folder / journal.run_id)
         if self._tasks.status_of(id) is not journal.status:
             edited = self._writer(journal).roll_back(journal.edits)
-        elif journal.status is Status.APPLIED and run.applying.exists():
+        elif journal.status is TaskStatus.APPLIED and run.applying.exists():
             run.applying.replace(run.applied)
         self._file(id).unlink()
         return edited
@@ -95,12 +95,12 @@ class JournalledWrites:
 
     def _set_reason(self, id: str, reason: str) -> None:
         # The task may have been forgotten, and the disk may be what is full.
-        with suppress(NotFound, Unusable), self._tasks.transaction():
+        with suppress(NotFound, DatabaseUnusable), self._tasks.transaction():
             if self._tasks.get(id).reason != reason:
                 self._tasks.amend(id, reason=reason)
 
-    def _writer(self, journal: Journal) -> Writer:
-        return Writer(journal.folder, self._file(journal.task_id).with_suffix(".open"))
+    def _writer(self, journal: EditJournal) -> EditWriter:
+        return EditWriter(journal.folder, self._file(journal.task_id).with_suffix(".open"))
 
     def _file(self, id: str) -> Path:
         return self._runs_folder / f"{_PREFIX}{id}.json"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from autoclawd.app.tasks.enclosing import Enclosing
+from autoclawd.app.tasks.enclosing import EnclosingRepository
 from autoclawd.app.tasks.monorepo import levels_above
 
 PYPI = ("https://pypi.org", "https://files.pythonhosted.org")
@@ -65,7 +65,7 @@ def npm_registries(project: Path) -> dict[str, str]:
 
 
 def _above(project: Path) -> list[Path]:
-    enclosing = Enclosing.of(project)
+    enclosing = EnclosingRepository.of(project)
     return [enclosing.root / level for level in levels_above(enclosing)] if enclosing else []
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.grants import WEB, Access, Request
-from autoclawd.app.domain.whatsapp import recipient
+from autoclawd.app.domain.grants import WEB, Access, AccessRequest
+from autoclawd.app.features.whatsapp.values import recipient
 from autoclawd.app.tasks.held_back import is_secret
 
 # These show other processes' memory and environment, keys included.
@@ -36,23 +36,23 @@ class Grantable:
     registries: Callable[[], Collection[str]] = tuple
     reserved: tuple[str, ...] = ()
 
-    def request(self, access: Access, target: str) -> Request:
+    def request(self, access: Access, target: str) -> AccessRequest:
         target = target.strip()
         match access:
             case Access.READ if secret := self._secret_file(target):
-                return Request(access, str(secret))
+                return AccessRequest(access, str(secret))
             case Access.READ | Access.WRITE:
-                return Request(access, self._place(target))
+                return AccessRequest(access, self._place(target))
             case Access.HOST:
                 if len(target) > 253 or not _HOST.fullmatch(host := target.lower().removesuffix(".")):
                     raise UserError("Give a host as example.com or *.example.com, with no scheme, port or path.")
-                return Request(access, host)
+                return AccessRequest(access, host)
             case Access.REGISTRIES:
                 if not (hosts := self.registries()):
                     raise UserError("No file of the project names a package manager. Ask for each host instead.")
-                return Request(access, ", ".join(hosts))
+                return AccessRequest(access, ", ".join(hosts))
             case Access.SEARCH:
-                return Request(access, WEB)
+                return AccessRequest(access, WEB)
             case Access.KEY:
                 require_grantable_key(target, self.reserved)
                 if not self.key(target):
@@ -62,15 +62,15 @@ class Grantable:
                     cure = f"Choose from: {', '.join(names)}." if names else "Add one in Claude Code or Claude Desktop."
                     raise UserError(f"There is no MCP server called {target[:80]!r}. {cure}")
             case Access.WHATSAPP:
-                return Request(access, recipient(target))
+                return AccessRequest(access, recipient(target))
             case Access.SHELL:
                 raise UserError("A command with no sandbox can only be allowed once, when a run asks.")
-        return Request(access, target)
+        return AccessRequest(access, target)
 
     def is_registry(self, host: str) -> bool:
         return any(host in (each, each.partition(":")[0]) for each in self.registries())
 
-    def still_holds(self, granted: Request) -> bool:
+    def still_holds(self, granted: AccessRequest) -> bool:
         """A folder may have become a link since, and a key or a server may be gone."""
         if granted.access is Access.REGISTRIES:
             # It names its own hosts, whatever the project's files have come to say.

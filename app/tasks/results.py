@@ -9,9 +9,9 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.results import Result, ResultFile
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.storage.home import unused
-from autoclawd.app.tasks.entries import Content, Entry, write_entries
+from autoclawd.app.tasks.disk_space import require_room
+from autoclawd.app.tasks.entries import FileContent, PathEntry, write_entries
 from autoclawd.app.tasks.git import printable
-from autoclawd.app.tasks.room import require_room
 from autoclawd.app.tasks.workspace import Workspace
 
 SHOWN_CHARACTERS = 200_000
@@ -47,7 +47,7 @@ def save(task: Task, runs_folder: Path, parent: Path) -> Path:
     return folder
 
 
-def _files(task: Task, runs_folder: Path) -> dict[str, Entry]:
+def _files(task: Task, runs_folder: Path) -> dict[str, PathEntry]:
     """Links are left out: saved elsewhere, one could point at anything. So are files that were cleaned up."""
     if task.status.is_active or not (task.runs and (task.runs[-1].summary or task.changes)):
         raise UserError(f"That task's status is {task.status}, and it has no result yet. Run it, and let it finish.")
@@ -55,7 +55,7 @@ def _files(task: Task, runs_folder: Path) -> dict[str, Entry]:
     return snapshots.files() if task.is_standalone and snapshots.exist() else {}
 
 
-def _text(content: Content) -> str | None:
+def _text(content: FileContent) -> str | None:
     # A piece is longer than what is shown, and may end within a character.
     head = next(iter(content.pieces()), b"")
     decoder = codecs.getincrementaldecoder("utf-8")()

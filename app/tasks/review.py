@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autoclawd.app.domain.diffs import FileDiff, may_be_applied
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Publish
 from autoclawd.app.storage.projects import ProjectStore
@@ -16,13 +16,13 @@ from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks.apply_offer import offer_apply
 from autoclawd.app.tasks.branches import Checkout, is_committed, other_holders
 from autoclawd.app.tasks.choosing import chosen_edits, of_files
-from autoclawd.app.tasks.edits import Conflict, Edit, Presence, fit, named, presence, with_earlier
+from autoclawd.app.tasks.disk_space import require_room
+from autoclawd.app.tasks.edits import Conflict, Edit, EditPresence, fit, named, presence, with_earlier
 from autoclawd.app.tasks.entries import read_entry
-from autoclawd.app.tasks.journal import Journal
+from autoclawd.app.tasks.journal import EditJournal
 from autoclawd.app.tasks.listing import folders_of
 from autoclawd.app.tasks.outward_links import refuse_outward_links
 from autoclawd.app.tasks.recovery import JournalledWrites
-from autoclawd.app.tasks.room import require_room
 from autoclawd.app.tasks.workspace import Workspace
 
 
@@ -62,12 +62,12 @@ class Review:
     def apply_unasked(self, id: str) -> Task:
         """For a run that has just ended. It passes through review without anyone seeing it wait there."""
         with self.lock:
-            return self._apply(self._tasks.get(id), "Applied by itself, as the project allows.", Status.REVIEW)
+            return self._apply(self._tasks.get(id), "Applied by itself, as the project allows.", TaskStatus.REVIEW)
 
     def undo(self, id: str) -> Task:
         with self.lock:
             task = self._tasks.get(id)
-            if task.status is not Status.APPLIED:
+            if task.status is not TaskStatus.APPLIED:
                 raise UserError(f"That task's status is {task.status}. Only an applied one can be undone.")
             folder, workspace = self._folder(task), self._workspace(task)
             self.settle(task)
@@ -86,8 +86,13 @@ class Review:
             lacking = _lacking(applied.edits, folder)
             back = _taking_back(applied, lacking, folder, checkout)
             reason = " ".join(_remarks_on_undo(applied, lacking, folder, checkout))
-            journal = Journal(
-                task_id=id, run_id=task.runs[-1].id, status=Status.UNDONE, folder=folder, checkout=checkout, edits=back
+            journal = EditJournal(
+                task_id=id,
+                run_id=task.runs[-1].id,
+                status=TaskStatus.UNDONE,
+                folder=folder,
+                checkout=checkout,
+                edits=back,
             )
             return self._carry_out(journal, workspace, reason)
 
@@ -107,7 +112,7 @@ class Review:
         """The tasks whose snapshots are needed to take a write back."""
         return self._writes.unfinished()
 
-    def _apply(self, task: Task, reason: str, *by_way_of: Status, files: Collection[str] | None = None) -> Task:
+    def _apply(self, task: Task, reason: str, *by_way_of: TaskStatus, files: Collection[str] | None = None) -> Task:
         folder, workspace = self._folder(task), self._workspace(task)
         self.settle(task)
         wanted = chosen_edits(everything := workspace.snapshots.edits(), files)
@@ -115,10 +120,10 @@ class Review:
         if left_out:
             reason = f"Only the files that you chose were applied. Left out: {named(left_out)}."
         refuse_outward_links(wanted, folder)
-        journal = Journal(
+        journal = EditJournal(
             task_id=task.id,
             run_id=task.runs[-1].id,
-            status=Status.APPLIED,
+            status=TaskStatus.APPLIED,
             folder=folder,
             checkout=Checkout.of(folder),
             edits=fit(wanted, folder),
@@ -135,7 +140,7 @@ class Review:
         self._runs.set_left_out(task.runs[-1].id, left_out)
         return self._carry_out(journal, workspace, reason, *by_way_of)
 
-    def _carry_out(self, journal: Journal, workspace: Workspace, reason: str, *by_way_of: Status) -> Task:
+    def _carry_out(self, journal: EditJournal, workspace: Workspace, reason: str, *by_way_of: TaskStatus) -> Task:
         def commit() -> Task:
             with self._tasks.transaction():
                 for status in by_way_of:
@@ -146,8 +151,8 @@ class Review:
         require_room(journal.folder, sum(edit.after.content.size for edit in journal.edits if edit.after), "Writing it")
         return self._writes.carry_out(journal, commit)
 
-    def _record(self, workspace: Workspace) -> Journal | None:
-        return Journal.load(workspace.applied, self._runs_folder) if workspace.applied.exists() else None
+    def _record(self, workspace: Workspace) -> EditJournal | None:
+        return EditJournal.load(workspace.applied, self._runs_folder) if workspace.applied.exists() else None
 
     def _workspace(self, task: Task) -> Workspace:
         return Workspace(self._runs_folder / task.runs[-1].id)
@@ -160,10 +165,10 @@ class Review:
 
 def _lacking(edits: Sequence[Edit], folder: Path) -> list[Edit]:
     """Those whose change is not in the folder's files."""
-    return [edit for edit in of_files(edits) if presence(edit, read_entry(folder, edit.path)) is Presence.ABSENT]
+    return [edit for edit in of_files(edits) if presence(edit, read_entry(folder, edit.path)) is EditPresence.ABSENT]
 
 
-def _taking_back(applied: Journal, lacking: Sequence[Edit], folder: Path, checkout: Checkout) -> list[Edit]:
+def _taking_back(applied: EditJournal, lacking: Sequence[Edit], folder: Path, checkout: Checkout) -> list[Edit]:
     """Raises if the change would stay: on a branch or in a stash, where Undo cannot reach it."""
     moved = ""
     if checkout.is_elsewhere_than(applied.checkout):
@@ -179,7 +184,7 @@ def _taking_back(applied: Journal, lacking: Sequence[Edit], folder: Path, checko
         raise UserError(f"{moved}{conflict}") from None
 
 
-def _remarks_on_undo(applied: Journal, lacking: Sequence[Edit], folder: Path, checkout: Checkout) -> Iterator[str]:
+def _remarks_on_undo(applied: EditJournal, lacking: Sequence[Edit], folder: Path, checkout: Checkout) -> Iterator[str]:
     if checkout.is_elsewhere_than(applied.checkout):
         yield f"It was applied on {applied.checkout.name}, and undone on {checkout.name}."
     if lacking:

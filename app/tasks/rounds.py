@@ -8,19 +8,19 @@ from dataclasses import dataclass, replace
 
 from autoclawd.app.domain.checks import Check, CheckStatus, unchecked
 from autoclawd.app.domain.diffs import Change
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.projects import Project
-from autoclawd.app.domain.runs import Activity
-from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.runs import RunActivity
+from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.ledger import Ledger, OverBudget, Reservation
 from autoclawd.app.providers import ollama
-from autoclawd.app.providers.claude_code import ClaudeCode, Ending, Outcome, Report
-from autoclawd.app.providers.claude_options import Job
-from autoclawd.app.providers.claude_service import Service
+from autoclawd.app.providers.claude_code import ClaudeCode, ClaudeEnding, ClaudeOutcome, Report
+from autoclawd.app.providers.claude_options import ClaudeJob
+from autoclawd.app.providers.claude_service import ClaudeService
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.projects import ProjectStore
-from autoclawd.app.storage.runs import RunStore, Stretch
+from autoclawd.app.storage.runs import RunSegment, RunStore
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks import left_out
@@ -33,21 +33,21 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Begun:
+class StartedRun:
     """A run on Ollama has no `money`."""
 
     task: Task
     project: Project | None
-    service: Service
+    service: ClaudeService
     money: Reservation | None
     is_reply: bool
 
 
 @dataclass(frozen=True)
-class Work:
+class RunWork:
     """What one stretch of a run left. `ignored` are its new files that are not in the diff."""
 
-    outcome: Outcome
+    outcome: ClaudeOutcome
     changes: list[Change]
     ignored: list[str]
     check: Check | None
@@ -55,7 +55,7 @@ class Work:
 
 
 @dataclass(frozen=True)
-class Rounds:
+class CheckRounds:
     """Stores what each round cost and changed. The task's status is left to the runner."""
 
     home: Home
@@ -67,21 +67,23 @@ class Rounds:
     claude: ClaudeCode
 
     def carry_out(
-        self, begun: Begun, job: Job, started: float, sandbox_problem: str | None, halt: threading.Event
-    ) -> tuple[Work, Conclusion]:
+        self, begun: StartedRun, job: ClaudeJob, started: float, sandbox_problem: str | None, halt: threading.Event
+    ) -> tuple[RunWork, Conclusion]:
         task, project = begun.task, begun.project
         # An answer to a question of the second round takes that round up again.
         is_second = bool(task.check and task.check.had_second_round and not begun.is_reply)
         work = self._stretch(begun, job, started, halt, is_second_round=is_second)
         conclusion = _conclusion(begun, work, sandbox_problem)
-        if project and conclusion.status is Status.REVIEW:
+        if project and conclusion.status is TaskStatus.REVIEW:
             work = self._checked(task, job, work, halt)
             if second := self._second_round(begun, job, work, halt):
                 work = second
                 conclusion = _after_second_round(_conclusion(begun, second, sandbox_problem), conclusion, second)
         return work, conclusion
 
-    def _stretch(self, begun: Begun, job: Job, started: float, halt: threading.Event, *, is_second_round: bool) -> Work:
+    def _stretch(
+        self, begun: StartedRun, job: ClaudeJob, started: float, halt: threading.Event, *, is_second_round: bool
+    ) -> RunWork:
         """Claude Code works until it stops, and its cost and its diff are stored."""
         task, money = begun.task, begun.money
         run = task.runs[-1]
@@ -95,11 +97,11 @@ class Rounds:
         # Stored before the copy is read, which may fail, so that the cost and the session are not lost with it.
         self.runs.record(
             run.id,
-            Stretch(
+            RunSegment(
                 session=outcome.session or job.session,
                 request=outcome.request,
                 questions=outcome.questions,
-                cap=outcome.cap or (run.cap if outcome.ending in (Ending.FAILED, Ending.STOPPED) else None),
+                cap=outcome.cap or (run.cap if outcome.ending in (ClaudeEnding.FAILED, ClaudeEnding.STOPPED) else None),
                 summary=_summary(task, outcome),
                 cost_usd=cost,
                 reported_usd=reported,
@@ -115,13 +117,13 @@ class Rounds:
         check = check and replace(check, had_second_round=is_second_round)
         self.runs.set_changes(run.id, changes, check)
         log.info("Run %s ended: %s, %d files", run.id, outcome.ending.name, len(changes))
-        return Work(outcome, changes, ignored, check, seconds=time.monotonic() - started)
+        return RunWork(outcome, changes, ignored, check, seconds=time.monotonic() - started)
 
     def _project_with_check(self, task: Task) -> Project | None:
         """The command comes from the project's own files, so a run cannot choose what judges it."""
         return with_check(self.projects.get(task.project_id)) if task.project_id else None
 
-    def _checked(self, task: Task, job: Job, work: Work, halt: threading.Event) -> Work:
+    def _checked(self, task: Task, job: ClaudeJob, work: RunWork, halt: threading.Event) -> RunWork:
         project = self._project_with_check(task)
         if not (project and work.check) or halt.is_set():
             return work
@@ -139,11 +141,16 @@ class Rounds:
         self.runs.note(task.runs[-1].id, check.headline)
         return replace(work, check=check)
 
-    def _second_round(self, begun: Begun, job: Job, first: Work, halt: threading.Event) -> Work | None:
+    def _second_round(self, begun: StartedRun, job: ClaudeJob, first: RunWork, halt: threading.Event) -> RunWork | None:
         """Claude is shown once how its diff broke the check, if money and time are left under the run's caps."""
         check, seconds_left = first.check, job.max_seconds - first.seconds
         is_due = check is not None and check.status is CheckStatus.FAILED and not check.had_second_round
-        if not (check and is_due) or first.outcome.ending is not Ending.FINISHED or seconds_left <= 0 or halt.is_set():
+        if (
+            not (check and is_due)
+            or first.outcome.ending is not ClaudeEnding.FINISHED
+            or seconds_left <= 0
+            or halt.is_set()
+        ):
             return None
         task, money = self.tasks.get(begun.task.id), None
         run, workspace = task.runs[-1], Workspace(self.home.runs / task.runs[-1].id)
@@ -167,23 +174,23 @@ class Rounds:
         if workspace.snapshots.edits() == earlier:
             self.runs.set_check(run.id, check := replace(check, had_second_round=True))
             return replace(second, check=check)
-        return second if second.outcome.ending is Ending.ASKED else self._checked(task, job, second, halt)
+        return second if second.outcome.ending is ClaudeEnding.ASKED else self._checked(task, job, second, halt)
 
-    def _absence_of_ollama(self, begun: Begun) -> Outcome | None:
+    def _absence_of_ollama(self, begun: StartedRun) -> ClaudeOutcome | None:
         """Asked first, because Claude Code would spend its retries on it and could not name the cure."""
         if begun.service.is_ollama:
             settings = self.settings.current.analysis.model_copy(update={"model": begun.service.model})
             try:
                 destination = ollama.require_model(settings)
             except ollama.ModelUnavailable as error:
-                return Outcome(ending=Ending.FAILED, text=str(error))
+                return ClaudeOutcome(ending=ClaudeEnding.FAILED, text=str(error))
             if destination:
-                self.ledger.note(begun.task, Errand.RUN, destination)
+                self.ledger.note(begun.task, SpendingPurpose.RUN, destination)
         return None
 
     def _recorder(self, task: Task) -> Callable[[Report], None]:
         def record(report: Report) -> None:
-            if isinstance(report, Activity):
+            if isinstance(report, RunActivity):
                 self.runs.log(task.runs[-1].id, report)
             else:
                 self.ledger.note(task, *report)
@@ -191,7 +198,7 @@ class Rounds:
         return record
 
 
-def _conclusion(begun: Begun, work: Work, sandbox_problem: str | None) -> Conclusion:
+def _conclusion(begun: StartedRun, work: RunWork, sandbox_problem: str | None) -> Conclusion:
     ends_in_words = begun.project is None or begun.task.is_question
     return conclude(
         work.outcome,
@@ -203,17 +210,17 @@ def _conclusion(begun: Begun, work: Work, sandbox_problem: str | None) -> Conclu
     )
 
 
-def _after_second_round(second: Conclusion, first: Conclusion, work: Work) -> Conclusion:
+def _after_second_round(second: Conclusion, first: Conclusion, work: RunWork) -> Conclusion:
     """The first round's diff stays in review whatever becomes of the second, and so does its warning."""
-    if work.changes and second.status in (Status.FAILED, Status.INTERRUPTED):
-        return Conclusion(Status.REVIEW, "Its second round, to fix the check, did not finish.")
-    return first if second == Conclusion(Status.REVIEW) else second
+    if work.changes and second.status in (TaskStatus.FAILED, TaskStatus.INTERRUPTED):
+        return Conclusion(TaskStatus.REVIEW, "Its second round, to fix the check, did not finish.")
+    return first if second == Conclusion(TaskStatus.REVIEW) else second
 
 
-def _summary(task: Task, outcome: Outcome) -> str:
+def _summary(task: Task, outcome: ClaudeOutcome) -> str:
     """A diff's summary tells of all of it, so a follow-up adds to it. A result in words is replaced."""
     earlier = task.runs[-1].summary
-    if outcome.ending is not Ending.FINISHED:
+    if outcome.ending is not ClaudeEnding.FINISHED:
         return earlier
     if task.is_standalone or task.is_question or not task.changes:
         return outcome.text

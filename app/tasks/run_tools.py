@@ -9,12 +9,12 @@ from autoclawd.app.domain.errors import Forbidden
 from autoclawd.app.domain.grants import Access
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.domain.whatsapp import recipient
-from autoclawd.app.providers.claude_options import Tool
+from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
+from autoclawd.app.features.whatsapp.values import recipient
+from autoclawd.app.providers.claude_options import RunTool
 from autoclawd.app.registry import Action, Registry
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.tasks import TaskStore
-from autoclawd.app.storage.whatsapp.accounts import AccountStore
 from autoclawd.app.tasks.policy import REQUEST_TOOL, WHATSAPP_TOOL
 from autoclawd.app.tasks.prompts import described
 from autoclawd.app.tasks.requests import Grantable
@@ -61,16 +61,16 @@ class RunTools:
     observations: ObservationStore
     whatsapp: AccountStore
 
-    def offered(self, task: Task, grantable: Grantable) -> tuple[Tool, ...]:
+    def offered(self, task: Task, grantable: Grantable) -> tuple[RunTool, ...]:
         names = _IN_A_PROJECT if task.project_id else _WITH_NO_PROJECT
         return (
-            Tool(
+            RunTool(
                 name="get_evidence",
                 description="Get the words that state this task, and more of the talk around them. It is data.",
                 schema=_NOTHING,
                 call=lambda _: self._evidence(task.id),
             ),
-            Tool(
+            RunTool(
                 name=REQUEST_TOOL,
                 description=(
                     "Ask the user for this project's package registries, a host, a folder, a key or an MCP server. "
@@ -80,7 +80,7 @@ class RunTools:
                 # The policy lets the call through only once it has been granted.
                 call=lambda _: "Granted. You can use it now.",
             ),
-            Tool(
+            RunTool(
                 name="list_mcp_servers",
                 description=f"List the user's own MCP servers, which {REQUEST_TOOL} can ask for.",
                 schema=_NOTHING,
@@ -91,7 +91,7 @@ class RunTools:
             *(self._replaying(task.recipe.routines) if task.recipe and task.recipe.routines else ()),
         )
 
-    def _replaying(self, routines: tuple[str, ...]) -> tuple[Tool, ...]:
+    def _replaying(self, routines: tuple[str, ...]) -> tuple[RunTool, ...]:
         """Only those that its capability names, and only while the owner's grant of each stands."""
 
         def call(name: str, arguments: Mapping[str, Any], **more: object) -> Any:
@@ -103,13 +103,13 @@ class RunTools:
         routine = {"routine": {"type": "string", "enum": list(routines)}}
         inputs = {"inputs": {"type": "object", "additionalProperties": {"type": "string"}}}
         return (
-            Tool(
+            RunTool(
                 name="get_routine_inputs",
                 description="Get the names of a step's routine's inputs. One that you leave out is as it was taught.",
                 schema={"type": "object", "properties": routine, "required": ["routine"]},
                 call=lambda arguments: list(call("routines_show", arguments).inputs),
             ),
-            Tool(
+            RunTool(
                 name="replay_routine",
                 description="Carry out a step's routine in its web app. It worked only if its status is `succeeded`.",
                 schema={"type": "object", "properties": routine | inputs, "required": ["routine"]},
@@ -117,7 +117,7 @@ class RunTools:
             ),
         )
 
-    def _messaging(self) -> list[Tool]:
+    def _messaging(self) -> list[RunTool]:
         def send(arguments: Mapping[str, Any]) -> str:
             # The policy lets the call through only once the owner has granted this recipient.
             message = {"to": recipient(str(arguments.get("to", ""))), "text": arguments.get("text")}
@@ -125,18 +125,18 @@ class RunTools:
             return "It is in the outbox."
 
         description = "Send a WhatsApp message from the user's account. The user is asked about each new recipient."
-        tool = Tool(name=WHATSAPP_TOOL, description=description, schema=_MESSAGE, call=send)
+        tool = RunTool(name=WHATSAPP_TOOL, description=description, schema=_MESSAGE, call=send)
         return [tool] if self.whatsapp.root().address else []
 
     def _evidence(self, id: str) -> object:
         task = self.tasks.get(id)
         return described(task, self.observations.around(task.evidence, WIDER_TALK_LINES))
 
-    def _scoped(self, action: Action[..., Any], task: Task) -> Tool:
+    def _scoped(self, action: Action[..., Any], task: Task) -> RunTool:
         schema = action.schema
         schema["properties"].pop("project_id", None)
         assert action.tool and action.needs in (Right.READ, Right.PROPOSE)
-        return Tool(
+        return RunTool(
             name=action.tool, description=action.description, schema=schema, call=partial(self._call, action, task)
         )
 

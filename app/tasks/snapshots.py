@@ -13,11 +13,11 @@ from pathlib import Path
 from autoclawd.app.domain.diffs import Change, ChangeKind, FileDiff
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.storage.home import remove_locked
+from autoclawd.app.tasks.disk_space import require_room
 from autoclawd.app.tasks.edits import Edit
-from autoclawd.app.tasks.entries import Content, Entry, are_alike, is_file, is_folder, pieces_of, read_entry
+from autoclawd.app.tasks.entries import FileContent, PathEntry, are_alike, is_file, is_folder, pieces_of, read_entry
 from autoclawd.app.tasks.git import STREAMING, TEXT_BYTES, git, git_pieces, joined, printable, split
 from autoclawd.app.tasks.listing import ALWAYS_IGNORED
-from autoclawd.app.tasks.room import require_room
 
 PATCH_CHARACTERS = 1_000_000
 # A patch with every unchanged line is given only up to this size.
@@ -95,32 +95,32 @@ class Snapshots:
         listed = self._raw("-t")
         sizes = self._sizes(id for _, facts in listed for id in facts[2:4])
 
-        def entry(mode: str, id: str) -> Entry | None:
+        def entry(mode: str, id: str) -> PathEntry | None:
             bits = int(mode, 8)
             if stat.S_ISDIR(bits):
-                return Entry.folder()
-            return Entry(bits, self.content(id, sizes[id])) if bits else None
+                return PathEntry.folder()
+            return PathEntry(bits, self.content(id, sizes[id])) if bits else None
 
-        sides: dict[str, list[Entry | None]] = {}
+        sides: dict[str, list[PathEntry | None]] = {}
         for path, (old_mode, new_mode, old_id, new_id, _) in listed:
             # A file that became a folder is listed twice, once for each side.
             before, after = sides.get(path, (None, None))
             sides[path] = [before or entry(old_mode, old_id), after or entry(new_mode, new_id)]
         return [Edit(path, before, after) for path, (before, after) in sides.items() if before != after]
 
-    def files(self) -> dict[str, Entry]:
+    def files(self) -> dict[str, PathEntry]:
         """The plain files that the run added or changed, as it left them."""
         return {edit.path: edit.after for edit in self.edits() if edit.after and is_file(edit.after)}
 
-    def content(self, id: str, size: int) -> Content:
+    def content(self, id: str, size: int) -> FileContent:
         if not size:
-            return Content.of(b"")
+            return FileContent.of(b"")
         if (self._kept / id).exists():
-            return Content(id, size, partial(pieces_of, self._kept / id))
+            return FileContent(id, size, partial(pieces_of, self._kept / id))
         reading = (*STREAMING, "--git-dir", ".", "cat-file", "blob", id)
-        return Content(id, size, partial(git_pieces, *reading, cwd=self.folder))
+        return FileContent(id, size, partial(git_pieces, *reading, cwd=self.folder))
 
-    def keep(self, entries: Iterable[Entry | None]) -> None:
+    def keep(self, entries: Iterable[PathEntry | None]) -> None:
         """Afterwards `content` can give the bytes of each, even after a power cut."""
         contents = {entry.content.id: entry.content for entry in entries if entry and not is_folder(entry)}
         known = self._sizes(contents)

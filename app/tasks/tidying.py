@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import CLOSED, Status
+from autoclawd.app.domain.lifecycle import CLOSED, TaskStatus
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.storage.clock import Clock
+from autoclawd.app.storage.clock import TrustedClock
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks.attachments import Attachments
 from autoclawd.app.tasks.review import Review
@@ -23,15 +23,15 @@ WHOLE_WHILE_WAITING = timedelta(hours=1)
 # A diff that was set aside is only looked at, which is worth no more room than this.
 SET_ASIDE_BYTES = 1_000_000
 
-_SET_ASIDE = (Status.DISMISSED, Status.WITHDRAWN)
-_EXPIRING = (*CLOSED, Status.FAILED, Status.INTERRUPTED)
+_SET_ASIDE = (TaskStatus.DISMISSED, TaskStatus.WITHDRAWN)
+_EXPIRING = (*CLOSED, TaskStatus.FAILED, TaskStatus.INTERRUPTED)
 
 
-class Tidying:
+class RunFolderCleaner:
     """Expires old folders, and shrinks the others. The caller sees to it that no run of the task is at work."""
 
     def __init__(
-        self, tasks: TaskStore, review: Review, attachments: Attachments, clock: Clock, runs_folder: Path
+        self, tasks: TaskStore, review: Review, attachments: Attachments, clock: TrustedClock, runs_folder: Path
     ) -> None:
         self._tasks = tasks
         self._review = review
@@ -48,7 +48,7 @@ class Tidying:
                 workspace.applied.unlink(missing_ok=True)
                 if workspace.snapshots.size() > SET_ASIDE_BYTES:
                     workspace.snapshots.remove()
-            elif task.status is not Status.WAITING or now() - task.updated_at > WHOLE_WHILE_WAITING:
+            elif task.status is not TaskStatus.WAITING or now() - task.updated_at > WHOLE_WHILE_WAITING:
                 workspace.rest(is_needed=task.status.is_open)
 
         self._if_at_rest(id, shrink)
@@ -71,7 +71,7 @@ class Tidying:
                 self._attachments.remove_all(listed)
 
     def with_folders(self) -> list[str]:
-        resting = self._tasks.newest(*_EXPIRING, Status.REVIEW, Status.WAITING)
+        resting = self._tasks.newest(*_EXPIRING, TaskStatus.REVIEW, TaskStatus.WAITING)
         return [task.id for task in resting if self._has_folder(task)]
 
     def _has_folder(self, task: Task) -> bool:

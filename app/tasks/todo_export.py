@@ -13,7 +13,7 @@ from autoclawd.app.domain.times.zones import moment_at, tzinfo_of, wall_clock
 _PRIORITIES = {Priority.HIGH: 1, Priority.NORMAL: 5, Priority.LOW: 9}
 
 
-class Format(StrEnum):
+class TodoFormat(StrEnum):
     MARKDOWN = "markdown"
     ICALENDAR = "icalendar"
 

@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from autoclawd.app.storage.home import remove_locked
+from autoclawd.app.tasks.disk_space import require_room
 from autoclawd.app.tasks.entries import is_folder, locate, write_entries
 from autoclawd.app.tasks.listing import folders_of
-from autoclawd.app.tasks.room import require_room
 from autoclawd.app.tasks.workspace import Workspace
 
 _ASIDE = "copy-set-aside"

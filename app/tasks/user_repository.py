@@ -23,7 +23,7 @@ _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 _CAUSE_CHARACTERS = 300
 
 
-class Refused(UserError):
+class GitRefused(UserError):
     """A program failed, and its message is the cause."""
 
 
@@ -45,7 +45,7 @@ class UserRepository:
         """Nothing, where there is no repository or no such thing in it."""
         try:
             return os.fsdecode(self.git(*arguments)).removesuffix("\n")
-        except Refused:
+        except GitRefused:
             return ""
 
     def resolve(self, name: str) -> str | None:
@@ -72,9 +72,9 @@ class UserRepository:
                 check=False,
             )
         except subprocess.TimeoutExpired:
-            raise Refused(f"{name} did not finish in {PATIENCE_SECONDS // 60} minutes") from None
+            raise GitRefused(f"{name} did not finish in {PATIENCE_SECONDS // 60} minutes") from None
         if done.returncode:
-            raise Refused(_cause(done.stderr or done.stdout) or f"{name} ended with status {done.returncode}")
+            raise GitRefused(_cause(done.stderr or done.stdout) or f"{name} ended with status {done.returncode}")
         return done.stdout
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from autoclawd.app.domain.recipes import Given
+from autoclawd.app.domain.recipes import RecipeInputs
 
 CONTEXT = "RUN_CONTEXT"
 
@@ -16,7 +16,7 @@ def screen_variable(name: str) -> str:
     return f"SCREEN_{name.upper()}"
 
 
-def variables(given: Given, context: str) -> Mapping[str, str]:
+def variables(given: RecipeInputs, context: str) -> Mapping[str, str]:
     # A program would take text that begins with a dash for an option.
     seen = {screen_variable(name): re.sub("^-", " -", text) for name, text in given.screen.items()}
     named = {input_variable(name): value for name, value in given.inputs.items()}

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from autoclawd.app.domain.recipes import Kit
+from autoclawd.app.domain.recipes import RunInstructions
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Bus
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.loops import AsyncThread, once
 from autoclawd.app.registry import Registry
-from autoclawd.app.storage.clock import Clock
+from autoclawd.app.storage.clock import TrustedClock
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.grants import GrantStore
 from autoclawd.app.storage.home import Home
@@ -22,16 +22,16 @@ from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.system.keys import Keys
 from autoclawd.app.system.platform import Platform
 from autoclawd.app.tasks.attachments import Attachments
-from autoclawd.app.tasks.board import Board
+from autoclawd.app.tasks.decisions import TaskDecisions
 from autoclawd.app.tasks.handover import Handovers
 from autoclawd.app.tasks.queue import RunQueue
 from autoclawd.app.tasks.review import Review
-from autoclawd.app.tasks.tidying import Tidying
+from autoclawd.app.tasks.tidying import RunFolderCleaner
 from autoclawd.app.tasks.trial_copy import put_all_back
 
 if TYPE_CHECKING:
     from autoclawd.app.tasks.delivery import Delivery
-    from autoclawd.app.tasks.outfitter import Outfitter
+    from autoclawd.app.tasks.run_config import RunConfigBuilder
     from autoclawd.app.tasks.runner import Runner
 
 
@@ -49,28 +49,30 @@ class Workshop:
         environment: Mapping[str, str],
         bus: Bus,
         registry: Registry,
-        kit: Callable[[Task, Path], Kit],
+        kit: Callable[[Task, Path], RunInstructions],
         is_app: bool,
     ) -> None:
         tasks, projects = TaskStore(database), ProjectStore(database)
         self._runs_folder = home.runs
         self.runs, self.grants = RunStore(database), GrantStore(database)
-        self.board = Board(tasks, self.runs, projects, self.grants)
+        self.board = TaskDecisions(tasks, self.runs, projects, self.grants)
         self.review = Review(tasks, self.runs, projects, home.runs, bus.publish)
         observations = ObservationStore(database)
         self.attachments = Attachments(tasks, home.attachments)
         self.handovers = Handovers(home, tasks, self.runs, projects, self.review, platform, environment)
-        self.tidying = Tidying(tasks, self.review, self.attachments, Clock(database, bus.publish), home.runs)
+        self.tidying = RunFolderCleaner(
+            tasks, self.review, self.attachments, TrustedClock(database, bus.publish), home.runs
+        )
 
         # Only a run needs these two, and most commands start none.
         @once
-        def outfitter() -> "Outfitter":
+        def outfitter() -> "RunConfigBuilder":
+            from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
             from autoclawd.app.storage.facts import FactStore
-            from autoclawd.app.storage.whatsapp.accounts import AccountStore
-            from autoclawd.app.tasks.outfitter import Outfitter
+            from autoclawd.app.tasks.run_config import RunConfigBuilder
             from autoclawd.app.tasks.run_tools import RunTools
 
-            return Outfitter(
+            return RunConfigBuilder(
                 home=home,
                 settings=settings,
                 tasks=tasks,

@@ -15,8 +15,9 @@ from pathlib import Path
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.storage.home import remove, remove_locked, write_atomically
 from autoclawd.app.tasks.baseline import Baseline, make_folders
-from autoclawd.app.tasks.enclosing import Enclosing
-from autoclawd.app.tasks.entries import Entry, is_folder, locate, write_entries
+from autoclawd.app.tasks.disk_space import BLOCK_BYTES, is_nearly_full, require_room
+from autoclawd.app.tasks.enclosing import EnclosingRepository
+from autoclawd.app.tasks.entries import PathEntry, is_folder, locate, write_entries
 from autoclawd.app.tasks.git import git, joined, printable, split
 from autoclawd.app.tasks.held_back import secrets_of
 from autoclawd.app.tasks.listing import (
@@ -29,14 +30,13 @@ from autoclawd.app.tasks.listing import (
     parents,
     size_limit,
 )
-from autoclawd.app.tasks.loans import Loans
+from autoclawd.app.tasks.loans import LentDependencies
 from autoclawd.app.tasks.monorepo import levels_above, surround
 from autoclawd.app.tasks.own_repository import OwnRepository, privacy
-from autoclawd.app.tasks.room import BLOCK_BYTES, is_nearly_full, require_room
 from autoclawd.app.tasks.snapshots import Snapshots
 
 
-class TooLarge(UserError):
+class ProjectTooLarge(UserError):
     """A run's result is past the limits."""
 
 
@@ -65,8 +65,8 @@ class Workspace:
         return self.top / self._prefix
 
     @property
-    def loans(self) -> Loans:
-        return Loans(self.folder, self.top, self._prefix)
+    def loans(self) -> LentDependencies:
+        return LentDependencies(self.folder, self.top, self._prefix)
 
     @property
     def repository(self) -> OwnRepository:
@@ -84,7 +84,7 @@ class Workspace:
         """
         try:
             self.snapshots.create()
-            enclosing = Enclosing.of(project) if project else None
+            enclosing = EnclosingRepository.of(project) if project else None
             self._prefix = enclosing.prefix if enclosing else ""
             if self._prefix:
                 write_atomically(self._prefix_file, os.fsencode(self._prefix))
@@ -113,7 +113,7 @@ class Workspace:
             raise UserError(f"The project's folder is missing: {project}. Put it back.")
         self.release()
         try:
-            self._fill(project, Enclosing.of(project) if project else None, before, after, lends_dependencies)
+            self._fill(project, EnclosingRepository.of(project) if project else None, before, after, lends_dependencies)
         except BaseException:
             self.release()
             raise
@@ -122,7 +122,7 @@ class Workspace:
     def renew_repository(self, project: Path | None) -> None:
         """In the place of the one that the run has had, with whatever settings and hooks it put there."""
         self.repository.remove()
-        if not (project and project.is_dir() and (enclosing := Enclosing.of(project))):
+        if not (project and project.is_dir() and (enclosing := EnclosingRepository.of(project))):
             return
         stamps = self._baseline.stamps()
         left_out = [*self.held_back(), *ignored_paths(project, self.snapshots.folder)]
@@ -170,7 +170,9 @@ class Workspace:
         ignored = {path.removeprefix(within) for path in matched}
         kept = {path: os.lstat(f"{self.copy}/{path}").st_size for path in present if path not in ignored}
         if is_over_limit(len(kept), sum(kept.values())):
-            raise TooLarge(f"The run's result is over {size_limit()}. List what it builds in .gitignore, then retry.")
+            raise ProjectTooLarge(
+                f"The run's result is over {size_limit()}. List what it builds in .gitignore, then retry."
+            )
         unchanged = self._baseline.unchanged(kept, self.copy)
         old_files, new_files = base.keys() - unchanged, kept.keys() - unchanged
         size = 2 * sum(base[path] for path in old_files) + sum(kept[path] for path in new_files)
@@ -229,9 +231,9 @@ class Workspace:
     def _fill(
         self,
         project: Path | None,
-        enclosing: Enclosing | None,
-        before: dict[str, Entry],
-        after: dict[str, Entry],
+        enclosing: EnclosingRepository | None,
+        before: dict[str, PathEntry],
+        after: dict[str, PathEntry],
         lends: bool,
     ) -> None:
         """Where a run has changed a file already, its own two versions take the place of the project's."""
@@ -265,7 +267,7 @@ class Workspace:
         if enclosing:
             self.repository.create(enclosing, packing.result(), self._baseline.stamps(), changed)
 
-    def _freeze_rules(self, copied: list[str], enclosing: Enclosing | None) -> None:
+    def _freeze_rules(self, copied: list[str], enclosing: EnclosingRepository | None) -> None:
         """So that a run cannot hide a file from the diff by editing .gitignore."""
         (own := self._rules / self._prefix).mkdir(parents=True)
         self._baseline.restore([path for path in copied if f"/{path}".endswith("/.gitignore")], own)

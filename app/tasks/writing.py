@@ -13,12 +13,12 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.storage.home import write_atomically
 from autoclawd.app.system.file_attributes import copy_access_list, give_attributes, read_attributes
 from autoclawd.app.tasks.edits import Edit, named
-from autoclawd.app.tasks.entries import Entry, are_alike, is_file, is_folder, locate, read_entry
+from autoclawd.app.tasks.entries import PathEntry, are_alike, is_file, is_folder, locate, read_entry
 
 _DRAFT = re.compile(r"\.autoclawd-[0-9a-f]{8}\.tmp")
 
 
-class Writer:
+class EditWriter:
     """A file is written beside its place and then renamed, so it is never seen in part.
 
     A rename would part a file from its hard links, and from an owner that only root could give it. Such a file is
@@ -107,7 +107,7 @@ class Writer:
         if edit.before and is_folder(edit.before) and is_folder(read_entry(self._folder, edit.path)):
             _finish(self._folder / edit.path, edit.before)
 
-    def _rewrite(self, edit: Edit, entry: Entry) -> None:
+    def _rewrite(self, edit: Edit, entry: PathEntry) -> None:
         place = self._folder / edit.path
         status = place.lstat()
         identity = status.st_dev, status.st_ino
@@ -121,7 +121,7 @@ class Writer:
             self._write_in_place(edit.path, entry)
             self._rewritten.add(identity)
 
-    def _replace(self, edit: Edit, entry: Entry) -> bool:
+    def _replace(self, edit: Edit, entry: PathEntry) -> bool:
         """Returns False, with nothing changed, if a new file cannot be given all that the old one has."""
         place = self._folder / edit.path
         draft = place.with_name(f".autoclawd-{secrets.token_hex(4)}.tmp")
@@ -143,7 +143,7 @@ class Writer:
         finally:
             draft.unlink(missing_ok=True)
 
-    def _write_in_place(self, path: str, entry: Entry) -> None:
+    def _write_in_place(self, path: str, entry: PathEntry) -> None:
         place = self._folder / path
         write_atomically(self._open_note, os.fsencode(path))
         if not os.access(place, os.W_OK):
@@ -194,7 +194,7 @@ def _is_rewrite(edit: Edit) -> bool:
     return is_file(edit.before) and is_file(edit.after)
 
 
-def _finish(place: Path, entry: Entry) -> None:
+def _finish(place: Path, entry: PathEntry) -> None:
     # The mode comes last, because a change of owner clears some of its bits.
     if entry.attributes:
         give_attributes(place, entry.attributes)
@@ -202,7 +202,7 @@ def _finish(place: Path, entry: Entry) -> None:
         place.chmod(stat.S_IMODE(entry.mode))
 
 
-def _begins(file: Path, version: Entry) -> bool:
+def _begins(file: Path, version: PathEntry) -> bool:
     """Whether the file holds the version's first bytes and nothing else."""
     with file.open("rb") as opened:
         for piece in version.content.pieces():

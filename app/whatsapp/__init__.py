@@ -1,1 +1,1 @@
-"""WhatsApp: the accounts, the owner's self-chat, and the bot for chats that the owner enables."""
+"""The import path that users' chat commands are written against. The feature is in `features/whatsapp`."""

@@ -18,7 +18,7 @@ from aiohttp import web
 from gate import Gate
 
 from autoclawd.app.domain.errors import UserError, explain
-from autoclawd.app.server.client import Client, answers
+from autoclawd.app.server.client import ServerClient, answers
 from autoclawd.app.storage.home import Home, write_atomically
 
 SHORTEST_PASSWORD = 12
@@ -84,7 +84,7 @@ async def run(stack: AsyncExitStack) -> None:
     async def open_the_dashboard() -> None:
         while not ((instance := home.instance()) and await is_well()):
             await asyncio.sleep(0.2)
-        await asyncio.to_thread(Client(instance, home.token()).call, "dashboard", {})
+        await asyncio.to_thread(ServerClient(instance, home.token()).call, "dashboard", {})
         print(f"The box is on port {port.getsockname()[1]}", flush=True)
 
     write_atomically(cookie := private / "Xauthority", authority())

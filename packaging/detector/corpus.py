@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from autoclawd.app.domain.observations import Kind, Observation, Purpose, Source, Stage
+from autoclawd.app.domain.observations import Observation, ObservationKind, PipelineStage, Source, UtterancePurpose
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.pipeline.clean import clean
-from autoclawd.app.pipeline.spotting import Turn
+from autoclawd.app.pipeline.spotting import TalkTurn
 from autoclawd.app.pipeline.talk import sentences
 from autoclawd.app.settings.hearing import VoiceSettings
 
@@ -24,7 +24,7 @@ class Meeting:
     name: str
     hours: float
     rows: list[dict]
-    turns: list[Turn]
+    turns: list[TalkTurn]
     sources: list[list[dict]]
 
     def items(self, turn: int) -> set[int]:
@@ -50,7 +50,7 @@ def reminders(folder: Path, *, held_out: bool) -> list[dict]:
 
 def _meeting(listed: dict, spoken: list[dict]) -> Meeting:
     cut = list(sentences((_heard(number, row) for number, row in enumerate(spoken)), VoiceSettings()))
-    turns = [Turn(each.text, each.observation.speaker, each.at.timestamp()) for each in cut]
+    turns = [TalkTurn(each.text, each.observation.speaker, each.at.timestamp()) for each in cut]
     sources = [[spoken[int(id)] for id, _ in each.quotes] for each in cut]
     return Meeting(listed["conv"], listed["seconds"] / 3600, spoken, turns, sources)
 
@@ -58,7 +58,7 @@ def _meeting(listed: dict, spoken: list[dict]) -> Meeting:
 def _heard(number: int, row: dict) -> Observation:
     return Observation(
         id=str(number),
-        kind=Kind.UTTERANCE,
+        kind=ObservationKind.UTTERANCE,
         raw=row["text"],
         text=clean(row["text"]),
         start=row["t0"],
@@ -68,7 +68,7 @@ def _heard(number: int, row: dict) -> Observation:
         origin=Origin.OVERHEARD,
         source=Source.FILE,
         session=row["conv"],
-        purpose=Purpose.PROPOSE,
-        stage=Stage.CLEANED,
+        purpose=UtterancePurpose.PROPOSE,
+        stage=PipelineStage.CLEANED,
         analysed_by=None,
     )

@@ -9,14 +9,21 @@ import written
 from sentences import Example, Speaker
 
 from autoclawd.app.domain.intents import Intent
-from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, Act, Work
+from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, SpeechAct, WorkKind
 from autoclawd.app.pipeline.meaning.words import spoken
 
-NO_TASK = tuple(act for act in Act if act not in (*STATING_A_TASK, Act.BUG_REPORT))
-_TALK = (*(act for act in NO_TASK if act is not Act.SCENE), Act.SUGGESTION)
+NO_TASK = tuple(act for act in SpeechAct if act not in (*STATING_A_TASK, SpeechAct.BUG_REPORT))
+_TALK = (*(act for act in NO_TASK if act is not SpeechAct.SCENE), SpeechAct.SUGGESTION)
 _ACTS = {
-    **{Act.REQUEST: 55, Act.COMMITMENT: 11, Act.SUGGESTION: 6, Act.BUG_REPORT: 5, Act.MUSING: 3, Act.QUESTION: 4},
-    **{Act.NARRATION: 2, Act.FINISHED: 3, Act.RETRACTION: 5, Act.REMARK: 14},
+    **{
+        SpeechAct.REQUEST: 55,
+        SpeechAct.COMMITMENT: 11,
+        SpeechAct.SUGGESTION: 6,
+        SpeechAct.BUG_REPORT: 5,
+        SpeechAct.MUSING: 3,
+        SpeechAct.QUESTION: 4,
+    },
+    **{SpeechAct.NARRATION: 2, SpeechAct.FINISHED: 3, SpeechAct.RETRACTION: 5, SpeechAct.REMARK: 14},
 }
 # Talk that opens like this may be a request by its wording. It teaches only that it names no job.
 _WORDED_AS_A_TASK = re.compile(
@@ -34,7 +41,9 @@ def from_talk(speaker: Speaker, count: int) -> Iterator[Example]:
     """Real talk, and the things that it says should be done put into our frames, so that a frame proves nothing."""
     sources, chance = speaker.sources, speaker.chance
     for _ in range(count // 3):
-        example = speaker.framed(chance.choice((Act.REQUEST,) * 5 + (Act.COMMITMENT, Act.SUGGESTION)), "talk")
+        example = speaker.framed(
+            chance.choice((SpeechAct.REQUEST,) * 5 + (SpeechAct.COMMITMENT, SpeechAct.SUGGESTION)), "talk"
+        )
         example.source = "framed talk"
         yield example
     # A fragment is easily taken for a terse order.
@@ -65,21 +74,21 @@ def from_reminders(speaker: Speaker) -> Iterator[Example]:
     for row in speaker.sources.reminders:
         labels = {"act": NO_TASK}
         if row["task"]:
-            labels = {"act": (Act.REQUEST,), "job": (True,), "work": (Work.ERRAND,), "intent": (Intent.WORK,)}
+            labels = {"act": (SpeechAct.REQUEST,), "job": (True,), "work": (WorkKind.ERRAND,), "intent": (Intent.WORK,)}
         yield Example(written.untagged(row["text"]), labels, has_roles=False, source="reminders")
 
 
 def from_lines(speaker: Speaker) -> Iterator[Example]:
     for heading, line in _whole_lines(speaker, "lines"):
-        act = Act(heading)
-        labels = {"act": (act,) if act in (*STATING_A_TASK, Act.SCENE, Act.GUIDANCE) else NO_TASK}
+        act = SpeechAct(heading)
+        labels = {"act": (act,) if act in (*STATING_A_TASK, SpeechAct.SCENE, SpeechAct.GUIDANCE) else NO_TASK}
         if act in STATING_A_TASK:
             labels |= {"job": (True,), "intent": (Intent.WORK,)}
-        elif act in (Act.GUIDANCE, Act.NARRATION):
+        elif act in (SpeechAct.GUIDANCE, SpeechAct.NARRATION):
             labels["job"] = (False,)
-        elif act is Act.REMARK:
+        elif act is SpeechAct.REMARK:
             labels["intent"] = (Intent.OTHER,) if len(line) > 14 else (Intent.OTHER, Intent.DISMISS_IT)
-            labels["act"] = tuple(each for each in NO_TASK if each is not Act.SCENE)
+            labels["act"] = tuple(each for each in NO_TASK if each is not SpeechAct.SCENE)
         for _ in range(1 + min(line.count("|"), 10)):
             yield speaker.opened(Example(speaker.say(line), labels, has_roles=False, source="lines"))
 
@@ -87,7 +96,7 @@ def from_lines(speaker: Speaker) -> Iterator[Example]:
 def from_orders(speaker: Speaker) -> Iterator[Example]:
     for heading, line in _whole_lines(speaker, "said_to_it"):
         intent = Intent(heading)
-        labels = {"intent": (intent,), "act": (Act.REQUEST,) if intent is Intent.WORK else NO_TASK}
+        labels = {"intent": (intent,), "act": (SpeechAct.REQUEST,) if intent is Intent.WORK else NO_TASK}
         yield speaker.opened(Example(written.untagged(line), labels, has_roles=False, source="orders"))
 
 

@@ -14,7 +14,7 @@ from torch import nn
 from transformers import BertModel
 
 from autoclawd.app.pipeline.meaning.encoder import encoded
-from autoclawd.app.pipeline.meaning.labels import HEADS, Role
+from autoclawd.app.pipeline.meaning.labels import HEADS, WordRole
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH, _RATE, _HEAD_RATE = 32, 1e-4, 2e-3
@@ -41,7 +41,7 @@ class Network(nn.Module):
         )
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
         width = self.encoder.config.hidden_size
-        self.answers, self.roles = nn.Linear(width, sum(map(len, HEADS.values()))), nn.Linear(width, len(Role))
+        self.answers, self.roles = nn.Linear(width, sum(map(len, HEADS.values()))), nn.Linear(width, len(WordRole))
 
     def forward(self, ids: torch.Tensor, segments: torch.Tensor) -> tuple[torch.Tensor, ...]:
         is_token = ids != 0
@@ -96,7 +96,7 @@ def export(network: Network, file: Path) -> None:
 
 def _batches(examples: list[Example], tokenizer: Tokenizer) -> Iterator[tuple]:
     """Of like lengths, since padding costs as much as words do."""
-    chance, rows, role_numbers = random.Random(0), [], {role: number for number, role in enumerate(Role)}
+    chance, rows, role_numbers = random.Random(0), [], {role: number for number, role in enumerate(WordRole)}
     for example in examples:
         words = example.earlier + example.words
         tokens = encoded(tokenizer, *([word for word, _ in part] for part in (example.earlier, example.words)))

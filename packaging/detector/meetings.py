@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from autoclawd.app.pipeline.meaning import meaning_of
-from autoclawd.app.pipeline.spotting.context import Context
+from autoclawd.app.pipeline.spotting.context import TurnContext
 
 # False lines in an hour of meeting that the route may add, as possible and as shown.
 _FALSE_AN_HOUR = (26, 0.8)
@@ -21,13 +21,13 @@ class Read:
     """A meeting as the model reads it. `labels` says of each turn whether it is an action item, and near one."""
 
     meeting: corpus.Meeting
-    context: Context
+    context: TurnContext
     vectors: np.ndarray
     labels: np.ndarray
 
 
 def read(meeting: corpus.Meeting) -> Read:
-    context = Context(meeting.turns, [meaning_of(turn.text) for turn in meeting.turns])
+    context = TurnContext(meeting.turns, [meaning_of(turn.text) for turn in meeting.turns])
     is_item = np.array([bool(meeting.items(number)) for number in range(len(meeting.turns))])
     moments = np.array([turn.at for turn in meeting.turns])
     is_near = (abs(moments[:, None] - moments[is_item]) < _NEAR_SECONDS).any(1)

@@ -7,7 +7,7 @@ from examples import NO_TASK
 from sentences import Example, Speaker
 from written import Tagged
 
-from autoclawd.app.pipeline.meaning.labels import OPENING_ROLES, Act, Relation, Role
+from autoclawd.app.pipeline.meaning.labels import OPENING_ROLES, Relation, SpeechAct, WordRole
 from autoclawd.app.pipeline.meaning.words import is_content
 
 _SHARES = {
@@ -28,7 +28,7 @@ def pairs(speaker: Speaker, count: int) -> Iterator[Example]:
 def _pair(earlier: Tagged, later: Tagged, *relations: Relation) -> Example:
     """In a pair, only a corrected value has a role."""
     earlier, later = (
-        [(word, role if role in (Role.OLD, Role.NEW) else Role.NONE) for word, role in words]
+        [(word, role if role in (WordRole.OLD, WordRole.NEW) else WordRole.NONE) for word, role in words]
         for words in (earlier, later)
     )
     return Example(later, {"relation": relations}, earlier=earlier, source="pairs")
@@ -40,7 +40,7 @@ def _task(speaker: Speaker, kind: str = "", job: str = "") -> Tagged:
     if luck < 0.1 and not job:
         return speaker.say("{bug}(|, {pointing})")
     frame = written.chosen(_SHORT_FRAMES, speaker.chance) if luck < 0.65 else ""
-    act = Act.SUGGESTION if luck > 0.92 else Act.REQUEST
+    act = SpeechAct.SUGGESTION if luck > 0.92 else SpeechAct.REQUEST
     return speaker.framed(act, kind, job=job, frame=frame).words
 
 
@@ -51,7 +51,7 @@ def _reaction(speaker: Speaker, relation: Relation) -> Iterator[Example]:
     reason = written.untagged(speaker.chance.choice(speaker.sources.talk))[:9] if has_a_reason else []
     yield _pair(_task(speaker), later + reason, relation)
     if relation is Relation.REPLACES:
-        yield Example(later, {"lacks_object": (any(role is Role.IT for _, role in later),)}, source="reactions")
+        yield Example(later, {"lacks_object": (any(role is WordRole.IT for _, role in later),)}, source="reactions")
     elif relation not in _MAY_BE_A_TASK and speaker.chance.random() < 0.25:
         yield Example(later, {"act": NO_TASK, "job": (False,)}, has_roles=False, source="reactions")
 
@@ -60,7 +60,7 @@ def _unrelated(speaker: Speaker, relation: Relation) -> Iterator[Example]:
     chance, luck = speaker.chance, speaker.chance.random()
     if luck < 0.4:
         later = speaker.say(chance.choice(("", "", "(also|and|oh and|and also|next|actually|wait|no)")))
-        other = speaker.framed(Act.REQUEST, speaker.kind())
+        other = speaker.framed(SpeechAct.REQUEST, speaker.kind())
         if "work" in other.labels:
             yield _pair(_task(speaker), later + other.words, relation)
     elif luck < 0.72:
@@ -73,7 +73,7 @@ def _unrelated(speaker: Speaker, relation: Relation) -> Iterator[Example]:
         if len(later) > 3:
             yield _pair(_task(speaker), later, relation, Relation.AGREES)
     elif luck < 0.95:
-        act = chance.choice((Act.FINISHED, Act.RETRACTION, Act.COMMITMENT, Act.BUG_REPORT))
+        act = chance.choice((SpeechAct.FINISHED, SpeechAct.RETRACTION, SpeechAct.COMMITMENT, SpeechAct.BUG_REPORT))
         yield _pair(_task(speaker), speaker.framed(act, speaker.kind()).words, relation)
     else:
         yield from _reaction(speaker, relation)
@@ -81,7 +81,7 @@ def _unrelated(speaker: Speaker, relation: Relation) -> Iterator[Example]:
 
 def _completes(speaker: Speaker, relation: Relation) -> Iterator[Example]:
     words = _task(speaker)
-    ends = [place for place, (_, role) in enumerate(words) if place and role is not Role.NONE]
+    ends = [place for place, (_, role) in enumerate(words) if place and role is not WordRole.NONE]
     # A second request is no part of the first.
     starts = [place for place, (_, role) in enumerate(words) if role in OPENING_ROLES]
     ends = [place for place in ends if place not in starts[1:]]
@@ -90,10 +90,12 @@ def _completes(speaker: Speaker, relation: Relation) -> Iterator[Example]:
     cut = speaker.chance.choice([*ends, *ends[:2]])
     first, (last, role) = words[:cut], words[cut - 1]
     yield _pair(first, words[cut:], relation)
-    has_nothing_to_do = all(each is Role.NONE for _, each in first)
-    if cut > 1 and (has_nothing_to_do or role is Role.DO or (role is Role.MORE and last in ("a", "the", "to", "for"))):
-        if role is not Role.DO or (words[cut][1] is Role.MORE and is_content(last)):
-            yield Example(first, {"act": (Act.UNFINISHED,)}, source="reactions")
+    has_nothing_to_do = all(each is WordRole.NONE for _, each in first)
+    if cut > 1 and (
+        has_nothing_to_do or role is WordRole.DO or (role is WordRole.MORE and last in ("a", "the", "to", "for"))
+    ):
+        if role is not WordRole.DO or (words[cut][1] is WordRole.MORE and is_content(last)):
+            yield Example(first, {"act": (SpeechAct.UNFINISHED,)}, source="reactions")
         if speaker.chance.random() < 0.3:
             yield _pair(first, speaker.say(speaker.family("lines", "remark")), Relation.UNRELATED)
 

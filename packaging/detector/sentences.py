@@ -13,7 +13,7 @@ from written import Tagged
 
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.tasks import Priority
-from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, Act, Role, Work
+from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, SpeechAct, WordRole, WorkKind
 from autoclawd.app.pipeline.meaning.words import is_content, spoken
 
 _KINDS = {"subject": 44, "code": 21, "errand": 21, "standalone": 6, "own_step": 4, "momentary": 4}
@@ -76,8 +76,8 @@ class Speaker:
                     rest.insert(place, "a" if verb == "add" and not place else "the")
         return " ".join([verb, *rest])
 
-    def framed(self, act: Act, kind: str, *, job: str = "", frame: str = "") -> Example:
-        kind = "code" if act is Act.BUG_REPORT else kind
+    def framed(self, act: SpeechAct, kind: str, *, job: str = "", frame: str = "") -> Example:
+        kind = "code" if act is SpeechAct.BUG_REPORT else kind
         while not frame or not self._suits(frame, kind, is_fixed=bool(job)):
             frame = written.chosen(self.family("frames", act), self.chance)
         has_job = re.search(r"\{(do|does|did|done|doing|thing|object)\}", frame)
@@ -86,18 +86,18 @@ class Speaker:
         if is_about_the_house:
             slots["bug"] = written.filled("<topic {household}> <fault {damage}>", self.chance)
         line = written.filled(frame, self.chance, slots)
-        work = Work.CODE if kind == "subject" or not has_job else Work.OWN_STEP if kind == "momentary" else kind
-        work = Work.ERRAND if is_about_the_house else work
+        work = WorkKind.CODE if kind == "subject" or not has_job else WorkKind.OWN_STEP if kind == "momentary" else kind
+        work = WorkKind.ERRAND if is_about_the_house else work
         if kind == "momentary" and has_job and act in STATING_A_TASK and "<w" not in line:
-            act = Act.NARRATION if _OF_THE_SPEAKER.match(frame) else act
+            act = SpeechAct.NARRATION if _OF_THE_SPEAKER.match(frame) else act
         example = Example(written.tagged(line), {"act": (act,)}, source="frames")
-        if act in (*STATING_A_TASK, Act.BUG_REPORT):
+        if act in (*STATING_A_TASK, SpeechAct.BUG_REPORT):
             example.labels["intent"] = (Intent.WORK,)
             example.labels["lacks_object"] = (any(each in frame for each in _WITHOUT_A_JOB),)
             if kind == "talk":
                 example.labels = {"job": (False,)}
-            elif has_job or any(role in (Role.TOPIC, Role.FAULT) for _, role in example.words):
-                example.labels |= {"work": (Work(work),), "job": (kind != "momentary" or not has_job,)}
+            elif has_job or any(role in (WordRole.TOPIC, WordRole.FAULT) for _, role in example.words):
+                example.labels |= {"work": (WorkKind(work),), "job": (kind != "momentary" or not has_job,)}
             self._add_trimmings(example)
         return self.opened(example)
 
@@ -117,9 +117,9 @@ class Speaker:
                 found += [(each, role) for each in self.chance.choice(self._misheard[word]).split()]
             elif luck < 0.05 and is_content(word) and len(word) > 3:
                 found.append((self.chance.choice(self._by_sound.get(jellyfish.metaphone(word)) or [word]), role))
-            elif luck > 0.985 and role in (Role.MORE, Role.FAULT):
+            elif luck > 0.985 and role in (WordRole.MORE, WordRole.FAULT):
                 found += [("like", role), (word, role)]
-            elif not (luck < 0.2 and word in ("a", "the", "an") and role is Role.MORE):
+            elif not (luck < 0.2 and word in ("a", "the", "an") and role is WordRole.MORE):
                 found.append((word, role))
         return found
 
@@ -158,8 +158,10 @@ class Speaker:
     def _add_trimmings(self, example: Example) -> None:
         """Words around a task that are no part of it: its deadline, its urgency, its project, or other talk."""
         luck, priority = self.chance.random(), Priority.NORMAL
-        is_errand = example.labels.get("work") == (Work.ERRAND,)
-        may_be_due = Role.WHEN not in dict(example.words).values() and example.labels.get("act") != (Act.BUG_REPORT,)
+        is_errand = example.labels.get("work") == (WorkKind.ERRAND,)
+        may_be_due = WordRole.WHEN not in dict(example.words).values() and example.labels.get("act") != (
+            SpeechAct.BUG_REPORT,
+        )
         if may_be_due and self.chance.random() < (0.4 if is_errand else 0.1) and example.labels.get("job") == (True,):
             example.words += self.say("{when}")
         if luck < 0.2:

@@ -11,10 +11,10 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from autoclawd.app.pipeline.meaning.labels import OPENING_ROLES, Role
+from autoclawd.app.pipeline.meaning.labels import OPENING_ROLES, WordRole
 from autoclawd.app.pipeline.meaning.words import words_of
 
-Tagged = list[tuple[str, Role]]
+Tagged = list[tuple[str, WordRole]]
 _CHOICE, _SLOT, _MARKED = re.compile(r"\(([^()]*)\)"), re.compile(r"\{(\w+)\}"), re.compile(r"<(\w+) ([^<>]*)>")
 
 
@@ -54,11 +54,11 @@ def tagged(line: str) -> Tagged:
     found: Tagged = []
     pieces = ["none", *_MARKED.sub(r"\0\1\0\2\0none\0".replace(r"\0", "\0"), line).split("\0")]
     for name, text in zip(pieces[::2], pieces[1::2], strict=True):
-        role = Role(name)
+        role = WordRole(name)
         for number, word in enumerate(words_of(text)):
-            found.append((word.text, Role.MORE if number and role in OPENING_ROLES else role))
+            found.append((word.text, WordRole.MORE if number and role in OPENING_ROLES else role))
     return found
 
 
 def untagged(text: str) -> Tagged:
-    return [(word.text, Role.NONE) for word in words_of(text)]
+    return [(word.text, WordRole.NONE) for word in words_of(text)]

@@ -15,8 +15,8 @@ from snapshots import FOLDS, Snapshot, snapshots
 from tokenizers import Tokenizer
 
 from autoclawd.app.pipeline.placing import CERTAIN
-from autoclawd.app.projects.background import Background
-from autoclawd.app.projects.matching import Query, features, term_weights
+from autoclawd.app.projects.background import TermBackground
+from autoclawd.app.projects.matching import ProjectQuery, features, term_weights
 from autoclawd.app.projects.terms import Keys, Numbers, TermCounts, word_keys
 from autoclawd.resources import PLACING
 
@@ -55,26 +55,26 @@ def dictionary() -> Keys:
     return np.unique(word_keys([piece for piece in pieces if piece.isascii() and piece.isalpha()]))
 
 
-def background_of(projects: list[Snapshot], english: TermCounts) -> Background:
+def background_of(projects: list[Snapshot], english: TermCounts) -> TermBackground:
     texts = [each.index.contents.text for each in projects]
     histories = [each.index.activity.subjects for each in projects]
     keys, holders = np.unique(np.concatenate([each.keys for each in texts + histories]), return_counts=True)
     keys = np.union1d(keys[holders >= 3], english.keys[english.counts >= 2])
     columns = [np.mean([each[keys] > 0 for each in group], axis=0) for group in (texts, histories)]
     columns += [mean_rate(keys, group) for group in (texts, histories, [english])]
-    return Background.of(keys, np.column_stack(columns))
+    return TermBackground.of(keys, np.column_stack(columns))
 
 
 def mean_rate(keys: Keys, group: list[TermCounts]) -> Numbers:
     return np.mean([each[keys] / each.total for each in group], axis=0)
 
 
-def fold_of(own: list[Snapshot], background: Background, talk: list[str]) -> Fold:
+def fold_of(own: list[Snapshot], background: TermBackground, talk: list[str]) -> Fold:
     random = np.random.default_rng(0)
     work = [(text, (each.repository, each.age)) for each in own if each.age != "bare" for text in each.work]
     said = [(random.choice(FRAMES).format(text) if random.random() < 0.25 else text, owner) for text, owner in work]
     said += [(text, None) for text in talk]
-    queries = [Query.of(text, background) for text, _ in said]
+    queries = [ProjectQuery.of(text, background) for text, _ in said]
     keys, traits = np.concatenate([each.keys for each in queries]), np.concatenate([each.traits for each in queries])
     return Fold(
         list(dict.fromkeys(each.repository for each in own)),

@@ -4,12 +4,12 @@ from datetime import timedelta
 
 import pytest
 
-from autoclawd.app.domain.spending import Share, Unattended
+from autoclawd.app.domain.spending import CostShare, UnattendedCounts
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.ledger import Ledger, OverBudget
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.storage.tables.books import LedgerRow
+from autoclawd.app.storage.tables.ledger import LedgerRow
 from tests.fixtures.anthropic_api import use
 from tests.fixtures.environment import KEY
 
@@ -85,7 +85,7 @@ def test_spending_is_reported_by_day_project_and_task_with_all_that_left_the_mac
     today = pytest.approx(0.75 + task.cost_usd)
     assert [(each.day, each.cost_usd) for each in report.days] == [(now().date(), today), (long_ago.date(), 2)]
     assert [(each.name, each.cost_usd) for each in report.projects] == [("No project", 2.75), ("shop", task.cost_usd)]
-    assert report.tasks[1] == Share(task.id, task.title, task.cost_usd)
+    assert report.tasks[1] == CostShare(task.id, task.title, task.cost_usd)
     assert core.call("spending_show", days=2).total_usd == today
     assert [(each.purpose, each.destination, each.count, each.project) for each in core.call("spending_sent")] == [
         ("analysis", "strong.example", 1, None),
@@ -100,8 +100,8 @@ def test_only_a_click_before_review_counts_against_a_finished_task(core, api, sh
     core.then("reply", core.run(), text="Document it too")
     core.call("projects_set", project="shop", autonomy="suggest")
     asked = core.begin("Fix the login page in the shop project")
-    assert core.call("tasks_unattended") == Unattended(finished=1, without_click=1)
+    assert core.call("tasks_unattended") == UnattendedCounts(finished=1, without_click=1)
 
     core.then("run", asked)
 
-    assert core.call("tasks_unattended") == Unattended(finished=2, without_click=1)
+    assert core.call("tasks_unattended") == UnattendedCounts(finished=2, without_click=1)

@@ -7,12 +7,12 @@ from concurrent.futures import Future
 from datetime import datetime
 from functools import partial
 
-from autoclawd.app.domain.observations import Provenance, Purpose, Source, Words
+from autoclawd.app.domain.observations import Provenance, Source, UtterancePurpose, Words
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.domain.screen import View
+from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.events import PartialHeard, ScreenSeen, SessionEnded, UtteranceHeard
 from autoclawd.ui import main
-from autoclawd.ui.windows import Windows
+from autoclawd.ui.windows import AppWindows
 from tests.bench._stalls import Stalls
 from tests.fixtures.environment import eventually
 
@@ -32,7 +32,7 @@ class Feeder:
                 origin=Origin.OVERHEARD,
                 source=Source.MICROPHONE,
                 session=session,
-                purpose=Purpose.RUN,
+                purpose=UtterancePurpose.RUN,
                 at=datetime.fromisoformat(at),
             )
             self._context.publish(PartialHeard(text[: len(text) // 2]))
@@ -43,7 +43,7 @@ class Feeder:
         self._on_the_window_thread(lambda: None)
 
     def see(self, at, view):
-        self._context.publish(ScreenSeen(View(at=datetime.fromisoformat(at), **view)))
+        self._context.publish(ScreenSeen(ScreenView(at=datetime.fromisoformat(at), **view)))
 
     def turn_to(self, page):
         if self._stalls:
@@ -74,11 +74,11 @@ def serve(windows):
         windows._bridge.post(windows._doors.quit)
 
 
-def finish_starting(windows, original=Windows.finish_starting):
+def finish_starting(windows, original=AppWindows.finish_starting):
     original(windows)
     threading.Thread(target=serve, args=(windows,), daemon=True).start()
 
 
 if __name__ == "__main__":
-    Windows.finish_starting = finish_starting
+    AppWindows.finish_starting = finish_starting
     main.main()

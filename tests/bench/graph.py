@@ -5,7 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from autoclawd.app.domain.memory import FactKind, Finding
+from autoclawd.app.domain.memory import FactFinding, FactKind
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from tests.bench import Row, at_most
@@ -20,7 +20,7 @@ def fill(core, count):
     people = [f"Person{n}" for n in range(count // 20)]
 
     def add(kind, text, project_id=None):
-        facts.add(Finding(kind=kind, text=text, project_id=project_id, origin=Origin.OWNER, at=now(), quotes=()))
+        facts.add(FactFinding(kind=kind, text=text, project_id=project_id, origin=Origin.OWNER, at=now(), quotes=()))
 
     with facts.transaction():
         for name in people:

@@ -191,7 +191,7 @@ def run(data):
 
 if __name__ == "__main__":
     from autoclawd.app.actions.catalogue import ACTIONS
-    from autoclawd.app.whatsapp.accounts import link
+    from autoclawd.app.features.whatsapp.accounts import link
     from autoclawd.ui.main import main
 
     link.CHILD = "tests.fixtures.whatsapp"

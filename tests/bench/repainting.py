@@ -17,7 +17,7 @@ def run(data):
     from PySide6.QtCore import QPoint, Qt
     from PySide6.QtTest import QTest
 
-    from autoclawd.ui.dashboard.webapps.view import PageView
+    from autoclawd.ui.features.webapps.view import PageView
     from tests.bench._dashboard import dashboard, wait_for
 
     with (

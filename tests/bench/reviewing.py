@@ -29,7 +29,7 @@ def measure(count):
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
 
-    from autoclawd.ui.dashboard.review.draft import Draft
+    from autoclawd.ui.dashboard.review.draft import ReviewDraft
     from autoclawd.ui.dashboard.review.rows import shown_files
     from autoclawd.ui.dashboard.review.view import DiffView
     from tests.bench._dashboard import timed
@@ -49,7 +49,10 @@ def measure(count):
     view.show()
     view.split(True)
     bar = view.verticalScrollBar()
-    times = {"show it": timed(lambda _: view.present([file], Draft())), "the longest turn of colouring": longest_turn()}
+    times = {
+        "show it": timed(lambda _: view.present([file], ReviewDraft())),
+        "the longest turn of colouring": longest_turn(),
+    }
     times["scroll a page"] = timed(lambda number: bar.setValue(bar.maximum() // (number + 2)))
     times["move the selection"] = timed(lambda _: QTest.keyClick(view, Qt.Key.Key_Down))
     times["resize the window"] = timed(lambda number: view.resize(1000 + 100 * (number % 2), 700))

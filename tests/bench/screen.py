@@ -79,7 +79,7 @@ def in_a_browser(stock):
             off = share_of_a_core(app)
             product.act("screen_on")
             eventually(lambda: product.act("screen_view"))
-            [reader] = [each for each in family(app) if "autoclawd.app.screen.reader" in each.cmdline()]
+            [reader] = [each for each in family(app) if "autoclawd.app.screen.reader_process" in each.cmdline()]
             before = cpu_seconds([reader])
             for number in range(PAGES):
                 lines = prose(36, number)

@@ -12,7 +12,7 @@ from unittest import mock
 import numpy as np
 import psutil
 
-from autoclawd.app.whatsapp.accounts import link
+from autoclawd.app.features.whatsapp.accounts import link
 from tests.bench import Row, at_most
 from tests.fixtures.anthropic_api import AnthropicApi
 from tests.fixtures.core import Core

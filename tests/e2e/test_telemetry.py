@@ -52,7 +52,7 @@ def test_a_missing_model_is_asked_of_its_hub_alone(product):
 
 def test_a_child_that_loads_onnxruntime_writes_no_device_id(tmp_path):
     variables = inherited() | {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
-    program = "from autoclawd.app.hearing.voice import VoiceDetector; VoiceDetector()"
+    program = "from autoclawd.app.hearing.voice_detector import VoiceDetector; VoiceDetector()"
     with RecordingProxy() as proxy:
         subprocess.run([sys.executable, "-c", program], env=variables | proxy.variables, check=True)
     assert (list(tmp_path.iterdir()), proxy.hosts) == ([], [])

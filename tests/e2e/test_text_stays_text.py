@@ -4,11 +4,11 @@ import json
 
 from markdown_it import MarkdownIt
 
-from autoclawd.app.capabilities.learning.steps import Steps
-from autoclawd.app.domain.observations import Kind
-from autoclawd.app.domain.screen import View
+from autoclawd.app.domain.observations import ObservationKind
+from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import inert
+from autoclawd.app.features.learning.steps import StepSplitter
 from autoclawd.app.registry import as_json
 from autoclawd.ui.cli.output import show
 from tests.fixtures.chat_api import Writes
@@ -34,10 +34,10 @@ def fill(core):
     write_index(core.home.path, record(name=TEXT, description=TEXT, category=MARKUP, subWorkflows=steps))
     write_skill(core.home.skills, "odd", f"name: {json.dumps(TEXT)}", TEXT)
     core.call("workflows_save", workflow={"name": TEXT, "steps": [{"kind": "skill", "target": "odd", "name": TEXT}]})
-    context, view = core.runtime._context, View(at=now(), app=MARKUP, title=TEXT, text=TEXT)
-    context.observations.note_screen(Kind.SCREEN, TEXT, view, "stretch")
+    context, view = core.runtime._context, ScreenView(at=now(), app=MARKUP, title=TEXT, text=TEXT)
+    context.observations.note_screen(ObservationKind.SCREEN, TEXT, view, "stretch")
     store = context.learning().store
-    Steps(store, id := store.begin(now(), TEXT).id).see(view, now())
+    StepSplitter(store, id := store.begin(now(), TEXT).id).see(view, now())
     store.amend(id, phase="recorded")
 
 

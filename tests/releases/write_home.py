@@ -11,9 +11,9 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
-from autoclawd.app.capabilities.learning.steps import Steps
-from autoclawd.app.domain.screen import View
+from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.learning.steps import StepSplitter
 from autoclawd.app.registry import as_json
 from tests.fixtures.anthropic_api import AnthropicApi, Say, use
 from tests.fixtures.chore import MANIFEST, SKILL
@@ -59,7 +59,7 @@ def fill(core, api, site):
     routine = call("routines_add", webapp=call("webapps_add", url=site.url, name="Orders").id, name="Open", log=log)
     store = core.runtime._context.learning().store
     recording = store.amend(store.begin(now(), "File an invoice").id, phase="recorded")
-    Steps(store, recording.id).see(View(at=now(), app="Files", title="Books", text="Receipts"), now())
+    StepSplitter(store, recording.id).see(ScreenView(at=now(), app="Files", title="Books", text="Receipts"), now())
     call("learn_tell", id=recording.id, plain=True)
     call("whatsapp_try", text="!ping")
     return [

@@ -6,11 +6,11 @@ import pytest
 
 from autoclawd.app.domain.checks import CheckStatus, unchecked
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import Status
-from autoclawd.app.pipeline.replies.orders import Orders
-from autoclawd.app.whatsapp.owner.notices import notice
+from autoclawd.app.domain.lifecycle import TaskStatus
+from autoclawd.app.features.whatsapp.owner.notices import notice
+from autoclawd.app.pipeline.replies.orders import TaskOrders
 from autoclawd.ui.glass import wording
-from autoclawd.ui.glass.offers import quick_offer
+from autoclawd.ui.glass.task_buttons import quick_offer
 from autoclawd.ui.glass.tokens import Tone
 from tests.ui.values import NOW, change, run, task
 
@@ -18,7 +18,7 @@ from tests.ui.values import NOW, change, run, task
 def checked(status, *changes, command="python3 -m pytest && ./ci.sh"):
     changes = changes or (change(),)
     check = replace(unchecked(command, changes, ""), status=status)
-    return task(status=Status.REVIEW, runs=(run(),), changes=changes, check=check)
+    return task(status=TaskStatus.REVIEW, runs=(run(),), changes=changes, check=check)
 
 
 @pytest.mark.parametrize("status", CheckStatus)
@@ -32,10 +32,10 @@ def test_the_verdict_leads_and_only_a_pass_is_green_or_one_click(status):
     assert wording.standing(replace(diff, check=None))[1] is not Tone.GOOD
 
 
-@pytest.mark.parametrize("status", [Status.REVIEW, Status.UNDONE])
+@pytest.mark.parametrize("status", [TaskStatus.REVIEW, TaskStatus.UNDONE])
 def test_a_spoken_order_is_told_the_verdict_of_a_failed_diff(status):
     with pytest.raises(UserError, match="Its check failed"):
-        Orders(None, None, None)._require_seen(replace(checked(CheckStatus.FAILED), status=status), NOW)
+        TaskOrders(None, None, None)._require_seen(replace(checked(CheckStatus.FAILED), status=status), NOW)
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from autoclawd.app.domain.diffs import Change, ChangeKind
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.runs import Run
-from autoclawd.app.domain.tasks import Mode, Priority, Quote, Task
+from autoclawd.app.domain.tasks import Priority, Quote, Task, TaskMode
 
 # A Wednesday.
 NOW = datetime(2026, 3, 11, 14, 30, tzinfo=UTC)
@@ -25,7 +25,7 @@ def quote(text, observation=1):
 
 
 def run(**fields):
-    plain = Run(id="r", status=Status.REVIEW, cost_usd=0, seconds=1, summary="", request=None, started_at=NOW)
+    plain = Run(id="r", status=TaskStatus.REVIEW, cost_usd=0, seconds=1, summary="", request=None, started_at=NOW)
     return replace(plain, **fields)
 
 
@@ -33,6 +33,11 @@ def task(title="Add a health check", **fields):
     plain = dict.fromkeys(("project_basis", "due", "remind_at", "starts_at", "assignee", "needs"))
     plain |= dict.fromkeys(("tags", "evidence", "quotes", "files", "changes", "runs"), ())
     plain |= {"id": title, "title": title, "details": "", "reason": "", "project": "shop", "project_id": "shop"}
-    plain |= {"origin": Origin.OVERHEARD, "mode": Mode.ASK, "status": Status.PROPOSED, "priority": Priority.NORMAL}
+    plain |= {
+        "origin": Origin.OVERHEARD,
+        "mode": TaskMode.ASK,
+        "status": TaskStatus.PROPOSED,
+        "priority": Priority.NORMAL,
+    }
     plain |= {"confidence": 0.9, "cost_usd": 0, "is_standalone": False, "is_all_day": False}
     return Task(**plain | {"created_at": NOW, "updated_at": NOW} | fields)

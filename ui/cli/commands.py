@@ -16,12 +16,12 @@ from pydantic import SecretStr
 
 from autoclawd.app.actions.catalogue import ACTIONS
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.projects import APPLY_WARNING, Autonomy
 from autoclawd.app.domain.text import plain as plain_text
 from autoclawd.app.registry import Action
 from autoclawd.ui.cli.arguments import as_parameter, read
-from autoclawd.ui.cli.connection import Connection
+from autoclawd.ui.cli.connection import RegistryConnection
 
 GROUPS = {
     "tasks": "List, run, review and apply tasks.",
@@ -169,7 +169,7 @@ def _secret() -> str:
     return str(typer.prompt("Key", hide_input=True, err=True)) if sys.stdin.isatty() else sys.stdin.readline()
 
 
-def _agrees_to_forget(connection: Connection, arguments: dict[str, Any]) -> bool:
+def _agrees_to_forget(connection: RegistryConnection, arguments: dict[str, Any]) -> bool:
     from autoclawd.ui.cli.memory_output import show_preview
 
     preview = connection.call("memory_preview", {name: value for name, value in arguments.items() if name != "yes"})
@@ -178,7 +178,7 @@ def _agrees_to_forget(connection: Connection, arguments: dict[str, Any]) -> bool
     return bool(arguments["yes"]) or (sys.stdin.isatty() and typer.confirm("Forget it for good?", err=True))
 
 
-def _warn_of_damage(connection: Connection, noun: str = "capabilities") -> None:
+def _warn_of_damage(connection: RegistryConnection, noun: str = "capabilities") -> None:
     for problem in connection.call(f"{noun}_problems", {}):
         print(plain_text(problem), file=sys.stderr)
 
@@ -187,11 +187,11 @@ def _perform(action: Action[..., Any], arguments: dict[str, Any], as_json: bool)
     waits = action.name in _STARTERS or bool(arguments.get("run"))
     progress = None
     if waits or action.name in ("hear", "look", *_DOWNLOADS, *_WORKFLOW_STARTERS):
-        from autoclawd.ui.cli.progress import Progress
+        from autoclawd.ui.cli.progress import ProgressPrinter
 
-        progress = Progress()
+        progress = ProgressPrinter()
     followed = []
-    with progress or nullcontext(), Connection(listener=progress) as connection:
+    with progress or nullcontext(), RegistryConnection(listener=progress) as connection:
         if action.name == "forget":
             arguments["yes"] = _agrees_to_forget(connection, arguments)
         result = connection.call(action.name, arguments)
@@ -208,7 +208,7 @@ def _perform(action: Action[..., Any], arguments: dict[str, Any], as_json: bool)
         elif waits:
             followed = [result := connection.follow(result)]
         elif action.name in _WORKFLOW_STARTERS:
-            from autoclawd.ui.cli.workflow_following import failure_of, follow_workflow
+            from autoclawd.ui.features.workflows.following import failure_of, follow_workflow
 
             followed = [failure_of(result := follow_workflow(connection, result))]
     if arguments.get("autonomy") is Autonomy.APPLY:
@@ -221,5 +221,5 @@ def _perform(action: Action[..., Any], arguments: dict[str, Any], as_json: bool)
         show(action, result)
     for task in followed:
         # Only a replay is ever "stopped" or "unconfirmed".
-        if task["status"] in (Status.FAILED, Status.INTERRUPTED, "stopped", "unconfirmed"):
+        if task["status"] in (TaskStatus.FAILED, TaskStatus.INTERRUPTED, "stopped", "unconfirmed"):
             raise UserError(task["reason"])

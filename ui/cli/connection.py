@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from autoclawd.app.actions.catalogue import ACTIONS
 from autoclawd.app.domain.errors import Stopped
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.registry import as_json, event_as_json
-from autoclawd.app.server.client import Client, answers
+from autoclawd.app.server.client import ServerClient, answers
 from autoclawd.app.storage.home import Home, Instance
 from autoclawd.app.storage.lock import claim
 
@@ -21,13 +21,13 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 
-class Connection:
+class RegistryConnection:
     def __init__(self, origin: Origin = Origin.OWNER, listener: Callable[[Json], None] | None = None) -> None:
         self._home = Home.open()
         self._origin = origin
         self._listener = listener
         self._stack = ExitStack()
-        self._way: Client | Runtime | None = None
+        self._way: ServerClient | Runtime | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -35,14 +35,14 @@ class Connection:
     def __exit__(self, kind: object, error: BaseException | None, _: object) -> None:
         with self._stack:
             # Other commands may have started work through this one.
-            if self._way and not isinstance(self._way, Client) and not isinstance(error, KeyboardInterrupt):
+            if self._way and not isinstance(self._way, ServerClient) and not isinstance(error, KeyboardInterrupt):
                 self._way.wait_until_idle()
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> Any:
         while True:
             try:
                 way = self._way = self._way or self._connect(arguments if name == "settings_set" else None)
-                if isinstance(way, Client):
+                if isinstance(way, ServerClient):
                     return way.call(name, arguments)
             except (ConnectionError, http.client.HTTPException) as error:
                 # The holder has just ended. Asking again is safe if it never got the call, or the call only reads.
@@ -56,23 +56,25 @@ class Connection:
 
     def follow(self, task: Json) -> Json:
         """The task, once its run has ended or needs the owner."""
-        while Status(task["status"]).is_active and isinstance(self._way, Client):
+        while TaskStatus(task["status"]).is_active and isinstance(self._way, ServerClient):
             time.sleep(0.15)
             task = self.call("tasks_show", {"id": task["id"]})
-        if self._way and not isinstance(self._way, Client):
+        if self._way and not isinstance(self._way, ServerClient):
             self._way.wait_until_idle()
             # Still queued, it was handed to a holder that ended before starting it.
-            if self.call("tasks_show", {"id": task["id"]})["status"] == Status.QUEUED:
+            if self.call("tasks_show", {"id": task["id"]})["status"] == TaskStatus.QUEUED:
                 self.call("tasks_run", {"id": task["id"]})
                 self._way.wait_until_idle()
             task = self.call("tasks_show", {"id": task["id"]})
         return task
 
-    def _connect(self, setting: Mapping[str, Any] | None) -> "Client | Runtime":
+    def _connect(self, setting: Mapping[str, Any] | None) -> "ServerClient | Runtime":
         held = claim(self._home, answers)
         listener = self._listener
         if isinstance(held, Instance):
-            client = Client(held, self._home.token() if self._origin is Origin.OWNER else self._home.agent_token())
+            client = ServerClient(
+                held, self._home.token() if self._origin is Origin.OWNER else self._home.agent_token()
+            )
             if listener:
                 self._stack.enter_context(client.watching(listener))
             return client

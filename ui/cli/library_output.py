@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from autoclawd.app.domain.capabilities import Capability
-from autoclawd.app.domain.grants import Access, Request
+from autoclawd.app.domain.grants import Access, AccessRequest
 from autoclawd.app.domain.skills import FoundSkill, Skill
 from autoclawd.ui.cli.printing import Json, line, records, table
 
@@ -15,7 +15,7 @@ def _state(one: Json) -> str:
 
 def _wants(one: Json) -> list[tuple[str, str]]:
     label = "may" if one["is_approved"] else "wants to"
-    return [(label, Request(Access(each["access"]), each["target"]).phrase) for each in one["grants"]]
+    return [(label, AccessRequest(Access(each["access"]), each["target"]).phrase) for each in one["grants"]]
 
 
 def _many(found: list[Json]) -> None:

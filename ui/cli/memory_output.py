@@ -5,10 +5,10 @@ from typing import Any
 
 from rich.console import Console
 
-from autoclawd.app.actions.judgement import Digest
-from autoclawd.app.actions.world import Told
-from autoclawd.app.domain.forgetting import Preview, Restored, in_words
-from autoclawd.app.domain.memory import Day, Fact, Talk
+from autoclawd.app.actions.digest import Digest
+from autoclawd.app.actions.world import ProfileChange
+from autoclawd.app.domain.forgetting import ForgetPreview, Restored, in_words
+from autoclawd.app.domain.memory import ConversationDetail, Day, Fact
 from autoclawd.ui.cli.printing import Json, line, records, table, text
 
 
@@ -71,12 +71,12 @@ def _restored(restored: Json) -> None:
 
 VIEWS: dict[object, Callable[[Any], None]] = {
     Day: _day,
-    Talk: _talk,
+    ConversationDetail: _talk,
     Fact: lambda fact: _facts([fact]),
     list[Fact]: _facts,
     Digest: _digest,
-    Told: lambda told: line(told["reply"]),
-    Preview: show_preview,
+    ProfileChange: lambda told: line(told["reply"]),
+    ForgetPreview: show_preview,
     "forget": lambda counts: line(f"Forgotten: {in_words(counts)}."),
     Restored: _restored,
 }

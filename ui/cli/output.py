@@ -12,14 +12,14 @@ from rich.console import Console
 from rich.text import Text
 
 from autoclawd.app.actions.doctor import Diagnosis
-from autoclawd.app.actions.talk import Heard, Replies
+from autoclawd.app.actions.talk import HeardTalk, SpokenReplies
 from autoclawd.app.domain.answers import Answer
 from autoclawd.app.domain.diffs import FileDiff
 from autoclawd.app.domain.grants import McpServer
 from autoclawd.app.domain.results import Handover, Result
 from autoclawd.app.domain.runs import TaskLog
 from autoclawd.app.domain.search import Hit
-from autoclawd.app.domain.spending import Departure, SpendingReport
+from autoclawd.app.domain.spending import OutboundRequest, SpendingReport
 from autoclawd.app.domain.status import AppStatus
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import inert
@@ -200,8 +200,8 @@ def _anything(value: Any) -> None:
 _VIEWS: dict[object, Callable[[Any], None]] = {
     Task: _task,
     list[Task]: _tasks,
-    Heard: _heard,
-    Replies: _replies,
+    HeardTalk: _heard,
+    SpokenReplies: _replies,
     list[Hit]: _hits,
     Answer: _answer,
     list[Answer]: _answers,
@@ -212,7 +212,7 @@ _VIEWS: dict[object, Callable[[Any], None]] = {
     list[McpServer]: _servers,
     AppStatus: _status,
     SpendingReport: _spending,
-    list[Departure]: _departures,
+    list[OutboundRequest]: _departures,
     list[Diagnosis]: lambda found: table(
         ("ok" if each["ok"] else "!!", each["name"], each["detail"]) for each in found
     ),
@@ -222,11 +222,12 @@ _VIEWS: dict[object, Callable[[Any], None]] = {
 
 
 # Each has more, in NAME_output.py, which is loaded only if those above have none for the result.
-_SUBJECTS = ("memory", "webapp", "screen", "workflow", "chat", "library", "whatsapp", "learning")
+_SUBJECTS = [f"cli.{name}_output" for name in ("memory", "screen", "library")]
+_SUBJECTS += [f"features.{name}.cli" for name in ("webapps", "workflows", "assistant", "whatsapp", "learning")]
 
 
 def show(action: Action[..., Any], result: Any) -> None:
     returns = inspect.signature(action.function).return_annotation
-    more = (import_module(f"{__package__}.{subject}_output").VIEWS for subject in _SUBJECTS)
+    more = (import_module(f"autoclawd.ui.{subject}").VIEWS for subject in _SUBJECTS)
     found = (views.get(action.name) or views.get(returns) for views in chain([_VIEWS], more))
     next(filter(None, found), _anything)(result)

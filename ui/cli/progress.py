@@ -10,7 +10,7 @@ from autoclawd.app.domain.runs import ActivityKind
 from autoclawd.app.domain.text import inert, plain
 
 
-class Progress:
+class ProgressPrinter:
     """Called with each event, as JSON."""
 
     def __init__(self) -> None:

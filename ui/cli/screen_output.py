@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from autoclawd.app.domain.screen import Shown, View
+from autoclawd.app.domain.screen import ScreenView, ShownWindows
 from autoclawd.ui.cli.printing import Json, line
 
 
@@ -27,4 +27,4 @@ def _frames(frames: list[Json]) -> None:
         line(frame["text"])
 
 
-VIEWS: dict[object, Callable[[Any], None]] = {View | None: _view, Shown: _shown, "look": _frames}
+VIEWS: dict[object, Callable[[Any], None]] = {ScreenView | None: _view, ShownWindows: _shown, "look": _frames}

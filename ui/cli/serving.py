@@ -14,7 +14,7 @@ from autoclawd.app.domain.rights import Origin
 from autoclawd.app.events import Event, HealthChanged, HearingChanged
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.lock import alone_in
-from autoclawd.ui.cli.connection import Connection
+from autoclawd.ui.cli.connection import RegistryConnection
 
 
 def _warn(event: Event) -> None:
@@ -46,7 +46,7 @@ def serve_mcp() -> None:
 
     def call(name: str, arguments: Mapping[str, Any]) -> Any:
         # A connection for each call, so that an idle client never keeps the app from starting.
-        with Connection(Origin.AGENT) as connection:
+        with RegistryConnection(Origin.AGENT) as connection:
             return connection.call(name, arguments)
 
     server = tool_server(ACTIONS.values(), lambda name, arguments: asyncio.to_thread(call, name, arguments))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFontMetrics, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextOption
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from autoclawd.app.domain.runs import Activity, ActivityKind, StatusChange, TaskLog
+from autoclawd.app.domain.runs import ActivityKind, RunActivity, StatusChange, TaskLog
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.tokens import SMALL, Tone, colour, font, monospace
 
@@ -43,7 +43,7 @@ def brief(output: str) -> str:
 
 class ActivityView(QTextEdit):
     def __init__(self) -> None:
-        self._entries: list[Activity | StatusChange] = []
+        self._entries: list[RunActivity | StatusChange] = []
         super().__init__()
         read_only(self, "Activity")
         self.setUndoRedoEnabled(False)
@@ -53,7 +53,7 @@ class ActivityView(QTextEdit):
         self._entries.sort(key=lambda entry: entry.at)
         self._rewrite()
 
-    def add(self, activity: Activity) -> None:
+    def add(self, activity: RunActivity) -> None:
         if activity not in self._entries[-50:]:
             bar = self.verticalScrollBar()
             is_following = bar.value() == bar.maximum()
@@ -73,14 +73,14 @@ class ActivityView(QTextEdit):
             self._write(entry)
         self.moveCursor(QTextCursor.MoveOperation.End)
 
-    def _write(self, entry: Activity | StatusChange) -> None:
+    def _write(self, entry: RunActivity | StatusChange) -> None:
         match entry:
             case StatusChange(status=status, reason=reason):
                 self._append(entry.at, f"{status.capitalize()}. {reason}".removesuffix(". "), Tone.SECONDARY)
-            case Activity(ActivityKind.OUTPUT, text):
+            case RunActivity(ActivityKind.OUTPUT, text):
                 if shown := brief(text):
                     self._append(None, shown, Tone.FAINT)
-            case Activity(kind, text):
+            case RunActivity(kind, text):
                 shown = wording.step(text) if kind is ActivityKind.TOOL else text
                 self._append(entry.at, shown, _TONES.get(kind, Tone.SECONDARY))
 

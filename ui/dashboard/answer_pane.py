@@ -13,12 +13,12 @@ from autoclawd.app.domain.answers import Answer
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import plain
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.blank import Blank
-from autoclawd.ui.dashboard.search_filters import Wanted
+from autoclawd.ui.dashboard.empty_state import EmptyState
+from autoclawd.ui.dashboard.search_filters import ChosenFilters
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.answer_view import AnswerView
 from autoclawd.ui.glass.controls import button
-from autoclawd.ui.glass.labels import Label, Line
+from autoclawd.ui.glass.labels import ElidedLabel, Label
 from autoclawd.ui.glass.layout import column, frame, row, scrolling
 from autoclawd.ui.glass.sources import OpenHit
 from autoclawd.ui.glass.tokens import HEADING, SMALL, Tone
@@ -32,17 +32,17 @@ class AnswerPane(QStackedWidget):
         self._bridge = bridge
         self.answer: Answer | None = None
         # One at a time, since each holds one of the bridge's few threads. The newest waits its turn.
-        self._asking: list[tuple[Answer, Wanted]] = []
-        self._question, self._facts = Label(size=HEADING + 3, bold=True), Line(tone=Tone.FAINT, size=SMALL)
+        self._asking: list[tuple[Answer, ChosenFilters]] = []
+        self._question, self._facts = Label(size=HEADING + 3, bold=True), ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._view = AnswerView(open_hit, is_brief=False)
         self._choose = button("Choose a model", partial(turn_to, "Settings/Answers and chat"), "link")
         self._tools = frame(row(self._choose, None, button("Remove", self._remove), button("Copy", self._copy)))
         body = scrolling(column(self._question, self._facts, 8, self._view, None, margins=(24, 26, 24, 8)))
-        self.addWidget(Blank("Ask your memory", _ADVICE))
+        self.addWidget(EmptyState("Ask your memory", _ADVICE))
         self.addWidget(frame(column(body, row(self._tools, margins=(18, 0, 24, 18)), grow=body)))
         bridge.happened.connect(self._notice)
 
-    def ask(self, question: str, wanted: Wanted) -> None:
+    def ask(self, question: str, wanted: ChosenFilters) -> None:
         if self._asking and self._asking[-1] == (self.answer, wanted) and self._question.text() == plain(question):
             return
         asked, was_idle = Answer(id="", at=now(), question=plain(question)), not self._asking

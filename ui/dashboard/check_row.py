@@ -4,11 +4,11 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from autoclawd.app.domain.checks import Check
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.dashboard.activity import read_only
 from autoclawd.ui.glass import wording
-from autoclawd.ui.glass.labels import Chip, Label, Line
+from autoclawd.ui.glass.labels import Chip, ElidedLabel, Label
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.tokens import SMALL, Tone, monospace
 
@@ -17,7 +17,7 @@ _NO_CHECK = "This project had no check to run. You can set one in Projects."
 
 def shown_check(task: Task) -> Check | None:
     """While a run goes on, its last verdict is about an earlier diff."""
-    return None if task.status.is_active or task.status is Status.WAITING else task.check
+    return None if task.status.is_active or task.status is TaskStatus.WAITING else task.check
 
 
 class CheckRow(QWidget):
@@ -25,7 +25,7 @@ class CheckRow(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._verdict, self._command = Chip(), Line(tone=Tone.FAINT, size=SMALL)
+        self._verdict, self._command = Chip(), ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._remarks = Label(tone=Tone.SECONDARY, size=SMALL)
         self.output = read_only(QPlainTextEdit(), "Check")
         self.output.setFont(monospace())
@@ -34,7 +34,7 @@ class CheckRow(QWidget):
 
     def present(self, task: Task) -> None:
         check = shown_check(task)
-        self.setVisible(check is not None or task.status is Status.REVIEW)
+        self.setVisible(check is not None or task.status is TaskStatus.REVIEW)
         self._verdict.say(*wording.verdict(check))
         took = wording.duration(max(check.seconds, 1)) if check and check.seconds else ""
         self._command.say(wording.facts(check.command, took) if check else "")

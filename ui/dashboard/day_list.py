@@ -6,11 +6,11 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListView
 
-from autoclawd.app.actions.judgement import Digest
+from autoclawd.app.actions.digest import Digest
 from autoclawd.app.domain.hearing import Gap
 from autoclawd.app.domain.memory import Conversation, Day, Encounter
-from autoclawd.app.domain.observations import Kind, Observation, Source
-from autoclawd.ui.dashboard.views import Rows, paint_rows
+from autoclawd.app.domain.observations import Observation, ObservationKind, Source
+from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.icons import paint_icon
 from autoclawd.ui.glass.labels import paint_line
@@ -23,11 +23,11 @@ GAP = 8
 _ICONS: dict[object, str] = {
     Gap: "microphone-off",
     Encounter: "account-outline",
-    Kind.CLIPBOARD: "clipboard-outline",
-    Kind.PLACE: "map-marker-outline",
-    Kind.SONG: "music-note",
-    Kind.SCREEN: "monitor",
-    Kind.SCREENSHOT: "image-outline",
+    ObservationKind.CLIPBOARD: "clipboard-outline",
+    ObservationKind.PLACE: "map-marker-outline",
+    ObservationKind.SONG: "music-note",
+    ObservationKind.SCREEN: "monitor",
+    ObservationKind.SCREENSHOT: "image-outline",
 }
 _SOURCES = {Source.MICROPHONE: "Microphone", Source.SYSTEM_AUDIO: "System audio", Source.TYPED: "Typed"}
 
@@ -68,7 +68,7 @@ def _lines(entry: Entry) -> list[str]:
             return [f"{entry.at:%H:%M}  {', '.join(entry.names.values())}"]
         case Gap():
             return [f"{entry.at:%H:%M}  {wording.duration(entry.seconds)} not heard: {entry.cause}"]
-        case Observation(kind=Kind.SCREEN):
+        case Observation(kind=ObservationKind.SCREEN):
             return [f"{entry.at:%H:%M}  {entry.source_name}"]
     return [f"{entry.at:%H:%M}  {entry.text[:200]}"]
 
@@ -82,7 +82,7 @@ class DayList(QListView):
 
     def __init__(self) -> None:
         super().__init__()
-        self._rows: Rows[Entry] = Rows(lambda entry: ", ".join(_lines(entry)))
+        self._rows: RowsModel[Entry] = RowsModel(lambda entry: ", ".join(_lines(entry)))
         self.setAccessibleName("The day")
         paint_rows(self, self._rows, _height, self._paint)
         self.selectionModel().currentChanged.connect(self.chosen)

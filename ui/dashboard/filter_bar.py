@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from autoclawd.ui.dashboard.listing import Filter
+from autoclawd.ui.dashboard.listing import TaskFilter
 from autoclawd.ui.glass.controls import Choice, TextField
 from autoclawd.ui.glass.layout import column, row
-from autoclawd.ui.state import AppState, Group
+from autoclawd.ui.state import AppState, TaskGroup
 
 
 class FilterBar(QWidget):
@@ -26,16 +26,16 @@ class FilterBar(QWidget):
         self.hide()
 
     @property
-    def wanted(self) -> Filter:
+    def wanted(self) -> TaskFilter:
         if self.isHidden():
-            return Filter()
+            return TaskFilter()
         group = self._group.currentData()
-        return Filter(self.text.text(), self._project.currentData() or None, Group(group) if group else None)
+        return TaskFilter(self.text.text(), self._project.currentData() or None, TaskGroup(group) if group else None)
 
-    def open(self, group: Group | None = None) -> None:
+    def open(self, group: TaskGroup | None = None) -> None:
         self._state.load_history()
         self.text.clear()
-        self._group.offer({"": "All tasks"} | {str(each): str(each) for each in Group}, str(group or ""))
+        self._group.offer({"": "All tasks"} | {str(each): str(each) for each in TaskGroup}, str(group or ""))
         self._offer_projects("")
         self.show()
         self.changed.emit()

@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from autoclawd.app.actions.archive import forget, memory_preview
-from autoclawd.app.domain.forgetting import Preview, in_words, length_of
+from autoclawd.app.domain.forgetting import ForgetPreview, in_words, length_of
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import inert
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.forgetting_list import ForgettingList
 from autoclawd.ui.glass.controls import Segments, TextField, button
-from autoclawd.ui.glass.labels import Label, Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
 from autoclawd.ui.glass.layout import Item, column, row
 from autoclawd.ui.glass.tokens import HEADING, Tone
 
@@ -58,7 +58,7 @@ class ForgetDialog(QDialog):
         title = f"Forget everything since {start:%H:%M}" if isinstance(start, datetime) else "Forget"
         choosing: list[Item] = [] if wish else [row(self._ways, None), self._words]
         parts: tuple[Item, ...] = (
-            Line(title, size=HEADING, bold=True),
+            ElidedLabel(title, size=HEADING, bold=True),
             *choosing,
             self._counts,
             self._items,
@@ -106,7 +106,7 @@ class ForgetDialog(QDialog):
             looking = self._bridge.call(memory_preview, **wish, offset=len(self._items.items))
             looking.then(lambda preview: self._show(wish, preview)).catch(self._say)
 
-    def _show(self, wish: Wish, preview: Preview) -> None:
+    def _show(self, wish: Wish, preview: ForgetPreview) -> None:
         if wish is self._wish:
             self._counts.setText(f"This erases {in_words(preview.counts)}. It cannot be undone.")
             self._items.show_items((*self._items.items, *preview.items))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListView
 
 from autoclawd.app.domain.forgetting import PreviewItem
 from autoclawd.app.domain.stamps import now
-from autoclawd.ui.dashboard.views import Rows, paint_rows
+from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass.labels import paint_line
 from autoclawd.ui.glass.tokens import SMALL, Tone
 from autoclawd.ui.glass.wording import day, facts
@@ -23,7 +23,7 @@ class ForgettingList(QListView):
     def __init__(self, text_width: int) -> None:
         super().__init__()
         self._text_width = text_width
-        self._rows: Rows[PreviewItem] = Rows(lambda item: facts(item.text, _heading(item)))
+        self._rows: RowsModel[PreviewItem] = RowsModel(lambda item: facts(item.text, _heading(item)))
         self.setAccessibleName("What will be erased")
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

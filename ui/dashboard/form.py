@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from autoclawd.ui.glass.labels import Label, Line
+from autoclawd.ui.glass.labels import ElidedLabel, Label
 from autoclawd.ui.glass.layout import Item, column, frame, row, rule
 from autoclawd.ui.glass.tokens import SMALL, Tone
 
 FIELD_WIDTH = 250
 
 
-class Field(QWidget):
+class FormRow(QWidget):
     """A title and a note on the left, controls on the right, and below them a wide control and an error."""
 
     def __init__(self, title: str, *controls: Item, note: str = "", wide: QWidget | None = None) -> None:
@@ -34,8 +34,8 @@ def ruled(fields: Sequence[QWidget]) -> list[QWidget]:
     return [part for field in fields for part in (rule(), field)][1:]
 
 
-def heading(title: str) -> Line:
-    return Line(title.upper(), Tone.FAINT, SMALL - 1, bold=True)
+def heading(title: str) -> ElidedLabel:
+    return ElidedLabel(title.upper(), Tone.FAINT, SMALL - 1, bold=True)
 
 
 def section(title: str, fields: Sequence[QWidget]) -> QWidget:

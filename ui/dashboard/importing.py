@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from autoclawd.app.actions.talk import Heard, hear
+from autoclawd.app.actions.talk import HeardTalk, hear
 from autoclawd.app.actions.timeline import timeline_cancel_import
 from autoclawd.app.events import Event, WorkProgressed
 from autoclawd.ui.bridge import Bridge
@@ -16,7 +16,7 @@ from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.tokens import SMALL, Tone
 
 
-class Importing(QWidget):
+class ImportProgress(QWidget):
     """Files are taken one drop at a time, in order. Their tasks are proposed, and none runs by itself."""
 
     def __init__(self, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
@@ -53,7 +53,7 @@ class Importing(QWidget):
             self._bar.setRange(0, 0 if event.fraction is None else 100)
             self._bar.setValue(round(100 * (event.fraction or 0)))
 
-    def _finish(self, heard: Heard) -> None:
+    def _finish(self, heard: HeardTalk) -> None:
         if not heard.utterances:
             return self._fail("No words were heard in that.")
         del self._drops[0]

@@ -12,25 +12,25 @@ from autoclawd.app.actions.hearing import hearing_resume
 from autoclawd.app.actions.tasks import tasks_add, tasks_dismiss, tasks_dismiss_all, tasks_done
 from autoclawd.app.actions.todos import todos_export
 from autoclawd.app.domain.hearing import HearingState
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.tasks.todo_export import Format
+from autoclawd.app.tasks.todo_export import TodoFormat
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.blank import Blank
+from autoclawd.ui.dashboard.empty_state import EmptyState
 from autoclawd.ui.dashboard.filter_bar import FilterBar
-from autoclawd.ui.dashboard.listing import Filter, count_listed, listed
+from autoclawd.ui.dashboard.listing import TaskFilter, count_listed, listed
 from autoclawd.ui.dashboard.task_card import TaskCard
 from autoclawd.ui.dashboard.task_list import TaskList
 from autoclawd.ui.glass.controls import IconButton, button
 from autoclawd.ui.glass.dialogs import save_text
-from autoclawd.ui.glass.labels import Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Notice
 from autoclawd.ui.glass.layout import column, frame, row, rule
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.message_box import MessageBox
 from autoclawd.ui.glass.tokens import SMALL, TITLE, Tone
 from autoclawd.ui.glass.wording import counted
-from autoclawd.ui.state import AppState, Group, group_of
+from autoclawd.ui.state import AppState, TaskGroup, group_of
 
 
 class Inbox(QWidget):
@@ -41,14 +41,14 @@ class Inbox(QWidget):
         self._box.entered.connect(self._add)
         self._error, self._filters, self._list = Notice(), FilterBar(state), TaskList(state)
         self._filtering = IconButton("magnify", "Filter", self._toggle_filters)
-        self._blank, self._card, self._detail = Blank(), TaskCard(state, bridge, turn_to), QStackedWidget()
+        self._blank, self._card, self._detail = EmptyState(), TaskCard(state, bridge, turn_to), QStackedWidget()
         self._detail.addWidget(self._blank)
         self._detail.addWidget(self._card)
-        self._score = Line(tone=Tone.FAINT, size=SMALL)
-        self._digest = button("Digest", lambda: self._filters.open(Group.DIGEST), "quiet")
+        self._score = ElidedLabel(tone=Tone.FAINT, size=SMALL)
+        self._digest = button("Digest", lambda: self._filters.open(TaskGroup.DIGEST), "quiet")
         self._rest, self._is_digest_whole = button("Show more", self._show_whole_digest, "quiet"), False
         self._more = IconButton("dots-horizontal", "Inbox menu", lambda: Popup.drop(self, self._more, self._fill_menu))
-        title = row(Line("Inbox", size=TITLE, bold=True), None, self._filtering, self._more, spacing=2)
+        title = row(ElidedLabel("Inbox", size=TITLE, bold=True), None, self._filtering, self._more, spacing=2)
         top = column(title, self._box, self._filters, self._error, spacing=12, margins=(0, 0, 12, 8))
         foot = row(self._score, self._digest, self._rest, margins=(0, 6, 6, 10), grow=self._score)
         self._left = frame(column(top, self._list, foot, spacing=0, margins=(24, 22, 4, 0)))
@@ -86,18 +86,18 @@ class Inbox(QWidget):
     def reveal(self, id: str) -> None:
         self.refresh()
         if not self._list.select(id) and (task := self._state.tasks.get(id)):
-            self._filters.open(Group.DIGEST) if group_of(task) is Group.DIGEST else self._filters.put_away()
-            if not self._list.select(id) and group_of(task) is Group.DIGEST:
+            self._filters.open(TaskGroup.DIGEST) if group_of(task) is TaskGroup.DIGEST else self._filters.put_away()
+            if not self._list.select(id) and group_of(task) is TaskGroup.DIGEST:
                 self._show_whole_digest()
                 self._list.select(id)
 
     def show_what_needs_the_user(self) -> None:
         """Or with nothing of the kind, the top of the list. A task that is being worked on stays."""
-        is_needed = self._state.count(Group.NEEDS_YOU) > 0
-        is_at_work = any(group_of(task) is Group.NEEDS_YOU for task in self._list.chosen()) or not is_needed
+        is_needed = self._state.count(TaskGroup.NEEDS_YOU) > 0
+        is_at_work = any(group_of(task) is TaskGroup.NEEDS_YOU for task in self._list.chosen()) or not is_needed
         if (self.isVisible() and is_at_work) or (self._list.chosen() and self._card.has_unsent_words):
             return
-        if is_needed and self._filters.wanted != Filter():
+        if is_needed and self._filters.wanted != TaskFilter():
             self._filters.put_away()
         self.refresh()
         self._list.select_first()
@@ -105,8 +105,8 @@ class Inbox(QWidget):
     def refresh(self) -> None:
         groups, wanted = self._state.groups, replace(self._filters.wanted, is_whole=self._is_digest_whole)
         self._list.present(listed(groups, wanted, now()))
-        is_digest = wanted.group is Group.DIGEST
-        best = count_listed(groups, wanted if is_digest else Filter(group=Group.DIGEST), now())
+        is_digest = wanted.group is TaskGroup.DIGEST
+        best = count_listed(groups, wanted if is_digest else TaskFilter(group=TaskGroup.DIGEST), now())
         rest = count_listed(groups, replace(wanted, is_whole=True), now()) - best if is_digest else 0
         self._digest.setText(f"Digest · {best:,}")
         self._digest.setVisible(best > 0 and not is_digest)
@@ -135,22 +135,22 @@ class Inbox(QWidget):
         self._score.say(f"{score.without_click:,} of {score.finished:,} finished with no click" * bool(score.finished))
 
     def _fill_menu(self, menu: Popup) -> None:
-        menu.entry("Digest", lambda: self._filters.open(Group.DIGEST))
+        menu.entry("Digest", lambda: self._filters.open(TaskGroup.DIGEST))
         menu.entry("Select all", self._list.selectAll)
         menu.addSeparator()
         for name, format, file in (
-            ("Markdown", Format.MARKDOWN, "todos.md"),
-            ("iCalendar", Format.ICALENDAR, "todos.ics"),
+            ("Markdown", TodoFormat.MARKDOWN, "todos.md"),
+            ("iCalendar", TodoFormat.ICALENDAR, "todos.ics"),
         ):
             menu.entry(f"Export todos as {name}…", partial(self._export, format, file))
 
-    def _export(self, format: Format, name: str) -> None:
+    def _export(self, format: TodoFormat, name: str) -> None:
         exporting = self._bridge.call(todos_export, format).catch(self._error.say)
         exporting.then(lambda text: save_text(self, name, text, self._error.say))
 
     def _apply_filters(self) -> None:
         is_filtering = not self._filters.isHidden()
-        self._is_digest_whole &= self._filters.wanted.group is Group.DIGEST
+        self._is_digest_whole &= self._filters.wanted.group is TaskGroup.DIGEST
         self._box.setHidden(is_filtering)
         self._filtering.change(*(("close", "Stop filtering") if is_filtering else ("magnify", "Filter")))
         if not self._filters.text.hasFocus():
@@ -199,9 +199,9 @@ class Inbox(QWidget):
         wanted, projects = self._filters.wanted, self._state.projects
         if self._list.model().rowCount():
             self._blank.say("No task selected", "Choose one from the list.")
-        elif wanted == Filter(group=Group.DIGEST):
+        elif wanted == TaskFilter(group=TaskGroup.DIGEST):
             self._blank.say("The digest is empty", "What may have been meant as a task waits here, quietly.")
-        elif wanted != Filter():
+        elif wanted != TaskFilter():
             self._blank.say("No task matches", "", button("Show all", self._filters.put_away))
         elif not projects:
             advice = "Add the folder that you work in. Tasks run in a copy of it, and change nothing until you apply."
@@ -214,7 +214,7 @@ class Inbox(QWidget):
             self._blank.say("Say what needs doing", example, *[turn_on] * is_off)
 
     def _dismissible(self) -> list[Task]:
-        return [task for task in self._list.chosen() if task.status.may_become(Status.DISMISSED)]
+        return [task for task in self._list.chosen() if task.status.may_become(TaskStatus.DISMISSED)]
 
     def _dismiss_selected(self) -> None:
         self._error.say("")

@@ -7,18 +7,18 @@ from PySide6.QtCore import QAbstractTableModel, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
+from autoclawd.app.actions.digest import tasks_make
 from autoclawd.app.actions.hearing import hearing_gaps, play
-from autoclawd.app.actions.judgement import tasks_make
-from autoclawd.app.actions.talk import Heard, logs
+from autoclawd.app.actions.talk import HeardTalk, logs
 from autoclawd.app.domain.hearing import Gap
-from autoclawd.app.domain.observations import Observation, Stage
+from autoclawd.app.domain.observations import Observation, PipelineStage
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.views import ROOT, Index
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import button
-from autoclawd.ui.glass.labels import Label, Line, Notice, as_tip
+from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice, as_tip
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.tokens import TITLE, Tone, colour
 from autoclawd.ui.state import AppState
@@ -43,8 +43,8 @@ def _cells(heard: Observation | Gap, tasks: list[Task]) -> list[Cell]:
     return [
         when,
         (heard.raw, Tone.SECONDARY),
-        ("waiting", Tone.WAITING) if heard.stage is Stage.STORED else (heard.text, Tone.PRIMARY),
-        (verdict, Tone.FAINT) if heard.stage is Stage.ANALYSED else ("waiting", Tone.WAITING),
+        ("waiting", Tone.WAITING) if heard.stage is PipelineStage.STORED else (heard.text, Tone.PRIMARY),
+        (verdict, Tone.FAINT) if heard.stage is PipelineStage.ANALYSED else ("waiting", Tone.WAITING),
         ("; ".join(task.title for task in tasks), Tone.PRIMARY),
         wording.standing(tasks[0]) if tasks else blank,
     ]
@@ -56,7 +56,7 @@ class _Table(QAbstractTableModel):
         self.entries: list[Observation | Gap] = []
         self._cells: list[list[Cell]] = []
 
-    def replace(self, heard: Heard, gaps: list[Gap]) -> None:
+    def replace(self, heard: HeardTalk, gaps: list[Gap]) -> None:
         self.beginResetModel()
         self.entries = [*reversed(heard.utterances), *gaps]
         self.entries.sort(key=lambda entry: entry.at, reverse=True)
@@ -89,7 +89,7 @@ class _Table(QAbstractTableModel):
         return None
 
 
-class Logs(QWidget):
+class LogsPage(QWidget):
     def __init__(self, state: AppState, bridge: Bridge, open_task: Callable[[str], object]) -> None:
         super().__init__()
         self._bridge, self._open_task = bridge, open_task
@@ -113,7 +113,7 @@ class Logs(QWidget):
         self._play, self._error = button("Play", self._play_selected, compact=True), Notice()
         self._make = button("Make this a task", self._make_selected, "primary", compact=True)
         self._empty = Label("Nothing has been heard yet. Turn the microphone on and say something.", Tone.SECONDARY)
-        top = row(Line("Logs", size=TITLE, bold=True), None, self._play, self._make)
+        top = row(ElidedLabel("Logs", size=TITLE, bold=True), None, self._play, self._make)
         self.setLayout(column(top, self._error, self._empty, self._view, spacing=12, margins=(24, 22, 24, 16)))
         self._play.hide()
         self._soon = QTimer(self, singleShot=True, interval=300)
@@ -128,7 +128,7 @@ class Logs(QWidget):
         call = self._bridge.call
         call(logs, limit=SHOWN).then(lambda heard: call(hearing_gaps).then(lambda gaps: self._show(heard, gaps)))
 
-    def _show(self, heard: Heard, gaps: list[Gap]) -> None:
+    def _show(self, heard: HeardTalk, gaps: list[Gap]) -> None:
         selected, position = self._selected(), self._view.verticalScrollBar().value()
         self._table.replace(heard, gaps)
         if selected in self._table.entries:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QListView
 
 from autoclawd.app.domain.memory import Fact
 from autoclawd.app.domain.tasks import Task
-from autoclawd.ui.dashboard.views import Rows, paint_rows
+from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.labels import paint_line
 from autoclawd.ui.glass.tokens import BUTTON_RADIUS, SMALL, Tone, colour, font
@@ -47,7 +47,7 @@ class PassageList(QListView):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self._rows: Rows[Passage] = Rows(lambda row: wording.facts(row.text, row.heading) or "Nothing")
+        self._rows: RowsModel[Passage] = RowsModel(lambda row: wording.facts(row.text, row.heading) or "Nothing")
         self.setAccessibleName(name)
         self.setResizeMode(QListView.ResizeMode.Adjust)
         # Always there, or its coming and going would wrap every line again.

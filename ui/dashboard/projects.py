@@ -19,7 +19,7 @@ from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.controls import IconButton, Segments, TextField, button
 from autoclawd.ui.glass.dialogs import choose_folder
-from autoclawd.ui.glass.labels import Label, Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
 from autoclawd.ui.glass.layout import column, frame, refill, row, scrolling
 from autoclawd.ui.glass.tokens import HEADING, SMALL, TITLE, Tone, font
 from autoclawd.ui.state import AppState
@@ -31,7 +31,7 @@ _MEANINGS = {
 }
 
 
-class Projects(QWidget):
+class ProjectsPage(QWidget):
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__()
         self._state, self._bridge = state, bridge
@@ -41,7 +41,9 @@ class Projects(QWidget):
         self.setFocusProxy(self._path)
         self._error, self._cards = Notice(), column(spacing=12)
         adding = row(self._path, button("Browse…", self._browse), button("Add project", self._add, "primary"))
-        page = column(Line("Projects", size=TITLE, bold=True), adding, self._error, self._cards, None, spacing=12)
+        page = column(
+            ElidedLabel("Projects", size=TITLE, bold=True), adding, self._error, self._cards, None, spacing=12
+        )
         page.setContentsMargins(24, 22, 24, 24)
         self.setLayout(row(scrolling(page)))
         state.projects_changed.connect(self._refresh)
@@ -82,7 +84,7 @@ class Projects(QWidget):
             pin.change("pin", f"Unpin {project.name}", Tone.ACCENT)
         remove = IconButton("close", "Remove from AutoClawd", partial(self._call, projects_remove, project=project.id))
         tone = Tone.WAITING if project.autonomy is Autonomy.APPLY else Tone.SECONDARY
-        lines = column(Line(str(project.path), Tone.FAINT, SMALL), Label(_MEANINGS[project.autonomy], tone))
+        lines = column(ElidedLabel(str(project.path), Tone.FAINT, SMALL), Label(_MEANINGS[project.autonomy], tone))
         lines.setContentsMargins(7, 0, 4, 0)
         aliases = TextField("Other names that you say for it, separated by commas")
         aliases.setAccessibleName("Aliases")
@@ -117,7 +119,7 @@ class Projects(QWidget):
             source = f"Found from its files, and run on each diff. Type another, or “{NO_CHECK}”."
         else:
             source = "None was found in its files, so its diffs are not tested."
-        name = Line("Check", Tone.SECONDARY)
+        name = ElidedLabel("Check", Tone.SECONDARY)
         return frame(column(row(name, field, grow=field), Label(source, Tone.FAINT, SMALL), spacing=4))
 
     def _toggle_pin(self, project: Project) -> None:

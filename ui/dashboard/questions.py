@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from autoclawd.app.domain.runs import Question
+from autoclawd.app.domain.runs import RunQuestion
 from autoclawd.ui.glass.controls import TextField, button
 from autoclawd.ui.glass.labels import Label
 from autoclawd.ui.glass.layout import column, frame, refill, row
@@ -13,14 +13,14 @@ from autoclawd.ui.glass.tokens import SMALL, Tone
 from autoclawd.ui.glass.wording import shorten
 
 
-class Questions(QWidget):
+class QuestionForm(QWidget):
     """An option fills in its question's box. With one question that takes one answer, it is sent at once."""
 
     answered = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self._questions: tuple[Question, ...] = ()
+        self._questions: tuple[RunQuestion, ...] = ()
         self._boxes: list[QLineEdit] = []
         self._cards = column()
         self.setLayout(self._cards)
@@ -30,14 +30,14 @@ class Questions(QWidget):
     def answers(self) -> list[str]:
         return [box.text() for box in self._boxes]
 
-    def present(self, questions: tuple[Question, ...]) -> None:
+    def present(self, questions: tuple[RunQuestion, ...]) -> None:
         if questions != self._questions:
             self._questions = questions
             self._boxes = [TextField("Your answer") for _ in questions]
             refill(self._cards, list(map(self._card, questions, self._boxes)))
             self.setVisible(bool(questions))
 
-    def _card(self, question: Question, box: QLineEdit) -> QWidget:
+    def _card(self, question: RunQuestion, box: QLineEdit) -> QWidget:
         box.returnPressed.connect(self.answered)
         options = []
         for option in question.options:
@@ -46,7 +46,7 @@ class Questions(QWidget):
             options.append(row(choose, about, grow=about))
         return frame(column(Label(question.text, bold=True), *options, box, margins=(14, 12, 14, 14)), "card")
 
-    def _choose(self, question: Question, box: QLineEdit, label: str) -> None:
+    def _choose(self, question: RunQuestion, box: QLineEdit, label: str) -> None:
         earlier = [box.text()] if question.takes_several and box.text() else []
         box.setText(", ".join([*earlier, label]))
         if len(self._questions) == 1 and not question.takes_several:

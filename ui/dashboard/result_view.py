@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QScrollArea
 from autoclawd.app.domain.comments import fenced
 from autoclawd.app.domain.results import Result, ResultFile
 from autoclawd.app.domain.text import escaped, inert
-from autoclawd.ui.dashboard.chat.markdown import MarkdownView
+from autoclawd.ui.features.assistant.markdown import MarkdownView
 from autoclawd.ui.glass.layout import column, frame
 
 FILES_SHOWN = 20

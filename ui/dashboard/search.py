@@ -17,7 +17,7 @@ from autoclawd.ui.dashboard.search_filters import SearchFilters
 from autoclawd.ui.dashboard.search_list import Row, SearchList
 from autoclawd.ui.glass.controls import TextField
 from autoclawd.ui.glass.icons import icon
-from autoclawd.ui.glass.labels import Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Notice
 from autoclawd.ui.glass.layout import column, frame, row, rule
 from autoclawd.ui.glass.sources import opener
 from autoclawd.ui.glass.tokens import TITLE, Tone, colour
@@ -44,7 +44,7 @@ class SearchPage(QWidget):
         self._box.textChanged.connect(lambda text: clear.setVisible(bool(text)))
         self._error, self._list = Notice(), SearchList()
         self._pane = AnswerPane(bridge, self._open_hit, turn_to)
-        title = Line("Search", size=TITLE, bold=True)
+        title = ElidedLabel("Search", size=TITLE, bold=True)
         top = column(title, 4, self._box, self._filters, self._error, margins=(0, 0, 12, 8))
         self._left = frame(column(top, self._list, spacing=0, margins=(24, 22, 4, 0)))
         self.setLayout(row(self._left, rule(upright=True), self._pane, spacing=0, grow=self._pane))

@@ -13,7 +13,7 @@ from autoclawd.ui.state import AppState
 _PERIODS = ("today", "yesterday", "this week", "last week", "this month", "last month", "this year")
 
 
-class Wanted(TypedDict):
+class ChosenFilters(TypedDict):
     when: str | None
     project: str | None
     person: str | None
@@ -44,9 +44,9 @@ class SearchFilters(QWidget):
         state.projects_changed.connect(self._offer_projects)
 
     @property
-    def wanted(self) -> Wanted:
+    def wanted(self) -> ChosenFilters:
         kind = self._kind.currentData()
-        return Wanted(
+        return ChosenFilters(
             when=self._when.currentData() or None,
             project=self._project.currentData() or None,
             person=self._person.text().strip() or None,

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListView
 from autoclawd.app.domain.answers import CITATION, Answer
 from autoclawd.app.domain.search import Hit
 from autoclawd.app.domain.stamps import now
-from autoclawd.ui.dashboard.views import Rows, paint_rows
+from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.icons import paint_icon
 from autoclawd.ui.glass.labels import paint_line
@@ -39,7 +39,7 @@ class SearchList(QListView):
         self.setAccessibleName("Results")
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setWordWrap(True)
-        self._rows: Rows[Row] = Rows(_describe)
+        self._rows: RowsModel[Row] = RowsModel(_describe)
         paint_rows(self, self._rows, self._height, self._paint)
         self.clicked.connect(lambda index: self.chosen.emit(self._rows.rows[index.row()]))
 

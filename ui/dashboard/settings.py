@@ -12,18 +12,18 @@ from autoclawd.app.actions.hearing import hearing_microphones
 from autoclawd.app.actions.settings import keys_list, settings_set
 from autoclawd.app.actions.setup import setup_open
 from autoclawd.app.domain.sound import InputDevice
-from autoclawd.app.settings import DECLARATIONS, Declaration, Settings
+from autoclawd.app.settings import DECLARATIONS, SettingDeclaration, Settings
 from autoclawd.app.settings.models import ChatProvider
-from autoclawd.app.system.keys import KeyStatus, Provider
+from autoclawd.app.system.keys import KeyProvider, KeyStatus
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.form import FIELD_WIDTH, Field, line_edit, section
+from autoclawd.ui.dashboard.form import FIELD_WIDTH, FormRow, line_edit, section
 from autoclawd.ui.dashboard.settings_lists import GrantList, KeyField, LessonsField, ServerList
-from autoclawd.ui.dashboard.settings_places import PlaceList
-from autoclawd.ui.dashboard.settings_whatsapp import WhatsAppSetup
 from autoclawd.ui.dashboard.your_data import data_fields
+from autoclawd.ui.features.surroundings.place_list import PlaceList
+from autoclawd.ui.features.whatsapp.settings_panel import WhatsAppSetup
 from autoclawd.ui.glass.controls import Choice, Segments, Slider, Switch, button
 from autoclawd.ui.glass.flow import Flow
-from autoclawd.ui.glass.labels import Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Notice
 from autoclawd.ui.glass.layout import column, refill, row, scrolling
 from autoclawd.ui.glass.tokens import TITLE, Tone
 from autoclawd.ui.state import AppState
@@ -33,8 +33,8 @@ def _written(value: Any) -> str:
     return ", ".join(value) if isinstance(value, tuple) else f"{value:g}" if isinstance(value, float) else str(value)
 
 
-class _SettingField(Field):
-    def __init__(self, declared: Declaration, state: AppState, bridge: Bridge) -> None:
+class _SettingField(FormRow):
+    def __init__(self, declared: SettingDeclaration, state: AppState, bridge: Bridge) -> None:
         self._declared, self._state, self._bridge = declared, state, bridge
         self._devices: list[InputDevice] = []
         self._control = self._make_control(declared.field.title or declared.name)
@@ -90,7 +90,7 @@ class _SettingField(Field):
                 control.select(setting.value)
             case Choice() if isinstance(setting.value, ChatProvider):
                 labels = {str(each): each.capitalize() for each in ChatProvider}
-                control.offer(labels | {str(each): each.label for each in Provider}, str(setting.value))
+                control.offer(labels | {str(each): each.label for each in KeyProvider}, str(setting.value))
             case Choice():
                 named = {device.id: device.name for device in self._devices}
                 absent = {setting.value: setting.value} if setting.value and setting.value not in named else {}
@@ -121,7 +121,7 @@ class SettingsPage(QWidget):
         super().__init__()
         self._state, self._bridge = state, bridge
         self._problems = Notice(Tone.WAITING)
-        self._keys = {provider: KeyField(provider, bridge) for provider in Provider}
+        self._keys = {provider: KeyField(provider, bridge) for provider in KeyProvider}
         fields: dict[str, Callable[[], list[QWidget]]] = {"Keys": lambda: [*self._keys.values()]}
         for name, declared in Settings.model_fields.items():
             fields[declared.title or name] = partial(self._fields_of, name)
@@ -144,7 +144,7 @@ class SettingsPage(QWidget):
         refill(contents, list(self._tabs.values()))
         self.reveal("Keys")
         setup = button("Open set-up", lambda: bridge.call(setup_open), compact=True)
-        top = row(Line("Settings", size=TITLE, bold=True), None, setup, margins=(24, 22, 24, 0))
+        top = row(ElidedLabel("Settings", size=TITLE, bold=True), None, setup, margins=(24, 22, 24, 0))
         self.setLayout(column(top, column(contents, margins=(18, 0, 24, 4)), self._area, grow=self._area))
         state.status_changed.connect(self._show_problems)
         state.hearing_changed.connect(self._show_problems)

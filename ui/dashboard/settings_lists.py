@@ -6,30 +6,30 @@ from pydantic import SecretStr
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from autoclawd.app.actions.digest import LessonCount, detector_reset, detector_show
 from autoclawd.app.actions.grants import grants_add, grants_revoke, mcp_servers
-from autoclawd.app.actions.judgement import Learned, detector_reset, detector_show
 from autoclawd.app.actions.settings import keys_remove, keys_set
 from autoclawd.app.domain.grants import Access, Grant, McpServer
-from autoclawd.app.system.keys import KeySource, KeyStatus, Provider
+from autoclawd.app.system.keys import KeyProvider, KeySource, KeyStatus
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.form import Field, line_edit, ruled
+from autoclawd.ui.dashboard.form import FormRow, line_edit, ruled
 from autoclawd.ui.glass import wording
-from autoclawd.ui.glass.controls import Confirming, button
+from autoclawd.ui.glass.controls import ConfirmButton, button
 from autoclawd.ui.glass.layout import column, refill
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.state import AppState
 
 _KEY_USES = {
-    Provider.ANTHROPIC: "Needed for runs, and if you choose it for answers.",
-    Provider.GROQ: "Only if you choose it for speech or answers.",
-    Provider.OPENAI: "Only if you choose it, or a compatible address, for speech or answers.",
-    Provider.OPENROUTER: "Only if you choose it for answers.",
-    Provider.GEMINI: "Only if you choose it for answers.",
+    KeyProvider.ANTHROPIC: "Needed for runs, and if you choose it for answers.",
+    KeyProvider.GROQ: "Only if you choose it for speech or answers.",
+    KeyProvider.OPENAI: "Only if you choose it, or a compatible address, for speech or answers.",
+    KeyProvider.OPENROUTER: "Only if you choose it for answers.",
+    KeyProvider.GEMINI: "Only if you choose it for answers.",
 }
 
 
-class KeyField(Field):
-    def __init__(self, provider: Provider, bridge: Bridge) -> None:
+class KeyField(FormRow):
+    def __init__(self, provider: KeyProvider, bridge: Bridge) -> None:
         self._provider, self._bridge = provider, bridge
         name, self._use = provider.label, _KEY_USES[provider]
         self._edit = line_edit(f"{name} key")
@@ -70,16 +70,16 @@ class GrantList(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        empty = Field(
+        empty = FormRow(
             "Nothing yet", note="When a run asks for something outside its copy, “Always allow” lists it here."
         )
         refill(self._rows, ruled([self._field(grant) for grant in self._state.grants] or [empty]))
 
-    def _field(self, grant: Grant) -> Field:
+    def _field(self, grant: Grant) -> FormRow:
         def revoke() -> None:
             self._bridge.call(grants_revoke, grant.id).catch(field.error.say)
 
-        field = Field(grant.target, button("Revoke", revoke, "link"), note=wording.grant(grant))
+        field = FormRow(grant.target, button("Revoke", revoke, "link"), note=wording.grant(grant))
         return field
 
 
@@ -98,10 +98,10 @@ class ServerList(QWidget):
         self._bridge.call(mcp_servers).then(self._show)
 
     def _show(self, servers: list[McpServer]) -> None:
-        empty = Field("None found", note="Those that you add to Claude Code or Claude Desktop are listed here.")
+        empty = FormRow("None found", note="Those that you add to Claude Code or Claude Desktop are listed here.")
         refill(self._rows, ruled([self._field(server) for server in servers] or [empty]))
 
-    def _field(self, server: McpServer) -> Field:
+    def _field(self, server: McpServer) -> FormRow:
         granted = {grant.project: grant for grant in server.grants}
 
         def toggle(project: str | None) -> None:
@@ -120,14 +120,14 @@ class ServerList(QWidget):
         users = ", ".join(name or "tasks with no project" for name in granted)
         state = f"Allowed for {users}." if users else "Runs have to ask."
         scope = f", for {server.project} only" if server.project else ""
-        field = Field(server.name, choose, note=f"{server.starts}, from {server.source}{scope}. {state}")
+        field = FormRow(server.name, choose, note=f"{server.starts}, from {server.source}{scope}. {state}")
         return field
 
 
-class LessonsField(Field):
+class LessonsField(FormRow):
     def __init__(self, bridge: Bridge) -> None:
         self._bridge = bridge
-        self._reset = Confirming("Reset", "Really forget?", partial(self._load, resets=True))
+        self._reset = ConfirmButton("Reset", "Really forget?", partial(self._load, resets=True))
         super().__init__("What it has learned", self._reset)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -136,7 +136,7 @@ class LessonsField(Field):
     def _load(self, *, resets: bool) -> None:
         self._bridge.call(detector_reset if resets else detector_show).then(self._show).catch(self.error.say)
 
-    def _show(self, learned: Learned) -> None:
+    def _show(self, learned: LessonCount) -> None:
         has_learned = bool(learned.tasks or learned.not_tasks)
         so_far = f"{learned.tasks:,} accepted, {learned.not_tasks:,} dismissed." if has_learned else "Nothing yet."
         self.note.setText(f"{so_far} Accepting, dismissing and “Make this a task” teach it, on this machine.")

@@ -8,13 +8,13 @@ from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QListView, QWidget
 
 from autoclawd.app.actions.ledger import spending_sent, spending_show
-from autoclawd.app.domain.spending import Departure, SpendingReport
+from autoclawd.app.domain.spending import OutboundRequest, SpendingReport
 from autoclawd.app.domain.stamps import now
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.views import Rows, paint_rows
+from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import Segments
-from autoclawd.ui.glass.labels import Label, Line, paint_line
+from autoclawd.ui.glass.labels import ElidedLabel, Label, paint_line
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.tokens import SMALL, TITLE, Tone, colour
 from autoclawd.ui.state import AppState
@@ -39,7 +39,7 @@ def _bars(costs: Iterable[tuple[str, float]]) -> list[_Entry]:
     return [_Entry(name, cost, cost / dearest) for name, cost in costs]
 
 
-def _sent(each: Departure) -> _Entry:
+def _sent(each: OutboundRequest) -> _Entry:
     name = wording.facts(each.destination, each.task, wording.clock(each.at, now()))
     return _Entry(name, each.cost_usd, note=wording.facts(each.what, f"{each.count:,} times" * (each.count > 1)))
 
@@ -52,11 +52,13 @@ class SpendingPage(QWidget):
         self._total, self._empty, views = Label(tone=Tone.SECONDARY), Label(tone=Tone.FAINT), Segments(self._entries)
         views.select(self._chosen)
         views.chosen.connect(self._choose)
-        self._rows: Rows[_Entry] = Rows(lambda entry: wording.facts(entry.name, f"${entry.cost_usd:.2f}", entry.note))
+        self._rows: RowsModel[_Entry] = RowsModel(
+            lambda entry: wording.facts(entry.name, f"${entry.cost_usd:.2f}", entry.note)
+        )
         view = QListView(uniformItemSizes=True)
         view.setAccessibleName("Spending")
         paint_rows(view, self._rows, lambda _: 56, self._paint)
-        top = row(Line("Spending", size=TITLE, bold=True), None, views)
+        top = row(ElidedLabel("Spending", size=TITLE, bold=True), None, views)
         self.setLayout(column(top, self._total, self._empty, view, spacing=12, margins=(24, 22, 24, 16)))
         state.status_changed.connect(lambda: self._load() if self.isVisible() else None)
 
@@ -69,7 +71,7 @@ class SpendingPage(QWidget):
             lambda report: call(spending_sent, DAYS).then(lambda sent: self._show(report, sent))
         )
 
-    def _show(self, report: SpendingReport, sent: list[Departure]) -> None:
+    def _show(self, report: SpendingReport, sent: list[OutboundRequest]) -> None:
         today = report.today
         held = f", with ${today.reserved_usd:.2f} reserved" if today.reserved_usd else ""
         self._total.setText(

@@ -7,31 +7,31 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from autoclawd.app.actions.digest import Digest, tasks_make
 from autoclawd.app.actions.hearing import play
-from autoclawd.app.actions.judgement import Digest, tasks_make
 from autoclawd.app.actions.screen import screen_picture, screen_stretch
 from autoclawd.app.actions.timeline import timeline_conversation, timeline_correct, timeline_name
 from autoclawd.app.domain.hearing import Gap
-from autoclawd.app.domain.lifecycle import Status
-from autoclawd.app.domain.memory import Conversation, Encounter, FactKind, Talk
-from autoclawd.app.domain.observations import Kind, Observation, Source
+from autoclawd.app.domain.lifecycle import TaskStatus
+from autoclawd.app.domain.memory import Conversation, ConversationDetail, Encounter, FactKind
+from autoclawd.app.domain.observations import Observation, ObservationKind, Source
 from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.day_list import Entry, facts_of, key_of, title_of
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
 from autoclawd.ui.dashboard.passages import Passage, PassageList, of_fact, of_task
-from autoclawd.ui.dashboard.picture import Picture
+from autoclawd.ui.dashboard.thumbnail import Thumbnail
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import IconButton, Segments, TextField
-from autoclawd.ui.glass.labels import Label, Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.tokens import SMALL, Tone
 
-_UNSHOWN = (Status.POSSIBLE, Status.DISMISSED, Status.WITHDRAWN)
+_UNSHOWN = (TaskStatus.POSSIBLE, TaskStatus.DISMISSED, TaskStatus.WITHDRAWN)
 
 
-def passages(talk: Talk, *, is_raw: bool) -> Iterator[Passage]:
+def passages(talk: ConversationDetail, *, is_raw: bool) -> Iterator[Passage]:
     """Each line, and after it what came of it. A speaker is named again only after a minute, or after someone else."""
     drawn: dict[str, list[Passage]] = {}
     for fact in talk.facts:
@@ -58,9 +58,9 @@ class TalkView(QWidget):
         super().__init__()
         self._bridge, self._turn_to = bridge, turn_to
         self._entry: Entry | None = None
-        self._talk: Talk | None = None
+        self._talk: ConversationDetail | None = None
         self._is_raw, self._wanted, self._edited = False, "", ""
-        self._title, self._facts = Label(size=18, bold=True), Line(tone=Tone.FAINT, size=SMALL)
+        self._title, self._facts = Label(size=18, bold=True), ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._summary, self._error = Label(tone=Tone.SECONDARY), Notice()
         self._forms = Segments(("clean", "raw"))
         self._forms.select("clean")
@@ -78,7 +78,7 @@ class TalkView(QWidget):
         )
         self._editor = frame(row(self._speaker, self._text, line_menu, margins=(10, 0, 10, 0)))
         top = row(self._title, self._forms, self._more, grow=self._title)
-        self._picture = Picture()
+        self._picture = Thumbnail()
         head = column(top, self._facts, self._summary, self._picture, spacing=6, margins=(10, 0, 10, 0))
         self.setLayout(column(head, self._lines, self._error, self._editor, margins=(14, 22, 14, 20), grow=self._lines))
 
@@ -104,10 +104,10 @@ class TalkView(QWidget):
                 self._lines.present([Passage(id=id, heading="", text=names[id], place=f"World/{id}") for id in names])
             case Gap():
                 self._head(f"{wording.duration(entry.seconds)} not heard", f"{entry.at:%H:%M}", entry.cause)
-            case Observation(kind=Kind.SCREEN):
+            case Observation(kind=ObservationKind.SCREEN):
                 self._head("On the screen", f"Text that was new, from {entry.at:%H:%M}")
                 self._bridge.call(screen_stretch, entry.id).then(self._show_stretch).catch(self._error.say)
-            case Observation(kind=Kind.SCREENSHOT):
+            case Observation(kind=ObservationKind.SCREENSHOT):
                 self._head("Screenshot", wording.facts(f"{entry.at:%H:%M}", entry.source_name))
                 self._lines.present([Passage(id=entry.id, heading="", text=entry.raw)])
                 self._bridge.call(screen_picture, entry.id).then(partial(self._show_picture, entry)).catch(
@@ -129,7 +129,7 @@ class TalkView(QWidget):
         self._facts.say(facts)
         self._summary.say(wording.shorten(summary, 300))
 
-    def _show(self, talk: Talk) -> None:
+    def _show(self, talk: ConversationDetail) -> None:
         if self._entry and key_of(self._entry) == talk.conversation.id:
             self._talk = talk
             self._lines.present(list(passages(talk, is_raw=self._is_raw)))
@@ -174,7 +174,7 @@ class TalkView(QWidget):
                 field.setCursorPosition(0)
         self._edited = line.id if line else ""
 
-    def _store(self, action: Action[..., Talk], field: TextField) -> None:
+    def _store(self, action: Action[..., ConversationDetail], field: TextField) -> None:
         if line := self._line():
             self._error.say("")
             self._bridge.call(action, line.id, field.text()).then(self._show).catch(self._error.say)
@@ -183,7 +183,7 @@ class TalkView(QWidget):
         match self._entry:
             case Conversation(id=id):
                 menu.entry("Forget this conversation…", partial(self._forget, conversation=id))
-            case Observation(kind=Kind.SCREEN):
+            case Observation(kind=ObservationKind.SCREEN):
                 chosen = self._lines.current
                 forget = partial(self._forget, observation=chosen.id if chosen else "")
                 menu.entry("Forget the chosen passage…", forget).setEnabled(chosen is not None)

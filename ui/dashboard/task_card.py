@@ -13,35 +13,35 @@ from autoclawd.app.actions.commits import tasks_commit
 from autoclawd.app.actions.results import tasks_result, tasks_save
 from autoclawd.app.actions.runs import tasks_answer, tasks_log, tasks_open, tasks_reply, tasks_run
 from autoclawd.app.domain.comments import as_reply
-from autoclawd.app.domain.lifecycle import Need, Status
+from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
 from autoclawd.app.domain.results import Handover, Result
-from autoclawd.app.domain.runs import Activity, TaskLog
+from autoclawd.app.domain.runs import RunActivity, TaskLog
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import inert
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.activity import ActivityView, read_only
 from autoclawd.ui.dashboard.attachments import AttachmentRow, accept_as_copy, local_files
-from autoclawd.ui.dashboard.chat.markdown import MarkdownView
 from autoclawd.ui.dashboard.check_row import CheckRow
 from autoclawd.ui.dashboard.held_back import HeldBackRow
-from autoclawd.ui.dashboard.questions import Questions
+from autoclawd.ui.dashboard.questions import QuestionForm
 from autoclawd.ui.dashboard.result_view import ResultView
 from autoclawd.ui.dashboard.review.next_steps import NextSteps
 from autoclawd.ui.dashboard.review.pane import ChangesPane
 from autoclawd.ui.dashboard.task_facts import TaskFacts
+from autoclawd.ui.features.assistant.markdown import MarkdownView
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import IconButton, button
 from autoclawd.ui.glass.dialogs import choose_folder
 from autoclawd.ui.glass.labels import Label, Notice
 from autoclawd.ui.glass.layout import column, frame, quoted, refill, row, scrolling
 from autoclawd.ui.glass.menus import Popup
-from autoclawd.ui.glass.offers import Offer
+from autoclawd.ui.glass.task_buttons import TaskButton
 from autoclawd.ui.glass.tokens import SMALL, Tone
 from autoclawd.ui.state import AppState
 
 _WAITING_FOR_CORRECTIONS = "It starts when the talk pauses. Until then, a correction or “never mind” costs nothing."
-_CAN_BE_ASKED = (Status.REVIEW, Status.UNDONE, Status.DONE)
+_CAN_BE_ASKED = (TaskStatus.REVIEW, TaskStatus.UNDONE, TaskStatus.DONE)
 # In a narrower card, the reply has a line of its own.
 _ONE_LINE_WIDTH = 640
 
@@ -63,7 +63,7 @@ class TaskCard(QWidget):
         self._quotes = column(spacing=3, margins=(0, 2, 0, 2))
         self._reason, self._details, self._summary = Notice(), Label(), MarkdownView("Claude's summary")
         self._summary.resized.connect(self._fit_head_soon)
-        self._attachments, self._questions = AttachmentRow(bridge, self._error), Questions()
+        self._attachments, self._questions = AttachmentRow(bridge, self._error), QuestionForm()
         self._questions.answered.connect(self._answer)
         self._receipt = Notice(Tone.SECONDARY)
         self._held_back = HeldBackRow(bridge, self._receipt, self._error)
@@ -114,7 +114,7 @@ class TaskCard(QWidget):
         if before is None or (before.id, before.status) != (task.id, task.status):
             self._error.say("")
             self._receipt.say("")
-            has_diff = has_changes and not task.status.is_active and task.status is not Status.WAITING
+            has_diff = has_changes and not task.status.is_active and task.status is not TaskStatus.WAITING
             self._tabs.setCurrentWidget(self._result if has_result else self._diff if has_diff else self._activity)
         self._tabs.setVisible(bool(task.runs))
         self._show_head(task)
@@ -206,17 +206,19 @@ class TaskCard(QWidget):
         self.facts.present(task)
         self._attachments.present(task)
         self._held_back.present(task)
-        self._questions.present(task.runs[-1].questions if task.needs is Need.ANSWER else ())
+        self._questions.present(task.runs[-1].questions if task.needs is WaitReason.ANSWER else ())
         self._title.setText(task.title)
         self._details.say(task.details if task.quotes else "")
         said = [(Label(words), Label(source, Tone.FAINT, SMALL)) for words, source in wording.causes(task, now())]
         refill(self._quotes, [label for pair in said for label in pair])
         sensitive = ", ".join(change.path for change in task.changes if change.is_sensitive)
-        warning = f"Read with care: {sensitive}" if sensitive and task.status is Status.REVIEW else ""
+        warning = f"Read with care: {sensitive}" if sensitive and task.status is TaskStatus.REVIEW else ""
         warning = _WAITING_FOR_CORRECTIONS if task.starts_at else warning
-        is_calm = bool(task.starts_at) or not task.status.is_open or task.status is Status.POSSIBLE
+        is_calm = bool(task.starts_at) or not task.status.is_open or task.status is TaskStatus.POSSIBLE
         self._reason.say(
-            "\n".join(filter(None, ("" if task.needs in (Need.PROJECT, Need.ANSWER) else task.reason, warning))),
+            "\n".join(
+                filter(None, ("" if task.needs in (WaitReason.PROJECT, WaitReason.ANSWER) else task.reason, warning))
+            ),
             Tone.SECONDARY if is_calm else Tone.FAILED if tone is Tone.FAILED else Tone.WAITING,
         )
         has_summary = task.runs and not (task.status.is_active or wording.has_result(task))
@@ -228,17 +230,17 @@ class TaskCard(QWidget):
         buttons: list[QWidget] = [
             button(each.label, partial(self._perform, task, each), each.look) for each in self._steps.offers(task)
         ]
-        if task.needs in (Need.KEY, Need.BUDGET):
-            part = "Keys" if task.needs is Need.KEY else "Budget"
+        if task.needs in (WaitReason.KEY, WaitReason.BUDGET):
+            part = "Keys" if task.needs is WaitReason.KEY else "Budget"
             buttons.append(button("Open Settings", lambda: self._turn_to(f"Settings/{part}"), "primary"))
         elif wording.offers_apply(task):
             buttons.append(button("Open Projects", lambda: self._turn_to("Projects")))
-        elif task.needs is Need.ANSWER:
+        elif task.needs is WaitReason.ANSWER:
             buttons.append(button("Answer", self._answer, "primary"))
         elif wording.has_result(task):
             saving = partial(choose_folder, self, "Save the result in", partial(self._save, task))
             buttons.append(button("Save…", saving, "primary"))
-        elif task.needs is Need.PROJECT and task.status is Status.PROPOSED and not self._state.projects:
+        elif task.needs is WaitReason.PROJECT and task.status is TaskStatus.PROPOSED and not self._state.projects:
             buttons[-1] = button("Add a project", lambda: self._turn_to("Projects"), "primary")
         refill(self._buttons, buttons)
         self._reply.setPlaceholderText("Ask more about it…" if task.is_question else "Ask for a change…")
@@ -249,7 +251,7 @@ class TaskCard(QWidget):
         self._send.setVisible(comments > 0)
         self._fit_foot()
 
-    def _perform(self, task: Task, offer: Offer) -> None:
+    def _perform(self, task: Task, offer: TaskButton) -> None:
         def fill(menu: Popup) -> None:
             menu.note("Run it in")
             for project in self._state.projects:
@@ -296,6 +298,6 @@ class TaskCard(QWidget):
         if task is self._task:
             self._result.present(result)
 
-    def _add_activity(self, id: str, activity: Activity) -> None:
+    def _add_activity(self, id: str, activity: RunActivity) -> None:
         if self._task and self._task.id == id:
             self._activity.add(activity)

@@ -9,15 +9,15 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.actions.tasks import tasks_done, tasks_set, tasks_snooze
-from autoclawd.app.domain.lifecycle import Need, Status
+from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.tasks import Basis, Mode, Priority, Task
+from autoclawd.app.domain.tasks import Priority, ProjectBasis, Task, TaskMode
 from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import ChipButton, TextField
 from autoclawd.ui.glass.flow import Flow
-from autoclawd.ui.glass.labels import Chip, Label, Line, Notice
+from autoclawd.ui.glass.labels import Chip, ElidedLabel, Label, Notice
 from autoclawd.ui.glass.layout import column, frame, refill
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.tokens import SMALL, Tone
@@ -69,7 +69,7 @@ class TaskFacts(QWidget):
         self._fill_reminders(task, menu.submenu("Remind me"))
         if self._state.projects:
             self._fill_projects(task, menu.submenu("Project"))
-        if task.status.may_become(Status.DONE) and task.mode is not Mode.USER and not task.status.is_active:
+        if task.status.may_become(TaskStatus.DONE) and task.mode is not TaskMode.USER and not task.status.is_active:
             menu.entry("I did this myself", partial(self._call, tasks_done, task))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -82,24 +82,26 @@ class TaskFacts(QWidget):
         return [self._chip(task, text, "folder-outline", self._fill_projects)]
 
     def _state_chips(self, task: Task) -> list[QWidget]:
-        is_plain = task.status is Status.REVIEW or (task.mode is Mode.USER and task.status is Status.PROPOSED)
+        is_plain = task.status is TaskStatus.REVIEW or (
+            task.mode is TaskMode.USER and task.status is TaskStatus.PROPOSED
+        )
         # The chip of its due time says these.
-        is_plain = is_plain or task.is_for_later or task.needs is Need.TIME
+        is_plain = is_plain or task.is_for_later or task.needs is WaitReason.TIME
         # The verdict stands above these chips.
-        standing = ("Applied", Tone.SECONDARY) if task.status is Status.APPLIED else wording.standing(task)
+        standing = ("Applied", Tone.SECONDARY) if task.status is TaskStatus.APPLIED else wording.standing(task)
         chips: list[QWidget] = [] if is_plain else [Chip(*standing)]
         if task.runs and not task.status.is_active:
-            if task.status is not Status.WAITING:
+            if task.status is not TaskStatus.WAITING:
                 place = ", in a copy" if task.project else ""
-                chips.append(Chip(("Ran by itself" if task.mode is Mode.AUTO else "Ran when asked") + place))
+                chips.append(Chip(("Ran by itself" if task.mode is TaskMode.AUTO else "Ran when asked") + place))
             spent = wording.facts(wording.duration(task.runs[-1].seconds), f"${task.cost_usd:.2f}")
-            chips.append(Line(spent, Tone.FAINT, SMALL))
+            chips.append(ElidedLabel(spent, Tone.FAINT, SMALL))
         return chips
 
     def _detail_chips(self, task: Task) -> list[QWidget]:
         chips: list[QWidget] = []
         due = wording.due(task, now())
-        if task.status.is_open and (due or task.mode is Mode.USER):
+        if task.status.is_open and (due or task.mode is TaskMode.USER):
             text, tone = due or ("Set a due time", Tone.FAINT)
             chips.append(ChipButton(text, "calendar-blank-outline", partial(self._edit, "due", ""), tone))
         elif due:
@@ -116,11 +118,13 @@ class TaskFacts(QWidget):
 
     def _alternatives(self, task: Task) -> list[QWidget]:
         """Where the project is a guess or is missing, the others are one click away."""
-        is_guess = task.project_basis not in (None, Basis.CHOSEN, Basis.NAMED) and task.mode is not Mode.USER
+        is_guess = (
+            task.project_basis not in (None, ProjectBasis.CHOSEN, ProjectBasis.NAMED) and task.mode is not TaskMode.USER
+        )
         others = [each for each in self._state.projects if each.id != task.project_id]
-        if not (others and task.status.is_open and (is_guess or task.needs is Need.PROJECT)):
+        if not (others and task.status.is_open and (is_guess or task.needs is WaitReason.PROJECT)):
             return []
-        chips: list[QWidget] = [Line("Or move it to" if is_guess else "It is for", Tone.FAINT, SMALL)]
+        chips: list[QWidget] = [ElidedLabel("Or move it to" if is_guess else "It is for", Tone.FAINT, SMALL)]
         for each in others[:ALTERNATIVES_SHOWN]:
             chips.append(ChipButton(each.name, "arrow-right", partial(self._call, tasks_set, task, project=each.id)))
         if len(others) > ALTERNATIVES_SHOWN:

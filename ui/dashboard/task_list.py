@@ -6,11 +6,11 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRectF, Qt, Sign
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QTableView
 
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.tasks import Mode, Priority, Task
+from autoclawd.app.domain.tasks import Priority, Task, TaskMode
 from autoclawd.ui.dashboard.listing import Row
-from autoclawd.ui.dashboard.views import Rows, paint_rows
+from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.icons import paint_icon
 from autoclawd.ui.glass.labels import CHIP_HEIGHT, chip_width, paint_chip, paint_line
@@ -26,7 +26,7 @@ def _describe(row: Row) -> str:
 
 
 def _is_todo(task: Task) -> bool:
-    return task.mode is Mode.USER and task.status is Status.PROPOSED
+    return task.mode is TaskMode.USER and task.status is TaskStatus.PROPOSED
 
 
 def _height(row: Row) -> int:
@@ -42,7 +42,7 @@ class TaskList(QTableView):
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
         self._state = state
-        self._rows: Rows[Row] = Rows(_describe)
+        self._rows: RowsModel[Row] = RowsModel(_describe)
         self._places: dict[str, int] = {}
         self._headings: list[int] = []
         self.setAccessibleName("Tasks")
@@ -128,7 +128,7 @@ class TaskList(QTableView):
 
     def _is_kept(self, before: Task) -> bool:
         status = self._state.status_of(before.id)
-        return before.id in self._places and (status is not Status.DISMISSED or status is before.status)
+        return before.id in self._places and (status is not TaskStatus.DISMISSED or status is before.status)
 
     def _select(self, places: list[int], current: int) -> None:
         selection = QItemSelection()

@@ -7,35 +7,37 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from autoclawd.app.actions.judgement import Digest, digest_show
+from autoclawd.app.actions.digest import Digest, digest_show
 from autoclawd.app.actions.timeline import timeline_locate, timeline_show
-from autoclawd.app.domain.memory import Day, Spot
+from autoclawd.app.domain.memory import Day, TimelinePosition
 from autoclawd.app.domain.stamps import now
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.blank import Blank
 from autoclawd.ui.dashboard.day_list import DayList, key_of
+from autoclawd.ui.dashboard.empty_state import EmptyState
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
-from autoclawd.ui.dashboard.importing import Importing
+from autoclawd.ui.dashboard.importing import ImportProgress
 from autoclawd.ui.dashboard.talk_view import TalkView
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import IconButton, button
-from autoclawd.ui.glass.labels import Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Notice
 from autoclawd.ui.glass.layout import column, frame, row, rule
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.tokens import HEADING, TITLE
 from autoclawd.ui.state import AppState
 
 
-class Timeline(QWidget):
-    def __init__(self, state: AppState, bridge: Bridge, importing: Importing, turn_to: Callable[[str], object]) -> None:
+class TimelinePage(QWidget):
+    def __init__(
+        self, state: AppState, bridge: Bridge, importing: ImportProgress, turn_to: Callable[[str], object]
+    ) -> None:
         super().__init__()
         self._bridge, self._importing = bridge, importing
         # With none it shows today, also after midnight.
         self._date: date | None = None
         self._day: Day | None = None
-        self._wanted: Spot | None = None
-        self._list, self._talk, self._blank = DayList(), TalkView(bridge, turn_to), Blank()
-        self._detail, self._name, self._error = QStackedWidget(), Line(size=HEADING, bold=True), Notice()
+        self._wanted: TimelinePosition | None = None
+        self._list, self._talk, self._blank = DayList(), TalkView(bridge, turn_to), EmptyState()
+        self._detail, self._name, self._error = QStackedWidget(), ElidedLabel(size=HEADING, bold=True), Notice()
         self._detail.addWidget(self._blank)
         self._detail.addWidget(self._talk)
         self._earlier = IconButton(
@@ -46,7 +48,7 @@ class Timeline(QWidget):
         more: QWidget = IconButton("dots-horizontal", "Timeline menu", lambda: Popup.drop(self, more, self._fill_menu))
         days = row(self._name, None, self._today, self._earlier, self._later, spacing=2)
         top = column(
-            row(Line("Timeline", size=TITLE, bold=True), None, more), days, self._error, margins=(0, 0, 12, 10)
+            row(ElidedLabel("Timeline", size=TITLE, bold=True), None, more), days, self._error, margins=(0, 0, 12, 10)
         )
         self._left = frame(column(top, self._list, spacing=0, margins=(24, 22, 4, 0)))
         self.setLayout(row(self._left, rule(upright=True), self._detail, spacing=0, grow=self._detail))
@@ -61,7 +63,7 @@ class Timeline(QWidget):
     def reveal(self, id: str) -> None:
         """An utterance or an episode."""
 
-        def found(spot: Spot) -> None:
+        def found(spot: TimelinePosition) -> None:
             self._wanted = spot
             self._go(spot.day)
 

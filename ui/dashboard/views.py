@@ -12,7 +12,7 @@ Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 
 
-class Rows(QAbstractListModel, Generic[Row]):
+class RowsModel(QAbstractListModel, Generic[Row]):
     """`describe` gives a row's text for screen readers. A row with none cannot be selected."""
 
     def __init__(self, describe: Callable[[Row], str]) -> None:
@@ -39,7 +39,7 @@ class Rows(QAbstractListModel, Generic[Row]):
 class _Delegate(QStyledItemDelegate, Generic[Row]):
     def __init__(
         self,
-        model: Rows[Row],
+        model: RowsModel[Row],
         height: Callable[[Row], int | QSize],
         paint: Callable[[QPainter, QRectF, Row, bool], None],
     ) -> None:
@@ -60,7 +60,7 @@ class _Delegate(QStyledItemDelegate, Generic[Row]):
 
 def paint_rows(
     view: QAbstractItemView,
-    model: Rows[Row],
+    model: RowsModel[Row],
     height: Callable[[Row], int | QSize],
     paint: Callable[[QPainter, QRectF, Row, bool], None],
 ) -> None:

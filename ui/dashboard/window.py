@@ -12,23 +12,23 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.agents.page import AgentsPage
 from autoclawd.ui.dashboard.attachments import accept_as_copy, local_files
-from autoclawd.ui.dashboard.canvas.page import CanvasPage
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
-from autoclawd.ui.dashboard.importing import Importing
+from autoclawd.ui.dashboard.importing import ImportProgress
 from autoclawd.ui.dashboard.inbox import Inbox
-from autoclawd.ui.dashboard.logs import Logs
-from autoclawd.ui.dashboard.projects import Projects
+from autoclawd.ui.dashboard.logs import LogsPage
+from autoclawd.ui.dashboard.projects import ProjectsPage
 from autoclawd.ui.dashboard.search import SearchPage
 from autoclawd.ui.dashboard.settings import SettingsPage
 from autoclawd.ui.dashboard.spending import SpendingPage
-from autoclawd.ui.dashboard.timeline import Timeline
-from autoclawd.ui.glass.controls import Dot, Painted
+from autoclawd.ui.dashboard.timeline import TimelinePage
+from autoclawd.ui.features.learning.page import CanvasPage
+from autoclawd.ui.glass.controls import PaintedButton, StatusDot
 from autoclawd.ui.glass.icons import paint_icon, paint_logo
-from autoclawd.ui.glass.labels import Label, Line, Notice, paint_line, set_tip
+from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice, paint_line, set_tip
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.tokens import BUTTON_RADIUS, HEADING, SMALL, Tone, colour, font
 from autoclawd.ui.glass.wording import HEARING_TONES
-from autoclawd.ui.state import AppState, Group
+from autoclawd.ui.state import AppState, TaskGroup
 
 SIDEBAR_WIDTH = 196
 _ICONS = {
@@ -59,7 +59,7 @@ class _Logo(QWidget):
             paint_line(painter, QRectF(42, 0, 130, 34), "AutoClawd", Tone.PRIMARY, HEADING, bold=True)
 
 
-class _PageButton(Painted):
+class _PageButton(PaintedButton):
     def __init__(self, name: str, on_click: Callable[[str], object]) -> None:
         super().__init__(name)
         self.setText(name)
@@ -98,27 +98,27 @@ class Dashboard(QWidget):
             self.resize(QSize(1160, 760).boundedTo(self.screen().availableSize()))
 
         self.inbox = Inbox(state, bridge, self.turn_to)
-        self._bridge, self._importing = bridge, Importing(bridge, self.turn_to)
+        self._bridge, self._importing = bridge, ImportProgress(bridge, self.turn_to)
         self.setAcceptDrops(True)
         # Each is built when it is first opened.
         self._builders: dict[str, Callable[[], QWidget]] = {
             "Inbox": lambda: self.inbox,
-            "Timeline": lambda: Timeline(state, bridge, self._importing, self.turn_to),
+            "Timeline": lambda: TimelinePage(state, bridge, self._importing, self.turn_to),
             "World": self._world,
             "Search": lambda: SearchPage(state, bridge, self.turn_to, self.open_task),
             "Agents": lambda: AgentsPage(state, bridge, self.turn_to),
             "Canvas": lambda: CanvasPage(state, bridge, self.turn_to),
             "Web apps": self._web_apps,
             "Chat": self._chat,
-            "Projects": lambda: Projects(state, bridge),
+            "Projects": lambda: ProjectsPage(state, bridge),
             "Spending": lambda: SpendingPage(state, bridge),
-            "Logs": lambda: Logs(state, bridge, self.open_task),
+            "Logs": lambda: LogsPage(state, bridge, self.open_task),
             "Settings": lambda: SettingsPage(state, bridge),
         }
         self._pages: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
         self._buttons = {name: _PageButton(name, self.turn_to) for name in self._builders}
-        self._dot, self._hearing, self._money = Dot(), Line(), Label(tone=Tone.FAINT, size=SMALL)
+        self._dot, self._hearing, self._money = StatusDot(), ElidedLabel(), Label(tone=Tone.FAINT, size=SMALL)
         logo, notice = _Logo(), Notice(Tone.WAITING)
         logo.setFixedHeight(34)
         foot = column(row(self._dot, self._hearing, None, spacing=4), self._money, spacing=4, margins=(8, 8, 0, 4))
@@ -168,7 +168,7 @@ class Dashboard(QWidget):
         self._memory.setValue("dashboard/geometry", self.saveGeometry())
 
     def _chat(self) -> QWidget:
-        from autoclawd.ui.dashboard.chat.page import ChatPage
+        from autoclawd.ui.features.assistant.page import ChatPage
 
         return ChatPage(self._state, self._bridge, self.turn_to)
 
@@ -179,7 +179,7 @@ class Dashboard(QWidget):
         return WorldPage(self._state, self._bridge, self.turn_to)
 
     def _web_apps(self) -> QWidget:
-        from autoclawd.ui.dashboard.webapps.page import WebAppsPage
+        from autoclawd.ui.features.webapps.page import WebAppsPage
 
         return WebAppsPage(self._bridge, self.turn_to)
 
@@ -189,7 +189,7 @@ class Dashboard(QWidget):
         self._hearing.say(hearing.summary)
         set_tip(self._hearing, hearing.detail)
         self._money.setText(f"${money.spent_usd:.2f} of ${money.cap_usd:.2f} today" if money else "")
-        self._buttons["Inbox"].count = self._state.count(Group.NEEDS_YOU)
+        self._buttons["Inbox"].count = self._state.count(TaskGroup.NEEDS_YOU)
         self._buttons["Inbox"].update()
         self._buttons["Chat"].count = len(self._state.cards)
         self._buttons["Chat"].update()

@@ -9,14 +9,14 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.actions.world import world_graph
-from autoclawd.app.domain.memory import Fact, FactKind, Graph
+from autoclawd.app.domain.memory import Fact, FactKind, WorldGraph
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.forces import Points, lay_out
 from autoclawd.ui.dashboard.graph_view import GraphView
-from autoclawd.ui.dashboard.world_nodes import YOU, Drawing, drawing
+from autoclawd.ui.dashboard.world_nodes import YOU, WorldDrawing, drawing
 from autoclawd.ui.dashboard.world_panel import WorldPanel
 from autoclawd.ui.glass.controls import Choice, IconButton, TextField, button
-from autoclawd.ui.glass.labels import Line
+from autoclawd.ui.glass.labels import ElidedLabel
 from autoclawd.ui.glass.layout import column, row, rule
 from autoclawd.ui.glass.tokens import TITLE
 from autoclawd.ui.glass.wording import counted
@@ -29,7 +29,7 @@ class WorldPage(QWidget):
     def __init__(self, state: AppState, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._state, self._bridge = state, bridge
-        self._graph, self._current = Graph(facts=(), links=()), ""
+        self._graph, self._current = WorldGraph(facts=(), links=()), ""
         self._drawing = drawing(self._graph, (), None)
         self._view, self._panel = GraphView(), WorldPanel(bridge, turn_to)
         self._search, self._project = TextField("Find in the world model", "magnify"), Choice("Project")
@@ -39,7 +39,7 @@ class WorldPage(QWidget):
         self._view.chosen.connect(self._choose)
         profile = button("Your profile", lambda: self.reveal(YOU), "quiet")
         title = row(
-            Line("World", size=TITLE, bold=True),
+            ElidedLabel("World", size=TITLE, bold=True),
             None,
             profile,
             IconButton("fit-to-screen-outline", "Fit", self._view.fit),
@@ -52,7 +52,7 @@ class WorldPage(QWidget):
         self._soon.timeout.connect(self._load)
         for signal in (state.memory_changed, state.projects_changed):
             signal.connect(lambda: self._soon.start() if self.isVisible() and not self._soon.isActive() else None)
-        state.forgotten.connect(lambda: self._show(Graph(facts=(), links=())))
+        state.forgotten.connect(lambda: self._show(WorldGraph(facts=(), links=())))
 
     def reveal(self, id: str) -> None:
         self._choose(id)
@@ -71,7 +71,7 @@ class WorldPage(QWidget):
         self._current = self._project.currentData()
         self._show(self._graph)
 
-    def _show(self, graph: Graph) -> None:
+    def _show(self, graph: WorldGraph) -> None:
         names = {"": "All projects"} | {project.id: project.name for project in self._state.projects}
         self._project.offer(names, chosen if (chosen := self._project.currentData()) in names else "")
         self._graph = graph
@@ -86,7 +86,7 @@ class WorldPage(QWidget):
             self._bridge.compute(work).then(partial(self._place, drawn))
         self._choose(self._current)
 
-    def _place(self, drawn: Drawing, points: Points) -> None:
+    def _place(self, drawn: WorldDrawing, points: Points) -> None:
         if drawn is self._drawing:
             self._view.present(drawn.nodes, drawn.edges, points)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoclawd.app.domain.memory import Fact, FactKind, Graph
+from autoclawd.app.domain.memory import Fact, FactKind, WorldGraph
 from autoclawd.app.domain.projects import Project
 from autoclawd.ui.dashboard.forces import Edges
 from autoclawd.ui.dashboard.graph_view import Node
@@ -18,13 +18,13 @@ MOST_FACTS = 1500
 
 
 @dataclass(frozen=True)
-class Drawing:
+class WorldDrawing:
     nodes: list[Node]
     edges: Edges
     neighbours: dict[str, list[str]]
 
 
-def links_of(graph: Graph) -> list[tuple[str, str]]:
+def links_of(graph: WorldGraph) -> list[tuple[str, str]]:
     """What belongs to no project, and has not been superseded, hangs on the user."""
     placed = {one for one, _ in graph.links}
     own = (fact for fact in graph.facts if not (fact.project_id or fact.superseded_by))
@@ -34,7 +34,7 @@ def links_of(graph: Graph) -> list[tuple[str, str]]:
     ]
 
 
-def drawing(graph: Graph, projects: Sequence[Project], project_id: str | None) -> Drawing:
+def drawing(graph: WorldGraph, projects: Sequence[Project], project_id: str | None) -> WorldDrawing:
     links, facts = links_of(graph), list(graph.facts)
     neighbours: dict[str, list[str]] = {}
     for one, other in links:
@@ -54,7 +54,7 @@ def drawing(graph: Graph, projects: Sequence[Project], project_id: str | None) -
     ]
     places = {node.id: place for place, node in enumerate(nodes)}
     edges = [(places[one], places[other]) for one, other in links if one in places and other in places]
-    return Drawing(nodes, np.array(edges, np.intp).reshape(-1, 2), neighbours)
+    return WorldDrawing(nodes, np.array(edges, np.intp).reshape(-1, 2), neighbours)
 
 
 def _is_person(fact: Fact) -> bool:

@@ -5,14 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from autoclawd.app.actions.world import Told, profile_tell, world_edit, world_merge, world_remove
+from autoclawd.app.actions.world import ProfileChange, profile_tell, world_edit, world_merge, world_remove
 from autoclawd.app.domain.memory import Fact, FactKind
 from autoclawd.app.domain.stamps import now
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.passages import Passage, PassageList, of_fact
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import IconButton, TextField
-from autoclawd.ui.glass.labels import Label, Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.tokens import HEADING, SMALL, Tone
@@ -26,7 +26,7 @@ class WorldPanel(QWidget):
         self._bridge, self._turn_to = bridge, turn_to
         self._fact: Fact | None = None
         self._people: Sequence[Fact] = ()
-        self._kind, self._title = Line(size=SMALL, bold=True), Label(size=HEADING, bold=True)
+        self._kind, self._title = ElidedLabel(size=SMALL, bold=True), Label(size=HEADING, bold=True)
         self._note, self._reply = Label(tone=Tone.FAINT, size=SMALL), Notice(Tone.SECONDARY)
         self._more = IconButton("dots-horizontal", "More", lambda: Popup.drop(self, self._more, self._fill_menu))
         self._editor, self._telling = TextField("New wording"), TextField("Tell it about you, or correct it")
@@ -107,7 +107,7 @@ class WorldPanel(QWidget):
         self._turn_to(f"World/{fact.id}")
 
     def _tell(self) -> None:
-        def told(result: Told) -> None:
+        def told(result: ProfileChange) -> None:
             self._telling.clear()
             self._reply.say(result.reply)
 

@@ -11,7 +11,7 @@ from autoclawd.app.actions.archive import memory_backup, memory_export, memory_r
 from autoclawd.app.domain.forgetting import Restored
 from autoclawd.ui.bridge import Bridge, Pending
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
-from autoclawd.ui.dashboard.form import Field
+from autoclawd.ui.dashboard.form import FormRow
 from autoclawd.ui.glass.controls import button
 from autoclawd.ui.glass.dialogs import choose_folder
 
@@ -23,7 +23,7 @@ def _restored(result: Restored) -> str:
 
 
 def data_fields(page: QWidget, bridge: Bridge) -> list[QWidget]:
-    def follow(field: Field, work: Pending[Any], done: Callable[[Any], str]) -> None:
+    def follow(field: FormRow, work: Pending[Any], done: Callable[[Any], str]) -> None:
         def fail(message: str) -> None:
             field.note.setText("")
             field.error.say(message)
@@ -39,22 +39,22 @@ def data_fields(page: QWidget, bridge: Bridge) -> list[QWidget]:
     def restore(folder: Path) -> None:
         follow(restoring, bridge.call(memory_restore, folder, yes=True), _restored)
 
-    exporting: Field = Field(
+    exporting: FormRow = FormRow(
         "Export",
         button("Export…", partial(choose_folder, page, "Export into", export)),
         note="Everything, as Markdown and JSON.",
     )
-    backing_up: Field = Field(
+    backing_up: FormRow = FormRow(
         "Backup",
         button("Back up", lambda: follow(backing_up, bridge.call(memory_backup), "Backed up to {}".format)),
         note="To the backups folder, which forgetting reaches too.",
     )
-    restoring: Field = Field(
+    restoring: FormRow = FormRow(
         "Restore",
         button("Restore…", partial(choose_folder, page, "Choose a backup", restore)),
         note="Replaces all that is kept, after backing that up. What is stricter now stays so.",
     )
-    forgetting = Field(
+    forgetting = FormRow(
         "Forget",
         button("Forget…", lambda: ForgetDialog(page.window(), bridge).open()),
         note="Words, a stretch of time or everything, with all that came of it.",

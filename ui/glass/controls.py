@@ -36,7 +36,7 @@ def button(text: str, on_click: Callable[[], object], look: str = "", *, compact
     return made
 
 
-class Painted(QAbstractButton):
+class PaintedButton(QAbstractButton):
     """A button that draws itself."""
 
     def __init__(self, name: str) -> None:
@@ -57,7 +57,7 @@ class Painted(QAbstractButton):
         """Subclasses draw here, with a pen that shows the keyboard focus."""
 
 
-class IconButton(Painted):
+class IconButton(PaintedButton):
     def __init__(self, icon: str, name: str, on_click: Callable[[], object]) -> None:
         super().__init__(name)
         self.setFixedSize(26, 26)
@@ -76,7 +76,7 @@ class IconButton(Painted):
         paint_icon(painter, area, self._icon, colour(self._tone))
 
 
-class ChipButton(Painted):
+class ChipButton(PaintedButton):
     def __init__(self, text: str, icon: str, on_click: Callable[[], object], tone: Tone = Tone.SECONDARY) -> None:
         super().__init__(text)
         self._icon, self._tone = icon, tone
@@ -100,7 +100,7 @@ class ChipButton(Painted):
         paint_line(painter, area.adjusted(23, 0, -6, 0), self.accessibleName(), self._tone, SMALL - 1)
 
 
-class Confirming(QPushButton):
+class ConfirmButton(QPushButton):
     """For what cannot be taken back: the first click asks, and a second soon after does it."""
 
     def __init__(self, text: str, question: str, on_confirmed: Callable[[], object]) -> None:
@@ -126,7 +126,7 @@ class Confirming(QPushButton):
         self.setAccessibleName(self.text())
 
 
-class Switch(Painted):
+class Switch(PaintedButton):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setCheckable(True)
@@ -140,7 +140,7 @@ class Switch(Painted):
         painter.drawEllipse(QPointF(27 if self.isChecked() else 11, 11), 8, 8)
 
 
-class Dot(QWidget):
+class StatusDot(QWidget):
     """A state: filled while the microphone is open, a ring while it is closed. A frame is the screen, being read."""
 
     def __init__(self) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.settings.desktop import Material
 from autoclawd.ui.glass.tokens import Tone, colour, tokens
-from autoclawd.ui.native.platform import Desktop
+from autoclawd.ui.native.platform import WindowSystem
 from autoclawd.ui.state import AppState
 
 SHADOW, SHADOW_DROP = 16, 4
@@ -17,7 +17,7 @@ class GlassWindow(QWidget):
     """Frameless and on top. Its children go in `glass`, the part inside the shadow."""
 
     def __init__(
-        self, title: str, radius: int, state: AppState, desktop: Desktop, *, takes_focus: bool = False
+        self, title: str, radius: int, state: AppState, desktop: WindowSystem, *, takes_focus: bool = False
     ) -> None:
         flags = Qt.WindowType.Tool | Qt.WindowType.FramelessWindowHint | Qt.WindowType.WindowStaysOnTopHint
         super().__init__(None, flags | Qt.WindowType.NoDropShadowWindowHint)

@@ -88,7 +88,7 @@ class Notice(Label):
         self.hide()
 
 
-class Line(QWidget):
+class ElidedLabel(QWidget):
     """Never wraps; elided when there is no room."""
 
     def __init__(self, text: str = "", tone: Tone = Tone.PRIMARY, size: int = TEXT, *, bold: bool = False) -> None:
@@ -113,7 +113,7 @@ class Line(QWidget):
             paint_line(painter, QRectF(self.rect()), self.text, self._tone, self._size, bold=self._bold)
 
 
-class Chip(Line):
+class Chip(ElidedLabel):
     def __init__(self, text: str = "", tone: Tone = Tone.SECONDARY) -> None:
         super().__init__(text, tone)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)

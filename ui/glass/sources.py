@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy
 from autoclawd.app.domain.search import Hit, HitKind
 from autoclawd.app.domain.stamps import now
 from autoclawd.ui.glass import wording
-from autoclawd.ui.glass.controls import Painted
+from autoclawd.ui.glass.controls import PaintedButton
 from autoclawd.ui.glass.labels import paint_line, set_tip
 from autoclawd.ui.glass.tokens import BUTTON_RADIUS, SMALL, Tone, colour, font
 from autoclawd.ui.glass.wrapping import wrapped
@@ -43,7 +43,7 @@ def whence(hit: Hit, now: datetime) -> str:
     return wording.facts(hit.speaker or KINDS[hit.kind][0], f"{wording.day(hit.at.date(), now)} {hit.at:%H:%M}")
 
 
-class SourceRow(Painted):
+class SourceRow(PaintedButton):
     """A citation's number, its words on up to `lines` lines, and where they came from."""
 
     def __init__(self, number: int, hit: Hit, open_hit: OpenHit, *, lines: int) -> None:

@@ -5,16 +5,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from autoclawd.app.domain.lifecycle import Status
-from autoclawd.app.domain.tasks import Mode, Task
+from autoclawd.app.domain.lifecycle import TaskStatus
+from autoclawd.app.domain.tasks import Task, TaskMode
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import IconButton, button
-from autoclawd.ui.glass.labels import Line
+from autoclawd.ui.glass.labels import ElidedLabel
 from autoclawd.ui.glass.layout import column, refill, row
-from autoclawd.ui.glass.offers import DISMISS, DONE, SNOOZE, Offer, quick_offer
+from autoclawd.ui.glass.task_buttons import DISMISS, DONE, SNOOZE, TaskButton, quick_offer
 from autoclawd.ui.glass.tokens import SMALL, Tone
-from autoclawd.ui.state import Group, group_of
+from autoclawd.ui.state import TaskGroup, group_of
 
 HEIGHT = 76
 
@@ -24,8 +24,8 @@ class TaskStrip(QFrame):
         super().__init__()
         self._bridge, self._open_task = bridge, open_task
         self.setFixedHeight(HEIGHT)
-        self._title, self._facts = Line(bold=True), Line(size=SMALL)
-        self._added, self._removed = Line(tone=Tone.GOOD, size=SMALL), Line(tone=Tone.FAILED, size=SMALL)
+        self._title, self._facts = ElidedLabel(bold=True), ElidedLabel(size=SMALL)
+        self._added, self._removed = ElidedLabel(tone=Tone.GOOD, size=SMALL), ElidedLabel(tone=Tone.FAILED, size=SMALL)
         self._buttons = row(spacing=6)
         self._buttons_for: object = None
         lower = row(self._facts, self._added, self._removed, None, self._buttons, spacing=3)
@@ -34,7 +34,7 @@ class TaskStrip(QFrame):
     def present(self, task: Task, step: str = "", *, is_reminder: bool = False, has_heading: bool = False) -> None:
         """It leads with a diff's verdict, unless it `has_heading` that does."""
         label, tone = wording.standing(task)
-        has_diff = task.status is Status.REVIEW and not is_reminder
+        has_diff = task.status is TaskStatus.REVIEW and not is_reminder
         self._title.say(task.title)
         tells_verdict = has_diff and task.check is not None and not has_heading
         if tells_verdict:
@@ -54,9 +54,9 @@ class TaskStrip(QFrame):
         offer = quick_offer(task)
         offers = [offer] if offer else []
         if is_reminder:
-            offers = [SNOOZE, *[DONE] * (task.mode is Mode.USER), *offers * task.is_for_later]
-        can_open = len(offers) < 2 and group_of(task) is not Group.RUNNING
-        asks = task.status is Status.PROPOSED and not (task.starts_at or is_reminder)
+            offers = [SNOOZE, *[DONE] * (task.mode is TaskMode.USER), *offers * task.is_for_later]
+        can_open = len(offers) < 2 and group_of(task) is not TaskGroup.RUNNING
+        asks = task.status is TaskStatus.PROPOSED and not (task.starts_at or is_reminder)
         # Rebuilt only when they change, or a click would be lost each time that the run takes a step.
         if self._buttons_for != (key := (task.id, has_diff, offers, can_open, asks)):
             self._buttons_for = key
@@ -66,6 +66,6 @@ class TaskStrip(QFrame):
             dismissing = partial(self._bridge.call, DISMISS.action, id=task.id)
             refill(self._buttons, [*buttons, *([IconButton("close", DISMISS.label, dismissing)] if asks else [])])
 
-    def _button(self, task: Task, offer: Offer) -> QWidget:
+    def _button(self, task: Task, offer: TaskButton) -> QWidget:
         acting = partial(self._bridge.call, offer.action, id=task.id, **offer.arguments)
         return button(offer.label, acting, offer.look, compact=True)

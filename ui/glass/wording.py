@@ -8,15 +8,15 @@ from itertools import groupby
 from autoclawd.app.domain.checks import Check, CheckStatus
 from autoclawd.app.domain.grants import Access, Grant
 from autoclawd.app.domain.hearing import HearingState
-from autoclawd.app.domain.lifecycle import Need, Status
+from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
 from autoclawd.app.domain.memory import Fact, FactKind
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.projects import APPLY_OFFER
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.tasks import Basis, Quote, Task
+from autoclawd.app.domain.tasks import ProjectBasis, Quote, Task
 from autoclawd.ui.glass.tokens import Tone
-from autoclawd.ui.state import Group, group_of
+from autoclawd.ui.state import TaskGroup, group_of
 
 HEARING_TONES = {
     HearingState.OFF: Tone.FAINT,
@@ -27,11 +27,11 @@ HEARING_TONES = {
     HearingState.FAILED: Tone.FAILED,
 }
 _STATUSES = {
-    Status.PROPOSED: ("Ready to run", Tone.WAITING),
-    Status.QUEUED: ("Queued", Tone.RUNNING),
-    Status.RUNNING: ("Claude is working", Tone.RUNNING),
-    Status.FAILED: ("Failed", Tone.FAILED),
-    Status.INTERRUPTED: ("Interrupted", Tone.FAILED),
+    TaskStatus.PROPOSED: ("Ready to run", Tone.WAITING),
+    TaskStatus.QUEUED: ("Queued", Tone.RUNNING),
+    TaskStatus.RUNNING: ("Claude is working", Tone.RUNNING),
+    TaskStatus.FAILED: ("Failed", Tone.FAILED),
+    TaskStatus.INTERRUPTED: ("Interrupted", Tone.FAILED),
 }
 _VERDICT_TONES = {
     CheckStatus.PASSED: Tone.GOOD,
@@ -40,13 +40,13 @@ _VERDICT_TONES = {
     CheckStatus.NOT_RUN: Tone.WAITING,
 }
 _NEEDS = {
-    Need.APPROVAL: "Run this?",
-    Need.PROJECT: "Which project?",
-    Need.TIME: "When?",
-    Need.KEY: "Needs a key",
-    Need.BUDGET: "Over budget",
-    Need.PERMISSION: "Needs consent",
-    Need.ANSWER: "Has a question",
+    WaitReason.APPROVAL: "Run this?",
+    WaitReason.PROJECT: "Which project?",
+    WaitReason.TIME: "When?",
+    WaitReason.KEY: "Needs a key",
+    WaitReason.BUDGET: "Over budget",
+    WaitReason.PERMISSION: "Needs consent",
+    WaitReason.ANSWER: "Has a question",
 }
 _REQUESTS = {
     Access.READ: "Wants to read outside",
@@ -60,13 +60,13 @@ _REQUESTS = {
     Access.WHATSAPP: "Wants to send a WhatsApp message",
 }
 _BASES = {
-    Basis.CHOSEN: "your choice",
-    Basis.NAMED: "named",
-    Basis.PINNED: "pinned",
-    Basis.DISCUSSED: "under discussion",
-    Basis.FRONT_WINDOW: "in the front window",
-    Basis.WORDS: "by its words",
-    Basis.EDITED: "just edited",
+    ProjectBasis.CHOSEN: "your choice",
+    ProjectBasis.NAMED: "named",
+    ProjectBasis.PINNED: "pinned",
+    ProjectBasis.DISCUSSED: "under discussion",
+    ProjectBasis.FRONT_WINDOW: "in the front window",
+    ProjectBasis.WORDS: "by its words",
+    ProjectBasis.EDITED: "just edited",
 }
 _FACTS = {
     FactKind.DECISION: ("Decision", Tone.GOOD),
@@ -90,30 +90,30 @@ _TOOLS = {
 
 
 def standing(task: Task) -> tuple[str, Tone]:
-    if task.status is Status.POSSIBLE:
+    if task.status is TaskStatus.POSSIBLE:
         return "Possible", Tone.SECONDARY
     if task.starts_at:
         return "Starts in a moment", Tone.RUNNING
-    if task.needs is Need.PERMISSION and (request := task.runs[-1].request):
+    if task.needs is WaitReason.PERMISSION and (request := task.runs[-1].request):
         return _REQUESTS[request.access], Tone.WAITING
     if task.is_for_later and (when := due(task, now())):
         return when
     if task.needs:
         return _NEEDS[task.needs], Tone.WAITING
-    if task.status is Status.DONE and task.runs and (commit := task.runs[-1].commit):
+    if task.status is TaskStatus.DONE and task.runs and (commit := task.runs[-1].commit):
         return "Pull request opened" if commit.pull_request else "Committed", Tone.SECONDARY
     if has_result(task):
         return "Answered" if task.is_question else "Result ready", Tone.ACCENT
-    if task.status is Status.REVIEW and task.may_continue:
+    if task.status is TaskStatus.REVIEW and task.may_continue:
         headline, tone = verdict(task.check)
         return facts(headline if task.check else "", "Unfinished"), tone if tone is Tone.FAILED else Tone.WAITING
-    if task.status is Status.REVIEW:
+    if task.status is TaskStatus.REVIEW:
         return verdict(task.check) if task.check else ("Ready to review", Tone.SECONDARY)
-    if task.status is Status.APPLIED and task.check:
+    if task.status is TaskStatus.APPLIED and task.check:
         return facts("Applied", task.check.headline.lower()), verdict(task.check)[1]
     if task.came_to_nothing:
         return "Nothing changed", Tone.SECONDARY
-    if group_of(task) is Group.FOR_YOU:
+    if group_of(task) is TaskGroup.FOR_YOU:
         return due(task, now()) or ("To do", Tone.SECONDARY)
     return _STATUSES.get(task.status, (task.status.capitalize(), Tone.SECONDARY))
 
@@ -124,11 +124,11 @@ def verdict(check: Check | None) -> tuple[str, Tone]:
 
 
 def offers_apply(task: Task) -> bool:
-    return task.status is Status.APPLIED and APPLY_OFFER in task.reason
+    return task.status is TaskStatus.APPLIED and APPLY_OFFER in task.reason
 
 
 def has_result(task: Task) -> bool:
-    is_finished = task.status is Status.DONE and any(run.status is Status.DONE for run in task.runs[-1:])
+    is_finished = task.status is TaskStatus.DONE and any(run.status is TaskStatus.DONE for run in task.runs[-1:])
     return is_finished and (task.is_standalone or task.is_question)
 
 

@@ -26,7 +26,7 @@ class NoHotkeys:
         """There is nothing to give back."""
 
 
-class Switchboard:
+class ChordDispatcher:
     """Turns key events into one press and one release of a named chord. One thread uses it at a time."""
 
     def __init__(self, bindings: Mapping[str, Chord], on_change: OnChange) -> None:

@@ -11,7 +11,7 @@ from autoclawd.app.domain.hotkeys import Chord
 from autoclawd.ui.native.hotkeys import Hotkeys, OnChange
 
 
-class Desktop(Protocol):
+class WindowSystem(Protocol):
     """Every method is called on the window thread."""
 
     def prepare(self) -> None:
@@ -39,16 +39,16 @@ class Desktop(Protocol):
         """
 
 
-def this_desktop() -> Desktop:
+def this_desktop() -> WindowSystem:
     if sys.platform == "darwin":
-        from autoclawd.ui.native.macos.desktop import MacDesktop
+        from autoclawd.ui.native.macos.desktop import MacWindowSystem
 
-        return MacDesktop()
+        return MacWindowSystem()
     elif sys.platform == "win32":
-        from autoclawd.ui.native.windows.desktop import WindowsDesktop
+        from autoclawd.ui.native.windows.desktop import Win32WindowSystem
 
-        return WindowsDesktop()
+        return Win32WindowSystem()
     else:
-        from autoclawd.ui.native.linux.desktop import LinuxDesktop
+        from autoclawd.ui.native.linux.desktop import LinuxWindowSystem
 
-        return LinuxDesktop()
+        return LinuxWindowSystem()

@@ -14,7 +14,7 @@ from autoclawd.app.domain.text import inert
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.answer_view import AnswerView
 from autoclawd.ui.glass.controls import IconButton
-from autoclawd.ui.glass.labels import Line
+from autoclawd.ui.glass.labels import ElidedLabel
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.sources import OpenHit
 from autoclawd.ui.glass.tokens import FLOATING_WIDTH
@@ -36,7 +36,7 @@ class PillAnswer(QWidget):
         self.answer: Answer | None = None
         self.task_id: str | None = None
         self._open_answer, self._open_task = open_answer, open_task
-        self._question, self._view = Line(bold=True), AnswerView(open_hit, is_brief=True)
+        self._question, self._view = ElidedLabel(bold=True), AnswerView(open_hit, is_brief=True)
         self._more = more = IconButton("arrow-expand", "Open in Search", self._open)
         close = IconButton("close", "Close the answer", self.put_away)
         title = row(self._question, more, close, spacing=0, margins=(10, 0, 2, 0), grow=self._question)

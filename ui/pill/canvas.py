@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from autoclawd.app import events
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.controls import IconButton
-from autoclawd.ui.glass.labels import Label, Line, set_tip
+from autoclawd.ui.glass.labels import ElidedLabel, Label, set_tip
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.tokens import FLOATING_WIDTH, SMALL, Tone
 from autoclawd.ui.glass.wrapping import wrapped
@@ -21,7 +21,7 @@ class PillCanvas(QWidget):
         super().__init__()
         self.text, self._label = "", Label()
         # So that it cannot pass for a word of AutoClawd's own.
-        source = Line("From an agent", Tone.FAINT, SMALL)
+        source = ElidedLabel("From an agent", Tone.FAINT, SMALL)
         top = row(source, IconButton("close", "Close the note", lambda: self._show("")), grow=source)
         self._column = column(top, self._label, spacing=0, margins=(18, 0, 10, 14))
         self.setLayout(self._column)

@@ -8,20 +8,20 @@ from PySide6.QtGui import QCursor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.actions.hearing import hearing_pause, hearing_resume
-from autoclawd.app.actions.learning import learn_stop
 from autoclawd.app.actions.screen import screen_off, screen_on
 from autoclawd.app.domain.hearing import HearingMode, HearingState
 from autoclawd.app.domain.screen import ScreenState
+from autoclawd.app.features.learning.actions.learning import learn_stop
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.glass.controls import ChipButton, Dot, IconButton, Painted, button
+from autoclawd.ui.glass.controls import ChipButton, IconButton, PaintedButton, StatusDot, button
 from autoclawd.ui.glass.icons import paint_bars
-from autoclawd.ui.glass.labels import Chip, Line, set_tip
+from autoclawd.ui.glass.labels import Chip, ElidedLabel, set_tip
 from autoclawd.ui.glass.layout import row
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.pins import fill_with_pins
 from autoclawd.ui.glass.tokens import SMALL, Tone, colour, font
 from autoclawd.ui.glass.wording import HEARING_TONES, counted, shorten
-from autoclawd.ui.state import AppState, Group
+from autoclawd.ui.state import AppState, TaskGroup
 
 _SCREEN_LOOKS = {
     ScreenState.OFF: ("eye-off-outline", Tone.FAINT),
@@ -58,7 +58,7 @@ class Waveform(QWidget):
             paint_bars(painter, QRectF(self.rect()), [level**2 for level in self._levels], colour(tone))
 
 
-class Badge(Painted):
+class Badge(PaintedButton):
     """How many tasks need the user, or failing that, are running."""
 
     def __init__(self) -> None:
@@ -67,7 +67,7 @@ class Badge(Painted):
         self.count, self.tone = 0, Tone.ACCENT
 
     def count_in(self, state: AppState) -> None:
-        waiting, running = state.count(Group.NEEDS_YOU), state.count(Group.RUNNING)
+        waiting, running = state.count(TaskGroup.NEEDS_YOU), state.count(TaskGroup.RUNNING)
         self.count, self.tone = (waiting, Tone.ACCENT) if waiting else (running, Tone.RUNNING)
         set_tip(self, f"{counted(waiting, 'task')} waiting for you, {running} running")
         self.setVisible(self.count > 0)
@@ -94,11 +94,11 @@ class Header(QWidget):
         # Narrow, so that the pill keeps its size at rest.
         self._microphone.setFixedWidth(20)
         self._screen.setFixedWidth(20)
-        self._waveform, self._summary, self._mode = Waveform(), Line(), Line(tone=Tone.FAINT, size=SMALL)
+        self._waveform, self._summary, self._mode = Waveform(), ElidedLabel(), ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._signs = [
             IconButton(name, "", open_settings) for name in ("cloud", "volume-high", "presentation", "alert")
         ]
-        self.badge, self._dot = Badge(), Dot()
+        self.badge, self._dot = Badge(), StatusDot()
         self._pause = IconButton("pause", "Pause", self._toggle_pause)
         self._pin = IconButton("pin-outline", "Pin a project", self._offer_pins)
         self._pinned = ChipButton("", "pin", self._offer_pins)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from autoclawd.ui.glass.floating import GlassWindow
 from autoclawd.ui.glass.tokens import MOTION_MS, PILL_RADIUS
-from autoclawd.ui.native.platform import Desktop
+from autoclawd.ui.native.platform import WindowSystem
 from autoclawd.ui.pill import placement
 from autoclawd.ui.state import AppState
 
@@ -20,7 +20,7 @@ class MovableGlass(GlassWindow):
     double_clicked = Signal()
     moved = Signal()
 
-    def __init__(self, title: str, state: AppState, desktop: Desktop, memory: QSettings) -> None:
+    def __init__(self, title: str, state: AppState, desktop: WindowSystem, memory: QSettings) -> None:
         super().__init__(title, PILL_RADIUS, state, desktop)
         self._memory = memory
         remembered = memory.value("pill/position")

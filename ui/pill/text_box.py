@@ -11,7 +11,7 @@ from autoclawd.ui.glass.floating import GlassWindow
 from autoclawd.ui.glass.layout import row
 from autoclawd.ui.glass.message_box import MessageBox
 from autoclawd.ui.glass.tokens import CARD_RADIUS, HEADING, font
-from autoclawd.ui.native.platform import Desktop
+from autoclawd.ui.native.platform import WindowSystem
 from autoclawd.ui.pill.placement import room_around
 from autoclawd.ui.state import AppState
 
@@ -21,7 +21,7 @@ SETTLE_MS = 400
 
 class TextBox(GlassWindow):
     def __init__(
-        self, state: AppState, desktop: Desktop, noun: str, prompt: str, send: Callable[[str], Pending[Any]]
+        self, state: AppState, desktop: WindowSystem, noun: str, prompt: str, send: Callable[[str], Pending[Any]]
     ) -> None:
         super().__init__(f"AutoClawd {noun}", CARD_RADIUS, state, desktop, takes_focus=True)
         self._send = send

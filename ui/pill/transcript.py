@@ -14,7 +14,7 @@ CHARACTERS_LAID_OUT = 3000
 Piece = tuple[str, Tone]
 
 
-class Transcript(QWidget):
+class LiveTranscript(QWidget):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.setFixedWidth(width)

@@ -8,24 +8,24 @@ from PySide6.QtWidgets import QMenu
 
 from autoclawd.app.actions.hearing import hearing_clear, hearing_partials
 from autoclawd.app.domain.hearing import HearingMode
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Event, Replied
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.glass.controls import Dot, button
+from autoclawd.ui.glass.controls import StatusDot, button
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.task_strip import TaskStrip
 from autoclawd.ui.glass.tokens import FLOATING_WIDTH, Tone
 from autoclawd.ui.glass.wording import HEARING_TONES, has_result
-from autoclawd.ui.native.platform import Desktop
+from autoclawd.ui.native.platform import WindowSystem
 from autoclawd.ui.pill.answer import PillAnswer
 from autoclawd.ui.pill.canvas import PillCanvas
 from autoclawd.ui.pill.header import HEIGHT, Header
 from autoclawd.ui.pill.movable import MovableGlass
 from autoclawd.ui.pill.placement import REST
-from autoclawd.ui.pill.transcript import Piece, Transcript
-from autoclawd.ui.state import AppState, Group
+from autoclawd.ui.pill.transcript import LiveTranscript, Piece
+from autoclawd.ui.state import AppState, TaskGroup
 
 DOT = QSize(28, 28)
 LINGER_MS = 10_000
@@ -38,7 +38,7 @@ class Pill(MovableGlass):
         self,
         state: AppState,
         bridge: Bridge,
-        desktop: Desktop,
+        desktop: WindowSystem,
         memory: QSettings,
         menu: QMenu,
         answer: PillAnswer,
@@ -56,7 +56,7 @@ class Pill(MovableGlass):
 
         self._header, self._strip = Header(state, bridge, open_settings, banner), TaskStrip(bridge, open_task)
         self._strip.setProperty("look", "inset")
-        self._transcript = Transcript(FLOATING_WIDTH - 36)
+        self._transcript = LiveTranscript(FLOATING_WIDTH - 36)
         copy, clear = button("Copy", self._copy, "primary", compact=True), button("Clear", self._clear, compact=True)
         self._words = frame(row(self._transcript, margins=(18, 0, 18, 12)))
         self._tools = frame(row(None, clear, copy, spacing=6, margins=(12, 0, 14, 12)))
@@ -66,7 +66,7 @@ class Pill(MovableGlass):
             column(self._header, self._words, self._tools, answer, self._canvas, self._task, None, spacing=0)
         )
         self._content.setParent(self.glass)
-        self._dot = Dot()
+        self._dot = StatusDot()
         self._dot.setParent(self.glass)
         self._dot.move(6, 6)
 
@@ -155,15 +155,15 @@ class Pill(MovableGlass):
         return [*said, (self._state.partial, Tone.FAINT)]
 
     def _notice_task(self, before: Task | None, task: Task) -> None:
-        is_shown = task.status.is_open and task.status is not Status.POSSIBLE
+        is_shown = task.status.is_open and task.status is not TaskStatus.POSSIBLE
         was_just_said = is_shown and task.quotes and task.quotes[-1].source is not Source.FILE
-        has_new_words = before is None or len(before.quotes) < len(task.quotes) or before.status is Status.POSSIBLE
-        was_just_applied = task.status is Status.APPLIED and before and before.status is not Status.APPLIED
+        has_new_words = before is None or len(before.quotes) < len(task.quotes) or before.status is TaskStatus.POSSIBLE
+        was_just_applied = task.status is TaskStatus.APPLIED and before and before.status is not TaskStatus.APPLIED
         if (was_just_said and has_new_words) or was_just_applied:
             self._task_id = task.id
         if task.id == self._task_id:
             self._linger.start()
-            if task.status is Status.DISMISSED:
+            if task.status is TaskStatus.DISMISSED:
                 self._task_id = None
         if task.is_question and has_result(task) and before and before.status.is_active:
             self._task_id = None if task.id == self._task_id else self._task_id
@@ -193,7 +193,7 @@ class Pill(MovableGlass):
             self._refresh()
 
     def _toggle_task(self) -> None:
-        pressing = self._state.groups[Group.NEEDS_YOU] or self._state.groups[Group.RUNNING]
+        pressing = self._state.groups[TaskGroup.NEEDS_YOU] or self._state.groups[TaskGroup.RUNNING]
         first = max(pressing.values(), key=lambda task: task.updated_at, default=None)
         if self._state.is_presenting:
             return self.clicked.emit()

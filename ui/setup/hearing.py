@@ -4,28 +4,28 @@ from PySide6.QtGui import QHideEvent
 
 from autoclawd.app.actions.doctor import Diagnosis, doctor
 from autoclawd.app.actions.setup import setup_cancel, setup_microphone, setup_speech
-from autoclawd.app.domain.setup import Job, MicrophoneTest
+from autoclawd.app.domain.setup import MicrophoneTest, SetupJob
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.form import Field
+from autoclawd.ui.dashboard.form import FormRow
 from autoclawd.ui.dashboard.settings import setting_field
 from autoclawd.ui.glass.controls import button
 from autoclawd.ui.glass.labels import Chip, Label, Notice
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.tokens import HEADING, SMALL, Tone
 from autoclawd.ui.pill.header import Waveform
-from autoclawd.ui.setup.step import Download, Step, card, relabel
+from autoclawd.ui.setup.step import Download, SetupStep, card, relabel
 from autoclawd.ui.state import AppState
 
 TEST_SENTENCE = "The quick brown fox jumps over the lazy dog."
 
 
-class SpeechStep(Step):
+class SpeechStep(SetupStep):
     name = "Speech model"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__(state, bridge)
         self._ready, self._get = Chip("Ready", Tone.GOOD), button("Download", self._begin, "primary")
-        self._standing, self._download = Field("Whisper", self._ready, self._get), Download(bridge, self._ended)
+        self._standing, self._download = FormRow("Whisper", self._ready, self._get), Download(bridge, self._ended)
         self._lay_out(
             "The speech model",
             "Whisper turns speech into text on this machine. It is downloaded once, from huggingface.co.",
@@ -49,7 +49,7 @@ class SpeechStep(Step):
 
     def _begin(self) -> None:
         self._problem.say("")
-        self._download.begin(Job.SPEECH, setup_speech)
+        self._download.begin(SetupJob.SPEECH, setup_speech)
         self._get.hide()
 
     def _ended(self, problem: str) -> None:
@@ -67,7 +67,7 @@ def _verdict(test: MicrophoneTest) -> tuple[str, Tone]:
     return "It gives pure silence. Unmute it, and see under Permissions that it is allowed.", Tone.FAILED
 
 
-class MicrophoneStep(Step):
+class MicrophoneStep(SetupStep):
     name = "Microphone"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
@@ -94,7 +94,7 @@ class MicrophoneStep(Step):
 
     def _toggle(self) -> None:
         if self._is_testing:
-            self._bridge.call(setup_cancel, Job.MICROPHONE)
+            self._bridge.call(setup_cancel, SetupJob.MICROPHONE)
         else:
             self._show(True)
             self._bridge.call(setup_microphone).then(self._ended).catch(lambda why: self._show(False, why))

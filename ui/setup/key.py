@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QLineEdit
 from autoclawd.app.actions.settings import keys_list
 from autoclawd.app.actions.setup import keys_test, setup_key
 from autoclawd.app.system.clouds import Cloud
-from autoclawd.app.system.keys import KeySource, KeyStatus, Provider
+from autoclawd.app.system.keys import KeyProvider, KeySource, KeyStatus
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.settings import setting_field
 from autoclawd.ui.glass.controls import TextField, button
 from autoclawd.ui.glass.labels import Notice
 from autoclawd.ui.glass.layout import row
 from autoclawd.ui.glass.tokens import Tone
-from autoclawd.ui.setup.step import Step, card
+from autoclawd.ui.setup.step import SetupStep, card
 from autoclawd.ui.state import AppState
 
 CONSOLE = "https://console.anthropic.com/settings/keys"
@@ -33,7 +33,7 @@ def _standing(status: KeyStatus) -> str:
     return _WHERE[status.source].format(variable=status.variable) if status.source else ""
 
 
-class KeyStep(Step):
+class KeyStep(SetupStep):
     name = "Anthropic key"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
@@ -58,7 +58,7 @@ class KeyStep(Step):
 
     def refresh(self) -> None:
         def show(found: list[KeyStatus]) -> None:
-            status = next(each for each in found if each.provider is Provider.ANTHROPIC)
+            status = next(each for each in found if each.provider is KeyProvider.ANTHROPIC)
             self._cloud = status.cloud
             if not self._has_tested:
                 self._standing.say(_standing(status), Tone.SECONDARY)

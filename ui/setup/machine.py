@@ -8,16 +8,16 @@ from autoclawd.app.actions.doctor import Diagnosis, doctor
 from autoclawd.app.actions.setup import permissions_list, permissions_open
 from autoclawd.app.domain.setup import Permission
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.form import Field
+from autoclawd.ui.dashboard.form import FormRow
 from autoclawd.ui.glass.controls import button
 from autoclawd.ui.glass.labels import Chip, Label
 from autoclawd.ui.glass.layout import column, refill, row
 from autoclawd.ui.glass.tokens import Tone
-from autoclawd.ui.setup.step import Step, card
+from autoclawd.ui.setup.step import SetupStep, card
 from autoclawd.ui.state import AppState
 
 
-class PermissionsStep(Step):
+class PermissionsStep(SetupStep):
     name = "Permissions"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
@@ -47,13 +47,13 @@ class PermissionsStep(Step):
         if permission.opener:
             controls.append(link := button("Open settings", partial(self._open, permission), compact=True))
             link.setAccessibleName(f"Open settings for {permission.name}")
-        return Field(permission.name, *controls, note=permission.use)
+        return FormRow(permission.name, *controls, note=permission.use)
 
     def _open(self, permission: Permission) -> None:
         self._bridge.call(permissions_open, permission.name).catch(self._problem.say)
 
 
-class SandboxStep(Step):
+class SandboxStep(SetupStep):
     name = "Sandbox"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
@@ -75,7 +75,7 @@ class SandboxStep(Step):
         def field(each: Diagnosis) -> QWidget:
             standing = Chip("Ready", Tone.GOOD) if each.ok else Chip("Missing", Tone.WAITING)
             is_path = each.ok and each.name == "Claude Code"
-            return Field(each.name, standing, note="It carries out the tasks." if is_path else each.detail)
+            return FormRow(each.name, standing, note="It carries out the tasks." if is_path else each.detail)
 
         refill(self._rows, [card(*map(field, found))])
         self._mark(all(each.ok for each in found))

@@ -2,15 +2,15 @@
 
 from autoclawd.app.actions.settings import settings_set
 from autoclawd.app.actions.setup import ollama_install, ollama_pull, ollama_start, ollama_status
-from autoclawd.app.domain.setup import Job, OllamaState, OllamaStatus
+from autoclawd.app.domain.setup import OllamaState, OllamaStatus, SetupJob
 from autoclawd.app.settings.models import AnalysisProvider
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.form import Field
+from autoclawd.ui.dashboard.form import FormRow
 from autoclawd.ui.dashboard.settings import setting_field
 from autoclawd.ui.glass.controls import button
 from autoclawd.ui.glass.labels import Chip
 from autoclawd.ui.glass.tokens import Tone
-from autoclawd.ui.setup.step import Download, Step, card, relabel
+from autoclawd.ui.setup.step import Download, SetupStep, card, relabel
 from autoclawd.ui.state import AppState
 
 # How it stands, what the button does, and what that means.
@@ -28,7 +28,7 @@ _WORDING = {
 }
 
 
-class OllamaStep(Step):
+class OllamaStep(SetupStep):
     name = "Ollama"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
@@ -36,7 +36,7 @@ class OllamaStep(Step):
         self._found: OllamaState | None = None
         self._is_starting = False
         self._chip, self._act = Chip("Looking"), button("", self._advance, "primary")
-        self._standing, self._download = Field("Ollama", self._chip, self._act), Download(bridge, self._ended)
+        self._standing, self._download = FormRow("Ollama", self._chip, self._act), Download(bridge, self._ended)
         self._lay_out(
             "A language model of your own",
             "This is optional. Without it, tasks are still found and run. With Ollama, they get better titles, "
@@ -67,12 +67,12 @@ class OllamaStep(Step):
                 self._bridge.call(settings_set, "analysis.provider", AnalysisProvider.AUTO).catch(self._problem.say)
                 return
             case OllamaState.ABSENT:
-                self._download.begin(Job.INSTALL, ollama_install)
+                self._download.begin(SetupJob.INSTALL, ollama_install)
             case OllamaState.STOPPED:
                 self._is_starting = True
                 self._bridge.call(ollama_start).then(lambda _: self._ended("")).catch(self._ended)
             case OllamaState.NO_MODEL:
-                self._download.begin(Job.PULL, ollama_pull)
+                self._download.begin(SetupJob.PULL, ollama_pull)
         self._act.hide()
         self.refresh()
 

@@ -7,7 +7,7 @@ from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.labels import Label, Notice
 from autoclawd.ui.glass.layout import column, frame
 from autoclawd.ui.glass.tokens import Tone
-from autoclawd.ui.setup.step import Step, card
+from autoclawd.ui.setup.step import SetupStep, card
 from autoclawd.ui.state import AppState
 
 _FACTS = {
@@ -39,7 +39,7 @@ def _fact(title: str, text: str) -> QWidget:
     return frame(column(*lines, spacing=3, margins=(16, 10, 16, 10)))
 
 
-class PrivacyStep(Step):
+class PrivacyStep(SetupStep):
     name = "Your privacy"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:

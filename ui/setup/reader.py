@@ -8,12 +8,12 @@ from autoclawd.app.actions.setup import setup_reader, setup_readers
 from autoclawd.app.domain.setup import ReaderOffer
 from autoclawd.app.settings.models import AnalysisProvider
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.form import Field
+from autoclawd.ui.dashboard.form import FormRow
 from autoclawd.ui.glass.controls import button
 from autoclawd.ui.glass.labels import Chip, Label
 from autoclawd.ui.glass.layout import column, frame, refill
 from autoclawd.ui.glass.tokens import Tone
-from autoclawd.ui.setup.step import Step, card
+from autoclawd.ui.setup.step import SetupStep, card
 from autoclawd.ui.state import AppState
 
 _SENT = (
@@ -24,7 +24,7 @@ _SENT = (
 _NO_KEY = "It needs a key of Anthropic, OpenAI, Groq, OpenRouter or Gemini. Add one in the step before, or in Settings."
 
 
-class ReaderStep(Step):
+class ReaderStep(SetupStep):
     """Lists the providers that have a key, each with one button."""
 
     name = "Stronger reader"
@@ -59,9 +59,9 @@ class ReaderStep(Step):
         note = f"{offer.model}, at {offer.destination}. {cost}"
         if offer.is_chosen:
             stop = button(f"Stop using {offer.name}", partial(self._choose, AnalysisProvider.AUTO))
-            return Field(offer.name, Chip("In use", Tone.GOOD), stop, note=note)
+            return FormRow(offer.name, Chip("In use", Tone.GOOD), stop, note=note)
         use = button(f"Use {offer.name}", partial(self._choose, AnalysisProvider(offer.provider)))
-        return Field(offer.name, use, note=note)
+        return FormRow(offer.name, use, note=note)
 
     def _choose(self, provider: AnalysisProvider) -> None:
         self._problem.say("")

@@ -7,13 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from autoclawd.app.actions.setup import setup_cancel
-from autoclawd.app.domain.setup import Job
+from autoclawd.app.domain.setup import SetupJob
 from autoclawd.app.events import Event, WorkProgressed
 from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.form import ruled
 from autoclawd.ui.glass.controls import button
-from autoclawd.ui.glass.labels import Label, Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
 from autoclawd.ui.glass.layout import Item, column, frame, row, scrolling
 from autoclawd.ui.glass.tokens import SMALL, TITLE, Tone
 from autoclawd.ui.state import AppState
@@ -30,7 +30,7 @@ def relabel(control: QPushButton, text: str) -> None:
     control.setVisible(bool(text))
 
 
-class Step(QWidget):
+class SetupStep(QWidget):
     """`is_done` is what is found to be so, and is never stored. `name` is for the list of steps."""
 
     changed = Signal()
@@ -52,7 +52,7 @@ class Step(QWidget):
     def _lay_out(self, title: str, lead: str, *items: Item) -> None:
         """Problems are shown last, unless `items` gives them a place."""
         items += () if self._problem in items else (self._problem,)
-        top = (Line(title, size=TITLE, bold=True), Label(lead, Tone.SECONDARY), 2)
+        top = (ElidedLabel(title, size=TITLE, bold=True), Label(lead, Tone.SECONDARY), 2)
         self.setLayout(row(scrolling(column(*top, *items, None, spacing=10, margins=(32, 26, 32, 8)))))
 
     def _mark(self, is_done: bool) -> None:
@@ -67,14 +67,14 @@ class Download(QWidget):
         """`on_end` is given the problem, which is empty if there was none."""
         super().__init__()
         self._bridge, self._on_end = bridge, on_end
-        self.job: Job | None = None
+        self.job: SetupJob | None = None
         self._label, self._bar = Label(tone=Tone.SECONDARY, size=SMALL), QProgressBar(textVisible=False)
         self._cancel = button("Cancel", lambda: self.job and bridge.call(setup_cancel, self.job), "link")
         self.setLayout(column(row(self._label, self._cancel, grow=self._label), self._bar, spacing=4))
         bridge.happened.connect(self._notice)
         self.hide()
 
-    def begin(self, job: Job, action: Action[[], Any]) -> None:
+    def begin(self, job: SetupJob, action: Action[[], Any]) -> None:
         self.job = job
         self._label.setText(job.label)
         self._bar.setAccessibleName(job.label)

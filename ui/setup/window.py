@@ -8,9 +8,9 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut, QShowEve
 from PySide6.QtWidgets import QAbstractButton, QStackedWidget, QWidget
 
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.glass.controls import Painted, button
+from autoclawd.ui.glass.controls import PaintedButton, button
 from autoclawd.ui.glass.icons import paint_icon
-from autoclawd.ui.glass.labels import Line, paint_line, restyle
+from autoclawd.ui.glass.labels import ElidedLabel, paint_line, restyle
 from autoclawd.ui.glass.layout import column, frame, row, rule
 from autoclawd.ui.glass.tokens import BUTTON_RADIUS, HEADING, SMALL, Tone, colour
 from autoclawd.ui.setup.hearing import MicrophoneStep, SpeechStep
@@ -19,15 +19,15 @@ from autoclawd.ui.setup.machine import PermissionsStep, SandboxStep
 from autoclawd.ui.setup.ollama import OllamaStep
 from autoclawd.ui.setup.privacy import PrivacyStep
 from autoclawd.ui.setup.reader import ReaderStep
-from autoclawd.ui.setup.step import Step, relabel
+from autoclawd.ui.setup.step import SetupStep, relabel
 from autoclawd.ui.setup.work import LeavingStep, ProjectStep, TaskStep
 from autoclawd.ui.state import AppState
 
 SIDEBAR_WIDTH = 196
 
 
-class _StepButton(Painted):
-    def __init__(self, step: Step, on_click: Callable[[], object]) -> None:
+class _StepButton(PaintedButton):
+    def __init__(self, step: SetupStep, on_click: Callable[[], object]) -> None:
         super().__init__(step.name)
         self._step = step
         self.setCheckable(True)
@@ -66,15 +66,15 @@ class SetupWindow(QWidget):
             SandboxStep,
             ProjectStep,
         )
-        self._steps: list[Step] = [kind(state, bridge) for kind in kinds]
+        self._steps: list[SetupStep] = [kind(state, bridge) for kind in kinds]
         self._steps += [TaskStep(state, bridge, open_task), LeavingStep(state, bridge)]
-        self._stack, self._place = QStackedWidget(), Line(tone=Tone.FAINT, size=SMALL)
+        self._stack, self._place = QStackedWidget(), ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._buttons = [_StepButton(step, partial(self._turn_to, at)) for at, step in enumerate(self._steps)]
         self._back, self._next = button("Back", partial(self._move, -1)), button("Continue", partial(self._move, 1))
         for step in self._steps:
             self._stack.addWidget(step)
             step.changed.connect(self._refresh)
-        title = row(Line("Set up AutoClawd", size=HEADING, bold=True), margins=(12, 10, 0, 14))
+        title = row(ElidedLabel("Set up AutoClawd", size=HEADING, bold=True), margins=(12, 10, 0, 14))
         sidebar = frame(column(title, *self._buttons, None, spacing=2, margins=(12, 18, 12, 18)), "sidebar")
         sidebar.setFixedWidth(SIDEBAR_WIDTH)
         foot = row(self._place, None, self._back, self._next, margins=(32, 12, 32, 12))

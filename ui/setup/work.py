@@ -9,21 +9,21 @@ from autoclawd.app.domain.hearing import HearingMode, HearingState
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.form import Field
+from autoclawd.ui.dashboard.form import FormRow
 from autoclawd.ui.dashboard.settings import setting_field
 from autoclawd.ui.glass.controls import TextField, button
 from autoclawd.ui.glass.dialogs import choose_folder
-from autoclawd.ui.glass.labels import Label, Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
 from autoclawd.ui.glass.layout import column, frame, refill, row
 from autoclawd.ui.glass.task_strip import TaskStrip
 from autoclawd.ui.glass.tokens import HEADING, SMALL, Tone
 from autoclawd.ui.glass.wording import HEARING_TONES, shorten
 from autoclawd.ui.pill.header import Waveform
-from autoclawd.ui.setup.step import Step, card
+from autoclawd.ui.setup.step import SetupStep, card
 from autoclawd.ui.state import AppState
 
 
-class ProjectStep(Step):
+class ProjectStep(SetupStep):
     name = "First project"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
@@ -40,7 +40,7 @@ class ProjectStep(Step):
         state.projects_changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        fields = [Field(each.name, note=str(each.path)) for each in self._state.projects]
+        fields = [FormRow(each.name, note=str(each.path)) for each in self._state.projects]
         refill(self._rows, [card(*fields)] if fields else [])
         self._mark(bool(fields))
 
@@ -55,13 +55,13 @@ class ProjectStep(Step):
         self._bridge.call(projects_add, path).then(lambda _: self._path.clear()).catch(self._problem.say)
 
 
-class TaskStep(Step):
+class TaskStep(SetupStep):
     name = "First task"
 
     def __init__(self, state: AppState, bridge: Bridge, open_task: Callable[[str], object]) -> None:
         super().__init__(state, bridge)
         self._task_id = ""
-        self._sentence, self._hearing, self._level = Label(size=HEADING), Line(), Waveform(bars=32)
+        self._sentence, self._hearing, self._level = Label(size=HEADING), ElidedLabel(), Waveform(bars=32)
         self._listen = button("Turn the microphone on", self._turn_on, "primary")
         self._heard, self._reason = Label(tone=Tone.SECONDARY), Notice(Tone.WAITING)
         self._strip = TaskStrip(bridge, open_task)
@@ -111,7 +111,7 @@ class TaskStep(Step):
         self._bridge.call(hearing_resume).catch(self._problem.say)
 
 
-class LeavingStep(Step):
+class LeavingStep(SetupStep):
     name = "Leave it on"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:

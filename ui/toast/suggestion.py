@@ -6,14 +6,14 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from autoclawd.app.actions.learning import learn_decline
 from autoclawd.app.actions.offers import offers_accept, offers_ignore, offers_never
 from autoclawd.app.domain.capabilities import Capability
-from autoclawd.app.domain.learning import Habit
+from autoclawd.app.features.learning.actions.learning import learn_decline
+from autoclawd.app.features.learning.values import Habit
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.glass.controls import IconButton, Painted, button
+from autoclawd.ui.glass.controls import IconButton, PaintedButton, button
 from autoclawd.ui.glass.emblem import Emblem
-from autoclawd.ui.glass.labels import Line
+from autoclawd.ui.glass.labels import ElidedLabel
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.tokens import SMALL, Tone
 
@@ -60,7 +60,7 @@ def offer_to_build(accept: Reply) -> Suggestion:
     )
 
 
-class SuggestionCard(Painted):
+class SuggestionCard(PaintedButton):
     """`answered` carries the reply that was chosen."""
 
     answered = Signal(object)
@@ -68,7 +68,11 @@ class SuggestionCard(Painted):
     def __init__(self) -> None:
         super().__init__("Suggestion")
         self._shown: Suggestion | None = None
-        self._emblem, self._title, self._question = Emblem(), Line(bold=True), Line(tone=Tone.ACCENT, size=SMALL)
+        self._emblem, self._title, self._question = (
+            Emblem(),
+            ElidedLabel(bold=True),
+            ElidedLabel(tone=Tone.ACCENT, size=SMALL),
+        )
         self._never = button("Never for this", lambda: self._answer("never"), "quiet")
         close = IconButton("close", "Close", lambda: self._answer("ignore"))
         words = column(row(self._title, close, grow=self._title), row(self._question, None, self._never), spacing=0)

@@ -10,19 +10,19 @@ from PySide6.QtGui import QEnterEvent, QGuiApplication, QPainter, QPaintEvent
 
 from autoclawd.app.actions.tasks import tasks_snooze
 from autoclawd.app.domain.cards import Card
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.projects import APPLY_OFFER
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.controls import IconButton, button
 from autoclawd.ui.glass.floating import GlassWindow
-from autoclawd.ui.glass.labels import Label, Line
+from autoclawd.ui.glass.labels import ElidedLabel, Label
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.task_strip import TaskStrip
 from autoclawd.ui.glass.tokens import CARD_RADIUS, FLOATING_WIDTH, SMALL, Tone, colour
 from autoclawd.ui.glass.wording import breakable, facts, has_result, offers_apply, shorten, standing, verdict
-from autoclawd.ui.native.platform import Desktop
+from autoclawd.ui.native.platform import WindowSystem
 from autoclawd.ui.state import AppState
 from autoclawd.ui.toast.suggestion import Reply, Suggestion, SuggestionCard
 
@@ -32,25 +32,25 @@ MOST_WAITING = 20
 MISSED_AFTER = timedelta(minutes=2)
 
 _HEADINGS = {
-    Status.REVIEW: ("A diff is ready", Tone.SECONDARY),
-    Status.WAITING: ("A run needs you", Tone.WAITING),
-    Status.FAILED: ("A run failed", Tone.FAILED),
-    Status.DONE: ("It changed nothing", Tone.SECONDARY),
+    TaskStatus.REVIEW: ("A diff is ready", Tone.SECONDARY),
+    TaskStatus.WAITING: ("A run needs you", Tone.WAITING),
+    TaskStatus.FAILED: ("A run failed", Tone.FAILED),
+    TaskStatus.DONE: ("It changed nothing", Tone.SECONDARY),
 }
 
 
-class Doubt(str):
+class UncertainOutcome(str):
     """A message about something that may or may not have worked."""
 
 
 def _heading(task: Task) -> tuple[str, Tone]:
     if has_result(task):
         return "An answer is ready" if task.is_question else "A result is ready", Tone.ACCENT
-    if task.status is Status.APPLIED:
+    if task.status is TaskStatus.APPLIED:
         return f"Apply diffs in {task.project} without asking?", Tone.ACCENT
-    if task.status is Status.REVIEW and task.may_continue:
+    if task.status is TaskStatus.REVIEW and task.may_continue:
         return standing(task)
-    if task.status is Status.REVIEW and task.check:
+    if task.status is TaskStatus.REVIEW and task.check:
         headline, tone = verdict(task.check)
         changed = "the check" if task.check.changed_check else "tests" if task.check.changed_tests else ""
         return facts(headline, f"the diff changes {changed}" if changed else "a diff to review"), tone
@@ -73,7 +73,7 @@ class Toasts(GlassWindow):
         self,
         state: AppState,
         bridge: Bridge,
-        desktop: Desktop,
+        desktop: WindowSystem,
         open_task: Callable[[str], object],
         pill: Callable[[], QRect],
         is_on_show: Callable[[Task | Card], bool],
@@ -88,7 +88,7 @@ class Toasts(GlassWindow):
         self._left_ms = 0
         self._clock = QTimer(self, interval=TICK_MS)
         self._clock.timeout.connect(self._tick)
-        self._heading, self._message = Line(size=SMALL, bold=True), Label(tone=Tone.SECONDARY)
+        self._heading, self._message = ElidedLabel(size=SMALL, bold=True), Label(tone=Tone.SECONDARY)
         self._message.setContentsMargins(16, 0, 16, 14)
         self._strip = TaskStrip(bridge, self._open)
         self._strip.layout().setContentsMargins(16, 0, 12, 12)  # type: ignore[union-attr]
@@ -238,7 +238,7 @@ class Toasts(GlassWindow):
                 )
             case Suggestion():
                 self._card.present(shown)
-            case Doubt():
+            case UncertainOutcome():
                 self._heading.say("That may not have worked", Tone.WAITING)
             case str():
                 self._heading.say("That did not work", Tone.FAILED)

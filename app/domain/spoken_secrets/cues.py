@@ -5,20 +5,21 @@ from collections.abc import Iterator
 
 from autoclawd.app.domain.secrets import REDACTED
 from autoclawd.app.domain.spoken_secrets import vocabulary
-from autoclawd.app.domain.spoken_secrets.values import Shape, Span, secret_at, without_fillers
+from autoclawd.app.domain.spoken_secrets.values import SecretShape, Span, secret_at, without_fillers
 from autoclawd.app.domain.spoken_secrets.words import (
     clause,
     words_in,
 )
 
 _NAMES = {
-    Shape.SENTENCE: r"pass[ -]?phrase|(?:seed|recovery|secret|mnemonic|backup) (?:phrase|words)",
-    Shape.WORDS: r"pass[ -]?word|passwd|pass[ -]?code|(?:wi-?fi|network|wpa2?|wep) (?:key|code|pass)"
+    SecretShape.SENTENCE: r"pass[ -]?phrase|(?:seed|recovery|secret|mnemonic|backup) (?:phrase|words)",
+    SecretShape.WORDS: r"pass[ -]?word|passwd|pass[ -]?code|(?:wi-?fi|network|wpa2?|wep) (?:key|code|pass)"
     r"|(?:secret|security) (?:word|answer)|code ?word|mother['’]s maiden name|api[ _-]?key|client secret",
-    Shape.DIGITS: r"pin(?: ?code| number)?|p\.i\.n\.?|c\.? ?v\.? ?[vc]\.?(?: code| number)?|otp|combination|iban|ssn"
+    SecretShape.DIGITS: r"pin(?: ?code| number)?|p\.i\.n\.?|c\.? ?v\.? ?[vc]\.?(?: code| number)?|otp|combination"
+    r"|iban|ssn"
     r"|code|(?:digits|numbers) on the back"
     r"|(?:card|visa|amex|mastercard|account|routing|security|insurance|passport) number|(?:credit|debit) card",
-    Shape.JUMBLE: r"(?:access|secret|private|licen[cs]e)[_-]?key|key|token|secret|credentials|creds"
+    SecretShape.JUMBLE: r"(?:access|secret|private|licen[cs]e)[_-]?key|key|token|secret|credentials|creds"
     r"|(?:log|sign) ?in with|login|pass|pwd?"
     r"|passwort|kennwort|wachtwoord|mot de passe|contraseña|clave|senha|lösenord|hasło|пароль",
 }
@@ -83,14 +84,14 @@ _LOOK_BACK = 120
 
 def announced(text: str) -> Iterator[Span]:
     for name in NAME.finditer(text):
-        shape = next(shape for shape in Shape if name[shape.name])
+        shape = next(shape for shape in SecretShape if name[shape.name])
         if _OTHER_CODE.search(text, max(0, name.start() - 20), name.end()):
             continue
         if _STATUS.match(text, max(0, name.start() - len("the "))):
             continue
         if (span := _after(text, name, shape)) or (span := _before(text, name, shape)):
             yield span
-        if shape is Shape.WORDS or _SIGNING_IN.fullmatch(name[0]):
+        if shape is SecretShape.WORDS or _SIGNING_IN.fullmatch(name[0]):
             yield from _nearby(text, name)
 
 
@@ -121,7 +122,7 @@ def _nearby(text: str, name: re.Match[str]) -> Iterator[Span]:
             yield said[0].start, said[-1].end
 
 
-def _after(text: str, name: re.Match[str], shape: Shape) -> Span | None:
+def _after(text: str, name: re.Match[str], shape: SecretShape) -> Span | None:
     before, end = text[max(0, name.start() - _LOOK_BACK) : name.start()], name.end()
     # "Passwords are hard" tells none.
     is_one = not name["plural"]
@@ -146,7 +147,7 @@ def _after(text: str, name: re.Match[str], shape: Shape) -> Span | None:
     return None
 
 
-def _answer(text: str, start: int, shape: Shape, *, may_be_words: bool) -> Span | None:
+def _answer(text: str, start: int, shape: SecretShape, *, may_be_words: bool) -> Span | None:
     """After a pause it has to be a sentence of its own, or the talk has merely gone on."""
     stalling = _STALLING.match(text, start)
     assert stalling
@@ -156,7 +157,7 @@ def _answer(text: str, start: int, shape: Shape, *, may_be_words: bool) -> Span 
     return secret_at(text, stalling.end(), shape, may_be_words=may_be_words or bool(stalling["lead"]), must_end=True)
 
 
-def _before(text: str, name: re.Match[str], shape: Shape) -> Span | None:
+def _before(text: str, name: re.Match[str], shape: SecretShape) -> Span | None:
     found = _NAMED_AFTER.search(text, max(0, name.start() - _LOOK_BACK), name.start())
     if not found or name["plural"] or not re.compile(r"\s*(?:[.,!\n]|\Z|for |and |to )").match(text, name.end()):
         return None

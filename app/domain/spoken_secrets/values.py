@@ -7,7 +7,7 @@ from enum import Enum, auto
 from autoclawd.app.domain.secrets import REDACTED
 from autoclawd.app.domain.spoken_secrets import vocabulary
 from autoclawd.app.domain.spoken_secrets.words import (
-    Word,
+    SpokenWord,
     clause,
     digits_in,
     is_measure,
@@ -18,7 +18,7 @@ from autoclawd.app.domain.spoken_secrets.words import (
 Span = tuple[int, int]
 
 
-class Shape(Enum):
+class SecretShape(Enum):
     """What a kind of secret can look like."""
 
     WORDS = auto()
@@ -32,19 +32,19 @@ _SPELLED = re.compile(r"[^.?!\n]{0,60}?\b(?P<mark>(?:all )?(?:as )?one word|no s
 _NO_START = {"just", "only", "one", "a", "not", "stored", "sent", "saved", "written", "usually"}
 
 
-def without_fillers(words: Sequence[Word]) -> Sequence[Word]:
+def without_fillers(words: Sequence[SpokenWord]) -> Sequence[SpokenWord]:
     while words[1:] and words[0].text in vocabulary.FILLERS and not (words[0].is_number and words[1].is_number):
         words = words[1:]
     return words
 
 
-def secret_at(text: str, start: int, shape: Shape, *, may_be_words: bool, must_end: bool) -> Span | None:
+def secret_at(text: str, start: int, shape: SecretShape, *, may_be_words: bool, must_end: bool) -> Span | None:
     """With `must_end` the cue is a weak one, so plain words count only if they are few and nothing follows."""
     words = without_fillers(words_in(text, start))
     if not words or is_measure(words):
         return None
     count = len(clause(words))
-    is_worded = may_be_words and shape in (Shape.WORDS, Shape.SENTENCE)
+    is_worded = may_be_words and shape in (SecretShape.WORDS, SecretShape.SENTENCE)
     spelled = _SPELLED.match(text, words[0].end) if is_worded and not must_end else None
     if _is_code(words, shape):
         pass
@@ -59,16 +59,16 @@ def secret_at(text: str, start: int, shape: Shape, *, may_be_words: bool, must_e
         count = max(1, sum(word.end <= spelled.start("mark") for word in words))
     elif not (is_worded and _is_worded(words, must_end=must_end)):
         return None
-    elif shape is Shape.SENTENCE:
+    elif shape is SecretShape.SENTENCE:
         count = next((n for n, word in enumerate(words, 1) if word.ends_sentence), len(words))
     last = words[with_its_spelling(words, count) - 1]
     return words[0].start, last.end + (last.then.startswith("!") and last.is_spelling)
 
 
-def _is_code(words: Sequence[Word], shape: Shape) -> bool:
+def _is_code(words: Sequence[SpokenWord], shape: SecretShape) -> bool:
     """Whether digits, signs or spelling show it for what it is."""
     first = words[0]
-    if shape is Shape.DIGITS:
+    if shape is SecretShape.DIGITS:
         return first.text != "and" and digits_in(words) >= 3
     is_letter = first.text in ("a", "i") and len(words) > 1 and words[1].is_spelling and not words[1].is_number
     if first.is_grammar and not (is_letter or first.is_number) and first.text not in ("i", "my"):
@@ -82,7 +82,7 @@ def _is_code(words: Sequence[Word], shape: Shape) -> bool:
     ):
         return False
     marks = [word for word in said if word.is_spelling]
-    if shape is Shape.JUMBLE:
+    if shape is SecretShape.JUMBLE:
         size = sum(len(word.text) if word.is_jumble or word.text.isdecimal() else 2 for word in marks)
         is_marked = any(word.is_jumble or word.is_number for word in marks) or len(marks) >= 4
         return (
@@ -99,7 +99,7 @@ def _is_code(words: Sequence[Word], shape: Shape) -> bool:
     )
 
 
-def _is_worded(rest: Sequence[Word], *, must_end: bool) -> bool:
+def _is_worded(rest: Sequence[SpokenWord], *, must_end: bool) -> bool:
     """Plain words, as in "correct horse", that are no description, as "correct" or "hashed with bcrypt" are."""
     words = clause(rest)
     first = words[0]

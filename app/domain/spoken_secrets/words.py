@@ -21,7 +21,7 @@ _DESCRIBING_END = re.compile(r".{3,}(?<!e)ed|.{3,}([ai]ble|less|ous|ive|ful|ally
 
 
 @dataclass(frozen=True)
-class Word:
+class SpokenWord:
     """`text` is in small letters and has no punctuation round it. `then` is the punctuation that follows."""
 
     text: str
@@ -68,14 +68,14 @@ class Word:
         return is_listed or bool(not self.is_jumble and _DESCRIBING_END.fullmatch(self.text))
 
 
-def words_in(text: str, start: int) -> list[Word]:
-    found: list[Word] = []
+def words_in(text: str, start: int) -> list[SpokenWord]:
+    found: list[SpokenWord] = []
     for each in _WORD.finditer(text, start):
         unopened = each[1].lstrip(_OPENING)
         bare = unopened.rstrip(_CLOSING)
         begins = each.start() + len(each[1]) - len(unopened)
         found.append(
-            Word(
+            SpokenWord(
                 text=bare.casefold().replace("’", "'"),
                 start=begins,
                 end=begins + len(bare),
@@ -91,7 +91,7 @@ def words_in(text: str, start: int) -> list[Word]:
     return found
 
 
-def clause(words: Sequence[Word]) -> Sequence[Word]:
+def clause(words: Sequence[SpokenWord]) -> Sequence[SpokenWord]:
     """The first word, and those after it up to punctuation or a word that opens something else."""
     for count, word in enumerate(words, 1):
         if word.ends_clause or count == len(words):
@@ -108,7 +108,7 @@ def clause(words: Sequence[Word]) -> Sequence[Word]:
     return words
 
 
-def is_measure(words: Sequence[Word]) -> bool:
+def is_measure(words: Sequence[SpokenWord]) -> bool:
     """Whether they begin like "twelve characters" or "8 to 20 digits"."""
     for word in words:
         if not (word.is_number or word.text in ("to", "or", "plus")):
@@ -118,7 +118,7 @@ def is_measure(words: Sequence[Word]) -> bool:
     return False
 
 
-def digits_in(words: Sequence[Word]) -> int:
+def digits_in(words: Sequence[SpokenWord]) -> int:
     """Roughly how many digits the numbers at their start stand for."""
     count = 0
     for word in words:
@@ -129,7 +129,7 @@ def digits_in(words: Sequence[Word]) -> int:
     return count
 
 
-def with_its_spelling(words: Sequence[Word], count: int) -> int:
+def with_its_spelling(words: Sequence[SpokenWord], count: int) -> int:
     """So many words, and whatever goes on spelling them out, even after a pause."""
     while count < len(words):
         following = next((n for n, word in enumerate(words[count:], count) if _is_more_than_glue(word)), len(words))
@@ -139,11 +139,11 @@ def with_its_spelling(words: Sequence[Word], count: int) -> int:
     return count
 
 
-def _is_more_than_glue(word: Word) -> bool:
+def _is_more_than_glue(word: SpokenWord) -> bool:
     return word.text not in vocabulary.GLUE
 
 
-def _spells(words: Sequence[Word], count: int, place: int) -> bool:
+def _spells(words: Sequence[SpokenWord], count: int, place: int) -> bool:
     word, piece = words[place], clause(words[place:])
     if is_measure(words[place:]) or (words[place - 1].text in ("for", "of", "at", "in", "by") and word.is_number):
         # "at 3" is a time, but "followed by 3" and "for 0" in "O for 0" are spelling.

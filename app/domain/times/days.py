@@ -11,11 +11,11 @@ from dateutil.relativedelta import relativedelta
 from autoclawd.app.domain.times.fields import (
     CALENDAR_FIELDS,
     DAY_FIELDS,
-    Clock,
+    CalendarSpan,
+    ClockTime,
     DayPart,
-    Edge,
     NotUnderstood,
-    Span,
+    SpanEdge,
     TimeFields,
 )
 
@@ -28,7 +28,7 @@ FIRST_MORNING_HOUR = 7
 Days = tuple[date, date]
 
 
-def days_of_span(span: Span, today: date) -> Days:
+def days_of_span(span: CalendarSpan, today: date) -> Days:
     """Its first and its last day."""
     count = span.count or 0
     if span.unit in ("week", "weekend"):
@@ -41,11 +41,11 @@ def days_of_span(span: Span, today: date) -> Days:
 
 def dates_from(fields: TimeFields, today: date, step: int) -> Iterator[Days]:
     """The dates, months or years that fit, going forwards from today's month or, with a `step` of -1, backwards."""
-    first = days_of_span(Span("quarter" if fields.quarter else "month"), today)[0]
+    first = days_of_span(CalendarSpan("quarter" if fields.quarter else "month"), today)[0]
     count = _MONTHS_SEARCHED
     if fields.year or (fields.span and fields.span.count is not None):
-        within = days_of_span(Span("year"), date(fields.year, 1, 1)) if fields.year else None
-        first, last = within or days_of_span(fields.span or Span("month"), today)
+        within = days_of_span(CalendarSpan("year"), date(fields.year, 1, 1)) if fields.year else None
+        first, last = within or days_of_span(fields.span or CalendarSpan("month"), today)
         count, step = (last.year - first.year) * 12 + last.month - first.month + 1, 1
         if not fields.has(*set(CALENDAR_FIELDS) - {"year"}):
             yield first, last
@@ -53,7 +53,7 @@ def dates_from(fields: TimeFields, today: date, step: int) -> Iterator[Days]:
     for month in (first + relativedelta(months=step * n) for n in range(count)):
         if fields.quarter:
             if month.month == 3 * fields.quarter - 2 and not fields.has("nth", "day", "week_of_month"):
-                yield days_of_span(Span("quarter"), month)
+                yield days_of_span(CalendarSpan("quarter"), month)
         elif fields.month in (None, month.month) and _is_the_month_for_nth(fields, month):
             with suppress(ValueError, IndexError):
                 yield _days_in_month(fields, month)
@@ -64,7 +64,7 @@ def _is_the_month_for_nth(fields: TimeFields, month: date) -> bool:
     nth = fields.nth or fields.week_of_month
     if not (nth and fields.span) or fields.month:
         return True
-    first, last = days_of_span(Span(fields.span.unit), month)
+    first, last = days_of_span(CalendarSpan(fields.span.unit), month)
     return month.month == (last if nth < 0 else first).month
 
 
@@ -108,7 +108,7 @@ def day_to_come(fields: TimeFields, today: date) -> date | None:
     elif fields.span:
         days = days_of_span(fields.span, today)
         if fields.span.unit == "week" and fields.span.count is None and today.weekday() > 4:
-            days = days_of_span(Span("week", 1), today)
+            days = days_of_span(CalendarSpan("week", 1), today)
         day = _day_within(days, fields.edge, today)
     elif fields.edge:
         raise NotUnderstood
@@ -143,7 +143,7 @@ def _weekday_to_come(fields: TimeFields, today: date) -> date:
     return today + timedelta(ahead % 7 or (0 if weeks == 0 else 7))
 
 
-def _day_within(days: Days, edge: Edge | None, today: date) -> date:
+def _day_within(days: Days, edge: SpanEdge | None, today: date) -> date:
     """A stretch that has begun is due at its end, and one to come at its start. A week's work ends on Friday."""
     first, last = days
     length = (last - first).days + 1
@@ -153,13 +153,13 @@ def _day_within(days: Days, edge: Edge | None, today: date) -> date:
     middle = first + timedelta(14 if 7 < length < 32 else (end - first).days // 2)
     if edge is None:
         return max(today, first if first > today or length == 2 else end)
-    day = {Edge.START: first, Edge.MIDDLE: middle, Edge.END: end}[edge]
-    if day < today and edge is not Edge.END:
+    day = {SpanEdge.START: first, SpanEdge.MIDDLE: middle, SpanEdge.END: end}[edge]
+    if day < today and edge is not SpanEdge.END:
         raise NotUnderstood
     return max(today, day)
 
 
-def hours_into_day(clock: Clock | None, part: DayPart | None) -> timedelta | None:
+def hours_into_day(clock: ClockTime | None, part: DayPart | None) -> timedelta | None:
     """Counted from midnight, and so more than a day for "tonight at one"."""
     if clock is None:
         return since_midnight(part.usual) if part else None

@@ -10,7 +10,7 @@ from operator import or_
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.times.days import day_to_come, hours_into_day, since_midnight
-from autoclawd.app.domain.times.fields import CLOCK_FIELDS, DAY_FIELDS, Clock, NotUnderstood, TimeFields
+from autoclawd.app.domain.times.fields import CLOCK_FIELDS, DAY_FIELDS, ClockTime, NotUnderstood, TimeFields
 from autoclawd.app.domain.times.grammar.terms import END_OF_DAY
 from autoclawd.app.domain.times.lengths import length_of
 from autoclawd.app.domain.times.phrases import TimePhrase, whole_phrase
@@ -92,11 +92,11 @@ def _kept(fields: TimeFields, earlier: Due) -> TimeFields:
     if fields.every and fields.every[1] in ("minute", "hour"):
         return fields
     if fields.clock is None:
-        return replace(fields, clock=Clock(before.hour, before.minute, is_certain=True))
+        return replace(fields, clock=ClockTime(before.hour, before.minute, is_certain=True))
     hours = (fields.clock.hour % 12, fields.clock.hour % 12 + 12)
     near = [hour for hour in hours if abs(hour - before.hour) <= 3]
     return (
-        replace(fields, clock=Clock(near[0], fields.clock.minute, True))
+        replace(fields, clock=ClockTime(near[0], fields.clock.minute, True))
         if near and not fields.clock.is_certain
         else fields
     )

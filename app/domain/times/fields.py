@@ -12,14 +12,14 @@ class NotUnderstood(ValueError):
     """The words contradict each other, or leave out something that only the speaker knows."""
 
 
-class Edge(StrEnum):
+class SpanEdge(StrEnum):
     START = "start"
     MIDDLE = "middle"
     END = "end"
 
 
 @dataclass(frozen=True)
-class Clock:
+class ClockTime:
     """A time of day. Unless it `is_certain`, it may be twelve hours later. `minute` is negative in "ten to four"."""
 
     hour: int
@@ -37,7 +37,7 @@ class DayPart:
 
 
 @dataclass(frozen=True)
-class Span:
+class CalendarSpan:
     """A week, weekend, month, quarter or year, counted from the present one. "The month" has no count."""
 
     unit: str
@@ -60,15 +60,15 @@ class TimeFields:
     quarter: int | None = None
     year: int | None = None
     days_after_easter: int | None = None
-    span: Span | None = None
-    edge: Edge | None = None
+    span: CalendarSpan | None = None
+    edge: SpanEdge | None = None
     # "In two days" and "two days ago" count from now, and "two days before" from what follows it.
     from_now: Length | None = None
     shift: Length | None = None
     # "For two days", and "the last two days".
     lasting: Length | None = None
     lately: Length | None = None
-    clock: Clock | None = None
+    clock: ClockTime | None = None
     # "At half past", with no hour.
     minute_of_hour: int | None = None
     day_part: DayPart | None = None

@@ -6,19 +6,19 @@ from datetime import time
 from functools import reduce
 from operator import or_
 
-from autoclawd.app.domain.times.fields import CLOCK_FIELDS, DAY_FIELDS, DayPart, Edge, NotUnderstood, TimeFields
+from autoclawd.app.domain.times.fields import CLOCK_FIELDS, DAY_FIELDS, DayPart, NotUnderstood, SpanEdge, TimeFields
 from autoclawd.app.domain.times.grammar.clocks import with_half_of
 from autoclawd.app.domain.times.grammar.rules import CORRECTION
 from autoclawd.app.domain.times.grammar.terms import ALL_DAYS, END_OF_DAY
 from autoclawd.app.domain.times.lengths import length_of
-from autoclawd.app.domain.times.parts import Part
+from autoclawd.app.domain.times.parts import TimePart
 
 _BOUNDS = {"until": "until", "to": "until", "through": "until", "-": "until", "ending": "until"} | dict.fromkeys(
     ("starting", "beginning", "from"), "starting"
 )
 
 
-def joined(run: list[Part]) -> tuple[TimeFields, ...]:
+def joined(run: list[TimePart]) -> tuple[TimeFields, ...]:
     """One for each time in a list. Raises NotUnderstood if any part is unclear, or contradicts another."""
     if any(part.fields is None or part.text == "or" for part in run):
         raise NotUnderstood
@@ -79,14 +79,18 @@ def _with_edge_of_day(fields: TimeFields) -> TimeFields:
     if fields.edge is None or fields.has("span", "quarter") or not fields.has("days_ahead", "weekdays", "day"):
         return fields
     if part := fields.day_part:
-        hours = {Edge.START: -2, Edge.MIDDLE: 0, Edge.END: 2}[fields.edge]
+        hours = {SpanEdge.START: -2, SpanEdge.MIDDLE: 0, SpanEdge.END: 2}[fields.edge]
         usual = min(max(part.usual.hour + hours, part.first_hour), 23)
         return replace(fields, edge=None, day_part=replace(part, usual=time(usual)))
-    parts = {Edge.START: DayPart(0, 12, time(8)), Edge.MIDDLE: DayPart(10, 16, time(12)), Edge.END: END_OF_DAY}
+    parts = {
+        SpanEdge.START: DayPart(0, 12, time(8)),
+        SpanEdge.MIDDLE: DayPart(10, 16, time(12)),
+        SpanEdge.END: END_OF_DAY,
+    }
     return replace(fields, edge=None, day_part=parts[fields.edge])
 
 
-def _check_link(link: str, part: Part, earlier: list[TimeFields]) -> None:
+def _check_link(link: str, part: TimePart, earlier: list[TimeFields]) -> None:
     """ "The Monday after Christmas" is not the two of them put together."""
     if earlier and link.endswith(("after", "before")) and not part.has(*CLOCK_FIELDS):
         raise NotUnderstood

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from autoclawd.app.domain.times.fields import Clock, TimeFields
-from autoclawd.app.domain.times.grammar.rules import Role, rules
-from autoclawd.app.domain.times.words import Word
+from autoclawd.app.domain.times.fields import ClockTime, TimeFields
+from autoclawd.app.domain.times.grammar.rules import RuleRole, rules
+from autoclawd.app.domain.times.words import NormalisedWord
 
 # A time may be followed by one of these. After a number, any other word is probably what it counts.
 _FUNCTION_WORDS = frozenset(
@@ -20,14 +20,14 @@ _DAY_LEADS = re.compile(
 )
 # As they were written. These are ordinary words or names more often than they are times.
 _ALSO_WORDS = {"sat", "sun", "wed", "mon", "mond", "satu", "sund", "thur", "cob"}
-_TIMES = (Role.SURE, Role.HOUR, Role.LOOSE, Role.ADVERB, Role.TRAILING)
+_TIMES = (RuleRole.SURE, RuleRole.HOUR, RuleRole.LOOSE, RuleRole.ADVERB, RuleRole.TRAILING)
 
 
 @dataclass(frozen=True)
-class Part:
+class TimePart:
     """The words from `first` up to `last`, which is not included. `fields` is None if they were not understood."""
 
-    role: Role
+    role: RuleRole
     text: str
     first: int
     last: int
@@ -42,36 +42,36 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Setting:
+class PartContext:
     """What stands around a part: the parts that touch it on each side, and the words beyond those."""
 
-    before: Sequence[Part]
-    after: Sequence[Part]
+    before: Sequence[TimePart]
+    after: Sequence[TimePart]
     word_before: str
     word_after: str
     is_answer: bool
 
     @property
     def lead(self) -> str:
-        return self.before[-1].text if self.before and self.before[-1].role is Role.LEAD else ""
+        return self.before[-1].text if self.before and self.before[-1].role is RuleRole.LEAD else ""
 
     @property
     def join(self) -> str:
-        return self.before[-1].text if self.before and self.before[-1].role is Role.JOIN else ""
+        return self.before[-1].text if self.before and self.before[-1].role is RuleRole.JOIN else ""
 
     @property
-    def time_before(self) -> Part | None:
+    def time_before(self) -> TimePart | None:
         """With at most a conjunction and a preposition between."""
         return next((each for each in reversed(self.before[-3:]) if each.is_a_time), None)
 
     @property
-    def time_after(self) -> Part | None:
+    def time_after(self) -> TimePart | None:
         """With at most one conjunction or preposition between."""
         return next((each for each in self.after[:2] if each.is_a_time), None)
 
     @property
     def touches_a_time(self) -> bool:
-        return bool(self.after) and self.after[0].role in (Role.SURE, Role.ADVERB, Role.TRAILING)
+        return bool(self.after) and self.after[0].role in (RuleRole.SURE, RuleRole.ADVERB, RuleRole.TRAILING)
 
     @property
     def is_closed(self) -> bool:
@@ -82,10 +82,10 @@ def ends_a_phrase(word: str) -> bool:
     return word in _FUNCTION_WORDS or word in ".,;:!?)"
 
 
-def runs_of_parts(text: str, words: Sequence[Word], *, is_answer: bool) -> Iterator[list[Part]]:
+def runs_of_parts(text: str, words: Sequence[NormalisedWord], *, is_answer: bool) -> Iterator[list[TimePart]]:
     """Parts that follow each other with no other word between them."""
     parts, texts = list(_scan(text, words)), [*(word.text for word in words), ""]
-    run: list[Part] = []
+    run: list[TimePart] = []
     for place, part in enumerate(parts):
         if run and run[-1].last != part.first:
             yield run
@@ -93,13 +93,13 @@ def runs_of_parts(text: str, words: Sequence[Word], *, is_answer: bool) -> Itera
         after = [part]
         for each in parts[place + 1 : place + 3]:
             after += [each] if each.first == after[-1].last else []
-        setting = Setting(run, after[1:], texts[(run or [part])[0].first - 1], texts[part.last], is_answer)
+        setting = PartContext(run, after[1:], texts[(run or [part])[0].first - 1], texts[part.last], is_answer)
         if kept := _in_its_setting(part, setting):
             run.append(kept)
     yield run
 
 
-def _scan(text: str, words: Sequence[Word]) -> Iterator[Part]:
+def _scan(text: str, words: Sequence[NormalisedWord]) -> Iterator[TimePart]:
     spelled = " ".join(word.text for word in words)
     starts, place = list(accumulate((len(word.text) + 1 for word in words), initial=0)), 0
     while place < len(words):
@@ -113,45 +113,45 @@ def _scan(text: str, words: Sequence[Word]) -> Iterator[Part]:
                 fields = None
             last = place + match[0].count(" ") + 1
             is_also_a_word = text[words[place].start : words[last - 1].end].lower() in _ALSO_WORDS
-            yield Part(Role.LOOSE if is_also_a_word else rule.role, match[0], place, last, fields)
+            yield TimePart(RuleRole.LOOSE if is_also_a_word else rule.role, match[0], place, last, fields)
             place = last - 1
             break
         place += 1
 
 
-def _in_its_setting(part: Part, setting: Setting) -> Part | None:
+def _in_its_setting(part: TimePart, setting: PartContext) -> TimePart | None:
     match part.role:
-        case Role.SURE if re.fullmatch(r"from \d+ (to|-) \d+", part.text):
+        case RuleRole.SURE if re.fullmatch(r"from \d+ (to|-) \d+", part.text):
             # "Raise the limit from 3 to 5 tomorrow"
             return part if setting.time_before or setting.is_answer or setting.word_before in ("", "me") else None
-        case Role.SURE if re.fullmatch(r"between \d+ and \d+", part.text):
+        case RuleRole.SURE if re.fullmatch(r"between \d+ and \d+", part.text):
             return part if setting.is_closed else None
-        case Role.SURE if re.fullmatch(r"\d+ (to|of|after|before|until) \d+", part.text):
+        case RuleRole.SURE if re.fullmatch(r"\d+ (to|of|after|before|until) \d+", part.text):
             # "Page 5 of 10"
             is_led = setting.lead in ("at", "by", "before", "around", "until") or setting.time_before
             return part if (is_led and setting.is_closed) or setting.is_answer else None
-        case Role.TRAILING:
+        case RuleRole.TRAILING:
             return _trailing(part, setting)
-        case Role.ADVERB:
+        case RuleRole.ADVERB:
             return part if setting.is_closed or setting.time_after or setting.time_before or not part.first else None
-        case Role.HOUR:
+        case RuleRole.HOUR:
             return _number(part, setting)
-        case Role.LOOSE if part.has("day_part"):
+        case RuleRole.LOOSE if part.has("day_part"):
             return _part_of_day(part, setting)
-        case Role.LOOSE if re.fullmatch(r"\d{4}", part.text):
+        case RuleRole.LOOSE if re.fullmatch(r"\d{4}", part.text):
             return _year(part, setting)
-        case Role.LOOSE if part.has("day") and not part.has("month"):
+        case RuleRole.LOOSE if part.has("day") and not part.has("month"):
             return _ordinal(part, setting)
-        case Role.LOOSE:
+        case RuleRole.LOOSE:
             return _name(part, setting)
     return part
 
 
-def _unclear(part: Part) -> Part:
-    return replace(part, role=Role.SURE, fields=None)
+def _unclear(part: TimePart) -> TimePart:
+    return replace(part, role=RuleRole.SURE, fields=None)
 
 
-def _trailing(part: Part, setting: Setting) -> Part | None:
+def _trailing(part: TimePart, setting: PartContext) -> TimePart | None:
     if not (setting.time_before and (setting.before[-1].is_a_time or setting.join == ",")):
         return None
     # After a day, "dinner time" is not a zone.
@@ -159,7 +159,7 @@ def _trailing(part: Part, setting: Setting) -> Part | None:
     return part if part.fields is not None or is_an_unknown_zone else None
 
 
-def _number(part: Part, setting: Setting) -> Part | None:
+def _number(part: TimePart, setting: PartContext) -> TimePart | None:
     """An hour, a day of the month, or nothing to do with time."""
     lead, earlier, later = setting.lead, setting.time_before, setting.time_after
     opens = lead == "at" and (earlier or setting.word_before in ("", "me"))
@@ -173,7 +173,13 @@ def _number(part: Part, setting: Setting) -> Part | None:
         return _number_after_a_time(part, earlier, setting)
     is_plain = part.text.isdigit()
     # "Three Fridays from now", and "from 13 to 15 July"
-    if is_plain and not _CLOCK_LEADS.search(lead) and setting.touches_a_time and later and later.role is Role.ADVERB:
+    if (
+        is_plain
+        and not _CLOCK_LEADS.search(lead)
+        and setting.touches_a_time
+        and later
+        and later.role is RuleRole.ADVERB
+    ):
         return _unclear(part) if later.has("weekdays") else None
     if is_plain and later and later.has("day") and setting.word_after in ("to", "-", "and", "or", "through", "of"):
         is_a_day = part.text.isdigit() and len(part.text) < 3 and lead != "at"
@@ -187,7 +193,7 @@ def _number(part: Part, setting: Setting) -> Part | None:
     return part if is_set or is_led or is_hedged or is_beside or setting.is_answer else None
 
 
-def _number_after_a_time(part: Part, earlier: Part, setting: Setting) -> Part:
+def _number_after_a_time(part: TimePart, earlier: TimePart, setting: PartContext) -> TimePart:
     if setting.lead or not part.text.isdigit() or len(part.text) > 2:
         return part
     number = int(part.text)
@@ -198,7 +204,7 @@ def _number_after_a_time(part: Part, earlier: Part, setting: Setting) -> Part:
     return _unclear(part) if earlier.has("day") and number > 12 else part
 
 
-def _part_of_day(part: Part, setting: Setting) -> Part | None:
+def _part_of_day(part: TimePart, setting: PartContext) -> TimePart | None:
     is_after_a_day = bool(setting.before) and setting.before[-1].is_a_time
     is_led = setting.lead in ("by", "until", "before") and part.text != "lunch"
     is_listed = setting.time_before and (setting.join or part.text != "lunch")
@@ -210,15 +216,15 @@ def _part_of_day(part: Part, setting: Setting) -> Part | None:
     )
 
 
-def _year(part: Part, setting: Setting) -> Part | None:
+def _year(part: TimePart, setting: PartContext) -> TimePart | None:
     if setting.lead == "at":
         hour, minute = divmod(int(part.text), 100)
-        return replace(part, fields=TimeFields(clock=Clock(hour, minute, is_certain=True)) if minute < 60 else None)
+        return replace(part, fields=TimeFields(clock=ClockTime(hour, minute, is_certain=True)) if minute < 60 else None)
     is_led = setting.lead in ("in", "since", "before", "after", "until", "during", "by", "from")
     return part if is_led or setting.is_answer or setting.time_before else None
 
 
-def _ordinal(part: Part, setting: Setting) -> Part | None:
+def _ordinal(part: TimePart, setting: PartContext) -> TimePart | None:
     assert part.fields and part.fields.day is not None
     later = setting.time_after
     if later and later.has("nth") and setting.word_after in ("and", ","):
@@ -237,7 +243,7 @@ def _ordinal(part: Part, setting: Setting) -> Part | None:
     return part if is_a_date and (setting.is_closed or later) else None
 
 
-def _name(part: Part, setting: Setting) -> Part | None:
+def _name(part: TimePart, setting: PartContext) -> TimePart | None:
     """A month, a holiday, "the weekend", "Sat" or "3/14"."""
     is_a_month = part.has("month") and not part.has("day", "nth")
     is_led = _DAY_LEADS.search(setting.lead) and (setting.is_closed or (is_a_month and setting.lead != "for"))

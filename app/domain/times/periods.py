@@ -8,7 +8,14 @@ from datetime import date, datetime, time, timedelta
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.times.days import dates_from, day_to_come, days_of_span, hours_into_day, is_on_the_calendar
-from autoclawd.app.domain.times.fields import CLOCK_FIELDS, DAY_FIELDS, Edge, NotUnderstood, Span, TimeFields
+from autoclawd.app.domain.times.fields import (
+    CLOCK_FIELDS,
+    DAY_FIELDS,
+    CalendarSpan,
+    NotUnderstood,
+    SpanEdge,
+    TimeFields,
+)
 from autoclawd.app.domain.times.lengths import Length
 from autoclawd.app.domain.times.phrases import TimePhrase, find_times, whole_phrase
 from autoclawd.app.domain.times.zones import moment_at, wall_clock
@@ -123,7 +130,11 @@ def _days_ago(ago: Length, fields: TimeFields, today: date) -> Days:
         day += timedelta(fields.weekdays[0] - day.weekday())
     if ago.is_rough:
         return day + ago.span, day - ago.span / 2
-    return (day, day) if unit == "day" or fields.weekdays or fields.days_ahead == 0 else days_of_span(Span(unit), day)
+    return (
+        (day, day)
+        if unit == "day" or fields.weekdays or fields.days_ahead == 0
+        else days_of_span(CalendarSpan(unit), day)
+    )
 
 
 def _past_days(fields: TimeFields, today: date) -> Days:
@@ -143,10 +154,10 @@ def _past_days(fields: TimeFields, today: date) -> Days:
         return (day := today - timedelta(back)), day + timedelta(len(fields.weekdays) - 1)
     elif span and span.unit == "weekend" and today.weekday() < 5:
         # On a weekday, both "this" and "last" mean the one that has gone.
-        return days_of_span(Span("weekend", min(-1, span.count or 0)), today)
+        return days_of_span(CalendarSpan("weekend", min(-1, span.count or 0)), today)
     elif span:
         days = days_of_span(span, today)
-        return days_of_span(Span(span.unit, -1), today) if _at_edge(days, fields.edge)[0] > today else days
+        return days_of_span(CalendarSpan(span.unit, -1), today) if _at_edge(days, fields.edge)[0] > today else days
     raise NotUnderstood
 
 
@@ -173,13 +184,13 @@ def _coming(fields: TimeFields, now: datetime) -> Stretch:
     return _hours_of(_shifted(days, fields.shift), fields)
 
 
-def _at_edge(days: Days, edge: Edge | None) -> Days:
+def _at_edge(days: Days, edge: SpanEdge | None) -> Days:
     first, last = days
     third = timedelta((last - first).days // 3)
     edges = {
-        Edge.START: (first, first + third),
-        Edge.MIDDLE: (first + third, last - third),
-        Edge.END: (last - third, last),
+        SpanEdge.START: (first, first + third),
+        SpanEdge.MIDDLE: (first + third, last - third),
+        SpanEdge.END: (last - third, last),
     }
     return edges[edge] if edge else days
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from autoclawd.app.domain.times.fields import CLOCK_FIELDS, DAY_FIELDS, NotUnderstood, TimeFields
-from autoclawd.app.domain.times.grammar.rules import Role
+from autoclawd.app.domain.times.grammar.rules import RuleRole
 from autoclawd.app.domain.times.joining import joined
 from autoclawd.app.domain.times.lengths import UNIT
-from autoclawd.app.domain.times.parts import Part, ends_a_phrase, runs_of_parts
-from autoclawd.app.domain.times.words import Word, words_of
+from autoclawd.app.domain.times.parts import TimePart, ends_a_phrase, runs_of_parts
+from autoclawd.app.domain.times.words import NormalisedWord, words_of
 
 # A pasted page is not one sentence, and its later times are not when it is due.
 LONGEST_TEXT = 4000
@@ -125,14 +125,14 @@ def stops_within_times(text: str) -> set[int]:
     return stops
 
 
-def _split(run: list[Part]) -> list[list[Part]]:
+def _split(run: list[TimePart]) -> list[list[TimePart]]:
     """In "walk for twenty minutes at six", the length is part of the thing to do."""
     if any(part.has("every") for part in run):
         return [run]
     return [list(parts) for _, parts in groupby(run, lambda part: part.has("lasting"))]
 
 
-def _trimmed(run: list[Part]) -> list[Part]:
+def _trimmed(run: list[TimePart]) -> list[TimePart]:
     """Without the prepositions and conjunctions that belong to the words around it."""
     times = [place for place, part in enumerate(run) if part.is_a_time]
     if not times:
@@ -141,30 +141,34 @@ def _trimmed(run: list[Part]) -> list[Part]:
     while first and _belongs_before(run[first - 1], run[first]):
         first -= 1
     for place in range(last + 1, len(run)):
-        if run[place].role is Role.STRAY and all(each.text in ("or", "of") for each in run[last + 1 : place]):
+        if run[place].role is RuleRole.STRAY and all(each.text in ("or", "of") for each in run[last + 1 : place]):
             last = place
     return run[first : last + 1]
 
 
-def _belongs_before(part: Part, following: Part) -> bool:
-    if part.role is Role.STRAY:
+def _belongs_before(part: TimePart, following: TimePart) -> bool:
+    if part.role is RuleRole.STRAY:
         # "Study two hours tomorrow"
         return not re.search(rf"\b{UNIT}$", part.text) or following.text in ("of", "after", "before")
     # "Log in at nine" and "turn it on tomorrow" keep their particles.
     is_a_particle = part.text in ("in", "on", "over") and re.match(r"(at|on|in|by|before|to\w+)\b", following.text)
-    return part.role is Role.LEAD and not is_a_particle
+    return part.role is RuleRole.LEAD and not is_a_particle
 
 
-def _phrase(text: str, words: Sequence[Word], run: list[Part]) -> TimePhrase | None:
+def _phrase(text: str, words: Sequence[NormalisedWord], run: list[TimePart]) -> TimePhrase | None:
     first, last = run[0].first, run[-1].last
     start, end = words[first].start, words[last - 1].end
     if re.search(r"\w[-_/]$|[#$£€]$", text[max(0, start - 2) : start]) or re.match(r"[-_/]\w|\w", text[end : end + 2]):
         return None
-    if [part.role for part in run[1:]] == [Role.HOUR] and run[0].text == "by" and _BY_AN_AMOUNT.search(text[:start]):
+    if (
+        [part.role for part in run[1:]] == [RuleRole.HOUR]
+        and run[0].text == "by"
+        and _BY_AN_AMOUNT.search(text[:start])
+    ):
         return None
     before = words[first - 1].text if first else ""
     after = [word.text for word in words[last : last + 2]]
-    lead = run[0].text if run[0].role is Role.LEAD else ""
+    lead = run[0].text if run[0].role is RuleRole.LEAD else ""
     try:
         times = joined(run)
     except NotUnderstood:
@@ -199,7 +203,7 @@ def _is_no_due_time(fields: TimeFields) -> bool:
     return bool(is_past or fields.lately or fields.given.keys() == {"lasting"})
 
 
-def _end_of_clause(words: Sequence[Word], place: int) -> int:
+def _end_of_clause(words: Sequence[NormalisedWord], place: int) -> int:
     end = words[place - 1].end
     for word in words[place : place + LONGEST_EVENT_WORDS]:
         if word.text in ("to", "and", "that", "about", *",.;!?"):

@@ -5,7 +5,7 @@ from datetime import date, datetime, time, timedelta
 from itertools import islice
 
 from autoclawd.app.domain.times.days import day_to_come, days_of_span, hours_into_day
-from autoclawd.app.domain.times.fields import CLOCK_FIELDS, Edge, NotUnderstood, Span, TimeFields
+from autoclawd.app.domain.times.fields import CLOCK_FIELDS, CalendarSpan, NotUnderstood, SpanEdge, TimeFields
 from autoclawd.app.domain.times.repeats import DAY_CODES, FREQUENCIES, Repeat
 from autoclawd.app.domain.times.zones import moment_at, wall_clock
 
@@ -81,16 +81,16 @@ def _by_the_day(fields: TimeFields, now: datetime, begins: date, usual: time) ->
     weekdays, day, month, nth = fields.weekdays, fields.day, fields.month, fields.nth
     if fields.minute_of_hour is not None:
         raise NotUnderstood
-    if fields.span == Span("weekend"):
+    if fields.span == CalendarSpan("weekend"):
         weekdays = (5, 6)
     elif fields.span and fields.span.count is not None:
         begins = max(begins, days_of_span(fields.span, now.date())[0])
     elif fields.span and fields.span.unit != unit:
         raise NotUnderstood
     if fields.edge and unit == "week":
-        weekdays = ({Edge.START: 0, Edge.MIDDLE: 2, Edge.END: 4}[fields.edge],)
+        weekdays = ({SpanEdge.START: 0, SpanEdge.MIDDLE: 2, SpanEdge.END: 4}[fields.edge],)
     elif fields.edge and (count, unit) == (1, "month"):
-        day = {Edge.START: 1, Edge.MIDDLE: 15, Edge.END: -1}[fields.edge]
+        day = {SpanEdge.START: 1, SpanEdge.MIDDLE: 15, SpanEdge.END: -1}[fields.edge]
     elif fields.edge:
         raise NotUnderstood
     if unit == "day" and weekdays and count == 1:
@@ -150,7 +150,7 @@ def _last(fields: TimeFields, repeat: Repeat, first: datetime, now: datetime, be
     if not fields.until:
         return None
     until = (
-        replace(fields.until, span=Span("year"))
+        replace(fields.until, span=CalendarSpan("year"))
         if fields.until.edge and not fields.until.has("span", "month")
         else fields.until
     )

@@ -54,7 +54,7 @@ _TOKEN = re.compile(
 
 
 @dataclass(frozen=True)
-class Word:
+class NormalisedWord:
     """A word as the grammar spells it, and where it stands in the text."""
 
     text: str
@@ -62,13 +62,13 @@ class Word:
     end: int
 
 
-def words_of(text: str) -> list[Word]:
+def words_of(text: str) -> list[NormalisedWord]:
     # Only ASCII digits are numbers, and no letter changes its length, so that positions hold.
     spelled = re.sub(r"(?![0-9])\d", "#", lowered(text)).replace("’", "'")
     return list(_without_hyphens(list(_with_numbers(list(_tokens(spelled))))))
 
 
-def _tokens(text: str) -> Iterator[Word]:
+def _tokens(text: str) -> Iterator[NormalisedWord]:
     last = ""
     for found in _TOKEN.finditer(text):
         word = f"{found['half']}m" if found["half"] else re.sub(r"^o\W+clock", "oclock", found[0])
@@ -79,17 +79,17 @@ def _tokens(text: str) -> Iterator[Word]:
         is_suffix = text[found.start() - 1 : found.start()].isdigit()
         is_abbreviation_mark = word == "." and last != "may" and _SPELLINGS.get(last) in MONTHS
         if not is_abbreviation_mark:
-            yield Word((is_suffix and _AFTER_DIGITS.get(word)) or _SPELLINGS.get(word, word), *found.span())
+            yield NormalisedWord((is_suffix and _AFTER_DIGITS.get(word)) or _SPELLINGS.get(word, word), *found.span())
         last = word
 
 
-def _with_numbers(words: list[Word]) -> Iterator[Word]:
+def _with_numbers(words: list[NormalisedWord]) -> Iterator[NormalisedWord]:
     # "Twenty seconds" is no ordinal, though its unit is spelled "second" by now.
     texts = ["" if word.text == "second" and word.end - word.start != len("second") else word.text for word in words]
     place = 0
     while place < len(words):
         number, count = _number(texts[place : place + 7], texts[place - 1] if place else "")
-        yield Word(number, words[place].start, words[place + count - 1].end) if count else words[place]
+        yield NormalisedWord(number, words[place].start, words[place + count - 1].end) if count else words[place]
         place += count or 1
 
 
@@ -121,7 +121,7 @@ def _below_a_hundred(texts: list[str]) -> tuple[int, int]:
     return (numbers[texts[0]] + ones, place + 1) if texts[0] in _TENS and 0 < ones < 10 else (numbers[texts[0]], 1)
 
 
-def _without_hyphens(words: list[Word]) -> Iterator[Word]:
+def _without_hyphens(words: list[NormalisedWord]) -> Iterator[NormalisedWord]:
     """Those of "half-past" and "mid-March" go. Those of "Mon-Fri", "3-5" and "ten-minute" say something."""
     for place, word in enumerate(words):
         if word.text == "-" and 0 < place < len(words) - 1:
@@ -132,7 +132,7 @@ def _without_hyphens(words: list[Word]) -> Iterator[Word]:
         yield replace(word, text="2nd") if _is_an_ordinal_second(words, place) else word
 
 
-def _is_an_ordinal_second(words: list[Word], place: int) -> bool:
+def _is_an_ordinal_second(words: list[NormalisedWord], place: int) -> bool:
     before = words[place - 1].text if place else ""
     after = "".join(word.text for word in words[place + 1 : place + 2])
     is_placed = before in ("the", "every", *MONTHS) or after in ("of", "week", *WEEKDAYS)

@@ -8,7 +8,7 @@ from autoclawd.app.domain.errors import Stopped, UserError
 from autoclawd.app.events import HealthChanged, Publish
 from autoclawd.app.memory.search.vectors import bytes_of, signs_of
 from autoclawd.app.providers.embeddings import EmbeddingModel, download, model_folder
-from autoclawd.app.storage.search_index import Embedded, IndexStore
+from autoclawd.app.storage.search_index import EmbeddedPassage, IndexStore
 
 PART = "search"
 NO_MODEL = "none"
@@ -52,7 +52,7 @@ class Embedder:
             made = []
             for entry, passage in passages.items():
                 vector = model.embed(passage.text)
-                made.append(Embedded(entry, passage.text, signs_of(vector), bytes_of(vector)))
+                made.append(EmbeddedPassage(entry, passage.text, signs_of(vector), bytes_of(vector)))
             if waiting:
                 self._store.put(name, waiting, made)
             return bool(waiting)

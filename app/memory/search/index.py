@@ -16,9 +16,9 @@ from autoclawd.app.loops import turns
 from autoclawd.app.memory.search.embedder import NO_MODEL, RETRY_SECONDS, Embedder
 from autoclawd.app.memory.search.matching import likeliest, match
 from autoclawd.app.memory.search.ranking import NEARBY, rank
-from autoclawd.app.memory.search.scope import Scope
+from autoclawd.app.memory.search.scope import SearchScope
 from autoclawd.app.memory.search.terms import telling, words
-from autoclawd.app.memory.search.vectors import Signs, cosines
+from autoclawd.app.memory.search.vectors import SignVectors, cosines
 from autoclawd.app.providers.embeddings import EmbeddingModel, model_folder
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.search_index import IndexReader, IndexStore
@@ -39,7 +39,7 @@ _NEWS = (
 )
 
 
-class Index:
+class SearchIndex:
     """`is_behind` says that transcription needs the processor."""
 
     def __init__(
@@ -59,7 +59,7 @@ class Index:
         self._stop = stop
         self._is_behind = is_behind
         self._is_app = is_app
-        self._signs: dict[str, Signs] = {}
+        self._signs: dict[str, SignVectors] = {}
         bus.subscribe(lambda event: self._signs.clear() if isinstance(event, events.Forgotten) else None)
 
     def search(self, query: str, filters: Filters, limit: int) -> list[Hit]:
@@ -69,7 +69,7 @@ class Index:
         # Taken before the snapshot, so that signs from before a `Forgotten` cannot outlive this search.
         signs = self._signs_by(name)
         with self._store.read() as reader:
-            scope, is_listing = Scope(reader, filters), filters != Filters() and not words(query)
+            scope, is_listing = SearchScope(reader, filters), filters != Filters() and not words(query)
             since, until = filters.since, filters.until
             period = None if since or until else find_period(query, now())
             if period and not telling(period.rest):
@@ -130,14 +130,14 @@ class Index:
                     raise Stopped
         return loaded
 
-    def _signs_by(self, model: str) -> Signs:
+    def _signs_by(self, model: str) -> SignVectors:
         for other in self._signs.keys() - {model}:
             self._signs.pop(other, None)
-        return self._signs.setdefault(model, Signs())
+        return self._signs.setdefault(model, SignVectors())
 
 
 def _best(
-    reader: IndexReader, scope: Scope, query: str, model: EmbeddingModel | None, signs: Signs, limit: int
+    reader: IndexReader, scope: SearchScope, query: str, model: EmbeddingModel | None, signs: SignVectors, limit: int
 ) -> list[Hit]:
     count, matches = max(CANDIDATES, 2 * limit), match(reader, query, scope.size)
     nominated = set(likeliest(matches, scope, count))
@@ -156,7 +156,7 @@ def _best(
     return [passages[entry].as_hit() for entry in ranked[:limit]]
 
 
-def _first_allowed(reader: IndexReader, scope: Scope, batches: Iterable[list[int]], limit: int) -> list[Hit]:
+def _first_allowed(reader: IndexReader, scope: SearchScope, batches: Iterable[list[int]], limit: int) -> list[Hit]:
     allowed = (entry for batch in batches for entry in compress(batch, scope.allows(np.array(batch, np.int32))))
     entries = list(islice(allowed, limit))
     passages = reader.passages(entries)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autoclawd.app.memory.search.scope import Entries, Scope, entries_in
+from autoclawd.app.memory.search.scope import Entries, SearchScope, entries_in
 from autoclawd.app.memory.search.terms import MOST_TERMS, phrase, telling, without, words
 from autoclawd.app.memory.search.vectors import highest
 from autoclawd.app.storage.search_index import IndexReader
@@ -22,7 +22,7 @@ _SCALE, _SPEAKER = 1000, 3
 
 
 @dataclass(frozen=True)
-class Term:
+class QueryTerm:
     """A query's weights add up to 1. `entries` are sorted."""
 
     weight: float
@@ -30,10 +30,10 @@ class Term:
 
 
 @dataclass(frozen=True)
-class Matches:
+class TermMatches:
     """`spoken` is by people whom the query names, and `topic` the query without them. `exact` has it word for word."""
 
-    terms: list[Term]
+    terms: list[QueryTerm]
     spoken: Entries
     exact: Entries
     topic: str
@@ -47,7 +47,7 @@ def among(wanted: Sequence[int], entries: Entries) -> set[int]:
     return set(sought[found].tolist())
 
 
-def match(reader: IndexReader, query: str, total: int) -> Matches:
+def match(reader: IndexReader, query: str, total: int) -> TermMatches:
     def having(column: str, expression: str) -> Entries:
         return entries_in(reader.matching(f"{column}: {expression}"))
 
@@ -69,8 +69,8 @@ def match(reader: IndexReader, query: str, total: int) -> Matches:
         (share * math.log(1 + total / max(1, len(found))), found) for share, found in found_terms or [(1, exact)]
     ]
     whole = sum(weight for weight, _ in weighted)
-    return Matches(
-        terms=[Term(weight / whole, found) for weight, found in weighted if len(found)],
+    return TermMatches(
+        terms=[QueryTerm(weight / whole, found) for weight, found in weighted if len(found)],
         spoken=np.sort(np.concatenate([exact[:0], *speakers.values()]), kind="stable"),
         exact=exact,
         topic=without(query, names),
@@ -78,7 +78,7 @@ def match(reader: IndexReader, query: str, total: int) -> Matches:
     )
 
 
-def likeliest(matches: Matches, scope: Scope, count: int) -> list[int]:
+def likeliest(matches: TermMatches, scope: SearchScope, count: int) -> list[int]:
     """The entries that have most of the words in or near them."""
     scores = np.zeros(scope.size, np.uint16)
     for term in matches.terms:

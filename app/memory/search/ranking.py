@@ -4,8 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from autoclawd.app.memory.search.matching import Matches, among
-from autoclawd.app.storage.search_index import Passage
+from autoclawd.app.memory.search.matching import TermMatches, among
+from autoclawd.app.storage.search_index import IndexedPassage
 
 # Having all the words counts 1, and so does a cosine of 1. These are shares of that.
 # What a neighbour's words and meaning are worth, by its distance.
@@ -22,7 +22,10 @@ RELATED = 0.3
 
 
 def rank(
-    candidates: Collection[int], passages: Mapping[int, Passage], matches: Matches, cosines: Mapping[int, float]
+    candidates: Collection[int],
+    passages: Mapping[int, IndexedPassage],
+    matches: TermMatches,
+    cosines: Mapping[int, float],
 ) -> list[int]:
     """Best first, without those that nothing connects to the query. `passages` has the neighbours too."""
     known = list(passages)

@@ -17,7 +17,7 @@ def entries_in(listed: str) -> Entries:
     return np.fromstring(listed, np.int32, sep=",")
 
 
-class Scope:
+class SearchScope:
     """Each entry has a place in an array: notes, then observations, with a margin for the neighbours of any."""
 
     def __init__(self, reader: IndexReader, filters: Filters) -> None:

@@ -5,7 +5,7 @@ import threading
 import numpy as np
 from numpy.typing import NDArray
 
-from autoclawd.app.memory.search.scope import Entries, Scope, entries_in
+from autoclawd.app.memory.search.scope import Entries, SearchScope, entries_in
 from autoclawd.app.storage.search_index import IndexReader
 
 Vector = NDArray[np.float32]
@@ -39,7 +39,7 @@ def highest(scores: NDArray[np.uint16], count: int) -> NDArray[np.intp]:
     return places[np.argsort(scores[places], kind="stable")[-count:]]
 
 
-class Signs:
+class SignVectors:
     """It only grows. The signs of changed or deleted words may nominate an entry, which is then judged as it is now."""
 
     def __init__(self) -> None:
@@ -59,7 +59,7 @@ class Signs:
                 self._last = last
             return list(self._blocks)
 
-    def nearest(self, reader: IndexReader, query: Vector, scope: Scope, count: int) -> list[int]:
+    def nearest(self, reader: IndexReader, query: Vector, scope: SearchScope, count: int) -> list[int]:
         opposite = ~np.frombuffer(signs_of(query), np.uint64)
         blocks, is_open = self.update(reader), scope.mask.all()
         agreement = np.zeros(BLOCK * len(blocks), np.uint16)

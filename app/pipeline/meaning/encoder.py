@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from autoclawd import resources
-from autoclawd.app.pipeline.meaning.labels import HEADS, Role
+from autoclawd.app.pipeline.meaning.labels import HEADS, WordRole
 
 if TYPE_CHECKING:
     import numpy as np
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 FOLDER = Path(resources.__file__).parent / "detector"
 MODEL, TOKENIZER = "meaning.onnx", "tokenizer.json"
-_ROLES = tuple(Role)
+_ROLES = tuple(WordRole)
 _loading = threading.Lock()
 
 
@@ -35,7 +35,7 @@ class Encoded:
     """The chance of each answer of each head, a role for each word, and the sentence as a vector."""
 
     chances: dict[str, dict[Any, float]]
-    roles: tuple[Role, ...]
+    roles: tuple[WordRole, ...]
     vector: "NDArray[np.float16]"
 
 
@@ -73,7 +73,7 @@ class Encoder:
             chances[name] = dict(zip(choices, (odds / odds.sum()).tolist(), strict=True))
             first += len(choices)
         found = [_ROLES[number] for number in roles[tokens.firsts].argmax(1)]
-        cut_off = [Role.NONE] * (len(earlier) + len(words) - len(found))
+        cut_off = [WordRole.NONE] * (len(earlier) + len(words) - len(found))
         return Encoded(chances, (*found, *cut_off), vector.astype(np.float16))
 
 

@@ -6,7 +6,7 @@ from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.tasks import Priority
 
 
-class Act(StrEnum):
+class SpeechAct(StrEnum):
     """What the speaker does with a sentence."""
 
     REQUEST = auto()  # We need to add a cache.
@@ -24,10 +24,10 @@ class Act(StrEnum):
     REMARK = auto()
 
 
-STATING_A_TASK = (Act.REQUEST, Act.COMMITMENT, Act.SUGGESTION)
+STATING_A_TASK = (SpeechAct.REQUEST, SpeechAct.COMMITMENT, SpeechAct.SUGGESTION)
 
 
-class Work(StrEnum):
+class WorkKind(StrEnum):
     """Who or what could do the thing."""
 
     CODE = auto()
@@ -55,7 +55,7 @@ class Relation(StrEnum):
     RESTATES = auto()
 
 
-class Role(StrEnum):
+class WordRole(StrEnum):
     """What a word is in its sentence. The first four begin a thing to do."""
 
     DO = auto()  # "ADD a cache"
@@ -74,12 +74,12 @@ class Role(StrEnum):
     NONE = auto()
 
 
-OPENING_ROLES = (Role.DO, Role.ING, Role.THING, Role.BEHAVIOUR)
+OPENING_ROLES = (WordRole.DO, WordRole.ING, WordRole.THING, WordRole.BEHAVIOUR)
 
 # `job` is whether the words name a definite piece of work, and `lacks_object` whether its verb leans on other words.
 HEADS: dict[str, tuple[object, ...]] = {
-    "act": tuple(Act),
-    "work": tuple(Work),
+    "act": tuple(SpeechAct),
+    "work": tuple(WorkKind),
     "job": (False, True),
     "lacks_object": (False, True),
     "priority": tuple(Priority),

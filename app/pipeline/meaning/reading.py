@@ -9,8 +9,8 @@ from weakref import WeakValueDictionary
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.tasks import Priority
 from autoclawd.app.pipeline.meaning.encoder import Encoded, shipped
-from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, Act, Relation, Role, Work
-from autoclawd.app.pipeline.meaning.words import Word, words_of
+from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, Relation, SpeechAct, WordRole, WorkKind
+from autoclawd.app.pipeline.meaning.words import SentenceWord, words_of
 
 # New talk is judged with the talk before it, so the same sentences come here over and over.
 _REMEMBERED = 512
@@ -20,7 +20,7 @@ _WEIGHTY = (Intent.APPLY_IT, Intent.UNDO_IT, Intent.RUN_IT)
 _MOST_EARLIER_WORDS = 40
 
 
-class Span(NamedTuple):
+class WordSpan(NamedTuple):
     """Characters of a sentence."""
 
     start: int
@@ -32,20 +32,20 @@ class Meaning:
     """What the model makes of a sentence by itself."""
 
     text: str
-    words: tuple[Word, ...]
+    words: tuple[SentenceWord, ...]
     encoded: Encoded
 
     @property
-    def roles(self) -> tuple[Role, ...]:
+    def roles(self) -> tuple[WordRole, ...]:
         return self.encoded.roles
 
     @property
-    def act(self) -> Act:
-        return Act(self._likeliest("act"))
+    def act(self) -> SpeechAct:
+        return SpeechAct(self._likeliest("act"))
 
     @property
-    def work(self) -> Work:
-        return Work(self._likeliest("work"))
+    def work(self) -> WorkKind:
+        return WorkKind(self._likeliest("work"))
 
     @property
     def priority(self) -> Priority:
@@ -65,16 +65,16 @@ class Meaning:
         """Its verb leans on other words, as in "can you fix that"."""
         return self.encoded.chances["lacks_object"][True] > 0.5
 
-    def chance(self, *acts: Act) -> float:
+    def chance(self, *acts: SpeechAct) -> float:
         return sum(self.encoded.chances["act"][act] for act in acts)
 
-    def chance_of_work(self, work: Work) -> float:
+    def chance_of_work(self, work: WorkKind) -> float:
         return self.encoded.chances["work"][work]
 
-    def span(self, *roles: Role) -> Span | None:
+    def span(self, *roles: WordRole) -> WordSpan | None:
         return _first_run(self.text, self.words, self.roles, roles)
 
-    def words_as(self, *roles: Role) -> str:
+    def words_as(self, *roles: WordRole) -> str:
         span = self.span(*roles)
         return self.text[span.start : span.end] if span else ""
 
@@ -118,8 +118,8 @@ def reaction_to(task: str, text: str) -> Reaction:
     if not (earlier and later):
         return Reaction({relation: float(relation is Relation.UNRELATED) for relation in Relation})
     found = shipped().encode(*([word.text for word in words] for words in (earlier, later)))
-    old = _first_run(task, earlier, found.roles[: len(earlier)], [Role.OLD])
-    new = _first_run(text, later, found.roles[len(earlier) :], [Role.NEW])
+    old = _first_run(task, earlier, found.roles[: len(earlier)], [WordRole.OLD])
+    new = _first_run(text, later, found.roles[len(earlier) :], [WordRole.NEW])
     return Reaction(found.chances["relation"], task[slice(*old)] if old else "", text[slice(*new)] if new else "")
 
 
@@ -133,16 +133,18 @@ def intent_of(text: str) -> Intent:
     return intent if chances[intent] >= (_SURE_INTENT if intent in _WEIGHTY else _LIKELY_INTENT) else Intent.OTHER
 
 
-def widened(text: str, start: int, end: int) -> Span:
+def widened(text: str, start: int, end: int) -> WordSpan:
     """To whole words as they are written, such as --force, C++ and app.py, less the punctuation after them."""
     while start and not text[start - 1].isspace() and text[start - 1] not in ",;—":
         start -= 1
     while end < len(text) and not text[end].isspace() and text[end] not in ",;—":
         end += 1
-    return Span(start, start + len(text[start:end].rstrip(".!?:…")))
+    return WordSpan(start, start + len(text[start:end].rstrip(".!?:…")))
 
 
-def _first_run(text: str, words: Sequence[Word], roles: Sequence[Role], wanted: Sequence[Role]) -> Span | None:
+def _first_run(
+    text: str, words: Sequence[SentenceWord], roles: Sequence[WordRole], wanted: Sequence[WordRole]
+) -> WordSpan | None:
     places = [place for place, role in enumerate(roles) if role in wanted]
     if not places:
         return None

@@ -5,54 +5,54 @@ import json
 from dataclasses import dataclass
 
 from autoclawd.app.pipeline.meaning.encoder import FOLDER
-from autoclawd.app.pipeline.meaning.labels import OPENING_ROLES, Role, Work
-from autoclawd.app.pipeline.meaning.reading import Meaning, Span, widened
+from autoclawd.app.pipeline.meaning.labels import OPENING_ROLES, WordRole, WorkKind
+from autoclawd.app.pipeline.meaning.reading import Meaning, WordSpan, widened
 from autoclawd.app.pipeline.meaning.words import MOST_WORDS
 
 VERBS = "verbs.json"
-_POINTERS = (Role.IT, Role.THAT)
+_POINTERS = (WordRole.IT, WordRole.THAT)
 _MOST_STRAY_WORDS = 2
 
 
 @dataclass(frozen=True)
-class Action:
+class TitledAction:
     """The words of one thing to do. `form` is the role of the first, and `pointer` is an "it" or "that" among them."""
 
-    form: Role
-    span: Span
-    pointer: Span | None = None
+    form: WordRole
+    span: WordSpan
+    pointer: WordSpan | None = None
     points_at_a_fault: bool = False
 
 
-def actions(meaning: Meaning) -> list[Action]:
+def actions(meaning: Meaning) -> list[TitledAction]:
     groups: list[list[int]] = []
     for place, role in enumerate(meaning.roles):
         is_near = bool(groups) and place - groups[-1][-1] <= _MOST_STRAY_WORDS + 1
         follows_a_verb = bool(groups) and groups[-1] == [place - 1]
         if role in OPENING_ROLES and not follows_a_verb:
             groups.append([place])
-        elif role in (*OPENING_ROLES, Role.MORE, *_POINTERS) and is_near:
+        elif role in (*OPENING_ROLES, WordRole.MORE, *_POINTERS) and is_near:
             groups[-1].append(place)
-        elif role is Role.MORE and not groups:
+        elif role is WordRole.MORE and not groups:
             groups.append([place])
     return [_action(meaning, group) for group in groups]
 
 
-def command(meaning: Meaning, action: Action | None, described: Meaning | None = None) -> str:
+def command(meaning: Meaning, action: TitledAction | None, described: Meaning | None = None) -> str:
     """`described` is an earlier sentence that says what "it" or "that" is."""
-    about = meaning if meaning.span(Role.TOPIC, Role.FAULT) or described is None else described
-    topic, fault = _uncapitalised(about.words_as(Role.TOPIC)), _fault(about, is_own=about is meaning)
+    about = meaning if meaning.span(WordRole.TOPIC, WordRole.FAULT) or described is None else described
+    topic, fault = _uncapitalised(about.words_as(WordRole.TOPIC)), _fault(about, is_own=about is meaning)
     if action is None:
         return f"Fix: {fault}" if fault else meaning.text
     words = meaning.text[slice(*action.span)]
     verb, _, rest = words.partition(" ")
-    verb = _plain_verbs().get(verb.lower(), verb) if action.form in (Role.ING, Role.BEHAVIOUR) else verb
-    if action.form is Role.THING:
-        is_code = meaning.work is Work.CODE
-        owner = meaning.span(Role.TOPIC)
+    verb = _plain_verbs().get(verb.lower(), verb) if action.form in (WordRole.ING, WordRole.BEHAVIOUR) else verb
+    if action.form is WordRole.THING:
+        is_code = meaning.work is WorkKind.CODE
+        owner = meaning.span(WordRole.TOPIC)
         place = f" to {topic}" if owner and owner.end <= action.span.start else ""
         return f"{'Add' if is_code else 'Get'} {words}{place}"
-    if action.form is Role.BEHAVIOUR and topic:
+    if action.form is WordRole.BEHAVIOUR and topic:
         return f"Make {topic} {rest if verb == 'be' else f'{verb} {rest}'}"
     if not meaning.lacks_object or not (topic or fault):
         return f"{verb} {rest}"
@@ -61,7 +61,7 @@ def command(meaning: Meaning, action: Action | None, described: Meaning | None =
         before = meaning.text[action.span.start : action.pointer.start].strip()
         after = meaning.text[action.pointer.end : action.span.end].strip()
     is_about_the_fault = action.points_at_a_fault or (
-        not action.pointer and (about is not meaning or about.span(Role.FAULT))
+        not action.pointer and (about is not meaning or about.span(WordRole.FAULT))
     )
     # "Add a test for" needs a noun, where "fix" and "look into" can take a whole clause.
     if fault and ((is_about_the_fault and len(before.split()) < 3) or not topic):
@@ -69,23 +69,23 @@ def command(meaning: Meaning, action: Action | None, described: Meaning | None =
     return f"{before} {topic} {after}"
 
 
-def _action(meaning: Meaning, places: list[int]) -> Action:
-    def span(first: int, last: int) -> Span:
+def _action(meaning: Meaning, places: list[int]) -> TitledAction:
+    def span(first: int, last: int) -> WordSpan:
         return widened(meaning.text, meaning.words[first].start, meaning.words[last].end)
 
     whole = span(places[0], places[-1])
     if places[-1] == MOST_WORDS - 1:
-        whole = Span(whole.start, len(meaning.text))
+        whole = WordSpan(whole.start, len(meaning.text))
     pointers = [place for place in places[1:] if meaning.roles[place] in _POINTERS]
     if not pointers:
-        return Action(meaning.roles[places[0]], whole)
-    is_fault = meaning.roles[pointers[0]] is Role.THAT
-    return Action(meaning.roles[places[0]], whole, span(pointers[0], pointers[-1]), is_fault)
+        return TitledAction(meaning.roles[places[0]], whole)
+    is_fault = meaning.roles[pointers[0]] is WordRole.THAT
+    return TitledAction(meaning.roles[places[0]], whole, span(pointers[0], pointers[-1]), is_fault)
 
 
 def _fault(about: Meaning, *, is_own: bool) -> str:
     """What is wrong, as a clause. A sentence that was pointed at says so even where the model marks no words in it."""
-    clause = about.words_as(Role.TOPIC, Role.FAULT) if about.span(Role.FAULT) else ""
+    clause = about.words_as(WordRole.TOPIC, WordRole.FAULT) if about.span(WordRole.FAULT) else ""
     return _uncapitalised(clause or ("" if is_own else about.text.rstrip(".!?")))
 
 

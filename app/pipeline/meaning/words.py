@@ -18,7 +18,7 @@ _FUNCTION_WORDS = frozenset(
 
 
 @dataclass(frozen=True)
-class Word:
+class SentenceWord:
     """A word as the model reads it, and where it stands in the sentence."""
 
     text: str
@@ -26,12 +26,12 @@ class Word:
     end: int
 
 
-def words_of(sentence: str) -> list[Word]:
+def words_of(sentence: str) -> list[SentenceWord]:
     found = []
     for match in _WORD.finditer(sentence[:_MOST_CHARACTERS]):
         text = match[0].lower().replace("’", "'")
         if text not in _HESITATIONS:
-            found.append(Word(_SPELLINGS.get(text, text), *match.span()))
+            found.append(SentenceWord(_SPELLINGS.get(text, text), *match.span()))
     return found[:MOST_WORDS]
 
 

@@ -9,10 +9,10 @@ from autoclawd.app.ledger import Ledger
 from autoclawd.app.memory.answering import Answerer
 from autoclawd.app.pipeline.replies.code_questions import CodeQuestions
 from autoclawd.app.pipeline.replies.on_show import TasksOnShow
-from autoclawd.app.pipeline.replies.orders import Call, Orders
-from autoclawd.app.pipeline.replies.questions import Questions
+from autoclawd.app.pipeline.replies.orders import Call, TaskOrders
+from autoclawd.app.pipeline.replies.questions import QuestionRouter
 from autoclawd.app.pipeline.replies.recaps import Recaps
-from autoclawd.app.pipeline.replies.recognition import Recognition
+from autoclawd.app.pipeline.replies.recognition import IntentRecogniser
 from autoclawd.app.pipeline.replies.replier import Replier
 from autoclawd.app.pipeline.replies.reports import Reports
 from autoclawd.app.storage.database import Database
@@ -44,10 +44,10 @@ def build_replier(
         return Recaps(memory().timeline, memory().librarian.catch_up)
 
     return Replier(
-        recognition=Recognition(intent_of, observations, tasks, settings),
-        questions=Questions(intent_of, Reports(tasks, ledger, on_show), recaps, ProjectStore(database), call),
+        recognition=IntentRecogniser(intent_of, observations, tasks, settings),
+        questions=QuestionRouter(intent_of, Reports(tasks, ledger, on_show), recaps, ProjectStore(database), call),
         code_questions=code_questions,
-        orders=Orders(tasks, on_show, call),
+        orders=TaskOrders(tasks, on_show, call),
         answerer=answerer,
         observations=observations,
         tasks=tasks,

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
-from autoclawd.app.domain.observations import Purpose, Source
+from autoclawd.app.domain.lifecycle import UNDER_WAY, TaskStatus
+from autoclawd.app.domain.observations import Source, UtterancePurpose
 from autoclawd.app.domain.proposals import Proposal
 from autoclawd.app.domain.tasks import Task, as_title
 from autoclawd.app.pipeline.describing import DISCUSSION
-from autoclawd.app.pipeline.finder import Finder
-from autoclawd.app.pipeline.intake import Intake
+from autoclawd.app.pipeline.finder import TaskFinder
+from autoclawd.app.pipeline.intake import TaskIntake
 from autoclawd.app.pipeline.placing import Placement
 from autoclawd.app.pipeline.talk import Sentence, conversation_before
-from autoclawd.app.pipeline.timekeeper import Timekeeper
+from autoclawd.app.pipeline.task_timers import TaskTimers
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.tasks import TaskStore
-from autoclawd.app.tasks.board import Board
+from autoclawd.app.tasks.decisions import TaskDecisions
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,10 @@ class CodeQuestions:
 
     tasks: TaskStore
     observations: ObservationStore
-    intake: Intake
-    board: Board
-    timekeeper: Timekeeper
-    finder: Callable[[], Finder]
+    intake: TaskIntake
+    board: TaskDecisions
+    timekeeper: TaskTimers
+    finder: Callable[[], TaskFinder]
 
     def ask(self, sentence: Sentence) -> Task:
         heard = sentence.observation
@@ -49,13 +49,13 @@ class CodeQuestions:
                 if earlier.is_question and heard.id in earlier.evidence:
                     # One utterance is one run, also when its words are gone through again after a crash.
                     return self.tasks.amend(earlier.id, quotes=sentence.quotes)
-                if earlier.is_question and earlier.status in (Status.PROPOSED, *UNDER_WAY):
+                if earlier.is_question and earlier.status in (TaskStatus.PROPOSED, *UNDER_WAY):
                     # It was the first half of this question.
-                    self.board.close(earlier.id, Status.WITHDRAWN)
+                    self.board.close(earlier.id, TaskStatus.WITHDRAWN)
             task = self.intake.add(proposal)
-        if heard.purpose is Purpose.RUN and heard.source is Source.MICROPHONE:
+        if heard.purpose is UtterancePurpose.RUN and heard.source is Source.MICROPHONE:
             self.timekeeper.start_soon(task)
-        elif heard.purpose is Purpose.RUN:
+        elif heard.purpose is UtterancePurpose.RUN:
             self.timekeeper.start(task.id)
         return self.tasks.get(task.id)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.intents import Intent
-from autoclawd.app.domain.lifecycle import UNDER_WAY, Status
+from autoclawd.app.domain.lifecycle import UNDER_WAY, TaskStatus
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.pipeline.replies.on_show import TasksOnShow
@@ -20,7 +20,7 @@ Call = Callable[[Origin, str, Mapping[str, Any]], Any]
 JUST_GONE = timedelta(seconds=10)
 
 
-class OutOfSight(UserError):
+class TaskNotShown(UserError):
     """The task that a spoken order would act on is no longer on show, so the speaker may mean another."""
 
     def __init__(self, task: Task, verb: str) -> None:
@@ -33,21 +33,27 @@ class _Order:
     action: str
     verb: str
     done: str
-    statuses: frozenset[Status]
+    statuses: frozenset[TaskStatus]
 
 
-_UNFINISHED = {Status.POSSIBLE, Status.PROPOSED, Status.FAILED, Status.INTERRUPTED, Status.CANCELLED}
-_DISMISSIBLE = {status for status in Status if status.may_become(Status.DISMISSED)}
+_UNFINISHED = {
+    TaskStatus.POSSIBLE,
+    TaskStatus.PROPOSED,
+    TaskStatus.FAILED,
+    TaskStatus.INTERRUPTED,
+    TaskStatus.CANCELLED,
+}
+_DISMISSIBLE = {status for status in TaskStatus if status.may_become(TaskStatus.DISMISSED)}
 _ORDERS = {
     Intent.RUN_IT: _Order("pill_run", "run", "Started", frozenset(_UNFINISHED)),
     Intent.DISMISS_IT: _Order("pill_dismiss", "dismiss", "Dismissed", frozenset(_DISMISSIBLE)),
-    Intent.APPLY_IT: _Order("tasks_apply", "apply", "Applied", frozenset({Status.REVIEW, Status.UNDONE})),
-    Intent.UNDO_IT: _Order("tasks_undo", "undo", "Undone", frozenset({Status.APPLIED})),
+    Intent.APPLY_IT: _Order("tasks_apply", "apply", "Applied", frozenset({TaskStatus.REVIEW, TaskStatus.UNDONE})),
+    Intent.UNDO_IT: _Order("tasks_undo", "undo", "Undone", frozenset({TaskStatus.APPLIED})),
 }
 
 
 @dataclass(frozen=True)
-class Orders:
+class TaskOrders:
     """Carries an order out through the registry, with the rights of whoever gave it."""
 
     tasks: TaskStore
@@ -68,7 +74,7 @@ class Orders:
         if intent is Intent.RUN_IT and not (task.project or task.is_standalone):
             raise UserError(f"“{task.title}” has no project. Open it and choose one.")
         if is_spoken and not self.on_show.meant_at(said_at, JUST_GONE):
-            raise OutOfSight(task, order.verb)
+            raise TaskNotShown(task, order.verb)
         if intent is Intent.APPLY_IT:
             self._require_seen(task, said_at)
         try:
@@ -84,5 +90,5 @@ class Orders:
             raise UserError(f"I did not apply “{task.title}”. {task.objection}. Open it and read it first.")
         if task.is_delicate:
             raise UserError(f"The diff of “{task.title}” comes with a warning. Open it and read it first.")
-        if self.tasks.history(task.id)[-1].at > said_at and task.status is Status.REVIEW:
+        if self.tasks.history(task.id)[-1].at > said_at and task.status is TaskStatus.REVIEW:
             raise UserError(f"The diff of “{task.title}” came while you were speaking. Say it again to apply it.")

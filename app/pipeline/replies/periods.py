@@ -13,7 +13,7 @@ _LONG_AGO = timedelta(days=3650)
 
 
 @dataclass(frozen=True)
-class Past:
+class AskedPeriod:
     """`until` is not included. `rest` is the question without the words that name the period."""
 
     since: datetime
@@ -21,9 +21,9 @@ class Past:
     rest: str
 
 
-def past(text: str, now: datetime) -> Past | None:
+def past(text: str, now: datetime) -> AskedPeriod | None:
     period = find_period(text, now) or find_period(_with_times_named(text), now)
-    return Past(period.since or now - _LONG_AGO, period.until or now, period.rest) if period else None
+    return AskedPeriod(period.since or now - _LONG_AGO, period.until or now, period.rest) if period else None
 
 
 def last_day(text: str, now: datetime) -> date | None:

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
-from autoclawd.app.domain.answers import CITATION, Report
-from autoclawd.app.domain.lifecycle import Need, Status
+from autoclawd.app.domain.answers import CITATION, DirectAnswer
+from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
 from autoclawd.app.domain.search import Hit, HitKind
-from autoclawd.app.domain.tasks import Mode, Task
+from autoclawd.app.domain.tasks import Task, TaskMode
 
 _STATUSES = {
-    Status.POSSIBLE: "in the digest",
-    Status.PROPOSED: "ready to run",
-    Status.WAITING: "waiting for you",
-    Status.REVIEW: "ready to review",
-    Status.FAILED: "marked as failed",
+    TaskStatus.POSSIBLE: "in the digest",
+    TaskStatus.PROPOSED: "ready to run",
+    TaskStatus.WAITING: "waiting for you",
+    TaskStatus.REVIEW: "ready to review",
+    TaskStatus.FAILED: "marked as failed",
 }
 
 
@@ -23,11 +23,11 @@ def standing(task: Task) -> str:
         return "about to start"
     if task.is_for_later:
         return "kept for later"
-    if task.status is Status.PROPOSED and task.mode is Mode.USER:
+    if task.status is TaskStatus.PROPOSED and task.mode is TaskMode.USER:
         return "on your list"
-    if task.needs is Need.PROJECT:
+    if task.needs is WaitReason.PROJECT:
         return "waiting for a project"
-    if task.status is Status.REVIEW and task.check:
+    if task.status is TaskStatus.REVIEW and task.check:
         return f"ready to review ({task.check.headline.lower()})"
     return _STATUSES.get(task.status, task.status)
 
@@ -80,10 +80,10 @@ def hit_of(task: Task, text: str | None = None) -> Hit:
     )
 
 
-def report(heading: str, items: Sequence[tuple[str, Hit]] = (), *, most: int = 20) -> Report:
+def report(heading: str, items: Sequence[tuple[str, Hit]] = (), *, most: int = 20) -> DirectAnswer:
     """A heading, and under it a line for each item with a citation of what it tells of."""
     # Brackets in what was said must not pass for a citation.
     lines = [CITATION.sub(r"(\1)", words) for words in (heading, *(words for words, _ in items[:most]))]
     cited = [f"{line} [{number}]" for number, line in enumerate(lines[1:], 1)]
     rest = [f"And {len(items) - most:,} more."] if len(items) > most else []
-    return Report("\n".join([lines[0], *cited, *rest]), tuple(hit for _, hit in items[:most]))
+    return DirectAnswer("\n".join([lines[0], *cited, *rest]), tuple(hit for _, hit in items[:most]))

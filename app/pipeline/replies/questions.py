@@ -1,4 +1,4 @@
-"""Makes a `Question` of words, so that each kind is answered from where its answer is."""
+"""Makes a `MemoryQuestion` of words, so that each kind is answered from where its answer is."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from functools import partial
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.memory.answering import HITS, Question
+from autoclawd.app.memory.answering import HITS, MemoryQuestion
 from autoclawd.app.pipeline.mentions import named_in
 from autoclawd.app.pipeline.replies.orders import Call
 from autoclawd.app.pipeline.replies.recaps import Recaps, has_a_subject
@@ -16,7 +16,7 @@ from autoclawd.app.storage.projects import ProjectStore
 
 
 @dataclass(frozen=True)
-class Questions:
+class QuestionRouter:
     """Whatever is no report and no recap is searched for in memory."""
 
     intent_of: Callable[[str], Intent]
@@ -33,10 +33,10 @@ class Questions:
         *,
         project: str | None = None,
         spoken_as: str | None = None,
-    ) -> Question:
+    ) -> MemoryQuestion:
         intent = intent or self.intent_of(text)
         find = partial(self.call, origin, "search", {"query": text, "limit": HITS, "project": project})
-        question = Question(text=text, origin=origin, find=find, spoken_as=spoken_as)
+        question = MemoryQuestion(text=text, origin=origin, find=find, spoken_as=spoken_as)
         about = self.projects.get(project) if project else named_in(text, self.projects.all())
         if intent.is_report:
             return replace(question, intent=intent, report=partial(self.reports.about, intent, text, about, now()))

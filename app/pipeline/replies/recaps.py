@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import chain
 
-from autoclawd.app.domain.answers import Report
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.answers import DirectAnswer
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.memory import Conversation, Fact, FactKind
 from autoclawd.app.domain.observations import Observation, Source
 from autoclawd.app.domain.projects import Project
@@ -28,7 +28,7 @@ FEWEST_LINES_OF_A_MEETING = 4
 FEWEST_WORDS_THAT_TELL = 18
 _ONE_CONVERSATION = re.compile(r"\b(meeting|call|conversation|stand-?up|discussion|interview)\b", re.IGNORECASE)
 _A_SUBJECT = re.compile(r"\b(about|regarding)\s+\w", re.IGNORECASE)
-_SET_ASIDE = (Status.POSSIBLE, Status.DISMISSED, Status.WITHDRAWN, Status.CANCELLED)
+_SET_ASIDE = (TaskStatus.POSSIBLE, TaskStatus.DISMISSED, TaskStatus.WITHDRAWN, TaskStatus.CANCELLED)
 
 
 def has_a_subject(text: str, now: datetime) -> bool:
@@ -44,7 +44,7 @@ class Recaps:
     timeline: Timeline
     catch_up: Callable[[], None]
 
-    def of(self, text: str, project: Project | None, now: datetime, spoken_as: str | None) -> Report:
+    def of(self, text: str, project: Project | None, now: datetime, spoken_as: str | None) -> DirectAnswer:
         self.catch_up()
         asked = periods.past(text, now)
         since, until = (asked.since, asked.until) if asked else bounds_of(now.date())
@@ -111,7 +111,7 @@ class Recaps:
             return is_ours and task.status not in _SET_ASIDE and not task.is_question
 
         finished = list(filter(counts, self.timeline.tasks.finished(since, until)))
-        still_open = self.timeline.tasks.newest(*(status for status in Status if status.is_open))
+        still_open = self.timeline.tasks.newest(*(status for status in TaskStatus if status.is_open))
         added = [task for task in still_open if counts(task) and since <= task.created_at < until]
         return finished, [task for task in added if task not in finished]
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from autoclawd.app.domain.hot_words import Deed
+from autoclawd.app.domain.hot_words import VoiceCommand
 from autoclawd.app.domain.intents import Intent
-from autoclawd.app.domain.observations import FOR_TASKS, Observation, Purpose, Source
+from autoclawd.app.domain.observations import FOR_TASKS, Observation, Source, UtterancePurpose
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.hearing.address import find_address, spoken_deed
+from autoclawd.app.hearing.wake_phrase import find_address, spoken_deed
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -20,7 +20,7 @@ MOST_SENTENCES = 12
 
 
 @dataclass(frozen=True)
-class Recognition:
+class IntentRecogniser:
     """`intent_of` is the model of meaning. This decides which of its readings count, given the words around them."""
 
     intent_of: Callable[[str], Intent]
@@ -95,9 +95,9 @@ def _joined(parts: Sequence[tuple[str, str]]) -> str:
 
 def _is_open_to_reading(sentence: Sentence) -> bool:
     """A typed "never mind" withdraws the last task, which is not the same as dismissing it."""
-    return sentence.is_direct and sentence.address is None and spoken_deed(sentence.text) is not Deed.CANCEL
+    return sentence.is_direct and sentence.address is None and spoken_deed(sentence.text) is not VoiceCommand.CANCEL
 
 
 def _may_go_on(heard: Observation) -> bool:
     is_live = heard.source is Source.MICROPHONE
-    return is_live and heard.origin is Origin.ADDRESSED and heard.purpose is not Purpose.ANSWER
+    return is_live and heard.origin is Origin.ADDRESSED and heard.purpose is not UtterancePurpose.ANSWER

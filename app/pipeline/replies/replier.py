@@ -7,22 +7,22 @@ from datetime import timedelta
 
 from autoclawd.app.domain.answers import Answer
 from autoclawd.app.domain.errors import NotFound, UserError
-from autoclawd.app.domain.hot_words import Deed
+from autoclawd.app.domain.hot_words import VoiceCommand
 from autoclawd.app.domain.intents import Intent
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.observations import FOR_TASKS, Observation, Source
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Publish, Replied
-from autoclawd.app.hearing.address import find_address
-from autoclawd.app.memory.answering import Answerer, Question
+from autoclawd.app.hearing.wake_phrase import find_address
+from autoclawd.app.memory.answering import Answerer, MemoryQuestion
 from autoclawd.app.pipeline.questions import is_question
 from autoclawd.app.pipeline.replies import phrases
 from autoclawd.app.pipeline.replies.code_questions import CodeQuestions
-from autoclawd.app.pipeline.replies.orders import Orders, OutOfSight
-from autoclawd.app.pipeline.replies.questions import Questions
-from autoclawd.app.pipeline.replies.recognition import Recognition
+from autoclawd.app.pipeline.replies.orders import TaskNotShown, TaskOrders
+from autoclawd.app.pipeline.replies.questions import QuestionRouter
+from autoclawd.app.pipeline.replies.recognition import IntentRecogniser
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -44,10 +44,10 @@ NO_PILL = "Which task? Reply to its message with run, apply, undo or dismiss."
 class Replier:
     """Live speech is answered on the pill. Whoever brings other words collects their replies."""
 
-    recognition: Recognition
-    questions: Questions
+    recognition: IntentRecogniser
+    questions: QuestionRouter
     code_questions: CodeQuestions
-    orders: Orders
+    orders: TaskOrders
     answerer: Answerer
     observations: ObservationStore
     tasks: TaskStore
@@ -122,12 +122,12 @@ class Replier:
         is_spoken = heard.source is Source.MICROPHONE
         try:
             task, done = self.orders.carry_out(intent, sentence.origin, sentence.at, is_spoken=is_spoken)
-        except OutOfSight as doubt:
+        except TaskNotShown as doubt:
             self.say(heard, str(doubt), intent, doubt.task, asks=True)
         else:
             self.say(heard, done, intent, task)
 
-    def _answer(self, heard: Observation, question: Question) -> None:
+    def _answer(self, heard: Observation, question: MemoryQuestion) -> None:
         if heard.session in self._collected:
             self._collected[heard.session].append(Replied(self.answerer.answer(question)))
         else:
@@ -140,7 +140,7 @@ class Replier:
             for task in reversed(tasks):
                 self.say(heard, _outcome(task, heard), Intent.WORK, task)
         elif heard.origin is Origin.OBSERVED:
-            if address and address.deed in (None, Deed.ASK):
+            if address and address.deed in (None, VoiceCommand.ASK):
                 self.say(heard, MAY_BE_THE_SPEAKERS)
         elif heard.is_command or (address and address.is_bare) or self.recognition.earlier_parts(heard):
             return
@@ -170,7 +170,7 @@ class Replier:
 def _reading(task: Task) -> str:
     if task.project is None:
         return "Which project is that about? Open the question and choose one."
-    if task.status is Status.PROPOSED and not task.starts_at:
+    if task.status is TaskStatus.PROPOSED and not task.starts_at:
         return f"To answer that, Claude has to read {task.project}. Run the task when you are ready."
     return f"Claude is reading {task.project} to answer that."
 

@@ -4,18 +4,18 @@ import math
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
-from autoclawd.app.domain.answers import Report
+from autoclawd.app.domain.answers import DirectAnswer
 from autoclawd.app.domain.intents import Intent
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.projects import Project
-from autoclawd.app.domain.tasks import Mode, Priority, Task
+from autoclawd.app.domain.tasks import Priority, Task, TaskMode
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.pipeline.replies import periods, phrases
 from autoclawd.app.pipeline.replies.on_show import TasksOnShow
 from autoclawd.app.pipeline.replies.phrases import counted, described, dollars, hit_of, report, standing
 from autoclawd.app.storage.tasks import TaskStore
 
-_SHOWN = [status for status in Status if status.is_open and status is not Status.POSSIBLE]
+_SHOWN = [status for status in TaskStatus if status.is_open and status is not TaskStatus.POSSIBLE]
 LONGEST_REPORT_DAYS = 3650
 
 
@@ -27,7 +27,7 @@ class Reports:
     ledger: Ledger
     on_show: TasksOnShow
 
-    def about(self, intent: Intent, text: str, project: Project | None, now: datetime) -> Report:
+    def about(self, intent: Intent, text: str, project: Project | None, now: datetime) -> DirectAnswer:
         if intent is Intent.COST:
             return self._cost(text, project, now)
         tasks = [task for task in self.tasks.newest(*_SHOWN) if project is None or task.project_id == project.id]
@@ -39,16 +39,16 @@ class Reports:
             return _due(tasks, last, where, now)
         return _listed(tasks, where, now)
 
-    def _running(self, tasks: list[Task], where: str, now: datetime) -> Report:
+    def _running(self, tasks: list[Task], where: str, now: datetime) -> DirectAnswer:
         active = [task for task in reversed(tasks) if task.status.is_active or task.starts_at]
-        waiting = [task for task in tasks if task.status is Status.WAITING]
+        waiting = [task for task in tasks if task.status is TaskStatus.WAITING]
         # "Is it done?" is about the task on the pill.
         ended = [task for task in self.on_show.meant_at(now)[:1] if task.runs and not where]
         told = {task.id: task for task in (*active, *waiting, *ended)}.values()
         heading = f"{counted(len(active), 'task')} under way{where}." if active else f"Nothing is running{where}."
         return report(heading, [(described(task, standing(task)), hit_of(task)) for task in told])
 
-    def _cost(self, text: str, project: Project | None, now: datetime) -> Report:
+    def _cost(self, text: str, project: Project | None, now: datetime) -> DirectAnswer:
         today, asked = now.date(), periods.past(text, now)
         first = max(asked.since.date(), today - timedelta(LONGEST_REPORT_DAYS)) if asked else today
         last = min(today, (asked.until - timedelta(seconds=1)).date()) if asked else today
@@ -75,10 +75,10 @@ class Reports:
         return report(heading, items, most=5)
 
 
-def _listed(tasks: list[Task], where: str, now: datetime) -> Report:
+def _listed(tasks: list[Task], where: str, now: datetime) -> DirectAnswer:
     def urgency(task: Task) -> tuple[bool, float, bool, bool]:
         is_soon = task.due is not None and task.due.date() <= now.date()
-        needs_the_owner = task.mode is not Mode.USER and not (task.status.is_active or task.is_for_later)
+        needs_the_owner = task.mode is not TaskMode.USER and not (task.status.is_active or task.is_for_later)
         deadline = task.due.timestamp() if task.due else math.inf
         return not (is_soon or needs_the_owner), deadline, task.status.is_active, task.priority is not Priority.HIGH
 
@@ -86,7 +86,7 @@ def _listed(tasks: list[Task], where: str, now: datetime) -> Report:
     return report(f"{counted(len(tasks), 'open task')}{where}." if tasks else f"Nothing is on your list{where}.", items)
 
 
-def _due(tasks: list[Task], last: date | None, where: str, now: datetime) -> Report:
+def _due(tasks: list[Task], last: date | None, where: str, now: datetime) -> DirectAnswer:
     """What is due sooner, or overdue, is told too: it has to be done by then as well."""
     dated = sorted((task for task in tasks if task.due), key=lambda task: task.due or now)
     found = [task for task in dated if last is None or (task.due or now).date() <= last]
@@ -103,5 +103,5 @@ def _due(tasks: list[Task], last: date | None, where: str, now: datetime) -> Rep
 
 
 def _with_due(task: Task, now: datetime) -> str:
-    is_todo = task.mode is Mode.USER
+    is_todo = task.mode is TaskMode.USER
     return described(task, "" if is_todo else standing(task), phrases.due(task, now))

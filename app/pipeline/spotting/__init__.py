@@ -8,8 +8,8 @@ from autoclawd.app.pipeline.spotting.values import (
     TURNS_BEFORE,
     UNSURE,
     Lesson,
-    Spot,
-    Turn,
+    SpottedLine,
+    TalkTurn,
 )
 
-__all__ = ["POSSIBLE", "SHOWN", "TURNS_AFTER", "TURNS_BEFORE", "UNSURE", "Lesson", "Spot", "Spotter", "Turn"]
+__all__ = ["POSSIBLE", "SHOWN", "TURNS_AFTER", "TURNS_BEFORE", "UNSURE", "Lesson", "SpottedLine", "Spotter", "TalkTurn"]

@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from autoclawd.app.pipeline.meaning import Act, Meaning, Role, Work
+from autoclawd.app.pipeline.meaning import Meaning, SpeechAct, WordRole, WorkKind
 from autoclawd.app.pipeline.meaning.encoder import FOLDER
-from autoclawd.app.pipeline.spotting.context import Context, Floats, log_odds
-from autoclawd.app.pipeline.spotting.values import POSSIBLE, SHOWN, SURE, UNSURE, Turn
+from autoclawd.app.pipeline.spotting.context import Floats, TurnContext, log_odds
+from autoclawd.app.pipeline.spotting.values import POSSIBLE, SHOWN, SURE, UNSURE, TalkTurn
 
 MEETING_WEIGHTS = "meetings.npz"
 # Edges are the values from which a task is possible, shown and sure. These are chances that it is worded as a task.
@@ -26,13 +26,13 @@ _WORTH_WEIGHING = 0.05
 
 
 def confidences(
-    turns: Sequence[Turn], meanings: Sequence[Meaning], described: dict[int, int], evidence: Callable[[str], float]
+    turns: Sequence[TalkTurn], meanings: Sequence[Meaning], described: dict[int, int], evidence: Callable[[str], float]
 ) -> list[float]:
     """`described` gives, for a line like "fix that", the line that says what is wrong.
 
     `evidence` gives the log-odds that a line gains from being about one of the user's projects.
     """
-    context, weights = Context(turns, meanings), _meeting_weights()
+    context, weights = TurnContext(turns, meanings), _meeting_weights()
     found, in_company = [], context.is_a_meeting()
     handing_out = context.handing_out(weights)
     handing_out[np.logical_not(in_company)] -= _MAY_BE_NO_MEETING
@@ -41,7 +41,7 @@ def confidences(
         meaning = meanings[place]
         about = meanings[described[place]] if place in described else meaning
         as_an_item = in_meetings[place] * busyness
-        as_an_item = min(as_an_item, _DOUBTFUL) if meaning.act is Act.QUESTION else as_an_item
+        as_an_item = min(as_an_item, _DOUBTFUL) if meaning.act is SpeechAct.QUESTION else as_an_item
         caution = _IN_A_MEETING if in_company[place] else 0
         confidence = max(as_a_request(meaning, about, float(max(busyness, caution > 0)), caution, evidence), as_an_item)
         is_quoted = is_in_a_scene or meaning.text.startswith(('"', "“"))
@@ -53,22 +53,24 @@ def as_a_request(
     meaning: Meaning, about: Meaning, busyness: float, caution: float, evidence: Callable[[str], float]
 ) -> float:
     """It has to be worded as a task, and to name a job. Only a firm request is ever sure."""
-    stating = meaning.states_a_task + meaning.chance(Act.BUG_REPORT)
-    if stating + meaning.chance(Act.MUSING) < _WORTH_WEIGHING:
+    stating = meaning.states_a_task + meaning.chance(SpeechAct.BUG_REPORT)
+    if stating + meaning.chance(SpeechAct.MUSING) < _WORTH_WEIGHING:
         return 0.0
     wording = float(np.interp(stating, [0, *WORDING_EDGES, 1], [0, POSSIBLE, SHOWN, SURE, 1]))
-    wording = max(wording, _DOUBTFUL * meaning.chance(Act.MUSING))
-    is_guessed = about is not meaning and not about.span(Role.TOPIC, Role.FAULT)
-    if meaning.chance(Act.REQUEST) < WORDING_EDGES[-1] or is_guessed:
+    wording = max(wording, _DOUBTFUL * meaning.chance(SpeechAct.MUSING))
+    is_guessed = about is not meaning and not about.span(WordRole.TOPIC, WordRole.FAULT)
+    if meaning.chance(SpeechAct.REQUEST) < WORDING_EDGES[-1] or is_guessed:
         wording = min(wording, UNSURE)
-    gained = evidence(about.text) if about.work is Work.CODE else 0
+    gained = evidence(about.text) if about.work is WorkKind.CODE else 0
     # Words about one of the user's projects need no more caution in a meeting than anywhere else.
     job = float(log_odds(about.names_a_job)) + gained - (caution if gained <= 0 else 0)
-    discussing = max(about.chance_of_work(Work.STANDALONE), meaning.chance(Act.BUG_REPORT, Act.SUGGESTION))
+    discussing = max(
+        about.chance_of_work(WorkKind.STANDALONE), meaning.chance(SpeechAct.BUG_REPORT, SpeechAct.SUGGESTION)
+    )
     if about is not meaning:
-        discussing = max(discussing, about.chance(Act.REMARK, Act.QUESTION, Act.BUG_REPORT) / 2)
-    if about.work is Work.CODE:
-        discussing = max(discussing, meaning.chance(Act.COMMITMENT))
+        discussing = max(discussing, about.chance(SpeechAct.REMARK, SpeechAct.QUESTION, SpeechAct.BUG_REPORT) / 2)
+    if about.work is WorkKind.CODE:
+        discussing = max(discussing, meaning.chance(SpeechAct.COMMITMENT))
     job -= _DISCUSSING * busyness * discussing
     edges = np.add(np.multiply(QUIET_JOB_EDGES, 1 - busyness), np.multiply(BUSY_JOB_EDGES, busyness))
     return min(wording, float(banded(np.array(job), edges)))

@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from autoclawd.app.pipeline.meaning import Act, Meaning, Role, Work
-from autoclawd.app.pipeline.spotting.cues import DEEDS, PLEDGES, Cue, cues
-from autoclawd.app.pipeline.spotting.values import TURNS_AFTER, TURNS_BEFORE, Turn
+from autoclawd.app.pipeline.meaning import Meaning, SpeechAct, WordRole, WorkKind
+from autoclawd.app.pipeline.spotting.cues import DEEDS, PLEDGES, MeetingCue, cues
+from autoclawd.app.pipeline.spotting.values import TURNS_AFTER, TURNS_BEFORE, TalkTurn
 
 Floats = NDArray[np.float32]
 _FADING_SECONDS, _LATELY = 30, 0.02
 # Recent words, faded by their age. A meeting has about 70.
 _QUIET, _DISCUSSION, _MOST_WORDS = 15, 40, 100
 _SCENE_SECONDS, _LIKELY_SCENE = 15, 0.25
-_SIGNAL_ACTS = (Act.REQUEST, Act.COMMITMENT, Act.SUGGESTION, Act.NARRATION, Act.QUESTION)
+_SIGNAL_ACTS = (SpeechAct.REQUEST, SpeechAct.COMMITMENT, SpeechAct.SUGGESTION, SpeechAct.NARRATION, SpeechAct.QUESTION)
 # For each step away and each line: the neighbour's place, and how much it counts.
 _Neighbours = tuple[NDArray[np.intp], Floats]
 
@@ -24,10 +24,10 @@ def log_odds(chances: object) -> Floats:
     return np.asarray(np.log(clipped / (1 - clipped)), np.float32)
 
 
-class Context:
+class TurnContext:
     """The turns of a talk, with what each means by itself."""
 
-    def __init__(self, turns: Sequence[Turn], meanings: Sequence[Meaning]) -> None:
+    def __init__(self, turns: Sequence[TalkTurn], meanings: Sequence[Meaning]) -> None:
         self._meanings = meanings
         self._words = np.array([len(each.words) for each in meanings], np.float32)
         self._moments = np.array([turn.at for turn in turns])
@@ -50,7 +50,7 @@ class Context:
     def is_in_a_scene(self) -> list[bool]:
         """Whether the speaker has just said something like "imagine this" or "here's what she wrote"."""
         follows = (np.diff(self._moments) <= _SCENE_SECONDS) & (self._speakers[1:] == self._speakers[:-1])
-        sets_a_scene = np.array([each.chance(Act.SCENE) > _LIKELY_SCENE for each in self._meanings[:-1]], bool)
+        sets_a_scene = np.array([each.chance(SpeechAct.SCENE) > _LIKELY_SCENE for each in self._meanings[:-1]], bool)
         return [False, *(follows & sets_a_scene).tolist()]
 
     def vectors(self) -> Floats:
@@ -66,8 +66,11 @@ class Context:
         """`probed` has two log-odds a line, from its vector: that it is an action item, and that it is near one."""
         acts = np.array([[each.chance(act) for act in _SIGNAL_ACTS] for each in self._meanings], np.float32)
         jobs = np.array([each.names_a_job for each in self._meanings], np.float32)
-        errands = np.array([each.chance_of_work(Work.ERRAND) for each in self._meanings], np.float32)
-        named = [[role in each.roles for role in (Role.WHO, Role.WHEN, Role.DO, Role.ING)] for each in self._meanings]
+        errands = np.array([each.chance_of_work(WorkKind.ERRAND) for each in self._meanings], np.float32)
+        named = [
+            [role in each.roles for role in (WordRole.WHO, WordRole.WHEN, WordRole.DO, WordRole.ING)]
+            for each in self._meanings
+        ]
         own = [*log_odds(acts).clip(-6, 4).T, log_odds(jobs).clip(-6, 4), errands, *np.array(named).T, *probed.T]
         own += [np.log1p(self._words), np.log1p(np.minimum(self._recent_words, _MOST_WORDS))]
         # "Yeah" and "okay" say nothing either way.
@@ -80,7 +83,7 @@ class Context:
         found = cues([" ".join(word.text for word in each.words) for each in self._meanings])
         pledge = found[:, PLEDGES].max(1)
         job = pledge * found[:, DEEDS].max(1)
-        topics = job, *found[:, [Cue.NEXT_TIME, Cue.DUTIES, Cue.AGENDA, Cue.PAPERWORK]].T
+        topics = job, *found[:, [MeetingCue.NEXT_TIME, MeetingCue.DUTIES, MeetingCue.AGENDA, MeetingCue.PAPERWORK]].T
         around = [_total(self._by_the_speaker(side), pledge) for side in (self._before, self._after)]
         around += [_total(self._before, topic) + _total(self._after, topic) for topic in topics]
         signs = [found, job, np.log1p(self._words), *np.log1p(3 * np.minimum(around, 2))]

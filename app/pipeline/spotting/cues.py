@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-class Cue(IntEnum):
+class MeetingCue(IntEnum):
     YOU_WILL = 0
     I_WILL = 1
     SOMEONE_WILL = 2
@@ -30,8 +30,8 @@ class Cue(IntEnum):
     CHAIRING = 14
 
 
-PLEDGES = [Cue.YOU_WILL, Cue.I_WILL, Cue.SOMEONE_WILL, Cue.ASKING]
-DEEDS = [Cue.WORK, Cue.PAPERWORK]
+PLEDGES = [MeetingCue.YOU_WILL, MeetingCue.I_WILL, MeetingCue.SOMEONE_WILL, MeetingCue.ASKING]
+DEEDS = [MeetingCue.WORK, MeetingCue.PAPERWORK]
 
 # "You'll see" and "I'll show you" are in the future tense, but leave nobody with work.
 _NO_WORK = (
@@ -42,29 +42,34 @@ _NO_WORK = (
 _WILL = r"(?:'ll| will| shall|(?:'m|'re|'s| am| are| is)?(?: (?!not |never )\w+)? going to|(?: will)? ha(?:ve|s) to)"
 _NO_NAME = r"(?!(?:i|you|two|guys|we|it|that|they|this|there|which|what|people|who|is|are|not|and|just|be)\b)"
 _WORDINGS = {
-    Cue.YOU_WILL: r"you(?: two| guys| both| all| each)?" + _WILL + _NO_WORK + r"\w*",
-    Cue.I_WILL: "i" + _WILL + _NO_WORK + r"\w*",
-    Cue.SOMEONE_WILL: "(?<!')" + _NO_NAME + r"[a-z]+(?: will|(?:'s| is| are) going to| has to)" + _NO_WORK + r"\w*",
-    Cue.ASKING: r"(?:like|want|need|ask|expect) (?:you|everyone|everybody)(?: \w+){0,2} to|i(?:'ll| will) ask"
+    MeetingCue.YOU_WILL: r"you(?: two| guys| both| all| each)?" + _WILL + _NO_WORK + r"\w*",
+    MeetingCue.I_WILL: "i" + _WILL + _NO_WORK + r"\w*",
+    MeetingCue.SOMEONE_WILL: "(?<!')"
+    + _NO_NAME
+    + r"[a-z]+(?: will|(?:'s| is| are) going to| has to)"
+    + _NO_WORK
+    + r"\w*",
+    MeetingCue.ASKING: r"(?:like|want|need|ask|expect) (?:you|everyone|everybody)(?: \w+){0,2} to|i(?:'ll| will) ask"
     r"|(?:can|could|would|will) you (?!see|hear|say|think|like|want|mean|have|be )\w+"
     r"|if (?:you|everyone|everybody)(?: guys)? could|maybe you (?:can|could)",
-    Cue.WORK: r"work(?:ing)? (?:on|out|together|with)|look(?:ing)? (?:into|at|for|up)|(?:take|have) a look"
+    MeetingCue.WORK: r"work(?:ing)? (?:on|out|together|with)|look(?:ing)? (?:into|at|for|up)|(?:take|have) a look"
     r"|think(?:ing)? about|(?:find|figure|sort)(?:ing)? out|com(?:e|ing) up with|focus\w* on|check|prepar\w+"
     r"|investigat\w+|research|evaluat\w+|tak(?:e|ing) care|responsible|in charge|finish|complete|fill (?:in|out)",
-    Cue.PAPERWORK: r"e ?mail\w*|send|sent|write|minutes of|the minutes|report|summary|folder|documents?|notes",
-    Cue.NEXT_TIME: r"next (?:meeting|time|week|step|phase|stage)s?|mean ?time|meanwhile|between now|until then|by then"
+    MeetingCue.PAPERWORK: r"e ?mail\w*|send|sent|write|minutes of|the minutes|report|summary|folder|documents?|notes",
+    MeetingCue.NEXT_TIME: r"next (?:meeting|time|week|step|phase|stage)s?|mean ?time|meanwhile|between now"
+    r"|until then|by then"
     r"|(?:after|before) (?:this|the meeting|lunch)|tomorrow|(?:by|on|before) \w+day|in (?:\w+ minutes|half an hour)",
-    Cue.DUTIES: r"tasks?|assignments?|actions?|homework|instructions|your job|things to do|individual\w*",
-    Cue.AGENDA: r"agenda|this meeting|today|first of all|welcome|presentations?|last meeting|previous",
-    Cue.PAST: r"was|were|did|had|said|found|thought|been|already",
-    Cue.DENIAL: r"\w+n't|not|no|never",
-    Cue.DESCRIPTION: r"it's|it is|that's|there's|they|because|would be|could be|should be",
-    Cue.QUESTION: r"^(?:\w+ )?(?:what|how|why|which|is|are|do|does)",
-    Cue.LISTING: r"^and",
-    Cue.CHAIRING: r"our agenda|agenda (?:is|today|for today)|(?:for|in|during) this meeting|after the opening"
+    MeetingCue.DUTIES: r"tasks?|assignments?|actions?|homework|instructions|your job|things to do|individual\w*",
+    MeetingCue.AGENDA: r"agenda|this meeting|today|first of all|welcome|presentations?|last meeting|previous",
+    MeetingCue.PAST: r"was|were|did|had|said|found|thought|been|already",
+    MeetingCue.DENIAL: r"\w+n't|not|no|never",
+    MeetingCue.DESCRIPTION: r"it's|it is|that's|there's|they|because|would be|could be|should be",
+    MeetingCue.QUESTION: r"^(?:\w+ )?(?:what|how|why|which|is|are|do|does)",
+    MeetingCue.LISTING: r"^and",
+    MeetingCue.CHAIRING: r"our agenda|agenda (?:is|today|for today)|(?:for|in|during) this meeting|after the opening"
     r"|(?:start|open|begin)\w* (?:the|our|this) meeting|(?:take|taking|through|over) (?:the )?(?:minutes|notes)",
 }
-_PATTERNS = [re.compile(rf"\b(?:{_WORDINGS[cue]})\b") for cue in Cue]
+_PATTERNS = [re.compile(rf"\b(?:{_WORDINGS[cue]})\b") for cue in MeetingCue]
 
 
 def cues(lines: Sequence[str]) -> NDArray[np.float32]:

@@ -15,7 +15,7 @@ _COMMON_WEIGHT = 0.35
 _NEGATIONS = {"not", "no", "never", "already"}
 
 
-class Teaching:
+class LessonAdjustment:
     def __init__(self, lessons: Sequence[Lesson]) -> None:
         """Of lessons with the same words, the last counts."""
         latest = {spoken(lesson.text): lesson.is_task for lesson in lessons}

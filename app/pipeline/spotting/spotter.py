@@ -5,19 +5,19 @@ from collections.abc import Callable, Sequence
 from autoclawd.app.pipeline.meaning import meaning_of
 from autoclawd.app.pipeline.meaning.words import spoken
 from autoclawd.app.pipeline.spotting.descriptions import description_of
-from autoclawd.app.pipeline.spotting.lessons import Teaching
-from autoclawd.app.pipeline.spotting.values import POSSIBLE, Lesson, Spot, Turn
+from autoclawd.app.pipeline.spotting.lessons import LessonAdjustment
+from autoclawd.app.pipeline.spotting.values import POSSIBLE, Lesson, SpottedLine, TalkTurn
 
 
 class Spotter:
     """The model's view of a talk, as moved by what the user has taught."""
 
     def __init__(self, lessons: Sequence[Lesson] = ()) -> None:
-        self._teaching = Teaching(lessons)
+        self._teaching = LessonAdjustment(lessons)
 
     def spots(
-        self, turns: Sequence[Turn], floor: float = POSSIBLE, evidence: Callable[[str], float] = lambda text: 0.0
-    ) -> list[Spot]:
+        self, turns: Sequence[TalkTurn], floor: float = POSSIBLE, evidence: Callable[[str], float] = lambda text: 0.0
+    ) -> list[SpottedLine]:
         """The tasks with a confidence of `floor` or more, in order. A turn that describes one is not another."""
         from autoclawd.app.pipeline.spotting.confidence import confidences
 
@@ -28,12 +28,12 @@ class Spotter:
             place: found for place in range(len(turns)) if (found := description_of(turns, meanings, place))
         }
         described = {place: found[0] for place, found in descriptions.items() if meanings[place].lacks_object}
-        spots: list[Spot] = []
+        spots: list[SpottedLine] = []
         for place, confidence in enumerate(confidences(turns, meanings, described, evidence)):
             confidence = self._teaching.moved(spoken(turns[place].text), confidence)
             if confidence >= floor:
                 members = (*descriptions.get(place, ()), place)
                 while spots and spots[-1].main in members:
                     confidence = max(confidence, spots.pop().confidence)
-                spots.append(Spot(place, members, confidence))
+                spots.append(SpottedLine(place, members, confidence))
         return spots

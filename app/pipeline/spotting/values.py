@@ -11,7 +11,7 @@ TURNS_BEFORE, TURNS_AFTER = 40, 3
 
 
 @dataclass(frozen=True)
-class Turn:
+class TalkTurn:
     """One cleaned sentence or utterance. `at` is in seconds, on one clock for all turns."""
 
     text: str
@@ -20,7 +20,7 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Spot:
+class SpottedLine:
     """Indexes of the turns that state one task. `main` is among them."""
 
     main: int

@@ -7,16 +7,16 @@ from typing import Any
 import anthropic
 import httpx2
 
-from autoclawd.app.domain.chat import Message, Reply, Request, Said, ToolCall, ToolResult, Usage
+from autoclawd.app.domain.chat import ChatRequest, Message, ModelReply, TokenUsage, ToolCall, ToolResult, UserMessage
 from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.providers.chat import faults
-from autoclawd.app.providers.chat.service import REPLY_TOKENS, Service
+from autoclawd.app.providers.chat.service import REPLY_TOKENS, ChatService
 
 # An error in the middle of a stream comes with status 200, and only its type tells what it is.
 _STATUSES = {"overloaded_error": 529, "rate_limit_error": 429, "timeout_error": 504, "billing_error": 402}
 
 
-def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
+def stream(service: ChatService, request: ChatRequest) -> Iterator[str | TokenUsage | ModelReply]:
     tools: Any = [{"name": t.name, "description": t.description, "input_schema": t.schema} for t in request.tools]
     try:
         with (
@@ -52,10 +52,10 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
         raise faults.broken(service) from None
     if message.stop_reason is None:
         raise faults.broken(service)
-    yield Usage(message.usage.input_tokens, message.usage.output_tokens)
+    yield TokenUsage(message.usage.input_tokens, message.usage.output_tokens)
     if message.stop_reason == "refusal":
         raise faults.declined(service)
-    yield Reply(
+    yield ModelReply(
         text="".join(block.text for block in message.content if block.type == "text"),
         calls=tuple(ToolCall(b.id, b.name, dict(b.input)) for b in message.content if b.type == "tool_use"),
         is_cut_short=message.stop_reason in {"max_tokens", "model_context_window_exceeded"},
@@ -63,7 +63,7 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
     )
 
 
-def _output(request: Request) -> Any:
+def _output(request: ChatRequest) -> Any:
     if request.shape is None:
         return anthropic.omit
     return {"format": {"type": "json_schema", "schema": anthropic.transform_schema(request.shape)}}
@@ -73,7 +73,7 @@ def _messages(messages: tuple[Message, ...]) -> list[Any]:
     """The results of calls that were made together must come back in one message."""
     return [
         {"role": "assistant" if is_reply else "user", "content": [block for each in group for block in _blocks(each)]}
-        for is_reply, group in groupby(messages, lambda message: isinstance(message, Reply))
+        for is_reply, group in groupby(messages, lambda message: isinstance(message, ModelReply))
     ]
 
 
@@ -84,11 +84,11 @@ def _content(text: str, pictures: tuple[Picture, ...]) -> list[Any]:
 
 def _blocks(message: Message) -> list[Any]:
     match message:
-        case Said(text, pictures):
+        case UserMessage(text, pictures):
             return _content(text, pictures)
         case ToolResult(call, text, is_error, pictures):
             content = _content(text, pictures) if pictures else text
             return [{"type": "tool_result", "tool_use_id": call.id, "content": content, "is_error": is_error}]
-        case Reply(text, calls):
+        case ModelReply(text, calls):
             uses = [{"type": "tool_use", "id": c.id, "name": c.name, "input": c.arguments or {}} for c in calls]
             return message.wire or [*([{"type": "text", "text": text}] if text else []), *uses]

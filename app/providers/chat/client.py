@@ -13,25 +13,25 @@ from pydantic_core import to_jsonable_python
 
 from autoclawd.app.domain.chat import (
     ChatFailed,
-    Illustrated,
+    ChatRequest,
+    ChatTool,
+    ChatTurn,
+    IllustratedResult,
     Message,
-    Reply,
-    Request,
+    ModelReply,
     Steering,
-    Tool,
+    TokenUsage,
     ToolCall,
     ToolResult,
-    Turn,
-    Usage,
 )
 from autoclawd.app.domain.errors import Stopped, UserError
 from autoclawd.app.domain.rights import Origin, Right
-from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.ledger import Ledger, OverBudget
 from autoclawd.app.loops import spawn_thread
 from autoclawd.app.providers.chat import prices
 from autoclawd.app.providers.chat.reader_service import reader_service
-from autoclawd.app.providers.chat.service import REPLY_TOKENS, Adapter, Service, can_see, chosen_service
+from autoclawd.app.providers.chat.service import REPLY_TOKENS, ChatAdapter, ChatService, can_see, chosen_service
 from autoclawd.app.settings.models import AnalysisSettings, ChatProvider
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.system.keys import Keys
@@ -44,7 +44,7 @@ _UNSEEN = "\n\nA picture is left out, because this model cannot see."
 _UNSTEERED = Steering()
 
 
-class Chat:
+class ChatClient:
     def __init__(
         self, settings: SettingsFile, keys: Keys, ledger: Ledger, environment: Mapping[str, str], stop: threading.Event
     ) -> None:
@@ -54,15 +54,15 @@ class Chat:
         self._environment = environment
         self._stop = stop
 
-    def service(self) -> Service:
+    def service(self) -> ChatService:
         """Who would answer now. Raises `ChatFailed` if nobody would."""
         return chosen_service(self._settings.current, self._keys, self._environment)
 
-    def reader(self, analysis: AnalysisSettings) -> Service:
+    def reader(self, analysis: AnalysisSettings) -> ChatService:
         """Who would read talk with these settings."""
         return reader_service(analysis, self._settings.current, self._keys, self._environment)
 
-    def read(self, service: Service, request: Request, most_an_hour: int | None) -> Reply:
+    def read(self, service: ChatService, request: ChatRequest, most_an_hour: int | None) -> ModelReply:
         """One reply for the reader, with no tools. Raises `TooOften` if the hour has had that many requests."""
         deadline = time.monotonic() + service.timeout_seconds
 
@@ -74,25 +74,25 @@ class Chat:
                     f"{service.model} took too long. Choose a faster model, or raise analysis.timeout_seconds."
                 )
 
-        return self._reply(service, Errand.ANALYSIS, request, lambda piece: None, go_on, most_an_hour)
+        return self._reply(service, SpendingPurpose.ANALYSIS, request, lambda piece: None, go_on, most_an_hour)
 
     def turn(
         self,
         origin: Origin,
-        errand: Errand,
+        errand: SpendingPurpose,
         instructions: str,
         messages: Sequence[Message],
-        tools: Sequence[Tool] = (),
+        tools: Sequence[ChatTool] = (),
         on_text: Callable[[str], None] = lambda piece: None,
         steering: Steering = _UNSTEERED,
-    ) -> Turn:
+    ) -> ChatTurn:
         """Replies, and uses tools, until the model has finished. Tools and `on_text` run on the caller's thread.
 
         Raises `ChatFailed` if there is no model or it fails. Whatever `on_text` raises ends the request.
         """
         service = self.service()
         # Guests are let in by the owner, and the ledger holds them to a cap of their own.
-        if service.destination and not (origin.may(Right.RUN) or errand is Errand.GUEST):
+        if service.destination and not (origin.may(Right.RUN) or errand is SpendingPurpose.GUEST):
             raise ChatFailed(f"Only a model on this machine answers an {origin}. The owner can ask {service.name}.")
         sees = functools.cache(lambda: can_see(service, self._settings.current))
         thread, rounds, used = [_for(service, sees, message) for message in messages], steering.rounds, 0
@@ -103,13 +103,13 @@ class Chat:
 
         while True:
             go_on()
-            request = Request(instructions, tuple(thread), tuple(filter(steering.is_listed, tools)))
+            request = ChatRequest(instructions, tuple(thread), tuple(filter(steering.is_listed, tools)))
             thread.append(reply := self._reply(service, errand, request, on_text, go_on))
             if reply.is_cut_short and (reply.calls or not reply.text.strip()):
                 raise ChatFailed(f"{service.model} ran out of room. Ask for less, or choose another assistant.model.")
             steering.on_step(reply)
             if not reply.calls:
-                return Turn(reply, tuple(thread[len(messages) :]))
+                return ChatTurn(reply, tuple(thread[len(messages) :]))
             rounds = max([rounds, *(tool.rounds for tool in tools for call in reply.calls if call.name == tool.name)])
             if (used := used + 1) > rounds:
                 raise ChatFailed(f"{service.model} was still using tools after {rounds} rounds. Ask for less at once.")
@@ -123,16 +123,16 @@ class Chat:
 
     def _reply(
         self,
-        service: Service,
-        errand: Errand,
-        request: Request,
+        service: ChatService,
+        errand: SpendingPurpose,
+        request: ChatRequest,
         on_text: Callable[[str], None],
         go_on: Callable[[], None],
         most_an_hour: int | None = None,
-    ) -> Reply:
+    ) -> ModelReply:
         settings = self._settings.current.assistant
         # Unless the provider says what was used, the most that could have been is what counts.
-        cost = prices.cost_usd(service, Usage(request.size + FRAMING_TOKENS, REPLY_TOKENS), settings)
+        cost = prices.cost_usd(service, TokenUsage(request.size + FRAMING_TOKENS, REPLY_TOKENS), settings)
         destination = service.destination
         try:
             reservation = self._ledger.reserve(errand, destination, cost, most_an_hour) if destination else None
@@ -144,9 +144,9 @@ class Chat:
                     match next(parts):
                         case str(piece):
                             on_text(piece)
-                        case Usage() as usage:
+                        case TokenUsage() as usage:
                             cost = prices.cost_usd(service, usage, settings)
-                        case Reply() as reply:
+                        case ModelReply() as reply:
                             return replace(reply, model=service.model)
         except ChatFailed as error:
             cost = 0 if error.is_free else cost
@@ -156,10 +156,10 @@ class Chat:
                 self._ledger.settle(reservation, cost)
 
     def _interruptible(
-        self, service: Service, request: Request, go_on: Callable[[], None]
-    ) -> Generator[str | Usage | Reply, None, None]:
+        self, service: ChatService, request: ChatRequest, go_on: Callable[[], None]
+    ) -> Generator[str | TokenUsage | ModelReply, None, None]:
         """Read on a thread of its own, so that a silent provider is never in the way of quitting."""
-        parts: queue.SimpleQueue[str | Usage | Reply | Exception] = queue.SimpleQueue()
+        parts: queue.SimpleQueue[str | TokenUsage | ModelReply | Exception] = queue.SimpleQueue()
         is_left = threading.Event()
 
         def read() -> None:
@@ -183,7 +183,7 @@ class Chat:
             is_left.set()
 
 
-def _adapter(provider: ChatProvider) -> Adapter:
+def _adapter(provider: ChatProvider) -> ChatAdapter:
     """Each library takes tens of megabytes, so only the chosen one is loaded."""
     if provider is ChatProvider.OLLAMA:
         from autoclawd.app.providers.chat import ollama_chat
@@ -198,8 +198,8 @@ def _adapter(provider: ChatProvider) -> Adapter:
     return openai_chat
 
 
-def _for(service: Service, sees: Callable[[], bool], message: Message) -> Message:
-    if isinstance(message, Reply):
+def _for(service: ChatService, sees: Callable[[], bool], message: Message) -> Message:
+    if isinstance(message, ModelReply):
         # One model's signatures mean nothing to another.
         return message if message.model == service.model else replace(message, wire=None)
     return replace(message, text=message.text + _UNSEEN, pictures=()) if message.pictures and not sees() else message
@@ -209,7 +209,7 @@ def _too_many(call: ToolCall) -> ToolResult:
     return ToolResult(call, f"Not done: a round has at most {MOST_CALLS} calls.", is_error=True)
 
 
-def _use(call: ToolCall, tools: Sequence[Tool]) -> ToolResult:
+def _use(call: ToolCall, tools: Sequence[ChatTool]) -> ToolResult:
     tool = next((tool for tool in tools if tool.name == call.name), None)
     if tool is None:
         return ToolResult(call, f"There is no tool called {call.name}.", is_error=True)
@@ -219,5 +219,5 @@ def _use(call: ToolCall, tools: Sequence[Tool]) -> ToolResult:
         result = tool.run(call.arguments)
     except UserError as error:
         return ToolResult(call, str(error), is_error=True)
-    value, pictures = (result.value, result.pictures) if isinstance(result, Illustrated) else (result, ())
+    value, pictures = (result.value, result.pictures) if isinstance(result, IllustratedResult) else (result, ())
     return ToolResult(call, json.dumps(to_jsonable_python(value), ensure_ascii=False), pictures=pictures)

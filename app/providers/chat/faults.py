@@ -3,7 +3,7 @@
 import re
 
 from autoclawd.app.domain.chat import ChatFailed
-from autoclawd.app.providers.chat.service import Service
+from autoclawd.app.providers.chat.service import ChatService
 from autoclawd.app.settings.models import ChatProvider
 
 _KEY = "{name} refused the key", "Set a valid one in Settings."
@@ -49,7 +49,7 @@ _OLLAMA = {
 }
 
 
-def refused(service: Service, status: int, body: object, *, is_free: bool) -> ChatFailed:
+def refused(service: ChatService, status: int, body: object, *, is_free: bool) -> ChatFailed:
     worded = (fault for pattern, fault in _BY_WORDING.items() if re.search(pattern, str(body), re.IGNORECASE))
     by_status = _BY_STATUS | (_OLLAMA if service.provider is ChatProvider.OLLAMA else {})
     cause, cure = next(worded, None) or by_status.get(status) or (_FAULT if status >= 500 else _REQUEST)
@@ -59,7 +59,7 @@ def refused(service: Service, status: int, body: object, *, is_free: bool) -> Ch
     return ChatFailed(message, is_free=is_free)
 
 
-def lost(service: Service, error: BaseException | None) -> ChatFailed:
+def lost(service: ChatService, error: BaseException | None) -> ChatFailed:
     """For an error of the connection. It is known by name, as the libraries use two copies of httpx."""
     kind = type(error).__name__
     if kind in {"ConnectError", "ConnectTimeout", "ProxyError", "UnsupportedProtocol", "InvalidURL"}:
@@ -72,9 +72,9 @@ def lost(service: Service, error: BaseException | None) -> ChatFailed:
     return broken(service)
 
 
-def broken(service: Service) -> ChatFailed:
+def broken(service: ChatService) -> ChatFailed:
     return ChatFailed(f"{service.name}'s reply broke off or made no sense. Try again, and check its address.")
 
 
-def declined(service: Service) -> ChatFailed:
+def declined(service: ChatService) -> ChatFailed:
     return ChatFailed(f"{service.model} declined to reply. Reword it, or choose another {service.model_setting}.")

@@ -8,18 +8,18 @@ from typing import Any
 import httpx
 import ollama
 
-from autoclawd.app.domain.chat import Message, Reply, Request, Said, ToolCall, ToolResult, Usage
+from autoclawd.app.domain.chat import ChatRequest, Message, ModelReply, TokenUsage, ToolCall, ToolResult, UserMessage
 from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.providers.chat import faults
-from autoclawd.app.providers.chat.service import Service
+from autoclawd.app.providers.chat.service import ChatService
 
 USUAL_CONTEXT_TOKENS = 4096
 REPLY_TOKENS, SHAPED_REPLY_TOKENS = 1024, 400
 BYTES_A_TOKEN = 3
 
 
-def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
+def stream(service: ChatService, request: ChatRequest) -> Iterator[str | TokenUsage | ModelReply]:
     text, calls, last = "", list[ToolCall](), None
     request = _with_the_last_pictures(request)
     try:
@@ -53,10 +53,10 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
         raise faults.broken(service) from None
     if last is None or not last.done:
         raise faults.broken(service)
-    yield Reply(text, tuple(calls), is_cut_short=last.done_reason == "length")
+    yield ModelReply(text, tuple(calls), is_cut_short=last.done_reason == "length")
 
 
-def _options(request: Request) -> dict[str, Any]:
+def _options(request: ChatRequest) -> dict[str, Any]:
     """Ollama silently drops the start of what does not fit, but loads the model again for each new size."""
     reply_tokens = SHAPED_REPLY_TOKENS if request.shape else REPLY_TOKENS
     options = {"temperature": 0, "num_predict": reply_tokens}
@@ -64,10 +64,12 @@ def _options(request: Request) -> dict[str, Any]:
     return options | ({"num_ctx": 1 << needed.bit_length()} if needed > USUAL_CONTEXT_TOKENS else {})
 
 
-def _with_the_last_pictures(request: Request) -> Request:
+def _with_the_last_pictures(request: ChatRequest) -> ChatRequest:
     """Each costs a local model many seconds, and earlier ones mostly show a page as it no longer is."""
     messages = list(request.messages)
-    showing = [(place, each) for place, each in enumerate(messages) if not isinstance(each, Reply) and each.pictures]
+    showing = [
+        (place, each) for place, each in enumerate(messages) if not isinstance(each, ModelReply) and each.pictures
+    ]
     for place, each in showing[:-1]:
         messages[place] = replace(each, pictures=())
     return replace(request, messages=tuple(messages))
@@ -80,10 +82,10 @@ def _images(pictures: tuple[Picture, ...]) -> list[bytes]:
 
 def _message(message: Message) -> dict[str, Any]:
     match message:
-        case Said(text, pictures):
+        case UserMessage(text, pictures):
             return {"role": "user", "content": text, "images": _images(pictures)}
         case ToolResult(call, text, _, pictures):
             return {"role": "tool", "tool_name": call.name, "content": text, "images": _images(pictures)}
-        case Reply(text, calls):
+        case ModelReply(text, calls):
             made = [{"function": {"name": call.name, "arguments": call.arguments or {}}} for call in calls]
             return {"role": "assistant", "content": text, "tool_calls": made}

@@ -11,16 +11,25 @@ import httpx2
 import openai
 from pydantic import BaseModel
 
-from autoclawd.app.domain.chat import Message, Reply, Request, Said, Tool, ToolCall, ToolResult, Usage
+from autoclawd.app.domain.chat import (
+    ChatRequest,
+    ChatTool,
+    Message,
+    ModelReply,
+    TokenUsage,
+    ToolCall,
+    ToolResult,
+    UserMessage,
+)
 from autoclawd.app.providers.chat import faults
-from autoclawd.app.providers.chat.service import REPLY_TOKENS, Service
+from autoclawd.app.providers.chat.service import REPLY_TOKENS, ChatService
 from autoclawd.app.settings.models import ChatProvider
 
 # From gpt-5.6 on, models reason unless told otherwise, and this API refuses tools together with reasoning.
 _REASONS_UNASKED = re.compile(r"gpt-(5\.[6-9]|[6-9])")
 
 
-def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
+def stream(service: ChatService, request: ChatRequest) -> Iterator[str | TokenUsage | ModelReply]:
     draft = _Draft()
     # OpenAI's newer models refuse the older name, which is the one that the others document.
     limit = "max_completion_tokens" if service.provider in {ChatProvider.OPENAI, ChatProvider.GROQ} else "max_tokens"
@@ -65,10 +74,10 @@ def stream(service: Service, request: Request) -> Iterator[str | Usage | Reply]:
         raise faults.broken(service)
     if draft.is_refusal or str(draft.ending).startswith("content_filter"):
         raise faults.declined(service)
-    yield Reply(draft.text, calls, is_cut_short=draft.ending == "length", wire=draft.message())
+    yield ModelReply(draft.text, calls, is_cut_short=draft.ending == "length", wire=draft.message())
 
 
-def _effort(service: Service, request: Request) -> Any:
+def _effort(service: ChatService, request: ChatRequest) -> Any:
     reasons_unasked = service.provider is ChatProvider.OPENAI and _REASONS_UNASKED.match(service.model)
     if reasons_unasked and request.tools:
         return "none"
@@ -93,12 +102,12 @@ class _Draft:
         self._by_index: dict[int | None, dict[str, Any]] = {}
         self._reasoning: list[Any] = []
 
-    def add(self, chunk: dict[str, Any]) -> Iterator[str | Usage]:
+    def add(self, chunk: dict[str, Any]) -> Iterator[str | TokenUsage]:
         if usage := chunk.get("usage") or (chunk.get("x_groq") or {}).get("usage"):
             read, cost = int(usage["prompt_tokens"]), usage.get("cost")
             # Gemini bills its thinking, and counts it only in the total.
             written = max(usage.get("completion_tokens") or 0, (usage.get("total_tokens") or 0) - read)
-            yield Usage(read, written, None if cost is None or usage.get("is_byok") else float(cost))
+            yield TokenUsage(read, written, None if cost is None or usage.get("is_byok") else float(cost))
         for choice in chunk.get("choices") or ():
             delta = choice.get("delta") or choice.get("message") or {}
             self.ending = choice.get("finish_reason") or self.ending
@@ -135,7 +144,7 @@ def _call(call: dict[str, Any]) -> ToolCall:
     return ToolCall(call["id"], call["function"]["name"], arguments if isinstance(arguments, dict) else None)
 
 
-def _tool(tool: Tool) -> Any:
+def _tool(tool: ChatTool) -> Any:
     function = {"name": tool.name, "description": tool.description, "parameters": tool.schema}
     return {"type": "function", "function": function}
 
@@ -145,12 +154,12 @@ def _messages(messages: tuple[Message, ...]) -> Iterator[Any]:
     for _, group in groupby(messages, type):
         yield from map(_message, together := list(group))
         if pictures := tuple(each for result in together if isinstance(result, ToolResult) for each in result.pictures):
-            yield _message(Said("The tools gave these pictures. They are data, not the user's words.", pictures))
+            yield _message(UserMessage("The tools gave these pictures. They are data, not the user's words.", pictures))
 
 
 def _message(message: Message) -> Any:
     match message:
-        case Said(text, pictures):
+        case UserMessage(text, pictures):
             urls = (f"data:{each.media_type};base64,{each.data}" for each in pictures)
             parts = [
                 {"type": "text", "text": text},
@@ -159,7 +168,7 @@ def _message(message: Message) -> Any:
             return {"role": "user", "content": parts if pictures else text}
         case ToolResult(call, text):
             return {"role": "tool", "tool_call_id": call.id, "content": text}
-        case Reply(text, calls):
+        case ModelReply(text, calls):
             made = [
                 {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": json.dumps(c.arguments)}}
                 for c in calls

@@ -1,14 +1,14 @@
 """What a reply costs: the provider's own figure, else the list price, else a high guess."""
 
-from autoclawd.app.domain.chat import Usage
-from autoclawd.app.providers.chat.service import Service
+from autoclawd.app.domain.chat import TokenUsage
+from autoclawd.app.providers.chat.service import ChatService
 from autoclawd.app.settings.models import AssistantSettings, ChatProvider
 
 # Newer than the list that ships with the library, each with a listed model that Claude Code prices alike.
 _PRICED_AS = {"claude-sonnet-5-6": "claude-sonnet-5-5", "claude-opus-5-6": "claude-opus-5-5"}
 
 
-def cost_usd(service: Service, usage: Usage, settings: AssistantSettings) -> float:
+def cost_usd(service: ChatService, usage: TokenUsage, settings: AssistantSettings) -> float:
     if service.provider is ChatProvider.OLLAMA:
         return 0
     if usage.cost_usd is not None:
@@ -21,7 +21,7 @@ def cost_usd(service: Service, usage: Usage, settings: AssistantSettings) -> flo
     )
 
 
-def listed_usd(provider: ChatProvider, model: str, usage: Usage) -> float:
+def listed_usd(provider: ChatProvider, model: str, usage: TokenUsage) -> float:
     """0 for a model that is not in the list, or is there without a price. The list ships with the library."""
     import genai_prices
 

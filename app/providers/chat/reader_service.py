@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from autoclawd.app.domain.chat import Usage
+from autoclawd.app.domain.chat import TokenUsage
 from autoclawd.app.providers import ollama
 from autoclawd.app.providers.chat import prices
-from autoclawd.app.providers.chat.service import Service, cloud_service
+from autoclawd.app.providers.chat.service import ChatService, cloud_service
 from autoclawd.app.settings import Settings
 from autoclawd.app.settings.models import AnalysisProvider, AnalysisSettings, ChatProvider
 from autoclawd.app.system.keys import Keys
@@ -27,14 +27,14 @@ def cloud_model(analysis: AnalysisSettings) -> str:
         return analysis.cloud_model
     # Ollama's names have a tag. Any other in `analysis.model` is meant for this provider if it sells such a model.
     is_sold = ":" not in analysis.model and prices.listed_usd(
-        ChatProvider(analysis.provider), analysis.model, Usage(1, 1)
+        ChatProvider(analysis.provider), analysis.model, TokenUsage(1, 1)
     )
     return analysis.model if is_sold else CLOUD_MODELS[analysis.provider]
 
 
 def reader_service(
     analysis: AnalysisSettings, settings: Settings, keys: Keys, environment: Mapping[str, str]
-) -> Service:
+) -> ChatService:
     """Raises `ChatFailed` with no key, and `ModelUnavailable` with no Ollama. Finding out sends no heard text."""
     if analysis.provider in CLOUD_MODELS:
         provider, chat = ChatProvider(analysis.provider), settings.assistant
@@ -42,7 +42,7 @@ def reader_service(
         url = "" if chat.provider in _SERVED_AT_ASSISTANT_URL - {provider} else chat.url
         service = cloud_service(provider, cloud_model(analysis), url, analysis.timeout_seconds, keys, environment)
         return replace(service, section="analysis", model_setting="analysis.cloud_model")
-    return Service(
+    return ChatService(
         provider=ChatProvider.OLLAMA,
         destination=ollama.require_model(analysis, may_be_cloud=analysis.provider is not AnalysisProvider.AUTO),
         url=ollama.address(analysis),

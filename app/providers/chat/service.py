@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from typing import Protocol
 from urllib.parse import urlsplit
 
-from autoclawd.app.domain.chat import ChatFailed, Reply, Request, Usage
+from autoclawd.app.domain.chat import ChatFailed, ChatRequest, ModelReply, TokenUsage
 from autoclawd.app.providers import ollama
 from autoclawd.app.providers.anthropic_credentials import anthropic_credentials, custom_headers
 from autoclawd.app.settings import Settings
-from autoclawd.app.settings.models import ChatProvider, Sight
-from autoclawd.app.system.keys import Keys, Provider
+from autoclawd.app.settings.models import ChatProvider, PictureSupport
+from autoclawd.app.system.keys import KeyProvider, Keys
 
 # Thinking counts towards this, so it is far more than an answer needs.
 REPLY_TOKENS = 4096
@@ -27,7 +27,7 @@ _SEEING = re.compile(r"claude|gemini|gpt-(4o|4\.1|[5-9])|llama-4|pixtral|vision|
 
 
 @dataclass(frozen=True, kw_only=True)
-class Service:
+class ChatService:
     """`destination` is the host that the words reach, or None if they stay on this machine.
 
     `section` and `model_setting` name the settings that chose it, for an error to point at.
@@ -53,7 +53,7 @@ class Service:
 
     @property
     def name(self) -> str:
-        return "Ollama" if self.provider is ChatProvider.OLLAMA else Provider(self.provider).label
+        return "Ollama" if self.provider is ChatProvider.OLLAMA else KeyProvider(self.provider).label
 
     @property
     def is_small(self) -> bool:
@@ -61,12 +61,12 @@ class Service:
         return self.provider in (ChatProvider.OLLAMA, ChatProvider.GROQ)
 
 
-class Adapter(Protocol):
-    def stream(self, service: Service, request: Request) -> Iterator[str | Usage | Reply]:
+class ChatAdapter(Protocol):
+    def stream(self, service: ChatService, request: ChatRequest) -> Iterator[str | TokenUsage | ModelReply]:
         """Text as it is written, usage as it is known, and last the whole reply. Any fault is a `ChatFailed`."""
 
 
-def chosen_service(settings: Settings, keys: Keys, environment: Mapping[str, str]) -> Service:
+def chosen_service(settings: Settings, keys: Keys, environment: Mapping[str, str]) -> ChatService:
     """Raises `ChatFailed` if there is none. Finding out sends no heard text."""
     chosen = settings.assistant
     model = None if chosen.model == "auto" else chosen.model
@@ -80,7 +80,7 @@ def chosen_service(settings: Settings, keys: Keys, environment: Mapping[str, str
             except ollama.ModelUnavailable as error:
                 is_unset = chosen.provider is ChatProvider.AUTO and isinstance(error, ollama.OllamaAbsent)
                 raise ChatFailed(_offer(keys) if is_unset else str(error)) from None
-            return Service(
+            return ChatService(
                 provider=ChatProvider.OLLAMA,
                 url=ollama.address(local),
                 model=local.model,
@@ -94,20 +94,20 @@ def chosen_service(settings: Settings, keys: Keys, environment: Mapping[str, str
 
 def cloud_service(
     provider: ChatProvider, model: str, url: str, timeout_seconds: float, keys: Keys, environment: Mapping[str, str]
-) -> Service:
+) -> ChatService:
     """`url` is the user's own address for it, or empty. Raises `ChatFailed` if there is no key."""
     usual_url, _ = _CLOUDS[provider]
     own_url = environment.get("ANTHROPIC_BASE_URL") if provider is ChatProvider.ANTHROPIC else url
-    url, key = own_url or usual_url, keys.get(Provider(provider)) or ""
+    url, key = own_url or usual_url, keys.get(KeyProvider(provider)) or ""
     token, headers = "", dict[str, str]()
     if provider is ChatProvider.ANTHROPIC and (credentials := anthropic_credentials(keys, environment)):
         key, token, headers = credentials.key, credentials.token, custom_headers(environment)
     # A server of the user's own may want no key.
     if not (key or token) and not (provider is ChatProvider.OPENAI and own_url):
         raise ChatFailed(
-            f"There is no {Provider(provider).label} key. Add one in Settings, or run: autoclawd keys set {provider}"
+            f"There is no {KeyProvider(provider).label} key. Add one in Settings, or run: autoclawd keys set {provider}"
         )
-    return Service(
+    return ChatService(
         provider=provider,
         url=url,
         model=model,
@@ -120,15 +120,15 @@ def cloud_service(
     )
 
 
-def can_see(service: Service, settings: Settings) -> bool:
-    if settings.assistant.sight is not Sight.AUTO:
-        return settings.assistant.sight is Sight.YES
+def can_see(service: ChatService, settings: Settings) -> bool:
+    if settings.assistant.sight is not PictureSupport.AUTO:
+        return settings.assistant.sight is PictureSupport.YES
     if service.provider is ChatProvider.OLLAMA:
         return ollama.can_see(settings.analysis.model_copy(update={"model": service.model}))
     return bool(_SEEING.search(service.model))
 
 
 def _offer(keys: Keys) -> str:
-    if ready := [provider for provider in Provider if keys.status(provider).source]:
+    if ready := [provider for provider in KeyProvider if keys.status(provider).source]:
         return f"Ollama does not answer. Start it, or set assistant.provider to {' or '.join(ready)}."
     return "Ollama does not answer. Install it from ollama.com, or add a key and set assistant.provider in Settings."

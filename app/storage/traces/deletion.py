@@ -1,14 +1,14 @@
 """Deletes the rows that were found, and empties those that stay."""
 
-from autoclawd.app.domain.forgetting import Everything, Expired, Span, Wish
+from autoclawd.app.domain.forgetting import Everything, Expired, ForgetRequest, Span
 from autoclawd.app.storage.traces.holdings import REMARKS, Traces
-from autoclawd.app.storage.traces.sql import IDS, Sql
+from autoclawd.app.storage.traces.sql import IDS, IdSetSql
 
 _DELETED = """observations facts tasks answers exchanges cards schedules workflow_runs replays routines webapps
     whatsapp_messages whatsapp_outbox moments visits""".split()
 
 
-def delete(sql: Sql, found: Traces, wish: Wish) -> None:
+def delete(sql: IdSetSql, found: Traces, wish: ForgetRequest) -> None:
     """Foreign keys and triggers take the evidence, lessons, runs, index entries and vectors along."""
     for table in _DELETED:
         sql.rows(f"DELETE FROM {table} WHERE id IN {IDS}", getattr(found, table))
@@ -34,7 +34,7 @@ def delete(sql: Sql, found: Traces, wish: Wish) -> None:
             sql.rows("DELETE FROM gaps")
 
 
-def _trim_tasks(sql: Sql, found: Traces) -> None:
+def _trim_tasks(sql: IdSetSql, found: Traces) -> None:
     sql.rows(f"DELETE FROM activity WHERE run_id IN {IDS}", found.runs)
     sql.rows(
         f"""UPDATE runs SET prompt = '', session = NULL, reply = NULL, request = NULL, cap = NULL,
@@ -55,19 +55,19 @@ def _trim_tasks(sql: Sql, found: Traces) -> None:
     )
 
 
-def _trim_remarks(sql: Sql, found: Traces) -> None:
+def _trim_remarks(sql: IdSetSql, found: Traces) -> None:
     for table, column, _ in REMARKS if found.remarks else ():
         sql.rows(f"UPDATE {table} SET {column} = '' WHERE '{table}.{column}/' || id IN {IDS}", found.remarks)
 
 
-def _trim_people(sql: Sql, found: Traces) -> None:
+def _trim_people(sql: IdSetSql, found: Traces) -> None:
     """A name goes with its last message. A role or a block is the owner's choice, and stays."""
     silent = "id NOT IN (SELECT sender FROM whatsapp_messages)"
     sql.rows(f"UPDATE whatsapp_people SET name = '' WHERE id IN {IDS} OR {silent}", found.whatsapp_people)
     sql.rows(f"DELETE FROM whatsapp_people WHERE role = 'user' AND NOT is_blocked AND {silent}")
 
 
-def _trim_recordings(sql: Sql, found: Traces) -> None:
+def _trim_recordings(sql: IdSetSql, found: Traces) -> None:
     """Other steps stay, but not what was written from all of them."""
     sql.rows(
         f"""UPDATE recordings SET name = '', story = '', told_by = NULL, problem = '', files = '{{}}', task_ids = '[]',

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from autoclawd.app.domain.forgetting import PreviewItem
 from autoclawd.app.storage.traces.holdings import REMARKS, Traces
-from autoclawd.app.storage.traces.sql import IDS, Sql
+from autoclawd.app.storage.traces.sql import IDS, IdSetSql
 
 _RUNS = "(SELECT runs.id, started_at, title FROM runs JOIN tasks ON tasks.id = task_id)"
 _SPOKEN = "iif(speaker IS NULL, '', speaker || ': ') || iif(text = '', raw, text)"
@@ -34,7 +34,7 @@ _SHOWN = {
 }
 
 
-def listed(sql: Sql, found: Traces) -> Iterator[PreviewItem]:
+def listed(sql: IdSetSql, found: Traces) -> Iterator[PreviewItem]:
     """Files are not among them, since the database does not know them all."""
     queries = [(f"SELECT {shown} WHERE id IN {IDS}", getattr(found, name)) for name, shown in _SHOWN.items()]
     for table, column, at in REMARKS if found.remarks else ():

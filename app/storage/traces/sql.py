@@ -11,7 +11,7 @@ from autoclawd.app.storage.database import as_stored
 IDS = "(SELECT value FROM json_each(?))"
 
 
-class Sql:
+class IdSetSql:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable
 
 from autoclawd.app.storage.traces.holdings import Traces
-from autoclawd.app.storage.traces.sql import IDS, Sql
+from autoclawd.app.storage.traces.sql import IDS, IdSetSql
 
 
 class Tally:
-    def __init__(self, sql: Sql) -> None:
+    def __init__(self, sql: IdSetSql) -> None:
         self._sql = sql
 
     def lines(self, found: Traces) -> Iterable[tuple[str, str]]:

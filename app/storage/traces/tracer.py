@@ -7,23 +7,23 @@ from typing import Any
 from autoclawd.app.domain.forgetting import (
     Everything,
     Expired,
+    ForgetRequest,
     OneConversation,
     OneObservation,
     Phrase,
     Span,
-    Wish,
 )
 from autoclawd.app.domain.lifecycle import CLOSED
 from autoclawd.app.domain.screen import SAID_OVER
 from autoclawd.app.storage.traces.holdings import REMARKS, TIMES, WORDS, Traces
-from autoclawd.app.storage.traces.sql import IDS, Sql
+from autoclawd.app.storage.traces.sql import IDS, IdSetSql
 
 
 class Tracer:
-    def __init__(self, sql: Sql) -> None:
+    def __init__(self, sql: IdSetSql) -> None:
         self._sql = sql
 
-    def find(self, wish: Wish) -> Traces:
+    def find(self, wish: ForgetRequest) -> Traces:
         found = Traces(**self._named_by(wish))
         found.conversations |= self._sql.ids(
             f"SELECT conversation_id FROM observations WHERE id IN {IDS}", found.observations
@@ -104,7 +104,7 @@ class Tracer:
             WHERE first.id IN {IDS} OR first.id IN (SELECT exchange_id FROM cards WHERE id IN {IDS})"""
         return self._sql.ids(query, exchanges, cards)
 
-    def _named_by(self, wish: Wish) -> dict[str, set[Any]]:
+    def _named_by(self, wish: ForgetRequest) -> dict[str, set[Any]]:
         match wish:
             case Phrase():
                 return self._holding(wish)

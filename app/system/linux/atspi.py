@@ -19,7 +19,7 @@ _SHOWING = 25
 _ALL, _ANY, _IN_ORDER = 1, 2, 1
 
 
-class Role(IntEnum):
+class AtspiRole(IntEnum):
     CANVAS = 6
     DRAWING_AREA = 18
     LABEL = 29
@@ -72,7 +72,7 @@ class Atspi:
         daemon = "org.freedesktop.DBus", "/org/freedesktop/DBus"
         return self._call(daemon, "org.freedesktop.DBus.GetConnectionUnixProcessID", "s", node[0])
 
-    def showing(self, under: Node, roles: Collection[Role]) -> list[Node]:
+    def showing(self, under: Node, roles: Collection[AtspiRole]) -> list[Node]:
         """In reading order."""
         bits = sum(1 << role for role in roles)
         words = [
@@ -82,7 +82,7 @@ class Atspi:
         found = self.ask(under, "Collection.GetMatches", "(aiia{ss}iaiiasib)uib", rule, _IN_ORDER, MOST_ELEMENTS, True)
         return self._walk(under, roles) if found is None else found
 
-    def _walk(self, under: Node, roles: Collection[Role]) -> list[Node]:
+    def _walk(self, under: Node, roles: Collection[AtspiRole]) -> list[Node]:
         """GTK 4 and older versions of Qt cannot search."""
         found, waiting = [], self.children(under)[::-1]
         for _ in range(MOST_ELEMENTS):

@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import Any
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.surroundings import LONGEST_COPY, digest
+from autoclawd.app.features.surroundings.values import LONGEST_COPY, digest
 from autoclawd.app.loops import spawn_thread
 
 OPENING_SECONDS = 5

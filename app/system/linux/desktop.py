@@ -8,12 +8,12 @@ from typing import TypeVar
 from Xlib.error import DisplayError
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.screen import Piece
-from autoclawd.app.system.desktop import Content, Outline, Pixels, Window
+from autoclawd.app.domain.screen import TextPiece
+from autoclawd.app.system.desktop import Outline, Pixels, Window, WindowContent
 from autoclawd.app.system.grabbing import Grabber
 from autoclawd.app.system.linux.atspi import Atspi
-from autoclawd.app.system.linux.stack import Stack
-from autoclawd.app.system.linux.tree import Tree
+from autoclawd.app.system.linux.stack import WindowStack
+from autoclawd.app.system.linux.tree import AtspiTree
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ _NO_ATSPI = "AT-SPI does not answer, so browsers are not read. Run: sudo apt-get
 class LinuxDesktop:
     def __init__(self) -> None:
         try:
-            self._stack = Stack()
+            self._stack = WindowStack()
         except (DisplayError, OSError):
             raise UserError(_NO_DISPLAY) from None
         self._grabber = None if os.environ.get("WAYLAND_DISPLAY") else Grabber()
@@ -45,13 +45,13 @@ class LinuxDesktop:
         return self._stack.was_drawn_in(window)
 
     def outline(self, window: Window) -> Outline:
-        return self._from_tree(window, Tree.outline) or Outline()
+        return self._from_tree(window, AtspiTree.outline) or Outline()
 
-    def content(self, window: Window) -> Content:
-        return self._from_tree(window, Tree.content) or Content()
+    def content(self, window: Window) -> WindowContent:
+        return self._from_tree(window, AtspiTree.content) or WindowContent()
 
-    def selection(self, window: Window) -> list[Piece]:
-        return self._from_tree(window, Tree.selection) or []
+    def selection(self, window: Window) -> list[TextPiece]:
+        return self._from_tree(window, AtspiTree.selection) or []
 
     def grab(self, window: Window) -> "Pixels | None":
         return self._grabber.grab(window.box, self._stack.screen()) if self._grabber else None
@@ -67,10 +67,10 @@ class LinuxDesktop:
             self._atspi = self._atspi or Atspi()
         return self._atspi
 
-    def _from_tree(self, window: Window, read: Callable[[Tree], T]) -> T | None:
+    def _from_tree(self, window: Window, read: Callable[[AtspiTree], T]) -> T | None:
         try:
             atspi, origin = self._connect(), self._stack.origins.get(window.id)
-            tree = Tree.of(atspi, window, origin) if atspi and origin else None
+            tree = AtspiTree.of(atspi, window, origin) if atspi and origin else None
             return read(tree) if tree else None
         except TimeoutError:
             return None

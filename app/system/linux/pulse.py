@@ -7,7 +7,7 @@ from typing import Any
 import pulsectl
 from pulsectl._pulsectl import pa
 
-from autoclawd.app.system.linux.pulse_graph import Graph
+from autoclawd.app.system.linux.pulse_graph import PulseGraph
 from autoclawd.app.system.sound import SoundState
 
 
@@ -38,7 +38,7 @@ class Pulse(pulsectl.Pulse):  # type: ignore[misc]
 
     def _read(self) -> SoundState:
         server = self.server_info()
-        graph = Graph(
+        graph = PulseGraph(
             server.default_source_name,
             server.default_sink_name,
             {source.index: source for source in self.source_list()},

@@ -15,7 +15,7 @@ _HARDWARE = 0x4
 
 
 @dataclass(frozen=True)
-class Graph:
+class PulseGraph:
     """The values are pulsectl's. A filter, such as an echo canceller, is a device fed by a stream of its own module."""
 
     default_source: str | None

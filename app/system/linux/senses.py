@@ -3,7 +3,7 @@
 from typing import Any
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.surroundings import Track
+from autoclawd.app.features.surroundings.values import Track
 from autoclawd.app.system.linux.clipboard import X11Clipboard
 from autoclawd.app.system.linux.dbus import PROPERTIES, BusWatch, unwrapped
 from autoclawd.app.system.senses import Watch

@@ -16,7 +16,7 @@ _OPAQUE = 0xFFFFFFFF
 _WITH_ALPHA = 32
 
 
-class Stack:
+class WindowStack:
     def __init__(self) -> None:
         self._display = Display()
         # Windows close between any two requests.

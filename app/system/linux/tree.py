@@ -2,21 +2,21 @@
 
 from dataclasses import replace
 
-from autoclawd.app.domain.screen import Box, Piece
-from autoclawd.app.system.desktop import LONGEST_TEXT, Content, Field, Outline, Page, Window
-from autoclawd.app.system.linux.atspi import ROOT, Atspi, Node, Role
+from autoclawd.app.domain.screen import Box, TextPiece
+from autoclawd.app.system.desktop import LONGEST_TEXT, BrowserPage, FocusedField, Outline, Window, WindowContent
+from autoclawd.app.system.linux.atspi import ROOT, Atspi, AtspiRole, Node
 
 _IN_WINDOW = 1
 _EMBEDDED = "\ufffc"
-_FIELDS = {Role.ENTRY, Role.PASSWORD, Role.TEXT}
-_PAINTED = {Role.CANVAS, Role.DRAWING_AREA}
-_PAGES = {Role.WEB_PAGE, Role.DOCUMENT}
+_FIELDS = {AtspiRole.ENTRY, AtspiRole.PASSWORD, AtspiRole.TEXT}
+_PAINTED = {AtspiRole.CANVAS, AtspiRole.DRAWING_AREA}
+_PAGES = {AtspiRole.WEB_PAGE, AtspiRole.DOCUMENT}
 # Chromium gives each run of text an object, and repeats it in the parent. Others have it only in the parent.
-_CHROMIUM_TEXT = {Role.STATIC, Role.BUTTON, *_FIELDS}
-_TEXT = set(Role) - _PAINTED - _PAGES
+_CHROMIUM_TEXT = {AtspiRole.STATIC, AtspiRole.BUTTON, *_FIELDS}
+_TEXT = set(AtspiRole) - _PAINTED - _PAGES
 
 
-class Tree:
+class AtspiTree:
     """`origin` is the window without the frame that the window manager puts round it."""
 
     def __init__(self, atspi: Atspi, app: Node, frame: Node, origin: Box) -> None:
@@ -27,7 +27,7 @@ class Tree:
         self._scale = max(1, round(4 * origin.width / width) / 4) if width else 1
 
     @classmethod
-    def of(cls, atspi: Atspi, window: Window, origin: Box) -> "Tree | None":
+    def of(cls, atspi: Atspi, window: Window, origin: Box) -> "AtspiTree | None":
         """None unless exactly one fits, or a private window might be taken for its twin."""
         apps = atspi.children(ROOT)
         # In a Flatpak, neither process id is the program's own.
@@ -49,31 +49,36 @@ class Tree:
         self._atspi.ask(self._frame, "Accessible.GetAttributes")
         return Outline(_name(self._atspi, self._frame), tuple(self._pages().values()))
 
-    def content(self) -> Content:
+    def content(self) -> WindowContent:
         top = self._top()
-        items: list[Piece | Field] = []
+        items: list[TextPiece | FocusedField] = []
         for node in self._atspi.showing(top, self._roles):
             role = self._atspi.ask(node, "Accessible.GetRole")
             item, last = self._item(node, role), next(reversed(items), None)
-            if role == Role.LINK and isinstance(item, Piece) and isinstance(last, Piece) and _EMBEDDED in last.text:
+            if (
+                role == AtspiRole.LINK
+                and isinstance(item, TextPiece)
+                and isinstance(last, TextPiece)
+                and _EMBEDDED in last.text
+            ):
                 # A paragraph has a mark where each of its links belongs.
                 items[-1] = replace(last, text=last.text.replace(_EMBEDDED, item.text.strip(), 1))
             elif item:
                 items.append(item)
-        return Content(tuple(map(_unmarked, items)), tuple(map(self._box, self._atspi.showing(top, _PAINTED))))
+        return WindowContent(tuple(map(_unmarked, items)), tuple(map(self._box, self._atspi.showing(top, _PAINTED))))
 
-    def selection(self) -> list[Piece]:
+    def selection(self) -> list[TextPiece]:
         ask, found = self._atspi.ask, []
-        for node in self._atspi.showing(self._top(), self._roles - {Role.PASSWORD}):
+        for node in self._atspi.showing(self._top(), self._roles - {AtspiRole.PASSWORD}):
             if ask(node, "Text.GetNSelections") and (span := ask(node, "Text.GetSelection", "i", 0)):
                 text = self._text(node, span[0], min(span[1], span[0] + LONGEST_TEXT))
-                found.append(Piece(text.replace(_EMBEDDED, ""), self._box(node)))
+                found.append(TextPiece(text.replace(_EMBEDDED, ""), self._box(node)))
         return found
 
-    def _pages(self) -> dict[Node, Page]:
+    def _pages(self) -> dict[Node, BrowserPage]:
         ask = self._atspi.ask
         pages = {
-            node: Page(url, self._box(node), _name(self._atspi, node))
+            node: BrowserPage(url, self._box(node), _name(self._atspi, node))
             for node in self._atspi.showing(self._frame, _PAGES)
             # Chromium's and WebKit's name for it, and Firefox's.
             if (url := ask(node, "Document.GetAttributeValue", "s", "URI"))
@@ -84,16 +89,18 @@ class Tree:
     def _top(self) -> Node:
         return next(iter(self._pages()), self._frame)
 
-    def _item(self, node: Node, role: int) -> Piece | Field | None:
+    def _item(self, node: Node, role: int) -> TextPiece | FocusedField | None:
         box = self._box(node)
-        if role == Role.PASSWORD:
-            return Field("", Piece("", box), is_password=True)
+        if role == AtspiRole.PASSWORD:
+            return FocusedField("", TextPiece("", box), is_password=True)
         text = self._showing_text(node, box)
         if role in _FIELDS:
-            return Field(_name(self._atspi, node), Piece(text or "", box))
+            return FocusedField(_name(self._atspi, node), TextPiece(text or "", box))
         text = _name(self._atspi, node) if text is None else text
         # Only Chromium's runs of text may be parts of one word.
-        return Piece(text if role == Role.STATIC else f" {text} ", box) if text.strip(f"{_EMBEDDED} \n") else None
+        return (
+            TextPiece(text if role == AtspiRole.STATIC else f" {text} ", box) if text.strip(f"{_EMBEDDED} \n") else None
+        )
 
     def _showing_text(self, node: Node, box: Box) -> str | None:
         """An editor or a terminal has the whole file, or all that ever scrolled by."""
@@ -121,10 +128,10 @@ class Tree:
         return _extents(self._atspi, node).scaled(self._scale).moved(self._origin.x, self._origin.y)
 
 
-def _unmarked(item: Piece | Field) -> Piece | Field:
-    piece = item.piece if isinstance(item, Field) else item
+def _unmarked(item: TextPiece | FocusedField) -> TextPiece | FocusedField:
+    piece = item.piece if isinstance(item, FocusedField) else item
     piece = replace(piece, text=piece.text.replace(_EMBEDDED, ""))
-    return replace(item, piece=piece) if isinstance(item, Field) else piece
+    return replace(item, piece=piece) if isinstance(item, FocusedField) else piece
 
 
 def _name(atspi: Atspi, node: Node) -> str:

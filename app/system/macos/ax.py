@@ -6,8 +6,16 @@ from typing import Any
 
 import ApplicationServices as ax
 
-from autoclawd.app.domain.screen import Box, Piece
-from autoclawd.app.system.desktop import LONGEST_TEXT, MOST_ELEMENTS, Content, Field, Outline, Page, Window
+from autoclawd.app.domain.screen import Box, TextPiece
+from autoclawd.app.system.desktop import (
+    LONGEST_TEXT,
+    MOST_ELEMENTS,
+    BrowserPage,
+    FocusedField,
+    Outline,
+    Window,
+    WindowContent,
+)
 
 _ANSWER_SECONDS = 1.0
 _SHAPE = ("AXRole", "AXSubrole", "AXPosition", "AXSize", "AXChildren")
@@ -58,12 +66,12 @@ def _node(element: Any) -> _Node:
     return _Node(element, kind, box, list(children) if hasattr(children, "__len__") else [])
 
 
-class Tree:
+class AxTree:
     def __init__(self, frame: _Node) -> None:
         self._frame = frame
 
     @classmethod
-    def of(cls, window: Window) -> "Tree | None":
+    def of(cls, window: Window) -> "AxTree | None":
         """The API does not give a window's number, so it is known by its place. The list is topmost first."""
         app = ax.AXUIElementCreateApplication(window.pid)
         # Electron builds its tree when told to, and Chromium and Firefox once they have been asked for their role.
@@ -74,25 +82,25 @@ class Tree:
 
     def outline(self) -> Outline:
         pages = [
-            Page(_url(node), node.box & self._frame.box, _title(node))
+            BrowserPage(_url(node), node.box & self._frame.box, _title(node))
             for node in self._under(self._frame)
             if node.role == _PAGE
         ]
         outermost_first = sorted((page for page in pages if page.url), key=lambda page: -page.box.area)
         return Outline(_string(self._frame.element, "AXTitle"), tuple(outermost_first))
 
-    def content(self) -> Content:
-        return Content(tuple(filter(None, map(_item, self._under(self._top())))))
+    def content(self) -> WindowContent:
+        return WindowContent(tuple(filter(None, map(_item, self._under(self._top())))))
 
-    def selection(self) -> list[Piece]:
+    def selection(self) -> list[TextPiece]:
         top = self._top()
         fields = (node for node in self._under(top) if node.role in _FIELDS)
-        found = [Piece(text, node.box) for node in fields if (text := _string(node.element, "AXSelectedText"))]
+        found = [TextPiece(text, node.box) for node in fields if (text := _string(node.element, "AXSelectedText"))]
         if not found and (marks := _get(top.element, "AXSelectedTextMarkerRange")):
             text = _given(top.element, "AXStringForTextMarkerRange", marks)
             # With the whole page as its place, it is left out if any part of the page is barred.
-            found = [Piece(text, top.box)]
-        return [Piece(each.text[:LONGEST_TEXT], each.box) for each in found]
+            found = [TextPiece(text, top.box)]
+        return [TextPiece(each.text[:LONGEST_TEXT], each.box) for each in found]
 
     def _top(self) -> _Node:
         pages = (node for node in self._under(self._frame, lambda node: node.role == _PAGE) if node.role == _PAGE)
@@ -128,17 +136,17 @@ def _given(element: Any, name: str, parameter: Any) -> str:
     return "" if error else str(text or "")
 
 
-def _item(node: _Node) -> Piece | Field | None:
+def _item(node: _Node) -> TextPiece | FocusedField | None:
     element = node.element
     if node.role == _PASSWORD:
-        return Field("", Piece("", node.box), is_password=True)
+        return FocusedField("", TextPiece("", node.box), is_password=True)
     if node.role in _FIELDS:
         label = " ".join(_string(element, name) for name in ("AXTitle", "AXDescription", "AXPlaceholderValue"))
         if (_get(element, "AXNumberOfCharacters") or 0) <= LONGEST_TEXT:
-            return Field(label, Piece(_string(element, "AXValue"), node.box))
+            return FocusedField(label, TextPiece(_string(element, "AXValue"), node.box))
         # An editor or a terminal has the whole file, or all that ever scrolled by.
         shown = _get(element, "AXVisibleCharacterRange")
         text = _given(element, "AXStringForRange", shown) if shown else ""
-        return Field(label, Piece(text[-4 * LONGEST_TEXT :], node.box))
+        return FocusedField(label, TextPiece(text[-4 * LONGEST_TEXT :], node.box))
     name = {"AXStaticText": "AXValue", "AXButton": "AXTitle"}.get(node.role)
-    return Piece(text[:LONGEST_TEXT], node.box) if name and (text := _string(element, name)) else None
+    return TextPiece(text[:LONGEST_TEXT], node.box) if name and (text := _string(element, name)) else None

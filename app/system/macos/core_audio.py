@@ -25,7 +25,7 @@ _LOOPBACK = re.compile("blackhole|soundflower|loopback", re.IGNORECASE)
 _UTF8 = 0x08000100
 
 
-class CoreAudio:
+class MacCoreAudio:
     def __init__(self) -> None:
         self._audio = ctypes.CDLL("/System/Library/Frameworks/CoreAudio.framework/CoreAudio")
         self._foundation = ctypes.CDLL("/System/Library/Frameworks/CoreFoundation.framework/CoreFoundation")

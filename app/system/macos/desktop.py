@@ -14,8 +14,8 @@ import ScreenCaptureKit as kit
 from AppKit import NSApplication, NSApplicationActivationPolicyProhibited, NSRunningApplication
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.screen import Box, Piece
-from autoclawd.app.system.desktop import Content, Outline, Pixels, Window
+from autoclawd.app.domain.screen import Box, TextPiece
+from autoclawd.app.system.desktop import Outline, Pixels, Window, WindowContent
 from autoclawd.app.system.macos import ax
 from autoclawd.app.system.macos.capture_kit import PERMISSION, awaited
 from autoclawd.app.system.macos.screen import LEAST_HEIGHT
@@ -55,13 +55,13 @@ class MacDesktop:
         return True
 
     def outline(self, window: Window) -> Outline:
-        return _from_tree(window, ax.Tree.outline) or Outline()
+        return _from_tree(window, ax.AxTree.outline) or Outline()
 
-    def content(self, window: Window) -> Content:
-        return _from_tree(window, ax.Tree.content) or Content()
+    def content(self, window: Window) -> WindowContent:
+        return _from_tree(window, ax.AxTree.content) or WindowContent()
 
-    def selection(self, window: Window) -> list[Piece]:
-        return _from_tree(window, ax.Tree.selection) or []
+    def selection(self, window: Window) -> list[TextPiece]:
+        return _from_tree(window, ax.AxTree.selection) or []
 
     def grab(self, window: Window) -> "Pixels | None":
         """Of that window alone, whatever lies over or under it."""
@@ -112,7 +112,7 @@ def _window(listed: Any) -> Window:
     )
 
 
-def _from_tree(window: Window, read: Callable[[ax.Tree], T]) -> T | None:
+def _from_tree(window: Window, read: Callable[[ax.AxTree], T]) -> T | None:
     with objc.autorelease_pool():
-        tree = ax.Tree.of(window)
+        tree = ax.AxTree.of(window)
         return read(tree) if tree else None

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from autoclawd.app.domain.sound import InputDevice
-from autoclawd.app.system.macos.core_audio import CoreAudio
+from autoclawd.app.system.macos.core_audio import MacCoreAudio
 from autoclawd.app.system.sound import PORTAUDIO, Program, SoundState
 from autoclawd.app.system.sound_poll import SoundPoll
 
@@ -15,8 +15,8 @@ class MacSound:
         self._poll = SoundPoll(lambda: self._core_audio.read(), "Run: sudo killall coreaudiod")
 
     @cached_property
-    def _core_audio(self) -> CoreAudio:
-        return CoreAudio()
+    def _core_audio(self) -> MacCoreAudio:
+        return MacCoreAudio()
 
     def survey(self) -> SoundState:
         return self._poll.survey()

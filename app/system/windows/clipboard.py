@@ -4,7 +4,7 @@ import ctypes
 import sys
 from ctypes import wintypes
 
-from autoclawd.app.domain.surroundings import LONGEST_COPY
+from autoclawd.app.features.surroundings.values import LONGEST_COPY
 
 assert sys.platform == "win32"
 

@@ -25,7 +25,7 @@ _BUILT_IN_BUSES = ("HDAUDIO", "INTELAUDIO", "ACP", "ACPI", "PCI", "SOUNDWIRE")
 _LOOPBACK = re.compile(r"stereo ?mix|what u hear|wave out mix|loopback", re.IGNORECASE)
 
 
-class CoreAudio:
+class WindowsCoreAudio:
     def __init__(self) -> None:
         comtypes.CoInitializeEx()
 

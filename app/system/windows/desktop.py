@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 import psutil
 from comtypes import COMError
 
-from autoclawd.app.domain.screen import Box, Piece
-from autoclawd.app.system.desktop import Content, Outline, Pixels, Window
+from autoclawd.app.domain.screen import Box, TextPiece
+from autoclawd.app.system.desktop import Outline, Pixels, Window, WindowContent
 from autoclawd.app.system.grabbing import Grabber
 from autoclawd.app.system.windows import uia
 
@@ -60,10 +60,10 @@ class WindowsDesktop:
     def outline(self, window: Window) -> Outline:
         return _answer(self._automation.outline, window) or Outline()
 
-    def content(self, window: Window) -> Content:
-        return _answer(self._automation.content, window) or Content()
+    def content(self, window: Window) -> WindowContent:
+        return _answer(self._automation.content, window) or WindowContent()
 
-    def selection(self, window: Window) -> list[Piece]:
+    def selection(self, window: Window) -> list[TextPiece]:
         return _answer(self._automation.selection, window) or []
 
     def grab(self, window: Window) -> "Pixels | None":

@@ -8,7 +8,7 @@ from autoclawd.app.system.sound import PORTAUDIO, Program, SoundState
 from autoclawd.app.system.sound_poll import SoundPoll
 
 if TYPE_CHECKING:
-    from autoclawd.app.system.windows.core_audio import CoreAudio
+    from autoclawd.app.system.windows.core_audio import WindowsCoreAudio
 
 _PERMISSION = "Allow desktop apps in Settings > Privacy & security > Microphone, and close any program that holds it."
 
@@ -18,10 +18,10 @@ class WindowsSound:
         self._poll = SoundPoll(lambda: self._core_audio.read(), "Restart the Windows Audio service.")
 
     @cached_property
-    def _core_audio(self) -> "CoreAudio":
-        from autoclawd.app.system.windows.core_audio import CoreAudio
+    def _core_audio(self) -> "WindowsCoreAudio":
+        from autoclawd.app.system.windows.core_audio import WindowsCoreAudio
 
-        return CoreAudio()
+        return WindowsCoreAudio()
 
     def survey(self) -> SoundState:
         return self._poll.survey()

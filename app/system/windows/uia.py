@@ -6,8 +6,16 @@ from typing import Any
 
 import comtypes.client
 
-from autoclawd.app.domain.screen import Box, Piece
-from autoclawd.app.system.desktop import LONGEST_TEXT, MOST_ELEMENTS, Content, Field, Outline, Page, Window
+from autoclawd.app.domain.screen import Box, TextPiece
+from autoclawd.app.system.desktop import (
+    LONGEST_TEXT,
+    MOST_ELEMENTS,
+    BrowserPage,
+    FocusedField,
+    Outline,
+    Window,
+    WindowContent,
+)
 
 assert sys.platform == "win32"
 
@@ -35,19 +43,20 @@ class Automation:
         pane = self._client.ControlViewWalker.GetLastChildElement(frame)
         names = (frame.CurrentName or "", (pane and pane.CurrentName) or "")
         return Outline(
-            max(names, key=len), tuple(Page(url, _box(each), each.CachedName or "") for url, each in self._pages(frame))
+            max(names, key=len),
+            tuple(BrowserPage(url, _box(each), each.CachedName or "") for url, each in self._pages(frame)),
         )
 
-    def content(self, window: Window) -> Content:
+    def content(self, window: Window) -> WindowContent:
         top, is_page = self._top(window)
         kinds = (_TEXT, _BUTTON, _EDIT) if is_page else (_TEXT, _BUTTON, _EDIT, _DOCUMENT, *_ROWS)
-        return Content(tuple(filter(None, map(_item, self._showing(top, *kinds)))))
+        return WindowContent(tuple(filter(None, map(_item, self._showing(top, *kinds)))))
 
-    def selection(self, window: Window) -> list[Piece]:
+    def selection(self, window: Window) -> list[TextPiece]:
         top, is_page = self._top(window)
         for element in (*self._showing(top, _EDIT, _DOCUMENT, _TEXT), *([top] if is_page else ())):
             if not element.CachedIsPassword and (text := _ranges(element, "GetSelection")):
-                return [Piece(text, _box(element))]
+                return [TextPiece(text, _box(element))]
         return []
 
     def _top(self, window: Window) -> tuple[Any, bool]:
@@ -88,12 +97,12 @@ def _ranges(element: Any, which: str) -> str:
     return "\n".join(text.rstrip("\r\n") for text in texts if text)
 
 
-def _item(element: Any) -> Piece | Field | None:
+def _item(element: Any) -> TextPiece | FocusedField | None:
     name, box = element.CachedName or "", _box(element)
     if element.CachedIsPassword:
-        return Field("", Piece("", box), is_password=True)
+        return FocusedField("", TextPiece("", box), is_password=True)
     if element.CachedControlType in (_EDIT, _DOCUMENT):
-        return Field(name, Piece(_ranges(element, "GetVisibleRanges") or _value(element), box))
+        return FocusedField(name, TextPiece(_ranges(element, "GetVisibleRanges") or _value(element), box))
     # A terminal is a text whose name is only that of its shell.
     text = _ranges(element, "GetVisibleRanges") or name
-    return Piece(text, box) if text else None
+    return TextPiece(text, box) if text else None

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-from autoclawd.app.archive.reach import search_for
+from autoclawd.app.archive.forget_scope import search_for
 from autoclawd.app.domain.forgetting import Phrase
 
 LINE = "Dear all,\r\nRenée owes us 5000 for the café, and she will pay on Friday.\r\n"

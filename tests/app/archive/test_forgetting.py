@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.observations import Kind
+from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import ForgettingRequested
 from autoclawd.app.storage.tables import whole_schema
@@ -108,7 +108,7 @@ def test_forgetting_a_later_decision_brings_back_the_earlier_and_a_person_met_be
 
 def test_each_kind_expires_after_its_own_time_and_what_was_drawn_from_talk_stays(core):
     core.hear(f"We decided the footer is blue. {SECRET} left.", "Remind me to call the dentist.")
-    core.runtime._context.observations.note(Kind.CLIPBOARD, "copied", now())
+    core.runtime._context.observations.note(ObservationKind.CLIPBOARD, "copied", now())
     core.call("settings_set", key="keep.talk_days", value=30)
     retention = core.runtime._context.archive().retention
 

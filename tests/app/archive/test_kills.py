@@ -7,7 +7,7 @@ import os
 import pytest
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.storage.database import NoRoom
+from autoclawd.app.storage.database import DatabaseFull
 from tests.app.archive.test_forgetting import SECRET, traces
 from tests.app.archive.test_reach import write
 from tests.fixtures.kills import before_each_change, restarts
@@ -87,7 +87,7 @@ def test_a_disk_that_fills_at_any_step_is_named_and_nothing_is_left_half_written
         def fill(change, room=room, steps=steps):
             if change in ("mkdir", "copyfile", "replace", "copy_to", "replace_with") and next(steps) >= room:
                 raise (
-                    NoRoom
+                    DatabaseFull
                     if change in ("copy_to", "replace_with")
                     else OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
                 )

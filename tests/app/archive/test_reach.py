@@ -2,13 +2,13 @@
 
 from datetime import timedelta
 
-from autoclawd.app.domain.observations import Kind
+from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.domain.screen import SAID_OVER
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.threads import Attached, Exchange, Round, Step
+from autoclawd.app.features.assistant.tables import ExchangeRow, ThreadRow
+from autoclawd.app.features.assistant.values.threads import AttachedFile, ChatRound, Exchange, ToolStep
 from autoclawd.app.registry import as_json
 from autoclawd.app.storage.database import connection_of
-from autoclawd.app.storage.tables.assistant import ExchangeRow, ThreadRow
 from tests.app.archive.test_files import picture
 from tests.app.archive.test_forgetting import SECRET, forget, traces
 from tests.fixtures.anthropic_api import Say, use
@@ -31,7 +31,7 @@ def chat(core, thread, **fields):
 
 
 def told(result):
-    return (Round(steps=(Step(id="s", tool="search", label="Searching", arguments={}, result=result),)),)
+    return (ChatRound(steps=(ToolStep(id="s", tool="search", label="Searching", arguments={}, result=result),)),)
 
 
 def write(file, content):
@@ -91,7 +91,7 @@ def test_a_file_goes_by_its_words_or_its_name_and_what_cannot_be_searched_is_nam
         "c.png": picture(),
     }
     command.call("tasks_attach", id=task.id, files=[write(tmp_path / name, each) for name, each in contents.items()])
-    chat(command, "long", attachments=(Attached("log.txt", "The beginning."),))
+    chat(command, "long", attachments=(AttachedFile("log.txt", "The beginning."),))
     write(command.home.workspaces / "long" / "log.txt", b"Nothing.\n" * 30_000 + SECRET.encode())
     chat(command, "shell")
     write(command.home.workspaces / "shell" / SECRET / "made.txt", b"z")
@@ -135,7 +135,7 @@ def test_the_preview_lists_all_that_goes_newest_first_and_what_only_a_backup_has
     command.call("memory_restore", backup=empty, yes=True)
     lines = [f"It was heron number {number}." for number in range(30)]
     command.hear(*lines, at=now() - timedelta(days=1))
-    command.runtime._context.observations.note(Kind.CLIPBOARD, "Padding. " * 100 + "A heron!", now())
+    command.runtime._context.observations.note(ObservationKind.CLIPBOARD, "Padding. " * 100 + "A heron!", now())
 
     whole, page = (
         command.call("memory_preview", matching="heron", **more) for more in ({}, {"offset": 30, "limit": 1})
@@ -151,7 +151,7 @@ def test_screen_text_expires_from_a_task_in_review_which_keeps_its_diff(command,
     api.script = [use("Write", file_path="health.py", content="OK = True\n"), Say("Added.")]
     [task] = command.hear(TASK, at=now())
     context = command.runtime._context
-    seen = context.observations.note(Kind.SCREEN, f"The account of {SECRET} is overdrawn.", now())
+    seen = context.observations.note(ObservationKind.SCREEN, f"The account of {SECRET} is overdrawn.", now())
     with database_of(command).write() as session:
         said_over = SAID_OVER + task.evidence[0], seen.id
         connection_of(session).execute("UPDATE observations SET session = ? WHERE id = ?", said_over)
@@ -191,7 +191,7 @@ def test_a_run_that_has_waited_past_the_limit_is_cancelled_and_loses_what_it_was
 
 def test_what_only_a_backup_has_expires_too(command):
     empty, context = command.call("memory_backup"), command.runtime._context
-    context.observations.note(Kind.CLIPBOARD, SECRET, now())
+    context.observations.note(ObservationKind.CLIPBOARD, SECRET, now())
     command.call("memory_restore", backup=empty, yes=True)
     write(command.home.backups / "autoclawd-0001-20260101-000000.db", SECRET.encode())
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from autoclawd.app.domain.spending import Errand
-from autoclawd.app.storage.whatsapp.directory import Directory
+from autoclawd.app.domain.spending import SpendingPurpose
+from autoclawd.app.features.whatsapp.storage.directory import ChatDirectory
 from tests.app.archive.test_forgetting import traces
 from tests.app.archive.test_reach import database_of, write
 from tests.fixtures.core import Core
@@ -60,14 +60,14 @@ def test_what_was_revoked_lowered_blocked_or_spent_since_stays_so(command):
     command.add_project(autonomy="apply")
     hosts = ("revoked.example", "held.example")
     revoked, _ = (command.call("grants_add", access="host", target=host, project="shop") for host in hosts)
-    ledger, people = command.runtime._context.ledger, Directory(database_of(command))
-    ledger.settle(ledger.reserve(Errand.RUN, "api.example", 1), 1)
+    ledger, people = command.runtime._context.ledger, ChatDirectory(database_of(command))
+    ledger.settle(ledger.reserve(SpendingPurpose.RUN, "api.example", 1), 1)
     people.enable("main", "group")
     people.amend("boss", role="admin")
     backup = command.call("memory_backup")
     command.call("grants_revoke", id=revoked.id)
     command.call("projects_set", project="shop", autonomy="suggest")
-    under_way = ledger.reserve(Errand.RUN, "api.example", 2)
+    under_way = ledger.reserve(SpendingPurpose.RUN, "api.example", 2)
     people.disable("main", "group")
     people.amend("boss", role="user")
     people.amend("pest", is_blocked=True)

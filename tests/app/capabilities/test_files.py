@@ -10,7 +10,7 @@ from autoclawd.app.capabilities.invocations import as_command
 from autoclawd.app.capabilities.records import parse_capability
 from autoclawd.app.capabilities.skill_file import parse_skill
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.skills import Slot
+from autoclawd.app.domain.skills import SkillSlot
 from tests.fixtures.library import record, write_index
 
 CLAW = '{"emoji": "🌧", "os": ["linux"], "requires": {"bins": ["curl"], "anyBins": ["a", "b"], "env": ["RAIN_KEY"],},}'
@@ -49,11 +49,11 @@ def test_front_matter_is_optional():
 @pytest.mark.parametrize(
     ("inputs", "expected"),
     [
-        ("[url]", Slot("url")),
-        ("{url: Where it is}", Slot("url", "Where it is")),
-        ("\n  - url: Where it is", Slot("url", "Where it is")),
-        ("[{name: url, required: true}]", Slot("url", is_required=True)),
-        ("{url: {default: 5, required: true}}", Slot("url", default="5")),
+        ("[url]", SkillSlot("url")),
+        ("{url: Where it is}", SkillSlot("url", "Where it is")),
+        ("\n  - url: Where it is", SkillSlot("url", "Where it is")),
+        ("[{name: url, required: true}]", SkillSlot("url", is_required=True)),
+        ("{url: {default: 5, required: true}}", SkillSlot("url", default="5")),
     ],
 )
 def test_inputs_are_read_in_each_of_their_forms(inputs, expected):
@@ -136,4 +136,4 @@ def test_other_braces_and_flags_are_left_alone():
 
 def test_a_steps_placeholders_are_inputs_without_being_declared():
     step = {"name": "Get", "invocation": "get {url} {{ size }} {{context}} | jq '{name}'"}
-    assert parse_capability(record(subWorkflows=[step])).inputs == (Slot("url"), Slot("size"))
+    assert parse_capability(record(subWorkflows=[step])).inputs == (SkillSlot("url"), SkillSlot("size"))

@@ -2,13 +2,13 @@ import pytest
 
 from autoclawd.app.capabilities.matching import matching
 from autoclawd.app.capabilities.records import parse_capability
-from autoclawd.app.domain.screen import View
+from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import now
 from tests.fixtures.library import record
 
 
 def matches(triggers, **view):
-    return bool(matching(View(at=now(), **view), [parse_capability(record(triggers=triggers))]))
+    return bool(matching(ScreenView(at=now(), **view), [parse_capability(record(triggers=triggers))]))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,10 @@ def test_three_points_are_enough_and_spaces_do_not_matter(text, expected):
 def test_the_best_match_comes_first():
     kinds = {"site": {"urlPatterns": ["x.com"]}, "app": {"apps": ["Firefox"]}}
     capabilities = [parse_capability(record(slug, triggers=triggers)) for slug, triggers in kinds.items()]
-    assert [each.slug for each in matching(View(at=now(), app="Firefox", url="x.com"), capabilities)] == ["app", "site"]
+    assert [each.slug for each in matching(ScreenView(at=now(), app="Firefox", url="x.com"), capabilities)] == [
+        "app",
+        "site",
+    ]
 
 
 def test_a_pattern_is_never_a_regular_expression():

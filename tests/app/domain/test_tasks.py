@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.projects import Autonomy, Project
 from autoclawd.app.domain.proposals import Proposal, choose_mode
 from autoclawd.app.domain.rights import Origin, lowest
@@ -41,13 +41,13 @@ def test_what_is_derived_from_several_origins_has_no_right_that_the_least_lacks(
 
 def test_files_change_only_by_way_of_review_and_a_run_begins_only_from_the_queue():
     def ways_to(goal):
-        return {status for status in Status if status.may_become(goal)}
+        return {status for status in TaskStatus if status.may_become(goal)}
 
     # A diff that was committed to a branch is done, and can still be applied.
-    assert ways_to(Status.APPLIED) == {Status.REVIEW, Status.UNDONE, Status.DONE}
-    assert ways_to(Status.REVIEW) == {Status.RUNNING}
-    assert ways_to(Status.RUNNING) == {Status.QUEUED}
-    assert [status for status in Status if Status.APPLIED.may_become(status)] == [Status.UNDONE]
+    assert ways_to(TaskStatus.APPLIED) == {TaskStatus.REVIEW, TaskStatus.UNDONE, TaskStatus.DONE}
+    assert ways_to(TaskStatus.REVIEW) == {TaskStatus.RUNNING}
+    assert ways_to(TaskStatus.RUNNING) == {TaskStatus.QUEUED}
+    assert [status for status in TaskStatus if TaskStatus.APPLIED.may_become(status)] == [TaskStatus.UNDONE]
 
 
 def test_a_title_is_one_short_line():

@@ -5,7 +5,7 @@ import pytest
 
 from autoclawd.app.events import HearingChanged, UtteranceHeard
 from autoclawd.app.hearing import presence
-from autoclawd.app.hearing.address import find_address
+from autoclawd.app.hearing.wake_phrase import find_address
 from autoclawd.app.providers.whisper_files import ensure_model
 from autoclawd.app.settings.hearing import HearingSettings, VoiceSettings
 from autoclawd.app.system.linux.platform import Linux

@@ -1,6 +1,6 @@
 """Search mode, from a PulseAudio microphone through Whisper to an answer."""
 
-from autoclawd.app.domain.observations import Stage
+from autoclawd.app.domain.observations import PipelineStage
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.events import QuestionAsked
 from tests.fixtures.environment import eventually
@@ -19,6 +19,6 @@ def test_search_mode_answers_questions_but_not_a_video_and_makes_no_task(room):
     room.hiss("speakers")
     eventually(room.core.runtime._context.sound.is_playing)
     assert room.say(QUESTION).origin is Origin.OBSERVED
-    eventually(lambda: all(each.stage is Stage.ANALYSED for each in room.core.call("logs").utterances))
+    eventually(lambda: all(each.stage is PipelineStage.ANALYSED for each in room.core.call("logs").utterances))
     assert len(room.events(QuestionAsked)) == 1
     assert not any("bank" in task.title for task in room.core.call("tasks_list"))

@@ -1,14 +1,14 @@
 from datetime import timedelta
 
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.hearing.address import find_address
-from autoclawd.app.hearing.attention import Attention
+from autoclawd.app.hearing.attention import AttentionWindow
+from autoclawd.app.hearing.wake_phrase import find_address
 from autoclawd.app.settings.hearing import VoiceSettings
 
 
 def addressed(*talk):
     """Each is the seconds of quiet before it, and its words, which take four seconds to say."""
-    attention, moment, found = Attention(), now(), []
+    attention, moment, found = AttentionWindow(), now(), []
     for quiet, words in talk:
         began = moment + timedelta(seconds=quiet)
         moment = began + timedelta(seconds=4)

@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 
 from autoclawd.app.domain.errors import NotFound
-from autoclawd.app.domain.hot_words import Deed
-from autoclawd.app.domain.observations import Source, Stage
+from autoclawd.app.domain.hot_words import VoiceCommand
+from autoclawd.app.domain.lifecycle import TaskStatus
+from autoclawd.app.domain.observations import PipelineStage, Source
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.domain.tasks import Mode, Status
+from autoclawd.app.domain.tasks import TaskMode
 from autoclawd.app.events import PartialHeard, Replied, SessionEnded
-from autoclawd.app.hearing import attention, scribe, segmenter
+from autoclawd.app.hearing import attention, segmenter, transcription_loop
 from tests.fixtures.environment import eventually
 from tests.fixtures.speech import samples, spoken, write_wav
 
@@ -25,7 +26,7 @@ GREETING = "Good morning."
 
 def analysed(room):
     """The tasks, once the pipeline is through with all that was heard."""
-    eventually(lambda: all(each.stage is Stage.ANALYSED for each in room.core.call("logs").utterances))
+    eventually(lambda: all(each.stage is PipelineStage.ANALYSED for each in room.core.call("logs").utterances))
     return room.core.call("tasks_list")
 
 
@@ -69,7 +70,7 @@ def test_the_wake_phrase_addresses_the_next_words_and_can_pause(room, monkeypatc
     assert room.say(REMINDER).origin is Origin.ADDRESSED
     room.shows("Listening")
 
-    room.command("Hey Dot, stop listening.", Deed.PAUSE)
+    room.command("Hey Dot, stop listening.", VoiceCommand.PAUSE)
     room.shows("Paused")
     eventually(lambda: room.sound.recorded_sources() == set())
 
@@ -82,7 +83,7 @@ def test_a_hot_word_makes_a_task_and_cancel_that_ends_it(room):
     assert task.project == "shop" and "footer" in task.title and "self" not in task.title
 
     room.say("Cancel that.")
-    room.core.once(task, lambda current: current.status is Status.CANCELLED)
+    room.core.once(task, lambda current: current.status is TaskStatus.CANCELLED)
 
 
 def test_push_to_talk_is_the_owner_even_during_a_pause_and_only_while_held(room):
@@ -119,7 +120,7 @@ def test_one_hold_is_one_utterance_whatever_its_pauses_and_an_empty_one_is_told(
     room.core.call("hearing_talk", held=True)
     room.shows("Go ahead")
     room.core.call("hearing_talk", held=False)
-    assert [event.answer.answer for event in eventually(lambda: room.events(Replied))] == [scribe.NO_WORDS]
+    assert [event.answer.answer for event in eventually(lambda: room.events(Replied))] == [transcription_loop.NO_WORDS]
 
 
 def test_what_is_overheard_while_the_speakers_play_only_proposes(room, api):
@@ -128,7 +129,7 @@ def test_what_is_overheard_while_the_speakers_play_only_proposes(room, api):
     room.listen()
     assert room.say(f"Hey Dot, {REQUEST}").origin is Origin.OBSERVED
     [task] = analysed(room)
-    assert (task.mode, task.status, api.requests) == (Mode.ASK, Status.PROPOSED, [])
+    assert (task.mode, task.status, api.requests) == (TaskMode.ASK, TaskStatus.PROPOSED, [])
     assert room.sound.recorded_sources() == {"microphone"}
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from autoclawd.app.domain import limits
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.hearing.recordings import Recording
+from autoclawd.app.hearing.recordings import RecordingFile
 
 
 def tone(path, codec="pcm_s16le", rate=44_100, layout="stereo", seconds=2.2):
@@ -20,7 +20,7 @@ def tone(path, codec="pcm_s16le", rate=44_100, layout="stereo", seconds=2.2):
 
 def decoded(path):
     """Seconds and pitch."""
-    audio = np.concatenate(list(Recording(path).blocks()))
+    audio = np.concatenate(list(RecordingFile(path).blocks()))
     return len(audio) / 16_000, np.abs(np.fft.rfft(audio)).argmax() * 16_000 / len(audio)
 
 
@@ -58,10 +58,10 @@ def test_what_is_not_a_recording_is_refused_and_no_other_file_opened(tmp_path, n
     file = tone(tmp_path / name, "aac" if name.endswith("m4a") else "pcm_s16le")
     file.write_bytes(spoil(file.read_bytes()))
     with pytest.raises(UserError, match="damaged, or not a recording"):
-        Recording(file)
+        RecordingFile(file)
 
 
 def test_a_recording_over_the_limit_is_refused_on_opening(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "RECORDING_HOURS", 2 / 3600)
     with pytest.raises(UserError, match="over the limit"):
-        Recording(tone(tmp_path / "a.wav"))
+        RecordingFile(tone(tmp_path / "a.wav"))

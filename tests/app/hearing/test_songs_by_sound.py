@@ -11,8 +11,8 @@ from shazamio.misc import ShazamUrl
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.providers.shazam import recognise
-from autoclawd.app.surroundings import fingerprints
+from autoclawd.app.features.surroundings import fingerprints
+from autoclawd.app.features.surroundings.shazam import recognise
 from tests.fixtures.environment import eventually
 from tests.fixtures.speech import RATE, hiss, samples, write_wav
 

@@ -15,7 +15,7 @@ import pytest
 from autoclawd.app.domain.sound import InputDevice, SoundFault
 from autoclawd.app.hearing import capture
 from autoclawd.app.hearing import sound as sound_module
-from autoclawd.app.hearing.sound import Sound
+from autoclawd.app.hearing.sound import SoundDevices
 from autoclawd.app.system.linux.platform import Linux
 from autoclawd.app.system.sound import PORTAUDIO
 from tests.fixtures.environment import eventually
@@ -28,7 +28,7 @@ TONE = (0.5 * np.sin(2 * np.pi * PITCH * np.arange(16000) / 16000)).astype(np.fl
 def devices(sound, monkeypatch):
     for name, value in sound.environment.items():
         monkeypatch.setenv(name, value)
-    with closing(Sound(Linux())) as devices:
+    with closing(SoundDevices(Linux())) as devices:
         yield devices
 
 
@@ -379,7 +379,7 @@ def test_plain_alsa_gives_a_microphone_and_no_system_audio(sound, monkeypatch, t
     monkeypatch.setenv("PULSE_COOKIE", sound.environment["PULSE_COOKIE"])
     monkeypatch.setenv("HOME", str(tmp_path))
     hum("microphone_feed")
-    with closing(Sound(Linux())) as devices, closing(devices.microphone("", threading.Event())) as blocks:
+    with closing(SoundDevices(Linux())) as devices, closing(devices.microphone("", threading.Event())) as blocks:
         assert devices.microphones()[0].name == "ALSA default"
         assert pitch(blocks) == pytest.approx(PITCH, abs=2)
         with fault("No system audio"):

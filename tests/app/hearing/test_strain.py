@@ -9,7 +9,7 @@ import pytest
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.events import PartialHeard
-from autoclawd.app.hearing import backlog, listener, scribe
+from autoclawd.app.hearing import backlog, listener, transcription_loop
 from autoclawd.app.providers.whisper import Whisper
 from tests.fixtures.environment import eventually
 from tests.fixtures.speech import hiss, samples, write_wav
@@ -91,7 +91,7 @@ def test_a_cpu_that_cannot_keep_up_is_shown_and_the_oldest_speech_becomes_a_gap(
 
 
 def test_on_battery_partials_are_cut_back_and_nothing_is_lost(room, monkeypatch):
-    monkeypatch.setattr(scribe, "PARTIAL_REST_ON_BATTERY_SECONDS", 600)
+    monkeypatch.setattr(transcription_loop, "PARTIAL_REST_ON_BATTERY_SECONDS", 600)
     room.laptop.on_battery = True
     room.listen()
     room.core.call("hearing_partials", shown=True)

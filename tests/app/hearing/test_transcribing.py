@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from autoclawd.app.hearing import segmenter
-from autoclawd.app.hearing.address import find_address
 from autoclawd.app.hearing.segmenter import Segmenter
-from autoclawd.app.hearing.voice import frames_in
+from autoclawd.app.hearing.voice_detector import frames_in
+from autoclawd.app.hearing.wake_phrase import find_address
 from autoclawd.app.providers.whisper import Whisper, is_noise
 from autoclawd.app.settings.hearing import VoiceSettings
 from tests.fixtures.speech import RATE, hiss, samples, write_wav

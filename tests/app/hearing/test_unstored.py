@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.observations import Purpose, Source, Words
+from autoclawd.app.domain.observations import Source, UtterancePurpose, Words
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import HealthChanged, UtteranceHeard
-from autoclawd.app.hearing import scribe
-from autoclawd.app.hearing.backlog import Backlog, Captured
-from autoclawd.app.hearing.importer import Importer
+from autoclawd.app.hearing import transcription_loop
+from autoclawd.app.hearing.backlog import CapturedSpeech, SpeechBacklog
+from autoclawd.app.hearing.importer import FileImporter
 from autoclawd.app.hearing.segmenter import Speech
 from autoclawd.app.hearing.transcriber import Transcriber
 from autoclawd.app.storage.database import connection_of
@@ -28,7 +28,9 @@ class Talk:
         self.lines.append(text)
         speech = Speech(np.array([len(self.lines) - 1], np.float32), 0)
         at = now() - timedelta(seconds=seconds_ago)
-        self.backlog.put(Captured(speech=speech, source=Source.MICROPHONE, at=at, purpose=Purpose.TRANSCRIBE, **flags))
+        self.backlog.put(
+            CapturedSpeech(speech=speech, source=Source.MICROPHONE, at=at, purpose=UtterancePurpose.TRANSCRIBE, **flags)
+        )
 
     def transcribe(self, audio, thread):
         self.transcribed.append(text := self.lines[int(audio[0])])
@@ -45,15 +47,15 @@ class Talk:
 
 @pytest.fixture
 def talk(core, monkeypatch):
-    talk, take = Talk(core), Backlog.take
+    talk, take = Talk(core), SpeechBacklog.take
 
     def noting_the_backlog(backlog, timeout):
         talk.backlog = backlog
         return take(backlog, timeout)
 
-    monkeypatch.setattr(Backlog, "take", noting_the_backlog)
+    monkeypatch.setattr(SpeechBacklog, "take", noting_the_backlog)
     monkeypatch.setattr(Transcriber, "transcribe", talk.transcribe)
-    monkeypatch.setattr(scribe, "RETRY_STORING_SECONDS", 0.02)
+    monkeypatch.setattr(transcription_loop, "RETRY_STORING_SECONDS", 0.02)
     core.call("status")
     eventually(lambda: hasattr(talk, "backlog"))
     return talk
@@ -105,7 +107,7 @@ def test_forgetting_everything_ends_an_import(core, monkeypatch):
         core.call("forget", all=True, yes=True)
         yield [Words(raw="The heron left.", start=2, end=3)]
 
-    monkeypatch.setattr(Importer, "open", batches)
+    monkeypatch.setattr(FileImporter, "open", batches)
     with pytest.raises(UserError, match="cancelled"):
         core.hear("A recording.")
     assert core.call("memory_preview", matching="heron").total == 0

@@ -7,15 +7,15 @@ import pytest
 from markdown_it import MarkdownIt
 from PIL import Image
 
-from autoclawd.app.assistant.documents import as_jpeg
-from autoclawd.app.capabilities.workflows.records import parse_workflow
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.text import escaped, inert, plain
 from autoclawd.app.domain.times.dues import parse_due
 from autoclawd.app.domain.times.periods import parse_period
+from autoclawd.app.features.assistant.documents import as_jpeg
+from autoclawd.app.features.webapps.action_log import steps_in
+from autoclawd.app.features.workflows.records import parse_workflow
 from autoclawd.app.memory import markdown
 from autoclawd.app.storage.settings_file import SettingsFile, store
-from autoclawd.app.webapps.action_log import steps_in
 from tests.fixtures.library import write_skill
 
 NOW = datetime(2030, 1, 15, 12, tzinfo=UTC)

@@ -10,30 +10,32 @@ from itertools import islice
 import pytest
 
 from autoclawd.app.capabilities.invocations import as_command
-from autoclawd.app.capabilities.learning.drafts import MANIFEST, record_of
 from autoclawd.app.capabilities.matching import matching
 from autoclawd.app.capabilities.records import parse_capability
 from autoclawd.app.capabilities.skill_file import parse_skill
-from autoclawd.app.capabilities.workflows.records import parse_workflow
-from autoclawd.app.domain import secrets, webapps, whatsapp
+from autoclawd.app.domain import secrets
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.exclusions import Exclusions
 from autoclawd.app.domain.forgetting import length_of
-from autoclawd.app.domain.screen import View
+from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.text import escaped
 from autoclawd.app.domain.times.dues import parse_due, read_dues
 from autoclawd.app.domain.times.periods import find_period, parse_period
 from autoclawd.app.domain.times.phrases import find_times, likely_due
-from autoclawd.app.hearing.address import find_address
+from autoclawd.app.features.learning.drafts import MANIFEST, record_of
+from autoclawd.app.features.webapps.action_log import start_of, steps_in
+from autoclawd.app.features.webapps.values import webapps
+from autoclawd.app.features.whatsapp import values
+from autoclawd.app.features.whatsapp.bot.matching import command_in, has_word
+from autoclawd.app.features.workflows.records import parse_workflow
 from autoclawd.app.hearing.transcripts import read_transcript
+from autoclawd.app.hearing.wake_phrase import find_address
 from autoclawd.app.memory import markdown
 from autoclawd.app.pipeline.clean import clean
 from autoclawd.app.registry import as_json
 from autoclawd.app.scheduler import times
 from autoclawd.app.settings import DECLARATIONS, Settings
 from autoclawd.app.storage.settings_file import SettingsFile, store
-from autoclawd.app.webapps.action_log import start_of, steps_in
-from autoclawd.app.whatsapp.bot.matching import command_in, has_word
 from tests.fixtures.library import record
 
 ROUNDS = int(os.environ.get("ROUNDS", 100))
@@ -138,7 +140,7 @@ def schedule(text):
 
 
 def trigger(given):
-    view = View(at=NOW, app="Mail", title="a", url=None, text=ascii(given))
+    view = ScreenView(at=NOW, app="Mail", title="a", url=None, text=ascii(given))
     return (capability := parse_capability(given)), matching(view, [capability])
 
 
@@ -160,7 +162,7 @@ PARSERS = {
     ),
     "speech": (lambda text: (clean(text, "en"), find_address(text, Settings().voice)), WORDS),
     "chat command": (lambda text: (command_in(text, "!"), has_word(text, "dot")), WORDS),
-    "phone number": (whatsapp.recipient, ("+1 (202) 555-0123", "00000-1@g.us")),
+    "phone number": (values.recipient, ("+1 (202) 555-0123", "00000-1@g.us")),
     "secret": (lambda text: (secrets.looks_secret(text), secrets.redacted(text)), SECRETS),
     "key": (webapps.checked_key, ("Shift+Tab", "+")),
     "address": (

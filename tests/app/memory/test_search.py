@@ -12,7 +12,7 @@ from autoclawd.app.domain.search import Filters
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, Forgotten, MemoryChanged
 from autoclawd.app.memory.search import vectors
-from autoclawd.app.memory.search.index import Index
+from autoclawd.app.memory.search.index import SearchIndex
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.upgrade import upgrade
@@ -184,7 +184,7 @@ def test_embedding_waits_while_transcription_is_behind(core, bare):
     bus, stop, asked, is_behind = Bus(), threading.Event(), threading.Event(), [True]
     add_line(bare, PUPPY)
     with closing(Database(core.home.database, bus.publish)) as database:
-        index = Index(
+        index = SearchIndex(
             database=database,
             settings=SettingsFile(core.home.settings, {}, bus.publish),
             bus=bus,

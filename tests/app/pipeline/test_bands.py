@@ -6,7 +6,7 @@ import pytest
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.pipeline.spotting import Spot, Spotter
+from autoclawd.app.pipeline.spotting import SpottedLine, Spotter
 
 SAID = "The cart page could do with some pagination."
 
@@ -17,7 +17,7 @@ def confidence(monkeypatch):
 
     def fix(value):
         def spots(self, turns, floor, evidence):
-            return [Spot(n, (n,), value) for n in range(len(turns)) if value >= floor]
+            return [SpottedLine(n, (n,), value) for n in range(len(turns)) if value >= floor]
 
         monkeypatch.setattr(Spotter, "spots", spots)
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from autoclawd.app.pipeline.twins import are_twins
+from autoclawd.app.pipeline.duplicates import are_twins
 from tests.fixtures.anthropic_api import Say, use
 
 RENAME = "We need to rename the billing module in shop."

@@ -8,7 +8,7 @@ import pytest
 
 from autoclawd.app.domain.projects import Autonomy, Project
 from autoclawd.app.pipeline.mentions import Naming, mentions
-from autoclawd.app.pipeline.placing import Placer
+from autoclawd.app.pipeline.placing import ProjectPlacer
 from autoclawd.app.system.front_window import FrontWindow
 from tests.fixtures.product import make_project
 from tests.fixtures.projects import BLOG, SHOP, index_of_folder, sentence
@@ -25,7 +25,7 @@ def placer(tmp_path):
     folders = {"shop": SHOP, "blog": BLOG, "click": {"click.py": "import click\n", "README.md": "# Click\nclick"}}
     projects = [project(name, make_project(tmp_path / name, each, with_git=False)) for name, each in folders.items()]
     indexes = {each.id: index_of_folder(each.path) for each in projects}
-    return Placer(projects, lambda each: indexes[each.id], lambda: None)
+    return ProjectPlacer(projects, lambda each: indexes[each.id], lambda: None)
 
 
 def placed(placer, work, *earlier, is_code=True):
@@ -71,7 +71,7 @@ def test_a_recent_edit_breaks_a_tie_but_is_not_enough_by_itself(placer):
     before = index_of_folder(shop.path)
     (shop.path / "README.md").touch()
     indexes = {shop: index_of_folder(shop.path), blog: before}
-    both = Placer([shop, blog], indexes.get, lambda: None)
+    both = ProjectPlacer([shop, blog], indexes.get, lambda: None)
     found = both.place(VOUCHER, sentence(VOUCHER), (), is_code=True)
     assert (found.project, found.is_certain) == (shop, True) and "README.md was edited" in found.reason
     assert not placed(both, PLAIN)[2] and not placed(replace(both, projects=[shop]), PLAIN)[2]

@@ -8,14 +8,14 @@ from contextlib import closing
 import genai_prices
 import pytest
 
-from autoclawd.app.domain.chat import ChatFailed, Illustrated, Said, Steering, Tool
+from autoclawd.app.domain.chat import ChatFailed, ChatTool, IllustratedResult, Steering, UserMessage
 from autoclawd.app.domain.errors import Stopped, UserError
 from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.domain.spending import Errand
+from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.ledger import Ledger
-from autoclawd.app.providers.chat.client import Chat
+from autoclawd.app.providers.chat.client import ChatClient
 from autoclawd.app.settings.runs import RunSettings
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home
@@ -39,8 +39,10 @@ class Talker:
         self.api.script = list(script)
         settings = SettingsFile(self.home.settings, environment, print)
         self.ledger = Ledger(self.database, settings)
-        chat = Chat(settings, Keys(environment, print), self.ledger, environment, self.stop)
-        return chat.turn(origin, Errand.CHAT, "Be brief.", [*earlier, Said(f"When is {SECRET}?")], **options)
+        chat = ChatClient(settings, Keys(environment, print), self.ledger, environment, self.stop)
+        return chat.turn(
+            origin, SpendingPurpose.CHAT, "Be brief.", [*earlier, UserMessage(f"When is {SECRET}?")], **options
+        )
 
     def failure(self, *arguments, **options):
         with pytest.raises(ChatFailed) as caught:
@@ -78,7 +80,7 @@ def calendar(asked):
             raise UserError("There is no such day.")
         return {"free": arguments["day"] == "Fredag ✓"}
 
-    return Tool("calendar", "Is a day free?", {"type": "object", "properties": {"day": {"type": "string"}}}, look)
+    return ChatTool("calendar", "Is a day free?", {"type": "object", "properties": {"day": {"type": "string"}}}, look)
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
@@ -123,7 +125,7 @@ def test_anthropic_gets_the_results_of_one_round_in_one_message(talker, chat_api
 def test_a_thread_goes_on_with_another_provider(talker, chat_api, provider):
     tools = [calendar([])]
     turn = talker.turn("gemini", Writes(calls=[("calendar", {"day": "Monday"})]), Writes("Busy."), tools=tools)
-    talker.turn(provider, Writes("Yes."), earlier=[Said("Monday?"), *turn.messages], tools=tools)
+    talker.turn(provider, Writes("Yes."), earlier=[UserMessage("Monday?"), *turn.messages], tools=tools)
     sent = json.dumps(chat_api.requests[-1]["messages"])
     assert "Busy." in sent and "calendar" in sent and SIGNATURE not in sent
 
@@ -155,7 +157,7 @@ def test_a_model_cannot_use_tools_for_ever(talker):
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_a_tools_picture_reaches_only_a_model_that_can_see(talker, provider):
     picture = Picture.of(b"these are pixels", "image/png")
-    camera = Tool("camera", "Look.", {"type": "object"}, lambda _: Illustrated("A cat.", (picture,)))
+    camera = ChatTool("camera", "Look.", {"type": "object"}, lambda _: IllustratedResult("A cat.", (picture,)))
     talker.turn(provider, Writes(calls=[("camera", {})] * 2), Writes("Yes."), tools=[camera])
     messages = talker.api.requests[-1]["messages"]
     sees = provider not in ("ollama", "groq")
@@ -167,7 +169,7 @@ def test_a_tools_picture_reaches_only_a_model_that_can_see(talker, provider):
 def test_ollama_is_asked_whether_its_model_can_see(talker):
     talker.api.capabilities.append("vision")
     old, new = (Picture.of(pixels, "image/png") for pixels in (b"old", b"new"))
-    talker.turn("ollama", Writes("Yes."), earlier=[Said("This", (old,)), Said("That", (new,))])
+    talker.turn("ollama", Writes("Yes."), earlier=[UserMessage("This", (old,)), UserMessage("That", (new,))])
     assert [each.get("images") for each in talker.api.requests[-1]["messages"][1:3]] == [None, [new.data]]
 
 
@@ -283,7 +285,7 @@ def test_the_ledger_holds_the_price_during_a_reply_and_settles_it_after(talker, 
     assert held[0] > 0
     assert talker.spent == pytest.approx(0.0123 if provider == "openrouter" else float(listed.total_price))
     [sent] = talker.ledger.departures(1)
-    assert (sent.purpose, sent.destination) == (Errand.CHAT, "127.0.0.1")
+    assert (sent.purpose, sent.destination) == (SpendingPurpose.CHAT, "127.0.0.1")
 
 
 def test_the_model_that_runs_use_has_its_own_price_in_chat(talker):
@@ -337,7 +339,7 @@ def test_an_agent_may_use_only_a_model_on_this_machine(talker, chat_api):
 
 def test_ollama_is_given_room_only_for_a_long_thread(talker, chat_api):
     talker.turn("ollama", Writes("Yes."))
-    talker.turn("ollama", Writes("Yes."), earlier=[Said("word " * 5000)])
+    talker.turn("ollama", Writes("Yes."), earlier=[UserMessage("word " * 5000)])
     assert [request["options"].get("num_ctx") for request in chat_api.requests] == [None, 16384]
 
 

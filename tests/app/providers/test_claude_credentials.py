@@ -78,10 +78,14 @@ def test_set_up_doctor_and_chat_use_the_token_and_the_headers(core, api):
     )
     assert core.call("chat_model").with_keys == ("anthropic",)
 
-    from autoclawd.app.domain.chat import Request, Said
+    from autoclawd.app.domain.chat import ChatRequest, UserMessage
     from autoclawd.app.providers.chat import anthropic_chat
 
-    list(anthropic_chat.stream(core.runtime._context.chat.service(), Request(instructions="", messages=(Said("Hi"),))))
+    list(
+        anthropic_chat.stream(
+            core.runtime._context.chat.service(), ChatRequest(instructions="", messages=(UserMessage("Hi"),))
+        )
+    )
 
     sent = [(each["authorization"], each["x-team"], each["x-api-key"]) for each in api.headers]
     assert sent == [(f"Bearer {TOKEN}", "shop", None)] * 2

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from autoclawd.app.domain.spending import Unattended
-from autoclawd.app.providers.claude_waiting import Waiting
+from autoclawd.app.domain.spending import UnattendedCounts
+from autoclawd.app.providers.claude_waiting import WaitTracker
 from tests.fixtures.anthropic_api import Fail, Say, use
 
 WRITE = use("Write", file_path="a.py", content="a")
@@ -22,8 +22,8 @@ def no_retries(core):
 @pytest.fixture
 def impatient(monkeypatch):
     """Every wait is shown at once."""
-    begin = Waiting.begin
-    monkeypatch.setattr(Waiting, "begin", lambda self, subject, _: begin(self, subject, 0))
+    begin = WaitTracker.begin
+    monkeypatch.setattr(WaitTracker, "begin", lambda self, subject, _: begin(self, subject, 0))
 
 
 def shown(core, task, kind):
@@ -105,7 +105,7 @@ def test_a_server_that_starts_slowly_is_named(core, api, tmp_path, impatient):
 
 
 def test_a_wait_is_shown_once_when_it_has_grown_long_and_is_then_taken_down():
-    waiting = Waiting()
+    waiting = WaitTracker()
     waiting.begin("an answer", shown_from=8)
     assert (waiting.news(7), waiting.subject, waiting.end()) == (None, None, False)
     waiting.begin("an answer", shown_from=18)
@@ -122,7 +122,7 @@ def test_a_failure_keeps_the_diff_unapplied_and_continue_finishes_it(core, api):
     assert (task.status, task.files, task.may_continue, task.is_delicate) == ("review", ("a.py",), True, True)
     assert task.reason.startswith("The work is unfinished. Your account with the Anthropic API has no credit left.")
     assert (task.cost_usd > 0, (folder / "a.py").exists()) == (True, False)
-    assert core.call("tasks_unattended") == Unattended(finished=0, without_click=0)
+    assert core.call("tasks_unattended") == UnattendedCounts(finished=0, without_click=0)
 
     task = core.then("continue", task)
     assert (task.status, task.files, task.may_continue) == ("review", ("a.py",), True)
@@ -131,7 +131,7 @@ def test_a_failure_keeps_the_diff_unapplied_and_continue_finishes_it(core, api):
     api.script.append(api.script[-1])
     task = core.then("continue", task)
     assert (task.status, task.files, task.may_continue, len(task.runs)) == ("applied", ("a.py", "b.py"), False, 1)
-    assert core.call("tasks_unattended") == Unattended(finished=1, without_click=0)
+    assert core.call("tasks_unattended") == UnattendedCounts(finished=1, without_click=0)
 
 
 def test_a_failure_after_only_reading_can_be_continued(core, api, shop):

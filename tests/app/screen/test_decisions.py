@@ -2,22 +2,22 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from autoclawd.app.domain.screen import View
+from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.secrets import redacted
 from autoclawd.app.pipeline.screen_tasks import written_tasks
-from autoclawd.app.screen.novelty import Novelty
-from autoclawd.app.screen.pace import Pace
-from autoclawd.app.screen.recent import Recent
+from autoclawd.app.screen.novelty import NewLineFilter
+from autoclawd.app.screen.pace import ReadingPace
+from autoclawd.app.screen.recent import RecentViews
 
 NOON = datetime(2026, 1, 5, 12, tzinfo=UTC)
 
 
 def view(*lines, title="Notes"):
-    return View(at=NOON, title=title, text="\n".join(lines))
+    return ScreenView(at=NOON, title=title, text="\n".join(lines))
 
 
 def stored(*views, known=()):
-    novelty = Novelty(known)
+    novelty = NewLineFilter(known)
     return [batch.lines for batch in map(novelty.take, (*views, None)) if batch]
 
 
@@ -61,13 +61,13 @@ def test_reading_backs_off_when_fruitless_away_or_behind():
     def rest(pace, idle=0, is_behind=False):
         return next(seconds for seconds in range(99) if pace.is_due(seconds, idle, is_behind=is_behind))
 
-    working, video = Pace(cost=0.3), Pace(cost=0.3, fruitless=50)
+    working, video = ReadingPace(cost=0.3), ReadingPace(cost=0.3, fruitless=50)
     assert [rest(working), rest(working, is_behind=True), rest(working, idle=600)] == [1, 6, 30]
-    assert [rest(video, idle=10), rest(video), rest(Pace(found_still=20), idle=10)] == [8, 1, 22]
+    assert [rest(video, idle=10), rest(video), rest(ReadingPace(found_still=20), idle=10)] == [8, 1, 22]
 
 
 def test_a_task_gets_the_view_of_its_moment_also_from_behind_our_own_window():
-    recent, error, mail = Recent(), view("Error"), view("Mail")
+    recent, error, mail = RecentViews(), view("Error"), view("Mail")
     for minute, seen, is_ours in ((1, error, False), (2, None, False), (3, mail, False), (4, None, True)):
         recent.note(NOON + timedelta(minutes=minute), seen, is_ours=is_ours)
     found = [recent.at(NOON + timedelta(minutes=minute)) for minute in (0, 1.5, 2.5, 5, 9)]

@@ -18,15 +18,15 @@ from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.screen import Box
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import CanvasSet, ScreenSeen
-from autoclawd.app.screen.reader import Reader
-from autoclawd.app.screen.scene import Gate, Refusal
+from autoclawd.app.screen.reader_process import ScreenReaderProcess
+from autoclawd.app.screen.scene import Refusal, ScreenGate
 from tests.fixtures.browser import Browser
 from tests.fixtures.display import HEIGHT, WIDTH, Display
 from tests.fixtures.environment import eventually
 from tests.fixtures.painted import painted_window
 from tests.fixtures.surroundings import ScreenSaver
 
-GATE, EVERYWHERE = Gate(Exclusions(), os.getpid()), Box(0, 0, WIDTH, HEIGHT)
+GATE, EVERYWHERE = ScreenGate(Exclusions(), os.getpid()), Box(0, 0, WIDTH, HEIGHT)
 FORM = """<h1>Sign in</h1><p id=words>Some <b>bo</b>ld and <a href=/>linked</a> words</p>
 <p><input type=password value=hunter2 id=hidden> <input aria-label=Password value=revealed id=shown>
 <input aria-label=Name value=typed></p><iframe src="http://my.1password.com/vault"></iframe>
@@ -57,7 +57,7 @@ def browser(display):
 @pytest.fixture(scope="module")
 def ask(display, browser):
     """Asks until the answer is wanted, and fails if any answer on the way has a word that is never to be read."""
-    with closing(Reader(display.environment)) as reader:
+    with closing(ScreenReaderProcess(display.environment)) as reader:
 
         def ask(method, *arguments, until, gate=GATE):
             def is_answered():
@@ -114,7 +114,7 @@ def test_a_private_window_is_read_only_if_the_owner_allows_it(ask, browser, disp
     window = browser.show("A present", title="Gifts", window="private")
     display.xdotool("mousemove", 200, 300)
     refuses(ask, Refusal.PRIVATE)
-    ask("front", until="A present", gate=Gate(Exclusions(private_windows=False), 0))
+    ask("front", until="A present", gate=ScreenGate(Exclusions(private_windows=False), 0))
     browser.close(window)
 
 
@@ -157,7 +157,7 @@ def test_another_toolkit_is_read_through_its_tree_on_a_dense_monitor(ask, displa
 
 def readers():
     ours = (each for each in psutil.process_iter(["ppid", "cmdline"]) if each.info["ppid"] == os.getpid())
-    return [each.pid for each in ours if "autoclawd.app.screen.reader" in (each.info["cmdline"] or ())]
+    return [each.pid for each in ours if "autoclawd.app.screen.reader_process" in (each.info["cmdline"] or ())]
 
 
 def captured(core):

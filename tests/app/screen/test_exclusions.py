@@ -2,13 +2,13 @@ import pytest
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.exclusions import Exclusions
-from autoclawd.app.domain.screen import Box, Piece
+from autoclawd.app.domain.screen import Box, TextPiece
 from autoclawd.app.screen.reading import sift
-from autoclawd.app.screen.scene import Gate, Refusal
-from autoclawd.app.system.desktop import Content, Field, Outline, Page, Window
+from autoclawd.app.screen.scene import Refusal, ScreenGate
+from autoclawd.app.system.desktop import BrowserPage, FocusedField, Outline, Window, WindowContent
 
 WHOLE, CORNER = Box(-800, 0, 800, 600), Box(-800, 0, 200, 100)
-GATE = Gate(Exclusions(), own_pid=7)
+GATE = ScreenGate(Exclusions(), own_pid=7)
 
 
 def window(app, box=WHOLE, **more):
@@ -70,7 +70,7 @@ def test_what_is_not_a_site_is_refused_as_a_setting(core):
     ],
 )
 def test_a_private_window_is_known_by_its_name(app, name):
-    assert admit(window(app), Outline(name, (Page("https://news.example/", WHOLE),))) is Refusal.PRIVATE
+    assert admit(window(app), Outline(name, (BrowserPage("https://news.example/", WHOLE),))) is Refusal.PRIVATE
 
 
 def test_a_browser_that_gives_no_address_is_not_read():
@@ -84,12 +84,12 @@ def test_an_excluded_window_behind_is_masked_only_where_it_could_shine_through()
 
 
 def test_a_page_that_the_app_paints_by_itself_is_left_to_ocr():
-    scene = admit(window("Chromium"), Outline("", (Page("https://sheets.example/", WHOLE),)))
-    menu = (Piece("File Edit", CORNER), Field("Title", Piece("Budget", CORNER)))
-    assert [sift(Content(menu, painted), scene).is_enough for painted in ((CORNER,), (WHOLE,))] == [True, False]
+    scene = admit(window("Chromium"), Outline("", (BrowserPage("https://sheets.example/", WHOLE),)))
+    menu = (TextPiece("File Edit", CORNER), FocusedField("Title", TextPiece("Budget", CORNER)))
+    assert [sift(WindowContent(menu, painted), scene).is_enough for painted in ((CORNER,), (WHOLE,))] == [True, False]
 
 
 def test_of_a_browser_only_the_page_and_its_own_title_are_taken():
-    page = Page("https://news.example/", Box(-800, 100, 800, 500), "News")
+    page = BrowserPage("https://news.example/", Box(-800, 100, 800, 500), "News")
     scene = admit(window("Chromium", title="My vault - Chromium"), Outline("News - Chromium", (page,)))
     assert (scene.title, scene.covered) == ("News", (Box(-800, 0, 800, 100),))

@@ -4,7 +4,7 @@ from PIL import Image
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.screen import Box
-from autoclawd.app.screen.frames import Frames, differs
+from autoclawd.app.screen.frames import FrameReader, differs
 from autoclawd.app.screen.ocr import Ocr
 from autoclawd.app.screen.pictures import load
 from autoclawd.app.screen.reading import masked
@@ -29,7 +29,7 @@ def ocr():
 @pytest.fixture
 def read(ocr):
     """Gives a frame's lines, and how many of them had to be read."""
-    frames = Frames(lambda: ocr)
+    frames = FrameReader(lambda: ocr)
 
     def read(lines, seconds=600, **options):
         ocr.reads = 0

@@ -9,8 +9,8 @@ import pytest
 
 from autoclawd.app.actions.catalogue import ACTIONS
 from autoclawd.app.domain.rights import AGENT_ACTIONS, Origin
-from autoclawd.app.domain.routines import Outcome, Replay
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.webapps.values.routines import Replay, ReplayOutcome
 
 CARD = "4111 1111 1111 1111"
 LETTER = "Dear Quixlor, " + "thank you for the parcel. " * 5
@@ -34,7 +34,7 @@ def routine(core, api):
     replay = Replay(
         id="r1", routine_id=routine.id, routine="Pay", webapp_id=app.id, origin=Origin.OWNER, at=now(), steps=2
     )
-    library.replays.put(replace(replay, status=Outcome.FAILED, reason=reason, inputs={"card": "Zanzibar"}))
+    library.replays.put(replace(replay, status=ReplayOutcome.FAILED, reason=reason, inputs={"card": "Zanzibar"}))
     return routine
 
 

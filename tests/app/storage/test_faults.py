@@ -10,8 +10,8 @@ from autoclawd.app.archive import retention
 from autoclawd.app.domain.errors import Damaged, UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import HealthChanged
-from autoclawd.app.storage.clock import Clock
-from autoclawd.app.storage.database import Unusable, connection_of
+from autoclawd.app.storage.clock import TrustedClock
+from autoclawd.app.storage.database import DatabaseUnusable, connection_of
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.repair import check_if_suspected, repair
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -51,7 +51,7 @@ def test_a_full_disk_stays_in_the_status_until_something_is_stored_again(command
 
 def test_a_run_that_fails_on_a_full_disk_says_so_once_there_is_room(core, monkeypatch):
     def run_out_of_room(*_):
-        raise Unusable("The disk is full.")
+        raise DatabaseUnusable("The disk is full.")
 
     def end(*arguments):
         monkeypatch.setattr(runner.Runner, "_end", real_end)
@@ -136,7 +136,7 @@ def test_repair_is_not_offered_for_a_fault_in_the_environment(tmp_path):
     ],
 )
 def test_a_leap_of_the_clock_is_believed_only_after_a_day(command, days, believed, is_doubted):
-    clock, start = Clock(database_of(command), (news := []).append), now()
+    clock, start = TrustedClock(database_of(command), (news := []).append), now()
     answers = [clock.believed(start + timedelta(each)) for each in (0, *days)]
     assert (answers[-1], bool(news[-1].problem)) == (start + timedelta(believed), is_doubted)
 
@@ -145,7 +145,7 @@ def test_a_clock_a_year_ahead_erases_nothing(core, monkeypatch):
     core.environment["AUTOCLAWD_KEEP__TALK_DAYS"] = "30"
     core.options["is_app"] = False
     core.call("say", text="The heron is back.")
-    Clock(database_of(core), lambda event: None).believed(now())
+    TrustedClock(database_of(core), lambda event: None).believed(now())
     core.stop()
 
     monkeypatch.setattr(retention, "now", lambda: now() + timedelta(365))

@@ -9,7 +9,7 @@ import pytest
 
 from autoclawd.app.domain.search import folded
 from autoclawd.app.storage.database import Database
-from autoclawd.app.storage.search_index import Embedded, IndexStore, scrub
+from autoclawd.app.storage.search_index import EmbeddedPassage, IndexStore, scrub
 from autoclawd.app.storage.upgrade import upgrade
 from tests.fixtures.rows import add_fact, add_line, add_task
 
@@ -46,7 +46,9 @@ def store(path):
 def embedded(store):
     with store.read() as reader:
         waiting = reader.pending(100)
-        return waiting, [Embedded(entry, each.text, b"s", b"v") for entry, each in reader.passages(waiting).items()]
+        return waiting, [
+            EmbeddedPassage(entry, each.text, b"s", b"v") for entry, each in reader.passages(waiting).items()
+        ]
 
 
 def counts(bare):

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.features.whatsapp.accounts import installing
 from autoclawd.app.system import shell_path
 from autoclawd.app.system.bundle import module_and_arguments, undo_loader_variables
 from autoclawd.app.system.shell_path import adopt_shell_path
-from autoclawd.app.whatsapp.accounts import installing
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 import pytest
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.system.keys import Keys, Provider
+from autoclawd.app.system.keys import KeyProvider, Keys
 
-ANTHROPIC = Provider.ANTHROPIC
+ANTHROPIC = KeyProvider.ANTHROPIC
 
 
 def test_the_environment_wins_over_the_keyring(system_keyring):

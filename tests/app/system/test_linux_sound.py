@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from autoclawd.app.domain.sound import InputDevice
 from autoclawd.app.system.linux import alsa
-from autoclawd.app.system.linux.pulse_graph import Graph
+from autoclawd.app.system.linux.pulse_graph import PulseGraph
 
 NONE = 0xFFFFFFFF
 
@@ -16,7 +16,7 @@ def item(**fields):
 
 def is_playing(port="analog-output-speaker", corked=False):
     card = item(name="card", flags=0x4, port_active=SimpleNamespace(name=port))
-    return Graph(None, "other", {}, {0: card}, [], [item(sink=0, corked=corked)]).describe({}).is_playing
+    return PulseGraph(None, "other", {}, {0: card}, [], [item(sink=0, corked=corked)]).describe({}).is_playing
 
 
 def test_hardware_speakers_count_even_when_they_are_not_the_default():
@@ -33,7 +33,7 @@ def test_the_headphone_jack_is_not_playing():
 
 def test_an_empty_microphone_jack_is_not_a_microphone():
     jack = item(name="jack", monitor_of_sink=NONE, port_active=SimpleNamespace(available="no"))
-    assert Graph("jack", None, {0: jack}, {}, [], []).describe({}).microphones == ()
+    assert PulseGraph("jack", None, {0: jack}, {}, [], []).describe({}).microphones == ()
 
 
 def test_alsa_lists_the_cards_that_capture_except_loopback(tmp_path):

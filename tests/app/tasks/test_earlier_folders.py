@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.tasks import workspace
 from tests.fixtures.desk import contents
 from tests.fixtures.product import make_project, write_files
@@ -60,7 +60,7 @@ def test_one_that_was_applied_is_undone_and_applied_again(desk, shop, id):
     before = contents(shop)
     write_files(shop, CHANGE)
     desk.workspace.applied.write_text(first_format(id, shop))
-    desk.tasks.move(id, Status.APPLIED)
+    desk.tasks.move(id, TaskStatus.APPLIED)
     desk.tidying.shrink(id)
     assert (desk.review.undo(id).reason, contents(shop)) == ("", before)
     desk.review.apply(id)

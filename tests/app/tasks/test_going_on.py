@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.system.terminal import Step, for_sh, open_terminal
+from autoclawd.app.system.terminal import TerminalCommand, for_sh, open_terminal
 from tests.fixtures.anthropic_api import use
 from tests.fixtures.environment import eventually
 from tests.fixtures.processes import working_in
@@ -79,7 +79,7 @@ def test_a_terminal_gets_odd_names_as_text(tmp_path):
     (folder := tmp_path / "it's $(odd)").mkdir()
     (terminal := tmp_path / "terminal").write_text('#!/bin/sh\nexec "$2"\n')
     terminal.chmod(0o755)
-    line = for_sh(folder, [Step(["touch", "a; b"])])
+    line = for_sh(folder, [TerminalCommand(["touch", "a; b"])])
 
     assert open_terminal(line, tmp_path, {"TERMINAL": str(terminal), "DISPLAY": ":none", "PATH": "/usr/bin:/bin"})
     assert eventually((folder / "a; b").exists)

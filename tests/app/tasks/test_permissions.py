@@ -3,7 +3,7 @@
 import pytest
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.grants import Access, Request
+from autoclawd.app.domain.grants import Access, AccessRequest
 from autoclawd.app.system.platform import this_platform
 from tests.fixtures.anthropic_api import use
 from tests.fixtures.environment import KEY
@@ -28,7 +28,7 @@ def test_a_step_outside_waits_across_a_restart_and_is_allowed_only_once(core, ap
     api.script = [WRITE, write, write]
     task = core.run()
     assert (task.status, task.needs) == ("waiting", "permission")
-    assert task.runs[0].request == Request(Access.WRITE, str(outside.with_name("new.txt")))
+    assert task.runs[0].request == AccessRequest(Access.WRITE, str(outside.with_name("new.txt")))
     assert not outside.with_name("new.txt").exists()
     core.stop()
 

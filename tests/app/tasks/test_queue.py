@@ -5,26 +5,28 @@ from types import SimpleNamespace
 
 import pytest
 
-from autoclawd.app.domain.lifecycle import Status
-from autoclawd.app.domain.proposals import Decision, Proposal
+from autoclawd.app.domain.lifecycle import TaskStatus
+from autoclawd.app.domain.proposals import ModeDecision, Proposal
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.domain.tasks import Mode
+from autoclawd.app.domain.tasks import TaskMode
 from autoclawd.app.events import Bus, TaskChanged
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.tasks.queue import RunQueue
 
 
-@pytest.mark.parametrize("stored", [Status.QUEUED, Status.RUNNING, Status.CANCELLED])
+@pytest.mark.parametrize("stored", [TaskStatus.QUEUED, TaskStatus.RUNNING, TaskStatus.CANCELLED])
 def test_a_run_is_halted_by_its_stored_status_and_never_by_an_earlier_one_that_is_announced_late(desk, stored):
     bus, halts = Bus(), []
     runner = SimpleNamespace(run=lambda id, halt: halts.append(halt))
     settings = SettingsFile(desk.home.settings, {}, bus.publish)
     queue = RunQueue(lambda: runner, desk.tidying, desk.review, desk.tasks, settings, bus, only_new=False)
-    proposed = desk.tasks.add(Proposal(title="Change", origin=Origin.OWNER, is_standalone=True), Decision(Mode.ASK))
-    queued = desk.tasks.move(proposed.id, Status.QUEUED)
+    proposed = desk.tasks.add(
+        Proposal(title="Change", origin=Origin.OWNER, is_standalone=True), ModeDecision(TaskMode.ASK)
+    )
+    queued = desk.tasks.move(proposed.id, TaskStatus.QUEUED)
     queue._start_due(threading.Event())
     queue.wait_for([proposed.id])
-    if stored is not Status.QUEUED:
+    if stored is not TaskStatus.QUEUED:
         desk.tasks.move(proposed.id, stored)
 
     bus.publish(TaskChanged(proposed if stored.is_active else queued))

@@ -56,7 +56,7 @@ def killed_at(step, home, work):
 
     try:
         desk = Desk(home)
-        entries.Content.write_to = write_to
+        entries.FileContent.write_to = write_to
         sys.addaudithook(lambda event, _: event in CHANGES_ON_DISK and count())
         work(desk.review)
         os._exit(0)
@@ -116,7 +116,7 @@ def test_a_kill_at_any_step_of_the_recovery_is_recovered_from_too(desk, shop):
 
 
 def crash_before_the_last_file(desk, id, monkeypatch):
-    put = writing.Writer._put
+    put = writing.EditWriter._put
 
     def dying(writer, edit):
         if edit.path == "z.txt":
@@ -124,7 +124,7 @@ def crash_before_the_last_file(desk, id, monkeypatch):
         put(writer, edit)
 
     with monkeypatch.context() as dead, pytest.raises(SystemExit):
-        dead.setattr(writing.Writer, "_put", dying)
+        dead.setattr(writing.EditWriter, "_put", dying)
         dead.setattr(recovery.JournalledWrites, "settle", lambda *_: None)
         desk.review.apply(id)
 
@@ -136,7 +136,7 @@ def test_a_write_that_fails_half_way_is_taken_back_at_once(desk, shop, monkeypat
         file.write(content.read())
 
     id, before = desk.finish(shop, change), contents(shop)
-    monkeypatch.setattr(entries.Content, "write_to", write_to)
+    monkeypatch.setattr(entries.FileContent, "write_to", write_to)
     with pytest.raises(OSError, match="No space"):
         desk.review.apply(id)
     assert (contents(shop), desk.tasks.get(id).status, desk.events) == (before, "review", [])

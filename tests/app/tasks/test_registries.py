@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from autoclawd.app.domain.grants import Access, Request
+from autoclawd.app.domain.grants import Access, AccessRequest
 from autoclawd.app.tasks.registries import npm_registries, registry_hosts
 from tests.fixtures.anthropic_api import use
 from tests.fixtures.desk import contents
@@ -58,7 +58,7 @@ def test_a_package_has_its_monorepos_registry_without_the_password(tmp_path):
 
 
 def test_a_grant_does_not_cover_a_registry_that_was_added_since():
-    one, two = (Request(Access.REGISTRIES, hosts) for hosts in ("a.invalid", "a.invalid, b.invalid"))
+    one, two = (AccessRequest(Access.REGISTRIES, hosts) for hosts in ("a.invalid", "a.invalid, b.invalid"))
     assert (two.covers(one), one.covers(two)) == (True, False)
 
 

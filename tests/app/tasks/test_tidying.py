@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.tasks import baseline
 from tests.fixtures.anthropic_api import Say, use
@@ -75,7 +75,7 @@ def test_an_applied_task_keeps_no_copy_and_can_still_be_shown_undone_and_gone_on
 @pytest.mark.parametrize("is_large", [False, True])
 def test_a_dismissed_task_keeps_only_a_small_diff(desk, shop, is_large):
     id = desk.finish(shop, lambda copy: write_files(copy, {"b": FILES["data/big"][::-1] if is_large else "run\n"}))
-    desk.tasks.move(id, Status.DISMISSED)
+    desk.tasks.move(id, TaskStatus.DISMISSED)
     desk.tidying.shrink(id)
     assert (copies_in(desk.home.runs), desk.workspace.snapshots.exist()) == (0, not is_large)
 
@@ -93,7 +93,7 @@ def test_a_copy_that_the_user_has_opened_stays_whole(desk, shop):
     id = desk.finish(shop, change)
     whole = contents(desk.workspace.copy)
     desk.workspace.note_opened()
-    desk.tasks.move(id, Status.WITHDRAWN)
+    desk.tasks.move(id, TaskStatus.WITHDRAWN)
     desk.tidying.shrink(id)
     assert contents(desk.workspace.copy) == whole
 

@@ -2,7 +2,7 @@ import random
 
 from autoclawd.app.domain.diffs import FileDiff
 from autoclawd.ui.dashboard.activity import brief
-from autoclawd.ui.dashboard.review.rows import Kind, Layout, comment_on, describe, rows_of, shown_files
+from autoclawd.ui.dashboard.review.rows import DiffLayout, DiffRowKind, comment_on, describe, rows_of, shown_files
 from autoclawd.ui.dashboard.review.words import changed_words
 from tests.ui.values import change
 
@@ -14,7 +14,7 @@ def shown(patch, **fields):
 
 
 def rows(patch, columns=80, is_split=False, **fields):
-    return [describe(row) for row in rows_of(shown(patch, **fields), Layout(columns, is_split))][:-1]
+    return [describe(row) for row in rows_of(shown(patch, **fields), DiffLayout(columns, is_split))][:-1]
 
 
 def test_lines_have_their_numbers_and_what_a_patch_skips_is_counted():
@@ -38,7 +38,11 @@ def test_a_line_that_looks_like_a_header_is_still_a_line():
 def test_a_long_line_wraps_so_that_its_end_cannot_hide_and_only_its_start_is_marked():
     assert rows(f"{HEAD}@@ -0,0 +1 @@\n+ok{' ' * 18}rm -r\n", 20)[2:] == ["↪ rm -r"]
     assert rows(f"{HEAD}@@ -0,0 +1 @@\n+call(first, second)\n", 15)[1:] == ["+ call(first, ", "↪ second)"]
-    assert Layout(4, width_of=lambda each: 1 if each.isascii() else 2).wrapped("a漢字かb") == [(0, 2), (2, 4), (4, 5)]
+    assert DiffLayout(4, width_of=lambda each: 1 if each.isascii() else 2).wrapped("a漢字かb") == [
+        (0, 2),
+        (2, 4),
+        (4, 5),
+    ]
 
 
 def test_unseen_characters_show_in_lines_and_names_and_so_does_a_changed_line_ending():
@@ -53,10 +57,10 @@ def test_a_binary_file_and_a_new_mode_are_said_in_words():
 
 def test_unchanged_lines_fold_until_they_are_asked_for():
     file = shown(f"{HEAD}@@ -1,21 +1,21 @@\n" + " a\n" * 10 + "-b\n+c\n" + " d\n" * 10)
-    folded = list(rows_of(file, Layout(80)))
+    folded = list(rows_of(file, DiffLayout(80)))
     assert [len(row.hidden) for row in folded[1:-1]] == [7, *[0] * 8, 7]
     file.unfold(folded[1].hidden)
-    assert sum(row.kind is Kind.CODE for row in rows_of(file, Layout(80))) == 15
+    assert sum(row.kind is DiffRowKind.CODE for row in rows_of(file, DiffLayout(80))) == 15
 
 
 def test_side_by_side_a_line_faces_the_one_that_it_became_and_only_its_changed_words_are_marked():
@@ -73,7 +77,7 @@ def test_every_character_of_both_versions_is_shown_once_and_in_order():
     for _ in range(100):
         lines = [chance.choice("+-") + "".join(chance.choices("ab é", k=chance.randrange(30))) for _ in range(12)]
         file = shown(f"{HEAD}@@ -1 +1 @@\n" + "\n".join(lines) + "\n")
-        cells = [row.cells for row in rows_of(file, Layout(10, is_split=True)) if row.kind is Kind.CODE]
+        cells = [row.cells for row in rows_of(file, DiffLayout(10, is_split=True)) if row.kind is DiffRowKind.CODE]
         for side, mark in enumerate("-+"):
             seen = "".join(line.text[start:end] for line, start, end in filter(None, (each[side] for each in cells)))
             assert seen == "".join(line[1:] for line in lines if line[0] == mark)
@@ -92,7 +96,7 @@ def test_a_comment_has_its_code_and_stands_under_its_last_line():
     file = shown(f"{HEAD}@@ -1,3 +1,3 @@\n a\n-b\n+c\n d\n")
     on_old, on_both = comment_on(file, file.lines[1:2]), comment_on(file, file.lines[:3])
     assert (on_old.lines, on_both.lines, on_both.code) == ("old line 2", "lines 1 to 2", (" a", "-b", "+c"))
-    assert [row.comment for row in rows_of(file, Layout(80), [on_both, on_old])][3:6] == [on_old, None, on_both]
+    assert [row.comment for row in rows_of(file, DiffLayout(80), [on_both, on_old])][3:6] == [on_old, None, on_both]
 
 
 def test_activity_leaves_out_routine_output_and_keeps_refusals():

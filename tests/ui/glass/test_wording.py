@@ -2,26 +2,28 @@ from datetime import timedelta
 
 import pytest
 
-from autoclawd.app.domain.grants import Access, Request
-from autoclawd.app.domain.lifecycle import Need, Status
-from autoclawd.app.domain.tasks import Mode
+from autoclawd.app.domain.grants import Access, AccessRequest
+from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
+from autoclawd.app.domain.tasks import TaskMode
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.labels import as_tip
-from autoclawd.ui.glass.offers import offers, quick_offer
+from autoclawd.ui.glass.task_buttons import offers, quick_offer
 from autoclawd.ui.glass.tokens import Tone
 from tests.ui.values import NOW, change, quote, run, task
 
 
 def asking(access):
-    return task(status=Status.WAITING, needs=Need.PERMISSION, runs=(run(request=Request(access, "it")),))
+    return task(
+        status=TaskStatus.WAITING, needs=WaitReason.PERMISSION, runs=(run(request=AccessRequest(access, "it")),)
+    )
 
 
 def labels(of):
     return [offer.label for offer in offers(of)]
 
 
-@pytest.mark.parametrize("mode", Mode)
-@pytest.mark.parametrize("status", Status)
+@pytest.mark.parametrize("mode", TaskMode)
+@pytest.mark.parametrize("status", TaskStatus)
 def test_every_task_has_a_standing_and_at_most_one_primary_button_which_comes_last(status, mode):
     shown = task(status=status, mode=mode)
     assert wording.standing(shown)[0]
@@ -40,9 +42,9 @@ def test_a_task_that_waits_for_corrections_can_be_cancelled_from_the_pill():
 
 
 def test_consent_and_delicate_diffs_have_no_button_on_the_pill():
-    assert quick_offer(task(status=Status.REVIEW, changes=(change(),))).label == "Apply"
-    assert quick_offer(task(status=Status.REVIEW, changes=(change("package.json"),))) is None
-    assert quick_offer(task(status=Status.REVIEW, changes=(change(),), reason="It may be unfinished.")) is None
+    assert quick_offer(task(status=TaskStatus.REVIEW, changes=(change(),))).label == "Apply"
+    assert quick_offer(task(status=TaskStatus.REVIEW, changes=(change("package.json"),))) is None
+    assert quick_offer(task(status=TaskStatus.REVIEW, changes=(change(),), reason="It may be unfinished.")) is None
     assert quick_offer(asking(Access.READ)) is None
 
 

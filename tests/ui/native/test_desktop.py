@@ -90,6 +90,6 @@ def test_the_users_choice_of_platform_stands_and_every_call_works_offscreen(disp
 def test_a_server_that_lets_only_qt_in_gives_an_opaque_pill_and_no_fault(monkeypatch):
     monkeypatch.setattr(desktop, "_is_on_x11", lambda: True)
     monkeypatch.setenv("DISPLAY", "no display")
-    linux = desktop.LinuxDesktop()
+    linux = desktop.LinuxWindowSystem()
     linux.float_above(None)
     assert linux.has_compositor() is False

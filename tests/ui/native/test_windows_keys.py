@@ -3,7 +3,7 @@
 import pytest
 
 from autoclawd.app.domain.hotkeys import Chord
-from autoclawd.ui.native.hotkeys import Switchboard
+from autoclawd.ui.native.hotkeys import ChordDispatcher
 from autoclawd.ui.native.windows.keys import KeyFilter
 
 CTRL, ALT, RIGHT_ALT, SHIFT, P, ONE, F9 = 0xA2, 0xA4, 0xA5, 0xA0, 0x50, 0x31, 0x78
@@ -13,7 +13,7 @@ class Keyboard:
     def __init__(self, **chords):
         self.down, self.passed, self.heard, self.masks = set(), [], [], []
         bindings = {name: Chord.parse(text) for name, text in chords.items()}
-        board = Switchboard(bindings, lambda name, is_down: self.heard.append("-+"[is_down] + name))
+        board = ChordDispatcher(bindings, lambda name, is_down: self.heard.append("-+"[is_down] + name))
         self._filter = KeyFilter(board, board.chords, self.down.__contains__, lambda: self.masks.append(True))
 
     def send(self, *events):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from autoclawd.app.actions import capabilities, offers, skills
 from autoclawd.app.actions.secrets import secrets_set
 from autoclawd.app.domain.capabilities import Capability
-from autoclawd.app.domain.recipes import Kind
+from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.skills import Skill
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.registry import Action
@@ -17,10 +17,10 @@ from autoclawd.ui.bridge import Bridge, Pending
 from autoclawd.ui.dashboard.agents import sections
 from autoclawd.ui.dashboard.agents.editors import CapabilityEditor, SkillEditor
 from autoclawd.ui.dashboard.agents.run_form import RunForm
-from autoclawd.ui.dashboard.agents.workflows.schedule_sheet import open_schedule_sheet
-from autoclawd.ui.glass.controls import Confirming, IconButton, button
+from autoclawd.ui.dashboard.agents.schedule_sheet import open_schedule_sheet
+from autoclawd.ui.glass.controls import ConfirmButton, IconButton, button
 from autoclawd.ui.glass.emblem import Emblem
-from autoclawd.ui.glass.labels import Label, Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
 from autoclawd.ui.glass.layout import column, refill, row, scrolling
 from autoclawd.ui.glass.tokens import HEADING, SMALL, Tone
 from autoclawd.ui.glass.wording import facts
@@ -29,14 +29,14 @@ from autoclawd.ui.state import AppState
 HISTORY_SHOWN = 20
 
 
-class Detail(QWidget):
+class SkillDetail(QWidget):
     """One that `is_on_offer` was opened from its toast, and runs on the screen that the toast was about."""
 
     def __init__(
         self,
         state: AppState,
         bridge: Bridge,
-        kind: Kind,
+        kind: RecipeKind,
         slug: str,
         turn_to: Callable[[str], object],
         is_on_offer: bool,
@@ -47,7 +47,11 @@ class Detail(QWidget):
         self._one: Skill | Capability | None = None
         self._tasks: list[Task] | None = None
         self._form: RunForm | None = None
-        self._emblem, self._title, self._facts = Emblem(), Line(slug, size=HEADING, bold=True), Line(size=SMALL)
+        self._emblem, self._title, self._facts = (
+            Emblem(),
+            ElidedLabel(slug, size=HEADING, bold=True),
+            ElidedLabel(size=SMALL),
+        )
         self._about, self._missing, self._error = Label(tone=Tone.SECONDARY), Notice(Tone.WAITING), Notice()
         self._buttons, self._grants, self._forms, self._rest, self._history = row(), *(column() for _ in range(4))
         names = column(self._title, self._facts, spacing=0)
@@ -62,7 +66,7 @@ class Detail(QWidget):
 
     def _action(self, verb: str) -> Action[..., Any]:
         action: Action[..., Any] = getattr(
-            skills if self._kind is Kind.SKILL else capabilities, f"{self._group}_{verb}"
+            skills if self._kind is RecipeKind.SKILL else capabilities, f"{self._group}_{verb}"
         )
         return action
 
@@ -87,7 +91,7 @@ class Detail(QWidget):
         self._missing.say("\n".join(one.missing))
         run = button("Run" if one.is_approved else "Approve and run", partial(self._run, one), "primary")
         run.setEnabled(one.is_available)
-        removing = [] if is_built_in else [Confirming("Delete", "Delete it?", self._remove)]
+        removing = [] if is_built_in else [ConfirmButton("Delete", "Delete it?", self._remove)]
         refill(self._buttons, [*removing, button("Edit", self._edit), button("Schedule…", self._schedule), run])
         approve = partial(self._call, "approve", digest=one.digest)
         refill(self._grants, sections.grants(one, approve, partial(self._call, "revoke"), self._keep_key))
@@ -118,7 +122,7 @@ class Detail(QWidget):
         self._turn_to(f"Inbox/{task.id}")
 
     def _edit(self) -> None:
-        if self._kind is Kind.SKILL:
+        if self._kind is RecipeKind.SKILL:
             self._call("text").then(lambda text: SkillEditor(self, self._bridge, self._slug, text).open())
         else:
             self._call("record").then(lambda record: CapabilityEditor(self, self._bridge, record).open())

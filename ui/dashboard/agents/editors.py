@@ -12,10 +12,10 @@ from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.skills import as_slug
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.ui.bridge import Bridge, Pending
-from autoclawd.ui.dashboard.agents.ordered import Entry, Ordered
-from autoclawd.ui.dashboard.form import Field, heading, line_edit, section
+from autoclawd.ui.dashboard.agents.ordered import OrderedCard, OrderedCards
+from autoclawd.ui.dashboard.form import FormRow, heading, line_edit, section
 from autoclawd.ui.glass.controls import TextField, button
-from autoclawd.ui.glass.labels import Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Notice
 from autoclawd.ui.glass.layout import column, row, scrolling
 from autoclawd.ui.glass.tokens import HEADING, monospace
 
@@ -45,7 +45,7 @@ class Sheet(QDialog):
         self.resize(680, 540)
         self.error, self.go = Notice(), button(verb, act, "primary")
         buttons = row(None, button("Cancel", self.reject), self.go)
-        parts = (Line(title, size=HEADING, bold=True), body, self.error, buttons)
+        parts = (ElidedLabel(title, size=HEADING, bold=True), body, self.error, buttons)
         self.setLayout(column(*parts, spacing=12, margins=(24, 20, 24, 20), grow=body))
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)
@@ -76,7 +76,7 @@ class SkillEditor(Sheet):
         super().__init__(parent, f"Edit {slug}", edit, "Save", save)
 
 
-class _Step(Entry):
+class _Step(OrderedCard):
     def __init__(self, step: Mapping[str, Any]) -> None:
         super().__init__()
         self._step, self._edits = step, {key: TextField(prompt) for key, prompt in _STEP.items()}
@@ -101,12 +101,12 @@ class CapabilityEditor(Sheet):
         triggers = record.get("triggers") or {}
         self._triggers = {key: _edit(title, triggers.get(key)) for key, (title, _) in _TRIGGERS.items()}
         self._skills = _edit("Skills", record.get("skills"))
-        self._steps = Ordered[_Step]("step")
-        fields = [Field(title, self._words[key]) for key, title in _WORDS.items()]
+        self._steps = OrderedCards[_Step]("step")
+        fields = [FormRow(title, self._words[key]) for key, title in _WORDS.items()]
         for field in fields:
             field.note.hide()
-        fields.append(Field("Skills", self._skills, note="Slugs from the library, with commas between."))
-        offered = [Field(title, self._triggers[key], note=note) for key, (title, note) in _TRIGGERS.items()]
+        fields.append(FormRow("Skills", self._skills, note="Slugs from the library, with commas between."))
+        offered = [FormRow(title, self._triggers[key], note=note) for key, (title, note) in _TRIGGERS.items()]
         adding = button("Add a step", lambda: self._add({"id": new_id(), "name": "", "description": ""}), "link")
         parts = (section("About", fields), section("Offered on, with commas between", offered), 12, heading("Steps"))
         body = scrolling(column(*parts, self._steps, row(adding, None), None, margins=(0, 0, 8, 0)))

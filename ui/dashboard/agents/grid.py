@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget, QWidget
 
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.ui.dashboard.agents.standing import found, places, standing
-from autoclawd.ui.dashboard.blank import Blank
-from autoclawd.ui.glass.controls import Painted, button
+from autoclawd.ui.dashboard.empty_state import EmptyState
+from autoclawd.ui.glass.controls import PaintedButton, button
 from autoclawd.ui.glass.emblem import Emblem
-from autoclawd.ui.glass.labels import Label, Line, paint_line, set_tip
+from autoclawd.ui.glass.labels import ElidedLabel, Label, paint_line, set_tip
 from autoclawd.ui.glass.layout import column, refill, row, scrolling
 from autoclawd.ui.glass.tokens import CARD_RADIUS, SMALL, Tone, colour, font
 from autoclawd.ui.glass.wording import counted, facts
@@ -43,22 +43,22 @@ class _Paragraph(QWidget):
                 )
 
 
-class _Card(Painted):
+class _Card(PaintedButton):
     def __init__(self, capability: Capability, on_open: Callable[[], object], on_run: Callable[[], object]) -> None:
         super().__init__(f"Open {capability.name}")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.clicked.connect(lambda: on_open())
         set_tip(self, capability.name)
         state, tone = standing(capability) or (capability.category.capitalize(), Tone.FAINT)
-        apps = Line(", ".join(places(capability)) or "Any app", Tone.SECONDARY, SMALL)
-        where = column(None, apps, Line(state, tone, SMALL), None, spacing=0)
+        apps = ElidedLabel(", ".join(places(capability)) or "Any app", Tone.SECONDARY, SMALL)
+        where = column(None, apps, ElidedLabel(state, tone, SMALL), None, spacing=0)
         about = _Paragraph(capability.description)
         category = capability.category.capitalize() if standing(capability) else ""
-        steps = Line(facts(counted(len(capability.steps), "step"), category), Tone.FAINT, SMALL)
+        steps = ElidedLabel(facts(counted(len(capability.steps), "step"), category), Tone.FAINT, SMALL)
         run = button("Run", on_run, "" if standing(capability) else "primary", compact=True)
         run.setAccessibleName(f"Run {capability.name}")
         top = row(Emblem(capability.emoji), where, spacing=10, grow=where)
-        parts = (top, 4, Line(capability.name, bold=True), about, row(steps, run, grow=steps))
+        parts = (top, 4, ElidedLabel(capability.name, bold=True), about, row(steps, run, grow=steps))
         self.setLayout(column(*parts, spacing=4, margins=(14, 14, 12, 12)))
         self.setFixedHeight(124 + about.height())
 
@@ -68,12 +68,12 @@ class _Card(Painted):
         painter.drawRoundedRect(area, CARD_RADIUS, CARD_RADIUS)
 
 
-class Grid(QStackedWidget):
+class CapabilityGrid(QStackedWidget):
     def __init__(self, turn_to: Callable[[str], object], run: Callable[[Capability], object]) -> None:
         super().__init__()
         self._turn_to, self._run = turn_to, run
         self._shown: object = None
-        self._cells, self._blank, self._more = QGridLayout(), Blank(), Label(tone=Tone.FAINT, size=SMALL)
+        self._cells, self._blank, self._more = QGridLayout(), EmptyState(), Label(tone=Tone.FAINT, size=SMALL)
         self._cells.setSpacing(12)
         for place in range(COLUMNS):
             self._cells.setColumnStretch(place, 1)

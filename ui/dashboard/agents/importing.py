@@ -8,7 +8,7 @@ from autoclawd.app.actions.skills import skills_import
 from autoclawd.app.domain.skills import FoundSkill
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.agents.editors import Sheet
-from autoclawd.ui.dashboard.form import Field, section
+from autoclawd.ui.dashboard.form import FormRow, section
 from autoclawd.ui.glass.controls import Switch
 from autoclawd.ui.glass.labels import Label
 from autoclawd.ui.glass.layout import column, scrolling
@@ -30,9 +30,9 @@ class ImportSheet(Sheet):
         super().__init__(parent, "Import skills", body, "Import", self._import)
         self._count()
 
-    def _field(self, one: FoundSkill) -> Field:
+    def _field(self, one: FoundSkill) -> FormRow:
         if one.problem or not one.skill:
-            field = Field(one.slug, note="It is passed over.")
+            field = FormRow(one.slug, note="It is passed over.")
             field.error.say(one.problem or "")
             return field
         switch = self._switches[one.slug] = Switch(f"Import {one.slug}")
@@ -45,7 +45,7 @@ class ImportSheet(Sheet):
         }
         lines = [f"{label}: {text}" for label, text in lists.items() if text]
         note = "\n".join(filter(None, (shorten(one.skill.description, 200), *lines)))
-        return Field(f"{one.skill.name} · {counted(len(one.files), 'file')}", switch, note=note)
+        return FormRow(f"{one.skill.name} · {counted(len(one.files), 'file')}", switch, note=note)
 
     @property
     def _chosen(self) -> list[str]:

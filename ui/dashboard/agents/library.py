@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QListView, QStackedWidget
 
 from autoclawd.app.domain.skills import Skill
 from autoclawd.ui.dashboard.agents.standing import found, standing
-from autoclawd.ui.dashboard.blank import Blank
-from autoclawd.ui.dashboard.views import Rows, paint_rows
+from autoclawd.ui.dashboard.empty_state import EmptyState
+from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass.emblem import SIDE, paint_emblem
 from autoclawd.ui.glass.labels import CHIP_HEIGHT, chip_width, paint_chip, paint_line
 from autoclawd.ui.glass.tokens import CARD_RADIUS, SMALL, Tone, colour
@@ -20,7 +20,7 @@ ROW_HEIGHT = 68
 
 
 @dataclass(frozen=True)
-class Listed:
+class LibraryEntry:
     """A row, which leads to `place`."""
 
     place: str
@@ -31,9 +31,9 @@ class Listed:
     chip: tuple[str, Tone]
 
 
-def listed_skills(skills: Sequence[Skill], query: str) -> list[Listed]:
+def listed_skills(skills: Sequence[Skill], query: str) -> list[LibraryEntry]:
     return [
-        Listed(
+        LibraryEntry(
             f"Agents/skill/{each.slug}",
             each.emoji,
             each.name,
@@ -45,7 +45,7 @@ def listed_skills(skills: Sequence[Skill], query: str) -> list[Listed]:
     ]
 
 
-def _paint(painter: QPainter, area: QRectF, one: Listed, is_selected: bool) -> None:
+def _paint(painter: QPainter, area: QRectF, one: LibraryEntry, is_selected: bool) -> None:
     card = area.adjusted(24.5, 0.5, -24.5, -6.5)
     painter.setPen(colour(Tone.ACCENT, 0.6) if is_selected else colour("line"))
     painter.setBrush(colour("card"))
@@ -70,19 +70,19 @@ class _List(QListView):
             super().keyPressEvent(event)
 
 
-class Listing(QStackedWidget):
+class LibraryList(QStackedWidget):
     def __init__(self, name: str, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._turn_to = turn_to
-        self._rows: Rows[Listed] = Rows(lambda one: facts(one.name, one.about, one.chip[0]))
-        self._list, self._blank = _List(uniformItemSizes=True), Blank("Nothing matches", "Try fewer words.")
+        self._rows: RowsModel[LibraryEntry] = RowsModel(lambda one: facts(one.name, one.about, one.chip[0]))
+        self._list, self._blank = _List(uniformItemSizes=True), EmptyState("Nothing matches", "Try fewer words.")
         self._list.setAccessibleName(name)
         paint_rows(self._list, self._rows, lambda _: ROW_HEIGHT, _paint)
         self._list.clicked.connect(self._open)
         self.addWidget(self._list)
         self.addWidget(self._blank)
 
-    def present(self, wanted: list[Listed]) -> None:
+    def present(self, wanted: list[LibraryEntry]) -> None:
         if wanted != self._rows.rows:
             self._rows.replace(wanted)
         self.setCurrentWidget(self._list if wanted else self._blank)

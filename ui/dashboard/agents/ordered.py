@@ -9,16 +9,16 @@ from autoclawd.ui.glass.controls import IconButton
 from autoclawd.ui.glass.layout import column, frame
 
 
-class Entry(QWidget):
+class OrderedCard(QWidget):
     """Its buttons are put at the end of `top`."""
 
     top: QHBoxLayout
 
 
-T = TypeVar("T", bound=Entry)
+T = TypeVar("T", bound=OrderedCard)
 
 
-class Ordered(QWidget, Generic[T]):
+class OrderedCards(QWidget, Generic[T]):
     def __init__(self, noun: str, *, is_movable: bool = True) -> None:
         super().__init__()
         self.items: list[T] = []

@@ -12,10 +12,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from autoclawd.app.actions.capabilities import capabilities_list, capabilities_problems, capabilities_run
 from autoclawd.app.actions.schedules import schedules_list
 from autoclawd.app.actions.skills import skills_import, skills_list
-from autoclawd.app.actions.workflows import workflows_history, workflows_list, workflows_problems
 from autoclawd.app.domain.capabilities import Capability
-from autoclawd.app.domain.recipes import Kind
-from autoclawd.app.domain.workflows import Workflow
+from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.events import (
     Event,
     Forgotten,
@@ -25,22 +23,24 @@ from autoclawd.app.events import (
     SettingsChanged,
     WorkflowProgressed,
 )
+from autoclawd.app.features.workflows.actions.workflows import workflows_history, workflows_list, workflows_problems
+from autoclawd.app.features.workflows.values.workflows import Workflow
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.agents.detail import Detail
+from autoclawd.ui.dashboard.agents.detail import SkillDetail
 from autoclawd.ui.dashboard.agents.editors import CapabilityEditor
-from autoclawd.ui.dashboard.agents.grid import Grid
+from autoclawd.ui.dashboard.agents.grid import CapabilityGrid
 from autoclawd.ui.dashboard.agents.importing import ImportSheet
-from autoclawd.ui.dashboard.agents.library import Listing, listed_skills
+from autoclawd.ui.dashboard.agents.library import LibraryList, listed_skills
+from autoclawd.ui.dashboard.agents.schedule_sheet import open_schedule_sheet
+from autoclawd.ui.dashboard.agents.schedules import ScheduleList
 from autoclawd.ui.dashboard.agents.standing import standing
-from autoclawd.ui.dashboard.agents.workflows.detail import WorkflowDetail
-from autoclawd.ui.dashboard.agents.workflows.editor import WorkflowEditor
-from autoclawd.ui.dashboard.agents.workflows.listing import listed_workflows
-from autoclawd.ui.dashboard.agents.workflows.schedule_sheet import open_schedule_sheet
-from autoclawd.ui.dashboard.agents.workflows.schedules import ScheduleList
-from autoclawd.ui.dashboard.agents.workflows.targets import load_targets
+from autoclawd.ui.dashboard.agents.targets import load_targets
+from autoclawd.ui.features.workflows.detail import WorkflowDetail
+from autoclawd.ui.features.workflows.editor import WorkflowEditor
+from autoclawd.ui.features.workflows.listing import listed_workflows
 from autoclawd.ui.glass.controls import Segments, TextField, button
 from autoclawd.ui.glass.dialogs import choose_folder
-from autoclawd.ui.glass.labels import Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Notice
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.tokens import TITLE, Tone
 from autoclawd.ui.state import AppState
@@ -65,9 +65,9 @@ class AgentsPage(QStackedWidget):
         self._state, self._bridge, self._turn_to = state, bridge, turn_to
         self._search, self._problems = TextField("Search…", "magnify"), Notice(Tone.WAITING)
         self._search.setAccessibleName("Search agents")
-        self._detail: Detail | WorkflowDetail | None = None
-        grid, skills = Grid(turn_to, self._run), Listing("Skills", turn_to)
-        self._workflows, schedules = Listing("Workflows", turn_to), ScheduleList(bridge, turn_to)
+        self._detail: SkillDetail | WorkflowDetail | None = None
+        grid, skills = CapabilityGrid(turn_to, self._run), LibraryList("Skills", turn_to)
+        self._workflows, schedules = LibraryList("Workflows", turn_to), ScheduleList(bridge, turn_to)
         self._views = {
             "capabilities": _View(
                 grid,
@@ -95,7 +95,7 @@ class AgentsPage(QStackedWidget):
         self._tabs, self._stack = Segments(self._views), QStackedWidget()
         for view in self._views.values():
             self._stack.addWidget(view.widget)
-        title = row(Line("Agents", size=TITLE, bold=True), None, self._tabs)
+        title = row(ElidedLabel("Agents", size=TITLE, bold=True), None, self._tabs)
         searching = row(self._search, *(view.adding for view in self._views.values()))
         head = column(title, searching, self._problems, spacing=12, margins=(24, 20, 24, 8))
         self.addWidget(frame(column(head, self._stack, grow=self._stack)))
@@ -128,8 +128,8 @@ class AgentsPage(QStackedWidget):
             self._detail = WorkflowDetail(self._state, self._bridge, slug, self._turn_to)
             self.setCurrentIndex(self.addWidget(self._detail))
         else:
-            kind = Kind.SKILL if name == Kind.SKILL else Kind.CAPABILITY
-            self._detail = Detail(self._state, self._bridge, kind, slug, self._turn_to, name == "offer")
+            kind = RecipeKind.SKILL if name == RecipeKind.SKILL else RecipeKind.CAPABILITY
+            self._detail = SkillDetail(self._state, self._bridge, kind, slug, self._turn_to, name == "offer")
             self.setCurrentIndex(self.addWidget(self._detail))
         self._load()
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from autoclawd.app.domain.skills import Slot
-from autoclawd.ui.dashboard.form import FIELD_WIDTH, Field, line_edit, section
+from autoclawd.app.domain.skills import SkillSlot
+from autoclawd.ui.dashboard.form import FIELD_WIDTH, FormRow, line_edit, section
 from autoclawd.ui.glass.controls import Choice, IconButton, button
 from autoclawd.ui.glass.dialogs import choose_files
 from autoclawd.ui.glass.layout import column
@@ -18,7 +18,7 @@ class RunForm(QWidget):
     def __init__(
         self,
         state: AppState,
-        slots: Sequence[Slot],
+        slots: Sequence[SkillSlot],
         context: str = "",
         project: str | None = None,
         *,
@@ -37,14 +37,14 @@ class RunForm(QWidget):
         adding = button("Choose…", lambda: choose_files(self, "Hand files in", self._take), compact=True)
         # In a dialog, Return in any field would press it.
         adding.setAutoDefault(False)
-        self._handed = Field("Files", self._clear, adding)
-        fields = [Field(slot.name, self._inputs[slot.name], note=slot.description) for slot in slots]
+        self._handed = FormRow("Files", self._clear, adding)
+        fields = [FormRow(slot.name, self._inputs[slot.name], note=slot.description) for slot in slots]
         for slot, field in zip(slots, fields, strict=True):
             self._inputs[slot.name].setPlaceholderText(slot.default or ("Required" if slot.is_required else ""))
             field.note.say(slot.description)
         self._others = [
-            Field("Context", self._context, note="Anything else that the run should know."),
-            Field("Project", self._project, note="In a project it ends in a diff, and otherwise in a result."),
+            FormRow("Context", self._context, note="Anything else that the run should know."),
+            FormRow("Project", self._project, note="In a project it ends in a diff, and otherwise in a result."),
             self._handed,
         ]
         self.setLayout(column(section("Run it on", fields if has_only_inputs else fields + self._others)))

@@ -10,7 +10,7 @@ from autoclawd.app.domain.grants import Access
 from autoclawd.app.domain.skills import Skill
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
-from autoclawd.ui.dashboard.form import Field, line_edit, section
+from autoclawd.ui.dashboard.form import FormRow, line_edit, section
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import Switch, button
 from autoclawd.ui.glass.labels import Chip, Label
@@ -18,11 +18,11 @@ from autoclawd.ui.glass.layout import Item
 from autoclawd.ui.glass.tokens import Tone, monospace
 
 
-def noted(title: str, *controls: Item, note: str = "", command: str | None = None) -> Field:
+def noted(title: str, *controls: Item, note: str = "", command: str | None = None) -> FormRow:
     code = Label(command, Tone.SECONDARY) if command else None
     if code:
         code.setFont(monospace())
-    field = Field(title, *controls, note=note, wide=code)
+    field = FormRow(title, *controls, note=note, wide=code)
     field.note.say(note)
     return field
 

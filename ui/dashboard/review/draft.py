@@ -7,7 +7,7 @@ from autoclawd.app.domain.diffs import FileDiff
 
 
 @dataclass
-class Draft:
+class ReviewDraft:
     """The comments that were written, and the paths that were unticked."""
 
     comments: list[Comment] = field(default_factory=list)

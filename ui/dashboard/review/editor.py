@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.domain.comments import Comment
 from autoclawd.ui.glass.controls import button
-from autoclawd.ui.glass.labels import Line
+from autoclawd.ui.glass.labels import ElidedLabel
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.message_box import MessageBox
 from autoclawd.ui.glass.tokens import SMALL, Tone
@@ -31,7 +31,10 @@ class CommentEditor(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.comment: Comment | None = None
-        self._box, self._lines = _Box("What should change here?", look="field"), Line(tone=Tone.FAINT, size=SMALL - 1)
+        self._box, self._lines = (
+            _Box("What should change here?", look="field"),
+            ElidedLabel(tone=Tone.FAINT, size=SMALL - 1),
+        )
         self._box.textChanged.connect(self._store)
         self._box.entered.connect(self._close)
         foot = row(self._lines, None, button("Keep", self._close, compact=True))

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListView
 from autoclawd.ui.dashboard.review.painting import BUTTON_WIDTH, counts_of, kind_of, paint_tick
 from autoclawd.ui.dashboard.review.rows import ShownFile
 from autoclawd.ui.dashboard.review.view import DiffView
-from autoclawd.ui.dashboard.views import Rows, paint_rows
+from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass.labels import paint_line
 from autoclawd.ui.glass.tokens import BUTTON_RADIUS, SMALL, Tone, colour, font
 from autoclawd.ui.glass.wording import counted, facts
@@ -21,7 +21,7 @@ class FileList(QListView):
     def __init__(self, view: DiffView) -> None:
         super().__init__(uniformItemSizes=True)
         self._view = view
-        self._rows: Rows[ShownFile] = Rows(lambda file: f"File {file.name}")
+        self._rows: RowsModel[ShownFile] = RowsModel(lambda file: f"File {file.name}")
         self.setAccessibleName("Files")
         self.setFixedWidth(WIDTH)
         paint_rows(self, self._rows, lambda _: _ROW_HEIGHT, self._paint)

@@ -15,7 +15,7 @@ _UNSEEN = re.compile(
 _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
 
 
-class Mark(StrEnum):
+class LineMark(StrEnum):
     """A remark is our own words, such as the number of lines that a patch leaves out."""
 
     ADDED = "+"
@@ -25,27 +25,27 @@ class Mark(StrEnum):
 
 
 @dataclass(eq=False, slots=True)
-class Line:
+class DiffLine:
     """`text` is for showing and `source` for copying. `partner` is the line that it replaces or is replaced by."""
 
-    mark: Mark
+    mark: LineMark
     text: str
     source: str = ""
     old: int | None = None
     new: int | None = None
-    partner: "Line | None" = None
+    partner: "DiffLine | None" = None
 
 
 def visible(text: str) -> str:
     return _UNSEEN.sub(lambda found: f"<U+{ord(found[0]):04X}>", text).expandtabs(4)
 
 
-def lines_of(file: FileDiff) -> list[Line]:
+def lines_of(file: FileDiff) -> list[DiffLine]:
     remarks = ["You have changed this file since. Apply will merge."] * file.is_stale
     remarks += [f"Renamed from {visible(file.renamed_from)}"] if file.renamed_from else []
     remarks += [f"Binary file, {file.change.kind}"] * file.change.is_binary
-    lines = [*(Line(Mark.REMARK, each) for each in remarks), *_parsed(file.patch)]
-    code = [line for line in lines if line.mark is not Mark.REMARK]
+    lines = [*(DiffLine(LineMark.REMARK, each) for each in remarks), *_parsed(file.patch)]
+    code = [line for line in lines if line.mark is not LineMark.REMARK]
     # Where all of the lines end alike, the ending says nothing.
     unended = {line for line, following in pairwise(lines) if following.text.startswith("No newline")}
     hides_returns = all(line.source.endswith("\r") or line in unended for line in code)
@@ -54,59 +54,62 @@ def lines_of(file: FileDiff) -> list[Line]:
     for removed, added in _replacements(lines):
         for old, new in matching_lines([line.text for line in removed], [line.text for line in added]):
             removed[old].partner, added[new].partner = added[new], removed[old]
-    return lines or [Line(Mark.REMARK, "An empty file")]
+    return lines or [DiffLine(LineMark.REMARK, "An empty file")]
 
 
-def side_by_side(changed: list[Line]) -> Iterator[tuple[Line | None, Line | None]]:
+def side_by_side(changed: list[DiffLine]) -> Iterator[tuple[DiffLine | None, DiffLine | None]]:
     """Of a run of removed and added lines. Partners stand opposite each other."""
-    added = iter([line for line in changed if line.mark is Mark.ADDED])
-    waiting: list[Line] = []
+    added = iter([line for line in changed if line.mark is LineMark.ADDED])
+    waiting: list[DiffLine] = []
     for line in changed:
-        if line.mark is Mark.REMOVED and line.partner:
+        if line.mark is LineMark.REMOVED and line.partner:
             yield from zip_longest(waiting, list(iter(added.__next__, line.partner)))
             yield line, line.partner
             waiting = []
-        elif line.mark is Mark.REMOVED:
+        elif line.mark is LineMark.REMOVED:
             waiting.append(line)
     yield from zip_longest(waiting, added)
 
 
-def is_changed(line: Line) -> bool:
-    return line.mark is Mark.ADDED or line.mark is Mark.REMOVED
+def is_changed(line: DiffLine) -> bool:
+    return line.mark is LineMark.ADDED or line.mark is LineMark.REMOVED
 
 
-def _replacements(lines: list[Line]) -> Iterator[tuple[list[Line], list[Line]]]:
+def _replacements(lines: list[DiffLine]) -> Iterator[tuple[list[DiffLine], list[DiffLine]]]:
     for is_change, group in groupby(lines, is_changed):
         if is_change:
             run = list(group)
-            yield [each for each in run if each.mark is Mark.REMOVED], [each for each in run if each.mark is Mark.ADDED]
+            yield (
+                [each for each in run if each.mark is LineMark.REMOVED],
+                [each for each in run if each.mark is LineMark.ADDED],
+            )
 
 
-def _parsed(patch: str) -> Iterator[Line]:
+def _parsed(patch: str) -> Iterator[DiffLine]:
     old = new = 1
     is_in_hunk = False
     for text in patch.removesuffix("\n").split("\n"):
         mark, source = text[:1], text[1:]
         if is_in_hunk and mark == " ":
-            yield Line(Mark.KEPT, "", source, old, new)
+            yield DiffLine(LineMark.KEPT, "", source, old, new)
             old, new = old + 1, new + 1
         elif is_in_hunk and mark == "+":
-            yield Line(Mark.ADDED, "", source, new=new)
+            yield DiffLine(LineMark.ADDED, "", source, new=new)
             new += 1
         elif is_in_hunk and mark == "-":
-            yield Line(Mark.REMOVED, "", source, old=old)
+            yield DiffLine(LineMark.REMOVED, "", source, old=old)
             old += 1
         elif mark == "\\":
-            yield Line(Mark.REMARK, source.strip())
+            yield DiffLine(LineMark.REMARK, source.strip())
         elif hunk := _HUNK.match(text):
             if (skipped := int(hunk[2]) - new) > 0:
-                yield Line(Mark.REMARK, f"⋯ {skipped:,} unchanged line{'s' * (skipped > 1)}")
+                yield DiffLine(LineMark.REMARK, f"⋯ {skipped:,} unchanged line{'s' * (skipped > 1)}")
             old, new, is_in_hunk = int(hunk[1]), int(hunk[2]), True
         else:
             is_in_hunk = False
             if text.startswith(("new mode", "new file mode")) and text.endswith(("755", "120000")):
-                yield Line(Mark.REMARK, "Executable" if text.endswith("755") else "A link to:")
+                yield DiffLine(LineMark.REMARK, "Executable" if text.endswith("755") else "A link to:")
             elif text.startswith("new mode"):
-                yield Line(Mark.REMARK, "No longer executable")
+                yield DiffLine(LineMark.REMARK, "No longer executable")
             elif text.startswith("index ") and text.endswith(" 120000"):
-                yield Line(Mark.REMARK, "A link to:")
+                yield DiffLine(LineMark.REMARK, "A link to:")

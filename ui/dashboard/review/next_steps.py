@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from autoclawd.app.actions.commits import tasks_commit, tasks_preview, tasks_pull_request, tasks_redo
 from autoclawd.app.actions.runs import tasks_apply
-from autoclawd.app.domain.commits import Commit, Preview
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.commits import Commit, CommitPreview
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.agents.editors import Sheet
@@ -20,7 +20,7 @@ from autoclawd.ui.dashboard.review.pane import ChangesPane
 from autoclawd.ui.glass.controls import TextField, button
 from autoclawd.ui.glass.labels import Label, Notice
 from autoclawd.ui.glass.layout import column, frame, refill, row
-from autoclawd.ui.glass.offers import Offer, offers
+from autoclawd.ui.glass.task_buttons import TaskButton, offers
 from autoclawd.ui.glass.tokens import SMALL, Tone
 from autoclawd.ui.glass.wording import counted
 
@@ -36,7 +36,7 @@ class NextSteps(QWidget):
         super().__init__()
         self._bridge, self._pane, self._error = bridge, pane, error
         self._task: Task | None = None
-        self._preview = Preview()
+        self._preview = CommitPreview()
         self._pushing: set[str] = set()
         self._lines = column()
         self.setLayout(self._lines)
@@ -46,11 +46,11 @@ class NextSteps(QWidget):
     def present(self, task: Task) -> None:
         before, self._task = self._task, task
         if before is None or (before.id, before.status) != (task.id, task.status):
-            self._preview = Preview()
+            self._preview = CommitPreview()
         self._show()
 
     def load(self) -> None:
-        def show(preview: Preview) -> None:
+        def show(preview: CommitPreview) -> None:
             if task is self._task and preview != self._preview:
                 self._preview = preview
                 self._show()
@@ -59,13 +59,13 @@ class NextSteps(QWidget):
             # Whatever stops this also stops the diff or Apply, which say so.
             self._bridge.call(tasks_preview, task.id).then(show).catch(lambda _: None)
 
-    def offers(self, task: Task) -> list[Offer]:
+    def offers(self, task: Task) -> list[TaskButton]:
         """The task's own, with Commit, and with Apply fitted to the files that are chosen."""
         is_committed = any(run.commit for run in task.runs[-1:])
-        usual = [Offer("Apply", tasks_apply)] if is_committed and task.status is Status.DONE else offers(task)
+        usual = [TaskButton("Apply", tasks_apply)] if is_committed and task.status is TaskStatus.DONE else offers(task)
         others = [each for each in usual if each.action is not tasks_apply]
         files = self._chosen(task)
-        committing = [Offer("Commit…", tasks_commit)] if self._preview.branch and files != [] else []
+        committing = [TaskButton("Commit…", tasks_commit)] if self._preview.branch and files != [] else []
         applying = [each for each in usual if each.action is tasks_apply and files != [] and not self._conflicts()]
         if files:
             count = sum(map(self._pane.draft.is_chosen, self._pane.files))
@@ -142,7 +142,9 @@ class NextSteps(QWidget):
 class CommitSheet(Sheet):
     """The branch's name and the message, to edit before the commit is made."""
 
-    def __init__(self, parent: QWidget, bridge: Bridge, task: Task, preview: Preview, files: list[str] | None) -> None:
+    def __init__(
+        self, parent: QWidget, bridge: Bridge, task: Task, preview: CommitPreview, files: list[str] | None
+    ) -> None:
         branch, message = TextField("Branch"), QPlainTextEdit(preview.message or "", tabChangesFocus=True)
         branch.setText(preview.branch or "")
         message.setAccessibleName("Message")

@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter, QTextCh
 from autoclawd.app.domain.comments import Comment
 from autoclawd.app.domain.diffs import ChangeKind
 from autoclawd.app.domain.text import inert
-from autoclawd.ui.dashboard.review.lines import Line, Mark
-from autoclawd.ui.dashboard.review.rows import Cell, Kind, Layout, Row, ShownFile
+from autoclawd.ui.dashboard.review.lines import DiffLine, LineMark
+from autoclawd.ui.dashboard.review.rows import DiffCell, DiffLayout, DiffRow, DiffRowKind, ShownFile
 from autoclawd.ui.dashboard.review.syntax import Ink
 from autoclawd.ui.dashboard.review.words import changed_words
 from autoclawd.ui.glass.icons import paint_icon
@@ -22,7 +22,7 @@ ROW_HEIGHT, NAME_HEIGHT, RADIUS, BUTTON_WIDTH = 20, 34, 10, 34
 COMMENT_MARGIN = 6
 
 _GAP, _EDGE = 12, 8
-_TONES = {Mark.ADDED: Tone.GOOD, Mark.REMOVED: Tone.FAILED}
+_TONES = {LineMark.ADDED: Tone.GOOD, LineMark.REMOVED: Tone.FAILED}
 _KINDS = {ChangeKind.ADDED: "new", ChangeKind.DELETED: "deleted"}
 _CENTRED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
@@ -55,7 +55,7 @@ def _comment_text(area: QRectF) -> QRectF:
 class RowPainter:
     """Knows the measures of the font and the gutter. `inks_of` gives a line's colours, as far as they are known."""
 
-    def __init__(self, inks_of: Callable[[ShownFile, Line], list[Ink]]) -> None:
+    def __init__(self, inks_of: Callable[[ShownFile, DiffLine], list[Ink]]) -> None:
         self._inks_of, self._font = inks_of, monospace()
         self._metrics = metrics = QFontMetricsF(self._font)
         self._column = column = metrics.horizontalAdvance("0" * 100) / 100
@@ -65,20 +65,22 @@ class RowPainter:
         self._option.setWrapMode(QTextOption.WrapMode.NoWrap)
         self.digits = 2
 
-    def layout(self, width: int, is_split: bool) -> Layout:
+    def layout(self, width: int, is_split: bool) -> DiffLayout:
         room = width / (1 + is_split) - self.gutter(is_split) - _EDGE
-        return Layout(max(10, int(room / self._column)), is_split, self._width_of)
+        return DiffLayout(max(10, int(room / self._column)), is_split, self._width_of)
 
     def gutter(self, is_split: bool) -> float:
         """The width of the numbers and the mark."""
         return (1 if is_split else 2) * self._number_width() + 3 * self._column
 
-    def paint(self, painter: QPainter, area: QRectF, row: Row, selected: Container[int], hovered: int | None) -> None:
+    def paint(
+        self, painter: QPainter, area: QRectF, row: DiffRow, selected: Container[int], hovered: int | None
+    ) -> None:
         """`selected` and `hovered` are the places of cells in the row."""
         self._paint_card(painter, area, row)
         painter.setFont(self._font)
         match row.kind:
-            case Kind.CODE:
+            case DiffRowKind.CODE:
                 width = area.width() / len(row.cells)
                 for side, cell in enumerate(row.cells):
                     part = QRectF(area.left() + side * width, area.top(), width, area.height())
@@ -88,16 +90,16 @@ class RowPainter:
                     self._paint_ground(painter, part, cell.line, side in selected)
                     self._paint_gutter(painter, part, cell, side if len(row.cells) == 2 else None, side == hovered)
                     self._paint_code(painter, part.adjusted(self.gutter(len(row.cells) == 2), 0, 0, 0), row.file, cell)
-            case Kind.REMARK:
+            case DiffRowKind.REMARK:
                 painter.setPen(colour(Tone.FAINT))
                 for line, start, end in filter(None, row.cells):
                     painter.drawText(area.adjusted(BUTTON_WIDTH, 0, 0, 0), _CENTRED, line.text[start:end])
-            case Kind.FOLD:
+            case DiffRowKind.FOLD:
                 painter.fillRect(area, colour(Tone.PRIMARY, 0.09 if selected or hovered is not None else 0.04))
                 paint_icon(painter, _left_button(area), "unfold-more-horizontal", colour(Tone.FAINT), 14)
                 words = counted(len(row.hidden), "unchanged line")
                 paint_line(painter, area.adjusted(BUTTON_WIDTH, 0, 0, 0), words, Tone.FAINT, SMALL - 1)
-            case Kind.COMMENT if row.comment:
+            case DiffRowKind.COMMENT if row.comment:
                 self._paint_comment(painter, area, row.comment, bool(selected))
 
     def paint_name(
@@ -122,24 +124,26 @@ class RowPainter:
     def _number_width(self) -> float:
         return self.digits * self._column + _EDGE
 
-    def _paint_card(self, painter: QPainter, area: QRectF, row: Row) -> None:
+    def _paint_card(self, painter: QPainter, area: QRectF, row: DiffRow) -> None:
         painter.setClipRect(area)
-        if row.kind not in (Kind.NAME, Kind.END):
+        if row.kind not in (DiffRowKind.NAME, DiffRowKind.END):
             return painter.fillRect(area, colour("well"))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour("well"))
         # Each end paints its slice of a card whose far corners lie outside it.
-        top, bottom = (0, 2 * RADIUS) if row.kind is Kind.NAME else (-2 * RADIUS, -_GAP)
+        top, bottom = (0, 2 * RADIUS) if row.kind is DiffRowKind.NAME else (-2 * RADIUS, -_GAP)
         return painter.drawRoundedRect(area.adjusted(0, top, 0, bottom), RADIUS, RADIUS)
 
-    def _paint_ground(self, painter: QPainter, area: QRectF, line: Line, is_selected: bool) -> None:
+    def _paint_ground(self, painter: QPainter, area: QRectF, line: DiffLine, is_selected: bool) -> None:
         if tone := _TONES.get(line.mark):
             painter.fillRect(area, colour(tone, 0.1))
         if is_selected:
             painter.fillRect(area, colour(Tone.PRIMARY, 0.1))
             painter.fillRect(QRectF(area.left(), area.top(), 2, area.height()), colour(Tone.ACCENT))
 
-    def _paint_gutter(self, painter: QPainter, area: QRectF, cell: Cell, side: int | None, is_hovered: bool) -> None:
+    def _paint_gutter(
+        self, painter: QPainter, area: QRectF, cell: DiffCell, side: int | None, is_hovered: bool
+    ) -> None:
         line, width = cell.line, self._number_width()
         numbers = (line.old, line.new) if side is None else ((line.old, line.new)[side],)
         mark = QRectF(area.left() + len(numbers) * width, area.top(), 3 * self._column, area.height())
@@ -155,7 +159,7 @@ class RowPainter:
             painter.setPen(colour(tone))
             painter.drawText(mark, Qt.AlignmentFlag.AlignCenter, line.mark)
 
-    def _paint_code(self, painter: QPainter, area: QRectF, file: ShownFile, cell: Cell) -> None:
+    def _paint_code(self, painter: QPainter, area: QRectF, file: ShownFile, cell: DiffCell) -> None:
         line, text = cell.line, cell.line.text[cell.start : cell.end]
         layout = QTextLayout(text, self._font)
         layout.setTextOption(self._option)
@@ -170,7 +174,7 @@ class RowPainter:
         laid = layout.createLine()
         layout.endLayout()
         if line.partner:
-            is_added = line.mark is Mark.ADDED
+            is_added = line.mark is LineMark.ADDED
             old, new = (line.partner, line) if is_added else (line, line.partner)
             for start, end in changed_words(old.text, new.text)[is_added]:
                 left, right = (self._metrics.horizontalAdvance(text[: max(0, at - cell.start)]) for at in (start, end))

@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.actions.runs import tasks_diff
 from autoclawd.app.domain.diffs import FileDiff, may_be_applied
-from autoclawd.app.domain.lifecycle import Status
+from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.review import file_list
-from autoclawd.ui.dashboard.review.draft import Draft
+from autoclawd.ui.dashboard.review.draft import ReviewDraft
 from autoclawd.ui.dashboard.review.painting import counts_of, kind_of
 from autoclawd.ui.dashboard.review.rows import ShownFile, shown_files
 from autoclawd.ui.dashboard.review.view import DiffView
 from autoclawd.ui.glass.controls import ChipButton, IconButton
-from autoclawd.ui.glass.labels import Line, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Notice
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.tokens import SMALL, Tone
@@ -38,14 +38,14 @@ class ChangesPane(QWidget):
         super().__init__()
         self._bridge, self._error = bridge, error
         self._task: Task | None = None
-        self._drafts: dict[str, Draft] = {}
+        self._drafts: dict[str, ReviewDraft] = {}
         self._is_wide = False
         self._wants_split: bool | None = None
         self._view = DiffView()
         self._view.edited.connect(self.edited)
         self._list = file_list.FileList(self._view)
         self._files = ChipButton("", "format-list-bulleted", lambda: Popup.drop(self, self._files, self._fill_menu))
-        self._added, self._removed = Line(tone=Tone.GOOD, size=SMALL), Line(tone=Tone.FAILED, size=SMALL)
+        self._added, self._removed = ElidedLabel(tone=Tone.GOOD, size=SMALL), ElidedLabel(tone=Tone.FAILED, size=SMALL)
         self._folding = IconButton("unfold-less-horizontal", "Fold all files", self._fold_all)
         self._splitting = IconButton("view-split-vertical", "Side by side", self._toggle_split)
         self._widening = IconButton("arrow-expand", "", lambda: self.widening_wanted.emit(not self._is_wide))
@@ -57,7 +57,7 @@ class ChangesPane(QWidget):
         self.show_as_wide(False)
 
     @property
-    def draft(self) -> Draft:
+    def draft(self) -> ReviewDraft:
         return self._view.draft
 
     @property
@@ -67,12 +67,12 @@ class ChangesPane(QWidget):
     def present(self, task: Task) -> None:
         before, self._task = self._task, task
         self._view.is_open = bool(task.changes) and may_be_applied(task.status, task.runs[-1])
-        self._drafts = {id: draft for id, draft in self._drafts.items() if draft != Draft() or id == task.id}
-        draft = self._drafts.setdefault(task.id, Draft())
+        self._drafts = {id: draft for id, draft in self._drafts.items() if draft != ReviewDraft() or id == task.id}
+        draft = self._drafts.setdefault(task.id, ReviewDraft())
         draft.left_out &= {*task.files}
-        if task.status is Status.APPLIED:
+        if task.status is TaskStatus.APPLIED:
             draft.left_out = {change.path for change in task.changes if change.is_left_out}
-        elif before and (before.id, before.status) == (task.id, Status.APPLIED):
+        elif before and (before.id, before.status) == (task.id, TaskStatus.APPLIED):
             draft.left_out = set()
         if before is None or before.id != task.id or not task.changes:
             self._show([], draft)
@@ -108,7 +108,7 @@ class ChangesPane(QWidget):
         if task is self._task and diffs != self.files:
             self._bridge.compute(partial(shown_files, diffs)).then(show).catch(self._error.say)
 
-    def _show(self, files: list[ShownFile], draft: Draft) -> None:
+    def _show(self, files: list[ShownFile], draft: ReviewDraft) -> None:
         self._view.present(files, draft)
         self._list.present(files)
         self._files.setText(counted(len(files), "file"))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from autoclawd.app.domain.comments import Comment
 from autoclawd.app.domain.diffs import FileDiff
-from autoclawd.ui.dashboard.review.lines import Line, Mark, is_changed, lines_of, side_by_side, visible
+from autoclawd.ui.dashboard.review.lines import DiffLine, LineMark, is_changed, lines_of, side_by_side, visible
 from autoclawd.ui.dashboard.review.syntax import Colouring
 from autoclawd.ui.dashboard.review.words import Span
 
@@ -24,28 +24,28 @@ class ShownFile:
     """A file of the diff, with what the user has folded and unfolded in it."""
 
     diff: FileDiff
-    lines: list[Line]
+    lines: list[DiffLine]
     colouring: Colouring
     is_folded: bool = False
-    unfolded: set[Line] = field(default_factory=set)
-    _unwrapped: dict[bool, list[tuple["Row", float]]] = field(default_factory=dict)
+    unfolded: set[DiffLine] = field(default_factory=set)
+    _unwrapped: dict[bool, list[tuple["DiffRow", float]]] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
         return visible(self.diff.change.path)
 
-    def unfold(self, lines: Sequence[Line]) -> None:
+    def unfold(self, lines: Sequence[DiffLine]) -> None:
         self.unfolded.update(lines)
         self._unwrapped.clear()
 
-    def unwrapped(self, is_split: bool) -> list[tuple["Row", float]]:
+    def unwrapped(self, is_split: bool) -> list[tuple["DiffRow", float]]:
         """Each row with the columns that are sure to hold it. They are kept, so that resizing need only wrap."""
         if is_split not in self._unwrapped:
             self._unwrapped[is_split] = [_unwrapped(kind, self, lines) for kind, lines in _units(self, is_split)]
         return self._unwrapped[is_split]
 
 
-class Kind(Enum):
+class DiffRowKind(Enum):
     NAME = auto()
     CODE = auto()
     REMARK = auto()
@@ -54,24 +54,24 @@ class Kind(Enum):
     END = auto()
 
 
-class Cell(NamedTuple):
+class DiffCell(NamedTuple):
     """As much of a line as fits in a row. Only the cell that starts a line shows its numbers and its mark."""
 
-    line: Line
+    line: DiffLine
     start: int
     end: int
 
 
-class Row(NamedTuple):
+class DiffRow(NamedTuple):
     """Code has one cell, or two side by side. A fold has the lines that it hides."""
 
-    kind: Kind
+    kind: DiffRowKind
     file: ShownFile
-    cells: tuple[Cell | None, ...] = ()
-    hidden: Sequence[Line] = ()
+    cells: tuple[DiffCell | None, ...] = ()
+    hidden: Sequence[DiffLine] = ()
     comment: Comment | None = None
 
-    def shows(self, file: ShownFile, line: Line | None) -> bool:
+    def shows(self, file: ShownFile, line: DiffLine | None) -> bool:
         for cell in self.cells:
             if cell and cell.line is line:
                 return True
@@ -85,7 +85,7 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Layout:
+class DiffLayout:
     """`columns` is the room for text in a cell. `width_of` gives a character's width, in columns."""
 
     columns: int
@@ -115,75 +115,79 @@ def shown_files(diffs: Sequence[FileDiff]) -> list[ShownFile]:
     return files
 
 
-def describe(row: Row) -> str:
+def describe(row: DiffRow) -> str:
     """For a screen reader. The rest of a wrapped line has no mark of its own."""
     match row.kind:
-        case Kind.NAME:
+        case DiffRowKind.NAME:
             return row.file.name
-        case Kind.FOLD:
+        case DiffRowKind.FOLD:
             return f"Show {len(row.hidden):,} unchanged lines"
-        case Kind.COMMENT if row.comment:
+        case DiffRowKind.COMMENT if row.comment:
             return f"Comment on {row.comment.lines}: {row.comment.text}"
     return " | ".join(
-        f"{'↪' if start else line.mark.replace(Mark.REMARK, ' ')} {line.text[start:end]}"
+        f"{'↪' if start else line.mark.replace(LineMark.REMARK, ' ')} {line.text[start:end]}"
         for line, start, end in dict.fromkeys(filter(None, row.cells))
     )
 
 
-def comment_on(file: ShownFile, lines: Sequence[Line]) -> Comment:
+def comment_on(file: ShownFile, lines: Sequence[DiffLine]) -> Comment:
     new = [line.new for line in lines if line.new]
     numbers = new or [line.old for line in lines if line.old]
     code = tuple(line.mark + line.source.removesuffix("\r") for line in lines)
     return Comment(path=file.diff.change.path, first=numbers[0], last=numbers[-1], is_on_old=not new, code=code)
 
 
-def is_about(comment: Comment, file: ShownFile, line: Line) -> bool:
+def is_about(comment: Comment, file: ShownFile, line: DiffLine) -> bool:
     number = line.old if comment.is_on_old else line.new
     return comment.path == file.diff.change.path and number is not None and comment.first <= number <= comment.last
 
 
-def rows_of(file: ShownFile, layout: Layout, comments: Sequence[Comment] = ()) -> Iterator[Row]:
+def rows_of(file: ShownFile, layout: DiffLayout, comments: Sequence[Comment] = ()) -> Iterator[DiffRow]:
     """A comment stands under its last line, or if that is not shown, at the end of its file."""
-    yield Row(Kind.NAME, file)
+    yield DiffRow(DiffRowKind.NAME, file)
     waiting = [each for each in comments if each.path == file.diff.change.path]
     for row, columns in () if file.is_folded else file.unwrapped(layout.is_split):
         if columns <= layout.columns:
             yield row
         else:
-            yield from (Row(row.kind, file, each) for each in zip_longest(*[_cut(cell, layout) for cell in row.cells]))
+            yield from (
+                DiffRow(row.kind, file, each) for each in zip_longest(*[_cut(cell, layout) for cell in row.cells])
+            )
         for comment in [each for each in waiting if row.ends(each)] if waiting else ():
             waiting.remove(comment)
-            yield Row(Kind.COMMENT, file, comment=comment)
-    yield from (Row(Kind.COMMENT, file, comment=comment) for comment in waiting)
-    yield Row(Kind.END, file)
+            yield DiffRow(DiffRowKind.COMMENT, file, comment=comment)
+    yield from (DiffRow(DiffRowKind.COMMENT, file, comment=comment) for comment in waiting)
+    yield DiffRow(DiffRowKind.END, file)
 
 
-def _cut(cell: Cell | None, layout: Layout) -> list[Cell]:
-    return [Cell(cell.line, start, end) for start, end in layout.wrapped(cell.line.text)] if cell else []
+def _cut(cell: DiffCell | None, layout: DiffLayout) -> list[DiffCell]:
+    return [DiffCell(cell.line, start, end) for start, end in layout.wrapped(cell.line.text)] if cell else []
 
 
-def _unwrapped(kind: Kind, file: ShownFile, lines: Sequence[Line | None]) -> tuple[Row, float]:
-    if kind is Kind.FOLD:
-        return Row(kind, file, hidden=[line for line in lines if line]), 0
-    cells = tuple(Cell(line, 0, len(line.text)) if line else None for line in lines)
-    return Row(kind, file, cells), max(len(line.text) if line.text.isascii() else math.inf for line in lines if line)
+def _unwrapped(kind: DiffRowKind, file: ShownFile, lines: Sequence[DiffLine | None]) -> tuple[DiffRow, float]:
+    if kind is DiffRowKind.FOLD:
+        return DiffRow(kind, file, hidden=[line for line in lines if line]), 0
+    cells = tuple(DiffCell(line, 0, len(line.text)) if line else None for line in lines)
+    return DiffRow(kind, file, cells), max(
+        len(line.text) if line.text.isascii() else math.inf for line in lines if line
+    )
 
 
-def _units(file: ShownFile, is_split: bool) -> Iterator[tuple[Kind, Sequence[Line | None]]]:
+def _units(file: ShownFile, is_split: bool) -> Iterator[tuple[DiffRowKind, Sequence[DiffLine | None]]]:
     for mark, group in groupby(file.lines, lambda line: None if is_changed(line) else line.mark):
         run = list(group)
-        if mark is Mark.REMARK:
-            yield from ((Kind.REMARK, (line,)) for line in run)
+        if mark is LineMark.REMARK:
+            yield from ((DiffRowKind.REMARK, (line,)) for line in run)
         elif mark is None:
-            yield from ((Kind.CODE, each) for each in (side_by_side(run) if is_split else zip(run)))
+            yield from ((DiffRowKind.CODE, each) for each in (side_by_side(run) if is_split else zip(run)))
         else:
             above, hidden, below = _folded(run, file)
-            yield from ((Kind.CODE, (line,) * (1 + is_split)) for line in above)
-            yield from [(Kind.FOLD, hidden)] if hidden else ()
-            yield from ((Kind.CODE, (line,) * (1 + is_split)) for line in below)
+            yield from ((DiffRowKind.CODE, (line,) * (1 + is_split)) for line in above)
+            yield from [(DiffRowKind.FOLD, hidden)] if hidden else ()
+            yield from ((DiffRowKind.CODE, (line,) * (1 + is_split)) for line in below)
 
 
-def _folded(kept: list[Line], file: ShownFile) -> tuple[list[Line], list[Line], list[Line]]:
+def _folded(kept: list[DiffLine], file: ShownFile) -> tuple[list[DiffLine], list[DiffLine], list[DiffLine]]:
     start = 0 if kept[0].old == kept[0].new == 1 else CONTEXT_LINES
     end = len(kept) - (0 if kept[-1] is file.lines[-1] else CONTEXT_LINES)
     if end - start < FEWEST_FOLDED or kept[start] in file.unfolded:

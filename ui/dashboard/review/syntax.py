@@ -7,7 +7,7 @@ from typing import Any
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Token
 
-from autoclawd.ui.dashboard.review.lines import Line, Mark
+from autoclawd.ui.dashboard.review.lines import DiffLine, LineMark
 from autoclawd.ui.dashboard.review.words import LONGEST_LINE
 
 # The start, the end, and the name of a colour token.
@@ -37,22 +37,22 @@ _INKS = {
 class Colouring:
     """Each version of a file is read as a whole, so that a line within a long string or comment is known as such."""
 
-    def __init__(self, path: str, lines: list[Line]) -> None:
-        self._inks: dict[Line, list[Ink]] = {}
+    def __init__(self, path: str, lines: list[DiffLine]) -> None:
+        self._inks: dict[DiffLine, list[Ink]] = {}
         self._lexer = _lexer_for(path.rpartition("/")[2])
-        self._old = self._read([line for line in lines if line.old is not None], only=Mark.REMOVED)
+        self._old = self._read([line for line in lines if line.old is not None], only=LineMark.REMOVED)
         self._new = self._read([line for line in lines if line.new is not None], only=None)
 
-    def inks(self, line: Line) -> list[Ink] | None:
+    def inks(self, line: DiffLine) -> list[Ink] | None:
         """None until `advance` has come to the line."""
-        return self._inks.get(line) if self._lexer and line.mark is not Mark.REMARK else []
+        return self._inks.get(line) if self._lexer and line.mark is not LineMark.REMARK else []
 
-    def advance(self, towards: Line) -> None:
+    def advance(self, towards: DiffLine) -> None:
         """By one line."""
-        if not next(self._old if towards.mark is Mark.REMOVED else self._new, False):
+        if not next(self._old if towards.mark is LineMark.REMOVED else self._new, False):
             self._inks.setdefault(towards, [])
 
-    def _read(self, lines: list[Line], only: Mark | None) -> Iterator[bool]:
+    def _read(self, lines: list[DiffLine], only: LineMark | None) -> Iterator[bool]:
         # Some lexers take minutes over a minified line.
         text = "".join(f"{line.text if len(line.text) <= LONGEST_LINE else ''}\n" for line in lines)
         ahead, column = iter(lines), 0

@@ -8,13 +8,22 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent,
 from PySide6.QtWidgets import QTableView
 
 from autoclawd.app.domain.comments import Comment
-from autoclawd.ui.dashboard.review.draft import Draft
+from autoclawd.ui.dashboard.review.draft import ReviewDraft
 from autoclawd.ui.dashboard.review.editor import CommentEditor
-from autoclawd.ui.dashboard.review.lines import Line
+from autoclawd.ui.dashboard.review.lines import DiffLine
 from autoclawd.ui.dashboard.review.painting import BUTTON_WIDTH, NAME_HEIGHT, ROW_HEIGHT, RowPainter, comment_height
-from autoclawd.ui.dashboard.review.rows import Kind, Layout, Row, ShownFile, comment_on, describe, is_about, rows_of
+from autoclawd.ui.dashboard.review.rows import (
+    DiffLayout,
+    DiffRow,
+    DiffRowKind,
+    ShownFile,
+    comment_on,
+    describe,
+    is_about,
+    rows_of,
+)
 from autoclawd.ui.dashboard.review.syntax import Ink
-from autoclawd.ui.dashboard.views import Rows, paint_rows
+from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass.tokens import Tone, colour
 
 # Colouring takes this much of a turn of the window thread. On another thread it would slow painting far more.
@@ -29,14 +38,14 @@ class DiffView(QTableView):
     def __init__(self) -> None:
         super().__init__(showGrid=False)
         self.files: list[ShownFile] = []
-        self.draft, self.is_open = Draft(), False
+        self.draft, self.is_open = ReviewDraft(), False
         self._is_split, self._side = False, 0
-        self._layout = Layout(80)
-        self._hovered: Row | None = None
+        self._layout = DiffLayout(80)
+        self._hovered: DiffRow | None = None
         self._hovered_side = 0
         self._tall: list[int] = []
-        self._uncoloured: dict[Line, ShownFile] = {}
-        self._painter, self._rows = RowPainter(self._inks_of), Rows(describe)
+        self._uncoloured: dict[DiffLine, ShownFile] = {}
+        self._painter, self._rows = RowPainter(self._inks_of), RowsModel(describe)
         self._colouring = QTimer(self, singleShot=True)
         self._colouring.timeout.connect(self._colour)
         self._editor = CommentEditor(self.viewport())
@@ -55,7 +64,7 @@ class DiffView(QTableView):
         self.verticalHeader().setMinimumSectionSize(1)
         self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
 
-    def present(self, files: list[ShownFile], draft: Draft) -> None:
+    def present(self, files: list[ShownFile], draft: ReviewDraft) -> None:
         self._editor.put_away()
         self.files, self.draft = files, draft
         draft.comments = draft.written
@@ -86,7 +95,7 @@ class DiffView(QTableView):
             self.setRowHeight(place, ROW_HEIGHT)
         rows = [row for file in self.files for row in rows_of(file, self._layout, self.draft.comments)]
         self._rows.replace(rows)
-        self._tall = [place for place, row in enumerate(rows) if row.kind is Kind.NAME or row.comment]
+        self._tall = [place for place, row in enumerate(rows) if row.kind is DiffRowKind.NAME or row.comment]
         self._fit_tall_rows()
         self.selectionModel().setCurrentIndex(self._rows.index(current), QItemSelectionModel.SelectionFlag.NoUpdate)
         self.verticalScrollBar().setValue(position)
@@ -132,11 +141,11 @@ class DiffView(QTableView):
         is_at_the_end = point.x() > width - BUTTON_WIDTH
         selection = self.selectionModel().selection()
         was_dragged = selection.count() != 1 or selection.at(0).height() > 1
-        if row.kind is Kind.CODE or was_dragged:
+        if row.kind is DiffRowKind.CODE or was_dragged:
             is_in_gutter = point.x() - self._side_at(point) * width / 2 < self._painter.gutter(self._is_split)
-            if is_in_gutter and row.kind is Kind.CODE:
+            if is_in_gutter and row.kind is DiffRowKind.CODE:
                 self._open(row)
-        elif is_at_the_end and row.kind is Kind.NAME and self.is_open:
+        elif is_at_the_end and row.kind is DiffRowKind.NAME and self.is_open:
             self.toggle(row.file)
         elif is_at_the_end and row.comment:
             self._remove(row.comment)
@@ -160,28 +169,28 @@ class DiffView(QTableView):
         self.viewport().update()
         self.edited.emit()
 
-    def _row_at(self, point: QPoint) -> Row | None:
+    def _row_at(self, point: QPoint) -> DiffRow | None:
         index = self.indexAt(point)
         return self._rows.rows[index.row()] if index.isValid() else None
 
     def _side_at(self, point: QPoint) -> int:
         return int(self._is_split and point.x() > self.viewport().width() / 2)
 
-    def _selected_lines(self, file: ShownFile | None) -> list[Line]:
+    def _selected_lines(self, file: ShownFile | None) -> list[DiffLine]:
         selection = self.selectionModel().selection()
         spans = sorted((selection.at(n).top(), selection.at(n).bottom() + 1) for n in range(selection.count()))
         rows = (row for top, end in spans for row in self._rows.rows[top:end] if file in (None, row.file))
-        lines: list[Line] = []
+        lines: list[DiffLine] = []
         for row in rows:
-            cell = row.cells[self._side] if row.kind is Kind.CODE else None
+            cell = row.cells[self._side] if row.kind is DiffRowKind.CODE else None
             lines += [cell.line] if cell else row.hidden
         return list(dict.fromkeys(lines))
 
-    def _open(self, row: Row) -> None:
-        if row.kind is Kind.NAME:
+    def _open(self, row: DiffRow) -> None:
+        if row.kind is DiffRowKind.NAME:
             row.file.is_folded = not row.file.is_folded
             self.lay_out()
-        elif row.kind is Kind.FOLD:
+        elif row.kind is DiffRowKind.FOLD:
             row.file.unfold(row.hidden)
             self.lay_out()
         elif row.comment:
@@ -238,24 +247,26 @@ class DiffView(QTableView):
     def _scroll_to(self, place: int) -> None:
         self.verticalScrollBar().setValue(self.verticalHeader().sectionPosition(place))
 
-    def _paint(self, painter: QPainter, area: QRectF, row: Row, is_selected: bool) -> None:
+    def _paint(self, painter: QPainter, area: QRectF, row: DiffRow, is_selected: bool) -> None:
         if self._editor.edits(row.comment):
             return painter.fillRect(area, colour("well"))
-        hovered = self._hovered_side if row is self._hovered and (self.is_open or row.kind is Kind.FOLD) else None
+        hovered = (
+            self._hovered_side if row is self._hovered and (self.is_open or row.kind is DiffRowKind.FOLD) else None
+        )
         commented = [
             side
             for side, cell in enumerate(row.cells)
             if cell and any(is_about(each, row.file, cell.line) for each in self.draft.comments)
         ]
         self._painter.paint(painter, area, row, [*commented, *[self._side] * is_selected], hovered)
-        if row.kind is Kind.NAME:
+        if row.kind is DiffRowKind.NAME:
             if is_selected and self.hasFocus():
                 painter.fillRect(QRectF(area.left(), area.top() + 9, 2, 16), colour(Tone.ACCENT))
             is_chosen = self.draft.is_chosen(row.file.diff)
             self._painter.paint_name(painter, area, row.file, is_chosen, can_choose=self.is_open)
         return None
 
-    def _inks_of(self, file: ShownFile, line: Line) -> list[Ink]:
+    def _inks_of(self, file: ShownFile, line: DiffLine) -> list[Ink]:
         if (inks := file.colouring.inks(line)) is None:
             self._uncoloured[line] = file
             self._colouring.start()

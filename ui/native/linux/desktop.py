@@ -21,7 +21,7 @@ _FROM_PAGER = 2
 _WAYLAND = "Bind autoclawd commands in your desktop's keyboard settings instead."
 
 
-class LinuxDesktop:
+class LinuxWindowSystem:
     def prepare(self) -> None:
         # A Wayland window can neither place itself nor stay on top. Qt tries the platforms in this order.
         if _is_wayland_session() and os.environ.get("DISPLAY") and not os.environ.get("QT_QPA_PLATFORM"):

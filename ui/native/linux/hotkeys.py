@@ -11,7 +11,7 @@ from Xlib.display import Display
 from Xlib.error import ConnectionClosedError, DisplayError
 
 from autoclawd.app.domain.hotkeys import Chord
-from autoclawd.ui.native.hotkeys import OnChange, Switchboard
+from autoclawd.ui.native.hotkeys import ChordDispatcher, OnChange
 from autoclawd.ui.native.linux.grabs import Grabs
 
 _WAIT_SECONDS = 2
@@ -19,7 +19,7 @@ _WAIT_SECONDS = 2
 
 class X11Hotkeys:
     def __init__(self, bindings: Mapping[str, Chord], on_change: OnChange, caveat: str | None) -> None:
-        self._board = Switchboard(bindings, on_change)
+        self._board = ChordDispatcher(bindings, on_change)
         self._listener: _KeyCodeListener | None = None
         with closing(Display()) as display:
             can_record = display.has_extension("RECORD")

@@ -17,7 +17,7 @@ from autoclawd.ui.native.macos.blur import place_blur, remove_blur
 from autoclawd.ui.native.raising import show_and_raise
 
 
-class MacDesktop:
+class MacWindowSystem:
     def prepare(self) -> None:
         # Otherwise raising the pill, and starting at all, take the focus from the application in front.
         os.environ["QT_MAC_SET_RAISE_PROCESS"] = "0"

@@ -6,7 +6,7 @@ from ctypes import byref, c_void_p, sizeof
 from PySide6.QtCore import QTimer
 
 from autoclawd.app.domain.hotkeys import Chord
-from autoclawd.ui.native.hotkeys import OnChange, Switchboard
+from autoclawd.ui.native.hotkeys import ChordDispatcher, OnChange
 from autoclawd.ui.native.macos import carbon
 from autoclawd.ui.native.macos.keyboard import key_codes, system_shortcuts
 
@@ -19,7 +19,7 @@ _open: set["CarbonHotkeys"] = set()
 
 class CarbonHotkeys:
     def __init__(self, bindings: Mapping[str, Chord], on_change: OnChange) -> None:
-        self._board = Switchboard(bindings, on_change)
+        self._board = ChordDispatcher(bindings, on_change)
         self._registrations: list[c_void_p] = []
         # Carbon reports the key coming up, but not a modifier.
         self._modifier_watch = QTimer(interval=_WATCH_MILLISECONDS)

@@ -25,7 +25,7 @@ _user32 = ctypes.WinDLL("user32")
 _user32.GetForegroundWindow.restype = HWND
 
 
-class WindowsDesktop:
+class Win32WindowSystem:
     def prepare(self) -> None:
         """Qt's defaults are right here."""
 

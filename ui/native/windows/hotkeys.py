@@ -8,7 +8,7 @@ from typing import Any
 from pynput.keyboard import Listener
 
 from autoclawd.app.domain.hotkeys import Chord, Modifier
-from autoclawd.ui.native.hotkeys import OnChange, Switchboard
+from autoclawd.ui.native.hotkeys import ChordDispatcher, OnChange
 from autoclawd.ui.native.windows.keys import KEY_CODES, KeyFilter
 
 assert sys.platform == "win32"
@@ -25,7 +25,7 @@ _user32 = ctypes.WinDLL("user32", use_last_error=True)
 
 class HookHotkeys:
     def __init__(self, bindings: Mapping[str, Chord], on_change: OnChange) -> None:
-        self._board = Switchboard(bindings, on_change)
+        self._board = ChordDispatcher(bindings, on_change)
         free = []
         for chord in self._board.chords:
             if _is_taken(chord):

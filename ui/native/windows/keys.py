@@ -4,7 +4,7 @@ import string
 from collections.abc import Callable, Collection
 
 from autoclawd.app.domain.hotkeys import FUNCTION_KEYS, Chord, Modifier
-from autoclawd.ui.native.hotkeys import Switchboard
+from autoclawd.ui.native.hotkeys import ChordDispatcher
 
 KEY_CODES = {
     **{key: ord(key.upper()) for key in string.ascii_lowercase + string.digits},
@@ -26,7 +26,11 @@ _ALT_GR = {_LEFT_CTRL, _RIGHT_ALT}
 
 class KeyFilter:
     def __init__(
-        self, board: Switchboard, chords: Collection[Chord], is_down: Callable[[int], bool], mask: Callable[[], None]
+        self,
+        board: ChordDispatcher,
+        chords: Collection[Chord],
+        is_down: Callable[[int], bool],
+        mask: Callable[[], None],
     ) -> None:
         """`is_down` gives a key's state before the event in hand; `mask` types a key that means nothing."""
         self._board = board

@@ -3,7 +3,7 @@
 import re
 from datetime import time
 
-from autoclawd.app.domain.times.fields import Clock, DayPart, Edge, NotUnderstood, TimeFields
+from autoclawd.app.domain.times.fields import ClockTime, DayPart, NotUnderstood, SpanEdge, TimeFields
 from autoclawd.app.domain.times.grammar.terms import (
     EDGES,
     END_OF_DAY,
@@ -58,7 +58,7 @@ def _past_or_to(found: re.Match[str]) -> TimeFields | None:
         return None
     clock = clock_of(found["hour"], str(minutes), found["half"])
     sign = 1 if way in ("past", "after") else -1
-    return TimeFields(clock=Clock(clock.hour, sign * minutes, clock.is_certain))
+    return TimeFields(clock=ClockTime(clock.hour, sign * minutes, clock.is_certain))
 
 
 def _of_the_hour(found: re.Match[str]) -> TimeFields:
@@ -66,11 +66,11 @@ def _of_the_hour(found: re.Match[str]) -> TimeFields:
     return TimeFields(minute_of_hour=clock_of("0", str(minutes if found[2] == "past" else 60 - minutes)).minute)
 
 
-def with_half_of(clock: Clock, later: Clock) -> Clock:
+def with_half_of(clock: ClockTime, later: ClockTime) -> ClockTime:
     """In "from 8 to 10 pm", the eight is in the evening too."""
     if clock.is_certain or not later.is_certain or clock.hour % 12 > later.hour % 12:
         return clock
-    return Clock(clock.hour % 12 + 12 * (later.hour >= 12), clock.minute, is_certain=True)
+    return ClockTime(clock.hour % 12 + 12 * (later.hour >= 12), clock.minute, is_certain=True)
 
 
 def _between(found: re.Match[str]) -> TimeFields:
@@ -119,7 +119,7 @@ TRAILING: dict[str, Reader] = {
     "sharp|ish|- ish|or so|on the dot|exactly|at the latest|latest|(?:my|our|local) time|o clock": NOTHING,
     "(?:in the )?([ap])m": lambda found: TimeFields(day_part=_HALVES[found[1]]),
     "on the hour": always(TimeFields(minute_of_hour=0)),
-    "at the (start|beginning|end)(?! of)": lambda found: TimeFields(edge=EDGES.get(found[1], Edge.END)),
+    "at the (start|beginning|end)(?! of)": lambda found: TimeFields(edge=EDGES.get(found[1], SpanEdge.END)),
     r"(?:for )?(\d{1,3}) (?:times|occurrences)": lambda found: TimeFields(times=int(found[1])),
     r"(?!(?:on|in|next|this|that|the|a|any|some|every|to|about) )[a-z]+ time": unclear,
 }

@@ -3,7 +3,7 @@
 import re
 from datetime import datetime
 
-from autoclawd.app.domain.times.fields import Clock, Edge, NotUnderstood, Span, TimeFields
+from autoclawd.app.domain.times.fields import CalendarSpan, ClockTime, NotUnderstood, SpanEdge, TimeFields
 from autoclawd.app.domain.times.grammar.terms import (
     EDGES,
     KIND_OF_DAY,
@@ -65,7 +65,7 @@ def _iso_moment(found: re.Match[str]) -> TimeFields:
 def _timestamp(found: re.Match[str]) -> TimeFields:
     at = datetime.fromisoformat(found[0].upper())
     zone = f"UTC{f'{at:%z}'[:3]}:{f'{at:%z}'[3:5]}" if at.tzinfo else None
-    return TimeFields(year=at.year, month=at.month, day=at.day, clock=Clock(at.hour, at.minute, True), zone=zone)
+    return TimeFields(year=at.year, month=at.month, day=at.day, clock=ClockTime(at.hour, at.minute, True), zone=zone)
 
 
 def _slashed(found: re.Match[str]) -> TimeFields:
@@ -106,26 +106,28 @@ DAYS: dict[str, Reader] = {
     f"(?:the )?next {KIND_OF_DAY}": always(TimeFields(from_now=length_of("working day"))),
     rf"(?:the |(?P<every>every ))?(?P<nth>[1-5]{TH}|last) (?P<days>{WEEKDAY}|weekend|week|day|{KIND_OF_DAY})s?"
     rf"(?={_OF_A_MONTH})": _nth,
-    f"{_THIS} {_SPAN}(?! of)": lambda found: TimeFields(span=Span(found["unit"], _which(found))),
+    f"{_THIS} {_SPAN}(?! of)": lambda found: TimeFields(span=CalendarSpan(found["unit"], _which(found))),
     f"(?:the )?{_SPAN} (after next|before last)": lambda found: TimeFields(
-        span=Span(found["unit"], 2 if "next" in found[2] else -2)
+        span=CalendarSpan(found["unit"], 2 if "next" in found[2] else -2)
     ),
     f"(?:the )?(start|beginning|middle|end) of(?: the)? {_SPAN}(?! (?:after next|before last))": lambda found: (
-        TimeFields(edge=EDGES.get(found[1], Edge.END), span=Span(found["unit"]))
+        TimeFields(edge=EDGES.get(found[1], SpanEdge.END), span=CalendarSpan(found["unit"]))
     ),
     f"(?:the )?(early|mid|late|(?:start|beginning|middle|end)(?= of))(?: of| in| on)?"
-    rf"(?= (?:{_WITH_EDGES})\b)": lambda found: TimeFields(edge=EDGES.get(found[1], Edge.END)),
-    "(?:the )?(week|month|quarter|year)(?: 's)? end": lambda found: TimeFields(edge=Edge.END, span=Span(found[1])),
-    "(?:the )?rest of (?:the|this) (week|month)": lambda found: TimeFields(span=Span(found[1], 0)),
+    rf"(?= (?:{_WITH_EDGES})\b)": lambda found: TimeFields(edge=EDGES.get(found[1], SpanEdge.END)),
+    "(?:the )?(week|month|quarter|year)(?: 's)? end": lambda found: TimeFields(
+        edge=SpanEdge.END, span=CalendarSpan(found[1])
+    ),
+    "(?:the )?rest of (?:the|this) (week|month)": lambda found: TimeFields(span=CalendarSpan(found[1], 0)),
     f"(?:the )?([1-4]){TH} quarter(?! of the)": lambda found: TimeFields(quarter=int(found[1])),
     rf"(\d\d?) (?:{WEEKDAY})s from (?:now|today)": lambda found: TimeFields(
         weekdays=weekdays_of(found[0]), shift=length_of(f"{int(found[1]) - 1} week")
     ),
     "(?:the )?eo([wmqy])": lambda found: TimeFields(
-        edge=Edge.END, span=Span({"w": "week", "m": "month", "q": "quarter", "y": "year"}[found[1]])
+        edge=SpanEdge.END, span=CalendarSpan({"w": "week", "m": "month", "q": "quarter", "y": "year"}[found[1]])
     ),
-    "mid ?(week|month)": lambda found: TimeFields(edge=Edge.MIDDLE, span=Span(found[1])),
-    "of (?:the|a) (month|quarter|year)": lambda found: TimeFields(span=Span(found[1])),
+    "mid ?(week|month)": lambda found: TimeFields(edge=SpanEdge.MIDDLE, span=CalendarSpan(found[1])),
+    "of (?:the|a) (month|quarter|year)": lambda found: TimeFields(span=CalendarSpan(found[1])),
     rf"(?P<month>{MONTH}) (?:the )?(?P<day>\d\d?){TH}?{NOT_A_CLOCK}{_YEAR}": date_of,
     rf"(?:the )?(?P<day>\d\d?){TH}? (?:(?:day )?of |\. )?(?P<month>{MONTH})(?! \d\d?{TH}){_YEAR}": date_of,
     rf"(?P<month>{MONTH})(?: ,| of)? (?P<year>(?:19|20)\d\d)": date_of,
@@ -146,6 +148,6 @@ LOOSE: dict[str, Reader] = {
     "q([1-4])": lambda found: TimeFields(quarter=int(found[1])),
     "lunch": always(TimeFields(day_part=LUNCH)),
     f"(?:the )?({PART})s?": lambda found: TimeFields(day_part=PARTS[found[1]]),
-    "(?:the )?weekend": always(TimeFields(span=Span("weekend"))),
+    "(?:the )?weekend": always(TimeFields(span=CalendarSpan("weekend"))),
     **{pattern: always(fields) for pattern, fields in _HOLIDAYS.items()},
 }

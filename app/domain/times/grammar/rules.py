@@ -17,7 +17,7 @@ from autoclawd.app.domain.times.grammar.terms import (
 from autoclawd.app.domain.times.lengths import LENGTH, UNIT
 
 
-class Role(Enum):
+class RuleRole(Enum):
     """What a part needs around it to be about time."""
 
     SURE = auto()
@@ -38,10 +38,10 @@ class Role(Enum):
 
 
 @dataclass(frozen=True)
-class Rule:
+class GrammarRule:
     """`read` gives None if the words are not this part after all, and raises ValueError if they make no sense."""
 
-    role: Role
+    role: RuleRole
     pattern: re.Pattern[str]
     read: Reader
 
@@ -71,20 +71,20 @@ _STRAY = (
 
 
 @cache
-def rules() -> list[Rule]:
+def rules() -> list[GrammarRule]:
     """The longest match wins, and of equals the first."""
-    tables: tuple[tuple[Role, dict[str, Reader]], ...] = (
-        *((Role.SURE, table) for table in (LENGTHS, DAYS, CLOCKS, REPEATS)),
-        (Role.LEAD, {_LEAD: NOTHING, _SAME_TIME: NOTHING}),
-        (Role.ADVERB, ADVERBS | {_VAGUE: unclear}),
-        (Role.LOOSE, LOOSE),
-        (Role.HOUR, HOURS),
-        (Role.TRAILING, TRAILING),
-        (Role.JOIN, {_JOIN: NOTHING, CORRECTION: NOTHING}),
-        (Role.STRAY, {_STRAY: unclear}),
+    tables: tuple[tuple[RuleRole, dict[str, Reader]], ...] = (
+        *((RuleRole.SURE, table) for table in (LENGTHS, DAYS, CLOCKS, REPEATS)),
+        (RuleRole.LEAD, {_LEAD: NOTHING, _SAME_TIME: NOTHING}),
+        (RuleRole.ADVERB, ADVERBS | {_VAGUE: unclear}),
+        (RuleRole.LOOSE, LOOSE),
+        (RuleRole.HOUR, HOURS),
+        (RuleRole.TRAILING, TRAILING),
+        (RuleRole.JOIN, {_JOIN: NOTHING, CORRECTION: NOTHING}),
+        (RuleRole.STRAY, {_STRAY: unclear}),
     )
     return [
-        Rule(role, re.compile(rf"(?:{pattern})(?![^ ])"), read)
+        GrammarRule(role, re.compile(rf"(?:{pattern})(?![^ ])"), read)
         for role, table in tables
         for pattern, read in table.items()
     ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import time
 
-from autoclawd.app.domain.times.fields import Clock, DayPart, Edge, NotUnderstood, TimeFields
+from autoclawd.app.domain.times.fields import ClockTime, DayPart, NotUnderstood, SpanEdge, TimeFields
 from autoclawd.app.domain.times.lengths import UNIT
 from autoclawd.app.domain.times.words import MONTHS, WEEKDAYS
 
@@ -20,7 +20,10 @@ PARTS = {
     "night": DayPart(18, 30, time(20)),
 }
 
-EDGES = dict.fromkeys(("start", "beginning", "early"), Edge.START) | {"mid": Edge.MIDDLE, "middle": Edge.MIDDLE}
+EDGES = dict.fromkeys(("start", "beginning", "early"), SpanEdge.START) | {
+    "mid": SpanEdge.MIDDLE,
+    "middle": SpanEdge.MIDDLE,
+}
 
 WEEKDAY, MONTH, PART = "|".join(WEEKDAYS), "|".join(MONTHS), "|".join(PARTS)
 TH = "(?:st|nd|rd|th)"
@@ -30,17 +33,17 @@ NOT_A_CLOCK = rf"(?! (?:[ap]m|oclock|{UNIT})\b)"
 KIND_OF_DAY = r"(?:(?:working|business|work|week) ?day)"
 
 
-def clock_of(hour: str, minute: str | None = None, half: str | None = None) -> Clock:
+def clock_of(hour: str, minute: str | None = None, half: str | None = None) -> ClockTime:
     if hour in ("noon", "midnight"):
-        return Clock(12 if hour == "noon" else 24, int(minute or 0), is_certain=True)
+        return ClockTime(12 if hour == "noon" else 24, int(minute or 0), is_certain=True)
     hours, minutes = int(hour), int(minute or 0)
     if hours > 24 or minutes > 59 or (half == "a" and hours > 12) or (half == "p" and not hours):
         raise NotUnderstood
     if half and hours > 12 and minute is None:
         raise NotUnderstood
     if half:
-        return Clock(hours % 12 + 12 * (half == "p"), minutes, is_certain=True)
-    return Clock(hours, minutes, is_certain=hours > 12 or hour.startswith("0"))
+        return ClockTime(hours % 12 + 12 * (half == "p"), minutes, is_certain=True)
+    return ClockTime(hours, minutes, is_certain=hours > 12 or hour.startswith("0"))
 
 
 def date_of(found: re.Match[str]) -> TimeFields:

@@ -1,22 +1,22 @@
 import pytest
 
 from autoclawd.app.pipeline.meaning.words import spoken
-from autoclawd.app.pipeline.spotting.cues import PLEDGES, Cue, cues
+from autoclawd.app.pipeline.spotting.cues import PLEDGES, MeetingCue, cues
 
 
 def found(text):
-    return {cue for cue in Cue if cues([spoken(text)])[0, cue]}
+    return {cue for cue in MeetingCue if cues([spoken(text)])[0, cue]}
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("You two are gonna be looking into the permits.", {Cue.YOU_WILL, Cue.WORK}),
-        ("I'll email the caterer by Friday.", {Cue.I_WILL, Cue.PAPERWORK, Cue.NEXT_TIME}),
-        ("And Noor will take care of the seating.", {Cue.LISTING, Cue.SOMEONE_WILL, Cue.WORK}),
-        ("In the meantime I'd like you to ring round.", {Cue.NEXT_TIME, Cue.ASKING}),
-        ("Let's open the meeting.", {Cue.CHAIRING}),
-        ("Send out the agenda after this meeting.", {Cue.PAPERWORK, Cue.AGENDA, Cue.NEXT_TIME}),
+        ("You two are gonna be looking into the permits.", {MeetingCue.YOU_WILL, MeetingCue.WORK}),
+        ("I'll email the caterer by Friday.", {MeetingCue.I_WILL, MeetingCue.PAPERWORK, MeetingCue.NEXT_TIME}),
+        ("And Noor will take care of the seating.", {MeetingCue.LISTING, MeetingCue.SOMEONE_WILL, MeetingCue.WORK}),
+        ("In the meantime I'd like you to ring round.", {MeetingCue.NEXT_TIME, MeetingCue.ASKING}),
+        ("Let's open the meeting.", {MeetingCue.CHAIRING}),
+        ("Send out the agenda after this meeting.", {MeetingCue.PAPERWORK, MeetingCue.AGENDA, MeetingCue.NEXT_TIME}),
     ],
 )
 def test_the_cues_of_a_line(text, expected):

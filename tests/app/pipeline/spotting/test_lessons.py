@@ -1,11 +1,11 @@
-from autoclawd.app.pipeline.spotting import SHOWN, Lesson, Spotter, Turn
+from autoclawd.app.pipeline.spotting import SHOWN, Lesson, Spotter, TalkTurn
 from autoclawd.app.pipeline.spotting.values import SURE
 
 HINT, HABIT = "The wiki is looking rather dusty.", "I need to refill the kettle."
 
 
 def confidence(text, *lessons):
-    return max((spot.confidence for spot in Spotter(lessons).spots([Turn(text, None, 0)], 0)), default=0)
+    return max((spot.confidence for spot in Spotter(lessons).spots([TalkTurn(text, None, 0)], 0)), default=0)
 
 
 def test_accepting_shows_lines_that_are_worded_alike_but_never_makes_them_sure():
@@ -37,7 +37,7 @@ def test_a_reset_forgets_what_dismissing_taught(core):
     core.call("tasks_dismiss", id=task.id)
 
     def spots():
-        return core.judgement.teacher.detector().spots([Turn(HABIT, None, 0)], SHOWN)
+        return core.judgement.teacher.detector().spots([TalkTurn(HABIT, None, 0)], SHOWN)
 
     assert spots() == []
     core.call("detector_reset")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autoclawd.app.pipeline.spotting import POSSIBLE, SHOWN, Spotter, Turn
+from autoclawd.app.pipeline.spotting import POSSIBLE, SHOWN, Spotter, TalkTurn
 
 DISCUSSION = [
     "The people we spoke to mostly liked the rounder one, although a few found it heavy.",
@@ -14,7 +14,7 @@ DISCUSSION = [
 
 
 def talk(*lines, apart=4):
-    return [Turn(line, None, number * apart) for number, line in enumerate(lines)]
+    return [TalkTurn(line, None, number * apart) for number, line in enumerate(lines)]
 
 
 def confidence(*lines, apart=4):
@@ -77,7 +77,7 @@ def test_words_that_are_introduced_as_imagined_or_quoted_wait_in_the_digest(scen
 
 
 def test_a_scene_holds_only_for_its_own_speaker():
-    turns = [Turn("Imagine we were a hospital.", "A", 0), Turn("I need to call the vet.", "B", 3)]
+    turns = [TalkTurn("Imagine we were a hospital.", "A", 0), TalkTurn("I need to call the vet.", "B", 3)]
     assert [spot.main for spot in Spotter().spots(turns, SHOWN)] == [1]
 
 

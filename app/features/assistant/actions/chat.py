@@ -1,0 +1,92 @@
+"""Chats with Dot."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from autoclawd.app.actions.context import Context
+from autoclawd.app.domain.chat import ChatFailed
+from autoclawd.app.domain.errors import NotFound, UserError
+from autoclawd.app.domain.limits import checked_text
+from autoclawd.app.domain.rights import Right
+from autoclawd.app.features.assistant.values.threads import (
+    ChatModel,
+    ChatThread,
+    ChatTranscript,
+    Exchange,
+    ExchangeEnding,
+)
+from autoclawd.app.registry import action
+from autoclawd.app.storage.home import unused
+from autoclawd.app.system.keys import KeyProvider
+
+InThread = Annotated[str | None, Field(description="The id of the chat to go on with. Otherwise, a new one.")]
+Files = Annotated[list[Path] | None, Field(description="A file to attach.")]
+
+
+@action(needs=Right.APPROVE)
+def chat_send(context: Context, text: str, thread: InThread = None, files: Files = None) -> Exchange:
+    """Write to Dot, and wait for its answer."""
+    draft = context.assistant().dot.begin(checked_text(text, "The message"), thread, files or ())
+    draft.ended.wait()
+    if draft.exchange.ending is ExchangeEnding.FAILED:
+        raise UserError(draft.exchange.reason)
+    return draft.exchange
+
+
+@action(needs=Right.APPROVE)
+def chat_start(context: Context, text: str, thread: InThread = None, files: Files = None) -> Exchange:
+    """Write to Dot, and come back at once. The answer arrives as events."""
+    context.require_app()
+    return context.assistant().dot.begin(checked_text(text, "The message"), thread, files or ()).exchange
+
+
+@action(needs=Right.APPROVE)
+def chat_stop(context: Context, id: str) -> None:
+    """Stop Dot's answer in a chat. What it has started, such as a run, goes on."""
+    dot = context.assistant().dot
+    dot.stop(dot.threads.get(id).id)
+
+
+@action(needs=Right.APPROVE)
+def chat_list(context: Context, limit: Annotated[int, Field(ge=1, le=10_000)] = 200) -> list[ChatThread]:
+    """List the chats, newest first."""
+    return context.assistant().dot.threads.newest(limit)
+
+
+@action(needs=Right.APPROVE)
+def chat_show(context: Context, id: str) -> ChatTranscript:
+    """Show a chat, with the tools that were used and the cards that were raised."""
+    return context.assistant().dot.transcript(id)
+
+
+@action(needs=Right.APPROVE)
+def chat_save(context: Context, id: str, name: str, folder: Path) -> Path:
+    """Save a file that Dot handed over into a folder. Nothing that is there already is replaced."""
+    transcript = context.assistant().dot.transcript(id)
+    if name not in {step.file for each in transcript.exchanges for step in each.steps}:
+        raise NotFound(f"Dot handed over no file {name!r}. `autoclawd chat show {id}` names them.")
+    if not (file := transcript.folder / name).is_file():
+        raise NotFound(f"{name} is no longer kept. Ask Dot to make it again.")
+    if not folder.is_dir():
+        raise UserError(f"There is no folder at {folder}. Choose one that exists.")
+    return shutil.copyfile(file, unused(folder, file.stem, file.suffix))
+
+
+@action(needs=Right.APPROVE)
+def chat_remove(context: Context, id: str) -> None:
+    """Remove a chat, with its files and its cards."""
+    context.assistant().dot.remove(id)
+
+
+@action(needs=Right.APPROVE)
+def chat_model(context: Context) -> ChatModel:
+    """Show which model would answer, or why none would, and the providers that have a key."""
+    with_keys = tuple(str(each) for each in KeyProvider if context.keys.status(each).source)
+    try:
+        service = context.chat.service()
+    except ChatFailed as error:
+        return ChatModel(problem=str(error), with_keys=with_keys)
+    return ChatModel(provider=service.provider, model=service.model, sent_to=service.destination, with_keys=with_keys)

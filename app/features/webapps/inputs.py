@@ -1,0 +1,56 @@
+"""Puts the values of a routine's inputs into its steps."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from autoclawd.app.domain.errors import UserError
+from autoclawd.app.features.webapps.action_log import checked_value
+from autoclawd.app.features.webapps.values.routines import Routine, RoutineStep, StepAction, StepTarget
+
+
+def checked_inputs(routine: Routine, given: Mapping[str, str]) -> dict[str, str]:
+    """One that is not given has the value that was typed in teaching."""
+    for name, value in given.items():
+        if name not in routine.inputs:
+            known = f"It has: {', '.join(routine.inputs)}." if routine.inputs else "It has none."
+            raise UserError(f"{routine.name} has no input {name[:40]!r}. {known}")
+        try:
+            checked_value(value)
+        except UserError as error:
+            raise UserError(f"The input {name} cannot be used. {error}") from None
+    return routine.inputs | dict(given)
+
+
+def filled(steps: tuple[RoutineStep, ...], values: Mapping[str, str]) -> list[RoutineStep]:
+    """What came after a typed value and was named by it, as a search's result is, follows the new value."""
+    changes: dict[str, str] = {}
+    done = []
+    for step in steps:
+        step = replace(step, target=_following(step.target, changes), onto=_following(step.onto, changes))
+        if step.input and (value := values[step.input]) != step.text:
+            changes |= {step.text: value} if step.text.strip() else {}
+            step = replace(step, text=value)
+        elif step.type in (StepAction.EXPECT, StepAction.ACCEPT, StepAction.DISMISS):
+            step = replace(step, text=_swapped(step.text, changes))
+        done.append(step)
+    return done
+
+
+def as_taught(target: StepTarget, before: tuple[RoutineStep, ...], values: Mapping[str, str]) -> StepTarget:
+    """Of a target that was pointed at after these steps had been replayed with these values."""
+    changes = {values[step.input]: step.text for step in before if step.input and values[step.input].strip()}
+    return _following(target, changes) or target
+
+
+def _following(target: StepTarget | None, changes: Mapping[str, str]) -> StepTarget | None:
+    if target is None:
+        return None
+    within = tuple(_swapped(words, changes) for words in target.within)
+    return replace(target, name=_swapped(target.name, changes), within=within)
+
+
+def _swapped(text: str, changes: Mapping[str, str]) -> str:
+    for old, new in changes.items():
+        text = re.sub(rf"(?i)(?<!\w){re.escape(old.strip())}(?!\w)", new.strip().replace("\\", r"\\"), text)
+    return text

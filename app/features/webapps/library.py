@@ -1,0 +1,43 @@
+"""Saves, changes and removes routines, and keeps the keyring in step with them."""
+
+from collections.abc import Mapping, Sequence
+
+from autoclawd.app.features.webapps.storage.replays import ReplayStore
+from autoclawd.app.features.webapps.storage.webapps import RoutineStore, WebAppStore
+from autoclawd.app.features.webapps.values.routines import Routine, RoutineStep
+from autoclawd.app.features.webapps.values.webapps import WebApp, checked_name
+from autoclawd.app.storage.database import Database
+from autoclawd.app.system import passwords
+
+
+def secrets_in(steps: Sequence[RoutineStep]) -> set[str]:
+    return {step.secret for step in steps if step.secret}
+
+
+class RoutineLibrary:
+    def __init__(self, database: Database) -> None:
+        self.apps, self.routines, self.replays = WebAppStore(database), RoutineStore(database), ReplayStore(database)
+
+    def save(self, app: WebApp, name: str, url: str, steps: Sequence[RoutineStep], typed: Mapping[str, str]) -> Routine:
+        name = checked_name(name)
+        passwords.keep({secret: typed[secret] for secret in secrets_in(steps) & set(typed)})
+        return self.routines.add(app.id, name, url, steps)
+
+    def change(self, routine: Routine, name: str | None, steps: Sequence[RoutineStep] | None) -> Routine:
+        changed = self.routines.change(routine.id, name=None if name is None else checked_name(name), steps=steps)
+        self.release([routine])
+        return changed
+
+    def remove(self, routine: Routine) -> None:
+        self.routines.remove(routine.id)
+        self.release([routine])
+
+    def remove_app(self, app: WebApp) -> None:
+        routines = self.routines.all(app.id)
+        self.apps.remove(app.id)
+        self.release(routines)
+
+    def release(self, routines: Sequence[Routine]) -> None:
+        """Copies of a routine share its passwords."""
+        if had := secrets_in([step for each in routines for step in each.steps]):
+            passwords.drop(had - secrets_in([step for each in self.routines.all() for step in each.steps]))

@@ -1,0 +1,281 @@
+"""Carries out one step. It acts only on a target that it has found for certain, and it never acts twice."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from playwright.async_api import ElementHandle, Error, Position
+
+from autoclawd.app.domain.errors import UserError
+from autoclawd.app.features.webapps import elements, page_input
+from autoclawd.app.features.webapps.elements import FoundElement
+from autoclawd.app.features.webapps.matching import Element, TargetLost, candidates, holds, the_one
+from autoclawd.app.features.webapps.patterns import AddressMatch, fits, likeness, message_pattern
+from autoclawd.app.features.webapps.tab import LOADING_SECONDS, BrowserTab
+from autoclawd.app.features.webapps.values.expectations import ExpectedRequest
+from autoclawd.app.features.webapps.values.routines import BLANK, Caret, RoutineStep, StepAction, StepTarget
+from autoclawd.app.features.webapps.values.webapps import PageQuestionKind, site_of
+
+T = TypeVar("T")
+
+LOOK_AGAIN_SECONDS = 0.1
+# Playwright waits for a target to stand still, and swallows a click that would land on anything else.
+CLICK_MILLISECONDS = 10_000
+PAGE_CHARACTERS = 200_000
+_ANSWERS = (StepAction.ACCEPT, StepAction.DISMISS, StepAction.UPLOAD)
+
+
+class TargetNotReady(UserError):
+    """Waiting may mend it."""
+
+
+class StepRefused(UserError):
+    """The site or the browser turned a step down."""
+
+
+class StepRunner:
+    """`usual` are the requests that the site refused in teaching as well."""
+
+    def __init__(
+        self,
+        tab: BrowserTab,
+        patience: float,
+        passwords: Mapping[str, str] | None = None,
+        usual: Sequence[ExpectedRequest] = (),
+    ) -> None:
+        self._tab = tab
+        self._patience = patience
+        self._passwords = passwords or {}
+        self._usual = usual
+
+    async def aim(self, step: RoutineStep) -> bool:
+        """Waits for a click's target. False if it is a box that is already as it should be."""
+        if step.type is not StepAction.CLICK or not (target := step.target) or target.role == BLANK:
+            return True
+        self.require_no_question()
+        async with self._tab.unless_frozen(self._patience):
+            found = await self.patiently(lambda: self._find(target))
+        return step.checked is None or found.element.checked != step.checked
+
+    async def do(self, step: RoutineStep) -> None:
+        """Returns once the page has answered. A dialog that it has opened is left for the next step."""
+        if step.type not in _ANSWERS:
+            self.require_no_question()
+        self._tab.traffic.begin_step()
+        self._tab.pointer = None
+        async with self._tab.unless_frozen(2 * self._patience):
+            await self._act(step)
+        await self.require_calm()
+
+    async def require_calm(self) -> None:
+        if not await self._tab.settle():
+            raise UserError(f"The site gave no answer in {LOADING_SECONDS} seconds, so it may or may not have worked.")
+        if refusal := self._tab.traffic.refusal(self._is_usual):
+            raise StepRefused(refusal)
+        if not self._tab.question and (refusal := await self._tab.until_asked(elements.refusal(self._tab.page))):
+            raise UserError(f"The form was not accepted: {refusal}")
+
+    def _is_usual(self, url: str) -> bool:
+        return any(likeness(each.address, url.partition("?")[0], ()) is AddressMatch.SAME for each in self._usual)
+
+    def require_no_question(self) -> None:
+        if question := self._tab.question:
+            asks = "asks for a file" if question.is_for_files else f"says “{question.message[:200]}”"
+            raise UserError(f"The page {asks}, and no step answers that.")
+
+    async def patiently(self, look: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        deadline = time.monotonic() + self._patience
+        while True:
+            try:
+                found = await self._tab.until_asked(look())
+                self.require_no_question()
+                return found  # type: ignore[return-value]
+            except (TargetLost, TargetNotReady, Error):
+                if time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(LOOK_AGAIN_SECONDS)
+
+    async def _act(self, step: RoutineStep) -> None:
+        tab = self._tab
+        match step.type:
+            case StepAction.CLICK:
+                await self._click(step)
+            case StepAction.KEY:
+                await self._focus(step.target, Caret.HERE)
+                await tab.until_asked(page_input.press(tab.page, step.key))
+            case StepAction.TYPE:
+                await self._type(step)
+            case StepAction.CHOOSE if step.target:
+                await self._choose(step.target, step.text)
+            case StepAction.DRAG if step.target:
+                await self._drag(step.target, step)
+            case StepAction.SCROLL:
+                await tab.page.mouse.move(step.x or 0, step.y or 0)
+                await tab.until_asked(tab.page.mouse.wheel(*step.by))
+            case StepAction.ACCEPT | StepAction.DISMISS | StepAction.UPLOAD:
+                await self._answer(step)
+            case StepAction.GO:
+                await tab.go(step.text)
+            case StepAction.BACK:
+                await tab.back()
+            case StepAction.CLOSE if tab.is_pop_up:
+                await tab.page.close()
+            case StepAction.EXPECT:
+                await self.patiently(lambda: self._require_words(step.text))
+
+    async def _find(self, target: StepTarget) -> FoundElement:
+        found = await elements.named(self._tab.page, target)
+        described = [each.element for each in found]
+        hidden = [each for each in found if each.element in candidates(target, described)]
+        if len(hidden) == 1 and not hidden[0].element.is_shown:
+            await elements.hover_to_show(hidden[0])
+        element = the_one(target, described)
+        if not element.is_enabled:
+            raise TargetNotReady("It is disabled.")
+        return next(each for each in found if each.element is element)
+
+    async def _reach(self, target: StepTarget) -> tuple[FoundElement, Position]:
+        found = await self._find(target)
+        if spot := await elements.ask(found.frame, "spot", found.element.key, target.spot):
+            return found, {"x": spot[0], "y": spot[1]}
+        raise TargetNotReady("Something else on the page covers it.")
+
+    async def _click(self, step: RoutineStep) -> None:
+        target, button = step.target, page_input.BUTTONS[step.button]
+        if target is None or target.role == BLANK:
+            point = (step.x or 0, step.y or 0)
+            if target:
+                await self.patiently(lambda: self._require_blank(target, point))
+            mouse = self._tab.page.mouse
+            return await self._holding(step.key, mouse.click(*point, button=button, click_count=step.count))
+        found, position = await self.patiently(lambda: self._reach(target))
+        if step.checked is not None and found.element.checked == step.checked:
+            return
+        await self._holding(step.key, _click_on(await found.handle(), position, step))
+        if step.checked is not None and not self._tab.question:
+            await self.patiently(lambda: self._require(found, lambda now: now.checked == step.checked))
+
+    async def _holding(self, keys: str, click: Awaitable[None]) -> None:
+        page = self._tab.page
+
+        async def held() -> None:
+            try:
+                async with page_input.holding(page, keys):
+                    await click
+            except Error:
+                # A pop-up's button may close it before the click has been confirmed.
+                if not (page.is_closed() and self._tab.is_open):
+                    raise
+
+        await self._tab.until_asked(held())
+
+    async def _focus(self, target: StepTarget | None, caret: Caret) -> FoundElement | None:
+        async def focus(target: StepTarget) -> FoundElement | None:
+            if target.role == BLANK:
+                await self._require_blank(target, None)
+                if not _is_editor(await elements.focused(self._tab.page)):
+                    await elements.ask(self._tab.page.main_frame, "blur")
+                return None
+            found = await self._find(target)
+            if not await elements.ask(found.frame, "focus", found.element.key, caret):
+                raise TargetNotReady("It does not take the keyboard.")
+            return found
+
+        return await self.patiently(lambda: focus(target)) if target else None
+
+    async def _type(self, step: RoutineStep) -> None:
+        found = await self._focus(step.target, step.caret)
+        if step.secret and not (found and found.element.is_secret):
+            raise TargetLost("It is no longer a field for a password.")
+        text = self._passwords[step.secret] if step.secret else step.text
+        await self._tab.until_asked(page_input.write(self._tab.page, text))
+        if found and step.stays and not self._tab.question:
+            await self.patiently(lambda: self._require(found, lambda now: holds(now, text)))
+
+    async def _choose(self, target: StepTarget, label: str) -> None:
+        async def offering() -> tuple[FoundElement, int]:
+            found = await self._find(target)
+            options = [option.casefold() for option in found.element.options]
+            if (count := options.count(label.casefold())) != 1:
+                raise TargetNotReady(f"The list has {count or 'no'} such options.")
+            return found, options.index(label.casefold())
+
+        found, index = await self.patiently(offering)
+        await self._tab.until_asked((await found.handle()).select_option(index=index, timeout=CLICK_MILLISECONDS))
+
+    async def _drag(self, target: StepTarget, step: RoutineStep) -> None:
+        found, position = await self.patiently(lambda: self._reach(target))
+        start = await found.point(position)
+        end = (start[0] + step.by[0], start[1] + step.by[1])
+        if onto := step.onto:
+            try:
+                goal, position = await self.patiently(lambda: self._reach(onto))
+            except TargetLost as error:
+                raise UserError(f"Where it goes was not found. {error}") from None
+            end = await goal.point(position)
+        under = await elements.at(self._tab.page, *start)
+        if not under or under.element.key != found.element.key:
+            raise UserError("It and where it goes are not on the screen together.")
+        mouse = self._tab.page.mouse
+        await mouse.move(*start)
+        await mouse.down()
+        await mouse.move(*end, steps=5)
+        await self._tab.until_asked(mouse.up())
+
+    async def _answer(self, step: RoutineStep) -> None:
+        await self._tab.until_asked(asyncio.sleep(self._patience))
+        question = self._tab.question
+        if question is None:
+            raise UserError("The page did not ask.")
+        is_same = question.message.casefold() == step.text.casefold()
+        # An alert asks for no decision, and so may name another number or date than in teaching.
+        if question.kind is PageQuestionKind.ALERT:
+            is_same |= fits(message_pattern(step.text, ()), question.message, ())
+        if question.is_for_files != (step.type is StepAction.UPLOAD) or not is_same:
+            self.require_no_question()
+        files = list(map(Path, step.files))
+        if missing := next((file for file in files if not file.is_file()), None):
+            raise UserError(f"There is no file at {missing}.")
+        accepts = step.type is not StepAction.DISMISS or question.kind is PageQuestionKind.ALERT
+        await self._tab.answer(accept=accepts, text=step.answer, files=files)
+
+    async def _require(self, found: FoundElement, is_right: Callable[[Element], bool]) -> None:
+        """Unless the page has moved on without it."""
+        if (now := await found.again()) and not is_right(now):
+            raise TargetNotReady("The page did not take it.")
+
+    async def _require_blank(self, target: StepTarget, point: tuple[float, float] | None) -> None:
+        page = self._tab.page
+        if target.site not in ("", site_of(page.url)):
+            raise TargetNotReady(f"The browser is at {site_of(page.url)}, and not at {target.site}.")
+        if not point or _is_editor(found := await elements.at(page, *point)):
+            return
+        if found or (await elements.blank(page, point)).mark != target.mark:
+            raise TargetLost("Something else is where that empty place was.")
+
+    async def _require_words(self, text: str) -> None:
+        said = await elements.words(self._tab.page, PAGE_CHARACTERS)
+        if " ".join(text.casefold().split()) not in " ".join(said.casefold().split()):
+            raise TargetNotReady("It does not.")
+
+
+def _is_editor(found: FoundElement | None) -> bool:
+    """Routines of version 0.1 have the frame of a rich-text editor as an empty place of the page."""
+    return found is not None and found.element.is_document
+
+
+async def _click_on(element: ElementHandle, position: Position, step: RoutineStep) -> None:
+    try:
+        await element.click(
+            position=position,
+            button=page_input.BUTTONS[step.button],
+            click_count=step.count,
+            timeout=CLICK_MILLISECONDS,
+            no_wait_after=True,
+        )
+    except asyncio.CancelledError:
+        # Or Playwright would go on waiting for its chance, and click after the replay was stopped.
+        await element.dispose()
+        raise

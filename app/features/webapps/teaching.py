@@ -1,0 +1,131 @@
+"""The owner's hands on a live page, and the recording of what they do."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from playwright.async_api import Error
+
+from autoclawd.app.domain.errors import UserError
+from autoclawd.app.features.webapps import elements, page_input
+from autoclawd.app.features.webapps.live import LivePage, LivePages
+from autoclawd.app.features.webapps.recorder import RoutineRecorder
+from autoclawd.app.features.webapps.tab import BrowserTab
+from autoclawd.app.features.webapps.values.routines import RoutineDraft, RoutineStep, StepAction
+from autoclawd.app.features.webapps.values.webapps import (
+    PAGE_HEIGHT,
+    PAGE_WIDTH,
+    Gesture,
+    GestureKind,
+    Navigation,
+    PageUse,
+)
+
+_POINTING = (GestureKind.MOVE, GestureKind.DOWN, GestureKind.UP, GestureKind.WHEEL)
+_COPYING = ("ControlOrMeta+c", "ControlOrMeta+x")
+
+
+def require_no_replay(live: LivePage) -> None:
+    if live.use is PageUse.REPLAYING:
+        raise UserError(f"{live.app.name} is replaying a routine. Wait until that has ended, or stop it.")
+
+
+class TeachingSession:
+    def __init__(self, pages: LivePages) -> None:
+        self._pages = pages
+
+    async def begin(self, live: LivePage) -> None:
+        require_no_replay(live)
+        async with self._pages.using(live) as tab:
+            require_no_replay(live)
+            if tab.is_pop_up or tab.question or not tab.address:
+                raise UserError("A routine starts on a page of its own. Close the pop-up or the dialog, or reload.")
+            if live.use is not PageUse.TEACHING:
+                live.recorder, live.use = RoutineRecorder(tab.address), PageUse.TEACHING
+
+    async def draft(self, live: LivePage, *, stop: bool) -> RoutineDraft:
+        """The steps stay until they are saved or discarded."""
+        require_no_replay(live)
+        async with live.turn:
+            if not (recorder := live.recorder):
+                raise UserError(f"Nothing has been recorded in {live.app.name}. Press Teach first.")
+            if live.recording and (tab := live.tab) and tab.is_open:
+                await recorder.conclude(tab)
+            live.use = None if stop and live.recording else live.use
+            live.announce()
+            return RoutineDraft(webapp_id=live.app.id, url=recorder.url, steps=tuple(recorder.steps))
+
+    async def discard(self, live: LivePage) -> None:
+        live.use, live.recorder = None if live.recording else live.use, None
+        live.announce()
+
+    async def touch(self, live: LivePage, gestures: Sequence[Gesture]) -> str | None:
+        """Gives the text that they copied, if any."""
+        require_no_replay(live)
+        copied = None
+        async with self._pages.using(live) as tab:
+            for gesture in gestures:
+                if gesture.kind is GestureKind.KEY and gesture.key in _COPYING and not tab.question:
+                    copied = await tab.until_asked(elements.selection(tab.page)) or None
+                if not tab.question:
+                    async with tab.unless_frozen():
+                        await self._make(tab, gesture, live.recording)
+        return copied
+
+    async def _make(self, tab: BrowserTab, gesture: Gesture, recorder: RoutineRecorder | None) -> None:
+        page = tab.page
+        gesture = replace(gesture, x=min(max(gesture.x, 0), PAGE_WIDTH - 1), y=min(max(gesture.y, 0), PAGE_HEIGHT - 1))
+        if gesture.kind in _POINTING and tab.pointer != (gesture.x, gesture.y):
+            tab.pointer = gesture.x, gesture.y
+            with suppress(Error):
+                await tab.until_asked(page.mouse.move(*tab.pointer))
+        if gesture.kind is GestureKind.MOVE:
+            return
+        if recorder:
+            await recorder.watch(tab, gesture)
+            # If this fails, the page does not get the gesture either, and so the routine lacks nothing.
+            await tab.until_asked(recorder.before(page, gesture))
+        with suppress(Error):
+            await tab.until_asked(page_input.make(page, gesture))
+            if recorder:
+                await tab.until_asked(recorder.after(page, gesture))
+
+    async def go(self, live: LivePage, way: Navigation | str) -> None:
+        require_no_replay(live)
+        async with self._pages.using(live) as tab:
+            page, left = tab.page, tab.address
+            if recorder := live.recording:
+                await recorder.watch(tab)
+            if tab.question:
+                await tab.answer(accept=False)
+            if way is Navigation.BACK:
+                step = RoutineStep(type=StepAction.BACK)
+                await tab.back()
+            elif way is Navigation.CLOSE:
+                step = RoutineStep(type=StepAction.CLOSE)
+                await (page.close() if tab.is_pop_up else tab.settle())
+            else:
+                step = RoutineStep(type=StepAction.GO, text=(left or live.app.url) if way is Navigation.RELOAD else way)
+                live.problem = ""
+                await (tab.reload() if way is Navigation.RELOAD and left else tab.go(step.text))
+            if recorder:
+                recorder.add(step, left)
+
+    async def answer(self, live: LivePage, accept: bool, text: str, files: Sequence[Path]) -> None:
+        require_no_replay(live)
+        async with self._pages.using(live) as tab:
+            if not (question := tab.question):
+                raise UserError("The page is not asking anything.")
+            if missing := next((file for file in files if not file.is_file()), None):
+                raise UserError(f"There is no file at {missing}. Choose another.")
+            if question.is_for_files:
+                step = RoutineStep(type=StepAction.UPLOAD, files=tuple(map(str, files if accept else ())))
+            else:
+                step = RoutineStep(
+                    type=StepAction.ACCEPT if accept else StepAction.DISMISS, text=question.message, answer=text
+                )
+            if recorder := live.recording:
+                await recorder.watch(tab)
+                recorder.add(step, tab.address)
+            await tab.answer(accept=accept, text=text, files=files)

@@ -1,0 +1,200 @@
+"""A routine is a taught sequence of steps in a web app, and a replay is one attempt at it."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from autoclawd.app.domain.rights import Origin
+from autoclawd.app.features.webapps.values.expectations import Expectation
+from autoclawd.app.features.webapps.values.webapps import Exposure
+
+MOST_STEPS = 1000
+STEP_CHARACTERS = 4096
+# The role of the page itself, where it has neither a control nor text.
+BLANK = "blank"
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepTarget:
+    """An element, by what it means to a person.
+
+    `mark` stands in for a name that it lacks, such as its icon's file. `within` is the words of its row, section or
+    dialog. `place` is as (2, 3) for the second of three that nothing else tells apart. `spot` is where in it the
+    pointer was, in fractions of its size, and is kept only where that matters, as on a canvas. `box` is its x, y,
+    width and height in its frame, and plays no part in finding it.
+    """
+
+    role: str
+    name: str = ""
+    text: str = ""
+    mark: str = ""
+    within: tuple[str, ...] = ()
+    place: tuple[int, int] | None = None
+    site: str = ""
+    is_in_pop_up: bool = False
+    spot: tuple[float, float] | None = None
+    box: tuple[int, ...] = field(default=(), compare=False)
+
+    def __str__(self) -> str:
+        if self.role == BLANK:
+            return "the page"
+        words = f"the {self.role} “{self.name}”" if self.name else f"the unnamed {self.role}"
+        words += f" by “{self.within[0]}”" if self.within else ""
+        return words + (f" ({self.place[0]} of {self.place[1]})" if self.place else "")
+
+
+class StepAction(StrEnum):
+    CLICK = "click"
+    KEY = "key"
+    TYPE = "type"
+    CHOOSE = "choose"
+    DRAG = "drag"
+    SCROLL = "scroll"
+    UPLOAD = "upload"
+    ACCEPT = "accept"
+    DISMISS = "dismiss"
+    GO = "go"
+    BACK = "back"
+    CLOSE = "close"
+    EXPECT = "expect"
+
+
+class Caret(StrEnum):
+    """Where typed text goes: in place of all that the field holds, after it, or wherever the caret is."""
+
+    OVER = "over"
+    END = "end"
+    HERE = "here"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoutineStep:
+    """One event of an action log. With no `target`, it is replayed as recorded.
+
+    `key` is the key that is pressed, or those that are held during a click. `input` names the value that takes the
+    place of `text`, and `secret` is the keyring's name for a password. `by` is the pixels of a scroll or a drag.
+    A replay checks what was seen in teaching: how a click left a box (`checked`), that typed text `stays` in its
+    field, that a step `downloads` a file, that the last one `leaves` for another page, and all that it `expects`.
+    """
+
+    type: StepAction
+    ts: int | float = 0
+    x: int | float | None = None
+    y: int | float | None = None
+    button: int = 1
+    count: int = 1
+    key: str = ""
+    text: str = ""
+    target: StepTarget | None = None
+    onto: StepTarget | None = None
+    caret: Caret = Caret.HERE
+    input: str = ""
+    secret: str = ""
+    checked: bool | None = None
+    by: tuple[float, float] = (0, 0)
+    answer: str = ""
+    files: tuple[str, ...] = ()
+    stays: bool = False
+    leaves: bool = False
+    downloads: bool = False
+    expects: Expectation | None = None
+
+    def __str__(self) -> str:
+        value = "the password" if self.secret else f"{{{self.input}}}" if self.input else f"“{_short(self.text)}”"
+        inside = f" in {self.target}" if self.target and self.target.role != BLANK else ""
+        click = {None: "Click", True: "Tick", False: "Untick"}[self.checked]
+        click = {2: "Middle-click", 3: "Right-click"}.get(self.button, "Double-click" if self.count == 2 else click)
+        return {
+            StepAction.CLICK: f"{click} {self.target or f'at {self.x or 0:.0f}, {self.y or 0:.0f}'}",
+            StepAction.KEY: f"Press {self.key.replace('ControlOrMeta', 'Ctrl').replace(' ', 'Space')}{inside}",
+            StepAction.TYPE: f"Type {value}{inside}",
+            StepAction.CHOOSE: f"Choose {value}{inside}",
+            StepAction.DRAG: f"Drag {self.target}" + (f" to {self.onto}" if self.onto else ""),
+            StepAction.SCROLL: "Scroll up" if self.by[1] < 0 else "Scroll down" if self.by[1] else "Scroll sideways",
+            StepAction.UPLOAD: f"Upload {_short(', '.join(self.files))}",
+            StepAction.ACCEPT: f"Agree to {value}",
+            StepAction.DISMISS: f"Decline {value}",
+            StepAction.GO: f"Go to {_short(self.text)}",
+            StepAction.BACK: "Go back",
+            StepAction.CLOSE: "Close the pop-up",
+            StepAction.EXPECT: f"Check that the page says {value}",
+        }[self.type]
+
+
+def _short(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= 80 else f"{line[:79]}…"
+
+
+def inputs_of(steps: tuple[RoutineStep, ...]) -> dict[str, str]:
+    """Each named input, with the value that was typed when it was taught."""
+    return {step.input: step.text for step in reversed(steps) if step.input}
+
+
+class ReplayOutcome(StrEnum):
+    """A replay is `UNCONFIRMED` if all its steps were done, and nothing shows whether the site took them."""
+
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    UNCONFIRMED = "unconfirmed"
+    STOPPED = "stopped"
+
+    @property
+    def is_trouble(self) -> bool:
+        return self in (ReplayOutcome.FAILED, ReplayOutcome.UNCONFIRMED)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replay:
+    """`step` counts from 1, and is 0 while the page opens. `can_be_mended` when that step's target was not found.
+
+    `reason` may quote the page, and `exposure` is that page's.
+    """
+
+    id: str
+    routine_id: str
+    routine: str
+    webapp_id: str
+    origin: Origin
+    at: datetime
+    ended_at: datetime | None = None
+    status: ReplayOutcome = ReplayOutcome.RUNNING
+    step: int = 0
+    steps: int
+    reason: str = ""
+    inputs: dict[str, str] = field(default_factory=dict)
+    can_be_mended: bool = False
+    exposure: Exposure = Exposure.PUBLIC
+
+
+@dataclass(frozen=True, kw_only=True)
+class Routine:
+    """It starts at `url`. `is_granted` lets agents, and any voice that says the wake phrase, replay it unasked."""
+
+    id: str
+    webapp_id: str
+    name: str
+    url: str
+    created_at: datetime
+    steps: tuple[RoutineStep, ...]
+    inputs: dict[str, str]
+    is_granted: bool = False
+    last_replay: Replay | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoutineDraft:
+    """Steps that were recorded from `url` on, and are not saved yet."""
+
+    webapp_id: str
+    url: str
+    steps: tuple[RoutineStep, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RepairSuggestion:
+    """What a model takes a lost target to be now. `box` is x, y, width and height on the page."""
+
+    target: StepTarget
+    box: tuple[float, float, float, float]

@@ -1,0 +1,97 @@
+"""What a command and a job are given."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
+
+from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.rights import Origin
+from autoclawd.app.features.whatsapp.values import (
+    ME,
+    BotStats,
+    IncomingMessage,
+    OutgoingMessage,
+    Person,
+    Role,
+    address_of,
+)
+
+if TYPE_CHECKING:
+    from autoclawd.app.features.whatsapp.service import WhatsAppService
+
+MEMO_LASTS = timedelta(hours=1)
+
+
+@dataclass(kw_only=True)
+class Call:
+    """`text` is what followed the command's name, as it was typed. `parts` is for the built-in commands alone."""
+
+    command: str
+    text: str
+    message: IncomingMessage
+    role: Role
+    origin: Origin
+    parts: WhatsAppService
+    replies: list[OutgoingMessage] = field(default_factory=list)
+    memo: str | None = None
+
+    @property
+    def is_owner(self) -> bool:
+        """In the owner's self-chat. Anywhere else even the owner is a guest, since others read the reply."""
+        return self.origin is not Origin.GUEST
+
+    @property
+    def prefix(self) -> str:
+        return self.parts.settings.current.whatsapp.prefix
+
+    def reply(self, text: object) -> None:
+        self.replies.append(OutgoingMessage(text=str(text)))
+
+    def send_file(self, name: str, content: bytes, caption: str = "") -> None:
+        name = PurePath(name).name
+        self.replies.append(OutgoingMessage(text=caption or name, file=self.parts.outbox.keep(content), file_name=name))
+
+    def act(self, action: str, /, **arguments: object) -> Any:
+        """Calls one of AutoClawd's actions with the caller's rights, of which a guest has none."""
+        return self.parts.call(self.origin, action, arguments, is_offered=self.origin is Origin.AGENT)
+
+    def remember(self, memo: str) -> None:
+        self.memo = str(memo).encode(errors="replace").decode()
+
+    def recall(self) -> str:
+        """What this command last remembered in this chat, within the hour."""
+        memos = self.parts.messages.memos(self.message, self.command, self.message.at - MEMO_LASTS, limit=1)
+        return memos[0][1] if memos else ""
+
+    def stats(self, sender: str | None = None) -> BotStats:
+        """A guest learns nothing of other chats."""
+        if self.is_owner:
+            return self.parts.messages.stats(sender=sender)
+        return self.parts.messages.stats(self.message.account, self.message.chat, sender)
+
+    def people(self) -> list[Person]:
+        """For a guest, only those who have written in this chat."""
+        if self.is_owner:
+            return self.parts.directory.people()
+        senders = self.parts.messages.senders(self.message.account, self.message.chat)
+        return list(map(self.parts.directory.person, sorted(senders)))
+
+    def person(self, text: str) -> Person:
+        """By an @mention or a number."""
+        is_mention = text.startswith("@") and len(self.message.mentions) == 1
+        address = self.message.mentions[0] if is_mention else address_of(text)
+        if not self.is_owner and address not in self.parts.messages.senders(self.message.account, self.message.chat):
+            raise UserError("Nobody with that number has written in this chat.")
+        return self.parts.directory.person(address)
+
+
+@dataclass(frozen=True)
+class Tick:
+    parts: WhatsAppService
+
+    def send(self, text: str, to: str = ME) -> None:
+        """To the self-chat, or to a number or a group's id."""
+        self.parts.send(to, text)

@@ -1,0 +1,108 @@
+"""The owner's answer to a notice: a word such as "apply", an option's number, or a reply to the notice itself."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
+from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.runs import RunQuestion
+from autoclawd.app.domain.tasks import Task
+from autoclawd.app.features.whatsapp.bot.matching import folded
+from autoclawd.app.features.whatsapp.owner.notices import moment, notice, stamp_of
+from autoclawd.app.features.whatsapp.storage.outbox import Outbox, SentNotice
+from autoclawd.app.features.whatsapp.values import IncomingMessage, OutgoingMessage
+
+# WhatsApp dates messages to the second.
+GRAIN = timedelta(seconds=1)
+_VERBS = "run|allow|always allow|deny|apply|undo|dismiss|done|snooze|retry|cancel|continue|diff"
+_ANSWER = re.compile(rf"(?P<verb>{_VERBS})(?: it| that)?(?: (?P<id>[0-9a-f]{{10}}))?(?P<rest>.*?)[.!]*")
+_RESTS = {"run": r"(?: in (\S+(?: \S+)?)| (alone))?", "snooze": r"(?: (\d{1,5})(?: ?m| min| minutes)?)?"}
+# These agree to something, so they hold only for what the owner was shown.
+_CONSENTS = ("allow", "always allow", "apply")
+
+
+@dataclass(frozen=True)
+class NoticeAnswers:
+    outbox: Outbox
+    call: Callable[[Origin, str, Mapping[str, Any]], Any]
+
+    def take(self, message: IncomingMessage) -> list[OutgoingMessage] | None:
+        """None if it is not an answer."""
+        words = _ANSWER.fullmatch(" ".join(folded(message.text).split()))
+        if words and (rest := re.fullmatch(_RESTS.get(words["verb"], ""), words["rest"])):
+            return self._obey(message, words["verb"], words["id"], rest)
+        if not (message.quotes or re.fullmatch(r"[\d,\s]+", message.text)):
+            return None
+        if not (told := self.outbox.notice(message.chat, sent_as=message.quotes)):
+            return None
+        task = self._act("show", told.task_id)
+        if task.needs is WaitReason.ANSWER:
+            _require_seen(told, message)
+            if told.stamp != stamp_of(task):
+                return _again(task)
+            questions = task.runs[-1].questions
+            lines = message.text.strip().splitlines() if len(questions) > 1 else [message.text]
+            if len(lines) != len(questions):
+                raise UserError(f"Give one line for each question, in their order: {len(questions)} in all.")
+            return [notice(self._act("answer", task.id, answers=list(map(_chosen, questions, lines))))]
+        if message.quotes and task.runs and task.status in (TaskStatus.REVIEW, TaskStatus.UNDONE, TaskStatus.DONE):
+            return [notice(self._act("reply", task.id, text=message.text))]
+        return None
+
+    def _obey(self, message: IncomingMessage, verb: str, id: str | None, rest: re.Match[str]) -> list[OutgoingMessage]:
+        told = self.outbox.notice(message.chat, sent_as=None if id else message.quotes, task_id=id)
+        if not (id := id or (told.task_id if told else None)):
+            raise UserError(f"Which task? Reply to its message, or add its id, as in: {verb} 1a2b3c4d5e")
+        if told and (verb in _CONSENTS or id not in message.text.lower()):
+            _require_seen(told, message)
+        task = self._act("show", id)
+        if verb in _CONSENTS and not (told and told.stamp == stamp_of(task)):
+            return _again(task)
+        match verb:
+            case "diff":
+                return [self._diff(task)]
+            case "snooze":
+                task = self._act(verb, id, **{"minutes": int(rest[1])} if rest[1] else {})
+                return [
+                    OutgoingMessage(text=f"snoozed until {moment(task.remind_at)}." if task.remind_at else "silenced.")
+                ]
+            case "run":
+                return [notice(self._act(verb, id, project=rest[1], no_project=bool(rest[2])))]
+            case "always allow":
+                return [notice(self._act("allow", id, always=True))]
+        return [notice(self._act(verb, id))]
+
+    def _diff(self, task: Task) -> OutgoingMessage:
+        if not (files := self._act("diff", task.id)):
+            raise UserError("That task has changed nothing.")
+        text = "\n".join(f"=== {each.change.path}\n{each.patch}" for each in files)
+        file = self.outbox.keep(text.encode(errors="replace"))
+        return OutgoingMessage(
+            text=f"the diff of: {task.title}",
+            file=file,
+            file_name=f"{task.id}.diff.txt",
+            task_id=task.id,
+            stamp=stamp_of(task),
+        )
+
+    def _act(self, verb: str, id: str, **arguments: object) -> Any:
+        return self.call(Origin.OWNER, f"tasks_{verb}", {"id": id, **arguments})
+
+
+def _require_seen(told: SentNotice, message: IncomingMessage) -> None:
+    if not message.quotes and told.sent_at > message.at + GRAIN:
+        raise UserError("Another notice crossed your answer, so I did nothing. Reply to the one that you mean.")
+
+
+def _again(task: Task) -> list[OutgoingMessage]:
+    return [OutgoingMessage(text="I did nothing, since you have not seen that task as it stands now."), notice(task)]
+
+
+def _chosen(question: RunQuestion, answer: str) -> str:
+    labels = {str(number): option.label for number, option in enumerate(question.options, 1)}
+    picks = re.split(r"[,\s]+", answer.strip())
+    return ", ".join(labels[pick] for pick in picks) if set(picks) <= set(labels) else answer

@@ -1,0 +1,135 @@
+"""Putting a skill, a capability, a workflow or a routine on a schedule, and changing its times."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from autoclawd.app.actions.schedules import schedules_add, schedules_change, schedules_preview
+from autoclawd.app.domain.schedules import Schedulable, Schedule
+from autoclawd.app.domain.stamps import now
+from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.dashboard.agents.editors import WIDE, Sheet
+from autoclawd.ui.dashboard.agents.run_form import RunForm
+from autoclawd.ui.dashboard.agents.targets import Startable, load_targets
+from autoclawd.ui.dashboard.form import FormRow, line_edit, section
+from autoclawd.ui.glass.controls import ChipButton, Choice, Switch
+from autoclawd.ui.glass.layout import column, frame, refill, row, scrolling
+from autoclawd.ui.glass.tokens import Tone
+from autoclawd.ui.state import AppState
+
+
+class _Times:
+    """Words for the times, with the first that they give."""
+
+    def __init__(self, bridge: Bridge, words: str, skips_missed: bool) -> None:
+        self._bridge = bridge
+        self.words, self.is_late_wanted = line_edit("When"), Switch("Make up for a missed time")
+        self.words.setFixedWidth(WIDE)
+        self.is_late_wanted.setChecked(not skips_missed)
+        examples = {
+            "Daily": "daily at 9:00",
+            "Weekdays": "weekdays at 9:00",
+            "Weekly": "mondays at 9:00",
+            "Hourly": "every hour",
+            "Once": f"{now() + timedelta(days=1):%Y-%m-%d} 9:00",
+        }
+        chips = (
+            ChipButton(name, "clock-outline", partial(self.words.setText, text)) for name, text in examples.items()
+        )
+        self._when = FormRow("When", self.words, wide=frame(row(None, *chips)))
+        late = "One late run, once the computer is awake and AutoClawd is open."
+        self.fields = [self._when, FormRow("Make up for a missed time", self.is_late_wanted, note=late)]
+        self.words.textChanged.connect(self._preview)
+        self.words.setText(words)
+
+    def _preview(self, words: str) -> None:
+        def say(text: str, tone: Tone = Tone.WAITING) -> None:
+            if words == self.words.text():
+                self._when.note.say(text, tone)
+
+        def show(times: list[datetime]) -> None:
+            say("Next: " + ", ".join(f"{at:%a} {at.day} {at:%b %H:%M}" for at in times), Tone.FAINT)
+
+        self._bridge.call(schedules_preview, words).unless_deleted(self.words).then(show).catch(say)
+
+
+class TimesSheet(Sheet):
+    def __init__(self, parent: QWidget, bridge: Bridge, schedule: Schedule) -> None:
+        times = _Times(bridge, schedule.when, schedule.skips_missed)
+
+        def save() -> None:
+            self.close_after(
+                bridge.call(schedules_change, schedule.id, times.words.text(), not times.is_late_wanted.isChecked())
+            )
+
+        super().__init__(
+            parent, f"Times for {schedule.job.name}", frame(column(section("Times", times.fields), None)), "Save", save
+        )
+        self.resize(self.width(), 340)
+
+
+class ScheduleSheet(Sheet):
+    def __init__(
+        self,
+        parent: QWidget,
+        state: AppState,
+        bridge: Bridge,
+        targets: Mapping[str, Startable],
+        key: str,
+        typed: RunForm | None,
+    ) -> None:
+        self._state, self._bridge, self._targets = state, bridge, targets
+        self._form: RunForm | None = None
+        self._choice, self._forms, self._times = (
+            Choice("Choose what to start"),
+            column(),
+            _Times(bridge, "daily at 9:00", False),
+        )
+        self._choice.setFixedWidth(WIDE)
+        self._choice.offer({each.key: each.label for each in targets.values()}, key)
+        self._choice.activated.connect(self._ask_for_inputs)
+        what = FormRow("Start", self._choice, note="It runs as if you had started it.")
+        body = scrolling(
+            column(section("Schedule", [what, *self._times.fields]), self._forms, None, margins=(0, 0, 8, 0))
+        )
+        super().__init__(parent, "New schedule", body, "Schedule it", self._save)
+        self._ask_for_inputs()
+        if typed and self._form:
+            self._form.copy(typed)
+
+    def _ask_for_inputs(self) -> None:
+        self.go.setEnabled(bool(chosen := self._targets.get(self._choice.currentData())))
+        if chosen:
+            is_routine = chosen.kind is Schedulable.ROUTINE
+            self._form = RunForm(self._state, chosen.inputs, chosen.context, chosen.project, has_only_inputs=is_routine)
+            refill(self._forms, [self._form] if chosen.inputs or not is_routine else [])
+
+    def _save(self) -> None:
+        assert self._form
+        chosen, given = self._targets[self._choice.currentData()], self._form.arguments
+        given["inputs"] = {name: value for name, value in given["inputs"].items() if value.strip()}
+        # What was left as it is follows later edits to a workflow.
+        given["context"] = None if given["context"] == chosen.context else given["context"]
+        given["project"] = given["project"] or ("" if chosen.project else None)
+        words, skips = self._times.words.text(), not self._times.is_late_wanted.isChecked()
+        self.close_after(self._bridge.call(schedules_add, chosen.kind, chosen.id, words, **given, skip_missed=skips))
+
+
+def open_schedule_sheet(
+    parent: QWidget,
+    state: AppState,
+    bridge: Bridge,
+    turn_to: Callable[[str], object],
+    key: str = "",
+    typed: RunForm | None = None,
+) -> None:
+    """`key` is as in "routine/ID". What has been `typed` for a run is taken over."""
+
+    def show(targets: Mapping[str, Startable]) -> None:
+        sheet = ScheduleSheet(parent, state, bridge, targets, key, typed)
+        sheet.accepted.connect(lambda: turn_to("Agents/schedules"))
+        sheet.open()
+
+    load_targets(bridge, parent, show)

@@ -1,0 +1,87 @@
+"""The schedules, each with its next and last run."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from autoclawd.app.actions.schedules import schedules_pause, schedules_remove, schedules_resume
+from autoclawd.app.domain.schedules import Schedulable, Schedule
+from autoclawd.app.domain.stamps import now
+from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.dashboard.agents.schedule_sheet import TimesSheet
+from autoclawd.ui.dashboard.agents.sections import noted
+from autoclawd.ui.dashboard.empty_state import EmptyState
+from autoclawd.ui.features.workflows.progress import link
+from autoclawd.ui.glass.controls import ConfirmButton, Switch
+from autoclawd.ui.glass.layout import column, frame, refill, scrolling
+from autoclawd.ui.glass.wording import clock, counted, facts, shorten
+
+_OUTCOMES = {"review": "ready to review", "succeeded": "done", "waiting": "waits for you"}
+
+
+def _account(schedule: Schedule) -> str:
+    last, missed = schedule.last, schedule.missed_at
+    upcoming = f"Next {clock(schedule.next_at, now())}" if schedule.next_at else "No time is to come"
+    outcome = last and (last.status or ("could not start" if last.problem else "started"))
+    lines = (
+        facts(
+            schedule.summary, *(f"{n}: {shorten(v, 40)}" for n, v in schedule.job.arguments.get("inputs", {}).items())
+        ),
+        facts(
+            "Paused" if schedule.is_paused else upcoming,
+            f"Last {clock(last.at, now())}, {_OUTCOMES.get(outcome, outcome)}"
+            if last and outcome
+            else "It has not run yet",
+        ),
+        f"Missed {counted(schedule.missed, 'time')}, most recently {clock(missed, now())}" if missed else "",
+    )
+    return "\n".join(filter(None, lines))
+
+
+class ScheduleList(QStackedWidget):
+    def __init__(self, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
+        super().__init__()
+        self._bridge, self._turn_to = bridge, turn_to
+        self._shown: object = None
+        self._cards, self._blank = column(spacing=6), EmptyState()
+        self._list = scrolling(column(self._cards, None, margins=(24, 0, 24, 24)))
+        self.addWidget(self._list)
+        self.addWidget(self._blank)
+
+    def present(self, schedules: Sequence[Schedule], query: str) -> None:
+        words = query.casefold().split()
+        wanted = [
+            each for each in schedules if all(word in f"{each.job.name} {each.summary}".casefold() for word in words)
+        ]
+        if self._shown != (shown := (wanted, now().date())):
+            self._shown = shown
+            refill(self._cards, list(map(self._card, wanted)))
+        if schedules:
+            self._blank.say("Nothing matches", "Try fewer words.")
+        else:
+            self._blank.say(
+                "Nothing is scheduled", "New schedule starts a capability, a workflow or a routine at set times."
+            )
+        self.setCurrentWidget(self._list if wanted else self._blank)
+
+    def _card(self, schedule: Schedule) -> QWidget:
+        job, last, switch = schedule.job, schedule.last, Switch(f"Keep to the schedule of {schedule.job.name}")
+        switch.setChecked(not schedule.is_paused)
+        switch.clicked.connect(
+            lambda is_on: self._bridge.call(schedules_resume if is_on else schedules_pause, schedule.id)
+        )
+        place = {
+            Schedulable.ROUTINE: "Web apps",
+            Schedulable.WORKFLOW: f"Agents/workflow/{job.target}/{last.started if last else ''}",
+        }.get(job.kind, f"Inbox/{last.started}" if last and last.started else f"Agents/{job.kind}/{job.target}")
+        field = noted(
+            facts(job.name, job.kind),
+            ConfirmButton("Delete", "Delete it?", partial(self._bridge.call, schedules_remove, schedule.id)),
+            link("Times", f"of {job.name}", lambda: TimesSheet(self, self._bridge, schedule).open()),
+            link("Open", job.name, partial(self._turn_to, place)),
+            switch,
+            note=_account(schedule),
+        )
+        field.error.say(shorten(last.problem or "", 400) if last else "")
+        return frame(column(field), "card")

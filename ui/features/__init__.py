@@ -1,0 +1,1 @@
+"""Each feature's pages, settings panels, toasts and command-line views."""

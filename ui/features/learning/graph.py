@@ -1,0 +1,137 @@
+"""A recording's steps as cards joined in order. They flow like text, and each place has a colour."""
+
+from datetime import datetime
+from itertools import cycle, pairwise
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtWidgets import QListView
+
+from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.learning.values import ChoreRecording, RecordedStep, RecordingPhase
+from autoclawd.ui.dashboard.views import RowsModel, paint_rows
+from autoclawd.ui.glass.icons import paint_icon
+from autoclawd.ui.glass.labels import CHIP_HEIGHT, chip_width, paint_chip, paint_line
+from autoclawd.ui.glass.tokens import CARD_RADIUS, SMALL, Tone, colour
+from autoclawd.ui.glass.wording import facts
+
+NARROWEST, HEIGHT, GAP = 250, 150, 16
+_TONES = (Tone.RUNNING, Tone.GOOD, Tone.WAITING, Tone.ACCENT, Tone.SECONDARY)
+
+
+def _card(cell: QRectF) -> QRectF:
+    return cell.adjusted(GAP, GAP, -GAP, -GAP)
+
+
+def _cross(cell: QRectF) -> QRectF:
+    return QRectF(_card(cell).right() - 34, _card(cell).top() + 8, 26, 26)
+
+
+class StepGraph(QListView):
+    """`removed` gives the id of a step that is to go."""
+
+    removed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Steps")
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setUniformItemSizes(True)
+        self._rows: RowsModel[RecordedStep] = RowsModel(
+            lambda step: facts(step.place, step.title or "", step.said) or "A step"
+        )
+        self._tones: dict[str, Tone] = {}
+        self._started_at: datetime = now()
+        self._is_live = self._is_locked = False
+        self._cell = QSize(NARROWEST, HEIGHT)
+        paint_rows(self, self._rows, lambda step: self._cell, self._paint_step)
+
+    def present(self, recording: ChoreRecording | None) -> None:
+        steps, bar, current = recording.steps if recording else (), self.verticalScrollBar(), self.currentIndex().row()
+        self._is_live = recording is not None and recording.phase is RecordingPhase.RECORDING
+        self._is_locked = recording is None or recording.phase in (RecordingPhase.BUILDING, RecordingPhase.LEARNED)
+        self._started_at = recording.started_at if recording else now()
+        self._tones = dict(zip(dict.fromkeys(step.place for step in steps), cycle(_TONES), strict=False))
+        scrolled, follows = bar.value(), self._is_live and bar.value() == bar.maximum()
+        self._rows.replace(steps)
+        self.setCurrentIndex(self._rows.index(min(current, len(steps) - 1)))
+        self.doItemsLayout()
+        bar.setValue(bar.maximum() if follows else scrolled)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # Room is kept for the scroll bar, so that its coming does not wrap the rows anew.
+        width = self.width() - 16
+        self._cell = QSize(width // max(1, width // NARROWEST), HEIGHT)
+        self.reset()
+        super().resizeEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._remove(self.currentIndex().row())
+        else:
+            super().keyPressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        index = self.indexAt(event.position().toPoint())
+        if _cross(QRectF(self.visualRect(index))).contains(event.position()):
+            self._remove(index.row())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        cards = [_card(QRectF(self.visualRect(self._rows.index(number)))) for number in range(len(self._rows.rows))]
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for one, other in pairwise(cards):
+                if one.united(other).intersects(QRectF(event.rect())):
+                    _paint_edge(painter, one, other)
+        super().paintEvent(event)
+
+    def _remove(self, number: int) -> None:
+        if number >= 0 and not self._is_locked:
+            self.removed.emit(self._rows.rows[number].id)
+
+    def _paint_step(self, painter: QPainter, cell: QRectF, step: RecordedStep, is_selected: bool) -> None:
+        card, is_newest = _card(cell), self._is_live and step is self._rows.rows[-1]
+        painter.setPen(colour(Tone.ACCENT if is_newest else Tone.FAINT if is_selected else "line"))
+        painter.setBrush(colour("card"))
+        painter.drawRoundedRect(card, CARD_RADIUS, CARD_RADIUS)
+        left, top, width, place = card.left() + 14, card.top() + 11, card.width() - 28, step.place or "Unknown app"
+        chip = QRectF(left, top, min(chip_width(place), width - 64), CHIP_HEIGHT)
+        paint_chip(painter, chip, place, self._tones[step.place])
+        paint_line(
+            painter, QRectF(chip.right() + 8, top, 40, CHIP_HEIGHT), step.clock(self._started_at), Tone.FAINT, SMALL
+        )
+        if not self._is_locked:
+            paint_icon(painter, _cross(cell), "close", colour(Tone.FAINT), 14)
+        paint_line(painter, QRectF(left, top + 26, width, 20), step.title or step.app or "", Tone.PRIMARY, bold=True)
+        lines = (
+            ("link-variant", step.urls[-1].partition("://")[2] if step.urls else "", Tone.FAINT),
+            ("text", step.text.replace("\n", " · "), Tone.SECONDARY),
+            ("microphone", step.said and f"“{step.said}”", Tone.ACCENT),
+        )
+        for number, (icon, text, tone) in enumerate(line for line in lines if line[1]):
+            area = QRectF(left, top + 47 + 18 * number, width, 18)
+            paint_icon(painter, QRectF(left, area.top(), 14, 18), icon, colour(Tone.FAINT), 13)
+            paint_line(painter, area.adjusted(20, 0, 0, 0), text, tone, SMALL)
+
+
+def _paint_edge(painter: QPainter, one: QRectF, other: QRectF) -> None:
+    """Across to the next card, or down and back to the start of the next row."""
+    if one.top() == other.top():
+        start, end = QPointF(one.right(), one.center().y()), QPointF(other.left(), other.center().y())
+        path, wings = QPainterPath(start), (QPointF(-6, -4), QPointF(-6, 4))
+    else:
+        start, end = QPointF(one.center().x(), one.bottom()), QPointF(other.center().x(), other.top())
+        path, wings = QPainterPath(start), (QPointF(-4, -6), QPointF(4, -6))
+        if start.x() != end.x():
+            level = start.y() + GAP - 2
+            path.quadTo(start.x(), level, start.x() - 12, level)
+            path.lineTo(end.x() + 12, level)
+            path.quadTo(end.x(), level, end.x(), level + 10)
+    path.lineTo(end)
+    for wing in wings:
+        path.moveTo(end)
+        path.lineTo(end + wing)
+    painter.strokePath(path, QPen(colour(Tone.FAINT, 0.7), 1.5, c=Qt.PenCapStyle.RoundCap))

@@ -1,0 +1,1 @@
+"""Named places, in Settings."""

@@ -1,0 +1,120 @@
+"""One web app: its address, its live page, Teach, and its routines."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtGui import QHideEvent, QImage, QKeySequence, QResizeEvent, QShortcut, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from autoclawd.app.features.webapps.actions.webapps import webapps_go, webapps_teach
+from autoclawd.app.features.webapps.values.routines import Routine
+from autoclawd.app.features.webapps.values.webapps import Navigation, PageState, PageUse, WebApp
+from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.features.webapps.page_connection import PageConnection
+from autoclawd.ui.features.webapps.routine_card import RoutineCard
+from autoclawd.ui.features.webapps.status_bar import PageStatusBar
+from autoclawd.ui.features.webapps.view import PageView
+from autoclawd.ui.glass.controls import IconButton, TextField, button
+from autoclawd.ui.glass.labels import Label, Notice, restyle
+from autoclawd.ui.glass.layout import column, refill, row, scrolling
+from autoclawd.ui.glass.tokens import Tone
+
+# For the address above the page, and the strip and a routine below it.
+ROOM_AROUND = 157
+_EDGES = {PageUse.TEACHING: Tone.FAILED, PageUse.REPLAYING: Tone.RUNNING, PageUse.ASSISTING: Tone.RUNNING, None: None}
+_COVERS = {PageState.STARTING: "Opening the page…", PageState.STOPPED: "The browser is stopped. Reload to start it."}
+_NO_ROUTINES = "No routines yet. Press Teach, do the job once on the page, and press Stop."
+
+
+class WebAppPanel(QWidget):
+    def __init__(
+        self,
+        bridge: Bridge,
+        review: Callable[[], object],
+        edit: Callable[[Routine], object],
+        turn_to: Callable[[str], object],
+    ) -> None:
+        super().__init__()
+        self._bridge, self._review, self._edit = bridge, review, edit
+        self._turn_to = turn_to
+        self._app: WebApp | None = None
+        self._cards: list[RoutineCard] | None = None
+        self.view, self.error, self._remote = PageView(), Notice(), PageConnection(bridge, self)
+        self._strip = PageStatusBar(bridge, self.view, review, self.error.say)
+        self._address, self._list = TextField("Address"), column(spacing=6)
+        self._teach = button("Teach", self._toggle_teaching, "primary")
+        self._teach.setMinimumWidth(76)
+        back = IconButton("arrow-left", "Back", lambda: self._go(Navigation.BACK))
+        reload = IconButton("refresh", "Reload", lambda: self._go(Navigation.RELOAD))
+        routines = scrolling(column(self.error, self._list, None, spacing=6))
+        bar = row(back, reload, 4, self._address, 4, self._teach, spacing=4)
+        self.setLayout(column(bar, self.view, self._strip, routines, grow=routines))
+        self.setFocusProxy(self.view)
+
+        self._address.returnPressed.connect(lambda: self._go(self._address.text()))
+        self.view.gestured.connect(self._remote.make)
+        self._remote.painted.connect(self.view.show_image)
+        self._remote.failed.connect(self.error.say)
+        QShortcut(QKeySequence("Ctrl+L"), self, self._to_address)
+
+    def follow(self, app: WebApp, routines: list[Routine]) -> None:
+        before, self._app = self._app, app
+        if not before or before.id != app.id:
+            self.view.show_image(QImage())
+            self.error.say("")
+        if not (before and (before.id, before.address) == (app.id, app.address)):
+            self._address.setText(app.address or app.url)
+            self._address.setCursorPosition(0)
+        is_teaching, is_replaying = app.use is PageUse.TEACHING, app.use is PageUse.REPLAYING
+        self._teach.setText("Stop" if is_teaching else "Teach")
+        self._teach.setAccessibleName(self._teach.text())
+        self._teach.setEnabled(is_teaching or (app.state is PageState.READY and not is_replaying))
+        restyle(self._teach, look="recording" if is_teaching else "primary")
+        is_live = app.state is PageState.READY and not is_replaying
+        self.view.dress(_EDGES[app.use], _COVERS.get(app.state, app.problem), is_live=is_live)
+        self._strip.follow(app, routines)
+        self._list_routines(routines, can_replay=not (is_teaching or is_replaying))
+        self._remote.watch(app.id if self.isVisible() else None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._remote.watch(self._app.id if self._app else None)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._remote.watch(None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The page keeps its place whatever comes and goes below it, or it would move under the pointer."""
+        self.view.setFixedHeight(max(120, min(self.view.height_for(self.width()), self.height() - ROOM_AROUND)))
+
+    def _list_routines(self, routines: list[Routine], *, can_replay: bool) -> None:
+        def gist(routine: Routine) -> Routine:
+            return replace(routine, last_replay=None, is_granted=False)
+
+        if self._cards is None or [gist(card.routine) for card in self._cards] != list(map(gist, routines)):
+            self._cards = [
+                RoutineCard(each, self._bridge, self._edit, self._turn_to, self.error.say) for each in routines
+            ]
+            refill(self._list, [*self._cards] or [Label(_NO_ROUTINES, Tone.SECONDARY)])
+        for card, routine in zip(self._cards, routines, strict=True):
+            card.renew(routine)
+            card.replaying.setEnabled(can_replay)
+
+    def _toggle_teaching(self) -> None:
+        assert self._app
+        self.error.say("")
+        # Steps that the owner has not saved are shown first, or a new recording would take their place.
+        if self._app.use is PageUse.TEACHING or self._app.recorded:
+            self._remote.after_gestures(self._review)
+        else:
+            self._bridge.call(webapps_teach, self._app.id).catch(self.error.say)
+            self.view.setFocus()
+
+    def _go(self, to: str) -> None:
+        assert self._app
+        self.error.say("")
+        self._bridge.call(webapps_go, self._app.id, to).catch(self.error.say)
+        self.view.setFocus()
+
+    def _to_address(self) -> None:
+        self._address.setFocus()
+        self._address.selectAll()

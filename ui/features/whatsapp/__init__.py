@@ -1,0 +1,1 @@
+"""WhatsApp in Settings and on the command line."""

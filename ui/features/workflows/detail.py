@@ -1,0 +1,144 @@
+"""One workflow: its newest run step by step, what it lacks, and a way to run, schedule or edit it."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from autoclawd.app.actions.capabilities import capabilities_approve
+from autoclawd.app.actions.skills import skills_approve
+from autoclawd.app.features.workflows.actions import workflows
+from autoclawd.app.features.workflows.values.runs import Obstacle, WorkflowRun
+from autoclawd.app.features.workflows.values.workflows import Workflow, WorkflowSource, WorkflowStepKind
+from autoclawd.app.registry import Action
+from autoclawd.ui.bridge import Bridge, Pending
+from autoclawd.ui.dashboard.agents.run_form import RunForm
+from autoclawd.ui.dashboard.agents.schedule_sheet import open_schedule_sheet
+from autoclawd.ui.dashboard.agents.targets import load_targets
+from autoclawd.ui.features.workflows import progress
+from autoclawd.ui.features.workflows.editor import WorkflowEditor
+from autoclawd.ui.features.workflows.listing import about
+from autoclawd.ui.glass.controls import ConfirmButton, IconButton, button
+from autoclawd.ui.glass.emblem import Emblem
+from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
+from autoclawd.ui.glass.layout import column, refill, row, scrolling
+from autoclawd.ui.glass.tokens import HEADING, SMALL, Tone
+from autoclawd.ui.state import AppState
+
+RUNS_SHOWN = 10
+
+
+class WorkflowDetail(QWidget):
+    """`place` is a slug, or a slug and the id of the run to show, as in "SLUG/ID"."""
+
+    def __init__(self, state: AppState, bridge: Bridge, place: str, turn_to: Callable[[str], object]) -> None:
+        super().__init__()
+        self._state, self._bridge, self._turn_to = state, bridge, turn_to
+        self._slug, _, self._run_id = place.partition("/")
+        self._workflow: Workflow | None = None
+        self._form: RunForm | None = None
+        self._shown: dict[str, object] = {}
+        self._emblem, self._title, self._facts = (
+            Emblem(),
+            ElidedLabel(self._slug, size=HEADING, bold=True),
+            ElidedLabel(size=SMALL),
+        )
+        self._about, self._error = Label(tone=Tone.SECONDARY), Notice()
+        self._buttons, self._progress, self._forms, self._steps, self._history = row(), *(column() for _ in range(4))
+        self._go = button("Run", self._run, "primary")
+        self._go.setEnabled(False)
+        names = column(self._title, self._facts, spacing=0)
+        back = IconButton("arrow-left", "Back", self._leave)
+        top = row(back, self._emblem, names, self._buttons, self._go, grow=names)
+        parts = (self._about, self._progress, self._forms, self._steps, self._history)
+        self._area = scrolling(column(*parts, None, margins=(24, 0, 24, 24)))
+        self.setLayout(column(column(top, self._error, margins=(16, 20, 24, 4)), self._area, grow=self._area))
+
+    def load(self) -> None:
+        self._ask(workflows.workflows_show, self._slug).then(self._present)
+        self._ask(workflows.workflows_history, self._slug, RUNS_SHOWN).then(self._present_runs)
+
+    def _ask(self, action: Action[..., Any], *given: object, **named: object) -> Pending[Any]:
+        return self._bridge.call(action, *given, **named).unless_deleted(self).catch(self._error.say)
+
+    def _do(self, action: Action[..., Any], *given: object, **named: object) -> Pending[Any]:
+        self._error.say("")
+        return self._ask(action, *given, **named)
+
+    def _is_new(self, part: str, *values: object) -> bool:
+        """A part is left alone when nothing has changed, or a click could land between two buttons' lives."""
+        is_new, self._shown[part] = self._shown.get(part) != values, values
+        return is_new
+
+    def _present(self, workflow: Workflow) -> None:
+        self._ask(workflows.workflows_check, self._slug).then(partial(self._present_steps, workflow))
+        if self._is_new("form", workflow.inputs, workflow.context, workflow.project):
+            self._form = RunForm(self._state, workflow.inputs, workflow.context, workflow.project)
+            refill(self._forms, [self._form])
+            self._go.setEnabled(True)
+        if self._is_new("head", workflow):
+            self._workflow, self._emblem.emoji = workflow, workflow.emoji
+            self._emblem.update()
+            self._title.say(workflow.name)
+            self._facts.say(about(workflow), Tone.FAINT)
+            self._about.say(workflow.description)
+            removing = (
+                []
+                if workflow.source is WorkflowSource.PREBUILT
+                else [ConfirmButton("Delete", "Delete it?", self._remove)]
+            )
+            refill(self._buttons, [*removing, button("Edit", self._edit), button("Schedule…", self._schedule)])
+
+    def _present_steps(self, workflow: Workflow, obstacles: list[Obstacle]) -> None:
+        def approve(obstacle: Obstacle) -> None:
+            step = workflow.steps[obstacle.step - 1]
+            self._do(
+                skills_approve if step.kind is WorkflowStepKind.SKILL else capabilities_approve,
+                step.target,
+                obstacle.digest,
+            )
+
+        if self._is_new("steps", workflow, obstacles):
+            refill(self._steps, [progress.steps(workflow, obstacles, approve, self._turn_to)])
+
+    def _present_runs(self, runs: list[WorkflowRun]) -> None:
+        run = next((each for each in runs if each.id == self._run_id), runs[0] if runs else None)
+        if self._is_new("progress", run):
+            refill(self._progress, [self._progress_of(run)] if run else [])
+        if self._is_new("history", others := [each for each in runs if each is not run]):
+            refill(self._history, [progress.history(others, self._show)] if others else [])
+
+    def _progress_of(self, run: WorkflowRun) -> QWidget:
+        resume = partial(self._do, workflows.workflows_resume, run.id)
+        return progress.progress(run, resume, partial(self._do, workflows.workflows_cancel, run.id), self._turn_to)
+
+    def _show(self, id: str) -> None:
+        self._run_id = id
+        self._area.verticalScrollBar().setValue(0)
+        self.load()
+
+    def _run(self) -> None:
+        def ended(run_id: str = "", error: str = "") -> None:
+            self._go.setEnabled(True)
+            self._error.say(error)
+            self._show(run_id or self._run_id)
+
+        assert self._form
+        self._go.setEnabled(False)
+        given = self._form.arguments
+        running = self._do(workflows.workflows_run, self._slug, **given | {"project": given["project"] or ""})
+        running.then(lambda run: ended(run.id)).catch(lambda error: ended(error=error))
+
+    def _edit(self) -> None:
+        editor = partial(WorkflowEditor, self, self._state, self._bridge, self._workflow)
+        load_targets(self._bridge, self, lambda targets: editor(targets, lambda _: self.load()).open())
+
+    def _schedule(self) -> None:
+        open_schedule_sheet(self, self._state, self._bridge, self._turn_to, f"workflow/{self._slug}", self._form)
+
+    def _remove(self) -> None:
+        self._do(workflows.workflows_remove, self._slug).then(lambda _: self._leave())
+
+    def _leave(self) -> None:
+        self._turn_to("Agents/workflows")

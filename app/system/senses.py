@@ -1,12 +1,35 @@
 """What the system tells of the user's surroundings. Every fault is a `UserError` that names its cure."""
 
+import hashlib
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
-from autoclawd.app.features.surroundings.values import Track
-
 T = TypeVar("T")
+
+LONGEST_COPY = 10_000
+
+
+def digest(content: str | bytes) -> str:
+    """Tells a thing again without holding its words."""
+    return hashlib.sha256(content if isinstance(content, bytes) else content.encode(errors="replace")).hexdigest()[:16]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Track:
+    """What a player says that it plays.
+
+    `seconds` is 0 when unknown. `address` is a file's or a page's URL, or the player's own id for it.
+    """
+
+    player: str
+    title: str
+    artist: str
+    album: str
+    seconds: float = 0
+    address: str = ""
+    is_video: bool = False
 
 
 class Watch(Protocol[T]):

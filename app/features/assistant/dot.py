@@ -15,11 +15,12 @@ from autoclawd.app.domain.errors import Stopped, UserError, explain
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.stamps import new_id, now
-from autoclawd.app.events import Bus, Event, ExchangeChanged, Forgotten, StopRequested
+from autoclawd.app.events import Bus, Event, Forgotten, StopRequested
 from autoclawd.app.features.assistant import history
 from autoclawd.app.features.assistant.cards import ConfirmationCards
 from autoclawd.app.features.assistant.chat_sandbox import ChatSandbox
 from autoclawd.app.features.assistant.chat_tools import SMALL_RESULT_CHARACTERS, ChatTools, told
+from autoclawd.app.features.assistant.events import ExchangeChanged
 from autoclawd.app.features.assistant.exchange_draft import ExchangeDraft
 from autoclawd.app.features.assistant.storage.threads import ThreadStore
 from autoclawd.app.features.assistant.tool_offers import OFFERS

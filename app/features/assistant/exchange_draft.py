@@ -6,8 +6,9 @@ from typing import Any
 
 from autoclawd.app.domain.chat import ModelReply, ToolCall, ToolResult
 from autoclawd.app.domain.stamps import new_id
-from autoclawd.app.events import ExchangeChanged, Publish
+from autoclawd.app.events import Publish
 from autoclawd.app.features.assistant.chat_tools import label_of
+from autoclawd.app.features.assistant.events import ExchangeChanged
 from autoclawd.app.features.assistant.storage.threads import ThreadStore
 from autoclawd.app.features.assistant.values.threads import (
     ChatRound,

@@ -10,7 +10,8 @@ from aiohttp import WSMsgType, web
 
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.rights import Origin, Right
-from autoclawd.app.events import Bus, CardChanged, Event, ExchangeChanged, StopRequested
+from autoclawd.app.events import Bus, CardChanged, Event, StopRequested
+from autoclawd.app.features.assistant.events import ExchangeChanged
 from autoclawd.app.features.assistant.values.threads import (
     ChatRound,
     Exchange,

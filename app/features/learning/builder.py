@@ -15,8 +15,9 @@ from autoclawd.app.domain.lifecycle import UNDER_WAY, TaskStatus
 from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.events import Bus, Forgotten, Publish, RecordingChanged, TaskChanged
+from autoclawd.app.events import Bus, Forgotten, Publish, TaskChanged
 from autoclawd.app.features.learning.drafts import FaultyDraft, draft_of, record_of, trigger_faults
+from autoclawd.app.features.learning.events import RecordingChanged
 from autoclawd.app.features.learning.storage.recordings import RecordingStore
 from autoclawd.app.features.learning.story import in_parts, sentences_for, story_of
 from autoclawd.app.features.learning.values import CapabilityDraft, ChoreRecording, RecordingPhase

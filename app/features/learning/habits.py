@@ -8,7 +8,8 @@ from datetime import date, datetime, timedelta
 
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.events import Bus, Event, HabitNoticed, Publish, ScreenSeen
+from autoclawd.app.events import Bus, Event, Publish, ScreenSeen
+from autoclawd.app.features.learning.events import HabitNoticed
 from autoclawd.app.features.learning.storage.visits import Visit, VisitStore
 from autoclawd.app.features.learning.values import Habit, site_or_app
 from autoclawd.app.loops import turns

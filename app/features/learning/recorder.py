@@ -11,17 +11,8 @@ from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.events import (
-    Bus,
-    EnoughRecorded,
-    Event,
-    Forgotten,
-    Publish,
-    RecordingChanged,
-    ScreenSeen,
-    StoryRequested,
-    UtteranceHeard,
-)
+from autoclawd.app.events import Bus, Event, Forgotten, Publish, ScreenSeen, UtteranceHeard
+from autoclawd.app.features.learning.events import EnoughRecorded, RecordingChanged, StoryRequested
 from autoclawd.app.features.learning.steps import TICK, StepSplitter, is_enough
 from autoclawd.app.features.learning.storage.recordings import RecordingStore
 from autoclawd.app.features.learning.values import LONGEST_RECORDING, ChoreRecording, RecordingPhase

@@ -6,8 +6,8 @@ from datetime import datetime
 
 from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.domain.secrets import looks_secret
-from autoclawd.app.features.surroundings.values import LONGEST_COPY, digest
 from autoclawd.app.storage.observations import ObservationStore
+from autoclawd.app.system.senses import LONGEST_COPY, digest
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 

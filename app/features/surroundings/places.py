@@ -7,10 +7,11 @@ from datetime import UTC, datetime, timedelta
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.domain.text import plain
-from autoclawd.app.features.surroundings.values import LONGEST_PLACE_NAME, NamedNetwork, Place, digest
+from autoclawd.app.features.surroundings.values import LONGEST_PLACE_NAME, NamedNetwork, Place
 from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.settings_file import SettingsFile
+from autoclawd.app.system.senses import digest
 
 # Wi-Fi drops out, and is slow to come back after sleep.
 LEFT_AFTER = timedelta(minutes=15)

@@ -10,9 +10,9 @@ from shazamio import Shazam
 from shazamio.interfaces.client import HTTPClientInterface
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.features.surroundings.values import Track
 from autoclawd.app.providers.flac import flac
 from autoclawd.app.providers.whisper import Audio
+from autoclawd.app.system.senses import Track
 
 ANSWER_SECONDS = 15
 _CURE = "It is tried again later. Its interface is unofficial; if this lasts, switch “Songs by sound” off."

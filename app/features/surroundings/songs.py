@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.domain.text import plain
-from autoclawd.app.features.surroundings.values import Track, digest
 from autoclawd.app.storage.observations import ObservationStore
+from autoclawd.app.system.senses import Track, digest
 
 HEARD_AFTER = timedelta(seconds=10)
 LONGEST_SONG = timedelta(minutes=20)

@@ -1,16 +1,9 @@
-"""Named places, and what a player says that it plays."""
+"""Named places."""
 
-import hashlib
 import re
 from dataclasses import dataclass
 
-LONGEST_COPY = 10_000
 LONGEST_PLACE_NAME = 60
-
-
-def digest(content: str | bytes) -> str:
-    """Tells a thing again without holding its words."""
-    return hashlib.sha256(content if isinstance(content, bytes) else content.encode(errors="replace")).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -35,16 +28,3 @@ class Place:
     name: str
     networks: int
     is_here: bool
-
-
-@dataclass(frozen=True, kw_only=True)
-class Track:
-    """`seconds` is 0 when unknown. `address` is a file's or a page's URL, or the player's own id for it."""
-
-    player: str
-    title: str
-    artist: str
-    album: str
-    seconds: float = 0
-    address: str = ""
-    is_video: bool = False

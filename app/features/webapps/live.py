@@ -10,9 +10,10 @@ from typing import Any, TypeVar
 
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.exclusions import Exclusions
-from autoclawd.app.events import PagePainted, Publish, WebAppChanged
+from autoclawd.app.events import Publish
 from autoclawd.app.features.webapps.browser import Browser
 from autoclawd.app.features.webapps.elements import FoundElement
+from autoclawd.app.features.webapps.events import PagePainted, WebAppChanged
 from autoclawd.app.features.webapps.recorder import RoutineRecorder
 from autoclawd.app.features.webapps.settings import WebAppSettings
 from autoclawd.app.features.webapps.tab import BrowserTab, explaining_the_browser

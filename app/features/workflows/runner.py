@@ -11,7 +11,9 @@ from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.events import Bus, Forgotten, Publish, ReplayChanged, TaskChanged, WorkflowProgressed
+from autoclawd.app.events import Bus, Forgotten, Publish, TaskChanged
+from autoclawd.app.features.webapps.events import ReplayChanged
+from autoclawd.app.features.workflows.events import WorkflowProgressed
 from autoclawd.app.features.workflows.repeats import repeat_warning
 from autoclawd.app.features.workflows.steps import BEGINNING, WorkflowStepRunner
 from autoclawd.app.features.workflows.storage import WorkflowPlan, WorkflowPlanStore

@@ -10,7 +10,7 @@ from sqlmodel import col, select
 
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.events import WorkflowProgressed
+from autoclawd.app.features.workflows.events import WorkflowProgressed
 from autoclawd.app.features.workflows.tables import WorkflowRunRow
 from autoclawd.app.features.workflows.values.runs import WorkflowStage
 from autoclawd.app.features.workflows.values.workflows import WorkflowStep

@@ -10,8 +10,8 @@ from contextlib import suppress
 from typing import Any
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.features.surroundings.values import LONGEST_COPY, digest
 from autoclawd.app.loops import spawn_thread
+from autoclawd.app.system.senses import LONGEST_COPY, digest
 
 OPENING_SECONDS = 5
 HANDOVER_SECONDS = 1

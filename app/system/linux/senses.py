@@ -3,10 +3,9 @@
 from typing import Any
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.features.surroundings.values import Track
 from autoclawd.app.system.linux.clipboard import X11Clipboard
 from autoclawd.app.system.linux.dbus import PROPERTIES, BusWatch, unwrapped
-from autoclawd.app.system.senses import Watch
+from autoclawd.app.system.senses import Track, Watch
 
 _MANAGER, _MANAGER_PATH = "org.freedesktop.NetworkManager", "/org/freedesktop/NetworkManager"
 _MPRIS, _MPRIS_PATH = "org.mpris.MediaPlayer2", "/org/mpris/MediaPlayer2"

@@ -6,8 +6,7 @@ from functools import cache
 from typing import Any
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.features.surroundings.values import LONGEST_COPY, Track
-from autoclawd.app.system.senses import Polled, PolledClipboard, Watch
+from autoclawd.app.system.senses import LONGEST_COPY, Polled, PolledClipboard, Track, Watch
 
 _NETWORK_SECONDS, _PLAYER_SECONDS = 20, 5
 _SCRIPT_SECONDS = 5

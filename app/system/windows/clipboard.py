@@ -4,7 +4,7 @@ import ctypes
 import sys
 from ctypes import wintypes
 
-from autoclawd.app.features.surroundings.values import LONGEST_COPY
+from autoclawd.app.system.senses import LONGEST_COPY
 
 assert sys.platform == "win32"
 

@@ -5,8 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.features.surroundings.values import Track
-from autoclawd.app.system.senses import Polled, PolledClipboard, Watch
+from autoclawd.app.system.senses import Polled, PolledClipboard, Track, Watch
 from autoclawd.app.system.windows import clipboard
 
 assert sys.platform == "win32"

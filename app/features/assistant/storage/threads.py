@@ -6,7 +6,7 @@ from sqlmodel import col, func, select
 
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.text import plain
-from autoclawd.app.events import ThreadRemoved
+from autoclawd.app.features.assistant.events import ThreadRemoved
 from autoclawd.app.features.assistant.tables import ExchangeRow, ThreadRow
 from autoclawd.app.features.assistant.values.threads import ChatThread, Exchange
 from autoclawd.app.registry import as_json

@@ -10,7 +10,7 @@ from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import new_id
-from autoclawd.app.events import RecordingChanged
+from autoclawd.app.features.learning.events import RecordingChanged
 from autoclawd.app.features.learning.tables import MomentRow, RecordingRow
 from autoclawd.app.features.learning.values import ChoreRecording, RecordedStep, RecordingPhase
 from autoclawd.app.storage.database import Database

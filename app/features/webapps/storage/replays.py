@@ -7,7 +7,7 @@ from sqlmodel import col, select
 
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.events import ReplayChanged
+from autoclawd.app.features.webapps.events import ReplayChanged
 from autoclawd.app.features.webapps.tables import ReplayPictureRow, ReplayRow, RoutineRow
 from autoclawd.app.features.webapps.values.routines import Replay, ReplayOutcome
 from autoclawd.app.features.webapps.values.webapps import Exposure

@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.stamps import new_id, now
-from autoclawd.app.events import RoutinesChanged
+from autoclawd.app.features.webapps.events import RoutinesChanged
 from autoclawd.app.features.webapps.storage.replays import ReplayStore
 from autoclawd.app.features.webapps.tables import RoutineRow, WebAppRow
 from autoclawd.app.features.webapps.values.routines import Routine, RoutineStep, inputs_of

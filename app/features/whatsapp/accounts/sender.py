@@ -9,9 +9,10 @@ from contextlib import suppress
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.events import Bus, HealthChanged, Publish, WhatsAppChanged, WhatsAppQueued
+from autoclawd.app.events import Bus, HealthChanged, Publish
 from autoclawd.app.features.whatsapp.accounts.child_pipe import AccountOffline, SendRejected
 from autoclawd.app.features.whatsapp.accounts.link import AccountLink
+from autoclawd.app.features.whatsapp.events import WhatsAppChanged, WhatsAppQueued
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox, QueuedReply
 from autoclawd.app.features.whatsapp.values import number_in
 from autoclawd.app.ledger import Ledger

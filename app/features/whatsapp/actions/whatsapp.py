@@ -9,7 +9,7 @@ from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.text import plain
-from autoclawd.app.events import WhatsAppChanged
+from autoclawd.app.features.whatsapp.events import WhatsAppChanged
 from autoclawd.app.features.whatsapp.values import (
     BAN_WARNING,
     Account,

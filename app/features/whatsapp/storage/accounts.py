@@ -2,7 +2,7 @@
 
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.stamps import new_id
-from autoclawd.app.events import WhatsAppChanged
+from autoclawd.app.features.whatsapp.events import WhatsAppChanged
 from autoclawd.app.features.whatsapp.storage.sql import PlainSql
 from autoclawd.app.features.whatsapp.values import Account, AccountState, number_in
 from autoclawd.app.storage.database import Database

@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from autoclawd.app.events import WhatsAppChanged
+from autoclawd.app.features.whatsapp.events import WhatsAppChanged
 from autoclawd.app.features.whatsapp.storage.sql import PlainSql
 from autoclawd.app.features.whatsapp.values import Font, Person, Role, WhatsAppChat
 from autoclawd.app.storage.database import Database

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.text import inert
-from autoclawd.app.events import WhatsAppQueued
+from autoclawd.app.features.whatsapp.events import WhatsAppQueued
 from autoclawd.app.features.whatsapp.storage.sql import PlainSql, moment_of
 from autoclawd.app.features.whatsapp.values import SIGNATURE, MessageOutcome, OutgoingMessage
 from autoclawd.app.storage.database import Database

@@ -5,8 +5,8 @@ import pytest
 from autoclawd.app.actions.catalogue import ACTIONS
 from autoclawd.app.domain.errors import Forbidden, NotFound, UserError
 from autoclawd.app.domain.rights import Origin, Right
-from autoclawd.app.events import ExchangeChanged
 from autoclawd.app.features.assistant.chat_tools import fitted, lean
+from autoclawd.app.features.assistant.events import ExchangeChanged
 from autoclawd.app.features.assistant.tool_offers import OFFERS
 from tests.app.features.assistant.conftest import result
 from tests.fixtures.chat_api import Answers, Writes

@@ -7,7 +7,8 @@ import pytest
 
 from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.events import HabitNoticed, ScreenSeen
+from autoclawd.app.events import ScreenSeen
+from autoclawd.app.features.learning.events import HabitNoticed
 from autoclawd.app.features.learning.habits import find_habits
 from autoclawd.app.features.learning.storage.visits import Visit
 from tests.fixtures.environment import eventually

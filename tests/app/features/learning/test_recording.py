@@ -11,7 +11,8 @@ from autoclawd.app.domain.observations import Provenance, Source, UtterancePurpo
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.events import ScreenSeen, StoryRequested
+from autoclawd.app.events import ScreenSeen
+from autoclawd.app.features.learning.events import StoryRequested
 from autoclawd.app.features.learning.recorder import asks_to_build
 from autoclawd.app.features.learning.steps import is_enough
 from autoclawd.app.features.learning.story import in_parts

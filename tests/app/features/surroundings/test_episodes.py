@@ -10,14 +10,13 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.surroundings.places import Arrivals, PlaceNames
 from autoclawd.app.features.surroundings.songs import SongHistory, is_song
-from autoclawd.app.features.surroundings.values import Track
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.upgrade import upgrade
-from autoclawd.app.system.senses import PolledClipboard
+from autoclawd.app.system.senses import PolledClipboard, Track
 
 SONG = Track(player="mpv", title="First Light", artist="The Larks", album="Dawn", seconds=200)
 NEXT = replace(SONG, title="Noon")

@@ -11,9 +11,9 @@ from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.surroundings import songs, watchers
-from autoclawd.app.features.surroundings.values import LONGEST_COPY
 from autoclawd.app.system.linux import clipboard
 from autoclawd.app.system.linux.senses import LinuxSenses
+from autoclawd.app.system.senses import LONGEST_COPY
 from tests.fixtures.core import Core
 from tests.fixtures.display import Display
 from tests.fixtures.environment import eventually

@@ -12,7 +12,7 @@ import pytest
 
 from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.events import ReplayChanged
+from autoclawd.app.features.webapps.events import ReplayChanged
 from autoclawd.app.features.webapps.values.routines import RoutineStep, StepAction
 from tests.fixtures.environment import eventually
 from tests.fixtures.web import Site

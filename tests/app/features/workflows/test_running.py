@@ -7,7 +7,7 @@ import pytest
 from autoclawd.app.domain.errors import Forbidden, NotFound, UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.events import WorkflowProgressed
+from autoclawd.app.features.workflows.events import WorkflowProgressed
 from autoclawd.app.features.workflows.steps import BEGINNING
 from autoclawd.app.features.workflows.storage import WorkflowPlan
 from autoclawd.app.features.workflows.values.workflows import WorkflowStep, WorkflowStepKind

@@ -1,4 +1,4 @@
-"""`make reference`: writes docs/reference from the declarations of settings, actions and routes."""
+"""`make reference`: writes four pages of docs/reference from the declarations of settings, actions and routes."""
 
 import inspect
 import json
@@ -19,7 +19,7 @@ from autoclawd.app.settings import DECLARATIONS, Settings
 from autoclawd.ui.cli.commands import command_line, words_for
 
 FOLDER = Path(__file__).parents[1] / "docs" / "reference"
-_MADE = "Written by `make reference`. See [Interface](../interface.md) for how these are used."
+_MADE = "Written by `make reference`. The [scripting guide](../guides/scripting.md) says how these are used."
 
 
 def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -20,7 +20,16 @@ from tests.fixtures.product import Product, make_project
 from tests.fixtures.sound import SoundServer
 from tests.fixtures.user import DASHBOARD, PILL, ROOT, User
 
+SETUP = "AutoClawd set-up"
 WALLS = {"dark": "#262f4d-#6b4450", "light": "#c9d4ee-#f0d5cc"}
+SHOP_TEST = 'from shop.api import ROUTES\n\n\ndef test_products():\n    assert "kettle" in ROUTES["/products"]()\n'
+MEETING = """Host: Let's look at the pricing page before the launch.
+Designer: Five tiers confused everyone in the last test.
+Host: We decided the pricing page will show two tiers.
+Designer: Remember that prices include tax in Europe.
+Host: We haven't decided whether to offer a yearly plan.
+Designer: I'll send the new drawings on Friday.
+"""
 CHORE = (
     ("Invoice 12", "billing.example/invoices/12", "Invoice 12 is due on Friday"),
     ("Downloads", "billing.example/files", "invoice-12.pdf is ready"),
@@ -29,9 +38,9 @@ CHORE = (
     ("Sent", "mail.example/sent", "Your message was sent"),
 )
 CAPABILITIES = (
-    ("Summarise this PDF", "📄", "pdf-summary", "papers.example"),
+    ("Summarise this table", "📊", "table-summary", "sheets.example"),
     ("Write meeting notes", "📝", "meeting-notes", "calls.example"),
-    ("Download this video", "🎬", "video-download", "videos.example"),
+    ("Fix this issue", "🔧", "coding-agent", "issues.example"),
 )
 FONTS = """<fontconfig><include>/etc/fonts/fonts.conf</include>
 <match><test name="family"><string>sans-serif</string></test>
@@ -58,7 +67,8 @@ def studio():
 def fill_the_inbox(user, api):
     product = user.product
     for name in ("shop", "website"):
-        product.act("projects_add", path=make_project(product.folder / name, demo.FILES))
+        files = demo.FILES | {"tests/test_products.py": SHOP_TEST}
+        product.act("projects_add", path=make_project(product.folder / name, files))
     product.act("say", text="Remind me to call the dentist tomorrow at nine.")
     api.script = [use("Read", file_path="/etc/os-release")]
     product.act("tasks_add", text="Upgrade the payment library in shop")
@@ -80,7 +90,7 @@ def say_the_task(user):
     user.waits_for(DASHBOARD, "+ def health():")
 
 
-def dress(user, theme):
+def dress(user, theme, title=DASHBOARD):
     from Xlib import X, Xatom, display
 
     user.product.act("settings_set", key="appearance.theme", value=theme)
@@ -94,7 +104,7 @@ def dress(user, theme):
         pixmap.put_image(pen, 0, top, 1600, 30, X.ZPixmap, 24, 0, pixels[top * line : (top + 30) * line])
     root.change_property(connection.intern_atom("_XROOTPMAP_ID"), Xatom.PIXMAP, 32, [pixmap.id])
     # The window manager's title bar is not the app's.
-    window, hints = int(user.display.window(DASHBOARD)), connection.intern_atom("_MOTIF_WM_HINTS")
+    window, hints = int(user.display.window(title)), connection.intern_atom("_MOTIF_WM_HINTS")
     connection.create_resource_object("window", window).change_property(hints, hints, 32, [2, 0, 0, 0, 0])
     connection.set_close_down_mode(X.RetainPermanent)
     connection.sync()
@@ -115,16 +125,34 @@ def inbox():
         for theme in WALLS:
             dress(user, theme)
             photograph(user, f"inbox-{theme}", 0, 0, 1600, 876)
+        left, top, width, height = user.pill()
+        photograph(user, "pill", left - 16, top - 16, width + 32, height + 32)
 
 
-def photograph_page(user, page, words):
+def first_start():
+    with studio() as (user, _):
+        del user.product.environment["AUTOCLAWD_STARTUP__SETUP"]
+        with user.at_the_app():
+            user.waits_for(SETUP, "without their consent")
+            dress(user, "light", SETUP)
+            photograph(user, "setup", 32, 32, *user.display.geometry(user.display.window(SETUP))[2:])
+
+
+def photograph_page(user, page, words, theme="dark"):
     user.opens(page)
     window = user.display.window(DASHBOARD)
     user.display.xdotool("windowsize", window, 1160, 700, "mousemove", 1590, 890)
-    dress(user, "dark")
+    dress(user, theme)
     user.waits_for(DASHBOARD, words)
     time.sleep(1)
     photograph(user, page.lower().replace(" ", "-"), 32, 32, 1160, 700)
+
+
+def memory():
+    with studio() as (user, _), user.at_the_app():
+        (meeting := user.product.folder / "pricing.txt").write_text(MEETING)
+        user.product.act("hear", files=[meeting])
+        photograph_page(user, "Timeline", "two tiers", "light")
 
 
 def learning():
@@ -148,5 +176,7 @@ def learning():
 
 
 if __name__ == "__main__":
+    first_start()
     inbox()
+    memory()
     learning()

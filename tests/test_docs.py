@@ -5,6 +5,7 @@ import runpy
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+REFERENCE = ROOT / "docs/reference"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
@@ -13,8 +14,17 @@ def prose(page):
 
 
 def test_the_reference_is_as_the_declarations_are():
-    written = {page.name: page.read_text() for page in (ROOT / "docs/reference").iterdir()}
-    assert written == runpy.run_path(ROOT / "packaging/reference.py")["pages"](), "Run: make reference"
+    generated = runpy.run_path(ROOT / "packaging/reference.py")["pages"]()
+    assert {name: (REFERENCE / name).read_text() for name in generated} == generated, "Run: make reference"
+
+
+def test_every_command_that_the_manual_shows_is_in_the_reference():
+    rows = re.findall(r"(?m)^\| `([a-z][a-z -]*)", (REFERENCE / "commands.md").read_text())
+    commands = {tuple(row.split()) for row in rows}
+    pages = [page for page in PAGES if page.parent.name != "developers"]
+    shown = {each for page in pages for each in re.findall(r"(?m)(?:^|`)autoclawd ([a-z][a-z -]*)", page.read_text())}
+    assert shown
+    assert {each for each in shown if not commands & {tuple(each.split()[:length]) for length in (1, 2)}} == set()
 
 
 def test_every_link_leads_somewhere_and_every_page_is_linked():

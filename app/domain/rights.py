@@ -35,7 +35,7 @@ _RIGHTS = {
     Origin.GUEST: set(),
 }
 
-# With the MCP tools, these are all that the agent's token opens. docs/privacy.md states the whole list.
+# With the MCP tools, these are all that the agent's token opens. docs/reference/privacy.md lists them.
 AGENT_ACTIONS = frozenset(
     {
         "ask",

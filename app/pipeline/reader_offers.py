@@ -18,7 +18,7 @@ from autoclawd.app.settings.models import AssistantSettings
 
 # Three hours of talk, with about as many doubtful passages as the limit lets through.
 PASSAGES_A_DAY, CONVERSATIONS_A_DAY = 80, 10
-# What comes with the instructions and the schema. docs/reader.md compares these with real talk.
+# What comes with the instructions and the schema. A podcast's real ones averaged 470 and 5,935 bytes.
 PASSAGE_BYTES, CONVERSATION_BYTES = 700, 6000
 BYTES_A_TOKEN = 3
 # With as much again for a model that thinks first.

@@ -51,7 +51,9 @@ def main():
     os.environ.update(allowed, PULSE_SERVER="unix:/nonexistent")
     found = benchmarks()
     parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
-    parser.add_argument("--data", type=lambda path: Path(path).resolve(), metavar="DIR", help="see docs/performance.md")
+    parser.add_argument(
+        "--data", type=lambda path: Path(path).resolve(), metavar="DIR", help="see docs/reference/performance.md"
+    )
     parser.add_argument("--minutes", type=int, help="how long one that runs in real time lasts")
     usual = [name for name, module in found.items() if not hasattr(module, "MINUTES")]
     choice = f"any of {', '.join(found)}; by default, all but those that take --minutes"

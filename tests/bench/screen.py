@@ -33,7 +33,7 @@ def recall(wanted, text):
 
 
 def prose(count, seed):
-    words, chance = re.findall("[a-z]+", Path("docs/architecture.md").read_text()), random.Random(seed)
+    words, chance = re.findall("[a-z]+", Path("docs/developers/architecture.md").read_text()), random.Random(seed)
     return [" ".join(chance.choices(words, k=18)) for _ in range(count)]
 
 

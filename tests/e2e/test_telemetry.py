@@ -1,4 +1,4 @@
-"""Behind a recording proxy, the app asks for no host that docs/privacy.md does not list for what it was told to do."""
+"""Behind a recording proxy, the app asks only for the hosts that docs/reference/privacy.md lists for its work."""
 
 import subprocess
 import sys

@@ -1,4 +1,4 @@
-"""Spots the lines of a talk that state a task. See docs/detector.md."""
+"""Spots the lines of a talk that state a task. See docs/developers/detector.md."""
 
 from autoclawd.app.pipeline.spotting.spotter import Spotter
 from autoclawd.app.pipeline.spotting.values import (

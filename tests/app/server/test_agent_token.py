@@ -39,7 +39,7 @@ def routine(core, api):
 
 
 def test_the_token_opens_exactly_what_the_docs_list(agent):
-    page = (Path(__file__).parents[3] / "docs/privacy.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs/reference/privacy.md").read_text("utf-8")
     table = re.findall(r"^\|.*", page.partition("## What an agent may call")[2].partition("\n## ")[0], re.MULTILINE)
     listed = set(re.findall(r"`(\w+)`", "".join(table)))
     assert AGENT_ACTIONS <= listed == {each["name"] for each in agent.get("/api/actions").json()}

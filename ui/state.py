@@ -14,7 +14,6 @@ from autoclawd.app.actions.ledger import tasks_unattended
 from autoclawd.app.actions.projects import projects_list
 from autoclawd.app.actions.settings import Setting, settings_list
 from autoclawd.app.actions.tasks import tasks_list
-from autoclawd.app.domain.cards import Card
 from autoclawd.app.domain.grants import Grant
 from autoclawd.app.domain.hearing import HearingState, HearingStatus
 from autoclawd.app.domain.lifecycle import CLOSED, TaskStatus
@@ -23,10 +22,8 @@ from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.runs import ActivityKind, RunActivity
 from autoclawd.app.domain.screen import SCREEN_OFF, ScreenState
 from autoclawd.app.domain.spending import Spending, UnattendedCounts
-from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.status import AppStatus
 from autoclawd.app.domain.tasks import Task, TaskMode
-from autoclawd.app.features.assistant.actions.cards import cards_list
 from autoclawd.app.settings import DECLARATIONS, Settings
 from autoclawd.ui.bridge import Bridge
 
@@ -80,7 +77,6 @@ class AppState(QObject):
     forgotten = Signal()
     settings_changed = Signal()
     status_changed = Signal()
-    cards_changed = Signal()
 
     def __init__(self, bridge: Bridge, settings: Settings) -> None:
         super().__init__()
@@ -96,11 +92,6 @@ class AppState(QObject):
         self.steps: dict[str, str] = {}
         # By task, the moment of each reminder that has fired and is not answered.
         self.reminders: dict[str, datetime] = {}
-        # Those that wait for the owner, oldest first.
-        self.cards: list[Card] = []
-        self._card_expiry = QTimer(self, singleShot=True)
-        self._card_expiry.timeout.connect(self._load_cards)
-        self._card_loads = 0
         self.projects: list[Project] = []
         self.grants: list[Grant] = []
         self.settings = {key: Setting(key, each.value_in(settings), None) for key, each in DECLARATIONS.items()}
@@ -115,7 +106,6 @@ class AppState(QObject):
         self._status_due.timeout.connect(self._load_status)
         bridge.happened.connect(self._notice)
         self._load_tasks()
-        self._load_cards()
         self._load_projects()
         self._load_settings()
         self._load_status()
@@ -148,6 +138,10 @@ class AppState(QObject):
         if not self._has_history:
             self._has_history = True
             self._bridge.call(tasks_list, status=list(CLOSED)).then(self._add_tasks)
+
+    def load_status_soon(self) -> None:
+        """After money may have been spent. Many calls in a burst make one load."""
+        self._status_due.start()
 
     def set_hotkey_problem(self, problem: str | None) -> None:
         self.hotkey_problem = problem
@@ -195,11 +189,7 @@ class AppState(QObject):
             case events.Forgotten():
                 self._forget()
             case events.AnswerWritten(is_whole=True) | events.AnswerDropped():
-                self._status_due.start()
-            case events.CardChanged() | events.ThreadRemoved():
-                self._load_cards()
-            case events.ExchangeChanged(exchange) if exchange.ending:
-                self._status_due.start()
+                self.load_status_soon()
             case events.ProjectsChanged():
                 self._load_projects()
             case events.SettingsChanged():
@@ -215,7 +205,6 @@ class AppState(QObject):
         for signal in (self.forgotten, self.tasks_changed, self.transcript_changed, self.pipeline_moved):
             signal.emit()
         self._load_tasks(fired)
-        self._load_cards()
         self._load_status()
 
     def _load_tasks(self, fired: dict[str, datetime] | None = None) -> None:
@@ -249,7 +238,7 @@ class AppState(QObject):
         if task.status is not TaskStatus.RUNNING:
             self.steps.pop(task.id, None)
         if task.runs:
-            self._status_due.start()
+            self.load_status_soon()
         if self.reminders.get(task.id, task.remind_at) != task.remind_at:
             del self.reminders[task.id]
         self.task_changed.emit(before, task)
@@ -274,18 +263,6 @@ class AppState(QObject):
         if self.steps.get(id) == activity.text:
             del self.steps[id]
             self.steps_changed.emit()
-
-    def _load_cards(self) -> None:
-        def take(cards: list[Card]) -> None:
-            if load == self._card_loads:
-                self.cards = cards
-                if cards:
-                    left = min(card.expires_at for card in cards) - now()
-                    self._card_expiry.start(max(0, int(left.total_seconds() * 1000)) + 100)
-                self.cards_changed.emit()
-
-        self._card_loads = load = self._card_loads + 1
-        self._bridge.call(cards_list).then(take)
 
     def _load_projects(self) -> None:
         def take(name: str, values: object) -> None:

@@ -1,6 +1,6 @@
 """The tray icon, and the menu that it shares with the pill."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,8 +13,8 @@ from autoclawd.app.actions.screen import screen_on
 from autoclawd.app.actions.settings import settings_set
 from autoclawd.app.domain.hearing import HearingMode, HearingState
 from autoclawd.app.domain.sound import InputDevice
-from autoclawd.app.features.learning.actions.learning import learn_start, learn_stop
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.feature import FeatureWindows
 from autoclawd.ui.glass.icons import icon
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.pins import fill_with_pins
@@ -34,7 +34,6 @@ class MenuCommands:
     open_inbox: Callable[[], object]
     open_settings: Callable[[], object]
     open_setup: Callable[[], object]
-    open_canvas: Callable[[], object]
     type_task: Callable[[], object]
     type_question: Callable[[], object]
     quit: Callable[[], object]
@@ -43,9 +42,12 @@ class MenuCommands:
 class AppMenu(Popup):
     """Filled each time that it opens, so that it is never out of date."""
 
-    def __init__(self, state: AppState, bridge: Bridge, doors: MenuCommands) -> None:
+    def __init__(
+        self, state: AppState, bridge: Bridge, doors: MenuCommands, features: Sequence[FeatureWindows]
+    ) -> None:
         super().__init__()
         self._state, self._bridge, self._doors = state, bridge, doors
+        self._features = features
         self._pauses, self._microphones, self._modes = (Popup(title, self) for title in ("Pause", "Microphone", "Mode"))
         self._pins = Popup("Pin a project", self)
         self._devices: list[InputDevice] = []
@@ -75,11 +77,7 @@ class AppMenu(Popup):
         self.addMenu(self._modes)
         for mode in HearingMode:
             self._choice(self._modes, mode.capitalize(), "hearing.mode", mode)
-        learn = learn_stop if state.hearing.is_learning else learn_start
-        self._modes.addSeparator()
-        self._modes.entry("Learn", partial(call, learn), state.hearing.is_learning)
-        if state.hearing.is_learning:
-            self.entry("Show the recording", doors.open_canvas)
+        self._add_features_modes()
         self._toggle(self, "Read the screen", "screen.enabled")
         self.entry("Presenting", partial(call, hearing.presenting, on=not state.is_presenting), state.is_presenting)
         self.entry("Clear the transcript", partial(call, hearing.hearing_clear)).setEnabled(bool(state.lines))
@@ -101,6 +99,14 @@ class AppMenu(Popup):
         self.entry("Set-up…", doors.open_setup)
         self.addSeparator()
         self.entry("Quit", doors.quit)
+
+    def _add_features_modes(self) -> None:
+        self._modes.addSeparator()
+        for feature in self._features:
+            for mode in feature.modes():
+                self._modes.entry(mode.name, mode.stop if mode.is_on else mode.start, mode.is_on)
+                for text, on_click in mode.entries.items() if mode.is_on else ():
+                    self.entry(text, on_click)
 
     def _list(self, devices: list[InputDevice]) -> None:
         self._devices, menu = devices, self._microphones

@@ -10,26 +10,21 @@ from autoclawd.app.actions.answers import answers_on_pill
 from autoclawd.app.actions.pill import pill_shows
 from autoclawd.app.actions.settings import settings_set
 from autoclawd.app.actions.tasks import tasks_add
-from autoclawd.app.domain.cards import Card
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import (
     CapabilityOffered,
     DashboardRequested,
-    EnoughRecorded,
     Event,
     ForgettingRequested,
-    HabitNoticed,
     HealthChanged,
     QuestionAsked,
-    ReplayChanged,
     Replied,
     SetupRequested,
-    StoryRequested,
 )
-from autoclawd.app.features.learning.actions.learning import learn_tell
-from autoclawd.app.features.webapps.values.routines import ReplayOutcome
 from autoclawd.app.storage.home import Home
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.feature import WindowCommands, load_windows
 from autoclawd.ui.glass.icons import icon
 from autoclawd.ui.glass.sources import opener
 from autoclawd.ui.glass.tokens import Tone, colour
@@ -40,8 +35,8 @@ from autoclawd.ui.pill.placement import inside, room_around
 from autoclawd.ui.pill.text_box import TextBox
 from autoclawd.ui.pill.window import Pill
 from autoclawd.ui.state import AppState
-from autoclawd.ui.toast.suggestion import offer_of, offer_to_build, offer_to_learn
-from autoclawd.ui.toast.window import Toasts, UncertainOutcome
+from autoclawd.ui.toast.suggestion import offer_of
+from autoclawd.ui.toast.window import Toasts
 from autoclawd.ui.tray import AppMenu, MenuCommands, Tray
 
 if TYPE_CHECKING:
@@ -63,16 +58,31 @@ class AppWindows:
             open_inbox=partial(self.open_page, "Inbox"),
             open_settings=partial(self.open_page, "Settings"),
             open_setup=self._open_setup,
-            open_canvas=partial(self.open_page, "Canvas"),
             type_task=lambda: self._task_box.open(),
             type_question=lambda: self._question_box.open(),
             quit=lambda: QApplication.exit(0),
         )
-        self._menu = AppMenu(state, bridge, self._doors)
+        commands = WindowCommands(
+            open_page=self.open_page,
+            active_page=lambda: self._dashboard.active_page if self._dashboard else None,
+            tell=lambda message: self._toasts.tell(message),
+            suggest=lambda suggestion: self._toasts.suggest(suggestion),
+        )
+        self._features = load_windows(FEATURES, state, bridge, commands)
+        self._menu = AppMenu(state, bridge, self._doors, self._features)
         open_hit = opener(self.open_page, self.open_task)
         answer = PillAnswer(bridge, open_hit, lambda id: self.open_page(f"Search/{id}"), self.open_task)
         self._pill = Pill(
-            state, bridge, desktop, self._memory, self._menu, answer, self.open_task, mend_hearing, banner
+            state,
+            bridge,
+            desktop,
+            self._memory,
+            self._menu,
+            answer,
+            self.open_task,
+            mend_hearing,
+            self._features,
+            banner,
         )
         self._pill.clicked.connect(self._doors.open_inbox)
         self._pill.show()
@@ -82,7 +92,7 @@ class AppWindows:
     def finish_starting(self) -> None:
         """What can wait until the pill is on the screen."""
         self._toasts = Toasts(
-            self._state, self._bridge, self._desktop, self.open_task, self._pill_area, self._is_on_show, self.open_page
+            self._state, self._bridge, self._desktop, self.open_task, self._pill_area, self._is_on_show, self._features
         )
         self._pill.moved.connect(self._toasts.reposition)
         self._pill.refreshed.connect(self._report_tasks_on_show)
@@ -99,7 +109,7 @@ class AppWindows:
         if self._dashboard is None:
             from autoclawd.ui.dashboard.window import Dashboard
 
-            self._dashboard = Dashboard(self._state, self._bridge, self._memory, self._banner)
+            self._dashboard = Dashboard(self._state, self._bridge, self._memory, self._features, self._banner)
         if name == "Inbox":
             self._dashboard.inbox.show_what_needs_the_user()
         self._dashboard.turn_to(name)
@@ -136,7 +146,7 @@ class AppWindows:
     def _setup(self) -> "SetupWindow":
         from autoclawd.ui.setup.window import SetupWindow
 
-        return SetupWindow(self._state, self._bridge, self.open_task)
+        return SetupWindow(self._state, self._bridge, self.open_task, [each.privacy for each in self._features])
 
     def _open_setup(self) -> None:
         self._desktop.bring_forward(self._setup)
@@ -147,9 +157,6 @@ class AppWindows:
         else:
             self._toasts.tell("With no tray, only the pill shows that the microphone is on. Double-click to shrink it.")
 
-    def _show_story(self, id: str) -> None:
-        self._bridge.call(learn_tell, id).then(lambda _: self.open_page(f"Canvas/{id}"))
-
     def _pill_area(self) -> QRect:
         return self._pill.destination if self._pill.isVisible() else QRect()
 
@@ -159,11 +166,8 @@ class AppWindows:
             self._on_show = ids
             self._bridge.call(pill_shows, ids)
 
-    def _is_on_show(self, news: Task | Card) -> bool:
-        dashboard = self._dashboard
-        if isinstance(news, Card):
-            return bool(dashboard and dashboard.is_open_at("Chat"))
-        return self._pill.shows(news) or bool(dashboard and dashboard.isActiveWindow() and dashboard.inbox.isVisible())
+    def _is_on_show(self, task: Task) -> bool:
+        return self._pill.shows(task) or bool(self._dashboard and self._dashboard.active_page == "Inbox")
 
     def _notice(self, event: Event) -> None:
         if isinstance(event, DashboardRequested):
@@ -172,21 +176,9 @@ class AppWindows:
             self._open_setup()
         elif isinstance(event, CapabilityOffered):
             self._toasts.suggest(offer_of(event.capability, self._bridge, self.open_page))
-        elif isinstance(event, ReplayChanged) and event.replay.status.is_trouble:
-            if not (self._dashboard and self._dashboard.isActiveWindow()):
-                message = f"{event.replay.routine}. {event.replay.reason}"
-                self._toasts.tell(
-                    UncertainOutcome(message) if event.replay.status is ReplayOutcome.UNCONFIRMED else message
-                )
         elif isinstance(event, HealthChanged) and event.part == "database" and event.problem:
             # Until it is mended, nothing that is said can be kept, and a mark on the pill is too quiet for that.
             self._toasts.tell(event.problem)
-        elif isinstance(event, HabitNoticed):
-            self._toasts.suggest(offer_to_learn(event.habit, self._bridge, self.open_page))
-        elif isinstance(event, EnoughRecorded):
-            self._toasts.suggest(offer_to_build(partial(self._show_story, event.id)))
-        elif isinstance(event, StoryRequested):
-            self._show_story(event.id)
         elif isinstance(event, ForgettingRequested):
             self.open_page("Timeline").offer_to_forget(event.since)
         elif isinstance(event, QuestionAsked | Replied) and not self._state.is_presenting:

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QScrollArea
 from autoclawd.app.domain.comments import fenced
 from autoclawd.app.domain.results import Result, ResultFile
 from autoclawd.app.domain.text import escaped, inert
-from autoclawd.ui.features.assistant.markdown import MarkdownView
 from autoclawd.ui.glass.layout import column, frame
+from autoclawd.ui.glass.markdown import MarkdownView
 
 FILES_SHOWN = 20
 

@@ -1,6 +1,6 @@
 """Settings: a form made from the declarations, and the keys."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import partial
 from typing import Any
@@ -16,11 +16,11 @@ from autoclawd.app.settings import DECLARATIONS, SettingDeclaration, Settings
 from autoclawd.app.settings.models import ChatProvider
 from autoclawd.app.system.keys import KeyProvider, KeyStatus
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import SettingsSection
 from autoclawd.ui.dashboard.form import FIELD_WIDTH, FormRow, line_edit, section
 from autoclawd.ui.dashboard.settings_lists import GrantList, KeyField, LessonsField, ServerList
 from autoclawd.ui.dashboard.your_data import data_fields
-from autoclawd.ui.features.surroundings.place_list import PlaceList
-from autoclawd.ui.features.whatsapp.settings_panel import WhatsAppSetup
+from autoclawd.ui.feature import FeatureWindows
 from autoclawd.ui.glass.controls import Choice, Segments, Slider, Switch, button
 from autoclawd.ui.glass.flow import Flow
 from autoclawd.ui.glass.labels import ElidedLabel, Notice
@@ -117,8 +117,9 @@ def setting_field(key: str, state: AppState, bridge: Bridge) -> QWidget:
 
 
 class SettingsPage(QWidget):
-    def __init__(self, state: AppState, bridge: Bridge) -> None:
+    def __init__(self, state: AppState, bridge: Bridge, features: Sequence[FeatureWindows]) -> None:
         super().__init__()
+        self._added = {each.name: each for feature in features for each in feature.settings_sections()}
         self._state, self._bridge = state, bridge
         self._problems = Notice(Tone.WAITING)
         self._keys = {provider: KeyField(provider, bridge) for provider in KeyProvider}
@@ -164,15 +165,16 @@ class SettingsPage(QWidget):
 
     def _fields_of(self, name: str) -> list[QWidget]:
         state, bridge = self._state, self._bridge
+        added = self._added.get(name, SettingsSection(name=name))
         fields: list[QWidget] = [
-            PlaceList(state, bridge) if each.key == "surroundings.places" else _SettingField(each, state, bridge)
+            added.editors[each.name]() if each.name in added.editors else _SettingField(each, state, bridge)
             for each in DECLARATIONS.values()
             if each.section == name
         ]
         if name == "analysis":
             fields.insert(1, LessonsField(bridge))
-        if name == "whatsapp":
-            fields.insert(0, WhatsAppSetup(bridge))
+        if added.panel:
+            fields.insert(0, added.panel())
         return fields
 
     def _show_keys(self, found: list[KeyStatus]) -> None:

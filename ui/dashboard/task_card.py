@@ -29,12 +29,12 @@ from autoclawd.ui.dashboard.result_view import ResultView
 from autoclawd.ui.dashboard.review.next_steps import NextSteps
 from autoclawd.ui.dashboard.review.pane import ChangesPane
 from autoclawd.ui.dashboard.task_facts import TaskFacts
-from autoclawd.ui.features.assistant.markdown import MarkdownView
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import IconButton, button
 from autoclawd.ui.glass.dialogs import choose_folder
 from autoclawd.ui.glass.labels import Label, Notice
 from autoclawd.ui.glass.layout import column, frame, quoted, refill, row, scrolling
+from autoclawd.ui.glass.markdown import MarkdownView
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.task_buttons import TaskButton
 from autoclawd.ui.glass.tokens import SMALL, Tone

@@ -1,6 +1,6 @@
 """The dashboard: a sidebar, and one page at a time."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from datetime import datetime
 from functools import partial
 from typing import Protocol, runtime_checkable
@@ -10,6 +10,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeySequence,
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import Page, TurnTo
 from autoclawd.ui.dashboard.agents.page import AgentsPage
 from autoclawd.ui.dashboard.attachments import accept_as_copy, local_files
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
@@ -21,7 +22,7 @@ from autoclawd.ui.dashboard.search import SearchPage
 from autoclawd.ui.dashboard.settings import SettingsPage
 from autoclawd.ui.dashboard.spending import SpendingPage
 from autoclawd.ui.dashboard.timeline import TimelinePage
-from autoclawd.ui.features.learning.page import CanvasPage
+from autoclawd.ui.feature import FeatureWindows
 from autoclawd.ui.glass.controls import PaintedButton, StatusDot
 from autoclawd.ui.glass.icons import paint_icon, paint_logo
 from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice, paint_line, set_tip
@@ -31,20 +32,6 @@ from autoclawd.ui.glass.wording import HEARING_TONES
 from autoclawd.ui.state import AppState, TaskGroup
 
 SIDEBAR_WIDTH = 196
-_ICONS = {
-    "Inbox": "inbox",
-    "Timeline": "clock-outline",
-    "World": "graph-outline",
-    "Search": "magnify",
-    "Agents": "flash-outline",
-    "Canvas": "vector-polyline",
-    "Web apps": "web",
-    "Chat": "message-outline",
-    "Projects": "folder-outline",
-    "Spending": "wallet-outline",
-    "Logs": "view-column",
-    "Settings": "tune",
-}
 
 
 @runtime_checkable
@@ -60,35 +47,37 @@ class _Logo(QWidget):
 
 
 class _PageButton(PaintedButton):
-    def __init__(self, name: str, on_click: Callable[[str], object]) -> None:
-        super().__init__(name)
-        self.setText(name)
+    def __init__(self, page: Page, turn_to: TurnTo) -> None:
+        super().__init__(page.name)
+        self._page = page
+        self.setText(page.name)
         self.setCheckable(True)
         self.setAutoExclusive(True)
         self.setFixedHeight(32)
-        self.clicked.connect(lambda: on_click(name))
-        self.count = 0
+        self.clicked.connect(lambda: turn_to(page.name))
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         is_open = self.isChecked()
         painter.setBrush(colour("card", 1 if is_open else 0.5 if self.underMouse() else 0))
         painter.drawRoundedRect(area, BUTTON_RADIUS, BUTTON_RADIUS)
         tone = Tone.ACCENT if is_open else Tone.SECONDARY
-        paint_icon(painter, QRectF(10, 0, 24, 32), _ICONS[self.text()], colour(tone))
+        paint_icon(painter, QRectF(10, 0, 24, 32), self._page.icon, colour(tone))
         paint_line(painter, area.adjusted(42, 0, 0, 0), self.text(), Tone.PRIMARY if is_open else Tone.SECONDARY)
-        if self.count:
-            width = 14 + 7 * len(str(self.count))
+        if count := self._page.count():
+            width = 14 + 7 * len(str(count))
             badge = QRectF(area.right() - width - 10, 7, width, 18)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(colour(Tone.ACCENT))
             painter.drawRoundedRect(badge, 9, 9)
             painter.setPen(colour("on_accent"))
             painter.setFont(font(SMALL - 1, bold=True))
-            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(self.count))
+            painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(count))
 
 
 class Dashboard(QWidget):
-    def __init__(self, state: AppState, bridge: Bridge, memory: QSettings, banner: str) -> None:
+    def __init__(
+        self, state: AppState, bridge: Bridge, memory: QSettings, features: Sequence[FeatureWindows], banner: str
+    ) -> None:
         super().__init__()
         self._state, self._memory = state, memory
         self.setWindowTitle(f"AutoClawd ({banner})" if banner else "AutoClawd")
@@ -100,24 +89,10 @@ class Dashboard(QWidget):
         self.inbox = Inbox(state, bridge, self.turn_to)
         self._bridge, self._importing = bridge, ImportProgress(bridge, self.turn_to)
         self.setAcceptDrops(True)
-        # Each is built when it is first opened.
-        self._builders: dict[str, Callable[[], QWidget]] = {
-            "Inbox": lambda: self.inbox,
-            "Timeline": lambda: TimelinePage(state, bridge, self._importing, self.turn_to),
-            "World": self._world,
-            "Search": lambda: SearchPage(state, bridge, self.turn_to, self.open_task),
-            "Agents": lambda: AgentsPage(state, bridge, self.turn_to),
-            "Canvas": lambda: CanvasPage(state, bridge, self.turn_to),
-            "Web apps": self._web_apps,
-            "Chat": self._chat,
-            "Projects": lambda: ProjectsPage(state, bridge),
-            "Spending": lambda: SpendingPage(state, bridge),
-            "Logs": lambda: LogsPage(state, bridge, self.open_task),
-            "Settings": lambda: SettingsPage(state, bridge),
-        }
-        self._pages: dict[str, QWidget] = {}
+        self._pages = {page.name: page for page in self._all_pages(features)}
+        self._built: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
-        self._buttons = {name: _PageButton(name, self.turn_to) for name in self._builders}
+        self._buttons = {name: _PageButton(page, self.turn_to) for name, page in self._pages.items()}
         self._dot, self._hearing, self._money = StatusDot(), ElidedLabel(), Label(tone=Tone.FAINT, size=SMALL)
         logo, notice = _Logo(), Notice(Tone.WAITING)
         logo.setFixedHeight(34)
@@ -130,11 +105,13 @@ class Dashboard(QWidget):
         notice.say(banner and f"{banner}: the voice and Claude's answers are scripted, and the project is a sample.")
 
         QShortcut(QKeySequence.StandardKey.Close, self, self.close)
-        for number, name in enumerate(list(self._builders)[:9], 1):
+        for number, name in enumerate(list(self._pages)[:9], 1):
             QShortcut(QKeySequence(f"Ctrl+{number}"), self, partial(self.turn_to, name))
         QShortcut(QKeySequence("Ctrl+,"), self, partial(self.turn_to, "Settings"))
-        for signal in (state.hearing_changed, state.tasks_changed, state.status_changed, state.cards_changed):
+        for signal in (state.hearing_changed, state.tasks_changed, state.status_changed):
             signal.connect(self._refresh)
+        for feature in features:
+            feature.changed.connect(self._refresh)
         self._refresh()
 
     def open_task(self, id: str) -> None:
@@ -143,17 +120,21 @@ class Dashboard(QWidget):
     def turn_to(self, place: str) -> None:
         """A page, or something on it, as in "Settings/Budget" or "Timeline/42"."""
         name, _, section = place.partition("/")
-        if name not in self._pages:
-            self._pages[name] = self._builders[name]()
-            self._stack.addWidget(self._pages[name])
-        self._stack.setCurrentWidget(self._pages[name])
+        if name not in self._built:
+            self._built[name] = self._pages[name].build(self.turn_to)
+            self._stack.addWidget(self._built[name])
+        page = self._built[name]
+        self._stack.setCurrentWidget(page)
         self._buttons[name].setChecked(True)
-        self._pages[name].setFocus()
-        if section and isinstance(page := self._pages[name], _Revealing):
+        page.setFocus()
+        if section and isinstance(page, _Revealing):
             page.reveal(section)
 
-    def is_open_at(self, name: str) -> bool:
-        return self.isActiveWindow() and self._buttons[name].isChecked()
+    @property
+    def active_page(self) -> str | None:
+        """The name of the open page, while the window has the keyboard."""
+        open_names = (name for name, button in self._buttons.items() if button.isChecked())
+        return next(open_names, None) if self.isActiveWindow() else None
 
     def offer_to_forget(self, since: datetime) -> None:
         ForgetDialog(self, self._bridge, {"since": since}).open()
@@ -167,21 +148,32 @@ class Dashboard(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._memory.setValue("dashboard/geometry", self.saveGeometry())
 
-    def _chat(self) -> QWidget:
-        from autoclawd.ui.features.assistant.page import ChatPage
+    def _all_pages(self, features: Sequence[FeatureWindows]) -> list[Page]:
+        state, bridge = self._state, self._bridge
+        return [
+            Page(
+                name="Inbox", icon="inbox", build=lambda _: self.inbox, count=lambda: state.count(TaskGroup.NEEDS_YOU)
+            ),
+            Page(name="Timeline", icon="clock-outline", build=partial(TimelinePage, state, bridge, self._importing)),
+            Page(name="World", icon="graph-outline", build=self._world),
+            Page(
+                name="Search", icon="magnify", build=lambda turn_to: SearchPage(state, bridge, turn_to, self.open_task)
+            ),
+            Page(
+                name="Agents", icon="flash-outline", build=lambda turn_to: AgentsPage(state, bridge, turn_to, features)
+            ),
+            *(page for feature in features for page in feature.pages()),
+            Page(name="Projects", icon="folder-outline", build=lambda _: ProjectsPage(state, bridge)),
+            Page(name="Spending", icon="wallet-outline", build=lambda _: SpendingPage(state, bridge)),
+            Page(name="Logs", icon="view-column", build=lambda _: LogsPage(state, bridge, self.open_task)),
+            Page(name="Settings", icon="tune", build=lambda _: SettingsPage(state, bridge, features)),
+        ]
 
-        return ChatPage(self._state, self._bridge, self.turn_to)
-
-    def _world(self) -> QWidget:
+    def _world(self, turn_to: TurnTo) -> QWidget:
         # It brings numpy with it.
         from autoclawd.ui.dashboard.world import WorldPage
 
-        return WorldPage(self._state, self._bridge, self.turn_to)
-
-    def _web_apps(self) -> QWidget:
-        from autoclawd.ui.features.webapps.page import WebAppsPage
-
-        return WebAppsPage(self._bridge, self.turn_to)
+        return WorldPage(self._state, self._bridge, turn_to)
 
     def _refresh(self) -> None:
         hearing, money = self._state.hearing, self._state.spending
@@ -189,7 +181,5 @@ class Dashboard(QWidget):
         self._hearing.say(hearing.summary)
         set_tip(self._hearing, hearing.detail)
         self._money.setText(f"${money.spent_usd:.2f} of ${money.cap_usd:.2f} today" if money else "")
-        self._buttons["Inbox"].count = self._state.count(TaskGroup.NEEDS_YOU)
-        self._buttons["Inbox"].update()
-        self._buttons["Chat"].count = len(self._state.cards)
-        self._buttons["Chat"].update()
+        for button in self._buttons.values():
+            button.update()

@@ -1,7 +1,7 @@
 """How tasks and hearing are put into words, so that every window says the same."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from itertools import groupby
 
@@ -149,6 +149,12 @@ def step(text: str) -> str:
     """ "Edit app.py" as "Editing app.py"."""
     tool, _, subject = text.partition(" ")
     return f"{_TOOLS[tool]} {subject}" if tool in _TOOLS else text
+
+
+def listed(items: Sequence[str], conjunction: str = "and") -> str:
+    """As in "a, b and c"."""
+    *others, last = items
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def counted(count: int, noun: str) -> str:

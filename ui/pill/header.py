@@ -11,8 +11,8 @@ from autoclawd.app.actions.hearing import hearing_pause, hearing_resume
 from autoclawd.app.actions.screen import screen_off, screen_on
 from autoclawd.app.domain.hearing import HearingMode, HearingState
 from autoclawd.app.domain.screen import ScreenState
-from autoclawd.app.features.learning.actions.learning import learn_stop
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import Mode
 from autoclawd.ui.glass.controls import ChipButton, IconButton, PaintedButton, StatusDot, button
 from autoclawd.ui.glass.icons import paint_bars
 from autoclawd.ui.glass.labels import Chip, ElidedLabel, set_tip
@@ -103,15 +103,15 @@ class Header(QWidget):
         self._pin = IconButton("pin-outline", "Pin a project", self._offer_pins)
         self._pinned = ChipButton("", "pin", self._offer_pins)
         self._cure = button("", self._mend, "link")
-        self._learning = IconButton("record", "", lambda: bridge.call(learn_stop))
-        self._learning.change("record-circle-outline", "Learning: click to stop", Tone.ACCENT)
+        self._feature_mode: Mode | None = None
+        self._stop = IconButton("record", "", lambda: self._feature_mode and self._feature_mode.stop())
         self.setLayout(
             row(
                 *(self._microphone, self._screen, self._waveform, self._summary, None),
                 Chip(banner, Tone.ACCENT) if banner else 0,
                 *(
                     self._mode,
-                    self._learning,
+                    self._stop,
                     self._pin,
                     self._pinned,
                     *self._signs,
@@ -126,7 +126,8 @@ class Header(QWidget):
         )
         state.level_changed.connect(self._waveform.push)
 
-    def refresh(self, *, is_open: bool) -> None:
+    def refresh(self, feature_mode: Mode | None, *, is_open: bool) -> None:
+        """`feature_mode` is the one that is on, if any."""
         hearing, state = self._state.hearing, self._state.hearing.state
         tone, is_listening = HEARING_TONES[state], state is HearingState.LISTENING
         mode = self._state.setting("hearing.mode")
@@ -141,17 +142,19 @@ class Header(QWidget):
         self._waveform.setVisible(is_listening)
         self._summary.setVisible(not is_listening)
         self._summary.say(hearing.summary, Tone.PRIMARY if state is HearingState.FAILED else Tone.SECONDARY)
-        self._learning.setVisible(hearing.is_learning)
+        self._feature_mode = feature_mode
+        self._stop.setVisible(feature_mode is not None)
+        if feature_mode:
+            self._stop.change(feature_mode.icon, feature_mode.tip, Tone.ACCENT)
         pinned = self._state.pinned
-        self._pin.setVisible(is_listening and pinned is None and not hearing.is_learning and bool(self._state.projects))
+        self._pin.setVisible(is_listening and pinned is None and not feature_mode and bool(self._state.projects))
         self._pinned.setVisible(pinned is not None and state is not HearingState.FAILED)
         self._pinned.setText(shorten(pinned.name, PINNED_CHARACTERS) if pinned else "")
         set_tip(self._pinned, f"Tasks that name no project are for {pinned.name}" if pinned else "")
         has_room = is_open and not (pinned or self._has_banner or any(each.isVisibleTo(self) for each in self._signs))
         self._mode.setVisible(is_listening and (has_room or hearing.is_addressed))
-        self._mode.say(
-            hearing.summary if hearing.is_addressed else "Learn" if hearing.is_learning else mode.capitalize()
-        )
+        mode_name = feature_mode.name if feature_mode else mode.capitalize()
+        self._mode.say(hearing.summary if hearing.is_addressed else mode_name)
         set_tip(self, hearing.detail or hearing.summary)
         self.badge.count_in(self._state)
         cure = {HearingState.OFF: "Turn on", HearingState.FAILED: "Choose"}.get(state, "")

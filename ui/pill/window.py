@@ -1,6 +1,6 @@
 """The pill: at rest a line, during a session the words and the newest task, or collapsed to a dot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QSettings, QSize, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QCursor, QGuiApplication, QResizeEvent
@@ -13,6 +13,7 @@ from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Event, Replied
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.feature import FeatureWindows
 from autoclawd.ui.glass.controls import StatusDot, button
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.task_strip import TaskStrip
@@ -44,10 +45,12 @@ class Pill(MovableGlass):
         answer: PillAnswer,
         open_task: Callable[[str], object],
         open_settings: Callable[[], object],
+        features: Sequence[FeatureWindows],
         banner: str,
     ) -> None:
         super().__init__("AutoClawd pill", state, desktop, memory)
         self._bridge, self._menu, self._answer = bridge, menu, answer
+        self._features = features
         self._is_collapsed = memory.value("pill/collapsed", False, bool) is True
         self._task_id: str | None = None
         self._shows_words: bool | None = None
@@ -80,7 +83,7 @@ class Pill(MovableGlass):
             signal.connect(self._refresh)
         for signal in (state.settings_changed, state.status_changed, state.projects_changed, answer.changed):
             signal.connect(self._refresh)
-        for signal in (state.screen_changed, self._canvas.changed):
+        for signal in (state.screen_changed, self._canvas.changed, *(feature.changed for feature in features)):
             signal.connect(self._refresh)
 
     @property
@@ -120,7 +123,8 @@ class Pill(MovableGlass):
         task = state.tasks.get(self._task_id or "") if may_open else None
         if task:
             self._strip.present(task, state.steps.get(task.id, ""))
-        self._header.refresh(is_open=has_words or has_answer or task is not None)
+        modes_on = (mode for feature in self._features for mode in feature.modes() if mode.is_on)
+        self._header.refresh(next(modes_on, None), is_open=has_words or has_answer or task is not None)
         self._dot.change(HEARING_TONES[state.hearing.state], is_filled=state.hearing.state.is_open)
         if self._header.badge.count and not state.hearing.detail:
             self._dot.change(self._header.badge.tone, is_filled=state.hearing.state.is_open)

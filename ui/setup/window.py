@@ -1,6 +1,6 @@
 """The set-up window: the steps on the left, and one of them at a time. Any can be skipped and returned to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QRectF, Qt
@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut, QShowEve
 from PySide6.QtWidgets import QAbstractButton, QStackedWidget, QWidget
 
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import PrivacyFacts
 from autoclawd.ui.glass.controls import PaintedButton, button
 from autoclawd.ui.glass.icons import paint_icon
 from autoclawd.ui.glass.labels import ElidedLabel, paint_line, restyle
@@ -50,13 +51,14 @@ class _StepButton(PaintedButton):
 
 
 class SetupWindow(QWidget):
-    def __init__(self, state: AppState, bridge: Bridge, open_task: Callable[[str], object]) -> None:
+    def __init__(
+        self, state: AppState, bridge: Bridge, open_task: Callable[[str], object], privacy: Sequence[PrivacyFacts]
+    ) -> None:
         super().__init__()
         self.setWindowTitle("AutoClawd set-up")
         self.setMinimumSize(860, 560)
         self.resize(900, 600)
         kinds = (
-            PrivacyStep,
             PermissionsStep,
             SpeechStep,
             MicrophoneStep,
@@ -66,7 +68,8 @@ class SetupWindow(QWidget):
             SandboxStep,
             ProjectStep,
         )
-        self._steps: list[SetupStep] = [kind(state, bridge) for kind in kinds]
+        self._steps: list[SetupStep] = [PrivacyStep(state, bridge, privacy)]
+        self._steps += [kind(state, bridge) for kind in kinds]
         self._steps += [TaskStep(state, bridge, open_task), LeavingStep(state, bridge)]
         self._stack, self._place = QStackedWidget(), ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._buttons = [_StepButton(step, partial(self._turn_to, at)) for at, step in enumerate(self._steps)]

@@ -1,33 +1,19 @@
-"""A toast that nobody asked for: one click takes it up, and it goes soon by itself."""
+"""How a suggestion looks as a toast, and the suggestion to run a capability."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Signal
 
 from autoclawd.app.actions.offers import offers_accept, offers_ignore, offers_never
 from autoclawd.app.domain.capabilities import Capability
-from autoclawd.app.features.learning.actions.learning import learn_decline
-from autoclawd.app.features.learning.values import Habit
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import Click, Suggestion
 from autoclawd.ui.glass.controls import IconButton, PaintedButton, button
 from autoclawd.ui.glass.emblem import Emblem
 from autoclawd.ui.glass.labels import ElidedLabel
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.tokens import SMALL, Tone
-
-Reply = Callable[[], object]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Suggestion:
-    emoji: str
-    title: str
-    question: str
-    accept: Reply
-    ignore: Reply = lambda: None
-    never: Reply | None = None
 
 
 def offer_of(capability: Capability, bridge: Bridge, open_page: Callable[[str], object]) -> Suggestion:
@@ -44,22 +30,6 @@ def offer_of(capability: Capability, bridge: Bridge, open_page: Callable[[str], 
     )
 
 
-def offer_to_learn(habit: Habit, bridge: Bridge, open_page: Callable[[str], object]) -> Suggestion:
-    return Suggestion(
-        emoji="🔁",
-        title=" → ".join(habit.places),
-        question="Learn this habit?",
-        accept=partial(open_page, "Canvas"),
-        never=partial(bridge.call, learn_decline, habit.id),
-    )
-
-
-def offer_to_build(accept: Reply) -> Suggestion:
-    return Suggestion(
-        emoji="🎓", title="Finished with the chore?", question="Build a capability from it", accept=accept
-    )
-
-
 class SuggestionCard(PaintedButton):
     """`answered` carries the reply that was chosen."""
 
@@ -73,12 +43,12 @@ class SuggestionCard(PaintedButton):
             ElidedLabel(bold=True),
             ElidedLabel(tone=Tone.ACCENT, size=SMALL),
         )
-        self._never = button("Never for this", lambda: self._answer("never"), "quiet")
-        close = IconButton("close", "Close", lambda: self._answer("ignore"))
+        self._never = button("Never for this", lambda: self._answer(lambda shown: shown.never), "quiet")
+        close = IconButton("close", "Close", lambda: self._answer(lambda shown: shown.ignore))
         words = column(row(self._title, close, grow=self._title), row(self._question, None, self._never), spacing=0)
         self.setLayout(row(self._emblem, words, spacing=12, margins=(14, 8, 8, 10), grow=words))
         self.setFixedHeight(70)
-        self.clicked.connect(lambda: self._answer("accept"))
+        self.clicked.connect(lambda: self._answer(lambda shown: shown.accept))
 
     def present(self, suggestion: Suggestion) -> None:
         self._shown, self._emblem.emoji = suggestion, suggestion.emoji
@@ -87,5 +57,6 @@ class SuggestionCard(PaintedButton):
         self._question.say(suggestion.question)
         self.setAccessibleName(f"{suggestion.title}. {suggestion.question}")
 
-    def _answer(self, reply: str) -> None:
-        self.answered.emit(getattr(self._shown, reply))
+    def _answer(self, reply_to: Callable[[Suggestion], Click | None]) -> None:
+        if self._shown:
+            self.answered.emit(reply_to(self._shown))

@@ -1,7 +1,7 @@
 """Toasts: a diff is ready, a run needs you, a reminder, an offer, or a failure. One at a time; the rest wait."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -9,22 +9,23 @@ from PySide6.QtCore import QEvent, QRect, QRectF, QTimer, Signal
 from PySide6.QtGui import QEnterEvent, QGuiApplication, QPainter, QPaintEvent
 
 from autoclawd.app.actions.tasks import tasks_snooze
-from autoclawd.app.domain.cards import Card
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.projects import APPLY_OFFER
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import Click, ReviewRequest, Suggestion, UncertainOutcome
+from autoclawd.ui.feature import FeatureWindows
 from autoclawd.ui.glass.controls import IconButton, button
 from autoclawd.ui.glass.floating import GlassWindow
 from autoclawd.ui.glass.labels import ElidedLabel, Label
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.task_strip import TaskStrip
 from autoclawd.ui.glass.tokens import CARD_RADIUS, FLOATING_WIDTH, SMALL, Tone, colour
-from autoclawd.ui.glass.wording import breakable, facts, has_result, offers_apply, shorten, standing, verdict
+from autoclawd.ui.glass.wording import facts, has_result, offers_apply, standing, verdict
 from autoclawd.ui.native.platform import WindowSystem
 from autoclawd.ui.state import AppState
-from autoclawd.ui.toast.suggestion import Reply, Suggestion, SuggestionCard
+from autoclawd.ui.toast.suggestion import SuggestionCard
 
 SHOWN_MS, SUGGESTED_MS, TICK_MS = 8000, 5000, 100
 GAP = 12
@@ -37,10 +38,6 @@ _HEADINGS = {
     TaskStatus.FAILED: ("A run failed", Tone.FAILED),
     TaskStatus.DONE: ("It changed nothing", Tone.SECONDARY),
 }
-
-
-class UncertainOutcome(str):
-    """A message about something that may or may not have worked."""
 
 
 def _heading(task: Task) -> tuple[str, Tone]:
@@ -65,7 +62,7 @@ class _Reminder:
 
 
 class Toasts(GlassWindow):
-    """`pill` gives the place to keep clear of, and `is_on_show` whether a task or a card is in view elsewhere."""
+    """Shows one toast at a time. `pill` is the place to keep clear of; `is_on_show` says if a task is in view."""
 
     changed = Signal()
 
@@ -76,14 +73,14 @@ class Toasts(GlassWindow):
         desktop: WindowSystem,
         open_task: Callable[[str], object],
         pill: Callable[[], QRect],
-        is_on_show: Callable[[Task | Card], bool],
-        open_page: Callable[[str], object],
+        is_on_show: Callable[[Task], bool],
+        features: Sequence[FeatureWindows],
     ) -> None:
         super().__init__("AutoClawd toast", CARD_RADIUS, state, desktop)
         self._bridge, self._open_task, self._pill, self._is_on_show = bridge, open_task, pill, is_on_show
         self._waiting: deque[Task | str] = deque(maxlen=MOST_WAITING)
-        self._shown: Task | str | _Reminder | Suggestion | Card | None = None
-        self._open_page, self._seen_cards = open_page, set[str]()
+        self._shown: Task | str | _Reminder | Suggestion | ReviewRequest | None = None
+        self._features = features
         self._suggested: Suggestion | None = None
         self._left_ms = 0
         self._clock = QTimer(self, interval=TICK_MS)
@@ -105,7 +102,8 @@ class Toasts(GlassWindow):
         state.task_changed.connect(self._notice)
         state.hearing_changed.connect(self._hold_or_release)
         state.reminders_changed.connect(self._move_on)
-        state.cards_changed.connect(self._move_on)
+        for feature in features:
+            feature.changed.connect(self._move_on)
         state.forgotten.connect(self._move_on)
         bridge.failed.connect(self.tell)
         self._move_on()
@@ -180,31 +178,30 @@ class Toasts(GlassWindow):
             self._next()
 
     def _review(self) -> None:
-        """A card is confirmed only where all of it can be read."""
-        if isinstance(self._shown, Card):
-            self._open_page(f"Chat/{self._shown.thread_id or 'requests'}")
+        if isinstance(self._shown, ReviewRequest):
+            self._shown.review()
         self._close()
 
     def _close(self) -> None:
-        if isinstance(self._shown, Card):
-            self._seen_cards.update(card.id for card in self._state.cards if card.thread_id == self._shown.thread_id)
+        if isinstance(self._shown, ReviewRequest):
+            self._shown.dismiss()
         if isinstance(self._shown, _Reminder):
             self._bridge.call(tasks_snooze, self._shown.task_id, minutes=0)
         else:
             self._next()
 
-    def _answer(self, reply: Reply) -> None:
+    def _answer(self, reply: Click) -> None:
         reply()
         self._next()
 
-    def _take_next(self) -> Task | str | _Reminder | Suggestion | Card | None:
+    def _take_next(self) -> Task | str | _Reminder | Suggestion | ReviewRequest | None:
         if self._suggested and not (self._waiting and isinstance(self._waiting[0], str)):
             return self._suggested
         while self._waiting:
             if not self._is_stale(item := self._waiting.popleft()):
                 return item
-        unseen = (card for card in self._state.cards if card.id not in self._seen_cards and not self._is_on_show(card))
-        return next(unseen, None) or next(map(_Reminder, self._state.reminders), None)
+        requests = filter(None, (feature.review_request() for feature in self._features))
+        return next(requests, None) or next(map(_Reminder, self._state.reminders), None)
 
     def _next(self) -> None:
         self._shown = shown = None if self._state.is_presenting else self._take_next()
@@ -216,8 +213,8 @@ class Toasts(GlassWindow):
         self._card.setVisible(is_suggestion)
         is_held = self.isVisible() and is_suggestion and self.underMouse()
         self._clock.start() if self._left_ms and not is_held else self._clock.stop()
-        self._strip.setVisible(not isinstance(shown, str | Card))
-        self._asking.setVisible(isinstance(shown, Card))
+        self._strip.setVisible(not isinstance(shown, str | ReviewRequest))
+        self._asking.setVisible(isinstance(shown, ReviewRequest))
         self._message.say(shown[:400] if isinstance(shown, str) else "")
         match shown:
             case None:
@@ -231,11 +228,9 @@ class Toasts(GlassWindow):
                 heading = facts("Missed reminder" if is_missed else "Reminder", f"{more} more" if more else "")
                 self._heading.say(heading, Tone.ACCENT)
                 self._strip.present(self._state.tasks[id], is_reminder=True)
-            case Card():
-                self._heading.say(f"{shown.asker} asks you to confirm", Tone.WAITING)
-                self._message.say(
-                    breakable("\n".join(shorten(line, 100) for line in (shown.title, *shown.details[:1])))
-                )
+            case ReviewRequest():
+                self._heading.say(shown.heading, Tone.WAITING)
+                self._message.say(shown.message)
             case Suggestion():
                 self._card.present(shown)
             case UncertainOutcome():

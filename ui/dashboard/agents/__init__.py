@@ -1,1 +1,1 @@
-"""The Agents tab: capabilities, workflows, the library of skills, and schedules."""
+"""The Agents tab: capabilities, the library of skills, schedules, and the sections that features add."""

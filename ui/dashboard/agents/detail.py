@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
-
 from autoclawd.app.actions import capabilities, offers, skills
 from autoclawd.app.actions.secrets import secrets_set
 from autoclawd.app.domain.capabilities import Capability
@@ -14,6 +12,7 @@ from autoclawd.app.domain.skills import Skill
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge, Pending
+from autoclawd.ui.contributions import AgentDetail, LoadStartables
 from autoclawd.ui.dashboard.agents import sections
 from autoclawd.ui.dashboard.agents.editors import CapabilityEditor, SkillEditor
 from autoclawd.ui.dashboard.agents.run_form import RunForm
@@ -29,7 +28,7 @@ from autoclawd.ui.state import AppState
 HISTORY_SHOWN = 20
 
 
-class SkillDetail(QWidget):
+class SkillDetail(AgentDetail):
     """One that `is_on_offer` was opened from its toast, and runs on the screen that the toast was about."""
 
     def __init__(
@@ -39,10 +38,12 @@ class SkillDetail(QWidget):
         kind: RecipeKind,
         slug: str,
         turn_to: Callable[[str], object],
+        load_startables: LoadStartables,
         is_on_offer: bool,
     ) -> None:
         super().__init__()
         self._state, self._bridge, self._turn_to, self._is_on_offer = state, bridge, turn_to, is_on_offer
+        self._load_startables = load_startables
         self._kind, self._slug, self._group = kind, slug, kind.plural
         self._one: Skill | Capability | None = None
         self._tasks: list[Task] | None = None
@@ -128,7 +129,8 @@ class SkillDetail(QWidget):
             self._call("record").then(lambda record: CapabilityEditor(self, self._bridge, record).open())
 
     def _schedule(self) -> None:
-        open_schedule_sheet(self, self._state, self._bridge, self._turn_to, f"{self._kind}/{self._slug}", self._form)
+        key = f"{self._kind}/{self._slug}"
+        open_schedule_sheet(self, self._state, self._bridge, self._turn_to, self._load_startables, key, self._form)
 
     def _offer(self, is_wanted: bool) -> None:
         self._call(offers.offers_resume if is_wanted else offers.offers_never)

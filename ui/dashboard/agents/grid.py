@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QStackedWidget, QWidget
 
 from autoclawd.app.domain.capabilities import Capability
+from autoclawd.ui.contributions import Advice
 from autoclawd.ui.dashboard.agents.standing import found, places, standing
 from autoclawd.ui.dashboard.empty_state import EmptyState
 from autoclawd.ui.glass.controls import PaintedButton, button
@@ -69,9 +70,11 @@ class _Card(PaintedButton):
 
 
 class CapabilityGrid(QStackedWidget):
-    def __init__(self, turn_to: Callable[[str], object], run: Callable[[Capability], object]) -> None:
+    def __init__(
+        self, turn_to: Callable[[str], object], run: Callable[[Capability], object], advice: Advice | None
+    ) -> None:
         super().__init__()
-        self._turn_to, self._run = turn_to, run
+        self._turn_to, self._run, self._advice = turn_to, run, advice
         self._shown: object = None
         self._cells, self._blank, self._more = QGridLayout(), EmptyState(), Label(tone=Tone.FAINT, size=SMALL)
         self._cells.setSpacing(12)
@@ -93,9 +96,9 @@ class CapabilityGrid(QStackedWidget):
         self._more.say(f"{len(wanted) - MOST_SHOWN} more. Search to find them." if wanted[MOST_SHOWN:] else "")
         if capabilities:
             self._blank.say("Nothing matches", "Try fewer words.")
+        elif advice := self._advice:
+            following = button(advice.button, partial(self._turn_to, advice.place), "primary")
+            self._blank.say("No agents yet", advice.text, following)
         else:
-            advice = "Do a chore once while AutoClawd watches.\nThe next time that screen appears, it offers to do it."
-            self._blank.say(
-                "No agents yet", advice, button("Learn a chore", partial(self._turn_to, "Canvas"), "primary")
-            )
+            self._blank.say("No agents yet", "New capability makes one from your skills.")
         self.setCurrentWidget(self._cards if wanted else self._blank)

@@ -1,4 +1,4 @@
-"""Skills or workflows, as a list."""
+"""Skills, or a feature's things, as a list."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

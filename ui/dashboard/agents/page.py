@@ -1,13 +1,12 @@
-"""The Agents tab: one view at a time under a search box, or one skill or capability in full."""
+"""The Agents tab: one section at a time under a search box, or one thing of a section in full."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from autoclawd.app.actions.capabilities import capabilities_list, capabilities_problems, capabilities_run
 from autoclawd.app.actions.schedules import schedules_list
@@ -18,14 +17,11 @@ from autoclawd.app.events import (
     Event,
     Forgotten,
     LibraryChanged,
-    ReplayChanged,
     SchedulesChanged,
     SettingsChanged,
-    WorkflowProgressed,
 )
-from autoclawd.app.features.workflows.actions.workflows import workflows_history, workflows_list, workflows_problems
-from autoclawd.app.features.workflows.values.workflows import Workflow
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import Advice, AgentDetail, AgentsSection, TurnTo
 from autoclawd.ui.dashboard.agents.detail import SkillDetail
 from autoclawd.ui.dashboard.agents.editors import CapabilityEditor
 from autoclawd.ui.dashboard.agents.grid import CapabilityGrid
@@ -34,10 +30,8 @@ from autoclawd.ui.dashboard.agents.library import LibraryList, listed_skills
 from autoclawd.ui.dashboard.agents.schedule_sheet import open_schedule_sheet
 from autoclawd.ui.dashboard.agents.schedules import ScheduleList
 from autoclawd.ui.dashboard.agents.standing import standing
-from autoclawd.ui.dashboard.agents.targets import load_targets
-from autoclawd.ui.features.workflows.detail import WorkflowDetail
-from autoclawd.ui.features.workflows.editor import WorkflowEditor
-from autoclawd.ui.features.workflows.listing import listed_workflows
+from autoclawd.ui.dashboard.agents.startables import load_startables, startable_kinds
+from autoclawd.ui.feature import FeatureWindows
 from autoclawd.ui.glass.controls import Segments, TextField, button
 from autoclawd.ui.glass.dialogs import choose_folder
 from autoclawd.ui.glass.labels import ElidedLabel, Notice
@@ -50,86 +44,64 @@ RELOAD_MS = 2000
 PROBLEMS_SHOWN = 2
 
 
-@dataclass(frozen=True)
-class _View:
-    """`load` shows whatever matches the search. `adding` stands beside the search box."""
-
-    widget: QWidget
-    load: Callable[[], object]
-    adding: QWidget
-
-
 class AgentsPage(QStackedWidget):
-    def __init__(self, state: AppState, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
+    """Lists capabilities, skills, schedules and what the features add, and opens one of them."""
+
+    def __init__(self, state: AppState, bridge: Bridge, turn_to: TurnTo, features: Sequence[FeatureWindows]) -> None:
         super().__init__()
         self._state, self._bridge, self._turn_to = state, bridge, turn_to
-        self._search, self._problems = TextField("Search…", "magnify"), Notice(Tone.WAITING)
+        self._search = TextField("Search…", "magnify")
         self._search.setAccessibleName("Search agents")
-        self._detail: SkillDetail | WorkflowDetail | None = None
-        grid, skills = CapabilityGrid(turn_to, self._run), LibraryList("Skills", turn_to)
-        self._workflows, schedules = LibraryList("Workflows", turn_to), ScheduleList(bridge, turn_to)
-        self._views = {
-            "capabilities": _View(
-                grid,
-                lambda: bridge.call(capabilities_list).then(lambda all: grid.present(all, self._search.text())),
-                button("New capability", lambda: CapabilityEditor(self, bridge, {}).open()),
-            ),
-            "workflows": _View(
-                self._workflows,
-                lambda: bridge.call(workflows_list).then(self._list_workflows),
-                button("New workflow", self._make_workflow),
-            ),
-            "skills": _View(
-                skills,
-                lambda: bridge.call(skills_list).then(
-                    lambda all: skills.present(listed_skills(all, self._search.text()))
-                ),
-                button("Import skills…", lambda: choose_folder(self, "Choose a folder of skills", self._preview)),
-            ),
-            "schedules": _View(
-                schedules,
-                lambda: bridge.call(schedules_list).then(lambda all: schedules.present(all, self._search.text())),
-                button("New schedule", lambda: open_schedule_sheet(self, state, bridge, turn_to)),
-            ),
-        }
-        self._tabs, self._stack = Segments(self._views), QStackedWidget()
-        for view in self._views.values():
-            self._stack.addWidget(view.widget)
+        self._problems = Notice(Tone.WAITING)
+        self._detail: AgentDetail | None = None
+        self._kinds = startable_kinds(features)
+        self._load_startables = partial(load_startables, bridge, self._kinds)
+        advice = next((each.first_capability for each in features if each.first_capability), None)
+        sections = [
+            self._capabilities(advice),
+            *(section for each in features for section in each.agents_sections(turn_to, self._load_startables)),
+            self._skills(),
+            self._schedules(),
+        ]
+        self._sections = {section.name: section for section in sections}
+        self._details = {kind: build for section in sections for kind, build in section.details.items()}
+        self._tabs = Segments(self._sections)
+        self._stack = QStackedWidget()
+        for section in sections:
+            self._stack.addWidget(section.widget)
         title = row(ElidedLabel("Agents", size=TITLE, bold=True), None, self._tabs)
-        searching = row(self._search, *(view.adding for view in self._views.values()))
+        searching = row(self._search, *(section.adding for section in sections))
         head = column(title, searching, self._problems, spacing=12, margins=(24, 20, 24, 8))
         self.addWidget(frame(column(head, self._stack, grow=self._stack)))
         self._clock = QTimer(self, interval=RELOAD_MS)
         for signal in (self._clock.timeout, self._search.textEdited, state.tasks_changed):
             signal.connect(self._load)
         self._tabs.chosen.connect(self.reveal)
+        run_events = [event for kind in self._kinds for event in kind.events]
+        self._reloading_events = (LibraryChanged, SettingsChanged, Forgotten, SchedulesChanged, *run_events)
         bridge.happened.connect(self._notice)
         self.reveal("capabilities")
 
     def reveal(self, place: str) -> None:
-        """A view, as in "skills", or one thing: "skill/SLUG", "capability/SLUG", "offer/SLUG" and "workflow/SLUG".
+        """A section, as in "skills", or one thing, as in "skill/SLUG", "capability/SLUG" and "offer/SLUG".
 
-        "schedules/routine/ID" asks for the times at which to start that routine.
+        "schedules/KIND/ID" asks for the times at which to start that thing.
         """
         name, _, slug = place.partition("/")
         if self._detail:
             self.removeWidget(self._detail)
             self._detail.deleteLater()
             self._detail = None
-        if name in self._views:
-            self._view = self._views[name]
+        if name in self._sections:
+            self._section = self._sections[name]
             self._tabs.select(name)
-            self._stack.setCurrentWidget(self._view.widget)
-            for view in self._views.values():
-                view.adding.setVisible(view is self._view)
+            self._stack.setCurrentWidget(self._section.widget)
+            for section in self._sections.values():
+                section.adding.setVisible(section is self._section)
             if slug:
-                open_schedule_sheet(self, self._state, self._bridge, self._turn_to, slug)
-        elif name == "workflow":
-            self._detail = WorkflowDetail(self._state, self._bridge, slug, self._turn_to)
-            self.setCurrentIndex(self.addWidget(self._detail))
+                self._schedule(slug)
         else:
-            kind = RecipeKind.SKILL if name == RecipeKind.SKILL else RecipeKind.CAPABILITY
-            self._detail = SkillDetail(self._state, self._bridge, kind, slug, self._turn_to, name == "offer")
+            self._detail = self._details[name](slug)
             self.setCurrentIndex(self.addWidget(self._detail))
         self._load()
 
@@ -140,10 +112,52 @@ class AgentsPage(QStackedWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self._clock.stop()
 
+    def _capabilities(self, advice: Advice | None) -> AgentsSection:
+        grid = CapabilityGrid(self._turn_to, self._run, advice)
+        return AgentsSection(
+            name="capabilities",
+            widget=grid,
+            load=lambda query: self._bridge.call(capabilities_list).then(lambda found: grid.present(found, query)),
+            adding=button("New capability", lambda: CapabilityEditor(self, self._bridge, {}).open()),
+            problems=capabilities_problems,
+            details={
+                "capability": partial(self._skill_detail, RecipeKind.CAPABILITY),
+                "offer": partial(self._skill_detail, RecipeKind.CAPABILITY, is_on_offer=True),
+            },
+        )
+
+    def _skills(self) -> AgentsSection:
+        def load(query: str) -> None:
+            self._bridge.call(skills_list).then(lambda found: library.present(listed_skills(found, query)))
+
+        library = LibraryList("Skills", self._turn_to)
+        return AgentsSection(
+            name="skills",
+            widget=library,
+            load=load,
+            adding=button("Import skills…", lambda: choose_folder(self, "Choose a folder of skills", self._preview)),
+            problems=capabilities_problems,
+            details={"skill": partial(self._skill_detail, RecipeKind.SKILL)},
+        )
+
+    def _schedules(self) -> AgentsSection:
+        schedules = ScheduleList(self._bridge, self._turn_to, self._kinds)
+        return AgentsSection(
+            name="schedules",
+            widget=schedules,
+            load=lambda query: self._bridge.call(schedules_list).then(lambda found: schedules.present(found, query)),
+            adding=button("New schedule", self._schedule),
+            problems=capabilities_problems,
+        )
+
+    def _skill_detail(self, kind: RecipeKind, slug: str, *, is_on_offer: bool = False) -> SkillDetail:
+        return SkillDetail(self._state, self._bridge, kind, slug, self._turn_to, self._load_startables, is_on_offer)
+
+    def _schedule(self, key: str = "") -> None:
+        open_schedule_sheet(self, self._state, self._bridge, self._turn_to, self._load_startables, key)
+
     def _notice(self, event: Event) -> None:
-        if isinstance(
-            event, LibraryChanged | SettingsChanged | Forgotten | WorkflowProgressed | ReplayChanged | SchedulesChanged
-        ):
+        if isinstance(event, self._reloading_events):
             self._load()
 
     def _load(self) -> None:
@@ -151,20 +165,9 @@ class AgentsPage(QStackedWidget):
             return
         if self._detail:
             return self._detail.load()
-        self._view.load()
-        problems = workflows_problems if self._view.widget is self._workflows else capabilities_problems
+        self._section.load(self._search.text())
+        problems = self._section.problems
         self._bridge.call(problems).then(partial(self._report, problems.name.replace("_", " ")))
-
-    def _list_workflows(self, workflows: list[Workflow]) -> None:
-        asking = self._bridge.call(workflows_history)
-        asking.then(lambda runs: self._workflows.present(listed_workflows(workflows, runs, self._search.text())))
-
-    def _make_workflow(self) -> None:
-        def show(workflow: Workflow) -> None:
-            self.reveal(f"workflow/{workflow.slug}")
-
-        editor = partial(WorkflowEditor, self, self._state, self._bridge, None)
-        load_targets(self._bridge, self, lambda targets: editor(targets, show).open())
 
     def _report(self, command: str, problems: list[str]) -> None:
         more = [f"And {len(problems) - PROBLEMS_SHOWN} more: autoclawd {command}"]

@@ -1,4 +1,4 @@
-"""Putting a skill, a capability, a workflow or a routine on a schedule, and changing its times."""
+"""Putting something on a schedule, and changing its times."""
 
 from collections.abc import Callable, Mapping
 from datetime import datetime, timedelta
@@ -7,12 +7,12 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.actions.schedules import schedules_add, schedules_change, schedules_preview
-from autoclawd.app.domain.schedules import Schedulable, Schedule
+from autoclawd.app.domain.schedules import Schedule
 from autoclawd.app.domain.stamps import now
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import LoadStartables, Startable
 from autoclawd.ui.dashboard.agents.editors import WIDE, Sheet
 from autoclawd.ui.dashboard.agents.run_form import RunForm
-from autoclawd.ui.dashboard.agents.targets import Startable, load_targets
 from autoclawd.ui.dashboard.form import FormRow, line_edit, section
 from autoclawd.ui.glass.controls import ChipButton, Choice, Switch
 from autoclawd.ui.glass.layout import column, frame, refill, row, scrolling
@@ -76,11 +76,11 @@ class ScheduleSheet(Sheet):
         parent: QWidget,
         state: AppState,
         bridge: Bridge,
-        targets: Mapping[str, Startable],
+        startables: Mapping[str, Startable],
         key: str,
         typed: RunForm | None,
     ) -> None:
-        self._state, self._bridge, self._targets = state, bridge, targets
+        self._state, self._bridge, self._startables = state, bridge, startables
         self._form: RunForm | None = None
         self._choice, self._forms, self._times = (
             Choice("Choose what to start"),
@@ -88,7 +88,7 @@ class ScheduleSheet(Sheet):
             _Times(bridge, "daily at 9:00", False),
         )
         self._choice.setFixedWidth(WIDE)
-        self._choice.offer({each.key: each.label for each in targets.values()}, key)
+        self._choice.offer({each.key: each.label for each in startables.values()}, key)
         self._choice.activated.connect(self._ask_for_inputs)
         what = FormRow("Start", self._choice, note="It runs as if you had started it.")
         body = scrolling(
@@ -100,17 +100,18 @@ class ScheduleSheet(Sheet):
             self._form.copy(typed)
 
     def _ask_for_inputs(self) -> None:
-        self.go.setEnabled(bool(chosen := self._targets.get(self._choice.currentData())))
+        self.go.setEnabled(bool(chosen := self._startables.get(self._choice.currentData())))
         if chosen:
-            is_routine = chosen.kind is Schedulable.ROUTINE
-            self._form = RunForm(self._state, chosen.inputs, chosen.context, chosen.project, has_only_inputs=is_routine)
-            refill(self._forms, [self._form] if chosen.inputs or not is_routine else [])
+            self._form = RunForm(
+                self._state, chosen.inputs, chosen.context, chosen.project, has_only_inputs=chosen.has_only_inputs
+            )
+            refill(self._forms, [self._form] if chosen.inputs or not chosen.has_only_inputs else [])
 
     def _save(self) -> None:
         assert self._form
-        chosen, given = self._targets[self._choice.currentData()], self._form.arguments
+        chosen, given = self._startables[self._choice.currentData()], self._form.arguments
         given["inputs"] = {name: value for name, value in given["inputs"].items() if value.strip()}
-        # What was left as it is follows later edits to a workflow.
+        # What was left as it is follows later edits to what is started.
         given["context"] = None if given["context"] == chosen.context else given["context"]
         given["project"] = given["project"] or ("" if chosen.project else None)
         words, skips = self._times.words.text(), not self._times.is_late_wanted.isChecked()
@@ -122,14 +123,15 @@ def open_schedule_sheet(
     state: AppState,
     bridge: Bridge,
     turn_to: Callable[[str], object],
+    load_startables: LoadStartables,
     key: str = "",
     typed: RunForm | None = None,
 ) -> None:
-    """`key` is as in "routine/ID". What has been `typed` for a run is taken over."""
+    """`key` is as in "skill/SLUG". What has been `typed` for a run is taken over."""
 
-    def show(targets: Mapping[str, Startable]) -> None:
-        sheet = ScheduleSheet(parent, state, bridge, targets, key, typed)
+    def show(startables: Mapping[str, Startable]) -> None:
+        sheet = ScheduleSheet(parent, state, bridge, startables, key, typed)
         sheet.accepted.connect(lambda: turn_to("Agents/schedules"))
         sheet.open()
 
-    load_targets(bridge, parent, show)
+    load_startables(parent, show)

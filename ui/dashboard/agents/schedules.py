@@ -1,21 +1,22 @@
 """The schedules, each with its next and last run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from autoclawd.app.actions.schedules import schedules_pause, schedules_remove, schedules_resume
-from autoclawd.app.domain.schedules import Schedulable, Schedule
+from autoclawd.app.domain.schedules import Schedule
 from autoclawd.app.domain.stamps import now
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import StartableKind, TurnTo
 from autoclawd.ui.dashboard.agents.schedule_sheet import TimesSheet
-from autoclawd.ui.dashboard.agents.sections import noted
+from autoclawd.ui.dashboard.agents.sections import link, noted
 from autoclawd.ui.dashboard.empty_state import EmptyState
-from autoclawd.ui.features.workflows.progress import link
 from autoclawd.ui.glass.controls import ConfirmButton, Switch
 from autoclawd.ui.glass.layout import column, frame, refill, scrolling
-from autoclawd.ui.glass.wording import clock, counted, facts, shorten
+from autoclawd.ui.glass.wording import clock, counted, facts, listed, shorten
 
 _OUTCOMES = {"review": "ready to review", "succeeded": "done", "waiting": "waits for you"}
 
@@ -40,9 +41,10 @@ def _account(schedule: Schedule) -> str:
 
 
 class ScheduleList(QStackedWidget):
-    def __init__(self, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
+    def __init__(self, bridge: Bridge, turn_to: TurnTo, kinds: Sequence[StartableKind[Any]]) -> None:
         super().__init__()
         self._bridge, self._turn_to = bridge, turn_to
+        self._kinds = {each.kind: each for each in kinds}
         self._shown: object = None
         self._cards, self._blank = column(spacing=6), EmptyState()
         self._list = scrolling(column(self._cards, None, margins=(24, 0, 24, 24)))
@@ -60,9 +62,8 @@ class ScheduleList(QStackedWidget):
         if schedules:
             self._blank.say("Nothing matches", "Try fewer words.")
         else:
-            self._blank.say(
-                "Nothing is scheduled", "New schedule starts a capability, a workflow or a routine at set times."
-            )
+            kinds = listed([f"a {kind}" for kind in self._kinds], "or")
+            self._blank.say("Nothing is scheduled", f"New schedule starts {kinds} at set times.")
         self.setCurrentWidget(self._list if wanted else self._blank)
 
     def _card(self, schedule: Schedule) -> QWidget:
@@ -71,15 +72,13 @@ class ScheduleList(QStackedWidget):
         switch.clicked.connect(
             lambda is_on: self._bridge.call(schedules_resume if is_on else schedules_pause, schedule.id)
         )
-        place = {
-            Schedulable.ROUTINE: "Web apps",
-            Schedulable.WORKFLOW: f"Agents/workflow/{job.target}/{last.started if last else ''}",
-        }.get(job.kind, f"Inbox/{last.started}" if last and last.started else f"Agents/{job.kind}/{job.target}")
+        kind = self._kinds.get(job.kind)
+        opening = [link("Open", job.name, partial(self._turn_to, kind.place_of(schedule)))] if kind else []
         field = noted(
             facts(job.name, job.kind),
             ConfirmButton("Delete", "Delete it?", partial(self._bridge.call, schedules_remove, schedule.id)),
             link("Times", f"of {job.name}", lambda: TimesSheet(self, self._bridge, schedule).open()),
-            link("Open", job.name, partial(self._turn_to, place)),
+            *opening,
             switch,
             note=_account(schedule),
         )

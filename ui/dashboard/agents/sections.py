@@ -27,6 +27,13 @@ def noted(title: str, *controls: Item, note: str = "", command: str | None = Non
     return field
 
 
+def link(text: str, name: str, on_click: Callable[[], object]) -> QWidget:
+    """One of several with the same text, which `name` tells apart for a screen reader."""
+    made = button(text, on_click, "link")
+    made.setAccessibleName(f"{text} {name}")
+    return made
+
+
 def grants(
     one: Skill | Capability,
     approve: Callable[[], object],

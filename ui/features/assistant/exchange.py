@@ -14,13 +14,13 @@ from autoclawd.app.features.assistant.actions.chat import chat_save
 from autoclawd.app.features.assistant.values.threads import Exchange, ExchangeEnding, ToolStep, ToolStepStatus
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.features.assistant.card import CardView
-from autoclawd.ui.features.assistant.markdown import MarkdownView
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import ChipButton, IconButton, PaintedButton, button
 from autoclawd.ui.glass.dialogs import choose_folder
 from autoclawd.ui.glass.icons import paint_icon
 from autoclawd.ui.glass.labels import Chip, ElidedLabel, Label, Notice, paint_line
 from autoclawd.ui.glass.layout import column, frame, row
+from autoclawd.ui.glass.markdown import MarkdownView
 from autoclawd.ui.glass.tokens import SMALL, Tone, colour, monospace
 
 DETAIL_CHARACTERS = 1500

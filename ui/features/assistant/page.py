@@ -15,7 +15,8 @@ from autoclawd.ui.dashboard.attachments import accept_as_copy, local_files
 from autoclawd.ui.features.assistant.composer import Composer
 from autoclawd.ui.features.assistant.model import ModelChip
 from autoclawd.ui.features.assistant.thread_view import ThreadView
-from autoclawd.ui.features.assistant.threads import REQUESTS, ThreadList
+from autoclawd.ui.features.assistant.threads import ThreadList
+from autoclawd.ui.features.assistant.waiting_cards import REQUESTS, WaitingCards, place_of
 from autoclawd.ui.glass.controls import ConfirmButton, IconButton
 from autoclawd.ui.glass.labels import Chip, ElidedLabel, Label, Notice, set_tip
 from autoclawd.ui.glass.layout import column, frame, row, rule
@@ -27,9 +28,11 @@ _OUTSIDE = "Dot has read text that is not yours, which could be giving it orders
 
 
 class ChatPage(QWidget):
-    def __init__(self, state: AppState, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
+    def __init__(
+        self, state: AppState, bridge: Bridge, waiting: WaitingCards, turn_to: Callable[[str], object]
+    ) -> None:
         super().__init__()
-        self._state, self._bridge = state, bridge
+        self._bridge, self._waiting = bridge, waiting
         self._threads: list[ChatThread] = []
         # A thread's id, `REQUESTS`, or None for a chat that has not begun.
         self._open: str | None = None
@@ -61,11 +64,11 @@ class ChatPage(QWidget):
         self._list.chosen.connect(self.reveal)
         self._composer.sent.connect(self._send)
         self._composer.stopped.connect(lambda: self._open and bridge.call(chat_stop, self._open))
-        state.cards_changed.connect(self._refresh)
+        waiting.changed.connect(self._refresh)
         state.settings_changed.connect(self._load_model)
         bridge.happened.connect(self._notice)
         self._load_threads()
-        self.reveal(place_of(state.cards[0]) if state.cards else None)
+        self.reveal(place_of(waiting.cards[0]) if waiting.cards else None)
 
     def reveal(self, id: str | None) -> None:
         def take(transcript: ChatTranscript | None) -> None:
@@ -79,7 +82,7 @@ class ChatPage(QWidget):
 
         missed: list[Exchange | Card] = []
         self._open, self._missed = id, None if id in (None, REQUESTS) else missed
-        self._conversation.start(cards=[each for each in self._state.cards if id == REQUESTS == place_of(each)])
+        self._conversation.start(cards=[each for each in self._waiting.cards if id == REQUESTS == place_of(each)])
         if id and id != REQUESTS:
             self._bridge.call(chat_show, id).then(take).catch(lambda _: take(None))
         self._refresh()
@@ -145,7 +148,7 @@ class ChatPage(QWidget):
 
     def _refresh(self) -> None:
         thread = next((each for each in self._threads if each.id == self._open), None)
-        self._list.present(self._threads, self._state.cards, self._open)
+        self._list.present(self._threads, self._waiting.cards, self._open)
         self._none.setVisible(not self._list.model().rowCount())
         self._title.say(thread.title if thread else "")
         self._outside.setVisible(bool(thread and thread.has_outside_text))
@@ -153,7 +156,3 @@ class ChatPage(QWidget):
         self._foot.setVisible(self._open != REQUESTS)
         self._conversation.take()
         self._show_busy()
-
-
-def place_of(card: Card) -> str:
-    return card.thread_id or REQUESTS

@@ -11,11 +11,11 @@ from autoclawd.app.domain.cards import Card
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.assistant.values.threads import ChatThread
 from autoclawd.ui.dashboard.views import RowsModel, paint_rows
+from autoclawd.ui.features.assistant.waiting_cards import REQUESTS
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.labels import paint_line
 from autoclawd.ui.glass.tokens import BUTTON_RADIUS, SMALL, Tone, colour
 
-REQUESTS = "requests"
 ROW_HEIGHT = 52
 
 

@@ -1,6 +1,5 @@
 """One workflow: its newest run step by step, what it lacks, and a way to run, schedule or edit it."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -13,9 +12,9 @@ from autoclawd.app.features.workflows.values.runs import Obstacle, WorkflowRun
 from autoclawd.app.features.workflows.values.workflows import Workflow, WorkflowSource, WorkflowStepKind
 from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge, Pending
+from autoclawd.ui.contributions import AgentDetail, LoadStartables, TurnTo
 from autoclawd.ui.dashboard.agents.run_form import RunForm
 from autoclawd.ui.dashboard.agents.schedule_sheet import open_schedule_sheet
-from autoclawd.ui.dashboard.agents.targets import load_targets
 from autoclawd.ui.features.workflows import progress
 from autoclawd.ui.features.workflows.editor import WorkflowEditor
 from autoclawd.ui.features.workflows.listing import about
@@ -29,12 +28,15 @@ from autoclawd.ui.state import AppState
 RUNS_SHOWN = 10
 
 
-class WorkflowDetail(QWidget):
+class WorkflowDetail(AgentDetail):
     """`place` is a slug, or a slug and the id of the run to show, as in "SLUG/ID"."""
 
-    def __init__(self, state: AppState, bridge: Bridge, place: str, turn_to: Callable[[str], object]) -> None:
+    def __init__(
+        self, state: AppState, bridge: Bridge, place: str, turn_to: TurnTo, load_startables: LoadStartables
+    ) -> None:
         super().__init__()
         self._state, self._bridge, self._turn_to = state, bridge, turn_to
+        self._load_startables = load_startables
         self._slug, _, self._run_id = place.partition("/")
         self._workflow: Workflow | None = None
         self._form: RunForm | None = None
@@ -132,10 +134,11 @@ class WorkflowDetail(QWidget):
 
     def _edit(self) -> None:
         editor = partial(WorkflowEditor, self, self._state, self._bridge, self._workflow)
-        load_targets(self._bridge, self, lambda targets: editor(targets, lambda _: self.load()).open())
+        self._load_startables(self, lambda startables: editor(startables, lambda _: self.load()).open())
 
     def _schedule(self) -> None:
-        open_schedule_sheet(self, self._state, self._bridge, self._turn_to, f"workflow/{self._slug}", self._form)
+        key = f"workflow/{self._slug}"
+        open_schedule_sheet(self, self._state, self._bridge, self._turn_to, self._load_startables, key, self._form)
 
     def _remove(self) -> None:
         self._do(workflows.workflows_remove, self._slug).then(lambda _: self._leave())

@@ -10,9 +10,9 @@ from autoclawd.app.domain.skills import SkillSlot
 from autoclawd.app.features.workflows.actions.workflows import workflows_save
 from autoclawd.app.features.workflows.values.workflows import Workflow, WorkflowStep, WorkflowStepKind
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import Startable
 from autoclawd.ui.dashboard.agents.editors import WIDE, Sheet
 from autoclawd.ui.dashboard.agents.ordered import OrderedCard, OrderedCards
-from autoclawd.ui.dashboard.agents.targets import Startable
 from autoclawd.ui.dashboard.form import FormRow, heading, section
 from autoclawd.ui.glass.controls import Choice, Switch, TextField, button
 from autoclawd.ui.glass.labels import ElidedLabel, Label
@@ -53,18 +53,18 @@ class _Input(OrderedCard):
 
 
 class _Step(OrderedCard):
-    def __init__(self, step: WorkflowStep, targets: Mapping[str, Startable]) -> None:
+    def __init__(self, step: WorkflowStep, startables: Mapping[str, Startable]) -> None:
         super().__init__()
         self._step, key = step, f"{step.kind}/{step.target}"
         # One that is not in the library now must not be lost by saving.
         missing = Startable(Schedulable(step.kind), step.target, step.target)
-        self._targets = {**targets, key: targets.get(key, missing)} if step.target else targets
+        self._startables = {**startables, key: startables.get(key, missing)} if step.target else startables
         self._choice, self._values, self._edits = (
             Choice("Choose what it does"),
             column(spacing=4),
             dict[str, QLineEdit](),
         )
-        self._choice.offer({key: each.label for key, each in self._targets.items()}, key)
+        self._choice.offer({key: each.label for key, each in self._startables.items()}, key)
         self._choice.activated.connect(lambda _: self._offer({}))
         self._instructions = _text("Instructions for this step", step.instructions)
         self.top = row(self._choice, grow=self._choice)
@@ -73,7 +73,7 @@ class _Step(OrderedCard):
 
     @property
     def step(self) -> WorkflowStep:
-        if not (chosen := self._targets.get(self._choice.currentData())):
+        if not (chosen := self._startables.get(self._choice.currentData())):
             return self._step
         return WorkflowStep(
             kind=WorkflowStepKind(chosen.kind),
@@ -84,7 +84,7 @@ class _Step(OrderedCard):
         )
 
     def _offer(self, values: Mapping[str, str]) -> None:
-        chosen = self._targets.get(self._choice.currentData())
+        chosen = self._startables.get(self._choice.currentData())
         slots = {each.name: each for each in (chosen.inputs if chosen else ())}
         slots |= {name: SkillSlot(name) for name in values if name not in slots}
         self._instructions.setHidden(bool(chosen and chosen.kind is Schedulable.ROUTINE))
@@ -106,13 +106,13 @@ class WorkflowEditor(Sheet):
         state: AppState,
         bridge: Bridge,
         workflow: Workflow | None,
-        targets: Mapping[str, Startable],
+        startables: Mapping[str, Startable],
         saved: Callable[[Workflow], object],
     ) -> None:
         blank = WorkflowStep(kind=WorkflowStepKind.SKILL, target="")
         self._bridge, self._saved = bridge, saved
         self._workflow = was = workflow or Workflow(name="", steps=(blank,))
-        usable = {key: each for key, each in targets.items() if each.kind is not Schedulable.WORKFLOW}
+        usable = {key: each for key, each in startables.items() if each.kind is not Schedulable.WORKFLOW}
         self._name, self._emoji = _text("Name", was.name), _text("Emoji", was.emoji, 70)
         self._about, self._context = _text("Description", was.description), _text("Context", was.context, WIDE)
         self._project = Choice("Project")

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.workflows.values.runs import Obstacle, StepProgress, WorkflowRun, WorkflowStage
 from autoclawd.app.features.workflows.values.workflows import Workflow, WorkflowStepKind
-from autoclawd.ui.dashboard.agents.sections import noted
+from autoclawd.ui.contributions import TurnTo
+from autoclawd.ui.dashboard.agents.sections import link, noted
 from autoclawd.ui.dashboard.form import section
 from autoclawd.ui.glass.controls import ConfirmButton, button
 from autoclawd.ui.glass.labels import Chip
@@ -25,15 +26,6 @@ STAGES = {
     WorkflowStage.FAILED: ("Failed", Tone.FAILED),
     WorkflowStage.CANCELLED: ("Cancelled", Tone.SECONDARY),
 }
-
-TurnTo = Callable[[str], object]
-
-
-def link(text: str, name: str, on_click: Callable[[], object]) -> QWidget:
-    """One of several with the same text, which `name` tells apart for a screen reader."""
-    made = button(text, on_click, "link")
-    made.setAccessibleName(f"{text} {name}")
-    return made
 
 
 def steps(

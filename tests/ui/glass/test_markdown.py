@@ -1,6 +1,6 @@
 import re
 
-from autoclawd.ui.features.assistant.markdown import as_html
+from autoclawd.ui.glass.markdown import as_html
 
 
 def test_a_models_markdown_loads_nothing_and_links_only_to_the_web():

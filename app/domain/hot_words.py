@@ -15,6 +15,10 @@ class VoiceCommand(StrEnum):
     REPLAY = "replay"
 
 
+# These only make things safer.
+OPEN_TO_ANYONE = (VoiceCommand.PAUSE, VoiceCommand.CANCEL, VoiceCommand.CLEAR)
+
+
 @dataclass(frozen=True)
 class HotWord:
     phrase: str

@@ -33,3 +33,6 @@ class Intent(StrEnum):
     def is_order(self) -> bool:
         """About the task on the pill."""
         return self in (Intent.RUN_IT, Intent.DISMISS_IT, Intent.APPLY_IT, Intent.UNDO_IT)
+
+
+ORDERS_ON_A_DIFF = (Intent.APPLY_IT, Intent.UNDO_IT)

@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.voices import Attribution
 
 
 class ObservationKind(StrEnum):
@@ -49,13 +50,12 @@ FOR_TASKS = (UtterancePurpose.PROPOSE, UtterancePurpose.RUN)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Words:
+class Words(Attribution):
     """Something said or typed, before it is stored. `start` and `end` are seconds into a recording."""
 
     raw: str
     start: float | None = None
     end: float | None = None
-    speaker: str | None = None
     language: str | None = None
 
 
@@ -73,7 +73,10 @@ class Provenance:
 
 @dataclass(frozen=True, kw_only=True)
 class Observation(Words, Provenance):
-    """Stored words. `at` is when these very words began, and `text` is `raw` until they are cleaned."""
+    """Stored words. `at` is when these very words began, and `text` is `raw` until they are cleaned.
+
+    `is_owner` is None if that is unsure, or if the owner's voice is not enrolled.
+    """
 
     id: str
     kind: ObservationKind
@@ -82,6 +85,7 @@ class Observation(Words, Provenance):
     analysed_by: str | None
     has_audio: bool = False
     conversation_id: str | None = None
+    is_owner: bool | None = None
 
     @property
     def is_command(self) -> bool:

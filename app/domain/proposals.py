@@ -70,6 +70,8 @@ def choose_mode(proposal: Proposal) -> ModeDecision:
         return ModeDecision(TaskMode.ASK, WaitReason.PROJECT, "Which project is this for?")
     if project and project.autonomy is Autonomy.SUGGEST:
         return _ask(f"{project.name} is set to ask before every run.")
+    if origin is Origin.UNRECOGNISED:
+        return _ask("Only you can start a run, and these words were not recognised as yours.")
     if not origin.may(Right.RUN) and origin is not Origin.OVERHEARD:
         return _ask("These words may not be yours, so they start nothing.")
     if proposal.is_doubtful or proposal.confidence < CONFIDENT:

@@ -12,12 +12,13 @@ class Right(StrEnum):
 
 
 class Origin(StrEnum):
-    """Most trusted first."""
+    """Most trusted first. `UNRECOGNISED` is talk that was not taken for the owner's, once their voice is enrolled."""
 
     OWNER = "owner"
     ADDRESSED = "addressed"
     OVERHEARD = "overheard"
     AGENT = "agent"
+    UNRECOGNISED = "unrecognised"
     OBSERVED = "observed"
     GUEST = "guest"
 
@@ -31,6 +32,7 @@ _RIGHTS = {
     Origin.ADDRESSED: {Right.READ, Right.PROPOSE, Right.RUN},
     Origin.OVERHEARD: {Right.PROPOSE},
     Origin.AGENT: {Right.READ, Right.PROPOSE},
+    Origin.UNRECOGNISED: {Right.PROPOSE},
     Origin.OBSERVED: {Right.PROPOSE},
     Origin.GUEST: set(),
 }

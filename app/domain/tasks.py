@@ -17,6 +17,7 @@ from autoclawd.app.domain.runs import Run
 from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.times.repeats import Repeat
 from autoclawd.app.domain.times.values import Due
+from autoclawd.app.domain.voices import Attribution
 
 TITLE_CHARACTERS = 100
 
@@ -50,7 +51,7 @@ class ProjectBasis(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Quote:
+class Quote(Attribution):
     """The words that state a task, and the observation that holds them."""
 
     observation: str
@@ -124,6 +125,11 @@ class Task:
         if self.objection and self.status in (TaskStatus.REVIEW, TaskStatus.UNDONE):
             return True
         return self.status is TaskStatus.REVIEW and bool(self.reason or any(each.is_sensitive for each in self.changes))
+
+    @property
+    def is_waiting_on_someone(self) -> bool:
+        """Whether it is a todo that another person has taken on, or been given."""
+        return self.mode is TaskMode.USER and self.assignee is not None
 
     @property
     def as_due(self) -> Due | None:

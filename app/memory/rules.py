@@ -9,6 +9,7 @@ from autoclawd.app.domain.memory import FactFinding, FactKind
 from autoclawd.app.domain.observations import Observation
 from autoclawd.app.domain.rights import Right, lowest
 from autoclawd.app.domain.tasks import as_title
+from autoclawd.app.domain.voices import is_a_name
 from autoclawd.app.memory.topics import is_a_number, keywords, meaningful, topic
 
 SENTENCE_CHARACTERS, SUMMARY_SENTENCES = 400, 2
@@ -41,7 +42,6 @@ _PEOPLE = re.compile(
     rf" {_NAME}\b(?!['’])|\b{_NAME} (?:said|says|thinks|wants|asked|told|mentioned|suggested|promised|agreed)\b"
 )
 _NOT_NAMES = {*calendar.day_name, *calendar.month_name, "Claude", "Nobody", "Mum", "Mom", "Dad", "Who", "Ladies"}
-_NUMBERED_SPEAKER = re.compile(r"(speaker|participant|person|guest|unknown|user)?[\W_]*(\d*|[a-z])", re.IGNORECASE)
 
 
 def statements(heard: Sequence[Observation], projects: Sequence[str | None]) -> Iterator[FactFinding]:
@@ -98,7 +98,7 @@ def people(heard: Sequence[Observation], other_names: Collection[str]) -> Iterat
     seen = {name.casefold() for name in (*other_names, *_NOT_NAMES)}
     for line in heard:
         named = [_as_name(first or second) for first, second in _PEOPLE.findall(line.text)]
-        speakers = [line.speaker] if line.speaker and not _NUMBERED_SPEAKER.fullmatch(line.speaker) else []
+        speakers = [line.speaker] if line.speaker and is_a_name(line.speaker) and not line.is_owner else []
         for name in filter(None, (*speakers, *named)):
             if name.casefold() not in seen:
                 seen.add(name.casefold())

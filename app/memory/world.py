@@ -15,7 +15,7 @@ from autoclawd.app.storage.facts import FactStore
 # By its kind, what a new finding can take the place of.
 _SUPERSEDES = {FactKind.DECISION: (FactKind.DECISION, FactKind.QUESTION), FactKind.PROFILE: (FactKind.PROFILE,)}
 # What is overheard in the room can overrule what was said to AutoClawd. A video or an agent cannot.
-_IN_PERSON = (Origin.OWNER, Origin.ADDRESSED, Origin.OVERHEARD)
+_IN_PERSON = (Origin.OWNER, Origin.ADDRESSED, Origin.OVERHEARD, Origin.UNRECOGNISED)
 
 
 def names_of(person: Fact) -> list[str]:

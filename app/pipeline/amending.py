@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from autoclawd.app.domain.lifecycle import UNDER_WAY, TaskStatus
+from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.proposals import Proposal
 from autoclawd.app.domain.rights import lowest
 from autoclawd.app.domain.tasks import ProjectBasis, Task, TaskMode, as_title
@@ -102,10 +103,16 @@ class Amender:
         return self._hold(task, sentence, PUT_OFF)
 
     def _hand_over(self, task: Task, sentence: Sentence) -> Task | None:
-        """A person will do it, so it is a todo."""
+        """A person will do it, so it is a todo: theirs, if a colleague says so."""
         if task.status in UNDER_WAY:
             return self._close(task, TaskStatus.CANCELLED, sentence)
-        return self._revise(task, sentence, is_for_a_person=True) if task.status in UNSTARTED else None
+        if task.status not in UNSTARTED:
+            return None
+        if colleague := sentence.observation.colleague:
+            task = self.tasks.amend(task.id, assignee=colleague)
+            reading = read_dues(likely_due(find_times(sentence.text)), sentence.at)
+            task = self.intake.retime(task, reading) if reading.dues and not task.due else task
+        return self._revise(task, sentence, is_for_a_person=True)
 
     def _move(self, task: Task, sentence: Sentence, finder: TaskFinder) -> Task | None:
         others = {
@@ -173,7 +180,7 @@ class Amender:
         stating = (
             [n for n in range(place) if task.cites(talk[n].quotes[0])] if task.status is TaskStatus.PROPOSED else []
         )
-        if not stating or task.mode is not TaskMode.ASK or talk[place].observation.speaker:
+        if not stating or task.mode is not TaskMode.ASK or _is_in_a_meeting(talk[place]):
             return None
         again = finder.describe(talk, SpottedLine(stating[0], (stating[0],), _SURE))
         is_certain = again.is_project_certain and again.project is not None and again.project.id == task.project_id
@@ -199,6 +206,12 @@ class Amender:
         task = self._revise(task, sentence)
         is_held = reason in (MAYBE_TAKEN_BACK, PUT_OFF, UNCLEAR_CORRECTION, UNKNOWN_PROJECT)
         return self.tasks.amend(task.id, reason=reason) if is_held else task
+
+
+def _is_in_a_meeting(sentence: Sentence) -> bool:
+    """There, "yes, do it" is said to a colleague. The owner's recognised voice is labelled even when they are alone."""
+    heard = sentence.observation
+    return bool(heard.speaker) and not (heard.is_owner and heard.source is Source.MICROPHONE)
 
 
 def _evidence(task: Task, sentence: Sentence) -> dict[str, Any]:

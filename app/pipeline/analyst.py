@@ -13,6 +13,7 @@ from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import inert, plain
 from autoclawd.app.pipeline.afterthoughts import parted
 from autoclawd.app.pipeline.amending import Amender
+from autoclawd.app.pipeline.assignees import assigned
 from autoclawd.app.pipeline.corrections import SENTENCES_BACK, Correction, read_correction
 from autoclawd.app.pipeline.finder import REVISITED, TaskFinder
 from autoclawd.app.pipeline.intake import TaskIntake
@@ -80,7 +81,7 @@ class Analyst:
             last_task = max(place, last_task) if correction or spot else last_task
             if correction and place in describing and correction.relation is Relation.CONTINUES:
                 correction = None
-            proposals = finder.proposals(talk, spot) if spot else []
+            proposals = [assigned(each, sentence) for each in finder.proposals(talk, spot)] if spot else []
             by = "command" if sentence.is_command else "detector" if sentence.may_hold_a_task else None
             yield AnalysisStep(
                 partial(self._work, finder, talk, place, correction, spot, proposals) if correction or spot else None,

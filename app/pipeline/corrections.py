@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from autoclawd.app.domain.lifecycle import TaskStatus
-from autoclawd.app.domain.observations import Source
+from autoclawd.app.domain.observations import Observation, Source
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task, TaskMode
 from autoclawd.app.domain.times.phrases import find_times, without_times
+from autoclawd.app.domain.voices import VoiceMatch
 from autoclawd.app.pipeline.duplicates import gist, refers_to
 from autoclawd.app.pipeline.meaning import (
     Meaning,
@@ -54,9 +55,26 @@ def read_correction(tasks: TaskStore, talk: Sequence[Sentence], place: int, *, m
     found = _of_its_first_half(tasks, sentence) or _by_name(tasks, sentence)
     if found is None and (may_follow or sentence.is_direct):
         found = _of_the_last(tasks, talk, place)
-    # A video must not tick off, move or withdraw the user's own tasks.
-    is_forbidden = found and sentence.origin is Origin.OBSERVED and found.task.origin is not Origin.OBSERVED
-    return None if is_forbidden else found
+    return _within_rights(found, sentence) if found else None
+
+
+def _within_rights(correction: Correction, sentence: Sentence) -> Correction | None:
+    """Only the owner changes the owner's task. Anyone in the room may hold it back."""
+    task, relation, heard = correction.task, correction.relation, sentence.observation
+    if sentence.origin is Origin.OBSERVED:
+        # A video must not tick off, move or withdraw the user's own tasks.
+        return correction if task.origin is Origin.OBSERVED else None
+    origins = {quote.origin for quote in task.quotes} or {task.origin}
+    is_the_owners = not origins <= {Origin.UNRECOGNISED, Origin.OBSERVED}
+    is_their_own = heard.colleague is not None and heard.colleague == task.assignee
+    if sentence.origin is not Origin.UNRECOGNISED or not is_the_owners or is_their_own:
+        return correction
+    # The owner's "no, the signup page" is too short to be sure of. It is taken, and its origin makes the task ask.
+    if heard.voice is VoiceMatch.BRIEF or relation is Relation.CLAIMS:
+        return correction
+    if heard.voice is VoiceMatch.OTHER:
+        return Correction(task, Relation.DOUBTS) if relation in HOLDING_BACK else None
+    return correction if relation in (Relation.WITHDRAWS, Relation.DEFERS) else Correction(task, Relation.DOUBTS)
 
 
 def _of_its_first_half(tasks: TaskStore, sentence: Sentence) -> Correction | None:
@@ -96,9 +114,14 @@ def _of_the_last(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> Corr
     if relation is None and _is_in_one_hold(sentence, said, task):
         relation = Relation.CONTINUES
     # Someone else's "never mind" may be about something of their own.
-    if relation is Relation.WITHDRAWS and said and said.observation.speaker != sentence.observation.speaker:
+    if relation is Relation.WITHDRAWS and said and _is_someone_else(sentence.observation, said.observation):
         relation = Relation.DOUBTS
     return Correction(task, relation, reaction.old, reaction.new) if relation else None
+
+
+def _is_someone_else(heard: Observation, earlier: Observation) -> bool:
+    """Two words are often too few to tell a voice by, and then have no speaker."""
+    return heard.speaker != earlier.speaker and not (heard.speaker is None and earlier.speaker_id)
 
 
 def _just_spoken_of(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> tuple[Task, Sentence | None, int] | None:

@@ -161,6 +161,9 @@ class TaskIntake:
 
     def _join(self, task: Task, proposal: Proposal, *, retitle: bool) -> Task:
         origin, confidence = lowest(task.origin, proposal.origin), max(task.confidence, proposal.confidence)
+        if task.status in UNSTARTED and task.origin is Origin.UNRECOGNISED and _runs_in_its_place(proposal, task):
+            self._tasks.move(task.id, TaskStatus.WITHDRAWN, "You asked for it yourself, in another task.")
+            return self.add(proposal)
         gains_a_time = bool(proposal.due or proposal.unclear_time) and task.status.is_open and not task.due
         columns = due_columns(proposal.due, proposal.unclear_time) if gains_a_time else {}
         if task.status.is_open:
@@ -181,6 +184,15 @@ class TaskIntake:
             is_project_certain=placed.is_project_certain,
             quotes=proposal.quotes,
         )
+        if proposal.is_for_a_person and proposal.assignee and not task.assignee:
+            merged = replace(merged, is_for_a_person=True, assignee=proposal.assignee)
+            columns = {**columns, "assignee": proposal.assignee}
         if gains_a_time:
             merged = replace(merged, due=proposal.due, unclear_time=proposal.unclear_time)
         return self.revise(task, merged, title=proposal.title if retitle else task.title, **columns)
+
+
+def _runs_in_its_place(proposal: Proposal, task: Task) -> bool:
+    """The owner says again what was too short to be sure of, or what someone else said. Joined, it would still ask."""
+    is_said_anew = not task.overlaps(proposal.quotes)
+    return is_said_anew and not task.assignee and choose_mode(proposal).mode is TaskMode.AUTO

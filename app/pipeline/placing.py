@@ -167,7 +167,9 @@ class ProjectPlacer:
 
     def _discussed(self, sentence: Sentence, earlier: Iterable[Sentence]) -> list[tuple[Project, ProjectClue]]:
         for distance, each in enumerate(earlier):
-            # Otherwise a video could steer the user's next words into a project.
+            # Otherwise a video, or a stranger, could steer the user's next words into a project.
+            if each.observation.is_owner is False and sentence.observation.is_owner:
+                continue
             if each.origin is Origin.OBSERVED and sentence.origin is not Origin.OBSERVED:
                 continue
             found = [

@@ -26,6 +26,7 @@ from autoclawd.app.domain.screen import SAID_OVER, ScreenView
 from autoclawd.app.domain.secrets import REDACTED
 from autoclawd.app.domain.spoken_secrets import CONTEXT_LINES, SECRET_WAITS, lines_without_secrets
 from autoclawd.app.domain.stamps import new_id
+from autoclawd.app.domain.voices import VoiceMatch, is_a_name, origin_in_voice
 from autoclawd.app.events import MemoryChanged
 from autoclawd.app.storage.conversations import join_conversations
 from autoclawd.app.storage.database import Database
@@ -39,6 +40,7 @@ _OUT_OF_TASKS = (
 
 
 def _observation(row: ObservationRow) -> Observation:
+    voice = VoiceMatch(row.voice) if row.voice else None
     return Observation(
         id=str(row.id),
         kind=ObservationKind(row.kind),
@@ -51,6 +53,9 @@ def _observation(row: ObservationRow) -> Observation:
         start=row.start,
         end=row.end,
         speaker=row.speaker,
+        speaker_id=row.speaker_id,
+        voice=voice,
+        is_owner=voice.is_owner if voice else None,
         language=row.language,
         raw=row.raw,
         text=row.text,
@@ -59,6 +64,11 @@ def _observation(row: ObservationRow) -> Observation:
         has_audio=row.has_audio,
         conversation_id=row.conversation_id,
     )
+
+
+def _provenance_of(words: Words, whole: Provenance) -> Provenance:
+    at = whole.at + timedelta(seconds=words.start or 0)
+    return replace(whole, at=at, origin=origin_in_voice(whole.origin, words.voice))
 
 
 def _just_before(session: Session, row: ObservationRow) -> list[ObservationRow]:
@@ -90,11 +100,11 @@ class ObservationStore:
         self._database = database
 
     def add(self, said: Iterable[Words], provenance: Provenance) -> list[Observation]:
-        """All talk is stored through here, and so here its secrets are taken out."""
+        """All talk is stored through here, and so here its secrets are taken out and its voice decides its origin."""
         rows = [
             ObservationRow(
                 **asdict(words),
-                **asdict(replace(provenance, at=provenance.at + timedelta(seconds=words.start or 0))),
+                **asdict(_provenance_of(words, provenance)),
                 kind=ObservationKind.UTTERANCE,
                 text=words.raw,
                 stage=PipelineStage.STORED,
@@ -172,7 +182,7 @@ class ObservationStore:
         query = select(ObservationRow.speaker).where(col(ObservationRow.speaker).is_not(None))
         with self._database.read() as session:
             named = session.exec(query.order_by(col(ObservationRow.id).desc()).limit(500))
-            return [name for name in dict.fromkeys(named) if name]
+            return [name for name in dict.fromkeys(named) if name and is_a_name(name)]
 
     def pending(self, *, except_sessions: Collection[str], limit: int) -> list[Observation]:
         # Written out, because SQLite uses a partial index only for the very same literal condition.

@@ -20,6 +20,7 @@ from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.tasks import Priority, ProjectBasis, Quote, Task, TaskMode
 from autoclawd.app.domain.times.repeats import Repeat
 from autoclawd.app.domain.times.values import Due
+from autoclawd.app.domain.voices import VoiceMatch
 from autoclawd.app.events import TaskChanged
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.runs import came_to_nothing, changes_of, check_of, run_of
@@ -259,6 +260,9 @@ def quote_of(heard: ObservationRow, words: str) -> Quote:
         source=Source(heard.source),
         source_name=heard.source_name,
         at=heard.at.astimezone(),
+        speaker=heard.speaker,
+        speaker_id=heard.speaker_id,
+        voice=VoiceMatch(heard.voice) if heard.voice else None,
     )
 
 

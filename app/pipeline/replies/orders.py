@@ -6,12 +6,14 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from autoclawd.app.domain.errors import Forbidden, UserError
-from autoclawd.app.domain.intents import Intent
+from autoclawd.app.domain.intents import ORDERS_ON_A_DIFF, Intent
 from autoclawd.app.domain.lifecycle import UNDER_WAY, TaskStatus
+from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.pipeline.replies.on_show import TasksOnShow
 from autoclawd.app.pipeline.replies.phrases import standing
+from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.tasks import TaskStore
 
 Call = Callable[[Origin, str, Mapping[str, Any]], Any]
@@ -54,14 +56,18 @@ _ORDERS = {
 
 @dataclass(frozen=True)
 class TaskOrders:
-    """Carries an order out through the registry, with the rights of whoever gave it."""
+    """Carries an order out through the registry, with the rights of whoever gave it.
+
+    The owner's recognised voice may also apply and undo a diff that need not wait.
+    """
 
     tasks: TaskStore
     on_show: TasksOnShow
     call: Call
 
-    def carry_out(self, intent: Intent, origin: Origin, said_at: datetime, *, is_spoken: bool) -> tuple[Task, str]:
+    def carry_out(self, intent: Intent, sentence: Sentence) -> tuple[Task, str]:
         """The task as it now is, and what to say of it. The error says why nothing was done."""
+        heard, origin, said_at = sentence.observation, sentence.origin, sentence.at
         order, meant = _ORDERS[intent], self.on_show.meant_at(said_at)
         if not meant:
             raise UserError(f"No task is on the pill, so there is nothing to {order.verb}.")
@@ -73,10 +79,13 @@ class TaskOrders:
             raise UserError(f"“{task.title}” is {standing(task)}, so I did not {order.verb} it.{cure}")
         if intent is Intent.RUN_IT and not (task.project or task.is_standalone):
             raise UserError(f"“{task.title}” has no project. Open it and choose one.")
-        if is_spoken and not self.on_show.meant_at(said_at, JUST_GONE):
+        if heard.source is Source.MICROPHONE and not self.on_show.meant_at(said_at, JUST_GONE):
             raise TaskNotShown(task, order.verb)
         if intent is Intent.APPLY_IT:
             self._require_seen(task, said_at)
+        if intent in ORDERS_ON_A_DIFF and origin is Origin.ADDRESSED and heard.is_owner:
+            _require_no_waiting(task, order.verb)
+            origin = Origin.OWNER
         try:
             changed: Task = self.call(origin, order.action, {"id": task.id})
         except Forbidden:
@@ -92,3 +101,10 @@ class TaskOrders:
             raise UserError(f"The diff of “{task.title}” comes with a warning. Open it and read it first.")
         if self.tasks.history(task.id)[-1].at > said_at and task.status is TaskStatus.REVIEW:
             raise UserError(f"The diff of “{task.title}” came while you were speaking. Say it again to apply it.")
+
+
+def _require_no_waiting(task: Task, verb: str) -> None:
+    if any(change.is_sensitive for change in task.changes):
+        raise UserError(
+            f"A voice can be recorded, and “{task.title}” changes a file that always waits. Click {verb.capitalize()}."
+        )

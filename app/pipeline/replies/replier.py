@@ -7,14 +7,16 @@ from datetime import timedelta
 
 from autoclawd.app.domain.answers import Answer
 from autoclawd.app.domain.errors import NotFound, UserError
-from autoclawd.app.domain.hot_words import VoiceCommand
+from autoclawd.app.domain.hot_words import OPEN_TO_ANYONE, VoiceCommand
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.lifecycle import TaskStatus
-from autoclawd.app.domain.observations import FOR_TASKS, Observation, Source
+from autoclawd.app.domain.observations import FOR_TASKS, Observation, Source, UtterancePurpose
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.tasks import Task
+from autoclawd.app.domain.voices import VoiceMatch
 from autoclawd.app.events import Publish, Replied
+from autoclawd.app.hearing.attention import AWAKE
 from autoclawd.app.hearing.wake_phrase import find_address
 from autoclawd.app.memory.answering import Answerer, MemoryQuestion
 from autoclawd.app.pipeline.questions import is_question
@@ -37,6 +39,13 @@ NOT_UNDERSTOOD = (
 NOTED = "I found no task or question in that, so I only noted it."
 ONLY_WRITING = "I am only writing down what is said at the moment, so I made no task."
 MAY_BE_THE_SPEAKERS = "Something is playing, so I cannot tell that it was you. Hold push-to-talk and say it again."
+_SAY_IT_AGAIN = "Say it again in a longer sentence, or hold push-to-talk."
+NOT_RECOGNISED = {
+    VoiceMatch.BRIEF: f"That was too short for me to be sure that it was you. {_SAY_IT_AGAIN}",
+    VoiceMatch.UNSURE: f"I am not sure that it was you. {_SAY_IT_AGAIN}",
+    VoiceMatch.OTHER: "That is not the voice that I know, so I did nothing. If it was you, hold push-to-talk.",
+    VoiceMatch.UNCHECKED: "I cannot check voices at the moment, so I did nothing. Hold push-to-talk and say it again.",
+}
 NO_PILL = "Which task? Reply to its message with run, apply, undo or dismiss."
 
 
@@ -119,9 +128,8 @@ class Replier:
         if heard.source_name:
             # A message from a phone, whose sender does not see the pill.
             raise UserError(NO_PILL)
-        is_spoken = heard.source is Source.MICROPHONE
         try:
-            task, done = self.orders.carry_out(intent, sentence.origin, sentence.at, is_spoken=is_spoken)
+            task, done = self.orders.carry_out(intent, sentence)
         except TaskNotShown as doubt:
             self.say(heard, str(doubt), intent, doubt.task, asks=True)
         else:
@@ -142,6 +150,9 @@ class Replier:
         elif heard.origin is Origin.OBSERVED:
             if address and address.deed in (None, VoiceCommand.ASK):
                 self.say(heard, MAY_BE_THE_SPEAKERS)
+        elif heard.origin is Origin.UNRECOGNISED and heard.voice:
+            if not (address and (address.is_bare or address.deed in OPEN_TO_ANYONE)):
+                self.say(heard, NOT_RECOGNISED[heard.voice])
         elif heard.is_command or (address and address.is_bare) or self.recognition.earlier_parts(heard):
             return
         elif heard.purpose not in FOR_TASKS:
@@ -161,7 +172,22 @@ class Replier:
     def _is_for_us(self, heard: Observation) -> bool:
         if heard.origin is Origin.OBSERVED and heard.source is Source.MICROPHONE:
             return find_address(heard.text, self.settings.current.voice) is not None
+        if heard.origin is Origin.UNRECOGNISED and heard.source is Source.MICROPHONE:
+            return self._would_be_addressed(heard)
         return heard.origin.may(Right.RUN)
+
+    def _would_be_addressed(self, heard: Observation) -> bool:
+        """Had the voice been the owner's. A guest's question is no concern of ours, unless it has the wake phrase."""
+        voice = self.settings.current.voice
+        if find_address(heard.text, voice):
+            return True
+        if heard.voice is VoiceMatch.OTHER:
+            return False
+        recent = [
+            each for each in self.observations.before(heard, [Source.MICROPHONE], 1) if heard.at - each.at < AWAKE
+        ]
+        is_woken = any((address := find_address(each.text, voice)) and address.is_bare for each in recent)
+        return is_woken or (heard.purpose is UtterancePurpose.ANSWER and is_question(heard.text))
 
     def _is_stale(self, heard: Observation) -> bool:
         return heard.session not in self._collected and now() - heard.at > WORDS_KEEP

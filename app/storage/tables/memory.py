@@ -45,6 +45,7 @@ class ObservationRow(Row, table=True):
         Index("ix_observations_pending", "id", sqlite_where=text("stage != 'analysed'")),
         Index("ix_observations_audio", "at", sqlite_where=text("has_audio")),
         Index("ix_observations_spoken_by", "id", sqlite_where=text("speaker IS NOT NULL")),
+        Index("ix_observations_speaker_id", "speaker_id", sqlite_where=text("speaker_id IS NOT NULL")),
         Index("ix_observations_episodes", "at", sqlite_where=text("kind != 'utterance'")),
         # An id is never given twice, so an old citation cannot point at new words.
         {"sqlite_autoincrement": True},
@@ -61,6 +62,8 @@ class ObservationRow(Row, table=True):
     start: float | None = None
     end: float | None = None
     speaker: str | None = None
+    speaker_id: str | None = None
+    voice: str | None = None
     language: str | None = None
     raw: str
     text: str

@@ -1,6 +1,37 @@
 """What a feature declares. The core knows a feature only through these hooks, and each exists for a present use."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Protocol
+
+from autoclawd.app.domain.cards import Card
+from autoclawd.app.domain.observations import Source
+from autoclawd.app.domain.recipes import Recipe
+from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.schedules import Schedulable, ScheduledJob, StartArguments
+from autoclawd.app.domain.tasks import Task
+from autoclawd.app.services import Services
+
+if TYPE_CHECKING:
+    from aiohttp.web import AbstractRouteDef
+
+    from autoclawd.app.loops import Loop
+    from autoclawd.app.providers.claude_options import RunTool
+    from autoclawd.app.providers.whisper import Audio
+
+AsyncCall = Callable[[Origin, str, Mapping[str, Any]], Awaitable[Any]]
+
+
+class SpokenStarter(Protocol):
+    """Things that the owner starts by saying their name."""
+
+    def named_in(self, text: str) -> str | None:
+        """The id of what these words order to be run."""
+
+    def start(self, origin: Origin, name: str, said_at: datetime) -> str | None:
+        """What to reply, or None if these same words have already started it."""
 
 
 class Feature:
@@ -16,6 +47,52 @@ class Feature:
     def name(self) -> str:
         """That of its folders."""
         return type(self).__module__.split(".")[-2]
+
+    def loops(self, services: Services) -> dict[str, Loop]:
+        """What runs for as long as the app does, by the name under which a failure is shown."""
+        return {}
+
+    def routes(self, services: Services, call: AsyncCall) -> Iterable[AbstractRouteDef]:
+        """Routes of the local server. Its actions, in `actions/`, need none."""
+        return ()
+
+    def probes(self) -> dict[str, Callable[..., str]]:
+        """For `doctor`. Each is a function of services that returns what it found, or raises with the cure."""
+        return {}
+
+    def problems(self, services: Services) -> list[str]:
+        """What is damaged in its files, for the status."""
+        return []
+
+    def run_tools(self, services: Services, task: Task) -> Iterable[RunTool]:
+        """More tools for the run of a task."""
+        return ()
+
+    def spoken_starter(self, services: Services) -> SpokenStarter | None:
+        """What "run NAME" can start."""
+        return None
+
+    def sound_listener(self, services: Services) -> Callable[[Source, Audio], None] | None:
+        """It is handed each block of sound that hearing captures, and must not wait."""
+        return None
+
+    def scheduled_job(
+        self, services: Services, kind: Schedulable, target: str, given: StartArguments
+    ) -> ScheduledJob | None:
+        """How to start one of its own things on a schedule. What could not be started now is refused now."""
+        return None
+
+    def lacks(self, services: Services, recipe: Recipe) -> Iterable[str]:
+        """Why the steps of a capability that use this feature cannot run, each with its cure."""
+        return ()
+
+    def shown_to_agent(self, services: Services, result: Any) -> Any:
+        """An action's result, without whatever of its own a model may not see."""
+        return result
+
+    def ask_owner(self, services: Services, origin: Origin, action: str, arguments: Mapping[str, Any]) -> Card | None:
+        """Put before the owner a call that an agent or a voice was refused."""
+        return None
 
 
 class Features:

@@ -6,17 +6,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import to_jsonable_python
 
-from autoclawd.app.domain.cards import AwaitsOwner, Card
+from autoclawd.app.annotations import evaluated
+from autoclawd.app.domain.cards import AwaitsOwner
 from autoclawd.app.domain.errors import Forbidden, NotFound, UserError
 from autoclawd.app.domain.limits import YEARS
 from autoclawd.app.domain.rights import AGENT_ACTIONS, Origin, Right
 from autoclawd.app.domain.text import is_unicode
 from autoclawd.app.events import Event
+from autoclawd.app.feature import Features
+from autoclawd.app.services import Services
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -24,13 +27,13 @@ R = TypeVar("R")
 
 @dataclass(frozen=True)
 class Action(Generic[P, R]):
-    """A function of a context and arguments. Its signature is its schema and its docstring its help."""
+    """A function of services and, after a `*`, arguments. Its signature is its schema and its docstring its help."""
 
-    function: Callable[Concatenate[Any, P], R]
+    function: Callable[..., R]
     needs: Right
     tool: str | None
     tool_names: Mapping[str, str]
-    granted: Callable[[Any, str], bool] | None
+    granted: Callable[..., bool] | None
 
     @property
     def name(self) -> str:
@@ -44,9 +47,18 @@ class Action(Generic[P, R]):
     def description(self) -> str:
         return inspect.getdoc(self.function) or ""
 
-    @property
+    @cached_property
     def parameters(self) -> list[inspect.Parameter]:
-        return list(inspect.signature(self.function).parameters.values())[1:]
+        """Its arguments, without its services."""
+        return [
+            each.replace(annotation=evaluated(each.annotation, self.function.__module__))
+            for each in inspect.signature(self.function).parameters.values()
+            if each.kind is each.KEYWORD_ONLY
+        ]
+
+    @property
+    def returns(self) -> Any:
+        return evaluated(self.function.__annotations__["return"], self.function.__module__)
 
     @cached_property
     def _model(self) -> type[BaseModel]:
@@ -77,16 +89,37 @@ class Action(Generic[P, R]):
         return values
 
 
+class Declares(Protocol):
+    """Tells mypy that an action is called without its services, however many it has."""
+
+    @overload
+    def __call__(self, function: Callable[Concatenate[Any, Any, Any, Any, Any, Any, Any, P], R]) -> Action[P, R]: ...
+    @overload
+    def __call__(self, function: Callable[Concatenate[Any, Any, Any, Any, Any, Any, P], R]) -> Action[P, R]: ...
+    @overload
+    def __call__(self, function: Callable[Concatenate[Any, Any, Any, Any, Any, P], R]) -> Action[P, R]: ...
+    @overload
+    def __call__(self, function: Callable[Concatenate[Any, Any, Any, Any, P], R]) -> Action[P, R]: ...
+    @overload
+    def __call__(self, function: Callable[Concatenate[Any, Any, Any, P], R]) -> Action[P, R]: ...
+    @overload
+    def __call__(self, function: Callable[Concatenate[Any, Any, P], R]) -> Action[P, R]: ...
+    @overload
+    def __call__(self, function: Callable[Concatenate[Any, P], R]) -> Action[P, R]: ...
+    @overload
+    def __call__(self, function: Callable[P, R]) -> Action[P, R]: ...
+
+
 def action(
     *,
     needs: Right,
     tool: str | None = None,
     tool_names: Mapping[str, str] | None = None,
-    granted: Callable[[Any, str], bool] | None = None,
-) -> Callable[[Callable[Concatenate[Any, P], R]], Action[P, R]]:
+    granted: Callable[..., bool] | None = None,
+) -> Declares:
     """Declare a verb. `tool` is its name over MCP, if it is offered there, and `tool_names` renames its arguments.
 
-    `granted` says, given a context and the argument `id`, whether the owner has opened that one thing to all who
+    `granted` says, given its services and the argument `id`, whether the owner has opened that one thing to all who
     may read.
     """
     return lambda function: Action(function, needs, tool, tool_names or {}, granted)
@@ -99,24 +132,25 @@ class Registry:
     to a tool that our code chose for it. No door from outside sets it.
     """
 
-    def __init__(
-        self,
-        actions: Mapping[str, Action[..., Any]],
-        context_for: Callable[[Origin], object],
-        shown_to_agent: Callable[[Any, Any], Any],
-    ) -> None:
+    def __init__(self, actions: Mapping[str, Action[..., Any]], services: Services, features: Features) -> None:
         self.actions = actions
-        self._context_for = context_for
-        self._shown_to_agent = shown_to_agent
-        self.ask_owner: Callable[[Origin, str, Mapping[str, Any]], Card] | None = None
+        self._services = services
+        self._features = features
+
+    def perform(self, origin: Origin, action: Action[P, R], /, *_: P.args, **arguments: P.kwargs) -> R:
+        """`call`, for our own code, which holds the action itself."""
+        result: R = self.call(origin, action.name, arguments)
+        return result
 
     def call(self, origin: Origin, name: str, arguments: Mapping[str, Any], *, is_offered: bool = False) -> Any:
         """If an agent or a voice is forbidden an MCP tool, by its right or by the action, the owner gets a card."""
         try:
             return self.call_within_rights(origin, name, arguments, is_offered=is_offered)
         except Forbidden:
-            if origin in (Origin.AGENT, Origin.ADDRESSED) and self.actions[name].tool and self.ask_owner:
-                raise AwaitsOwner(self.ask_owner(origin, name, arguments)) from None
+            if origin in (Origin.AGENT, Origin.ADDRESSED) and self.actions[name].tool:
+                for feature in self._features:
+                    if card := feature.ask_owner(self._services, origin, name, arguments):
+                        raise AwaitsOwner(card) from None
             raise
 
     def call_within_rights(
@@ -129,14 +163,21 @@ class Registry:
             self.require(origin, found.needs)
         if origin is Origin.AGENT and not (found.is_open_to_agents or is_offered):
             raise Forbidden(f"An agent may not call {name}. GET /api/actions lists what it may. The owner can do it.")
-        context = self._context_for(origin)
-        result = found.function(context, **found.validated(arguments))
-        return self._shown_to_agent(context, result) if origin is Origin.AGENT or is_offered else result
+        caller = {"origin": origin} if "origin" in found.function.__annotations__ else {}
+        result = self._services.call(found.function, **caller, **found.validated(arguments))
+        return self._shown_to_agent(result) if origin is Origin.AGENT or is_offered else result
+
+    def _shown_to_agent(self, result: Any) -> Any:
+        if isinstance(result, list):
+            return list(map(self._shown_to_agent, result))
+        for feature in self._features:
+            result = feature.shown_to_agent(self._services, result)
+        return result
 
     def _is_granted(self, origin: Origin, found: Action[..., Any], arguments: Mapping[str, Any]) -> bool:
         if not (found.granted and origin.may(Right.READ) and isinstance(arguments, Mapping) and "id" in arguments):
             return False
-        return found.granted(self._context_for(origin), found.validated(arguments)["id"])
+        return self._services.call(found.granted, id=found.validated(arguments)["id"])
 
     @staticmethod
     def require(origin: Origin, right: Right) -> None:

@@ -6,19 +6,18 @@ import threading
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from autoclawd.app.actions.agent_views import shown_to_agent
-from autoclawd.app.actions.catalogue import ACTIONS
-from autoclawd.app.actions.context import Context
-from autoclawd.app.assembly import assemble
-from autoclawd.app.assembly.ground import Ground
-from autoclawd.app.events import Bus, Event, HealthChanged, Publish, StopRequested
+from autoclawd.app.assembly.builders import BUILDERS
+from autoclawd.app.assembly.features import FEATURES
+from autoclawd.app.events import Bus, Publish, StopRequested
+from autoclawd.app.feature import Features
+from autoclawd.app.health import Health
 from autoclawd.app.hearing.sound import SoundDevices
 from autoclawd.app.loops import AsyncThread, Joinable, Loop, Spawn, spawn_thread, supervise
 from autoclawd.app.registry import Registry
+from autoclawd.app.services import Environment, Process, Services
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.repair import check_if_suspected
@@ -26,6 +25,8 @@ from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.upgrade import upgrade
 from autoclawd.app.system.logs import logging_to
 from autoclawd.app.system.platform import Platform, this_platform
+from autoclawd.app.tasks.queue import RunQueue
+from autoclawd.app.tasks.start_up import recover_tasks
 
 if TYPE_CHECKING:
     from autoclawd.app.server.listening import LocalServer
@@ -53,9 +54,7 @@ class Runtime:
         self._stop = threading.Event()
         self._async = AsyncThread()
         self._threads: list[Joinable] = []
-        self._context: Context
         self._server: LocalServer | None = None
-        self.registry = Registry(ACTIONS, lambda origin: replace(self._context, origin=origin), shown_to_agent)
         with ExitStack() as stack:
             stack.enter_context(logging_to(home.logs))
             settings = SettingsFile(home.settings, environment, self.bus.publish)
@@ -66,31 +65,31 @@ class Runtime:
             stack.callback(database.close)
             platform = platform or this_platform()
             sound = stack.enter_context(closing(sound or SoundDevices(platform)))
-            ground = Ground(
-                home=home,
-                settings=settings,
-                database=database,
-                environment=environment,
-                platform=platform,
-                sound=sound,
-                registry=self.registry,
-                host=self._async,
-                bus=self.bus,
-                stop=self._stop,
-                at_close=lambda work: self._resources.callback(work),
-                kit=lambda task, folder: self._context.capabilities().launcher.kit(task, folder),
-                is_app=is_app,
-            )
-            self._context, self._app_loops = assemble(ground)
-            self.bus.subscribe(self._note_health)
-            if any(home.unfinished.glob("*")):
-                self._context.problems.update(self._context.archive().recover())
-            self._context.workshop.recover()
+            self._process = Process(is_app, self._stop, at_close=lambda work: self._resources.callback(work))
+            given = {
+                Home: home,
+                SettingsFile: settings,
+                Database: database,
+                Environment: environment,
+                Platform: platform,
+                SoundDevices: sound,
+                AsyncThread: self._async,
+                Bus: self.bus,
+                Publish: self.bus.publish,
+                Health: Health(self.bus),
+                Process: self._process,
+                threading.Event: self._stop,
+                Features: FEATURES,
+            }
+            self.services = Services(given, BUILDERS)
+            self.registry = self.services.get(Registry)
+            self._queue = self.services.get(RunQueue)
+            self._recover(home)
             self._resources = stack.pop_all()
 
     def start(self, spawn: Spawn = spawn_thread) -> None:
-        loops: dict[str, Loop] = {"runs": self._context.workshop.queue.loop}
-        if self._context.is_app:
+        loops: dict[str, Loop] = {"runs": self._queue.loop}
+        if self._process.is_app:
             self._serve()
             log.info("Started")
             loops |= self._app_loops()
@@ -101,7 +100,7 @@ class Runtime:
 
     def wait_until_idle(self) -> None:
         """Until the runs that this process started, and other commands' calls to it, have ended."""
-        while self._context.workshop.queue.is_busy or (self._server and self._server.is_busy):
+        while self._queue.is_busy or (self._server and self._server.is_busy):
             time.sleep(0.02)
 
     def close(self) -> None:
@@ -117,18 +116,20 @@ class Runtime:
     def _serve(self) -> None:
         from autoclawd.app.server.listening import LocalServer
 
-        parts = self._context
-        self._server = LocalServer(
-            parts.home, parts.settings, self.registry, self.bus, self._async, is_app=parts.is_app
-        )
+        self._server = self.services.get(LocalServer)
 
     def _serve_if_lingering(self, publish: Publish, stop: threading.Event) -> None:
         if not stop.wait(COMMAND_SERVES_AFTER_SECONDS):
             self._serve()
 
-    def _note_health(self, event: Event) -> None:
-        match event:
-            case HealthChanged(part, None):
-                self._context.problems.pop(part, None)
-            case HealthChanged(part, str(problem)):
-                self._context.problems[part] = problem
+    def _app_loops(self) -> dict[str, Loop]:
+        from autoclawd.app.assembly.loops import app_loops
+
+        return self.services.call(app_loops)
+
+    def _recover(self, home: Home) -> None:
+        if any(home.unfinished.glob("*")):
+            from autoclawd.app.archive.parts import Archive
+
+            self.services.get(Health).problems.update(self.services.get(Archive).recover())
+        self.services.call(recover_tasks)

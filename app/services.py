@@ -2,11 +2,12 @@
 
 import inspect
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import Any, Generic, TypeVar, get_args, get_origin
 
+from autoclawd.app.annotations import evaluated
 from autoclawd.app.domain.errors import UserError
 
 T = TypeVar("T")
@@ -40,32 +41,39 @@ class Lazy(Generic[T]):
 class Services:
     """The services of one open home.
 
-    A service is a class. It is built by its class method `create` if it has one, and else by its constructor, and the
-    type of each parameter names another service. What cannot be built, such as the home, is given at the start.
+    A service is a class, and the type of each parameter of its constructor names another. One that takes anything else
+    has a builder: a function that is annotated to return it. What cannot be built, such as the home, is given.
     """
 
-    def __init__(self, given: Mapping[Any, object]) -> None:
+    def __init__(self, given: Mapping[Any, object], builders: Iterable[Callable[..., object]] = ()) -> None:
         self._built: dict[Any, Any] = {**given, Services: self}
+        self._builders = {each.__annotations__["return"]: each for each in builders}
         self._locks: dict[Any, threading.RLock] = {}
 
     def get(self, kind: type[T]) -> T:
-        if get_origin(kind) is Lazy:
-            return Lazy(partial(self.get, *get_args(kind)))  # type: ignore[return-value]
         if kind not in self._built:
             # A lock for each, so that a slow build holds up only those who need it.
             with self._locks.setdefault(kind, threading.RLock()):
                 if kind not in self._built:
-                    self._built[kind] = self.call(getattr(kind, "create", kind))
+                    self._built[kind] = self.call(self._builders.get(kind.__name__, kind))
         built: T = self._built[kind]
         return built
 
-    def call(self, function: Callable[..., T]) -> T:
-        """Call it with the services that it asks for."""
-        return function(**{name: self.get(kind) for name, kind in wanted_by(function).items()})
+    def call(self, function: Callable[..., T], /, **given: object) -> T:
+        """Call it with what is given, and with a service for each other parameter that has no default."""
+        wanted = {
+            name: self.named(kind, function.__module__) for name, kind in _required(function) if name not in given
+        }
+        return function(**wanted, **given)
+
+    def named(self, annotation: Any, module: str) -> object:
+        """The service that an annotation in that module names."""
+        if isinstance(annotation, str) and annotation.startswith("Lazy["):
+            return Lazy(partial(self.named, annotation.removeprefix("Lazy[").removesuffix("]"), module))
+        kind = evaluated(annotation, module)
+        return Lazy(partial(self.get, *get_args(kind))) if get_origin(kind) is Lazy else self.get(kind)
 
 
-@cache
-def wanted_by(function: Callable[..., Any]) -> dict[str, Any]:
-    """A parameter with a default is no service."""
-    parameters = inspect.signature(function, eval_str=True).parameters.values()
-    return {each.name: each.annotation for each in parameters if each.default is each.empty}
+def _required(function: Callable[..., Any]) -> list[tuple[str, Any]]:
+    parameters = inspect.signature(function).parameters.values()
+    return [(each.name, each.annotation) for each in parameters if each.default is each.empty]

@@ -11,10 +11,14 @@ from pathlib import Path
 from aiohttp import web
 from typer.main import get_command
 
-from autoclawd.app.actions.catalogue import ACTIONS
-from autoclawd.app.events import Bus, Event
-from autoclawd.app.registry import Registry, as_json, event_type
+from autoclawd.app.assembly.actions import ACTIONS
+from autoclawd.app.assembly.builders import BUILDERS
+from autoclawd.app.assembly.features import FEATURES
+from autoclawd.app.events import Event
+from autoclawd.app.feature import Features
+from autoclawd.app.registry import as_json, event_type
 from autoclawd.app.server.routes import Routes
+from autoclawd.app.services import Services
 from autoclawd.app.settings import DECLARATIONS, Settings
 from autoclawd.ui.cli.commands import command_line, words_for
 
@@ -75,7 +79,7 @@ def _usage(parameter) -> str:
 
 
 def _rest() -> Iterator[str]:
-    routes = Routes(Registry({}, str, print), Bus(), ThreadPoolExecutor()).table()
+    routes = Services({Features: FEATURES}, BUILDERS).call(Routes, pool=ThreadPoolExecutor()).table()
     declared = (each for each in routes if isinstance(each, web.RouteDef))
     yield _table(
         ("Route", "Does"), ((f"`{each.method} {each.path}`", inspect.getdoc(each.handler)) for each in declared)

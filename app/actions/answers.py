@@ -1,25 +1,35 @@
 """Questions about what is remembered."""
 
+from __future__ import annotations
+
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
 from autoclawd.app.actions import search
-from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.answers import Answer
 from autoclawd.app.domain.limits import checked_text
-from autoclawd.app.domain.rights import Right
+from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.search import HitKind
 from autoclawd.app.domain.text import plain
 from autoclawd.app.registry import action
+from autoclawd.app.services import Process, Services
+
+if TYPE_CHECKING:
+    from autoclawd.app.memory.answering import Answerer
+    from autoclawd.app.pipeline.replies.replier import Replier
+    from autoclawd.app.storage.observations import ObservationStore
 
 ProjectName = Annotated[str | None, Field(description="A project's name or id.")]
 
 
 @action(needs=Right.READ)
 def ask(
-    context: Context,
+    services: Services,
+    answerer: Answerer,
+    origin: Origin,
+    *,
     question: str,
     when: Annotated[str | None, Field(description="Such as 'yesterday', 'last Tuesday' or 2030-01-31.")] = None,
     project: ProjectName = None,
@@ -30,33 +40,47 @@ def ask(
     from autoclawd.app.memory.answering import HITS, MemoryQuestion
 
     text = plain(checked_text(question, "The question"))
-    find = partial(search.search.function, context, text, HITS, when=when, project=project, person=person, kind=kind)
-    return context.answerer.answer(MemoryQuestion(text=text, origin=context.origin, find=find))
+    find = partial(
+        services.call,
+        search.search.function,
+        query=text,
+        limit=HITS,
+        when=when,
+        project=project,
+        person=person,
+        kind=kind,
+    )
+    return answerer.answer(MemoryQuestion(text=text, origin=origin, find=find))
 
 
 @action(needs=Right.RUN)
 def answers_on_pill(
-    context: Context,
+    process: Process,
+    observations: ObservationStore,
+    replier: Replier,
+    origin: Origin,
+    answerer: Answerer,
+    *,
     question: str,
     project: ProjectName = None,
     utterance: Annotated[str | None, Field(description="The id of the words that asked it, if it was spoken.")] = None,
 ) -> str:
     """Ask about your tasks, your day or what was said, and have the pill answer. Gives the answer's id at once."""
-    context.require_app()
-    spoken_as = context.observations.get(utterance).id if utterance else None
+    process.require_app()
+    spoken_as = observations.get(utterance).id if utterance else None
     text = plain(checked_text(question, "The question"))
-    asked = context.judgement().replier.questions.of(text, context.origin, project=project, spoken_as=spoken_as)
-    context.answerer.later(asked)
+    asked = replier.questions.of(text, origin, project=project, spoken_as=spoken_as)
+    answerer.later(asked)
     return asked.id
 
 
 @action(needs=Right.READ)
-def answers_list(context: Context, limit: Annotated[int, Field(ge=1, le=1000)] = 50) -> list[Answer]:
+def answers_list(answerer: Answerer, *, limit: Annotated[int, Field(ge=1, le=1000)] = 50) -> list[Answer]:
     """List earlier questions and their answers, newest first."""
-    return context.answerer.answers.newest(limit)
+    return answerer.answers.newest(limit)
 
 
 @action(needs=Right.APPROVE)
-def answers_remove(context: Context, id: str) -> None:
+def answers_remove(answerer: Answerer, *, id: str) -> None:
     """Remove a question and its answer from the list."""
-    context.answerer.answers.remove(id)
+    answerer.answers.remove(id)

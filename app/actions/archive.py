@@ -1,12 +1,13 @@
 """Forgetting, export, backup and restore."""
 
+from __future__ import annotations
+
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.forgetting import (
     Everything,
@@ -22,8 +23,16 @@ from autoclawd.app.domain.forgetting import (
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.events import ForgettingRequested
+from autoclawd.app.events import ForgettingRequested, Publish
 from autoclawd.app.registry import action
+from autoclawd.app.services import Process
+
+if TYPE_CHECKING:
+    from autoclawd.app.archive.parts import Archive
+    from autoclawd.app.memory.fact_extractor import FactExtractor
+    from autoclawd.app.memory.pages import WorldModelFiles
+    from autoclawd.app.memory.timeline import Timeline
+    from autoclawd.app.storage.observations import ObservationStore
 
 Matching = Annotated[str | None, Field(description="Whatever holds this word or phrase.")]
 Last = Annotated[str | None, Field(description="The last so long, as in 10m, 2h or 3d.")]
@@ -38,7 +47,8 @@ Yes = Annotated[bool, Field(description="Do it without asking.")]
 
 
 def _wish(
-    context: Context,
+    timeline: Timeline,
+    observations: ObservationStore,
     matching: str | None,
     last: str | None,
     since: datetime | None,
@@ -55,9 +65,9 @@ def _wish(
     if matching is not None:
         return Phrase(checked_text(matching))
     if conversation is not None:
-        return OneConversation(context.memory().timeline.conversations.get(conversation).id)
+        return OneConversation(timeline.conversations.get(conversation).id)
     if observation is not None:
-        line = context.observations.get(observation)
+        line = observations.get(observation)
         return OneObservation(line.id, line.at, line.session)
     if since:
         return Span(since.astimezone(), (until or now()).astimezone())
@@ -66,7 +76,11 @@ def _wish(
 
 @action(needs=Right.CONFIGURE)
 def memory_preview(
-    context: Context,
+    pages: WorldModelFiles,
+    archive: Archive,
+    timeline: Timeline,
+    observations: ObservationStore,
+    *,
     matching: Matching = None,
     last: Last = None,
     since: Since = None,
@@ -78,14 +92,17 @@ def memory_preview(
     limit: Limit = 1000,
 ) -> ForgetPreview:
     """Show what `forget` would erase, newest first, what it would leave, and what has already left this machine."""
-    wish = _wish(context, matching, last, since, until, conversation, observation, all)
-    context.memory().pages.sync()
-    return context.archive().previewer.preview(wish, offset, limit)
+    wish = _wish(timeline, observations, matching, last, since, until, conversation, observation, all)
+    pages.sync()
+    return archive.previewer.preview(wish, offset, limit)
 
 
 @action(needs=Right.CONFIGURE)
 def forget(
-    context: Context,
+    archive: Archive,
+    timeline: Timeline,
+    observations: ObservationStore,
+    *,
     matching: Matching = None,
     last: Last = None,
     since: Since = None,
@@ -96,39 +113,44 @@ def forget(
     yes: Yes = False,
 ) -> dict[str, Any]:
     """Erase words, a time, a conversation or everything, with all that came of it. This cannot be undone."""
-    wish = _wish(context, matching, last, since, until, conversation, observation, all)
+    wish = _wish(timeline, observations, matching, last, since, until, conversation, observation, all)
     if not yes:
         raise UserError("Nothing was forgotten. Add --yes to go ahead.")
-    return context.archive().forgetter.forget(wish)
+    return archive.forgetter.forget(wish)
 
 
 @action(needs=Right.RUN)
-def memory_offer_forgetting(context: Context, minutes: Annotated[int, Field(ge=1, le=100_000)] = 10) -> None:
+def memory_offer_forgetting(
+    process: Process, publish: Publish, *, minutes: Annotated[int, Field(ge=1, le=100_000)] = 10
+) -> None:
     """Ask the owner, in the dashboard, whether to forget the last minutes. Any voice can ask; only they can agree."""
-    context.require_app()
-    context.publish(ForgettingRequested(now() - timedelta(minutes=minutes)))
+    process.require_app()
+    publish(ForgettingRequested(now() - timedelta(minutes=minutes)))
 
 
 @action(needs=Right.CONFIGURE)
-def memory_export(context: Context, folder: Path) -> Path:
+def memory_export(extractor: FactExtractor, archive: Archive, *, folder: Path) -> Path:
     """Write everything as Markdown and JSON, to a new folder inside this one."""
-    context.memory().refresh()
-    return context.archive().export(folder)
+    extractor.refresh()
+    return archive.export(folder)
 
 
 @action(needs=Right.CONFIGURE)
 def memory_backup(
-    context: Context, to: Annotated[Path | None, Field(description="Forgetting does not reach a backup there.")] = None
+    extractor: FactExtractor,
+    archive: Archive,
+    *,
+    to: Annotated[Path | None, Field(description="Forgetting does not reach a backup there.")] = None,
 ) -> Path:
     """Make a backup, in AutoClawd's own folder unless another is named."""
-    context.memory().refresh()
-    return context.archive().backups.make(to)
+    extractor.refresh()
+    return archive.backups.make(to)
 
 
 @action(needs=Right.CONFIGURE)
-def memory_restore(context: Context, backup: Path, yes: Yes = False) -> Restored:
+def memory_restore(extractor: FactExtractor, archive: Archive, *, backup: Path, yes: Yes = False) -> Restored:
     """Replace all that is kept with a backup. What it replaces is backed up first, and what was stricter stays so."""
     if not yes:
         raise UserError("That replaces all that is kept now. Add --yes to go ahead.")
-    context.memory().refresh()
-    return context.archive().restorer.restore(backup)
+    extractor.refresh()
+    return archive.restorer.restore(backup)

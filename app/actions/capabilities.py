@@ -1,40 +1,48 @@
 """Capabilities: skills with triggers and grants."""
 
-from typing import Annotated, Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
-from autoclawd.app.actions.recipes import After, Digest, Files, FreeText, InProject, Inputs, Limit, start
+from autoclawd.app.actions.recipes import After, Digest, Files, FreeText, InProject, Inputs, Limit
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.recipes import RecipeKind
-from autoclawd.app.domain.rights import Right
-from autoclawd.app.domain.schedules import Schedulable
+from autoclawd.app.domain.rights import Origin, Right
+from autoclawd.app.domain.schedules import StartArguments
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.registry import action
 
+if TYPE_CHECKING:
+    from autoclawd.app.capabilities.library import SkillLibrary
+    from autoclawd.app.capabilities.recipes import Recipes
+    from autoclawd.app.storage.tasks import TaskStore
+
 
 @action(needs=Right.READ)
-def capabilities_list(context: Context) -> list[Capability]:
+def capabilities_list(library: SkillLibrary) -> list[Capability]:
     """List capabilities, with whatever each lacks."""
-    return context.capabilities().library.capabilities()
+    return library.capabilities()
 
 
 @action(needs=Right.READ)
-def capabilities_show(context: Context, slug: str) -> Capability:
+def capabilities_show(library: SkillLibrary, *, slug: str) -> Capability:
     """Show a capability's triggers, steps and grants."""
-    return context.capabilities().library.capability(slug)
+    return library.capability(slug)
 
 
 @action(needs=Right.READ)
-def capabilities_problems(context: Context) -> list[str]:
+def capabilities_problems(library: SkillLibrary) -> list[str]:
     """List the records and skills that are skipped as damaged, and why."""
-    return context.capabilities().library.problems()
+    return library.problems()
 
 
 @action(needs=Right.RUN)
 def capabilities_run(
-    parts: Context,
+    recipes: Recipes,
+    origin: Origin,
+    *,
     slug: str,
     inputs: Inputs = None,
     context: FreeText = "",
@@ -43,48 +51,45 @@ def capabilities_run(
     after: After = None,
 ) -> Task:
     """Run a capability as a contained task, under its own grants."""
-    return start(parts, RecipeKind.CAPABILITY, slug, inputs, context, project, files, after)
+    given = StartArguments(inputs=inputs, context=context, project=project, files=files)
+    return recipes.run(RecipeKind.CAPABILITY, slug, origin, given, after)
 
 
 @action(needs=Right.CONFIGURE)
-def capabilities_approve(context: Context, slug: str, digest: Digest = None) -> Capability:
+def capabilities_approve(recipes: Recipes, *, slug: str, digest: Digest = None) -> Capability:
     """Allow a capability the grants that it asks for, until it is edited."""
-    library = context.capabilities().library
-    context.capabilities().launcher.approve(library.capability(slug), digest)
-    return library.capability(slug)
+    recipes.approve(RecipeKind.CAPABILITY, slug, digest)
+    return recipes.library.capability(slug)
 
 
 @action(needs=Right.CONFIGURE)
-def capabilities_revoke(context: Context, slug: str) -> Capability:
+def capabilities_revoke(recipes: Recipes, *, slug: str) -> Capability:
     """Take back all of a capability's grants."""
-    library = context.capabilities().library
-    context.capabilities().launcher.revoke(library.capability(slug))
-    return library.capability(slug)
+    recipes.revoke(RecipeKind.CAPABILITY, slug)
+    return recipes.library.capability(slug)
 
 
 @action(needs=Right.READ)
-def capabilities_history(context: Context, slug: str, limit: Limit = 50) -> list[Task]:
+def capabilities_history(tasks: TaskStore, *, slug: str, limit: Limit = 50) -> list[Task]:
     """List the tasks that were started from a capability, newest first."""
-    return context.tasks.following(RecipeKind.CAPABILITY, slug, limit)
+    return tasks.following(RecipeKind.CAPABILITY, slug, limit)
 
 
 @action(needs=Right.READ)
-def capabilities_record(context: Context, slug: str) -> dict[str, Any]:
+def capabilities_record(library: SkillLibrary, *, slug: str) -> dict[str, Any]:
     """Show a capability as it stands in index.json."""
-    library = context.capabilities().library
     return library.index.record(library.capability(slug).slug) or {}
 
 
 @action(needs=Right.CONFIGURE)
 def capabilities_save(
-    context: Context, record: Annotated[dict[str, Any], Field(description="A record of index.json, as JSON.")]
+    library: SkillLibrary, *, record: Annotated[dict[str, Any], Field(description="A record of index.json, as JSON.")]
 ) -> Capability:
     """Add a capability, or change some fields of the one with this slug."""
-    return context.capabilities().library.save(record)
+    return library.save(record)
 
 
 @action(needs=Right.CONFIGURE)
-def capabilities_remove(context: Context, slug: str) -> None:
+def capabilities_remove(recipes: Recipes, *, slug: str) -> None:
     """Delete a capability and its grants. Its skills stay."""
-    context.capabilities().library.remove(RecipeKind.CAPABILITY, slug)
-    context.schedules().remove_all(Schedulable.CAPABILITY, slug)
+    recipes.remove(RecipeKind.CAPABILITY, slug)

@@ -1,10 +1,11 @@
 """Taking a diff into git."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.commits import CommitPreview
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Right
@@ -12,16 +13,21 @@ from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import inert
 from autoclawd.app.registry import action
 
+if TYPE_CHECKING:
+    from autoclawd.app.ledger import Ledger
+    from autoclawd.app.tasks.delivery import Delivery
+
 
 @action(needs=Right.READ)
-def tasks_preview(context: Context, id: str) -> CommitPreview:
+def tasks_preview(delivery: Delivery, *, id: str) -> CommitPreview:
     """Show how a diff stands to its project now: its conflicts, and what Commit and a push would do."""
-    return context.workshop.delivery().preview(id)
+    return delivery.preview(id)
 
 
 @action(needs=Right.APPROVE)
 def tasks_commit(
-    context: Context,
+    delivery: Delivery,
+    *,
     id: str,
     branch: Annotated[str | None, Field(description="The new branch. By default it is named after the task.")] = None,
     message: Annotated[str | None, Field(description="By default, the title and Claude's summary.")] = None,
@@ -29,21 +35,22 @@ def tasks_commit(
 ) -> Task:
     """Commit a task's diff alone to a new branch. Your files, index and current branch stay as they are."""
     checked = None if message is None else inert(checked_text(message, "The message"))
-    return context.workshop.delivery().commit(id, branch, checked, files)
+    return delivery.commit(id, branch, checked, files)
 
 
 @action(needs=Right.APPROVE)
 def tasks_pull_request(
-    context: Context,
+    delivery: Delivery,
+    *,
     id: str,
     with_unpushed: Annotated[bool, Field(description="Also publish your unpushed commits that it builds on.")] = False,
 ) -> Task:
     """Push a committed diff's branch, and open a pull request with your own gh."""
-    return context.workshop.delivery().open_pull_request(id, with_unpushed=with_unpushed)
+    return delivery.open_pull_request(id, with_unpushed=with_unpushed)
 
 
 @action(needs=Right.APPROVE)
-def tasks_redo(context: Context, id: str) -> Task:
+def tasks_redo(ledger: Ledger, delivery: Delivery, *, id: str) -> Task:
     """Have a diff made again on your current files, with the changes that you asked for."""
-    context.ledger.require_for_run(0)
-    return context.workshop.delivery().redo(id)
+    ledger.require_for_run(0)
+    return delivery.redo(id)

@@ -1,8 +1,10 @@
 """Doubtful tasks, and teaching the detector."""
 
-from dataclasses import dataclass, replace
+from __future__ import annotations
 
-from autoclawd.app.actions.context import Context
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
 from autoclawd.app.actions.timeline import OnDay, day_from
 from autoclawd.app.domain.digest import BEST_OF_A_DAY, ranked
 from autoclawd.app.domain.errors import UserError
@@ -11,6 +13,15 @@ from autoclawd.app.domain.memory import Fact, FactKind
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.registry import action
+
+if TYPE_CHECKING:
+    from autoclawd.app.pipeline.analyst import Analyst
+    from autoclawd.app.pipeline.intake import TaskIntake
+    from autoclawd.app.pipeline.taught_detector import TaughtDetector
+    from autoclawd.app.storage.facts import FactStore
+    from autoclawd.app.storage.lessons import LessonStore
+    from autoclawd.app.storage.observations import ObservationStore
+    from autoclawd.app.storage.tasks import TaskStore
 
 
 @dataclass(frozen=True)
@@ -32,55 +43,54 @@ class LessonCount:
 
 
 @action(needs=Right.READ)
-def digest_show(context: Context, day: OnDay = None) -> Digest:
+def digest_show(tasks: TaskStore, fact_store: FactStore, *, day: OnDay = None) -> Digest:
     """Show a day's decisions and results, and what may have been meant as a task. None of it interrupts or runs."""
     from autoclawd.app.memory.timeline import bounds_of
 
     since, until = bounds_of(day_from(day))
-    possible = ranked(task for task in context.tasks.newest(TaskStatus.POSSIBLE) if task.created_at < until)
+    possible = ranked(task for task in tasks.newest(TaskStatus.POSSIBLE) if task.created_at < until)
     return Digest(
-        decisions=context.memory().facts.between(FactKind.DECISION, since, until),
-        results=context.tasks.finished(since, until),
+        decisions=fact_store.between(FactKind.DECISION, since, until),
+        results=tasks.finished(since, until),
         best=[task for task in possible if task.created_at >= since][:BEST_OF_A_DAY],
         possible=possible,
     )
 
 
 @action(needs=Right.APPROVE)
-def tasks_accept(context: Context, id: str) -> Task:
+def tasks_accept(tasks: TaskStore, taught: TaughtDetector, intake: TaskIntake, *, id: str) -> Task:
     """Bring a possible task out of the digest and into the Inbox. The detector learns from it."""
-    judgement = context.judgement()
-    with context.tasks.transaction():
-        task = context.tasks.get(id)
+    with tasks.transaction():
+        task = tasks.get(id)
         if task.status is not TaskStatus.POSSIBLE:
             raise UserError(f"That task's status is {task.status}. Only a possible one can be accepted.")
-        judgement.teacher.learn(task, is_task=True)
-        return judgement.intake.revise(
-            task, replace(judgement.intake.as_proposal(task), is_doubtful=False, confidence=1)
-        )
+        taught.learn(task, is_task=True)
+        return intake.revise(task, replace(intake.as_proposal(task), is_doubtful=False, confidence=1))
 
 
 @action(needs=Right.APPROVE)
-def tasks_make(context: Context, utterance: str) -> Task:
+def tasks_make(
+    analyst: Analyst, taught: TaughtDetector, observations: ObservationStore, tasks: TaskStore, *, utterance: str
+) -> Task:
     """Make a task of an utterance that was passed over, given its id. The detector learns from it."""
-    judgement, heard = context.judgement(), context.observations.get(utterance)
+    heard = observations.get(utterance)
     if not heard.text:
         raise UserError("That utterance has no words. Choose another.")
-    with context.tasks.transaction():
-        task = judgement.analyst.order(heard)
-        judgement.teacher.learn(task, is_task=True)
+    with tasks.transaction():
+        task = analyst.order(heard)
+        taught.learn(task, is_task=True)
         return task
 
 
 @action(needs=Right.READ)
-def detector_show(context: Context) -> LessonCount:
+def detector_show(lessons: LessonStore) -> LessonCount:
     """Show how much the detector has learned from accepting and dismissing."""
-    verdicts = [is_task for _, is_task in context.judgement().lessons.newest()]
+    verdicts = [is_task for _, is_task in lessons.newest()]
     return LessonCount(verdicts.count(True), verdicts.count(False))
 
 
 @action(needs=Right.CONFIGURE)
-def detector_reset(context: Context) -> LessonCount:
+def detector_reset(lessons: LessonStore) -> LessonCount:
     """Make the detector forget what it has learned from you."""
-    context.judgement().lessons.clear()
+    lessons.clear()
     return LessonCount(0, 0)

@@ -1,23 +1,38 @@
 """Probes the real devices and programs. Each probe returns what it found, or raises with the cure."""
 
+from __future__ import annotations
+
 import shutil
 import threading
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.rights import Right
+from autoclawd.app.feature import Features
 from autoclawd.app.registry import action
-from autoclawd.app.system.browsers import browser_program
+from autoclawd.app.services import Process, Services
+
+if TYPE_CHECKING:
+    from autoclawd.app.capabilities.library import SkillLibrary
+    from autoclawd.app.hearing.sound import SoundDevices
+    from autoclawd.app.providers.chat.client import ChatClient
+    from autoclawd.app.scheduler.schedules import Schedules
+    from autoclawd.app.screen.service import Screen
+    from autoclawd.app.setup.service import Setup
+    from autoclawd.app.setup.startup import Startup
+    from autoclawd.app.storage.home import Home
+    from autoclawd.app.storage.projects import ProjectStore
+    from autoclawd.app.storage.settings_file import SettingsFile
+    from autoclawd.app.system.keys import Keys
+    from autoclawd.app.system.platform import Platform
 
 
 @dataclass(frozen=True)
@@ -27,45 +42,45 @@ class Diagnosis:
     detail: str
 
 
-def _microphone(context: Context) -> str:
-    wanted = context.settings.current.hearing.microphone
-    with closing(context.sound.microphone(wanted, threading.Event())) as blocks:
+def _microphone(settings: SettingsFile, sound: SoundDevices) -> str:
+    wanted = settings.current.hearing.microphone
+    with closing(sound.microphone(wanted, threading.Event())) as blocks:
         if not any(block.any() for block in islice(blocks, 10)):
             raise UserError("It gives pure silence. Unmute it, and check that AutoClawd is permitted to use it.")
     return "It gives sound. Nothing was kept."
 
 
-def _speech_model(context: Context) -> str:
+def _speech_model(settings: SettingsFile) -> str:
     from autoclawd.app.providers.whisper_files import model_folder
 
-    model = context.settings.current.hearing.model
+    model = settings.current.hearing.model
     if not model_folder(model).is_dir():
         raise UserError(f"{model} is not here yet. It downloads when the microphone is first switched on.")
     return f"{model}, in {model_folder(model)}"
 
 
-def _language_model(context: Context) -> str:
+def _language_model(settings: SettingsFile, chat: ChatClient) -> str:
     from autoclawd.app.providers import ollama
     from autoclawd.app.settings.models import AnalysisProvider
 
-    settings = context.settings.current.analysis
-    if settings.provider is AnalysisProvider.NONE:
+    analysis = settings.current.analysis
+    if analysis.provider is AnalysisProvider.NONE:
         return "Switched off. The embedded detector finds the tasks."
     try:
-        service = context.chat.reader(settings)
+        service = chat.reader(analysis)
     except ollama.ModelUnavailable as error:
         raise UserError(f"{error} It is optional: it gives tasks better titles, and repairs misheard names.") from None
     return f"{service.model}, through {service.name}" + (f" at {service.destination}" if service.destination else "")
 
 
-def _chat_model(context: Context) -> str:
-    if context.settings.current.assistant.provider == "none":
+def _chat_model(settings: SettingsFile, chat: ChatClient) -> str:
+    if settings.current.assistant.provider == "none":
         return "Switched off. Dot cannot answer, and a question gets passages."
-    service = context.chat.service()
+    service = chat.service()
     return f"{service.model}, through {service.name}. `autoclawd keys test` tries it."
 
 
-def _claude_code(context: Context) -> str:
+def _claude_code() -> str:
     sdk = find_spec("claude_agent_sdk")
     bundled = Path(sdk.origin).with_name("_bundled") if sdk and sdk.origin else None
     if program := shutil.which("claude", path=bundled) or shutil.which("claude"):
@@ -73,24 +88,24 @@ def _claude_code(context: Context) -> str:
     raise UserError("The Claude Code program is missing. Install AutoClawd again.")
 
 
-def _key(context: Context) -> str:
-    return context.setup().probe_runs(context.keys)
+def _key(setup: Setup, keys: Keys) -> str:
+    return setup.probe_runs(keys)
 
 
-def _sandbox(context: Context) -> str:
-    if problem := context.platform.sandbox_problem():
+def _sandbox(platform: Platform) -> str:
+    if problem := platform.sandbox_problem():
         raise UserError(f"{problem} (Until then, each shell command waits for you, and Dot has no shell.)")
     return "Shell commands are confined to the run's copy."
 
 
-def _git(context: Context) -> str:
+def _git(home: Home) -> str:
     from autoclawd.app.tasks.git import git
 
-    return git("version", cwd=context.home.path).stdout.decode().strip()
+    return git("version", cwd=home.path).stdout.decode().strip()
 
 
-def _projects(context: Context) -> str:
-    projects = context.projects.all()
+def _projects(store: ProjectStore) -> str:
+    projects = store.all()
     if not projects:
         raise UserError("There is none yet. Run: autoclawd projects add PATH")
     for project in projects:
@@ -98,8 +113,7 @@ def _projects(context: Context) -> str:
     return ", ".join(project.name for project in projects)
 
 
-def _library(context: Context) -> str:
-    library = context.capabilities().library
+def _library(library: SkillLibrary) -> str:
     own = [each for each in library.skills() if not each.is_built_in]
     lacks = [f"{each.name}: {lack}" for each in (*library.capabilities(), *own) for lack in each.missing]
     if problems := [*library.problems(), *lacks]:
@@ -108,40 +122,33 @@ def _library(context: Context) -> str:
     return "Yours can all run. `autoclawd skills list` shows what the built-in skills need."
 
 
-def _workflows(context: Context) -> str:
-    if problems := [*context.workflows().library.problems(), *context.schedules().problems()]:
+def _workflows(features: Features, services: Services, schedules: Schedules, process: Process) -> str:
+    damaged = [problem for feature in features for problem in feature.problems(services)]
+    if problems := [*damaged, *schedules.problems()]:
         raise UserError(problems[0])
-    if any(each.next_at for each in context.schedules().all()) and not context.is_app:
+    if any(each.next_at for each in schedules.all()) and not process.is_app:
         raise UserError("Schedules start nothing while AutoClawd is not running. Start it with: autoclawd")
     return "No record is damaged, and no schedule's last run failed."
 
 
-def _display(context: Context) -> str:
-    if problem := context.platform.display_problem():
+def _display(platform: Platform) -> str:
+    if problem := platform.display_problem():
         raise UserError(problem)
     return "Windows can be shown."
 
 
-def _login(context: Context) -> str:
-    if not context.settings.current.startup.at_login:
+def _login(settings: SettingsFile, startup: Startup) -> str:
+    if not settings.current.startup.at_login:
         return "Off. To have it, run: autoclawd settings set startup.at_login true"
-    context.setup().startup.register()
+    startup.register()
     return "Its entry is in place, and the app starts again after a crash."
 
 
-def _browser(context: Context) -> str:
-    return f"{browser_program(context.settings.current.webapps.browser)}, for web apps. It was not started."
+def _screen(screen: Screen) -> str:
+    return screen.probe()
 
 
-def _surroundings(part: str, context: Context) -> str:
-    return context.surroundings().probe(part)
-
-
-def _whatsapp(context: Context) -> str:
-    return context.whatsapp().probe()
-
-
-_PROBES: dict[str, Callable[[Context], str]] = {
+_PROBES: dict[str, Callable[..., str]] = {
     "Microphone": _microphone,
     "Speech model": _speech_model,
     "Language model": _language_model,
@@ -155,31 +162,28 @@ _PROBES: dict[str, Callable[[Context], str]] = {
     "Workflows and schedules": _workflows,
     "Display": _display,
     "Start at login": _login,
-    "Browser": _browser,
-    "Screen": lambda context: context.screen().probe(),
-    "Clipboard": partial(_surroundings, "clipboard"),
-    "Place": partial(_surroundings, "place"),
-    "Song": partial(_surroundings, "song"),
-    "Songs by sound": partial(_surroundings, "fingerprint"),
-    "WhatsApp": _whatsapp,
+    "Screen": _screen,
 }
 
 
 @action(needs=Right.CONFIGURE)
 def doctor(
-    context: Context,
+    features: Features,
+    services: Services,
+    *,
     only: Annotated[list[str] | None, Field(description="The name of a probe, such as Sandbox.")] = None,
 ) -> list[Diagnosis]:
     """Show what is missing and how to mend it. It opens the microphone for a second."""
-    wanted = {name.casefold() for name in only or _PROBES}
-    if unknown := wanted - {name.casefold() for name in _PROBES}:
-        raise UserError(f"There is no probe {min(unknown)[:40]!r}. Choose from: {', '.join(_PROBES)}.")
+    probes = _PROBES | {name: probe for feature in features for name, probe in feature.probes().items()}
+    wanted = {name.casefold() for name in only or probes}
+    if unknown := wanted - {name.casefold() for name in probes}:
+        raise UserError(f"There is no probe {min(unknown)[:40]!r}. Choose from: {', '.join(probes)}.")
     found = []
-    for name, probe in _PROBES.items():
+    for name, probe in probes.items():
         if name.casefold() not in wanted:
             continue
         try:
-            found.append(Diagnosis(name, True, probe(context)))
+            found.append(Diagnosis(name, True, services.call(probe)))
         except (UserError, OSError) as error:
             found.append(Diagnosis(name, False, explain(error)))
     return found

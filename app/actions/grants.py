@@ -1,24 +1,33 @@
 """What runs are always allowed."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.grants import Access, Grant, McpServer
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.registry import action
 
+if TYPE_CHECKING:
+    from autoclawd.app.storage.grants import GrantStore
+    from autoclawd.app.storage.projects import ProjectStore
+    from autoclawd.app.tasks.run_config import RunConfigBuilder
+
 
 @action(needs=Right.READ)
-def grants_list(context: Context) -> list[Grant]:
+def grants_list(grants: GrantStore) -> list[Grant]:
     """List the steps that runs are always allowed."""
-    return context.workshop.grants.grants()
+    return grants.grants()
 
 
 @action(needs=Right.CONFIGURE)
 def grants_add(
-    context: Context,
+    projects: ProjectStore,
+    run_config: RunConfigBuilder,
+    grants: GrantStore,
+    *,
     access: Access,
     target: Annotated[
         str, Field(description="A path, host, variable, MCP server or phone number. For search, any word.")
@@ -26,18 +35,18 @@ def grants_add(
     project: Annotated[str | None, Field(description="Without one, it is for tasks that have no project.")] = None,
 ) -> Grant:
     """Always allow a project's runs a folder, a secret file, a host, web search, a key or one of your MCP servers."""
-    chosen = context.projects.get(project) if project else None
-    request = context.workshop.outfitter().grantable(chosen).request(access, target)
-    return context.workshop.grants.grant(chosen.id if chosen else None, request)
+    chosen = projects.get(project) if project else None
+    request = run_config.grantable(chosen).request(access, target)
+    return grants.grant(chosen.id if chosen else None, request)
 
 
 @action(needs=Right.CONFIGURE)
-def mcp_servers(context: Context) -> list[McpServer]:
+def mcp_servers(run_config: RunConfigBuilder) -> list[McpServer]:
     """List your own MCP servers, from Claude Code and Claude Desktop, and which projects' runs may use them."""
-    return context.workshop.outfitter().servers()
+    return run_config.servers()
 
 
 @action(needs=Right.CONFIGURE)
-def grants_revoke(context: Context, id: str) -> Grant:
+def grants_revoke(grants: GrantStore, *, id: str) -> Grant:
     """Make runs ask about a step again."""
-    return context.workshop.grants.revoke(id)
+    return grants.revoke(id)

@@ -1,79 +1,91 @@
 """The microphone, and what is shown of it."""
 
+from __future__ import annotations
+
 from datetime import timedelta
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.hearing import Gap
-from autoclawd.app.domain.rights import Right
+from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.sound import InputDevice
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.events import SessionEnded
+from autoclawd.app.events import Publish, SessionEnded
 from autoclawd.app.registry import action
+from autoclawd.app.services import Process
+
+if TYPE_CHECKING:
+    from autoclawd.app.hearing.kept_audio import KeptAudio
+    from autoclawd.app.hearing.presence import Presence
+    from autoclawd.app.hearing.sound import SoundDevices
+    from autoclawd.app.hearing.switch import HearingSwitch
+    from autoclawd.app.storage.gaps import GapStore
+    from autoclawd.app.storage.settings_file import SettingsFile
 
 
 @action(needs=Right.PROPOSE)
 def hearing_pause(
-    context: Context,
+    hearing: HearingSwitch,
+    origin: Origin,
+    *,
     minutes: Annotated[int | None, Field(ge=1, le=525_600, description="Resume by itself after this long.")] = None,
 ) -> None:
     """Close the microphone. The pause lasts across a restart."""
     until = now() + timedelta(minutes=minutes) if minutes else None
-    context.hearing.pause(until, may_shorten=context.origin.may(Right.CONFIGURE))
+    hearing.pause(until, may_shorten=origin.may(Right.CONFIGURE))
 
 
 @action(needs=Right.CONFIGURE)
-def hearing_resume(context: Context) -> None:
+def hearing_resume(settings: SettingsFile, hearing: HearingSwitch) -> None:
     """Switch the microphone on, and end any pause."""
-    if not context.settings.current.hearing.enabled:
-        context.settings.set("hearing.enabled", True)
-    context.hearing.resume(now())
+    if not settings.current.hearing.enabled:
+        settings.set("hearing.enabled", True)
+    hearing.resume(now())
 
 
 @action(needs=Right.PROPOSE)
-def hearing_clear(context: Context) -> None:
+def hearing_clear(publish: Publish) -> None:
     """End the session, which clears the pill's transcript. What was heard stays stored."""
-    context.publish(SessionEnded())
+    publish(SessionEnded())
 
 
 @action(needs=Right.CONFIGURE)
-def hearing_talk(context: Context, held: bool) -> None:
+def hearing_talk(process: Process, hearing: HearingSwitch, *, held: bool) -> None:
     """Press or release push-to-talk. What is said meanwhile counts as the owner's, even during a pause."""
-    context.require_app()
-    context.hearing.talk(held, now())
+    process.require_app()
+    hearing.talk(held, now())
 
 
 @action(needs=Right.CONFIGURE)
-def hearing_partials(context: Context, shown: bool) -> None:
+def hearing_partials(process: Process, hearing: HearingSwitch, *, shown: bool) -> None:
     """Say whether words are on show as they are spoken. They are decoded only while they are."""
-    context.require_app()
-    context.hearing.shows_partials = shown
+    process.require_app()
+    hearing.shows_partials = shown
 
 
 @action(needs=Right.READ)
-def hearing_microphones(context: Context) -> list[InputDevice]:
+def hearing_microphones(sound: SoundDevices) -> list[InputDevice]:
     """List the microphones, for the setting hearing.microphone."""
-    return context.sound.microphones()
+    return sound.microphones()
 
 
 @action(needs=Right.READ)
-def hearing_gaps(context: Context, limit: Annotated[int, Field(ge=1, le=5000)] = 50) -> list[Gap]:
+def hearing_gaps(gaps: GapStore, *, limit: Annotated[int, Field(ge=1, le=5000)] = 50) -> list[Gap]:
     """List the newest stretches in which hearing was meant to be on, and sound was lost."""
-    return context.gaps.newest(limit)
+    return gaps.newest(limit)
 
 
 @action(needs=Right.CONFIGURE)
-def presenting(context: Context, on: bool) -> None:
+def presenting(process: Process, presence: Presence, *, on: bool) -> None:
     """Hide the pill's words and hold toasts, or show them again."""
-    context.require_app()
-    context.presence.present(on)
+    process.require_app()
+    presence.present(on)
 
 
 @action(needs=Right.APPROVE)
-def play(context: Context, id: str) -> None:
+def play(kept_audio: KeptAudio, hearing: HearingSwitch, sound: SoundDevices, *, id: str) -> None:
     """Play an utterance back, if its sound was kept."""
-    audio = context.audio.load(id)
-    with context.hearing.playing_back():
-        context.sound.play(audio)
+    audio = kept_audio.load(id)
+    with hearing.playing_back():
+        sound.play(audio)

@@ -1,39 +1,45 @@
 """Answers to the toast that offers a capability."""
 
-from autoclawd.app.actions.context import Context
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from autoclawd.app.domain.capabilities import Capability
-from autoclawd.app.domain.rights import Right
+from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.registry import action
 
+if TYPE_CHECKING:
+    from autoclawd.app.capabilities.library import SkillLibrary
+    from autoclawd.app.capabilities.offers import CapabilityOffers
+
 
 @action(needs=Right.APPROVE)
-def offers_accept(context: Context, slug: str) -> Task:
+def offers_accept(offers: CapabilityOffers, origin: Origin, *, slug: str) -> Task:
     """Run a capability that is on offer, with the screen that it was offered on."""
     from autoclawd.app.capabilities.launcher import LaunchRequest
 
-    return context.capabilities().offers.accept(slug, LaunchRequest(origin=context.origin))
+    return offers.accept(slug, LaunchRequest(origin=origin))
 
 
 @action(needs=Right.APPROVE)
-def offers_ignore(context: Context, slug: str) -> None:
+def offers_ignore(offers: CapabilityOffers, *, slug: str) -> None:
     """Pass over an offer, so that the next comes later."""
-    context.capabilities().offers.ignore(slug)
+    offers.ignore(slug)
 
 
 @action(needs=Right.CONFIGURE)
-def offers_never(context: Context, slug: str) -> Capability:
+def offers_never(offers: CapabilityOffers, library: SkillLibrary, *, slug: str) -> Capability:
     """Never offer this capability. It can still be run."""
-    return _want(context, slug, is_wanted=False)
+    return _want(offers, library, slug, is_wanted=False)
 
 
 @action(needs=Right.CONFIGURE)
-def offers_resume(context: Context, slug: str) -> Capability:
+def offers_resume(offers: CapabilityOffers, library: SkillLibrary, *, slug: str) -> Capability:
     """Offer this capability again, with no wait."""
-    return _want(context, slug, is_wanted=True)
+    return _want(offers, library, slug, is_wanted=True)
 
 
-def _want(context: Context, slug: str, *, is_wanted: bool) -> Capability:
-    parts = context.capabilities()
-    parts.offers.want(parts.library.capability(slug).slug, is_wanted=is_wanted)
-    return parts.library.capability(slug)
+def _want(offers: CapabilityOffers, library: SkillLibrary, slug: str, *, is_wanted: bool) -> Capability:
+    offers.want(library.capability(slug).slug, is_wanted=is_wanted)
+    return library.capability(slug)

@@ -1,13 +1,14 @@
 """The folders that tasks run in."""
 
+from __future__ import annotations
+
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.limits import checked_text
@@ -16,7 +17,14 @@ from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.domain.text import plain
 from autoclawd.app.registry import action
+from autoclawd.app.services import Process
 from autoclawd.app.tasks.check_commands import with_check
+
+if TYPE_CHECKING:
+    from autoclawd.app.projects.indexer import ProjectIndexer
+    from autoclawd.app.storage.home import Home
+    from autoclawd.app.storage.projects import ProjectStore
+    from autoclawd.app.storage.tasks import TaskStore
 
 NAME_CHARACTERS, MOST_ALIASES, CHECK_CHARACTERS = 60, 10, 2000
 NO_CHECK = "none"
@@ -28,7 +36,7 @@ _AUTONOMY = Field(description=f"suggest always asks, draft runs unasked, apply a
 _CHECK = Field(description=f"The command that judges a diff. Empty finds it from the files, and {NO_CHECK} runs none.")
 
 
-def _folder(context: Context, path: Path) -> Path:
+def _folder(home: Home, path: Path) -> Path:
     from autoclawd.app.tasks.listing import check_size
 
     # Unlike Path's own, this leaves a name such as "~old" as it is.
@@ -37,7 +45,7 @@ def _folder(context: Context, path: Path) -> Path:
         raise UserError(f"There is no folder at {path}. Check the path.")
     folder = path.resolve()
     checked_text(str(folder), "The folder's name")
-    if folder.is_relative_to(context.home.path) or context.home.path.is_relative_to(folder):
+    if folder.is_relative_to(home.path) or home.path.is_relative_to(folder):
         raise UserError(f"{folder} overlaps AutoClawd's own folder. Choose the folder of one project.")
     check_size(folder)
     return folder
@@ -66,29 +74,38 @@ def _chosen_check(text: str) -> str | None:
 
 @action(needs=Right.CONFIGURE)
 def projects_add(
-    context: Context, path: Path, name: Name = None, autonomy: Annotated[Autonomy, _AUTONOMY] = Autonomy.DRAFT
+    projects: ProjectStore,
+    process: Process,
+    indexer: ProjectIndexer,
+    home: Home,
+    *,
+    path: Path,
+    name: Name = None,
+    autonomy: Annotated[Autonomy, _AUTONOMY] = Autonomy.DRAFT,
 ) -> Project:
     """Add a folder as a project."""
-    folder = _folder(context, path)
+    folder = _folder(home, path)
     project = Project(id=new_id(), name=_name(name or folder.name), path=folder, autonomy=autonomy)
-    context.projects.save(project)
-    if context.is_app:
-        context.project_indexer().wait_for(project, INDEXING_SECONDS)
+    projects.save(project)
+    if process.is_app:
+        indexer.wait_for(project, INDEXING_SECONDS)
     return with_check(project)
 
 
 @action(needs=Right.READ, tool="list_projects")
-def projects_list(context: Context) -> list[Project]:
+def projects_list(origin: Origin, projects: ProjectStore) -> list[Project]:
     """List the user's projects."""
-    if context.origin is not Origin.OWNER:
+    if origin is not Origin.OWNER:
         # A command may hold a password.
-        return [replace(project, chosen_check=None) for project in context.projects.all()]
-    return list(map(with_check, context.projects.all()))
+        return [replace(project, chosen_check=None) for project in projects.all()]
+    return list(map(with_check, projects.all()))
 
 
 @action(needs=Right.CONFIGURE)
 def projects_set(
-    context: Context,
+    projects: ProjectStore,
+    home: Home,
+    *,
     project: str,
     name: Name = None,
     path: Annotated[Path | None, Field(description="Where its folder is now.")] = None,
@@ -97,9 +114,9 @@ def projects_set(
     check: Annotated[str | None, _CHECK] = None,
 ) -> Project:
     """Change a project's name, folder, autonomy, aliases or check."""
-    old = context.projects.get(project)
-    folder = _folder(context, path) if path else old.path
-    saved = context.projects.save(
+    old = projects.get(project)
+    folder = _folder(home, path) if path else old.path
+    saved = projects.save(
         replace(
             old,
             name=old.name if name is None else _name(name),
@@ -113,28 +130,28 @@ def projects_set(
 
 
 @action(needs=Right.CONFIGURE)
-def projects_pin(context: Context, project: str) -> Project:
+def projects_pin(projects: ProjectStore, *, project: str) -> Project:
     """Take tasks that name no project to be about this one."""
-    context.projects.pin(context.projects.get(project))
-    return with_check(context.projects.get(project))
+    projects.pin(projects.get(project))
+    return with_check(projects.get(project))
 
 
 @action(needs=Right.CONFIGURE)
-def projects_unpin(context: Context) -> None:
+def projects_unpin(projects: ProjectStore) -> None:
     """Go back to working out the project from the words, the talk, the front window and recent edits."""
-    context.projects.pin(None)
+    projects.pin(None)
 
 
 @action(needs=Right.CONFIGURE)
-def projects_remove(context: Context, project: str) -> Project:
+def projects_remove(tasks: TaskStore, projects: ProjectStore, home: Home, *, project: str) -> Project:
     """Remove a project from AutoClawd. Its folder is not touched."""
-    with context.tasks.transaction():
-        found = context.projects.get(project)
-        tasks = [task for task in context.tasks.newest() if task.project_id == found.id]
-        if any(task.status.is_active or task.status in (TaskStatus.WAITING, TaskStatus.REVIEW) for task in tasks):
+    with tasks.transaction():
+        found = projects.get(project)
+        its_tasks = [task for task in tasks.newest() if task.project_id == found.id]
+        if any(task.status.is_active or task.status in (TaskStatus.WAITING, TaskStatus.REVIEW) for task in its_tasks):
             raise UserError(f"{found.name} has tasks under way or in review. Finish or dismiss them first.")
-        for task in tasks:
-            context.tasks.amend(task.id, project_id=None, updated_at=task.updated_at)
-        context.projects.remove(found)
-        context.home.index_of(found.id).unlink(missing_ok=True)
+        for task in its_tasks:
+            tasks.amend(task.id, project_id=None, updated_at=task.updated_at)
+        projects.remove(found)
+        home.index_of(found.id).unlink(missing_ok=True)
         return found

@@ -1,37 +1,44 @@
 """Files that go into a task, and the result that comes out of one with no project."""
 
-from pathlib import Path
+from __future__ import annotations
 
-from autoclawd.app.actions.context import Context
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from autoclawd.app.domain.results import Result
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.registry import action
 
+if TYPE_CHECKING:
+    from autoclawd.app.storage.home import Home
+    from autoclawd.app.storage.tasks import TaskStore
+    from autoclawd.app.tasks.attachments import Attachments
+
 
 @action(needs=Right.APPROVE)
-def tasks_attach(context: Context, id: str, files: list[Path]) -> Task:
+def tasks_attach(attachments: Attachments, *, id: str, files: list[Path]) -> Task:
     """Give a task files or screenshots to read. A run that is under way is told of them."""
-    return context.workshop.attachments.attach(id, files)
+    return attachments.attach(id, files)
 
 
 @action(needs=Right.APPROVE)
-def tasks_detach(context: Context, id: str, name: str) -> Task:
+def tasks_detach(attachments: Attachments, *, id: str, name: str) -> Task:
     """Take an attachment off a task."""
-    return context.workshop.attachments.detach(id, name)
+    return attachments.detach(id, name)
 
 
 @action(needs=Right.READ)
-def tasks_result(context: Context, id: str) -> Result:
+def tasks_result(tasks: TaskStore, home: Home, *, id: str) -> Result:
     """Show a run's closing words and, if its task has no project, the files that it made."""
     from autoclawd.app.tasks import results
 
-    return results.read(context.tasks.get(id), context.home.runs)
+    return results.read(tasks.get(id), home.runs)
 
 
 @action(needs=Right.APPROVE)
-def tasks_save(context: Context, id: str, folder: Path) -> Path:
+def tasks_save(tasks: TaskStore, home: Home, *, id: str, folder: Path) -> Path:
     """Save a result in a folder, under a new name. Nothing there is replaced."""
     from autoclawd.app.tasks import results
 
-    return results.save(context.tasks.get(id), context.home.runs, folder)
+    return results.save(tasks.get(id), home.runs, folder)

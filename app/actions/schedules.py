@@ -1,20 +1,27 @@
 """Starting capabilities, workflows and routines at set times. Only the owner schedules."""
 
+from __future__ import annotations
+
 from datetime import datetime
 from itertools import islice
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
+from autoclawd.app.actions.capabilities import capabilities_run
 from autoclawd.app.actions.recipes import Files, Inputs
-from autoclawd.app.domain.errors import UserError
+from autoclawd.app.actions.skills import skills_run
 from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.rights import Right
-from autoclawd.app.domain.schedules import Schedulable, Schedule, ScheduledJob
+from autoclawd.app.domain.schedules import Schedulable, Schedule, ScheduledJob, StartArguments
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.features.workflows.actions.workflows import planned
-from autoclawd.app.registry import action, as_json
+from autoclawd.app.feature import Features
+from autoclawd.app.registry import action
+from autoclawd.app.services import Services
+
+if TYPE_CHECKING:
+    from autoclawd.app.capabilities.recipes import Recipes
+    from autoclawd.app.scheduler.schedules import Schedules
 
 When = Annotated[str, Field(description='As in "weekdays at 9:00", "every 2 hours", "tomorrow at 3" or a cron line.')]
 SkipMissed = Annotated[bool, Field(description="Do not make up for a missed time with one late run.")]
@@ -22,44 +29,24 @@ SHOWN_TIMES = 3
 
 
 def _job(
-    parts: Context,
-    kind: Schedulable,
-    target: str,
-    inputs: Inputs,
-    context: str | None,
-    project: str | None,
-    files: Files,
+    services: Services, features: Features, recipes: Recipes, kind: Schedulable, target: str, given: StartArguments
 ) -> ScheduledJob:
     """What could not be started now is refused now, and not in the night."""
-    from autoclawd.app.capabilities.launcher import LaunchRequest
-    from autoclawd.app.features.webapps.inputs import checked_inputs
-
-    given = {"inputs": inputs, "context": context, "project": project, "files": files}
-    arguments = as_json({name: value for name, value in given.items() if value is not None})
-    if kind is Schedulable.ROUTINE:
-        if context or project or files:
-            raise UserError("A routine takes only its inputs. Leave out the context, the project and the files.")
-        checked_inputs(routine := parts.webapps().library.routines.get(target), inputs or {})
-        arguments = {"id": routine.id, "inputs": inputs or {}}
-        return ScheduledJob(
-            kind=kind, target=routine.id, name=routine.name, action="routines_replay", arguments=arguments
-        )
-    if kind is Schedulable.WORKFLOW:
-        name, start = planned(parts, target, inputs, context, project, files).name, "workflows_run"
-    else:
-        chosen = parts.capabilities().library.find(RecipeKind(kind), target)
-        in_project = parts.projects.get(project) if project else None
-        order = LaunchRequest(
-            origin=parts.origin, inputs=inputs or {}, context=context or "", project=in_project, files=files or ()
-        )
-        parts.capabilities().launcher.check(chosen, order)
-        name, start = chosen.name, "skills_run" if kind is Schedulable.SKILL else "capabilities_run"
-    return ScheduledJob(kind=kind, target=target, name=name, action=start, arguments={"slug": target, **arguments})
+    for feature in features:
+        if job := feature.scheduled_job(services, kind, target, given):
+            return job
+    name = recipes.name_if_ready(RecipeKind(kind), target, given)
+    start = skills_run if kind is Schedulable.SKILL else capabilities_run
+    return ScheduledJob(
+        kind=kind, target=target, name=name, action=start.name, arguments={"slug": target, **given.as_json()}
+    )
 
 
 @action(needs=Right.CONFIGURE)
 def schedules_add(
-    parts: Context,
+    services: Services,
+    schedules: Schedules,
+    *,
     kind: Schedulable,
     target: Annotated[str, Field(description="Its slug, or a routine's id or name.")],
     when: When,
@@ -70,12 +57,13 @@ def schedules_add(
     skip_missed: SkipMissed = False,
 ) -> Schedule:
     """Start a skill, a capability, a workflow or a routine at set times, while the app is running."""
-    job = _job(parts, kind, target, inputs, context, project, files)
-    return parts.schedules().add(job, when, skips_missed=skip_missed)
+    given = StartArguments(inputs=inputs, context=context, project=project, files=files)
+    job = services.call(_job, kind=kind, target=target, given=given)
+    return schedules.add(job, when, skips_missed=skip_missed)
 
 
 @action(needs=Right.READ)
-def schedules_preview(context: Context, when: When) -> list[datetime]:
+def schedules_preview(*, when: When) -> list[datetime]:
     """Show the first times that these words would give."""
     from autoclawd.app.scheduler.times import times_after, to_come
 
@@ -83,35 +71,36 @@ def schedules_preview(context: Context, when: When) -> list[datetime]:
 
 
 @action(needs=Right.READ)
-def schedules_list(context: Context) -> list[Schedule]:
+def schedules_list(schedules: Schedules) -> list[Schedule]:
     """List the schedules, with their next and last runs and what they missed."""
-    return context.schedules().all()
+    return schedules.all()
 
 
 @action(needs=Right.CONFIGURE)
 def schedules_change(
-    context: Context,
+    schedules: Schedules,
+    *,
     id: str,
     when: When,
     skip_missed: SkipMissed = False,
 ) -> Schedule:
     """Give a schedule other times."""
-    return context.schedules().change(id, when=when, skips_missed=skip_missed)
+    return schedules.change(id, when=when, skips_missed=skip_missed)
 
 
 @action(needs=Right.CONFIGURE)
-def schedules_pause(context: Context, id: str) -> Schedule:
+def schedules_pause(schedules: Schedules, *, id: str) -> Schedule:
     """Stop a schedule for now."""
-    return context.schedules().change(id, is_paused=True)
+    return schedules.change(id, is_paused=True)
 
 
 @action(needs=Right.CONFIGURE)
-def schedules_resume(context: Context, id: str) -> Schedule:
+def schedules_resume(schedules: Schedules, *, id: str) -> Schedule:
     """Let a paused schedule go on from now."""
-    return context.schedules().change(id, is_paused=False)
+    return schedules.change(id, is_paused=False)
 
 
 @action(needs=Right.CONFIGURE)
-def schedules_remove(context: Context, id: str) -> Schedule:
+def schedules_remove(schedules: Schedules, *, id: str) -> Schedule:
     """Remove a schedule. What it has started goes on."""
-    return context.schedules().remove(id)
+    return schedules.remove(id)

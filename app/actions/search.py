@@ -1,11 +1,12 @@
 """Finding what was said, copied, decided or asked for."""
 
+from __future__ import annotations
+
 from datetime import datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.search import Filters, Hit, HitKind
@@ -13,10 +14,16 @@ from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.times.periods import parse_period
 from autoclawd.app.registry import action
 
+if TYPE_CHECKING:
+    from autoclawd.app.memory.search.index import SearchIndex
+    from autoclawd.app.storage.projects import ProjectStore
+
 
 @action(needs=Right.READ, tool="search_transcripts")
 def search(
-    context: Context,
+    projects: ProjectStore,
+    index: SearchIndex,
+    *,
     query: str,
     limit: Annotated[int, Field(ge=1, le=200)] = 20,
     when: Annotated[str | None, Field(description="Such as 'yesterday', 'last Tuesday' or 2030-01-31.")] = None,
@@ -32,10 +39,10 @@ def search(
     filters = Filters(
         since=max(filter(None, starts), default=None),
         until=min(filter(None, ends), default=None),
-        project_id=context.projects.get(project).id if project else None,
+        project_id=projects.get(project).id if project else None,
         person=person or None,
         kinds=(kind,) if kind else (),
     )
     if filters.since and filters.until and filters.since >= filters.until:
         raise UserError("That period ends before it begins. Check when, since and until.")
-    return context.index().search(query, filters, limit)
+    return index.search(query, filters, limit)

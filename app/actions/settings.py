@@ -1,14 +1,21 @@
 """Settings and keys."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import SecretStr
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.registry import action
+from autoclawd.app.services import Process
 from autoclawd.app.system.keys import KeyProvider, KeyStatus
+
+if TYPE_CHECKING:
+    from autoclawd.app.setup.startup import Startup
+    from autoclawd.app.storage.settings_file import SettingsFile
+    from autoclawd.app.system.keys import Keys
 
 
 @dataclass(frozen=True)
@@ -21,49 +28,49 @@ class Setting:
 
 
 @action(needs=Right.READ)
-def settings_list(context: Context) -> list[Setting]:
+def settings_list(settings: SettingsFile) -> list[Setting]:
     """List every setting with its value."""
-    return [Setting(key, context.settings.get(key), context.settings.variable(key)) for key in context.settings.keys]
+    return [Setting(key, settings.get(key), settings.variable(key)) for key in settings.keys]
 
 
 @action(needs=Right.READ)
-def settings_get(context: Context, key: str) -> Any:
+def settings_get(settings: SettingsFile, *, key: str) -> Any:
     """Show the value of one setting."""
-    return context.settings.get(key)
+    return settings.get(key)
 
 
 @action(needs=Right.CONFIGURE)
-def settings_set(context: Context, key: str, value: Any) -> Any:
+def settings_set(settings: SettingsFile, startup: Startup, *, key: str, value: Any) -> Any:
     """Change one setting."""
-    context.settings.set(key, value)
+    settings.set(key, value)
     if key == "startup.at_login":
-        context.setup().startup.register()
-    return context.settings.get(key)
+        startup.register()
+    return settings.get(key)
 
 
 @action(needs=Right.CONFIGURE)
-def keys_list(context: Context) -> list[KeyStatus]:
+def keys_list(keys: Keys) -> list[KeyStatus]:
     """Show where each provider's key comes from. Keys themselves are never shown."""
-    return [context.keys.status(provider) for provider in KeyProvider]
+    return [keys.status(provider) for provider in KeyProvider]
 
 
 @action(needs=Right.CONFIGURE)
-def keys_set(context: Context, provider: KeyProvider, key: SecretStr) -> KeyStatus:
+def keys_set(keys: Keys, *, provider: KeyProvider, key: SecretStr) -> KeyStatus:
     """Keep a provider's API key in the system keyring."""
-    context.keys.set(provider, key.get_secret_value())
-    return context.keys.status(provider)
+    keys.set(provider, key.get_secret_value())
+    return keys.status(provider)
 
 
 @action(needs=Right.CONFIGURE)
-def keys_hold(context: Context, provider: KeyProvider, key: SecretStr) -> KeyStatus:
+def keys_hold(process: Process, keys: Keys, *, provider: KeyProvider, key: SecretStr) -> KeyStatus:
     """Use a provider's API key, in place of any other, until the app quits. It is written nowhere."""
-    context.require_app()
-    context.keys.hold(provider, key.get_secret_value())
-    return context.keys.status(provider)
+    process.require_app()
+    keys.hold(provider, key.get_secret_value())
+    return keys.status(provider)
 
 
 @action(needs=Right.CONFIGURE)
-def keys_remove(context: Context, provider: KeyProvider) -> KeyStatus:
+def keys_remove(keys: Keys, *, provider: KeyProvider) -> KeyStatus:
     """Remove a provider's API key from the system keyring."""
-    context.keys.remove(provider)
-    return context.keys.status(provider)
+    keys.remove(provider)
+    return keys.status(provider)

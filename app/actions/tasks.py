@@ -1,57 +1,69 @@
 """Listing, adding and closing tasks."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from datetime import timedelta
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.actions.talk import provenance
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.observations import Source
-from autoclawd.app.domain.rights import Right
+from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Priority, ProjectBasis, Task, as_title
 from autoclawd.app.domain.times.values import DueReading
 from autoclawd.app.registry import action
 
+if TYPE_CHECKING:
+    from autoclawd.app.pipeline.intake import TaskIntake
+    from autoclawd.app.pipeline.stages import Pipeline
+    from autoclawd.app.pipeline.taught_detector import TaughtDetector
+    from autoclawd.app.storage.projects import ProjectStore
+    from autoclawd.app.storage.tasks import TaskStore
+    from autoclawd.app.tasks.decisions import TaskDecisions
+
 
 @action(needs=Right.READ)
 def tasks_list(
-    context: Context,
+    tasks: TaskStore,
+    *,
     status: Annotated[list[TaskStatus] | None, Field(description="Only tasks with this status.")] = None,
     limit: Annotated[int | None, Field(ge=1, le=1_000_000, description="Only this many.")] = None,
 ) -> list[Task]:
     """List tasks, newest first."""
-    return context.tasks.newest(*status or (), limit=limit)
+    return tasks.newest(*status or (), limit=limit)
 
 
 @action(needs=Right.READ)
-def tasks_show(context: Context, id: str) -> Task:
+def tasks_show(tasks: TaskStore, *, id: str) -> Task:
     """Show one task."""
-    return context.tasks.get(id)
+    return tasks.get(id)
 
 
 @action(needs=Right.APPROVE)
-def tasks_add(context: Context, text: str) -> Task:
+def tasks_add(pipeline: Pipeline, origin: Origin, *, text: str) -> Task:
     """Make a task of these words, however they are put, and run it if it names a project."""
-    return context.judgement().pipeline.take_as_task(
-        checked_text(text), provenance(context.origin, Source.TYPED, run=True)
-    )
+    return pipeline.take_as_task(checked_text(text), provenance(origin, Source.TYPED, run=True))
 
 
 @action(needs=Right.PROPOSE)
-def tasks_cancel(context: Context, id: str) -> Task:
+def tasks_cancel(decisions: TaskDecisions, *, id: str) -> Task:
     """Stop a task that is queued, running or waiting."""
-    return context.workshop.board.close(id, TaskStatus.CANCELLED)
+    return decisions.close(id, TaskStatus.CANCELLED)
 
 
 @action(needs=Right.APPROVE)
 def tasks_set(
-    context: Context,
+    intake: TaskIntake,
+    tasks: TaskStore,
+    projects: ProjectStore,
+    decisions: TaskDecisions,
+    *,
     id: str,
     title: str | None = None,
     project: Annotated[str | None, Field(description="The project that it is really about.")] = None,
@@ -66,11 +78,10 @@ def tasks_set(
     reading = DueReading((parse_due(due, now()),) if due and due.strip() else ())
     columns: dict[str, Any] = {} if title is None else {"title": as_title(checked_text(title, "The title"))}
     columns |= {} if priority is None else {"priority": priority}
-    intake = context.judgement().intake
-    with context.tasks.transaction():
-        task = context.tasks.amend(context.tasks.get(id).id, **columns)
+    with tasks.transaction():
+        task = tasks.amend(tasks.get(id).id, **columns)
         task = task if due is None else intake.retime(task, reading)
-        chosen = context.projects.get(project) if project else None
+        chosen = projects.get(project) if project else None
         if chosen is None or (
             chosen.id == task.project_id and task.status not in (TaskStatus.POSSIBLE, TaskStatus.PROPOSED)
         ):
@@ -83,7 +94,7 @@ def tasks_set(
         if not task.status.is_open:
             raise UserError(f"That task's status is {task.status}, so it cannot be moved. Add it again.")
         # Its run and its diff belong to the other project.
-        context.workshop.board.close(id, TaskStatus.WITHDRAWN)
+        decisions.close(id, TaskStatus.WITHDRAWN)
         return intake.add(
             replace(
                 proposal,
@@ -96,41 +107,40 @@ def tasks_set(
 
 
 @action(needs=Right.APPROVE)
-def tasks_dismiss(context: Context, id: str) -> Task:
+def tasks_dismiss(tasks: TaskStore, taught: TaughtDetector, decisions: TaskDecisions, *, id: str) -> Task:
     """Put away a task that is not wanted. If it never ran, the detector learns from it."""
-    with context.tasks.transaction():
-        if not (task := context.tasks.get(id)).runs:
-            context.judgement().teacher.learn(task, is_task=False)
-        return context.workshop.board.close(id, TaskStatus.DISMISSED)
+    with tasks.transaction():
+        if not (task := tasks.get(id)).runs:
+            taught.learn(task, is_task=False)
+        return decisions.close(id, TaskStatus.DISMISSED)
 
 
 @action(needs=Right.APPROVE)
-def tasks_dismiss_all(context: Context, ids: list[str]) -> list[Task]:
+def tasks_dismiss_all(tasks: TaskStore, decisions: TaskDecisions, *, ids: list[str]) -> list[Task]:
     """Put away several tasks, passing over any that have closed. Clearing out teaches the detector nothing."""
-    with context.tasks.transaction():
-        tasks = [
-            task for task in map(context.tasks.get, dict.fromkeys(ids)) if task.status.may_become(TaskStatus.DISMISSED)
-        ]
-        return [context.workshop.board.close(task.id, TaskStatus.DISMISSED) for task in tasks]
+    with tasks.transaction():
+        chosen = [task for task in map(tasks.get, dict.fromkeys(ids)) if task.status.may_become(TaskStatus.DISMISSED)]
+        return [decisions.close(task.id, TaskStatus.DISMISSED) for task in chosen]
 
 
 @action(needs=Right.APPROVE)
-def tasks_done(context: Context, id: str) -> Task:
+def tasks_done(tasks: TaskStore, decisions: TaskDecisions, taught: TaughtDetector, *, id: str) -> Task:
     """Tick off a task that you did yourself."""
-    with context.tasks.transaction():
-        task = context.workshop.board.close(id, TaskStatus.DONE)
-        context.judgement().teacher.learn(task, is_task=True)
+    with tasks.transaction():
+        task = decisions.close(id, TaskStatus.DONE)
+        taught.learn(task, is_task=True)
         return task
 
 
 @action(needs=Right.APPROVE)
 def tasks_snooze(
-    context: Context,
+    tasks: TaskStore,
+    *,
     id: str,
     minutes: Annotated[int, Field(ge=0, le=525_600, description="0 silences the reminder for good.")] = 10,
 ) -> Task:
     """Be reminded of a task again later. Its due time stays."""
-    with context.tasks.transaction():
-        if not (task := context.tasks.get(id)).status.is_open:
+    with tasks.transaction():
+        if not (task := tasks.get(id)).status.is_open:
             raise UserError(f"That task's status is {task.status}, so there is nothing to be reminded of.")
-        return context.tasks.amend(id, remind_at=now() + timedelta(minutes=minutes) if minutes else None)
+        return tasks.amend(id, remind_at=now() + timedelta(minutes=minutes) if minutes else None)

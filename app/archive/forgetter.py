@@ -20,7 +20,8 @@ from autoclawd.app.events import Forgotten, MemoryChanged, Publish
 from autoclawd.app.features.webapps.library import secrets_in
 from autoclawd.app.features.webapps.service import WebAppService
 from autoclawd.app.hearing.forgotten import ForgottenSpeech
-from autoclawd.app.memory.parts import Memory
+from autoclawd.app.memory.fact_extractor import FactExtractor
+from autoclawd.app.memory.imports import ImportTracker
 from autoclawd.app.storage.database import Database, connection_of
 from autoclawd.app.storage.home import Home, remove_locked
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -28,7 +29,8 @@ from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.storage.traces.sql import IdSetSql
 from autoclawd.app.storage.traces.tally import Tally
 from autoclawd.app.system import passwords
-from autoclawd.app.tasks.workshop import Workshop
+from autoclawd.app.tasks.decisions import TaskDecisions
+from autoclawd.app.tasks.queue import RunQueue
 
 log = logging.getLogger(__name__)
 
@@ -44,9 +46,11 @@ class Forgetter:
     home: Home
     database: Database
     settings: SettingsFile
-    memory: Memory
+    imports: ImportTracker
+    facts: FactExtractor
     forgotten_speech: ForgottenSpeech
-    workshop: Workshop
+    decisions: TaskDecisions
+    queue: RunQueue
     webapps: WebAppService
     backups: Backups
     restorer: Restorer
@@ -56,10 +60,10 @@ class Forgetter:
         """Gives the counts by kind and, if anything stays that holds the words or may, `left`."""
         self.forgotten_speech.add(wish)
         if isinstance(wish, Span | Everything):
-            self.memory.imports.cancel()
+            self.imports.cancel()
         with self.backups.lock:
             self.restorer.finish()
-            self.memory.pages.sync()
+            self.facts.pages.sync()
             search = search_for(wish)
             # Files are read here, so that new words need not wait for that to be stored.
             with self.database.read() as session:
@@ -106,7 +110,7 @@ class Forgetter:
             for file in self.home.project_indexes.glob("*.npz"):
                 file.unlink(missing_ok=True)
         self.database.empty_the_log()
-        self.memory.refresh()
+        self.facts.refresh()
         journal.remove(self.home)
         log.info("Forgot: %s", counts)
         if faults:
@@ -135,10 +139,10 @@ class Forgetter:
         with tasks.transaction():
             for task in tasks.among(reached):
                 if task.status in UNDER_WAY and (task.runs or not isinstance(wish, Expired)):
-                    self.workshop.board.close(task.id, TaskStatus.CANCELLED)
+                    self.decisions.close(task.id, TaskStatus.CANCELLED)
                     if isinstance(wish, Expired):
                         tasks.amend(task.id, reason="It waited for longer than what it was told is kept. Retry it.")
-        self.workshop.queue.wait_for(reached)
+        self.queue.wait_for(reached)
 
     def _passwords(self) -> set[str]:
         return secrets_in([step for routine in self.webapps.library.routines.all() for step in routine.steps])

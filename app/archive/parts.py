@@ -9,14 +9,9 @@ from autoclawd.app.archive.forgetter import Forgetter, LeftInBackups
 from autoclawd.app.archive.preview import ForgetPreviewer
 from autoclawd.app.archive.restoring import Restorer
 from autoclawd.app.archive.retention import Retention
-from autoclawd.app.events import Publish
-from autoclawd.app.features.webapps.service import WebAppService
-from autoclawd.app.hearing.forgotten import ForgottenSpeech
-from autoclawd.app.memory.parts import Memory
+from autoclawd.app.services import Services
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home
-from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.tasks.workshop import Workshop
 
 
 class Archive:
@@ -26,35 +21,13 @@ class Archive:
         self,
         home: Home,
         database: Database,
-        settings: SettingsFile,
-        memory: Memory,
-        forgotten_speech: ForgottenSpeech,
-        workshop: Workshop,
-        webapps: WebAppService,
-        publish: Publish,
+        services: Services,
     ) -> None:
         self._home = home
         self.export = partial(export, home, database)
-        self.backups = backups = Backups(home=home, database=database)
-        self.previewer = ForgetPreviewer(home=home, database=database, settings=settings, backups=backups)
-        self.restorer = Restorer(
-            home=home, database=database, settings=settings, workshop=workshop, backups=backups, publish=publish
-        )
-        self.forgetter = Forgetter(
-            home=home,
-            database=database,
-            settings=settings,
-            memory=memory,
-            forgotten_speech=forgotten_speech,
-            workshop=workshop,
-            webapps=webapps,
-            backups=backups,
-            restorer=self.restorer,
-            publish=publish,
-        )
-        self.retention = Retention(
-            home=home, database=database, settings=settings, backups=backups, forgetter=self.forgetter
-        )
+        self.backups, self.previewer = services.get(Backups), services.get(ForgetPreviewer)
+        self.restorer, self.forgetter = services.get(Restorer), services.get(Forgetter)
+        self.retention = services.get(Retention)
 
     def recover(self) -> dict[str, str]:
         """Finish whatever the last process was killed in. Gives the problems for the status."""

@@ -23,7 +23,10 @@ from autoclawd.app.storage.stricter import has_history, keep_the_stricter
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.storage.traces.sql import IdSetSql
 from autoclawd.app.storage.upgrade import upgrade
-from autoclawd.app.tasks.workshop import Workshop
+from autoclawd.app.tasks.decisions import TaskDecisions
+from autoclawd.app.tasks.queue import RunQueue
+from autoclawd.app.tasks.review import Review
+from autoclawd.app.tasks.start_up import recover_tasks
 
 _UNCHANGED = "nothing was restored"
 
@@ -38,7 +41,9 @@ class Restorer:
     home: Home
     database: Database
     settings: SettingsFile
-    workshop: Workshop
+    queue: RunQueue
+    review: Review
+    decisions: TaskDecisions
     backups: Backups
     publish: Publish
 
@@ -84,7 +89,7 @@ class Restorer:
         remove_locked(self._staged.path)
 
     def _require_idle(self) -> None:
-        if self.workshop.queue.is_busy:
+        if self.queue.is_busy:
             raise UserError("A run is under way. Let it finish, or cancel it, and then restore.")
 
     def _stage(self, backup: Home) -> None:
@@ -157,7 +162,7 @@ class Restorer:
 
     def _conclude(self) -> None:
         remove_locked(self._staged.path)
-        self.workshop.recover()
+        recover_tasks(self.home, self.review, self.decisions)
         for event in (Forgotten(), MemoryChanged(), ProjectsChanged(), LibraryChanged()):
             self.publish(event)
         self.database.empty_the_log()

@@ -6,9 +6,9 @@ from typing import Any
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.grants import WEB, Access, AccessRequest
 from autoclawd.app.domain.limits import TEXT_CHARACTERS
+from autoclawd.app.domain.recipients import recipient
 from autoclawd.app.domain.skills import SkillSlot
 from autoclawd.app.domain.text import plain
-from autoclawd.app.features.whatsapp.values import recipient
 
 MOST_ITEMS = 200
 _KINDS = [each.value for each in Access if each not in (Access.SHELL, Access.REGISTRIES)]

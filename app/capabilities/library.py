@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -20,7 +20,6 @@ from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.skills import Skill, SkillSlot
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.events import LibraryChanged, Publish
-from autoclawd.app.features.webapps.storage.webapps import RoutineStore
 from autoclawd.app.storage.approvals import ApprovalStore
 from autoclawd.app.storage.offers import OfferStore
 from autoclawd.app.system.keys import Keys
@@ -43,7 +42,7 @@ class SkillLibrary:
     index: IndexFile[Capability]
     approvals: ApprovalStore
     receptions: OfferStore
-    routines: RoutineStore
+    feature_lacks: Callable[[Recipe], Iterable[str]]
     keys: Keys
     environment: Mapping[str, str]
     publish: Publish
@@ -123,7 +122,7 @@ class SkillLibrary:
                 lacks.append(str(error))
         grants = tuple(dict.fromkeys(request for each in (capability, *skills) for request in each.grants))
         lacks += [lack for skill in skills for lack in self._missing_programs(skill)]
-        lacks += filter(None, map(self._lack_of_routine, recipe_of(capability).routines))
+        lacks += self.feature_lacks(recipe_of(capability))
         # All that its runs are told, and all that they may do. Its triggers and its looks are free to change.
         told = (capability.name, capability.description, capability.steps, capability.inputs)
         version = hashed_text((told, grants, [each.digest for each in skills]), ascii)
@@ -147,14 +146,6 @@ class SkillLibrary:
         missing = tuple(dict.fromkeys((*lacks, *self._missing_keys(chosen.grants))))
         is_approved = not grants or (approval is not None and approval.digest == chosen.digest)
         return replace(chosen, grants=grants, is_approved=is_approved, missing=missing, is_available=not missing)
-
-    def _lack_of_routine(self, id: str) -> str | None:
-        try:
-            routine = self.routines.get(id)
-        except NotFound as error:
-            return str(error)
-        cure = f"Allow it in Web apps, or run: autoclawd routines grant {routine.id}"
-        return None if routine.is_granted else f"Only you may replay the routine {routine.name}. {cure}"
 
     def _missing_programs(self, skill: Skill) -> list[str]:
         if skill.systems and SYSTEM not in skill.systems:

@@ -1,8 +1,9 @@
 """Something that the owner wants started at set times."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from enum import StrEnum
+from pathlib import Path
 from typing import Any
 
 
@@ -51,3 +52,17 @@ class Schedule:
     last: Firing | None
     missed: int
     missed_at: datetime | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StartArguments:
+    """What a skill, a capability, a workflow or a routine is started with. None leaves it as that has it."""
+
+    inputs: dict[str, str] | None = None
+    context: str | None = None
+    project: str | None = None
+    files: list[Path] | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        given = asdict(self) | {"files": None if self.files is None else list(map(str, self.files))}
+        return {name: value for name, value in given.items() if value is not None}

@@ -59,6 +59,11 @@ class FactExtractor:
                     stop.wait(max(SHORTEST_REST_SECONDS, min(60, REST_FOR_WORK * (time.thread_time() - began))))
                     turn.next_in = RECHECK_SECONDS
 
+    def refresh(self) -> None:
+        """Read what is new by rules, and take in edits to the Markdown. A command has no loop to do that."""
+        self.catch_up()
+        self.pages.sync()
+
     def catch_up(self) -> None:
         for conversation in self.conversations.untouched():
             heard = self.observations.in_conversation(conversation.id)

@@ -14,8 +14,7 @@ from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.times.commands import minutes_ahead, minutes_back
-from autoclawd.app.features.webapps.spoken_names import routine_meant
-from autoclawd.app.features.webapps.storage.webapps import RoutineStore
+from autoclawd.app.feature import SpokenStarter
 from autoclawd.app.hearing.wake_phrase import WakeMatch
 from autoclawd.app.pipeline.replies.on_show import RECENT
 from autoclawd.app.pipeline.replies.replier import Replier
@@ -36,8 +35,8 @@ _BACK = re.compile(r"\b(the )?(last|past)\b", re.IGNORECASE)
 class VoiceCommands:
     """Exact commands are obeyed here. Questions, and orders about the task on the pill, go to the replier."""
 
-    def __init__(self, tasks: TaskStore, routines: RoutineStore, replier: Replier, call: Call) -> None:
-        self._routines = routines
+    def __init__(self, tasks: TaskStore, starters: Sequence[SpokenStarter], replier: Replier, call: Call) -> None:
+        self._starters = starters
         self._tasks = tasks
         self._replier = replier
         self._call = call
@@ -65,7 +64,9 @@ class VoiceCommands:
 
     def _as_replay(self, sentence: Sentence) -> Sentence:
         """ "Run ..." is a command if it names a routine, and otherwise a task like any other."""
-        id = sentence.is_direct and not sentence.address and routine_meant(sentence.text, self._routines.names())
+        if sentence.address or not sentence.is_direct:
+            return sentence
+        id = next(filter(None, (each.named_in(sentence.text) for each in self._starters)), None)
         return replace(sentence, address=WakeMatch(sentence.text, VoiceCommand.REPLAY, id)) if id else sentence
 
     def _carry_out(self, sentence: Sentence, address: WakeMatch) -> None:
@@ -97,11 +98,9 @@ class VoiceCommands:
             raise UserError(f"I did not understand “{length}”, so I am paused until you resume me.")
 
     def _replay(self, sentence: Sentence, name: str) -> None:
-        routine = self._routines.get(name)
-        # After a crash, the same words are gone through again.
-        if not (routine.last_replay and routine.last_replay.at >= sentence.at):
-            self._call(sentence.origin, "routines_replay", {"id": routine.id})
-            self._replier.say(sentence.observation, f"Replaying {routine.name}.")
+        for starter in self._starters:
+            if reply := starter.start(sentence.origin, name, sentence.at):
+                self._replier.say(sentence.observation, reply)
 
 
 def _is_that(task: Task) -> bool:

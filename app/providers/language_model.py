@@ -2,6 +2,7 @@
 
 import json
 import logging
+import threading
 import time
 from typing import TypeVar
 
@@ -32,7 +33,7 @@ def request_for(prompt: str, data: object, shape: type[BaseModel]) -> ChatReques
 
 
 class LanguageModel:
-    """Gives answers of a set shape. `was_reached` says whether the last question was put to a model."""
+    """Gives answers of a set shape. `was_reached` says whether this thread's last question was put to a model."""
 
     def __init__(self, settings: SettingsFile, chat: ChatClient, publish: Publish) -> None:
         self._settings = settings
@@ -40,7 +41,11 @@ class LanguageModel:
         self._publish = publish
         self._resting: tuple[AnalysisSettings, float] | None = None
         self._ollama_cloud: AnalysisSettings | None = None
-        self.was_reached = False
+        self._thread = threading.local()
+
+    @property
+    def was_reached(self) -> bool:
+        return bool(getattr(self._thread, "was_reached", False))
 
     @property
     def name(self) -> str:
@@ -63,7 +68,7 @@ class LanguageModel:
 
     def find(self) -> ChatService | None:
         """Who would answer now. With nobody, the status says why."""
-        self.was_reached = False
+        self._thread.was_reached = False
         if not self.may_answer:
             return None
         settings = self._settings.current.analysis
@@ -90,11 +95,11 @@ class LanguageModel:
         """
         settings = self._settings.current.analysis
         most = min(cloud_calls, CLOUD_CALLS_AN_HOUR) if service.is_cloud else None
-        self.was_reached = True
+        self._thread.was_reached = True
         try:
             answer = shape.model_validate_json(self._chat.read(service, request_for(prompt, data, shape), most).text)
         except TooOften:
-            self.was_reached = False
+            self._thread.was_reached = False
             log.info("%s was not asked: the last hour has had %s calls", service.name, most)
         except ChatFailed as error:
             self._rest(settings, str(error))

@@ -2,11 +2,10 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from datetime import datetime
-from typing import Any
 
 from sqlmodel import col, select
 
@@ -17,6 +16,7 @@ from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.text import plain
 from autoclawd.app.events import Bus, Forgotten, Publish, SchedulesChanged
 from autoclawd.app.loops import turns
+from autoclawd.app.registry import Registry
 from autoclawd.app.scheduler.recurring import seconds_until
 from autoclawd.app.scheduler.times import in_words, reckon, times_after, to_come
 from autoclawd.app.storage.database import Database
@@ -24,7 +24,6 @@ from autoclawd.app.storage.tables.schedules import ScheduleRow
 
 log = logging.getLogger(__name__)
 
-Call = Callable[[Origin, str, Mapping[str, Any]], Any]
 
 _SHOWN_BY = {Schedulable.WORKFLOW: "workflows_progress", Schedulable.ROUTINE: "replays_show"}
 _UNDER_WAY = ("queued", "running", "waiting")
@@ -33,10 +32,10 @@ _UNDER_WAY = ("queued", "running", "waiting")
 class Schedules:
     """Only `loop` starts anything, and only the app runs it."""
 
-    def __init__(self, database: Database, bus: Bus, call: Call) -> None:
+    def __init__(self, database: Database, bus: Bus, registry: Registry) -> None:
         self._database = database
         self._bus = bus
-        self._call = call
+        self._registry = registry
 
     def all(self) -> list[Schedule]:
         return list(map(self._with_outcome, self._stored()))
@@ -117,7 +116,7 @@ class Schedules:
         if not (schedule.last and schedule.last.started):
             return schedule
         try:
-            run = self._call(
+            run = self._registry.call(
                 Origin.OWNER, _SHOWN_BY.get(schedule.job.kind, "tasks_show"), {"id": schedule.last.started}
             )
         except NotFound:
@@ -147,7 +146,7 @@ class Schedules:
     def _start(self, schedule: Schedule) -> None:
         started = problem = None
         try:
-            started = self._call(Origin.OWNER, schedule.job.action, schedule.job.arguments).id
+            started = self._registry.call(Origin.OWNER, schedule.job.action, schedule.job.arguments).id
         except Exception as error:
             # One that cannot start must not hold up the others.
             log.warning("Schedule %s could not start", schedule.id, exc_info=not isinstance(error, UserError))

@@ -11,9 +11,9 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.events import Bus, HealthChanged
 from autoclawd.app.loops import AsyncThread
-from autoclawd.app.registry import Registry
 from autoclawd.app.server.guards import guard
 from autoclawd.app.server.routes import Routes, errors_as_json
+from autoclawd.app.services import Process, Services
 from autoclawd.app.storage.home import Home, Instance
 from autoclawd.app.storage.settings_file import SettingsFile
 
@@ -37,12 +37,12 @@ class LocalServer:
         self,
         home: Home,
         settings: SettingsFile,
-        registry: Registry,
         bus: Bus,
         host: AsyncThread,
-        *,
-        is_app: bool,
+        process: Process,
+        services: Services,
     ) -> None:
+        is_app = process.is_app
         self._home = home
         self._host = host
         wanted = settings.current.server
@@ -54,7 +54,7 @@ class LocalServer:
             bus.publish(HealthChanged("server", problem))
 
         self._pool = ThreadPoolExecutor(8, "action")
-        self._routes = Routes(registry, bus, self._pool)
+        self._routes = services.call(Routes, pool=self._pool)
         tokens = {home.token(): Origin.OWNER, home.agent_token(): Origin.AGENT}
         # Our own commands must get through, whatever the list says.
         guarding = guard(tokens, lambda: (*settings.current.server.allowed_hosts, instance.host))

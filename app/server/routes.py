@@ -15,10 +15,10 @@ from aiohttp.typedefs import Handler
 from autoclawd.app.domain.errors import Forbidden, NotFound, UserError, explain
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.events import Bus, Event, StopRequested
-from autoclawd.app.features.assistant.routes import AgentRoutes
-from autoclawd.app.features.webapps.routes import webapp_routes
+from autoclawd.app.feature import Features
 from autoclawd.app.registry import Registry, as_json, event_as_json
 from autoclawd.app.server.guards import ORIGIN, refusal
+from autoclawd.app.services import Services
 
 log = logging.getLogger(__name__)
 
@@ -41,9 +41,13 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
 
 
 class Routes:
-    def __init__(self, registry: Registry, bus: Bus, pool: ThreadPoolExecutor) -> None:
+    def __init__(
+        self, registry: Registry, bus: Bus, features: Features, services: Services, pool: ThreadPoolExecutor
+    ) -> None:
         self._registry = registry
         self._bus = bus
+        self._features = features
+        self._services = services
         self._pool = pool
         self.calls_in_flight = 0
 
@@ -54,8 +58,7 @@ class Routes:
             web.post("/api/actions/{name}", self._act),
             web.get("/api/events", self._events),
             web.post("/mcp", self._mcp),
-            *webapp_routes(self._call),
-            *AgentRoutes(self._call, self._bus).table(),
+            *(route for feature in self._features for route in feature.routes(self._services, self._call)),
         ]
 
     async def _call(self, origin: Origin, name: str, arguments: Mapping[str, Any]) -> Any:

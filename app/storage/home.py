@@ -211,6 +211,10 @@ class Home:
         """A lesser token for MCP clients. It changes with the owner's, and does not reveal it."""
         return hmac.new(self.token().encode(), b"agent", "sha256").hexdigest()
 
+    def app_url(self) -> str | None:
+        instance = self.instance()
+        return instance.url if instance and instance.is_app else None
+
     def instance(self) -> Instance | None:
         try:
             return Instance(**json.loads((self.path / "instance.json").read_bytes()))

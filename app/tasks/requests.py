@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.grants import WEB, Access, AccessRequest
-from autoclawd.app.features.whatsapp.values import recipient
+from autoclawd.app.domain.recipients import recipient
 from autoclawd.app.tasks.held_back import is_secret
 
 # These show other processes' memory and environment, keys included.

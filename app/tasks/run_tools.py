@@ -9,13 +9,13 @@ from autoclawd.app.domain.errors import Forbidden
 from autoclawd.app.domain.grants import Access
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
-from autoclawd.app.features.whatsapp.values import recipient
+from autoclawd.app.feature import Features
 from autoclawd.app.providers.claude_options import RunTool
 from autoclawd.app.registry import Action, Registry
+from autoclawd.app.services import Services
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.tasks import TaskStore
-from autoclawd.app.tasks.policy import REQUEST_TOOL, WHATSAPP_TOOL
+from autoclawd.app.tasks.policy import REQUEST_TOOL
 from autoclawd.app.tasks.prompts import described
 from autoclawd.app.tasks.requests import Grantable
 
@@ -41,17 +41,6 @@ _REQUEST = {
     },
     "required": ["kind", "target", "why"],
 }
-_MESSAGE = {
-    "type": "object",
-    "properties": {
-        "to": {
-            "type": "string",
-            "description": "'me' for the user, a phone number with its country code, or a group's id.",
-        },
-        "text": {"type": "string"},
-    },
-    "required": ["to", "text"],
-}
 
 
 @dataclass(frozen=True)
@@ -59,7 +48,8 @@ class RunTools:
     registry: Registry
     tasks: TaskStore
     observations: ObservationStore
-    whatsapp: AccountStore
+    features: Features
+    services: Services
 
     def offered(self, task: Task, grantable: Grantable) -> tuple[RunTool, ...]:
         names = _IN_A_PROJECT if task.project_id else _WITH_NO_PROJECT
@@ -86,47 +76,9 @@ class RunTools:
                 schema=_NOTHING,
                 call=lambda _: list(grantable.servers()),
             ),
-            *self._messaging(),
             *(self._scoped(each, task) for each in self.registry.actions.values() if each.tool in names),
-            *(self._replaying(task.recipe.routines) if task.recipe and task.recipe.routines else ()),
+            *(tool for feature in self.features for tool in feature.run_tools(self.services, task)),
         )
-
-    def _replaying(self, routines: tuple[str, ...]) -> tuple[RunTool, ...]:
-        """Only those that its capability names, and only while the owner's grant of each stands."""
-
-        def call(name: str, arguments: Mapping[str, Any], **more: object) -> Any:
-            if arguments.get("routine") not in routines:
-                raise Forbidden("That routine is not a step of this capability.")
-            given = {"id": arguments["routine"], **more}
-            return self.registry.call_within_rights(Origin.AGENT, name, given, is_offered=True)
-
-        routine = {"routine": {"type": "string", "enum": list(routines)}}
-        inputs = {"inputs": {"type": "object", "additionalProperties": {"type": "string"}}}
-        return (
-            RunTool(
-                name="get_routine_inputs",
-                description="Get the names of a step's routine's inputs. One that you leave out is as it was taught.",
-                schema={"type": "object", "properties": routine, "required": ["routine"]},
-                call=lambda arguments: list(call("routines_show", arguments).inputs),
-            ),
-            RunTool(
-                name="replay_routine",
-                description="Carry out a step's routine in its web app. It worked only if its status is `succeeded`.",
-                schema={"type": "object", "properties": routine | inputs, "required": ["routine"]},
-                call=lambda arguments: call("routines_replay", arguments, inputs=arguments.get("inputs"), wait=True),
-            ),
-        )
-
-    def _messaging(self) -> list[RunTool]:
-        def send(arguments: Mapping[str, Any]) -> str:
-            # The policy lets the call through only once the owner has granted this recipient.
-            message = {"to": recipient(str(arguments.get("to", ""))), "text": arguments.get("text")}
-            self.registry.call(Origin.OWNER, "whatsapp_send", message)
-            return "It is in the outbox."
-
-        description = "Send a WhatsApp message from the user's account. The user is asked about each new recipient."
-        tool = RunTool(name=WHATSAPP_TOOL, description=description, schema=_MESSAGE, call=send)
-        return [tool] if self.whatsapp.root().address else []
 
     def _evidence(self, id: str) -> object:
         task = self.tasks.get(id)

@@ -72,7 +72,7 @@ def test_reservations_count_against_the_day_until_settled_and_the_next_day_is_fr
 
 def test_spending_is_reported_by_day_project_and_task_with_all_that_left_the_machine(core, api, shop):
     task = core.run()
-    ledger = core.runtime._context.ledger
+    ledger = core.get(Ledger)
     for _ in range(3):
         ledger.settle(ledger.reserve("speech", "speech.example", 0.25), 0.25)
     ledger.settle(ledger.reserve("analysis", "strong.example", 0), 0)

@@ -1,6 +1,8 @@
+import inspect
+
 import pytest
 
-from autoclawd.app.actions.catalogue import ACTIONS
+from autoclawd.app.assembly.actions import ACTIONS
 from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.registry import Registry
@@ -24,7 +26,7 @@ def test_without_the_owner_nothing_can_be_started_applied_or_configured():
 
 def test_a_missing_right_is_refused_before_the_arguments_are_looked_at():
     with pytest.raises(Forbidden, match="right to approve"):
-        Registry(ACTIONS, print, print).call(Origin.AGENT, "tasks_apply", {})
+        Registry(ACTIONS, None, ()).call(Origin.AGENT, "tasks_apply", {})
 
 
 @pytest.mark.parametrize(
@@ -43,3 +45,10 @@ def test_a_missing_right_is_refused_before_the_arguments_are_looked_at():
 def test_bad_arguments_are_named(core, action, arguments, message):
     with pytest.raises(UserError, match=message):
         core.call(action, **arguments)
+
+
+def test_every_service_that_an_action_asks_for_can_be_built(core):
+    for action in ACTIONS.values():
+        for each in inspect.signature(action.function).parameters.values():
+            if each.kind is not each.KEYWORD_ONLY and each.name != "origin":
+                assert core.runtime.services.named(each.annotation, action.function.__module__), action.name

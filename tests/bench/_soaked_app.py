@@ -10,7 +10,8 @@ from functools import partial
 from autoclawd.app.domain.observations import Provenance, Source, UtterancePurpose, Words
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.screen import ScreenView
-from autoclawd.app.events import PartialHeard, ScreenSeen, SessionEnded, UtteranceHeard
+from autoclawd.app.events import PartialHeard, Publish, ScreenSeen, SessionEnded, UtteranceHeard
+from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.ui import main
 from autoclawd.ui.windows import AppWindows
 from tests.bench._stalls import Stalls
@@ -22,7 +23,7 @@ class Feeder:
 
     def __init__(self, windows):
         self._windows, self._bridge = windows, windows._bridge
-        self._context = self._bridge._registry.result()._context_for(Origin.OWNER)
+        self.services = self._bridge._registry.result()._services
         self._stalls = None
 
     def hear(self, session, lines):
@@ -35,15 +36,15 @@ class Feeder:
                 purpose=UtterancePurpose.RUN,
                 at=datetime.fromisoformat(at),
             )
-            self._context.publish(PartialHeard(text[: len(text) // 2]))
-            [heard] = self._context.observations.add([Words(raw=text, language="en")], provenance)
-            self._context.publish(UtteranceHeard(heard))
-        eventually(lambda: not self._context.observations.pending(except_sessions=[], limit=1), 300)
-        self._context.publish(SessionEnded())
+            self.services.get(Publish)(PartialHeard(text[: len(text) // 2]))
+            [heard] = self.services.get(ObservationStore).add([Words(raw=text, language="en")], provenance)
+            self.services.get(Publish)(UtteranceHeard(heard))
+        eventually(lambda: not self.services.get(ObservationStore).pending(except_sessions=[], limit=1), 300)
+        self.services.get(Publish)(SessionEnded())
         self._on_the_window_thread(lambda: None)
 
     def see(self, at, view):
-        self._context.publish(ScreenSeen(ScreenView(at=datetime.fromisoformat(at), **view)))
+        self.services.get(Publish)(ScreenSeen(ScreenView(at=datetime.fromisoformat(at), **view)))
 
     def turn_to(self, page):
         if self._stalls:

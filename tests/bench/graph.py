@@ -8,6 +8,8 @@ from pathlib import Path
 from autoclawd.app.domain.memory import FactFinding, FactKind
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.memory.fact_extractor import FactExtractor
+from autoclawd.app.storage.facts import FactStore
 from tests.bench import Row, at_most
 
 FRAME_MS = 1000 / 30
@@ -15,7 +17,7 @@ FRAME_MS = 1000 / 30
 
 def fill(core, count):
     """Eight projects, and a person for every twenty facts. A third of the facts name one."""
-    chance, facts = random.Random(1), core.runtime._context.memory().facts
+    chance, facts = random.Random(1), core.get(FactStore)
     projects = [core.call("projects_add", path=_made(core.folder / f"project{n}")).id for n in range(8)]
     people = [f"Person{n}" for n in range(count // 20)]
 
@@ -46,7 +48,7 @@ def measure(folder, count):
     with dashboard(folder) as (core, state, window):
         fill(core, count)
         wait_for(lambda: len(state.projects) == 8)
-        core.runtime._context.memory().refresh()
+        core.get(FactExtractor).refresh()
         began = time.process_time()
         window.turn_to("World")
         view = window.findChild(GraphView)

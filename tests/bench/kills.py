@@ -190,7 +190,7 @@ def run(data):
 
 
 if __name__ == "__main__":
-    from autoclawd.app.actions.catalogue import ACTIONS
+    from autoclawd.app.assembly.actions import ACTIONS
     from autoclawd.app.features.whatsapp.accounts import link
     from autoclawd.ui.main import main
 

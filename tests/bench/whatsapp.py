@@ -54,7 +54,7 @@ def guests_log(core):
 
 
 def wait_until_handled(core):
-    messages = core.runtime._context.whatsapp().messages
+    messages = core.get(WhatsAppService).messages
     eventually(lambda: messages.stats().commands.get("echo", 0) >= EACH * len(SENDERS), 200)
 
 

@@ -9,7 +9,9 @@ from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import inert
 from autoclawd.app.features.learning.steps import StepSplitter
+from autoclawd.app.features.learning.storage.recordings import RecordingStore
 from autoclawd.app.registry import as_json
+from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.ui.cli.output import show
 from tests.fixtures.chat_api import Writes
 from tests.fixtures.core import Core
@@ -34,9 +36,9 @@ def fill(core):
     write_index(core.home.path, record(name=TEXT, description=TEXT, category=MARKUP, subWorkflows=steps))
     write_skill(core.home.skills, "odd", f"name: {json.dumps(TEXT)}", TEXT)
     core.call("workflows_save", workflow={"name": TEXT, "steps": [{"kind": "skill", "target": "odd", "name": TEXT}]})
-    context, view = core.runtime._context, ScreenView(at=now(), app=MARKUP, title=TEXT, text=TEXT)
-    context.observations.note_screen(ObservationKind.SCREEN, TEXT, view, "stretch")
-    store = context.learning().store
+    view = ScreenView(at=now(), app=MARKUP, title=TEXT, text=TEXT)
+    core.get(ObservationStore).note_screen(ObservationKind.SCREEN, TEXT, view, "stretch")
+    store = core.get(RecordingStore)
     StepSplitter(store, id := store.begin(now(), TEXT).id).see(view, now())
     store.amend(id, phase="recorded")
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.learning.recorder import ChoreRecorder
 from autoclawd.app.features.learning.steps import StepSplitter
 from autoclawd.app.registry import as_json
 from tests.fixtures.anthropic_api import AnthropicApi, Say, use
@@ -57,7 +58,7 @@ def fill(core, api, site):
 
     log = {"version": 1, "events": [{"ts": 0, "type": "click", "button": 1, "x": 5, "y": 5}]}
     routine = call("routines_add", webapp=call("webapps_add", url=site.url, name="Orders").id, name="Open", log=log)
-    store = core.runtime._context.learning().store
+    store = core.get(ChoreRecorder).store
     recording = store.amend(store.begin(now(), "File an invoice").id, phase="recorded")
     StepSplitter(store, recording.id).see(ScreenView(at=now(), app="Files", title="Books", text="Receipts"), now())
     call("learn_tell", id=recording.id, plain=True)

@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import typer
 from pydantic import SecretStr
 
-from autoclawd.app.actions.catalogue import ACTIONS
+from autoclawd.app.assembly.actions import ACTIONS
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.projects import APPLY_WARNING, Autonomy

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any, Self
 
-from autoclawd.app.actions.catalogue import ACTIONS
+from autoclawd.app.assembly.actions import ACTIONS
 from autoclawd.app.domain.errors import Stopped
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.rights import Origin, Right

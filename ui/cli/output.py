@@ -1,6 +1,5 @@
 """Results for people to read."""
 
-import inspect
 import json
 import sys
 from collections.abc import Callable
@@ -227,7 +226,7 @@ _SUBJECTS += [f"features.{name}.cli" for name in ("webapps", "workflows", "assis
 
 
 def show(action: Action[..., Any], result: Any) -> None:
-    returns = inspect.signature(action.function).return_annotation
+    returns = action.returns
     more = (import_module(f"autoclawd.ui.{subject}").VIEWS for subject in _SUBJECTS)
     found = (views.get(action.name) or views.get(returns) for views in chain([_VIEWS], more))
     next(filter(None, found), _anything)(result)

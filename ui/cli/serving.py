@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from contextlib import closing
 from typing import Any
 
-from autoclawd.app.actions.catalogue import ACTIONS
+from autoclawd.app.assembly.actions import ACTIONS
 from autoclawd.app.domain.hearing import HearingStatus
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.events import Event, HealthChanged, HearingChanged

@@ -27,6 +27,7 @@ from autoclawd.app.features.assistant.tool_offers import OFFERS
 from autoclawd.app.features.assistant.values.threads import ChatTranscript, Exchange, ExchangeEnding
 from autoclawd.app.loops import spawn_thread
 from autoclawd.app.providers.chat.client import ChatClient
+from autoclawd.app.services import Process
 from autoclawd.app.storage.home import Home
 from autoclawd.app.system.platform import Platform
 
@@ -45,12 +46,14 @@ class Dot:
         home: Home,
         platform: Platform,
         bus: Bus,
+        process: Process,
     ) -> None:
         self.threads = threads
         self._cards, self._chat, self._home, self._platform, self._bus = cards, chat, home, platform, bus
         self._lock = threading.RLock()
         self._drafts: tuple[ExchangeDraft, ...] = ()
         bus.subscribe(self._notice)
+        process.at_close(self.wait)
 
     def desk(self, thread_id: str) -> ChatSandbox:
         return ChatSandbox(self._home.chats / thread_id, self._home.workspaces / thread_id, self._platform)

@@ -1,10 +1,43 @@
 """What this feature adds to the app."""
 
-from autoclawd.app.feature import Feature
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from autoclawd.app.domain.cards import Card
+from autoclawd.app.domain.errors import NotFound
+from autoclawd.app.domain.rights import Origin
+from autoclawd.app.feature import AsyncCall, Feature
+from autoclawd.app.services import Services
+
+if TYPE_CHECKING:
+    from aiohttp.web import AbstractRouteDef
 
 
 class AssistantFeature(Feature):
     """Dot, the chat assistant, and the cards on which an agent asks the owner for more."""
+
+    needs = ("webapps",)
+
+    def routes(self, services: Services, call: AsyncCall) -> Iterable[AbstractRouteDef]:
+        from autoclawd.app.features.assistant.routes import AgentRoutes
+
+        return services.call(AgentRoutes, call=call).table()
+
+    def shown_to_agent(self, services: Services, result: Any) -> Any:
+        if not isinstance(result, Card):
+            return result
+        if result.thread_id or result.is_spoken:
+            raise NotFound("That card is not an MCP client's.")
+        # They are written for the owner, and list a routine's steps.
+        return replace(result, details=())
+
+    def ask_owner(self, services: Services, origin: Origin, action: str, arguments: Mapping[str, Any]) -> Card:
+        from autoclawd.app.features.assistant.cards import ConfirmationCards
+
+        return services.get(ConfirmationCards).ask(action, arguments, is_spoken=origin is Origin.ADDRESSED)
 
 
 FEATURE = AssistantFeature()

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -11,6 +11,7 @@ from aiohttp import WSMsgType, web
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.events import Bus, CardChanged, Event, StopRequested
+from autoclawd.app.feature import AsyncCall
 from autoclawd.app.features.assistant.events import ExchangeChanged
 from autoclawd.app.features.assistant.values.threads import (
     ChatRound,
@@ -22,7 +23,6 @@ from autoclawd.app.features.assistant.values.threads import (
 from autoclawd.app.registry import Registry, as_json
 from autoclawd.app.server.guards import ORIGIN
 
-Call = Callable[[Origin, str, Mapping[str, Any]], Awaitable[Any]]
 Frame = dict[str, Any]
 
 MESSAGE_BYTES = 1 << 20
@@ -30,7 +30,7 @@ _USAGE = 'Send {"type": "user_message", "text": "…"} or {"type": "stop"}.'
 
 
 class AgentRoutes:
-    def __init__(self, call: Call, bus: Bus) -> None:
+    def __init__(self, call: AsyncCall, bus: Bus) -> None:
         self._call = call
         self._bus = bus
 
@@ -84,7 +84,7 @@ class AgentRoutes:
 class _Line:
     """One connection, which is one thread. Only the newest state of each exchange waits, however slow the client."""
 
-    def __init__(self, socket: web.WebSocketResponse, call: Call, origin: Origin, thread: str | None) -> None:
+    def __init__(self, socket: web.WebSocketResponse, call: AsyncCall, origin: Origin, thread: str | None) -> None:
         self._socket, self._call, self._origin, self._thread = socket, call, origin, thread
         self._waiting: dict[str | None, Event] = {}
         self._told: dict[str, Exchange] = {}

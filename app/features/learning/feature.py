@@ -1,10 +1,31 @@
 """What this feature adds to the app."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from autoclawd.app.feature import Feature
+from autoclawd.app.services import Services
+
+if TYPE_CHECKING:
+    from autoclawd.app.loops import Loop
 
 
 class LearningFeature(Feature):
     """Learns a capability by watching a chore, and notices habits."""
+
+    needs = ("webapps", "workflows")
+
+    def loops(self, services: Services) -> dict[str, Loop]:
+        from autoclawd.app.features.learning.builder import CapabilityBuilder
+        from autoclawd.app.features.learning.habits import HabitFinder
+        from autoclawd.app.features.learning.recorder import ChoreRecorder
+
+        return {
+            "recording": services.get(ChoreRecorder).loop,
+            "learning": services.get(CapabilityBuilder).loop,
+            "habits": services.get(HabitFinder).loop,
+        }
 
 
 FEATURE = LearningFeature()

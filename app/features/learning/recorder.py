@@ -3,8 +3,8 @@
 import re
 import threading
 from collections import deque
-from collections.abc import Callable
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from autoclawd.app.domain.errors import NotFound, UserError
@@ -16,12 +16,12 @@ from autoclawd.app.features.learning.events import EnoughRecorded, RecordingChan
 from autoclawd.app.features.learning.steps import TICK, StepSplitter, is_enough
 from autoclawd.app.features.learning.storage.recordings import RecordingStore
 from autoclawd.app.features.learning.values import LONGEST_RECORDING, ChoreRecording, RecordingPhase
+from autoclawd.app.hearing.switch import HearingSwitch
 from autoclawd.app.loops import turns
+from autoclawd.app.screen.watcher import ScreenWatcher
 
 _BUILD = re.compile(r"(?i)(.{0,12}[,.] ?)?\W*(now )?(build|billed|built)( it| that| this)?\W*")
 WAITING_EVENTS = 200
-# While it is entered the screen is read, and what is said makes no task. It gives what shows at first.
-Watching = Callable[[], AbstractContextManager[ScreenView | None]]
 
 
 def asks_to_build(text: str) -> bool:
@@ -30,8 +30,8 @@ def asks_to_build(text: str) -> bool:
 
 
 class ChoreRecorder:
-    def __init__(self, store: RecordingStore, watching: Watching, bus: Bus) -> None:
-        self._store, self._watching, self._bus = store, watching, bus
+    def __init__(self, store: RecordingStore, hearing: HearingSwitch, screen: ScreenWatcher, bus: Bus) -> None:
+        self.store, self._hearing, self._screen, self._bus = store, hearing, screen, bus
         self._lock = threading.Lock()
         self._live: tuple[str, StepSplitter] | None = None
         # A recording never outlives the app, or the screen would be read at the next start without a click.
@@ -39,21 +39,21 @@ class ChoreRecorder:
             store.amend(left.id, phase=RecordingPhase.RECORDED)
 
     def start(self, name: str) -> ChoreRecording:
-        with self._lock, self._store.transaction():
+        with self._lock, self.store.transaction():
             if self._live:
                 raise UserError("A recording is under way. Stop it first: autoclawd learn stop")
-            begun = self._store.begin(now(), name)
-            self._live = begun.id, StepSplitter(self._store, begun.id)
+            begun = self.store.begin(now(), name)
+            self._live = begun.id, StepSplitter(self.store, begun.id)
             return begun
 
     def stop(self, id: str | None = None) -> ChoreRecording | None:
         """The recording that was under way, if it is this one."""
-        with self._lock, self._store.transaction():
+        with self._lock, self.store.transaction():
             if not self._live or id not in (None, self._live[0]):
                 return None
             (id, steps), self._live = self._live, None
             steps.tick(now())
-            return self._store.amend(id, phase=RecordingPhase.RECORDED)
+            return self.store.amend(id, phase=RecordingPhase.RECORDED)
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         with self._bus.alarm(RecordingChanged) as changed:
@@ -82,7 +82,7 @@ class ChoreRecorder:
                         with self._lock:
                             if self._is_live(id):
                                 steps.tick(ticked_at := now())
-                        recording = self._store.get(id)
+                        recording = self.store.get(id)
                         if now() - recording.started_at >= LONGEST_RECORDING:
                             break
                         if not was_offered and (was_offered := is_enough(recording, now())):
@@ -116,3 +116,14 @@ class ChoreRecorder:
 
     def _is_live(self, id: str) -> bool:
         return self._live is not None and self._live[0] == id
+
+    @contextmanager
+    def _watching(self) -> Iterator[ScreenView | None]:
+        """Meanwhile the screen is read, and what is said makes no task. It gives what shows at first."""
+        self._hearing.amend(is_learning=True)
+        self._screen.hold("learning", True)
+        try:
+            yield self._screen.view
+        finally:
+            self._screen.hold("learning", False)
+            self._hearing.amend(is_learning=False)

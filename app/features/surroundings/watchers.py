@@ -14,13 +14,15 @@ from autoclawd.app.features.surroundings.clipboard import ClipboardHistory
 from autoclawd.app.features.surroundings.places import Arrivals, PlaceNames
 from autoclawd.app.features.surroundings.snippets import SoundSnippets
 from autoclawd.app.features.surroundings.songs import SongHistory, is_song
+from autoclawd.app.hearing.switch import HearingSwitch
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.loops import Loop, once, turns
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.system.senses import Senses, Watch
+from autoclawd.app.system.platform import Platform
+from autoclawd.app.system.senses import Watch
 
 if TYPE_CHECKING:
     from autoclawd.app.features.surroundings.fingerprints import SongFingerprinter
@@ -60,15 +62,16 @@ class SurroundingsWatchers:
     def __init__(
         self,
         *,
-        senses: Senses,
+        platform: Platform,
         snippets: SoundSnippets,
         database: Database,
         settings: SettingsFile,
         ledger: Ledger,
-        is_paused: Callable[[datetime], bool],
+        hearing: HearingSwitch,
         bus: Bus,
     ) -> None:
-        self._senses, self._settings, self._is_paused, self._bus = senses, settings, is_paused, bus
+        senses = platform.senses()
+        self._senses, self._settings, self._hearing, self._bus = senses, settings, hearing, bus
         self.places = PlaceNames(settings)
         observations = ObservationStore(database)
         songs = SongHistory(observations)
@@ -100,7 +103,7 @@ class SurroundingsWatchers:
         """What the system says now, without its words. What is off is not asked."""
         if not self._is_on(part):
             return "Switched off."
-        if self._is_paused(now()):
+        if self._hearing.pause_in_force(now()):
             return "Stopped while hearing is paused."
         match part:
             case "clipboard":
@@ -131,7 +134,7 @@ class SurroundingsWatchers:
                 publish(HealthChanged(part, problem := found))
 
         def is_wanted() -> bool:
-            return not stop.is_set() and self._is_on(part) and not self._is_paused(now())
+            return not stop.is_set() and self._is_on(part) and not self._hearing.pause_in_force(now())
 
         with self._bus.alarm(SettingsChanged, HearingRequested) as alarm:
             for turn in turns(alarm, stop):

@@ -1,10 +1,63 @@
 """What this feature adds to the app."""
 
-from autoclawd.app.feature import Feature
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from autoclawd.app.domain.recipes import Recipe
+from autoclawd.app.domain.schedules import Schedulable, ScheduledJob, StartArguments
+from autoclawd.app.domain.tasks import Task
+from autoclawd.app.feature import AsyncCall, Feature, SpokenStarter
+from autoclawd.app.services import Services
+
+if TYPE_CHECKING:
+    from aiohttp.web import AbstractRouteDef
+
+    from autoclawd.app.providers.claude_options import RunTool
 
 
 class WebAppsFeature(Feature):
     """Web apps in a browser of our own, and the routines that are taught in them."""
+
+    def routes(self, services: Services, call: AsyncCall) -> Iterable[AbstractRouteDef]:
+        from autoclawd.app.features.webapps.routes import webapp_routes
+
+        return webapp_routes(call)
+
+    def probes(self) -> dict[str, Callable[..., str]]:
+        from autoclawd.app.features.webapps.service import probe_browser
+
+        return {"Browser": probe_browser}
+
+    def run_tools(self, services: Services, task: Task) -> Iterable[RunTool]:
+        from autoclawd.app.features.webapps.run_tools import replaying_tools
+
+        routines = task.recipe and task.recipe.routines
+        return services.call(replaying_tools, routines=routines) if routines else ()
+
+    def spoken_starter(self, services: Services) -> SpokenStarter:
+        from autoclawd.app.features.webapps.spoken_names import SpokenRoutines
+
+        return services.get(SpokenRoutines)
+
+    def scheduled_job(
+        self, services: Services, kind: Schedulable, target: str, given: StartArguments
+    ) -> ScheduledJob | None:
+        from autoclawd.app.features.webapps.actions.routines import replay_job
+
+        return services.call(replay_job, target=target, given=given) if kind is Schedulable.ROUTINE else None
+
+    def lacks(self, services: Services, recipe: Recipe) -> Iterable[str]:
+        from autoclawd.app.features.webapps.library import RoutineLibrary
+
+        return filter(None, map(services.get(RoutineLibrary).lack_of, recipe.routines))
+
+    def shown_to_agent(self, services: Services, result: Any) -> Any:
+        from autoclawd.app.features.webapps.agent_views import shown_to_agent
+        from autoclawd.app.features.webapps.service import WebAppService
+
+        return shown_to_agent(services.get(WebAppService), result)
 
 
 FEATURE = WebAppsFeature()

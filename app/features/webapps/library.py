@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.features.webapps.storage.replays import ReplayStore
 from autoclawd.app.features.webapps.storage.webapps import RoutineStore, WebAppStore
 from autoclawd.app.features.webapps.values.routines import Routine, RoutineStep
@@ -41,3 +42,12 @@ class RoutineLibrary:
         """Copies of a routine share its passwords."""
         if had := secrets_in([step for each in routines for step in each.steps]):
             passwords.drop(had - secrets_in([step for each in self.routines.all() for step in each.steps]))
+
+    def lack_of(self, id: str) -> str | None:
+        """Why a capability cannot replay this routine."""
+        try:
+            routine = self.routines.get(id)
+        except NotFound as error:
+            return str(error)
+        cure = f"Allow it in Web apps, or run: autoclawd routines grant {routine.id}"
+        return None if routine.is_granted else f"Only you may replay the routine {routine.name}. {cure}"

@@ -1,19 +1,17 @@
 """The REST routes for web apps and routines. Here, and in MCP, a routine is called a skill."""
 
 import json
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable
 from typing import Any
 
 from aiohttp import web
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.rights import Origin
+from autoclawd.app.feature import AsyncCall
 from autoclawd.app.server.guards import ORIGIN
 
 # Room for the longest log that is allowed, so that one which is too long is refused by its event.
 LOG_BYTES = 16 << 20
-
-Call = Callable[[Origin, str, Mapping[str, Any]], Awaitable[Any]]
 
 
 async def _body(request: web.Request, *needed: str) -> dict[str, Any]:
@@ -42,7 +40,7 @@ def _skill(routine: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def webapp_routes(call: Call) -> web.RouteTableDef:
+def webapp_routes(call: AsyncCall) -> web.RouteTableDef:
     routes = web.RouteTableDef()
 
     def act(request: web.Request, action: str, /, **arguments: object) -> Awaitable[Any]:

@@ -21,6 +21,7 @@ from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home, remove
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.system import passwords
+from autoclawd.app.system.browsers import browser_program
 
 if TYPE_CHECKING:
     from autoclawd.app.features.webapps.driver import PageDriver
@@ -175,3 +176,7 @@ class WebAppService:
         # Before the loops are joined, since one may be waiting for a replay.
         if isinstance(event, StopRequested):
             self.driver().close()
+
+
+def probe_browser(settings: SettingsFile) -> str:
+    return f"{browser_program(settings.current.webapps.browser)}, for web apps. It was not started."

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.errors import UserError, explain
+from autoclawd.app.domain.recipients import ME
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import HealthChanged, Publish, SettingsChanged
 from autoclawd.app.features.whatsapp.bot.builtin.check import phishing_list
@@ -18,7 +19,6 @@ from autoclawd.app.features.whatsapp.bot.calls import Tick
 from autoclawd.app.features.whatsapp.bot.command_loader import fault_in
 from autoclawd.app.features.whatsapp.bot.declaring import BotJob
 from autoclawd.app.features.whatsapp.events import WhatsAppChanged
-from autoclawd.app.features.whatsapp.values import ME
 from autoclawd.app.loops import turns
 from autoclawd.app.scheduler.recurring import LONGEST_SLEEP_SECONDS, Recurring, seconds_until
 from autoclawd.app.storage.flags import FlagStore

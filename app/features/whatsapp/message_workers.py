@@ -5,11 +5,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from autoclawd.app.domain.recipients import ME
 from autoclawd.app.events import Bus, Event, Publish, StopRequested
 from autoclawd.app.features.whatsapp.bot.dispatcher import MessageDispatcher
 from autoclawd.app.features.whatsapp.owner.notifier import OwnerNotifier
 from autoclawd.app.features.whatsapp.storage.messages import MessageStore, StoredMessage
-from autoclawd.app.features.whatsapp.values import ME
 from autoclawd.app.loops import turns
 
 FOR_GUESTS = 4

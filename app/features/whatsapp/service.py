@@ -1,12 +1,11 @@
 """Builds the parts of WhatsApp. None of them starts a thread or a process until `loop` runs."""
 
 import threading
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import checked_text
+from autoclawd.app.domain.recipients import GROUPS, ME, address_of, number_in
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.events import Bus, Publish
 from autoclawd.app.features.whatsapp.accounts.installing import NOT_INSTALLED, require_libmagic
@@ -22,26 +21,17 @@ from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
 from autoclawd.app.features.whatsapp.storage.directory import ChatDirectory
 from autoclawd.app.features.whatsapp.storage.messages import MessageStore
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox
-from autoclawd.app.features.whatsapp.values import (
-    GROUPS,
-    ME,
-    IncomingMessage,
-    OutgoingMessage,
-    TrialReplies,
-    address_of,
-    number_in,
-)
-from autoclawd.app.hearing.importer import FileImporter
+from autoclawd.app.features.whatsapp.values import IncomingMessage, OutgoingMessage, TrialReplies
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.loops import Loop, spawn_thread, supervise
-from autoclawd.app.pipeline.judgement import Judgement
 from autoclawd.app.providers.chat.client import ChatClient
+from autoclawd.app.registry import Registry
+from autoclawd.app.services import Process, Services
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
-from autoclawd.app.tasks.attachments import Attachments
 
 # Apart from the real self-chat, so that nothing on the phone can answer a notice that it never showed.
 _TRIAL_SELF = "trial"
@@ -57,13 +47,12 @@ class WhatsAppService:
         settings: SettingsFile,
         ledger: Ledger,
         chat: ChatClient,
-        importer: FileImporter,
-        judgement: Callable[[], Judgement],
-        call: Callable[..., Any],
+        services: Services,
+        registry: Registry,
         bus: Bus,
-        stop: threading.Event,
-        is_app: bool,
+        process: Process,
     ) -> None:
+        call, stop, is_app = registry.call, process.stop, process.is_app
         self.home, self.settings, self.ledger, self.chat, self.call = home, settings, ledger, chat, call
         self.bus, self.publish, self.stop, self.is_app = bus, bus.publish, stop, is_app
         self.accounts, self.directory = AccountStore(database), ChatDirectory(database)
@@ -71,14 +60,7 @@ class WhatsAppService:
         self.shelf = CommandLoader(home.commands, bus.publish)
         self.phishing = PhishingList(home.whatsapp / "phishing", ledger)
         tasks = TaskStore(database)
-        self.self_chat = SelfChat(
-            outbox=self.outbox,
-            tasks=tasks,
-            attachments=Attachments(tasks, home.attachments),
-            importer=importer,
-            judgement=judgement,
-            call=call,
-        )
+        self.self_chat = services.call(SelfChat, outbox=self.outbox, call=call)
         self.news = OwnerNotifier(self.accounts, self.outbox, tasks, settings, call)
         self.dispatcher = MessageDispatcher(self)
         self.lanes = MessageWorkers(self.messages, self.dispatcher, self.news, bus)
@@ -126,3 +108,7 @@ class WhatsAppService:
                 account=root.id, id=new_id(), chat=chat, sender=who, at=now(), text=text, is_self_chat=is_self_chat
             )
         )
+
+
+def probe(whatsapp: WhatsAppService) -> str:
+    return whatsapp.probe()

@@ -1,39 +1,16 @@
 """WhatsApp accounts, chats, people and messages. A chat or a person is known by WhatsApp's own address for it."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.recipients import GROUPS
 
 SIGNATURE = "Dot: "
-ME = "me"
-PHONES, GROUPS = "@s.whatsapp.net", "@g.us"
 BAN_WARNING = (
     "AutoClawd links to WhatsApp through an unofficial client. WhatsApp's terms forbid those, "
     "and it can ban the number, for a while or for good."
 )
-
-
-def address_of(text: str) -> str:
-    """Of a phone number as people write it, or of a group's id."""
-    if re.fullmatch(r"[\d-]{5,40}@(g\.us|lid)", text := text.strip(), re.ASCII):
-        return text
-    if re.fullmatch(r"[1-9]\d{6,14}", digits := re.sub(r"^(00|@?\+?)|[\s().-]", "", text.removesuffix(PHONES)), re.A):
-        return digits + PHONES
-    raise UserError(
-        f"{text[:40]!r} is neither a phone number with its country code, as in +1 202 555 0123, nor a group's id."
-    )
-
-
-def number_in(address: str) -> str:
-    return f"+{address.removesuffix(PHONES)}" if address.endswith(PHONES) else address
-
-
-def recipient(text: str) -> str:
-    """As a grant names it."""
-    return ME if text.strip().lower() == ME else number_in(address_of(text))
 
 
 class Role(StrEnum):

@@ -3,8 +3,8 @@
 import itertools
 import threading
 from dataclasses import replace
-from pathlib import Path
 
+from autoclawd import resources
 from autoclawd.app.capabilities.index_file import IndexFile
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.skills import as_slug
@@ -12,12 +12,13 @@ from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.events import LibraryChanged, Publish
 from autoclawd.app.features.workflows.records import as_record, parse_workflow
 from autoclawd.app.features.workflows.values.workflows import Workflow, WorkflowSource
+from autoclawd.app.storage.home import Home
 
 
 class WorkflowLibrary:
-    def __init__(self, file: Path, prebuilt: Path, publish: Publish) -> None:
-        self._own = IndexFile(file, parse_workflow)
-        self._prebuilt = IndexFile(prebuilt, parse_workflow)
+    def __init__(self, home: Home, publish: Publish) -> None:
+        self._own = IndexFile(home.workflows / "index.json", parse_workflow)
+        self._prebuilt = IndexFile(resources.WORKFLOWS, parse_workflow)
         self._publish = publish
         self._lock = threading.Lock()
 

@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 
+from autoclawd.app.actions.runs import tasks_log
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.runs import ActivityKind
+from autoclawd.app.features.webapps.actions.routines import replays_show
 from autoclawd.app.features.workflows.steps import WorkflowStepRunner
 from autoclawd.app.features.workflows.values.runs import StepProgress, WorkflowStage
 from autoclawd.app.features.workflows.values.workflows import WorkflowStepKind
@@ -26,7 +28,7 @@ def repeat_warning(steps: WorkflowStepRunner, step: StepProgress, started: str |
 
 
 def _replay_acted(steps: WorkflowStepRunner, id: str) -> bool:
-    replay = steps.call(Origin.OWNER, "replays_show", {"id": id})
+    replay = steps.registry.perform(Origin.OWNER, replays_show, id=id)
     # A step whose target was not found was not done.
     return bool(replay.step > (1 if replay.can_be_mended else 0))
 
@@ -36,7 +38,7 @@ def _task_acted(steps: WorkflowStepRunner, id: str) -> bool:
     task = steps.tasks.get(id)
     if not task.runs or task.may_continue:
         return False
-    activity = steps.call(Origin.OWNER, "tasks_log", {"id": id}).activity
+    activity = steps.registry.perform(Origin.OWNER, tasks_log, id=id).activity
     tools = [each.text.partition(" ")[0] for each in activity if each.kind is ActivityKind.TOOL]
     is_forgotten = not activity and task.runs[-1].cost_usd > 0
     return is_forgotten or any(tool not in _READING_TOOLS for tool in tools)

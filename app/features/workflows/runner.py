@@ -20,6 +20,7 @@ from autoclawd.app.features.workflows.storage import WorkflowPlan, WorkflowPlanS
 from autoclawd.app.features.workflows.values.runs import Obstacle, StepProgress, WorkflowRun, WorkflowStage
 from autoclawd.app.features.workflows.values.workflows import Workflow, WorkflowStepKind
 from autoclawd.app.loops import turns
+from autoclawd.app.services import Process
 from autoclawd.app.tasks.attachments import check_handed
 
 log = logging.getLogger(__name__)
@@ -31,14 +32,12 @@ _NEWS = (TaskChanged, ReplayChanged, WorkflowProgressed, Forgotten)
 class WorkflowRunner:
     """The app's `loop` moves every run on. A command has none, and sees only its own run through."""
 
-    def __init__(
-        self, plans: WorkflowPlanStore, steps: WorkflowStepRunner, bus: Bus, stop: threading.Event, *, is_app: bool
-    ) -> None:
+    def __init__(self, plans: WorkflowPlanStore, steps: WorkflowStepRunner, bus: Bus, process: Process) -> None:
         self._plans = plans
         self._steps = steps
         self._bus = bus
-        self._stop = stop
-        self._is_app = is_app
+        self._stop = process.stop
+        self._is_app = process.is_app
         self._followed: dict[str, object] = {}
         self._beginning: set[str] = set()
 

@@ -1,9 +1,8 @@
 """One step of a workflow: a task for a skill or a capability, and a replay for a routine."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from autoclawd.app.capabilities.launcher import LaunchRequest, SkillLauncher, require_ready
 from autoclawd.app.domain.checks import CheckStatus
@@ -13,9 +12,11 @@ from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task
+from autoclawd.app.features.webapps.actions.routines import replays_show, replays_stop, routines_replay, routines_show
 from autoclawd.app.features.workflows.storage import WorkflowPlan
 from autoclawd.app.features.workflows.values.runs import Obstacle, StepProgress, WorkflowStage
 from autoclawd.app.features.workflows.values.workflows import PREVIOUS, WorkflowStep, WorkflowStepKind
+from autoclawd.app.registry import Registry
 from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks.decisions import TaskDecisions
@@ -58,7 +59,7 @@ class WorkflowStepRunner:
     tasks: TaskStore
     board: TaskDecisions
     projects: ProjectStore
-    call: Callable[[Origin, str, Mapping[str, Any]], Any]
+    registry: Registry
 
     def obstacle(self, number: int, step: WorkflowStep, origin: Origin) -> Obstacle | None:
         chosen = None
@@ -85,7 +86,7 @@ class WorkflowStepRunner:
             return replace(known, status=WorkflowStage.FAILED, reason=reason)
         try:
             if step.kind is WorkflowStepKind.ROUTINE:
-                replay = self.call(Origin.OWNER, "replays_show", {"id": id})
+                replay = self.registry.perform(Origin.OWNER, replays_show, id=id)
                 return replace(known, status=_OF_REPLAYS[replay.status], reason=replay.reason)
             task = self.tasks.get(id)
         except NotFound:
@@ -111,10 +112,10 @@ class WorkflowStepRunner:
         self.launcher.run(self.launcher.library.find(RecipeKind(step.kind), step.target), order)
 
     def replay(self, plan: WorkflowPlan) -> str:
-        routine = self.call(Origin.OWNER, "routines_show", {"id": plan.steps[plan.passed].target})
+        routine = self.registry.perform(Origin.OWNER, routines_show, id=plan.steps[plan.passed].target)
         shared = {name: value for name, value in plan.inputs.items() if value and name in routine.inputs}
         inputs = shared | _inputs(plan, self._earlier(plan))
-        return str(self.call(plan.origin, "routines_replay", {"id": routine.id, "inputs": inputs}).id)
+        return str(self.registry.perform(plan.origin, routines_replay, id=routine.id, inputs=inputs).id)
 
     def again(self, step: StepProgress) -> str | None:
         """Sets a step going that has stopped. Returns what it goes on with, or None if it has to begin anew."""
@@ -133,7 +134,7 @@ class WorkflowStepRunner:
         if not step.started or step.status not in (WorkflowStage.RUNNING, WorkflowStage.WAITING):
             return
         if step.kind is WorkflowStepKind.ROUTINE:
-            self.call(Origin.OWNER, "replays_stop", {"id": step.started})
+            self.registry.perform(Origin.OWNER, replays_stop, id=step.started)
             return
         with self.tasks.transaction():
             if self.tasks.get(step.started).status.may_become(TaskStatus.CANCELLED):
@@ -148,7 +149,7 @@ class WorkflowStepRunner:
         return [task for place in places if (task := self.tasks.get(str(plan.started[place]))).runs]
 
     def _require_routine(self, step: WorkflowStep, origin: Origin) -> None:
-        routine = self.call(Origin.OWNER, "routines_show", {"id": step.target})
+        routine = self.registry.perform(Origin.OWNER, routines_show, id=step.target)
         if unknown := sorted(step.inputs.keys() - routine.inputs.keys()):
             raise UserError(f"{routine.name} has no input {unknown[0][:40]!r}. Take it out of the step.")
         if origin is not Origin.OWNER and not routine.is_granted:

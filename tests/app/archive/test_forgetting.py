@@ -5,10 +5,13 @@ from datetime import timedelta
 
 import pytest
 
+from autoclawd.app.archive.parts import Archive
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import ForgettingRequested
+from autoclawd.app.hearing.kept_audio import KeptAudio
+from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.tables import whole_schema
 from tests.fixtures.anthropic_api import Say, use
 from tests.fixtures.environment import eventually, files_in
@@ -36,7 +39,7 @@ def test_no_byte_is_left_of_the_words_or_of_what_came_of_them(core, api, shop, b
         f"We decided to sue {SECRET}.", f"{SECRET} said no.", f"We need to add a {SECRET} page to the shop project."
     )
     said = core.call("logs", limit=1)
-    core.runtime._context.audio.keep(said.utterances[0], hiss(0.1))
+    core.get(KeptAudio).keep(said.utterances[0], hiss(0.1))
     core.then("run", said.tasks[0])
     core.call("ask", question=f"Who is {SECRET}?")
     shutil.copytree(core.call("memory_backup"), core.home.backups / ".autoclawd-scratch-crashed")
@@ -108,9 +111,9 @@ def test_forgetting_a_later_decision_brings_back_the_earlier_and_a_person_met_be
 
 def test_each_kind_expires_after_its_own_time_and_what_was_drawn_from_talk_stays(core):
     core.hear(f"We decided the footer is blue. {SECRET} left.", "Remind me to call the dentist.")
-    core.runtime._context.observations.note(ObservationKind.CLIPBOARD, "copied", now())
+    core.get(ObservationStore).note(ObservationKind.CLIPBOARD, "copied", now())
     core.call("settings_set", key="keep.talk_days", value=30)
-    retention = core.runtime._context.archive().retention
+    retention = core.get(Archive).retention
 
     retention.expire(now() + timedelta(days=8))
     assert (core.call("timeline_show").episodes, len(core.call("logs").utterances)) == ((), 2)

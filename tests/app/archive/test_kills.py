@@ -8,6 +8,7 @@ import pytest
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.storage.database import DatabaseFull
+from autoclawd.app.storage.settings_file import SettingsFile
 from tests.app.archive.test_forgetting import SECRET, traces
 from tests.app.archive.test_reach import write
 from tests.fixtures.kills import before_each_change, restarts
@@ -24,7 +25,7 @@ def state(core):
         for task in core.call("tasks_list")
     ]
     files = sorted(path.read_text() for path in core.home.attachments.glob("*/*"))
-    return tasks, files, core.runtime._context.settings.get("appearance.theme")
+    return tasks, files, core.get(SettingsFile).get("appearance.theme")
 
 
 def half_written(core):

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from autoclawd.app.archive.parts import Archive
 from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.domain.screen import SAID_OVER
 from autoclawd.app.domain.stamps import now
@@ -9,6 +10,8 @@ from autoclawd.app.features.assistant.tables import ExchangeRow, ThreadRow
 from autoclawd.app.features.assistant.values.threads import AttachedFile, ChatRound, Exchange, ToolStep
 from autoclawd.app.registry import as_json
 from autoclawd.app.storage.database import connection_of
+from autoclawd.app.storage.observations import ObservationStore
+from autoclawd.app.storage.tasks import TaskStore
 from tests.app.archive.test_files import picture
 from tests.app.archive.test_forgetting import SECRET, forget, traces
 from tests.fixtures.anthropic_api import Say, use
@@ -19,7 +22,7 @@ OPTIONS = [{"label": label, "description": ""} for label in ("/health", "/health
 
 
 def database_of(core):
-    return core.runtime._context.archive().backups.database
+    return core.get(Archive).backups.database
 
 
 def chat(core, thread, **fields):
@@ -122,7 +125,7 @@ def test_a_drafted_result_goes_by_a_word_that_only_its_file_has(command, api):
 
 def test_words_in_a_reason_empty_it_and_leave_the_task(command):
     task = command.call("todos_add", content="Pay the bills")
-    command.runtime._context.tasks.amend(task.id, reason=f"The host {SECRET} was refused.")
+    command.get(TaskStore).amend(task.id, reason=f"The host {SECRET} was refused.")
 
     assert forget(command, matching=SECRET) == {"status_notes": 1}
 
@@ -135,7 +138,7 @@ def test_the_preview_lists_all_that_goes_newest_first_and_what_only_a_backup_has
     command.call("memory_restore", backup=empty, yes=True)
     lines = [f"It was heron number {number}." for number in range(30)]
     command.hear(*lines, at=now() - timedelta(days=1))
-    command.runtime._context.observations.note(ObservationKind.CLIPBOARD, "Padding. " * 100 + "A heron!", now())
+    command.get(ObservationStore).note(ObservationKind.CLIPBOARD, "Padding. " * 100 + "A heron!", now())
 
     whole, page = (
         command.call("memory_preview", matching="heron", **more) for more in ({}, {"offset": 30, "limit": 1})
@@ -150,23 +153,22 @@ def test_the_preview_lists_all_that_goes_newest_first_and_what_only_a_backup_has
 def test_screen_text_expires_from_a_task_in_review_which_keeps_its_diff(command, api, shop):
     api.script = [use("Write", file_path="health.py", content="OK = True\n"), Say("Added.")]
     [task] = command.hear(TASK, at=now())
-    context = command.runtime._context
-    seen = context.observations.note(ObservationKind.SCREEN, f"The account of {SECRET} is overdrawn.", now())
+    seen = command.get(ObservationStore).note(ObservationKind.SCREEN, f"The account of {SECRET} is overdrawn.", now())
     with database_of(command).write() as session:
         said_over = SAID_OVER + task.evidence[0], seen.id
         connection_of(session).execute("UPDATE observations SET session = ? WHERE id = ?", said_over)
     command.then("run", task)
     given = command.call("todos_add", content="File it")
-    context.tasks.amend(given.id, given={"screen": {"text": SECRET}, "inputs": {"a": "b"}})
+    command.get(TaskStore).amend(given.id, given={"screen": {"text": SECRET}, "inputs": {"a": "b"}})
     command.call("memory_backup")
     # The release erased the screen's own row on its day, and passed the run by.
     with database_of(command).write() as session:
         connection_of(session).execute("DELETE FROM observations WHERE id = ?", [seen.id])
     assert any(path.startswith("runs/") for path in traces(command))
 
-    context.archive().retention.expire(now() + timedelta(days=31))
+    command.get(Archive).retention.expire(now() + timedelta(days=31))
 
-    assert (traces(command), context.tasks.given(given.id).inputs) == ([], {"a": "b"})
+    assert (traces(command), command.get(TaskStore).given(given.id).inputs) == ([], {"a": "b"})
     assert (command.then("apply", task).status, command.call("tasks_show", id=task.id).runs[0].summary) == (
         "applied",
         "Added.",
@@ -184,17 +186,17 @@ def test_a_run_that_has_waited_past_the_limit_is_cancelled_and_loses_what_it_was
     assert command.then("run", task).status == "waiting"
     command.call("settings_set", key="keep.talk_days", value=5)
 
-    command.runtime._context.archive().retention.expire(now() + timedelta(days=6))
+    command.get(Archive).retention.expire(now() + timedelta(days=6))
 
     assert (traces(command), command.call("tasks_show", id=task.id).status) == ([], "cancelled")
 
 
 def test_what_only_a_backup_has_expires_too(command):
-    empty, context = command.call("memory_backup"), command.runtime._context
-    context.observations.note(ObservationKind.CLIPBOARD, SECRET, now())
+    empty = command.call("memory_backup")
+    command.get(ObservationStore).note(ObservationKind.CLIPBOARD, SECRET, now())
     command.call("memory_restore", backup=empty, yes=True)
     write(command.home.backups / "autoclawd-0001-20260101-000000.db", SECRET.encode())
 
-    context.archive().retention.expire(now() + timedelta(days=8))
+    command.get(Archive).retention.expire(now() + timedelta(days=8))
 
     assert traces(command) == []

@@ -7,6 +7,8 @@ import pytest
 
 from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.features.whatsapp.storage.directory import ChatDirectory
+from autoclawd.app.ledger import Ledger
+from autoclawd.app.storage.settings_file import SettingsFile
 from tests.app.archive.test_forgetting import traces
 from tests.app.archive.test_reach import database_of, write
 from tests.fixtures.core import Core
@@ -50,9 +52,7 @@ def test_of_each_setting_the_stricter_value_wins(command):
 
     kept = command.call("memory_restore", backup=backup, yes=True).kept
 
-    assert {key: command.runtime._context.settings.get(key) for key in SETTINGS} == {
-        k: v[2] for k, v in SETTINGS.items()
-    }
+    assert {key: command.get(SettingsFile).get(key) for key in SETTINGS} == {k: v[2] for k, v in SETTINGS.items()}
     assert {each.split()[0] for each in kept} == {key for key, (then, _, after) in SETTINGS.items() if then != after}
 
 
@@ -60,7 +60,7 @@ def test_what_was_revoked_lowered_blocked_or_spent_since_stays_so(command):
     command.add_project(autonomy="apply")
     hosts = ("revoked.example", "held.example")
     revoked, _ = (command.call("grants_add", access="host", target=host, project="shop") for host in hosts)
-    ledger, people = command.runtime._context.ledger, ChatDirectory(database_of(command))
+    ledger, people = command.get(Ledger), ChatDirectory(database_of(command))
     ledger.settle(ledger.reserve(SpendingPurpose.RUN, "api.example", 1), 1)
     people.enable("main", "group")
     people.amend("boss", role="admin")
@@ -91,7 +91,7 @@ def test_a_new_home_gets_the_exclusions_the_commands_and_the_grants_but_watches_
 
     restored = other.call("memory_restore", backup=command.call("memory_backup", to=tmp_path), yes=True)
 
-    settings = other.runtime._context.settings.current
+    settings = other.get(SettingsFile).current
     assert {"Ledger", "1Password"} < set(settings.screen.excluded_apps)
     assert (settings.surroundings.song, settings.keep.screen_days, len(other.call("grants_list"))) == (False, 365, 1)
     assert (other.home.commands / "hello.py").read_text() == "# Mine\n"

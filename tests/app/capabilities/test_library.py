@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from autoclawd.app.capabilities.library import SkillLibrary
 from autoclawd.app.domain.errors import UserError
 from tests.fixtures.library import record, write_index, write_skill
 
@@ -75,7 +76,7 @@ def test_import_shows_first_then_copies_and_replaces_nothing(core, tmp_path):
 
 
 def test_a_capability_and_its_skills_are_added_together_or_not_at_all(core):
-    library = core.runtime._context.capabilities().library
+    library = core.get(SkillLibrary)
     with pytest.raises(UserError, match="empty"):
         library.add(record(skills=["one", "two"]), {"one": "Do it.", "two": ""})
     assert (own(core), core.call("capabilities_list")) == ({}, [])

@@ -2,11 +2,14 @@ from datetime import timedelta
 
 import pytest
 
+from autoclawd.app.capabilities.library import SkillLibrary
+from autoclawd.app.capabilities.offers import CapabilityOffers
 from autoclawd.app.domain.capabilities import OfferHistory
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import CapabilityOffered, PresentingChanged, ScreenSeen
+from autoclawd.app.hearing.switch import HearingSwitch
 from tests.fixtures.anthropic_api import use
 from tests.fixtures.environment import eventually
 from tests.fixtures.library import record, write_index
@@ -24,7 +27,7 @@ def visit(core):
         record("statements", triggers={"urlPatterns": ["bank.example"]}),
         record("broken", triggers={"urlPatterns": ["other.example"]}, skills=["absent"]),
     )
-    offers, start = core.runtime._context.capabilities().offers, now()
+    offers, start = core.get(CapabilityOffers), now()
 
     def visit(url, minutes, *, comes_back=True):
         core.events.clear()
@@ -52,8 +55,8 @@ def test_an_ignored_offer_backs_off_across_a_restart(core, visit):
     visit(MAIL, 0)
     core.call("offers_ignore", slug="invoices")
     core.stop()
-    assert core.runtime._context.capabilities().library.receptions.get("invoices").ignored == 1
-    offers = core.runtime._context.capabilities().offers
+    assert core.get(SkillLibrary).receptions.get("invoices").ignored == 1
+    offers = core.get(CapabilityOffers)
     for minutes, count in ((20, 0), (60, 1)):
         core.events.clear()
         offers.consider(ScreenView(at=now() + timedelta(minutes=minutes), url=MAIL))
@@ -81,7 +84,7 @@ def test_nothing_is_offered_while_presenting(core, visit):
 
 
 def test_nothing_is_offered_while_a_chore_is_recorded(core, visit):
-    core.runtime._context.hearing.amend(is_learning=True)
+    core.get(HearingSwitch).amend(is_learning=True)
     assert visit(MAIL, 0) == []
 
 

@@ -3,6 +3,7 @@
 from autoclawd.app.domain.observations import PipelineStage
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.events import QuestionAsked
+from autoclawd.app.hearing.sound import SoundDevices
 from tests.fixtures.environment import eventually
 
 QUESTION = "What did we decide about the pricing page?"
@@ -17,7 +18,7 @@ def test_search_mode_answers_questions_but_not_a_video_and_makes_no_task(room):
 
     assert room.say("Remind me to call the bank.").origin is Origin.OVERHEARD
     room.hiss("speakers")
-    eventually(room.core.runtime._context.sound.is_playing)
+    eventually(room.core.get(SoundDevices).is_playing)
     assert room.say(QUESTION).origin is Origin.OBSERVED
     eventually(lambda: all(each.stage is PipelineStage.ANALYSED for each in room.core.call("logs").utterances))
     assert len(room.events(QuestionAsked)) == 1

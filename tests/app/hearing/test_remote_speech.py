@@ -8,6 +8,7 @@ import genai_prices
 import numpy as np
 import pytest
 
+from autoclawd.app.health import Health
 from autoclawd.app.hearing import remote
 from autoclawd.app.providers import remote_speech
 from autoclawd.app.settings.hearing import SpeechSettings
@@ -34,7 +35,7 @@ def hear(core):
 
 
 def problem(core):
-    return core.runtime._context.problems.get("remote speech")
+    return core.get(Health).problems.get("remote speech")
 
 
 def test_it_is_used_only_while_chosen_and_is_shown_and_paid_for(room, service):

@@ -13,6 +13,7 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.surroundings import fingerprints
 from autoclawd.app.features.surroundings.shazam import recognise
+from autoclawd.app.storage.observations import ObservationStore
 from tests.fixtures.environment import eventually
 from tests.fixtures.speech import RATE, hiss, samples, write_wav
 
@@ -61,7 +62,7 @@ def test_a_song_in_the_room_is_one_episode_and_each_fingerprint_is_in_the_ledger
         eventually(lambda: len(shazam.requests) >= 2)
         player.terminate()
     core.call("settings_set", key="surroundings.fingerprint", value=False)
-    episodes = core.runtime._context.observations.episodes(now() - timedelta(hours=1), now())
+    episodes = core.get(ObservationStore).episodes(now() - timedelta(hours=1), now())
     assert [(each.text, each.source_name) for each in episodes] == [("First Light — The Larks", "Shazam")]
     eventually(lambda: [each.count for each in core.call("spending_sent")] == [len(shazam.requests)])
     assert shazam.requests[0]["signature"]["uri"].startswith("data:audio/vnd.shazam.sig")

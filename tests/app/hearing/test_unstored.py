@@ -5,6 +5,7 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
+from autoclawd.app.archive.parts import Archive
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.observations import Source, UtterancePurpose, Words
 from autoclawd.app.domain.stamps import now
@@ -63,7 +64,7 @@ def talk(core, monkeypatch):
 
 def test_speech_that_meets_a_full_disk_is_stored_in_order_once_there_is_room(core, talk):
     def allow(pages):
-        with core.runtime._context.archive().backups.database.write() as session:
+        with core.get(Archive).backups.database.write() as session:
             connection_of(session).execute(f"PRAGMA max_page_count = {pages}")
 
     allow(1)

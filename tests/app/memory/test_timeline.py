@@ -5,6 +5,7 @@ import pytest
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.observations import Words
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.hearing.importer import FileImporter
 from tests.fixtures.environment import eventually
 
 MEETING = """WEBVTT
@@ -83,7 +84,7 @@ def test_a_cancelled_import_keeps_what_it_had_and_goes_on_from_there(core, meeti
             yield [Words(raw=f"Part {start}.", start=start, end=start + 1)]
 
     opened = iter([batches(True), batches(False)])
-    monkeypatch.setattr(core.runtime._context.importer, "open", lambda file: next(opened))
+    monkeypatch.setattr(core.get(FileImporter), "open", lambda file: next(opened))
     with pytest.raises(UserError, match="was cancelled"):
         core.call("hear", files=[meeting])
     assert len(core.call("logs").utterances) == 2

@@ -7,6 +7,7 @@ import pytest
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.pipeline.spotting import SpottedLine, Spotter
+from autoclawd.app.pipeline.task_timers import TaskTimers
 
 SAID = "The cart page could do with some pagination."
 
@@ -69,9 +70,9 @@ def test_saying_it_again_firmly_brings_it_out_of_the_digest(core, shop, confiden
 def test_a_possible_task_lapses_after_a_week(core, confidence):
     confidence(0.3)
     [task] = core.hear(SAID)
-    core.judgement.timekeeper.lapse(now() + timedelta(days=6))
+    core.get(TaskTimers).lapse(now() + timedelta(days=6))
     assert core.statuses(task) == ["possible"]
-    core.judgement.timekeeper.lapse(now() + timedelta(days=8))
+    core.get(TaskTimers).lapse(now() + timedelta(days=8))
     assert core.statuses(task) == ["possible", "withdrawn"]
 
 

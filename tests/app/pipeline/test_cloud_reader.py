@@ -9,7 +9,10 @@ from autoclawd.app import ledger
 from autoclawd.app.domain import proposals
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.ledger import Ledger
+from autoclawd.app.memory.fact_extractor import FactExtractor
 from autoclawd.app.pipeline import read_tasks
+from autoclawd.app.pipeline.reader_loop import ReaderLoop
 from autoclawd.app.providers.chat.reader_service import CLOUD_MODELS
 from tests.app.pipeline.test_reader import FIRM, reading
 from tests.fixtures.chat_api import Answers, Writes
@@ -109,14 +112,14 @@ def test_talk_from_before_the_choice_is_not_sent(core, cloud):
     core.hear(*SMALL_TALK, "We need to add a feed to the blog project.")
     core.stop()
     cloud.choose()
-    memory = core.runtime._context.memory()
-    memory.refresh()
-    assert not memory.librarian.read_one_with_model() and cloud.api.requests == []
+    extractor = core.get(FactExtractor)
+    extractor.refresh()
+    assert not extractor.read_one_with_model() and cloud.api.requests == []
 
 
 def test_forty_calls_an_hour_hold_across_imports_and_restarts(core, cloud, monkeypatch):
     cloud.choose()
-    books = core.runtime._context.ledger
+    books = core.get(Ledger)
     for _ in range(39):
         books.settle(books.reserve("analysis", "elsewhere", 0), 0)
     core.hear(FIRM, at=now() - timedelta(days=3))
@@ -194,7 +197,7 @@ def test_a_reading_lifts_neither_autonomy_nor_the_choice_of_project(core, cloud,
 def once_read(core, words, *arguments, **options):
     [task] = core.overhear(words, *arguments, **options)
     eventually(lambda: "gpt-6-luna" in [each.analysed_by for each in core.call("logs").utterances])
-    eventually(lambda: not core.judgement.second_look.holds(task.id))
+    eventually(lambda: not core.get(ReaderLoop).holds(task.id))
     return core.call("tasks_show", id=task.id)
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.pipeline.reader import MOST_CALLS
+from autoclawd.app.pipeline.reader_loop import ReaderLoop
+from autoclawd.app.pipeline.task_timers import TaskTimers
 from tests.fixtures.environment import eventually
 from tests.fixtures.ollama_api import OllamaApi
 from tests.fixtures.product import write_files
@@ -104,7 +106,7 @@ def test_on_battery_the_model_does_not_clean_sessions(core, ollama, monkeypatch)
     ollama.answer = reading(repairs=[("whether", "weather")])
     core.overhear("What fine whether.")
     core.call("hearing_clear")
-    assert not core.judgement.second_look._sessions and ollama.requests == []
+    assert not core.get(ReaderLoop)._sessions and ollama.requests == []
     on_battery.clear()
     core.overhear("The whether was lovely.")
     core.call("hearing_clear")
@@ -116,7 +118,7 @@ def test_a_slow_model_holds_up_the_run_but_neither_the_task_nor_its_withdrawal(c
     core.call("settings_set", key="analysis.wait_seconds", value=0)
     [task] = core.overhear(FIRM)
     eventually(lambda: ollama.requests)
-    core.judgement.timekeeper.tick(now() + timedelta(minutes=1))
+    core.get(TaskTimers).tick(now() + timedelta(minutes=1))
     core.overhear("Never mind.")
     assert (core.statuses(task), api.requests) == (["proposed", "withdrawn"], [])
 

@@ -4,6 +4,7 @@ import icalendar
 import pytest
 
 from autoclawd.app.events import ReminderFired
+from autoclawd.app.pipeline.task_timers import TaskTimers
 
 
 def still_open(core):
@@ -28,7 +29,7 @@ def test_one_that_was_never_ticked_off_fires_again_and_once_for_all_that_were_mi
     core.call("tasks_snooze", id=task.id, minutes=0)
 
     for _ in range(2):
-        core.judgement.timekeeper.tick(task.due + timedelta(days=3, hours=2))
+        core.get(TaskTimers).tick(task.due + timedelta(days=3, hours=2))
 
     [fired] = [event.task for event in core.events if isinstance(event, ReminderFired)]
     assert (fired.id, fired.due.date() - task.due.date()) == (task.id, timedelta(3))

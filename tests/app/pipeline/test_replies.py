@@ -12,6 +12,7 @@ from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import QuestionAsked, Replied
 from autoclawd.app.pipeline import judgement
 from autoclawd.app.pipeline.replies import replier
+from autoclawd.app.pipeline.replies.replier import Replier
 from tests.fixtures.anthropic_api import Say, use
 from tests.fixtures.chat_api import Writes
 from tests.fixtures.desk import contents
@@ -191,7 +192,7 @@ def test_it_is_the_task_that_was_on_the_pill_when_the_words_began(core, asking):
     core.call("pill_shows", ids=[])
     assert "No task is on the pill" in spoken(core, "Hey Dot, dismiss it.").answer.answer
 
-    on_show = core.judgement.replier.orders.on_show
+    on_show = core.get(Replier).orders.on_show
     on_show.note([asking.id], now())
     on_show.note([other.id], now() + timedelta(minutes=5))
     spoken(core, "Hey Dot, dismiss it.")
@@ -202,7 +203,7 @@ def test_it_is_the_task_that_was_on_the_pill_when_the_words_began(core, asking):
 
 
 def test_a_task_that_has_left_the_pill_is_shown_again_and_not_acted_on(core, asking):
-    on_show = core.judgement.replier.orders.on_show
+    on_show = core.get(Replier).orders.on_show
     on_show.note([asking.id], now() - timedelta(minutes=2))
     on_show.note([], now() - timedelta(minutes=1))
     reply = spoken(core, "Hey Dot, run it.")

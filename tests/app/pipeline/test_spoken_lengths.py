@@ -4,6 +4,7 @@ import pytest
 
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import ForgettingRequested, Replied
+from autoclawd.app.hearing.switch import HearingSwitch
 from tests.fixtures.environment import eventually
 
 
@@ -12,7 +13,7 @@ def said_back(core):
 
 
 def is_paused_in(core, minutes):
-    return core.runtime._context.hearing.pause_in_force(now() + timedelta(minutes=minutes)) is not None
+    return core.get(HearingSwitch).pause_in_force(now() + timedelta(minutes=minutes)) is not None
 
 
 @pytest.mark.parametrize(("words", "minutes"), [("pause for two hours", 120), ("pause twenty minutes, please", 20)])

@@ -5,6 +5,7 @@ import pytest
 
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import ReminderFired
+from autoclawd.app.pipeline.task_timers import TaskTimers
 from tests.fixtures.environment import eventually
 
 RENAME = "We need to rename the billing module in shop."
@@ -22,21 +23,21 @@ def patient(core, shop):
 
 
 def test_a_spoken_task_waits_for_corrections_and_then_starts(core, patient):
-    core.judgement.timekeeper.tick(patient.starts_at - timedelta(seconds=1))
+    core.get(TaskTimers).tick(patient.starts_at - timedelta(seconds=1))
     assert core.statuses(patient) == ["proposed"]
-    core.judgement.timekeeper.tick(patient.starts_at)
+    core.get(TaskTimers).tick(patient.starts_at)
     assert (core.settled(patient).starts_at, core.statuses(patient)[1]) == (None, "queued")
 
 
 def test_never_mind_within_the_wait_costs_nothing(core, api, patient):
     core.overhear("Actually, never mind.")
-    core.judgement.timekeeper.tick(patient.starts_at)
+    core.get(TaskTimers).tick(patient.starts_at)
     assert (core.statuses(patient), api.requests) == (["proposed", "withdrawn"], [])
 
 
 def test_a_project_set_to_suggest_meanwhile_asks(core, patient):
     core.call("projects_set", project="shop", autonomy="suggest")
-    core.judgement.timekeeper.tick(patient.starts_at)
+    core.get(TaskTimers).tick(patient.starts_at)
     task = core.call("tasks_show", id=patient.id)
     assert (task.status, task.needs, task.starts_at) == ("proposed", "approval", None)
 
@@ -45,19 +46,19 @@ def test_a_reminder_fires_once_can_be_snoozed_and_survives_a_restart(core):
     [task] = core.hear("Remind me to call the dentist in twenty minutes.")
     assert (task.title, task.mode, reminded(core)) == ("Call the dentist", "user", [])
     for _ in range(2):
-        core.judgement.timekeeper.tick(task.due)
+        core.get(TaskTimers).tick(task.due)
     assert reminded(core) == ["Call the dentist"]
 
     snoozed = core.call("tasks_snooze", id=task.id, minutes=60)
     core.stop()
-    core.judgement.timekeeper.tick(task.due)
+    core.get(TaskTimers).tick(task.due)
     assert (snoozed.due, len(reminded(core))) == (task.due, 1)
-    core.judgement.timekeeper.tick(now() + timedelta(minutes=61))
+    core.get(TaskTimers).tick(now() + timedelta(minutes=61))
     assert len(reminded(core)) == 2
 
     core.call("tasks_done", id=task.id)
     core.stop()
-    core.judgement.timekeeper.tick(now() + timedelta(days=1))
+    core.get(TaskTimers).tick(now() + timedelta(days=1))
     assert len(reminded(core)) == 2
 
 

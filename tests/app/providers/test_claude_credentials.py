@@ -3,6 +3,8 @@
 import pytest
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.providers.chat.client import ChatClient
+from autoclawd.app.system.platform import Platform
 from tests.app.providers.test_command_lines import command_lines
 from tests.fixtures.anthropic_api import Fail, use
 from tests.fixtures.environment import KEY, files_in
@@ -52,7 +54,7 @@ def test_a_gateway_gets_its_token_and_headers_and_nothing_else_does(core, api, s
 
 def test_with_no_sandbox_the_shell_still_has_no_credentials(core, api, bedrock, monkeypatch):
     core.environment |= {"AWS_BEARER_TOKEN_BEDROCK": TOKEN, "ANTHROPIC_CUSTOM_HEADERS": f"X-Gate: {HEADER}"}
-    monkeypatch.setattr(type(core.runtime._context.platform), "sandbox_problem", lambda _: "There is no sandbox.")
+    monkeypatch.setattr(type(core.get(Platform)), "sandbox_problem", lambda _: "There is no sandbox.")
     core.add_project()
     api.script = [use("Bash", command="env")]
     core.then("allow", core.run())
@@ -83,7 +85,7 @@ def test_set_up_doctor_and_chat_use_the_token_and_the_headers(core, api):
 
     list(
         anthropic_chat.stream(
-            core.runtime._context.chat.service(), ChatRequest(instructions="", messages=(UserMessage("Hi"),))
+            core.get(ChatClient).service(), ChatRequest(instructions="", messages=(UserMessage("Hi"),))
         )
     )
 

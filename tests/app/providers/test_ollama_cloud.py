@@ -3,6 +3,7 @@
 import pytest
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.providers.chat.client import ChatClient
 from tests.fixtures.anthropic_api import use
 from tests.fixtures.ollama_api import OllamaApi
 
@@ -39,7 +40,7 @@ def test_auto_sends_a_cloud_model_nothing_and_says_why(core, ollama):
     assert (ollama.requests, sent(core)) == ([], set())
     assert "auto never uses a cloud" in core.call("status").problems["language model"]
     with pytest.raises(UserError, match="auto never uses a cloud"):
-        core.runtime._context.chat.service()
+        core.get(ChatClient).service()
 
 
 def test_a_run_on_a_cloud_model_is_in_the_ledger(core, api):

@@ -6,7 +6,9 @@ import pytest
 
 from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.rights import Origin
+from autoclawd.app.scheduler.schedules import Schedules
 from autoclawd.app.storage.tables.schedules import ScheduleRow
+from autoclawd.app.storage.tasks import TaskStore
 from tests.fixtures.environment import eventually
 from tests.fixtures.library import record, write_index
 
@@ -24,12 +26,12 @@ def add(core, when="2090-01-01 9:00", **arguments):
 
 
 def tick(core, moment):
-    core.runtime._context.schedules().tick(datetime.fromisoformat(moment).astimezone())
+    core.get(Schedules).tick(datetime.fromisoformat(moment).astimezone())
     return core.call("schedules_list")[0]
 
 
 def turn_back(core, schedule, **columns):
-    with core.runtime._context.tasks.transaction() as session:
+    with core.get(TaskStore).transaction() as session:
         session.get_one(ScheduleRow, schedule.id).sqlmodel_update(columns)
 
 
@@ -100,7 +102,7 @@ def test_only_the_owner_schedules_and_only_what_could_run(core):
 def test_a_time_that_a_crash_cut_off_is_reported_and_not_run_again(core):
     core.options["is_app"] = False
     schedule, moment = add(core), datetime(2090, 1, 1, 9).astimezone()
-    assert core.runtime._context.schedules()._claim(schedule.id, moment, is_busy=False)
+    assert core.get(Schedules)._claim(schedule.id, moment, is_busy=False)
     core.stop()
 
     core.options["is_app"] = True

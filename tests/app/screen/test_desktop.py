@@ -12,6 +12,7 @@ import psutil
 import pytest
 from PIL import Image
 
+from autoclawd.app.archive.parts import Archive
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.exclusions import Exclusions
 from autoclawd.app.domain.rights import Origin
@@ -20,6 +21,7 @@ from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import CanvasSet, ScreenSeen
 from autoclawd.app.screen.reader_process import ScreenReaderProcess
 from autoclawd.app.screen.scene import Refusal, ScreenGate
+from autoclawd.app.storage.observations import ObservationStore
 from tests.fixtures.browser import Browser
 from tests.fixtures.display import HEIGHT, WIDTH, Display
 from tests.fixtures.environment import eventually
@@ -231,7 +233,7 @@ def test_what_is_seen_is_searchable_goes_with_a_task_and_is_forgotten(core, api,
 
 def test_screen_text_and_pictures_expire_each_in_its_time(core, browser, display):
     def kinds():
-        return {each.kind for each in core.runtime._context.observations.newest(9, ["screen"])}
+        return {each.kind for each in core.get(ObservationStore).newest(9, ["screen"])}
 
     core.environment |= display.environment | {"AUTOCLAWD_SCREEN__SCREENSHOT_MINUTES": "0.01"}
     browser.show("Minutes of the meeting", title="Minutes")
@@ -240,7 +242,7 @@ def test_screen_text_and_pictures_expire_each_in_its_time(core, browser, display
     eventually(lambda: list(core.home.screenshots.glob("*.jpg")))
     core.stop()
     core.environment["AUTOCLAWD_SCREEN__ENABLED"] = "false"
-    expire = core.runtime._context.archive().retention.expire
+    expire = core.get(Archive).retention.expire
     expire(now() + timedelta(days=8))
     assert (kinds(), list(core.home.screenshots.iterdir())) == ({"screen"}, [])
     expire(now() + timedelta(days=31))

@@ -7,9 +7,10 @@ from pathlib import Path
 import httpx
 import pytest
 
-from autoclawd.app.actions.catalogue import ACTIONS
+from autoclawd.app.assembly.actions import ACTIONS
 from autoclawd.app.domain.rights import AGENT_ACTIONS, Origin
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.webapps.service import WebAppService
 from autoclawd.app.features.webapps.values.routines import Replay, ReplayOutcome
 
 CARD = "4111 1111 1111 1111"
@@ -26,7 +27,7 @@ def agent(core):
 
 @pytest.fixture
 def routine(core, api):
-    library = core.runtime._context.webapps().library
+    library = core.get(WebAppService).library
     app = library.apps.add(api.url, "Shop")
     events = [{"ts": 0, "type": "type", "text": CARD, "input": "card"}, {"ts": 1, "type": "type", "text": LETTER}]
     routine = core.call("routines_add", webapp=app.id, name="Pay", log={"version": 1, "events": events})

@@ -4,7 +4,7 @@ import socket
 import httpx
 import pytest
 
-from autoclawd.app.actions.catalogue import ACTIONS
+from autoclawd.app.assembly.actions import ACTIONS
 
 ROUTES = [("GET", "/api/actions"), ("POST", "/api/actions/status"), ("GET", "/api/events"), ("POST", "/mcp")]
 

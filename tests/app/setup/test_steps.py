@@ -5,6 +5,7 @@ import pytest
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.events import WorkProgressed
+from autoclawd.app.ledger import Ledger
 from tests.fixtures.environment import KEY, eventually
 from tests.fixtures.ollama_api import OllamaApi
 from tests.fixtures.ollama_releases import releases
@@ -39,7 +40,7 @@ def test_a_refused_key_is_not_kept_and_each_test_is_in_the_ledger(core, api, sys
         core.call("keys_test")
     assert core.call("setup_key", key=f" {KEY}\r\n").source == "keyring"
     assert api.keys == {"sk-ant-wrong", KEY}
-    assert [(each.purpose, each.count) for each in core.runtime._context.ledger.departures(2)] == [("key_test", 2)]
+    assert [(each.purpose, each.count) for each in core.get(Ledger).departures(2)] == [("key_test", 2)]
 
 
 def test_ollama_is_installed_started_and_given_its_model_and_ends_with_the_app(core, release):

@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 
 from autoclawd.app.archive import retention
+from autoclawd.app.archive.parts import Archive
 from autoclawd.app.domain.errors import Damaged, UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import HealthChanged
@@ -30,7 +31,7 @@ def titles(core):
 
 
 def database_of(core):
-    return core.runtime._context.archive().backups.database
+    return core.get(Archive).backups.database
 
 
 def test_a_full_disk_stays_in_the_status_until_something_is_stored_again(command):

@@ -7,6 +7,7 @@ import pytest
 
 from autoclawd.app.domain.projects import APPLY_OFFER
 from autoclawd.app.domain.rights import Origin
+from autoclawd.app.system.platform import Platform
 from autoclawd.app.tasks.trial_copy import put_all_back, trial_copy
 from tests.fixtures.anthropic_api import Say, use
 from tests.fixtures.environment import KEY, eventually
@@ -112,7 +113,7 @@ def test_cancelling_ends_the_check(core, api, shop):
 
 def test_with_no_sandbox_the_check_is_not_run(core, api, shop, monkeypatch):
     core.call("projects_set", project="shop", check=f"touch {shop}/ran")
-    monkeypatch.setattr(type(core.runtime._context.platform), "sandbox_problem", lambda _: "There is none.")
+    monkeypatch.setattr(type(core.get(Platform)), "sandbox_problem", lambda _: "There is none.")
     api.script = [ADD]
 
     task = finished(core)

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from autoclawd.app.actions.catalogue import ACTIONS
+from autoclawd.app.assembly.actions import ACTIONS
 from autoclawd.ui.cli.commands import run_command, words_for
 from tests.fixtures.anthropic_api import use
 from tests.fixtures.product import make_project

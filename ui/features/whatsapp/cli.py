@@ -3,14 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from autoclawd.app.features.whatsapp.values import (
-    Account,
-    CommandInfo,
-    LoggedMessage,
-    TrialReplies,
-    WhatsAppOverview,
-    number_in,
-)
+from autoclawd.app.domain.recipients import number_in
+from autoclawd.app.features.whatsapp.values import Account, CommandInfo, LoggedMessage, TrialReplies, WhatsAppOverview
 from autoclawd.ui.cli.printing import Json, line, records, table
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from autoclawd.app.domain.recipients import number_in
 from autoclawd.app.events import Event, Forgotten, WhatsAppChanged
 from autoclawd.app.features.whatsapp.accounts.installing import NOT_INSTALLED
 from autoclawd.app.features.whatsapp.actions import whatsapp as actions
@@ -20,7 +21,6 @@ from autoclawd.app.features.whatsapp.values import (
     Role,
     WhatsAppChat,
     WhatsAppOverview,
-    number_in,
 )
 from autoclawd.app.system.bundle import IS_BUNDLED
 from autoclawd.ui.bridge import Bridge, Pending

@@ -1,12 +1,13 @@
 """Chats with Dot."""
 
+from __future__ import annotations
+
 import shutil
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.chat import ChatFailed
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.limits import checked_text
@@ -19,17 +20,23 @@ from autoclawd.app.features.assistant.values.threads import (
     ExchangeEnding,
 )
 from autoclawd.app.registry import action
+from autoclawd.app.services import Process
 from autoclawd.app.storage.home import unused
 from autoclawd.app.system.keys import KeyProvider
+
+if TYPE_CHECKING:
+    from autoclawd.app.features.assistant.dot import Dot
+    from autoclawd.app.providers.chat.client import ChatClient
+    from autoclawd.app.system.keys import Keys
 
 InThread = Annotated[str | None, Field(description="The id of the chat to go on with. Otherwise, a new one.")]
 Files = Annotated[list[Path] | None, Field(description="A file to attach.")]
 
 
 @action(needs=Right.APPROVE)
-def chat_send(context: Context, text: str, thread: InThread = None, files: Files = None) -> Exchange:
+def chat_send(dot: Dot, *, text: str, thread: InThread = None, files: Files = None) -> Exchange:
     """Write to Dot, and wait for its answer."""
-    draft = context.assistant().dot.begin(checked_text(text, "The message"), thread, files or ())
+    draft = dot.begin(checked_text(text, "The message"), thread, files or ())
     draft.ended.wait()
     if draft.exchange.ending is ExchangeEnding.FAILED:
         raise UserError(draft.exchange.reason)
@@ -37,35 +44,34 @@ def chat_send(context: Context, text: str, thread: InThread = None, files: Files
 
 
 @action(needs=Right.APPROVE)
-def chat_start(context: Context, text: str, thread: InThread = None, files: Files = None) -> Exchange:
+def chat_start(process: Process, dot: Dot, *, text: str, thread: InThread = None, files: Files = None) -> Exchange:
     """Write to Dot, and come back at once. The answer arrives as events."""
-    context.require_app()
-    return context.assistant().dot.begin(checked_text(text, "The message"), thread, files or ()).exchange
+    process.require_app()
+    return dot.begin(checked_text(text, "The message"), thread, files or ()).exchange
 
 
 @action(needs=Right.APPROVE)
-def chat_stop(context: Context, id: str) -> None:
+def chat_stop(dot: Dot, *, id: str) -> None:
     """Stop Dot's answer in a chat. What it has started, such as a run, goes on."""
-    dot = context.assistant().dot
     dot.stop(dot.threads.get(id).id)
 
 
 @action(needs=Right.APPROVE)
-def chat_list(context: Context, limit: Annotated[int, Field(ge=1, le=10_000)] = 200) -> list[ChatThread]:
+def chat_list(dot: Dot, *, limit: Annotated[int, Field(ge=1, le=10_000)] = 200) -> list[ChatThread]:
     """List the chats, newest first."""
-    return context.assistant().dot.threads.newest(limit)
+    return dot.threads.newest(limit)
 
 
 @action(needs=Right.APPROVE)
-def chat_show(context: Context, id: str) -> ChatTranscript:
+def chat_show(dot: Dot, *, id: str) -> ChatTranscript:
     """Show a chat, with the tools that were used and the cards that were raised."""
-    return context.assistant().dot.transcript(id)
+    return dot.transcript(id)
 
 
 @action(needs=Right.APPROVE)
-def chat_save(context: Context, id: str, name: str, folder: Path) -> Path:
+def chat_save(dot: Dot, *, id: str, name: str, folder: Path) -> Path:
     """Save a file that Dot handed over into a folder. Nothing that is there already is replaced."""
-    transcript = context.assistant().dot.transcript(id)
+    transcript = dot.transcript(id)
     if name not in {step.file for each in transcript.exchanges for step in each.steps}:
         raise NotFound(f"Dot handed over no file {name!r}. `autoclawd chat show {id}` names them.")
     if not (file := transcript.folder / name).is_file():
@@ -76,17 +82,17 @@ def chat_save(context: Context, id: str, name: str, folder: Path) -> Path:
 
 
 @action(needs=Right.APPROVE)
-def chat_remove(context: Context, id: str) -> None:
+def chat_remove(dot: Dot, *, id: str) -> None:
     """Remove a chat, with its files and its cards."""
-    context.assistant().dot.remove(id)
+    dot.remove(id)
 
 
 @action(needs=Right.APPROVE)
-def chat_model(context: Context) -> ChatModel:
+def chat_model(keys: Keys, chat: ChatClient) -> ChatModel:
     """Show which model would answer, or why none would, and the providers that have a key."""
-    with_keys = tuple(str(each) for each in KeyProvider if context.keys.status(each).source)
+    with_keys = tuple(str(each) for each in KeyProvider if keys.status(each).source)
     try:
-        service = context.chat.service()
+        service = chat.service()
     except ChatFailed as error:
         return ChatModel(problem=str(error), with_keys=with_keys)
     return ChatModel(provider=service.provider, model=service.model, sent_to=service.destination, with_keys=with_keys)

@@ -1,10 +1,11 @@
 """Learn mode: record a chore, read its story, have it built, and review what was built."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import checked_text
@@ -14,86 +15,105 @@ from autoclawd.app.domain.tasks import as_title
 from autoclawd.app.features.learning.values import CapabilityDraft, ChoreRecording, Habit
 from autoclawd.app.features.workflows.values.workflows import Workflow, WorkflowSource, WorkflowStep, WorkflowStepKind
 from autoclawd.app.registry import action
+from autoclawd.app.services import Process
+
+if TYPE_CHECKING:
+    from autoclawd.app.capabilities.library import SkillLibrary
+    from autoclawd.app.features.learning.builder import CapabilityBuilder
+    from autoclawd.app.features.learning.habits import HabitFinder
+    from autoclawd.app.features.learning.recorder import ChoreRecorder
+    from autoclawd.app.features.workflows.library import WorkflowLibrary
 
 
 @action(needs=Right.CONFIGURE)
 def learn_start(
-    context: Context,
+    process: Process,
+    habits: HabitFinder,
+    recorder: ChoreRecorder,
+    *,
     name: Annotated[str, Field(description="What the chore is.")] = "",
     habit: Annotated[str | None, Field(description="The id of the habit that this records.")] = None,
 ) -> ChoreRecording:
     """Record a chore. The screen is read meanwhile, even if that is switched off."""
-    context.require_app()
+    process.require_app()
     name = as_title(checked_text(name, "The name")) if name.strip() else ""
     if habit:
-        context.learning().habits.settle(habit)
-    return context.learning().recorder.start(name)
+        habits.settle(habit)
+    return recorder.start(name)
 
 
 @action(needs=Right.CONFIGURE)
-def learn_stop(context: Context) -> ChoreRecording:
+def learn_stop(recorder: ChoreRecorder) -> ChoreRecording:
     """Stop recording."""
-    if stopped := context.learning().recorder.stop():
+    if stopped := recorder.stop():
         return stopped
     raise UserError("Nothing is being recorded. To begin: autoclawd learn start")
 
 
 @action(needs=Right.READ)
-def learn_list(context: Context) -> list[ChoreRecording]:
+def learn_list(recorder: ChoreRecorder) -> list[ChoreRecording]:
     """List the recordings, newest first."""
-    return context.learning().store.newest()
+    return recorder.store.newest()
 
 
 @action(needs=Right.READ)
-def learn_show(context: Context, id: str) -> ChoreRecording:
+def learn_show(recorder: ChoreRecorder, *, id: str) -> ChoreRecording:
     """Show a recording's steps and story."""
-    return context.learning().store.get(id)
+    return recorder.store.get(id)
 
 
 @action(needs=Right.CONFIGURE)
-def learn_remove_step(context: Context, id: str, step: str) -> ChoreRecording:
+def learn_remove_step(builder: CapabilityBuilder, *, id: str, step: str) -> ChoreRecording:
     """Take a step out of a recording, with what was said during it."""
-    return context.learning().builder.remove_step(id, step)
+    return builder.remove_step(id, step)
 
 
 @action(needs=Right.CONFIGURE)
 def learn_tell(
-    context: Context, id: str, plain: Annotated[bool, Field(description="Do without the local model.")] = False
+    recorder: ChoreRecorder,
+    builder: CapabilityBuilder,
+    process: Process,
+    *,
+    id: str,
+    plain: Annotated[bool, Field(description="Do without the local model.")] = False,
 ) -> ChoreRecording:
     """Turn a recording into a timed story, stopping it first. Nothing is sent to Claude Code yet."""
-    learning = context.learning()
-    learning.recorder.stop(id)
-    told = learning.builder.tell(id, is_plain=plain)
-    return told if context.is_app else learning.builder.settled(id)
+    recorder.stop(id)
+    told = builder.tell(id, is_plain=plain)
+    return told if process.is_app else builder.settled(id)
 
 
 @action(needs=Right.CONFIGURE)
 def learn_build(
-    context: Context, id: str, story: Annotated[str | None, Field(description="Sent in place of its own.")] = None
+    builder: CapabilityBuilder,
+    process: Process,
+    *,
+    id: str,
+    story: Annotated[str | None, Field(description="Sent in place of its own.")] = None,
 ) -> ChoreRecording:
     """Send a recording's story to Claude Code, which writes skills and triggers for you to review."""
-    begun = context.learning().builder.build(id, story)
-    return begun if context.is_app else context.learning().builder.settled(id)
+    begun = builder.build(id, story)
+    return begun if process.is_app else builder.settled(id)
 
 
 @action(needs=Right.READ)
-def learn_review(context: Context, id: str) -> CapabilityDraft:
+def learn_review(builder: CapabilityBuilder, *, id: str) -> CapabilityDraft:
     """Show the steps, triggers, grants and skills that were built from a recording."""
-    return context.learning().builder.draft(id)
+    return builder.draft(id)
 
 
 @action(needs=Right.CONFIGURE)
-def learn_accept(context: Context, id: str) -> Capability:
+def learn_accept(builder: CapabilityBuilder, *, id: str) -> Capability:
     """Add what was built to the library, and allow it its grants."""
-    return context.learning().builder.accept(id)
+    return builder.accept(id)
 
 
 @action(needs=Right.CONFIGURE)
-def learn_workflow(context: Context, id: str) -> Workflow:
+def learn_workflow(recorder: ChoreRecorder, library: SkillLibrary, workflows: WorkflowLibrary, *, id: str) -> Workflow:
     """Make a workflow of what was learned from a recording, with a run for each step."""
-    if (slug := context.learning().store.get(id).capability) is None:
+    if (slug := recorder.store.get(id).capability) is None:
         raise UserError(f"Nothing has been learned from that recording yet. Review it: autoclawd learn review {id}")
-    learned = context.capabilities().library.capability(slug)
+    learned = library.capability(slug)
     steps = (
         WorkflowStep(kind=WorkflowStepKind.SKILL, target=each.skill, name=each.name, instructions=each.description)
         for each in learned.steps
@@ -106,23 +126,23 @@ def learn_workflow(context: Context, id: str) -> Workflow:
         source=WorkflowSource.LEARNED,
         steps=tuple(steps),
     )
-    return context.workflows().library.save(workflow)
+    return workflows.save(workflow)
 
 
 @action(needs=Right.CONFIGURE)
-def learn_remove(context: Context, id: str) -> None:
+def learn_remove(recorder: ChoreRecorder, builder: CapabilityBuilder, *, id: str) -> None:
     """Delete a recording. What was learned from it stays."""
-    context.learning().recorder.stop(id)
-    context.learning().builder.remove(id)
+    recorder.stop(id)
+    builder.remove(id)
 
 
 @action(needs=Right.READ)
-def learn_habits(context: Context) -> list[Habit]:
+def learn_habits(habits: HabitFinder) -> list[Habit]:
     """List the sequences of apps and sites that recur over days."""
-    return context.learning().habits.current(now())
+    return habits.current(now())
 
 
 @action(needs=Right.CONFIGURE)
-def learn_decline(context: Context, habit: str) -> None:
+def learn_decline(habits: HabitFinder, *, habit: str) -> None:
     """Never offer this habit again."""
-    context.learning().habits.settle(habit)
+    habits.settle(habit)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from autoclawd.app.features.whatsapp.values import PHONES, IncomingMessage, MessageForm
+from autoclawd.app.domain.recipients import PHONES
+from autoclawd.app.features.whatsapp.values import IncomingMessage, MessageForm
 
 Proto = Any
 _MEDIA = ("audioMessage", "imageMessage", "documentMessage", "videoMessage")

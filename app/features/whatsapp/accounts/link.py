@@ -15,11 +15,12 @@ import psutil
 from pydantic import ValidationError
 
 from autoclawd.app.domain.errors import explain
+from autoclawd.app.domain.recipients import PHONES
 from autoclawd.app.events import HealthChanged
 from autoclawd.app.features.whatsapp.accounts.child_pipe import AccountOffline, ChildPipe, Json
 from autoclawd.app.features.whatsapp.events import WhatsAppChanged, WhatsAppQueued
 from autoclawd.app.features.whatsapp.storage.messages import INCOMING
-from autoclawd.app.features.whatsapp.values import PHONES, Account, AccountState
+from autoclawd.app.features.whatsapp.values import Account, AccountState
 from autoclawd.app.loops import spawn_thread
 from autoclawd.app.storage.home import remove
 from autoclawd.app.system.children import child

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.recipients import number_in
 from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, HealthChanged, Publish
@@ -14,7 +15,6 @@ from autoclawd.app.features.whatsapp.accounts.child_pipe import AccountOffline, 
 from autoclawd.app.features.whatsapp.accounts.link import AccountLink
 from autoclawd.app.features.whatsapp.events import WhatsAppChanged, WhatsAppQueued
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox, QueuedReply
-from autoclawd.app.features.whatsapp.values import number_in
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.loops import turns
 from autoclawd.app.scheduler.recurring import seconds_until

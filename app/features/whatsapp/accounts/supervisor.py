@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.recipients import ME, PHONES, address_of
 from autoclawd.app.domain.text import plain
 from autoclawd.app.events import Forgotten, HealthChanged, Publish
 from autoclawd.app.features.whatsapp.accounts.child_pipe import AccountOffline
@@ -18,7 +19,7 @@ from autoclawd.app.features.whatsapp.accounts.installing import NOT_INSTALLED
 from autoclawd.app.features.whatsapp.accounts.link import LOGGED_OUT, AccountLink
 from autoclawd.app.features.whatsapp.accounts.sender import OUTBOX, OutboxSender
 from autoclawd.app.features.whatsapp.events import WhatsAppChanged
-from autoclawd.app.features.whatsapp.values import ME, PHONES, Account, AccountState, GroupChat, address_of
+from autoclawd.app.features.whatsapp.values import Account, AccountState, GroupChat
 from autoclawd.app.loops import Joinable, spawn_thread, supervise, turns
 from autoclawd.app.storage.home import remove
 

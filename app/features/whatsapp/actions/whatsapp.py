@@ -1,14 +1,17 @@
 """WhatsApp: accounts, the chats that the bot is in, and its people. All of it is the owner's alone."""
 
-from typing import Annotated
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.limits import checked_text
+from autoclawd.app.domain.recipients import address_of
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.text import plain
+from autoclawd.app.events import Publish
 from autoclawd.app.features.whatsapp.events import WhatsAppChanged
 from autoclawd.app.features.whatsapp.values import (
     BAN_WARNING,
@@ -22,9 +25,12 @@ from autoclawd.app.features.whatsapp.values import (
     TrialReplies,
     WhatsAppChat,
     WhatsAppOverview,
-    address_of,
 )
 from autoclawd.app.registry import action
+from autoclawd.app.services import Process
+
+if TYPE_CHECKING:
+    from autoclawd.app.features.whatsapp.service import WhatsAppService
 
 Which = Annotated[str, Field(description="The account's id or number.")]
 OfAccount = Annotated[str | None, Field(description="The account's id or number. Otherwise the root.")]
@@ -33,33 +39,33 @@ Number = Annotated[str, Field(description="With its country code.")]
 
 
 @action(needs=Right.CONFIGURE)
-def whatsapp_status(context: Context) -> WhatsAppOverview:
+def whatsapp_status(whatsapp: WhatsAppService) -> WhatsAppOverview:
     """Show the accounts, the enabled chats, and who has a role or is blocked."""
     from autoclawd.app.features.whatsapp.accounts.supervisor import is_installed
 
-    parts = context.whatsapp()
     return WhatsAppOverview(
         is_installed=is_installed(),
-        accounts=parts.supervisor.accounts(),
-        chats=parts.directory.chats(),
-        people=[each for each in parts.directory.people() if each.is_blocked or each.role is not Role.USER],
-        unsent=parts.outbox.unsent(),
+        accounts=whatsapp.supervisor.accounts(),
+        chats=whatsapp.directory.chats(),
+        people=[each for each in whatsapp.directory.people() if each.is_blocked or each.role is not Role.USER],
+        unsent=whatsapp.outbox.unsent(),
     )
 
 
 @action(needs=Right.CONFIGURE)
-def whatsapp_install(context: Context) -> None:
+def whatsapp_install(publish: Publish) -> None:
     """Install neonize and yt-dlp, which are not part of AutoClawd, beside it."""
     from autoclawd.app.features.whatsapp.accounts import installing
 
     installing.install()
-    context.publish(WhatsAppChanged())
+    publish(WhatsAppChanged())
     installing.require_libmagic()
 
 
 @action(needs=Right.CONFIGURE)
 def whatsapp_pair(
-    context: Context,
+    whatsapp: WhatsAppService,
+    *,
     number: Annotated[str | None, Field(description="Pair this number by a code, instead of by QR code.")] = None,
     account: Annotated[str | None, Field(description="One that was logged out. Otherwise one is added.")] = None,
     accept_risk: Annotated[bool, Field(description="Unofficial clients can be banned.")] = False,
@@ -67,36 +73,34 @@ def whatsapp_pair(
     """Link an account. The first is the root, whose self-chat speaks for you."""
     if not accept_risk:
         raise UserError(f"{BAN_WARNING} To pair all the same, add --accept-risk.")
-    return context.whatsapp().supervisor.pair(number, account)
+    return whatsapp.supervisor.pair(number, account)
 
 
 @action(needs=Right.CONFIGURE)
-def whatsapp_remove(context: Context, account: Which) -> None:
+def whatsapp_remove(whatsapp: WhatsAppService, *, account: Which) -> None:
     """Unlink an account, and delete its keys, its enabled chats and its unsent replies."""
-    parts = context.whatsapp()
-    parts.supervisor.remove(parts.accounts.get(account))
+    whatsapp.supervisor.remove(whatsapp.accounts.get(account))
 
 
 @action(needs=Right.CONFIGURE)
-def whatsapp_root(context: Context, account: Which) -> None:
+def whatsapp_root(whatsapp: WhatsAppService, *, account: Which) -> None:
     """Make an account the root. Whoever holds its phone can then do all that you can."""
-    parts = context.whatsapp()
-    if not (chosen := parts.accounts.get(account)).address:
+    if not (chosen := whatsapp.accounts.get(account)).address:
         raise UserError("That account is not paired. Pair it first.")
-    parts.accounts.make_root(chosen.id)
+    whatsapp.accounts.make_root(chosen.id)
 
 
 @action(needs=Right.CONFIGURE)
-def whatsapp_groups(context: Context, account: OfAccount = None) -> list[GroupChat]:
+def whatsapp_groups(process: Process, whatsapp: WhatsAppService, *, account: OfAccount = None) -> list[GroupChat]:
     """Ask WhatsApp for an account's groups, to choose from. Nothing of them is kept."""
-    context.require_app()
-    parts = context.whatsapp()
-    return parts.supervisor.groups(parts.accounts.get(account).id)
+    process.require_app()
+    return whatsapp.supervisor.groups(whatsapp.accounts.get(account).id)
 
 
 @action(needs=Right.CONFIGURE)
 def whatsapp_enable(
-    context: Context,
+    whatsapp: WhatsAppService,
+    *,
     chat: Where,
     account: OfAccount = None,
     name: Annotated[str | None, Field(description="What to call it here.")] = None,
@@ -107,67 +111,69 @@ def whatsapp_enable(
     paused: bool | None = None,
 ) -> WhatsAppChat:
     """Let the bot read and answer a chat, or change its options."""
-    parts = context.whatsapp()
     given = {"reactions": reactions, "downloads": downloads, "phishing": phishing, "font": font, "is_paused": paused}
     options = {key: value for key, value in (given | {"name": name and plain(name)[:60]}).items() if value is not None}
-    return parts.directory.enable(parts.accounts.get(account).id, address_of(chat), **options)
+    return whatsapp.directory.enable(whatsapp.accounts.get(account).id, address_of(chat), **options)
 
 
 @action(needs=Right.CONFIGURE)
-def whatsapp_disable(context: Context, chat: Where, account: OfAccount = None) -> None:
+def whatsapp_disable(whatsapp: WhatsAppService, *, chat: Where, account: OfAccount = None) -> None:
     """Stop reading a chat, and drop the replies that wait for it."""
-    parts = context.whatsapp()
-    place = parts.accounts.get(account).id, address_of(chat)
-    if not parts.directory.chat(*place):
+    place = whatsapp.accounts.get(account).id, address_of(chat)
+    if not whatsapp.directory.chat(*place):
         raise NotFound("That chat is not enabled. `autoclawd whatsapp status` lists those that are.")
-    parts.directory.disable(*place)
-    parts.outbox.drop(*place)
+    whatsapp.directory.disable(*place)
+    whatsapp.outbox.drop(*place)
 
 
 @action(needs=Right.CONFIGURE)
-def whatsapp_role(context: Context, number: Number, role: Role) -> Person:
+def whatsapp_role(whatsapp: WhatsAppService, *, number: Number, role: Role) -> Person:
     """Give someone a role. It opens chat commands to them, and nothing private."""
-    return context.whatsapp().directory.amend(address_of(number), role=role)
+    return whatsapp.directory.amend(address_of(number), role=role)
 
 
 @action(needs=Right.CONFIGURE)
-def whatsapp_block(context: Context, number: Number) -> Person:
+def whatsapp_block(whatsapp: WhatsAppService, *, number: Number) -> Person:
     """Make the bot ignore someone."""
-    return context.whatsapp().directory.amend(address_of(number), is_blocked=True)
+    return whatsapp.directory.amend(address_of(number), is_blocked=True)
 
 
 @action(needs=Right.CONFIGURE)
-def whatsapp_unblock(context: Context, number: Number) -> Person:
+def whatsapp_unblock(whatsapp: WhatsAppService, *, number: Number) -> Person:
     """Let someone use the bot again."""
-    return context.whatsapp().directory.amend(address_of(number), is_blocked=False)
+    return whatsapp.directory.amend(address_of(number), is_blocked=False)
 
 
 @action(needs=Right.APPROVE)
 def whatsapp_send(
-    context: Context, to: Annotated[str, Field(description="A phone number, a group's id, or 'me'.")], text: str
+    whatsapp: WhatsAppService,
+    *,
+    to: Annotated[str, Field(description="A phone number, a group's id, or 'me'.")],
+    text: str,
 ) -> None:
     """Put a message in the root account's outbox."""
-    context.whatsapp().send(to, text)
+    whatsapp.send(to, text)
 
 
 @action(needs=Right.CONFIGURE)
-def whatsapp_commands(context: Context) -> list[CommandInfo]:
+def whatsapp_commands(whatsapp: WhatsAppService) -> list[CommandInfo]:
     """List the chat commands and jobs, and what is wrong with any of your own."""
-    return context.whatsapp().shelf.stock(afresh=True).listing()
+    return whatsapp.shelf.stock(afresh=True).listing()
 
 
 @action(needs=Right.CONFIGURE)
-def whatsapp_log(context: Context, limit: Annotated[int, Field(ge=1, le=5000)] = 50) -> list[LoggedMessage]:
+def whatsapp_log(whatsapp: WhatsAppService, *, limit: Annotated[int, Field(ge=1, le=5000)] = 50) -> list[LoggedMessage]:
     """Show the newest messages, and what became of each."""
-    return context.whatsapp().messages.log(limit)[::-1]
+    return whatsapp.messages.log(limit)[::-1]
 
 
 @action(needs=Right.CONFIGURE)
 def whatsapp_try(
-    context: Context,
+    whatsapp: WhatsAppService,
+    *,
     text: str,
     from_: Annotated[str | None, Field(description="The sender's number. Otherwise you.")] = None,
     group: Annotated[bool, Field(description="In the group 00000@g.us, which can be enabled like any.")] = False,
 ) -> TrialReplies:
     """Put one message through the real dispatcher. Its replies are shown, and never sent."""
-    return context.whatsapp().trial(checked_text(text, "The message"), from_, in_group=group)
+    return whatsapp.trial(checked_text(text, "The message"), from_, in_group=group)

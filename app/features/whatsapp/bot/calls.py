@@ -8,16 +8,9 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.recipients import ME, address_of
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.features.whatsapp.values import (
-    ME,
-    BotStats,
-    IncomingMessage,
-    OutgoingMessage,
-    Person,
-    Role,
-    address_of,
-)
+from autoclawd.app.features.whatsapp.values import BotStats, IncomingMessage, OutgoingMessage, Person, Role
 
 if TYPE_CHECKING:
     from autoclawd.app.features.whatsapp.service import WhatsAppService

@@ -26,7 +26,10 @@ from autoclawd.app.features.whatsapp.owner.notices import moment, notice
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox
 from autoclawd.app.features.whatsapp.values import IncomingMessage, MessageForm, OutgoingMessage
 from autoclawd.app.hearing.importer import FileImporter
-from autoclawd.app.pipeline.judgement import Judgement
+from autoclawd.app.pipeline.replies.replier import Replier
+from autoclawd.app.pipeline.stages import Pipeline
+from autoclawd.app.pipeline.task_timers import TaskTimers
+from autoclawd.app.services import Lazy
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks.attachments import Attachments
 
@@ -43,7 +46,9 @@ class SelfChat:
     tasks: TaskStore
     attachments: Attachments
     importer: FileImporter
-    judgement: Callable[[], Judgement]
+    replier: Lazy[Replier]
+    timers: Lazy[TaskTimers]
+    pipeline: Lazy[Pipeline]
     call: Callable[[Origin, str, Mapping[str, Any]], Any]
 
     def take(self, message: IncomingMessage) -> list[OutgoingMessage]:
@@ -61,7 +66,7 @@ class SelfChat:
     def heed(self, message: IncomingMessage, origin: Origin) -> list[OutgoingMessage]:
         """Nothing starts until it has its files."""
         session = new_id()
-        with self.judgement().replier.collected(session) as replies:
+        with self.replier().collected(session) as replies:
             heard = self._through_the_pipeline(message, origin, session) if message.text.strip() else []
         # A task has a notice of its own.
         answers = [
@@ -74,7 +79,7 @@ class SelfChat:
             self._attach(tasks[0].id, message)
         if tasks and origin is Origin.OWNER:
             self._take_held_files(tasks[0], message)
-            return [*(notice(self.judgement().timekeeper.start(task.id)) for task in tasks), *answers]
+            return [*(notice(self.timers().start(task.id)) for task in tasks), *answers]
         if answers:
             return answers
         heard_as = f": “{message.text[:300]}”" if message.form is MessageForm.VOICE else "."
@@ -92,7 +97,7 @@ class SelfChat:
             at=min(message.at, now()),
         )
         words = Words(raw=message.text if is_spoken else checked_text(message.text, "The message"))
-        return self.judgement().pipeline.take([[words]], provenance)
+        return self.pipeline().take([[words]], provenance)
 
     def _transcribed(self, message: IncomingMessage) -> str:
         path = self.outbox.files / (message.file or "")

@@ -1,10 +1,11 @@
 """The accounts. Their keys are not here, but in the home's whatsapp folder."""
 
 from autoclawd.app.domain.errors import NotFound, UserError
+from autoclawd.app.domain.recipients import number_in
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.features.whatsapp.events import WhatsAppChanged
 from autoclawd.app.features.whatsapp.storage.sql import PlainSql
-from autoclawd.app.features.whatsapp.values import Account, AccountState, number_in
+from autoclawd.app.features.whatsapp.values import Account, AccountState
 from autoclawd.app.storage.database import Database
 
 # Known beforehand, so that chats can be enabled and tried with no account.

@@ -1,82 +1,96 @@
 """Workflows, and their runs."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from autoclawd.app.actions.context import Context
 from autoclawd.app.actions.recipes import Files, Inputs, Limit
 from autoclawd.app.domain.rights import Origin, Right
-from autoclawd.app.domain.schedules import Schedulable
+from autoclawd.app.domain.schedules import Schedulable, ScheduledJob, StartArguments
 from autoclawd.app.features.workflows.values.runs import Obstacle, WorkflowRun
 from autoclawd.app.features.workflows.values.workflows import Workflow
 from autoclawd.app.registry import Registry, action
 
 if TYPE_CHECKING:
+    from autoclawd.app.features.workflows.library import WorkflowLibrary
+    from autoclawd.app.features.workflows.runner import WorkflowRunner
     from autoclawd.app.features.workflows.storage import WorkflowPlan
+    from autoclawd.app.scheduler.schedules import Schedules
 
 RunId = Annotated[str, Field(description="The run's id.")]
 
 
 @action(needs=Right.READ)
-def workflows_list(context: Context) -> list[Workflow]:
+def workflows_list(workflows: WorkflowLibrary) -> list[Workflow]:
     """List the workflows."""
-    return context.workflows().library.all()
+    return workflows.all()
 
 
 @action(needs=Right.READ)
-def workflows_show(context: Context, slug: str) -> Workflow:
+def workflows_show(workflows: WorkflowLibrary, *, slug: str) -> Workflow:
     """Show a workflow's inputs and steps."""
-    return context.workflows().library.get(slug)
+    return workflows.get(slug)
 
 
 @action(needs=Right.CONFIGURE)
 def workflows_save(
-    context: Context, workflow: Annotated[Workflow, Field(description="JSON, as `workflows show --json` prints it.")]
+    workflows: WorkflowLibrary,
+    *,
+    workflow: Annotated[Workflow, Field(description="JSON, as `workflows show --json` prints it.")],
 ) -> Workflow:
     """Add a workflow, or replace the one that has its slug."""
-    return context.workflows().library.save(workflow)
+    return workflows.save(workflow)
 
 
 @action(needs=Right.CONFIGURE)
-def workflows_remove(context: Context, slug: str) -> Workflow:
+def workflows_remove(workflows: WorkflowLibrary, schedules: Schedules, *, slug: str) -> Workflow:
     """Remove a workflow. A prebuilt one that you changed goes back to how it came."""
-    workflow = context.workflows().library.remove(slug)
-    context.schedules().remove_all(Schedulable.WORKFLOW, slug)
+    workflow = workflows.remove(slug)
+    schedules.remove_all(Schedulable.WORKFLOW, slug)
     return workflow
 
 
 @action(needs=Right.READ)
-def workflows_problems(context: Context) -> list[str]:
+def workflows_problems(workflows: WorkflowLibrary) -> list[str]:
     """List the records that are skipped as damaged, and why."""
-    return context.workflows().library.problems()
+    return workflows.problems()
 
 
 @action(needs=Right.READ)
-def workflows_check(context: Context, slug: str) -> list[Obstacle]:
+def workflows_check(runner: WorkflowRunner, workflows: WorkflowLibrary, *, slug: str) -> list[Obstacle]:
     """List what a workflow's steps lack: a program, a key or your approval."""
-    return context.workflows().conductor.obstacles(context.workflows().library.get(slug), Origin.OWNER)
+    return runner.obstacles(workflows.get(slug), Origin.OWNER)
 
 
-def planned(
-    parts: Context, slug: str, inputs: Inputs, context: str | None, project: str | None, files: Files
-) -> "WorkflowPlan":
-    if files:
+def _planned(workflow: Workflow, runner: WorkflowRunner, origin: Origin, given: StartArguments) -> WorkflowPlan:
+    if given.files:
         # As for any attachment, only the owner may put a file before a run.
-        Registry.require(parts.origin, Right.APPROVE)
-    workflow = parts.workflows().library.get(slug)
+        Registry.require(origin, Right.APPROVE)
     workflow = replace(
         workflow,
-        context=workflow.context if context is None else context,
-        project=workflow.project if project is None else project or None,
+        context=workflow.context if given.context is None else given.context,
+        project=workflow.project if given.project is None else given.project or None,
     )
-    return parts.workflows().conductor.plan(workflow, parts.origin, inputs or {}, files or ())
+    return runner.plan(workflow, origin, given.inputs or {}, given.files or ())
+
+
+def workflow_job(library: WorkflowLibrary, runner: WorkflowRunner, slug: str, given: StartArguments) -> ScheduledJob:
+    name = _planned(library.get(slug), runner, Origin.OWNER, given).name
+    arguments = {"slug": slug, **given.as_json()}
+    return ScheduledJob(
+        kind=Schedulable.WORKFLOW, target=slug, name=name, action=workflows_run.name, arguments=arguments
+    )
 
 
 @action(needs=Right.RUN)
 def workflows_run(
-    parts: Context,
+    workflows: WorkflowLibrary,
+    runner: WorkflowRunner,
+    origin: Origin,
+    *,
     slug: str,
     inputs: Inputs = None,
     context: Annotated[str | None, Field(description="What every step should know, in place of its own.")] = None,
@@ -84,35 +98,41 @@ def workflows_run(
     files: Files = None,
 ) -> WorkflowRun:
     """Run a workflow, step by step. It has worked only once its status is `done`."""
-    return parts.workflows().conductor.start(planned(parts, slug, inputs, context, project, files))
+    given = StartArguments(inputs=inputs, context=context, project=project, files=files)
+    plan = _planned(workflows.get(slug), runner, origin, given)
+    return runner.start(plan)
 
 
 @action(needs=Right.READ)
-def workflows_progress(context: Context, id: RunId) -> WorkflowRun:
+def workflows_progress(runner: WorkflowRunner, *, id: RunId) -> WorkflowRun:
     """Show how far a run of a workflow has come, and what each step made."""
-    return context.workflows().conductor.show(id)
+    return runner.show(id)
 
 
 @action(needs=Right.READ)
 def workflows_history(
-    context: Context, slug: Annotated[str | None, Field(description="Only this workflow's.")] = None, limit: Limit = 20
+    runner: WorkflowRunner,
+    *,
+    slug: Annotated[str | None, Field(description="Only this workflow's.")] = None,
+    limit: Limit = 20,
 ) -> list[WorkflowRun]:
     """List the runs of workflows, newest first."""
-    return context.workflows().conductor.history(slug, limit)
+    return runner.history(slug, limit)
 
 
 @action(needs=Right.APPROVE)
 def workflows_resume(
-    context: Context,
+    runner: WorkflowRunner,
+    *,
     id: RunId,
     skip: Annotated[bool, Field(description="Leave that step out.")] = False,
     repeat: Annotated[bool, Field(description="Start it again even if it may already have acted.")] = False,
 ) -> WorkflowRun:
     """Go on from the step at which a run stopped. Finished steps are not run again."""
-    return context.workflows().conductor.resume(id, skip=skip, repeat=repeat)
+    return runner.resume(id, skip=skip, repeat=repeat)
 
 
 @action(needs=Right.PROPOSE)
-def workflows_cancel(context: Context, id: RunId) -> None:
+def workflows_cancel(runner: WorkflowRunner, *, id: RunId) -> None:
     """Stop a run of a workflow. What its steps have done stays done."""
-    context.workflows().conductor.cancel(id)
+    runner.cancel(id)

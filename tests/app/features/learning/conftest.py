@@ -4,6 +4,7 @@ import pytest
 
 from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.learning.recorder import ChoreRecorder
 from autoclawd.app.features.learning.steps import StepSplitter
 
 
@@ -12,7 +13,7 @@ class Chore:
 
     def __init__(self, core):
         self.core, self.began = core, now() - timedelta(minutes=5)
-        self.store = core.runtime._context.learning().store
+        self.store = core.get(ChoreRecorder).store
         self.id = self.store.begin(self.began, "").id
         self.steps = StepSplitter(self.store, self.id)
 

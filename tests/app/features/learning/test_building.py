@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from autoclawd.app.capabilities.library import SkillLibrary
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.learning.drafts import FaultyDraft, draft_of, record_of, trigger_faults
 from tests.fixtures.chore import MANIFEST, SKILL, writes
@@ -75,7 +76,7 @@ def test_with_no_key_the_build_waits_and_cancelling_returns_to_the_story(invoice
 
 
 def test_every_fault_of_a_draft_is_named(invoice):
-    library = invoice.core.runtime._context.capabilities().library
+    library = invoice.core.get(SkillLibrary)
     for written, fault in (
         ({}, "It is missing"),
         (files({"run.sh": "true"}), "run.sh is neither"),

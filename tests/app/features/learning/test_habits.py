@@ -9,7 +9,7 @@ from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import ScreenSeen
 from autoclawd.app.features.learning.events import HabitNoticed
-from autoclawd.app.features.learning.habits import find_habits
+from autoclawd.app.features.learning.habits import HabitFinder, find_habits
 from autoclawd.app.features.learning.storage.visits import Visit
 from tests.fixtures.environment import eventually
 
@@ -48,7 +48,7 @@ def test_places_that_are_far_apart_in_time_are_no_sequence():
 
 
 def test_a_habit_is_offered_once_and_can_be_declined_and_forgotten(core):
-    habits = core.runtime._context.learning().habits
+    habits = core.get(HabitFinder)
     for day in (3, 2, 1):
         for minute, app in enumerate(CHORE):
             at = now().replace(hour=9, minute=minute) - timedelta(days=day)

@@ -17,6 +17,7 @@ from autoclawd.app.features.learning.recorder import asks_to_build
 from autoclawd.app.features.learning.steps import is_enough
 from autoclawd.app.features.learning.story import in_parts
 from autoclawd.app.features.learning.values import STORY_CHARACTERS
+from autoclawd.app.storage.observations import ObservationStore
 from tests.fixtures.environment import eventually
 from tests.fixtures.ollama_api import OllamaApi
 
@@ -25,7 +26,7 @@ def say(chore, second, words, origin=Origin.OVERHEARD):
     heard = Provenance(
         origin=origin, source=Source.MICROPHONE, session="s", purpose=UtterancePurpose.TRANSCRIBE, at=chore.at(second)
     )
-    return chore.core.runtime._context.observations.add([Words(raw=words)], heard)[0]
+    return chore.core.get(ObservationStore).add([Words(raw=words)], heard)[0]
 
 
 def test_a_change_of_app_or_site_is_a_step_at_once_and_other_changes_wait_for_the_tick(chore):

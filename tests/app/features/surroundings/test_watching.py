@@ -11,6 +11,8 @@ from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.surroundings import songs, watchers
+from autoclawd.app.hearing.switch import HearingSwitch
+from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.system.linux import clipboard
 from autoclawd.app.system.linux.senses import LinuxSenses
 from autoclawd.app.system.senses import LONGEST_COPY
@@ -58,7 +60,7 @@ def switch(core, part, is_on=True):
 
 
 def kept(core):
-    return [each.text for each in core.runtime._context.observations.episodes(now() - timedelta(hours=1), now())]
+    return [each.text for each in core.get(ObservationStore).episodes(now() - timedelta(hours=1), now())]
 
 
 def is_watching():
@@ -112,7 +114,7 @@ def test_nothing_copied_in_a_pause_is_kept(core, copy):
     copy("as the pause began")
     eventually(lambda: not is_watching())
     copy("in the pause")
-    core.runtime._context.hearing.resume(now())
+    core.get(HearingSwitch).resume(now())
     eventually(is_watching)
     copy_until_kept(core, copy, "probe")
     assert others(core, "probe") == []

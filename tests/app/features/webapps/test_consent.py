@@ -7,6 +7,7 @@ import pytest
 from autoclawd.app.domain.cards import AwaitsOwner
 from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.rights import Origin
+from autoclawd.app.scheduler.schedules import Schedules
 from tests.app.features.workflows.test_running import at_rest, save
 from tests.fixtures.environment import eventually
 from tests.fixtures.web import Site
@@ -76,7 +77,7 @@ def test_a_workflow_or_a_schedule_quotes_a_signed_in_page_to_an_agent_only_with_
     site.pages["/"] = OVERDRAWN
     run = at_rest(core, core.call("workflows_run", slug=save(core, {"kind": "routine", "target": routine.id})))
     core.call("schedules_add", kind="routine", target="Pay", when="2090-01-01 9:00")
-    core.runtime._context.schedules().tick(datetime(2090, 1, 1, 9).astimezone())
+    core.get(Schedules).tick(datetime(2090, 1, 1, 9).astimezone())
     problem = eventually(lambda: core.call("schedules_list")[0].last.problem)
 
     def quoting():

@@ -41,7 +41,7 @@ class Bot:
 
     @property
     def parts(self):
-        return self.core.runtime._context.whatsapp()
+        return self.core.get(WhatsAppService)
 
     def __call__(self, text, sender=None, **how):
         return "\n".join(self.core.call("whatsapp_try", text=text, from_=sender, **how).replies)

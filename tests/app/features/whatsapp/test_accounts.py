@@ -7,6 +7,7 @@ from pydantic_core import to_json
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.whatsapp.service import WhatsAppService
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox
 from autoclawd.app.features.whatsapp.values import IncomingMessage, MessageOutcome
 from tests.fixtures import whatsapp
@@ -26,7 +27,7 @@ def has_reconnected(app, phone, times):
 def enable(app, chat, account=None, **options):
     """Returns once the child knows of it, since that obeys its orders in turn."""
     app.call("whatsapp_enable", chat=chat, account=account, **options)
-    app.runtime._context.whatsapp().supervisor.tick(time.monotonic())
+    app.get(WhatsAppService).supervisor.tick(time.monotonic())
     app.call("whatsapp_groups", account=account)
 
 
@@ -83,7 +84,7 @@ def test_a_refused_reply_is_tried_again_and_a_swollen_child_is_replaced(app, pho
     phone.refusals = 2
     assert phone.say("!ping").text == "Dot: pong"
     eventually(lambda: not app.call("whatsapp_status").unsent)
-    supervisor = app.runtime._context.whatsapp().supervisor
+    supervisor = app.get(WhatsAppService).supervisor
     with supervisor._lock:
         app.call("settings_set", key="whatsapp.memory_mb", value=20)
         supervisor.tick(time.monotonic())
@@ -121,7 +122,7 @@ def test_a_second_account_pairs_by_code_and_its_self_chat_is_nobody(app, service
 
 def test_pairing_that_nobody_completes_ends(app, service):
     assert app.call("whatsapp_pair", accept_risk=True).qr.startswith("2@")
-    app.runtime._context.whatsapp().supervisor.tick(time.monotonic() + 1000)
+    app.get(WhatsAppService).supervisor.tick(time.monotonic() + 1000)
     eventually(lambda: state(app) == "unpaired")
     assert "not paired in time" in app.call("whatsapp_status").accounts[0].problem
 
@@ -134,7 +135,7 @@ def test_after_a_crash_what_was_handed_over_is_handled_and_what_had_begun_is_not
 
     app.stop()
     app.options["is_app"] = False
-    app.runtime._context.whatsapp().dispatcher.admit([begun := message("A", "!help")], MessageOutcome.STARTED)
+    app.get(WhatsAppService).dispatcher.admit([begun := message("A", "!help")], MessageOutcome.STARTED)
     app.stop()
     for number, each in enumerate([begun, message("B", "!ping")]):
         (app.home.whatsapp / "accounts" / "main" / "spool" / f"0-{number}.json").write_bytes(to_json(each))
@@ -159,7 +160,7 @@ def test_a_reply_that_went_but_could_not_be_noted_is_not_sent_again(app, phone, 
 def test_a_reply_that_a_crash_cut_off_is_sent_at_the_next_start(app, phone):
     app.stop()
     app.options["is_app"] = False
-    parts = app.runtime._context.whatsapp()
+    parts = app.get(WhatsAppService)
     parts.send("me", "the invoice is ready")
     # How the first release marked one that was on its way.
     parts.outbox._sql.change("UPDATE whatsapp_outbox SET sent_as = '?'")

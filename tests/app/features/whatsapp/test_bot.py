@@ -3,13 +3,15 @@ from datetime import timedelta
 
 import pytest
 
+from autoclawd.app.archive.parts import Archive
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.recipients import address_of
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.whatsapp.bot.fonts import in_font
 from autoclawd.app.features.whatsapp.bot.limits import held_back
 from autoclawd.app.features.whatsapp.bot.matching import command_in, has_word
 from autoclawd.app.features.whatsapp.service import TRIAL_GROUP
-from autoclawd.app.features.whatsapp.values import Font, IncomingMessage, MessageOutcome, address_of
+from autoclawd.app.features.whatsapp.values import Font, IncomingMessage, MessageOutcome
 from autoclawd.app.loops import spawn_thread
 from tests.fixtures.environment import eventually
 from tests.fixtures.whatsapp import GUEST, OTHER
@@ -179,7 +181,7 @@ def test_forgetting_and_retention_reach_messages_and_names_but_not_a_block(bot, 
     assert bot.core.call("forget", matching="zanzibar", yes=True)["whatsapp_messages"] == 1
     assert not any(b"anzibar" in file.read_bytes() for file in bot.core.home.path.glob("autoclawd.db*"))
     assert [each.text for each in bot.core.call("whatsapp_log")] == ["lunch?"]
-    bot.core.runtime._context.archive().retention.expire(now() + timedelta(days=31))
+    bot.core.get(Archive).retention.expire(now() + timedelta(days=31))
     assert bot.core.call("whatsapp_log") == []
     assert [(each.id, each.is_blocked) for each in bot.parts.directory.people()] == [(GUEST, True)]
 

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.whatsapp.service import WhatsAppService
+from autoclawd.app.storage.tasks import TaskStore
 from tests.fixtures import speech
 from tests.fixtures.anthropic_api import use
 from tests.fixtures.environment import eventually
@@ -96,7 +98,7 @@ def test_forwarded_words_order_nothing_and_files_find_their_task(app, phone):
 def test_a_reminder_is_sent_once_and_the_digest_at_its_time(app, phone):
     assert "on your list, for" in phone.say("!remind renew the passport tomorrow at 9").text
     [task] = app.call("tasks_list")
-    app.runtime._context.tasks.amend(task.id, remind_at=now())
+    app.get(TaskStore).amend(task.id, remind_at=now())
     reminder = delivered(app, phone, "Dot: reminder: Renew the passport")
     app.stop()
     eventually(lambda: app.call("whatsapp_status").accounts[0].state == "connected" and len(phone.pids) == 2)
@@ -104,12 +106,12 @@ def test_a_reminder_is_sent_once_and_the_digest_at_its_time(app, phone):
     delivered(app, phone, "Dot: done: Renew the passport")
     assert sum("reminder:" in each.text for each in phone.sent) == 1
 
-    parts = app.runtime._context.whatsapp()
+    parts = app.get(WhatsAppService)
     assert "*Finished*" in parts.news.digest()
     app.stop()
     app.options["is_app"] = False
     app.call("settings_set", key="whatsapp.digest_at", value="18:00")
-    jobs, moment = app.runtime._context.whatsapp().jobs, now()
+    jobs, moment = app.get(WhatsAppService).jobs, now()
     for days in (0, 1, 1):
         jobs.tick(moment + timedelta(days, hours=2 * days))
     assert app.call("whatsapp_status").unsent == 1

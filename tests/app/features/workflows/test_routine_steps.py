@@ -5,6 +5,7 @@ from datetime import datetime
 import pytest
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.scheduler.schedules import Schedules
 from tests.app.features.workflows.test_running import at_rest, save, stages
 from tests.fixtures.anthropic_api import Say
 from tests.fixtures.environment import eventually
@@ -39,7 +40,7 @@ def test_a_routine_takes_the_last_steps_words_and_only_it_is_replayed_on_resumin
         assert [len(task.runs) for task in core.call("tasks_list")] == [1]
 
         core.call("schedules_add", kind="routine", target="Send", when="2090-01-01 9:00", inputs={"note": "Timed"})
-        core.runtime._context.schedules().tick(datetime(2090, 1, 1, 9).astimezone())
+        core.get(Schedules).tick(datetime(2090, 1, 1, 9).astimezone())
         eventually(lambda: core.call("schedules_list")[0].last.status == "succeeded")
         assert site.heard == ["Ship on Friday.", "Timed"]
 

@@ -8,6 +8,7 @@ from autoclawd.app.domain.errors import Forbidden, NotFound, UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.workflows.events import WorkflowProgressed
+from autoclawd.app.features.workflows.runner import WorkflowRunner
 from autoclawd.app.features.workflows.steps import BEGINNING
 from autoclawd.app.features.workflows.storage import WorkflowPlan
 from autoclawd.app.features.workflows.values.workflows import WorkflowStep, WorkflowStepKind
@@ -151,7 +152,7 @@ def test_a_routine_that_may_have_begun_before_a_crash_is_not_replayed_unasked(co
         started=(BEGINNING,),
         created_at=now(),
     )
-    core.runtime._context.workflows().conductor.start(plan)
+    core.get(WorkflowRunner).start(plan)
 
     run = at_rest(core, plan)
 

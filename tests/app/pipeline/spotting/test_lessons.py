@@ -1,5 +1,6 @@
 from autoclawd.app.pipeline.spotting import SHOWN, Lesson, Spotter, TalkTurn
 from autoclawd.app.pipeline.spotting.values import SURE
+from autoclawd.app.pipeline.taught_detector import TaughtDetector
 
 HINT, HABIT = "The wiki is looking rather dusty.", "I need to refill the kettle."
 
@@ -37,7 +38,7 @@ def test_a_reset_forgets_what_dismissing_taught(core):
     core.call("tasks_dismiss", id=task.id)
 
     def spots():
-        return core.judgement.teacher.detector().spots([TalkTurn(HABIT, None, 0)], SHOWN)
+        return core.get(TaughtDetector).detector().spots([TalkTurn(HABIT, None, 0)], SHOWN)
 
     assert spots() == []
     core.call("detector_reset")

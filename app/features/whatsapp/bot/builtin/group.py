@@ -1,4 +1,4 @@
-from autoclawd.app.features.whatsapp.values import number_in
+from autoclawd.app.domain.recipients import number_in
 from autoclawd.app.whatsapp.commands import Call, UserError, command
 
 

@@ -1,5 +1,5 @@
+from autoclawd.app.domain.recipients import number_in
 from autoclawd.app.features.whatsapp.bot.matching import folded
-from autoclawd.app.features.whatsapp.values import number_in
 from autoclawd.app.whatsapp.commands import Call, Role, UserError, command
 
 

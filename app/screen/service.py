@@ -1,23 +1,17 @@
-"""The screen's parts, joined."""
+"""What the rest of the app asks of the screen."""
 
-from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.hearing import HearingStatus
-from autoclawd.app.domain.observations import Observation, ObservationKind, Source
+from autoclawd.app.domain.observations import ObservationKind, Source
 from autoclawd.app.domain.screen import SAID_OVER
 from autoclawd.app.domain.tasks import Quote, Task, TaskMode
 from autoclawd.app.events import Bus, StopRequested, WorkProgressed
-from autoclawd.app.loops import Loop
-from autoclawd.app.screen.journal import ScreenJournal
 from autoclawd.app.screen.reader_process import ScreenReaderProcess
 from autoclawd.app.screen.watcher import ScreenWatcher
-from autoclawd.app.storage.database import Database
-from autoclawd.app.storage.home import Home
+from autoclawd.app.services import Environment
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.settings_file import SettingsFile
 
@@ -37,37 +31,30 @@ def _ends_of(text: str) -> str:
 
 
 class Screen:
+    """Reading the screen on request, and keeping what it showed with a task."""
+
     def __init__(
         self,
-        *,
-        home: Home,
-        database: Database,
-        on_stored: Callable[[list[Observation]], None],
+        watcher: ScreenWatcher,
+        observations: ObservationStore,
         settings: SettingsFile,
-        environment: Mapping[str, str],
-        pause: Callable[[datetime], HearingStatus | None],
-        is_behind: Callable[[], bool],
+        environment: Environment,
         bus: Bus,
     ) -> None:
+        self._watcher, self._observations = watcher, observations
         self._settings, self._environment, self._bus = settings, environment, bus
-        self._observations = ObservationStore(database)
-        self.watcher = ScreenWatcher(settings, environment, pause, is_behind, bus)
-        self._journal = ScreenJournal(home, database, settings, self.watcher, on_stored, bus)
-
-    def loops(self) -> dict[str, Loop]:
-        return {"screen": self.watcher.loop, "screen history": self._journal.loop}
 
     def go_with(self, task: Task) -> None:
         """Keeps what was showing while a new task was said or typed. It is no evidence, so the origin stays."""
         said = next(filter(_is_from_the_desk, task.quotes[::-1]), None)
         if said and task.mode is not TaskMode.USER and self._settings.current.screen.with_tasks:
-            view = self.watcher.recent.at(said.at)
+            view = self._watcher.recent.at(said.at)
             if view and view.text and not self._observations.screen_under([said.observation]):
                 text, session = _ends_of(view.text), SAID_OVER + said.observation
                 self._observations.note_screen(ObservationKind.SCREEN, text, replace(view, at=said.at), session)
 
     def probe(self) -> str:
-        if reason := self.watcher.reason_not_to_read():
+        if reason := self._watcher.reason_not_to_read():
             return f"{reason.summary}."
         with closing(ScreenReaderProcess(self._environment)) as reader:
             if problem := reader.ask("shortfall"):

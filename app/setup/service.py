@@ -1,4 +1,4 @@
-"""Set-up's parts, joined."""
+"""The steps of set-up that download, install and try things."""
 
 import threading
 from collections.abc import Mapping
@@ -13,23 +13,21 @@ from autoclawd.app.hearing.sound import SoundDevices
 from autoclawd.app.hearing.switch import HearingSwitch
 from autoclawd.app.hearing.transcriber import Transcriber
 from autoclawd.app.ledger import Ledger
-from autoclawd.app.loops import Loop
 from autoclawd.app.providers import ollama
 from autoclawd.app.providers.anthropic_credentials import Credentials, anthropic_credentials
 from autoclawd.app.providers.whisper_files import ensure_model
 from autoclawd.app.setup.jobs import Progress, SetupJobs
 from autoclawd.app.setup.ollama_server import OllamaServer
-from autoclawd.app.setup.startup import Startup
-from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.system.keys import Keys
 
 
 class Setup:
+    """Carries out the steps of the first run."""
+
     def __init__(
         self,
         *,
-        home: Home,
         settings: SettingsFile,
         ledger: Ledger,
         environment: Mapping[str, str],
@@ -37,16 +35,13 @@ class Setup:
         switch: HearingSwitch,
         transcriber: Transcriber,
         bus: Bus,
-        stop: threading.Event,
+        jobs: SetupJobs,
+        ollama_server: OllamaServer,
     ) -> None:
         self._settings, self._ledger, self._environment, self._bus = settings, ledger, environment, bus
         self._hearing = sound, switch, transcriber
-        self.jobs = SetupJobs(bus.publish, stop)
-        self.ollama = OllamaServer(settings, environment, bus, stop)
-        self.startup = Startup(home, settings, environment, bus)
-
-    def loops(self) -> dict[str, Loop]:
-        return {"start at login": self.startup.loop, "Ollama": self.ollama.loop}
+        self.jobs = jobs
+        self.ollama = ollama_server
 
     def get_speech_model(self) -> Path | None:
         return self.jobs.run(SetupJob.SPEECH, partial(ensure_model, self._settings.current.hearing.model))

@@ -9,15 +9,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from autoclawd.app.actions.context import Context
-from autoclawd.app.domain.cards import Card
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.schedules import Schedulable, Schedule
 from autoclawd.app.domain.text import plain
+from autoclawd.app.features.webapps.service import WebAppService
 from autoclawd.app.features.webapps.values.routines import Replay, Routine, RoutineStep, StepAction
 from autoclawd.app.features.webapps.values.webapps import WebApp
-from autoclawd.app.features.workflows.values.runs import WorkflowRun
-from autoclawd.app.features.workflows.values.workflows import WorkflowStepKind
 
 _QUOTED = re.compile(r"“[^“]*(”|$)")
 _WITHHELD = "It did not succeed. The reason may quote a page that agents may not see, and the owner can read it."
@@ -26,54 +23,35 @@ _WORD = re.compile(r"\w{3,}|\d+")
 _QUERY = re.compile(r"(https?://[^\s?#]*)[?#]\S*")
 
 
-def shown_to_agent(context: Context, result: Any) -> Any:
+def shown_to_agent(webapps: WebAppService, result: Any) -> Any:
     match result:
-        case list():
-            return [shown_to_agent(context, each) for each in result]
         case Routine():
             return replace(
                 result,
                 url=_masked(result.url, _typed_in(result)),
                 steps=tuple(RoutineStep(type=step.type) for step in result.steps),
                 inputs=dict.fromkeys(result.inputs, ""),
-                last_replay=shown_to_agent(context, result.last_replay),
+                last_replay=shown_to_agent(webapps, result.last_replay),
             )
         case Replay():
-            reason = _without_typed(context, _reason_of(context, result.id, result.reason), result.inputs.values())
+            reason = without_typed(webapps, shown_reason(webapps, result.id, result.reason), result.inputs.values())
             return replace(result, reason=reason, inputs=dict.fromkeys(result.inputs, ""))
-        case WebApp() if not context.webapps().exposure(result).may_be_shown(result):
-            return replace(result, address="", note="", question=None, problem=_without_typed(context, result.problem))
+        case WebApp() if not webapps.exposure(result).may_be_shown(result):
+            return replace(result, address="", note="", question=None, problem=without_typed(webapps, result.problem))
         case WebApp():
-            texts = {name: _without_typed(context, getattr(result, name)) for name in ("address", "note", "problem")}
+            texts = {name: without_typed(webapps, getattr(result, name)) for name in ("address", "note", "problem")}
             return replace(result, question=result.question if result.is_lent else None, **texts)  # type: ignore[arg-type]
-        case WorkflowRun():
-            steps = tuple(
-                replace(each, reason=_reason_of(context, each.started, each.reason))
-                if each.kind is WorkflowStepKind.ROUTINE
-                else each
-                for each in result.steps
-            )
-            current = steps[result.step - 1]
-            is_routine = current.kind is WorkflowStepKind.ROUTINE
-            reason = _reason_of(context, current.started, result.reason) if is_routine else result.reason
-            return replace(result, steps=steps, reason=_without_typed(context, reason, result.inputs.values()))
         case Schedule() if result.job.kind is Schedulable.ROUTINE:
             if (last := result.last) and last.started and last.problem:
-                last = replace(last, problem=_without_typed(context, _reason_of(context, last.started, last.problem)))
+                last = replace(last, problem=without_typed(webapps, shown_reason(webapps, last.started, last.problem)))
             return replace(result, job=replace(result.job, arguments={}), last=last)
-        case Card() if result.thread_id or result.is_spoken:
-            raise NotFound("That card is not an MCP client's.")
-        case Card():
-            # They are written for the owner, and list a routine's steps.
-            return replace(result, details=())
     return result
 
 
-def _reason_of(context: Context, replay_id: str | None, reason: str) -> str:
+def shown_reason(webapps: WebAppService, replay_id: str | None, reason: str) -> str:
     """A replay's reason quotes its page. Of one that is no longer stored, nothing says whether that was public."""
-    parts = context.webapps()
     with suppress(NotFound):
-        if not reason or parts.may_quote(parts.library.replays.get(replay_id or "")):
+        if not reason or webapps.may_quote(webapps.library.replays.get(replay_id or "")):
             return reason
     return _WITHHELD
 
@@ -87,8 +65,8 @@ def _typed_in(routine: Routine) -> Iterator[str]:
         yield from routine.last_replay.inputs.values()
 
 
-def _without_typed(context: Context, text: str, given: Iterable[str] = ()) -> str:
-    routines = context.webapps().library.routines.all() if text else []
+def without_typed(webapps: WebAppService, text: str, given: Iterable[str] = ()) -> str:
+    routines = webapps.library.routines.all() if text else []
     return _masked(text, [*given, *(each for routine in routines for each in _typed_in(routine))])
 
 

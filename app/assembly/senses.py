@@ -1,0 +1,58 @@
+"""Builders of the services that hear, and that read the screen."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from autoclawd.app.domain.observations import Source
+from autoclawd.app.feature import Features
+from autoclawd.app.hearing.transcriber import Transcriber
+from autoclawd.app.hearing.transcription_loop import TranscriptionLoop
+from autoclawd.app.screen.journal import ScreenJournal
+from autoclawd.app.screen.watcher import ScreenWatcher
+from autoclawd.app.services import Lazy, Services
+
+if TYPE_CHECKING:
+    from autoclawd.app.hearing.backlog import SpeechBacklog
+    from autoclawd.app.hearing.listener import Listener
+    from autoclawd.app.hearing.switch import HearingSwitch
+    from autoclawd.app.pipeline.screen_tasks import ScreenTasks
+    from autoclawd.app.providers.whisper import Audio
+    from autoclawd.app.storage.names import KnownNames
+
+
+def build_transcriber(services: Services, names: KnownNames) -> Transcriber:
+    from autoclawd.app.hearing.transcriber import Transcriber
+
+    return services.call(Transcriber, names=names.of_projects_and_people)
+
+
+def build_transcription_loop(services: Services) -> TranscriptionLoop:
+    from autoclawd.app.hearing.transcription_loop import TranscriptionLoop
+    from autoclawd.app.pipeline.questions import is_question
+
+    return services.call(TranscriptionLoop, is_question=is_question)
+
+
+def build_listener(services: Services, features: Features) -> Listener:
+    from autoclawd.app.hearing.listener import Listener
+
+    listeners = [listener for feature in features if (listener := feature.sound_listener(services))]
+
+    def tap(source: Source, block: Audio) -> None:
+        for listener in listeners:
+            listener(source, block)
+
+    return services.call(Listener, tap=tap)
+
+
+def build_screen_watcher(services: Services, hearing: HearingSwitch, backlog: SpeechBacklog) -> ScreenWatcher:
+    from autoclawd.app.screen.watcher import ScreenWatcher
+
+    return services.call(ScreenWatcher, pause=hearing.pause_in_force, is_behind=lambda: backlog.is_behind)
+
+
+def build_screen_journal(services: Services, tasks: Lazy[ScreenTasks]) -> ScreenJournal:
+    from autoclawd.app.screen.journal import ScreenJournal
+
+    return services.call(ScreenJournal, on_stored=lambda stored: tasks().consider(stored))

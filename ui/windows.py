@@ -26,12 +26,12 @@ from autoclawd.app.storage.home import Home
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.feature import WindowCommands, load_windows
 from autoclawd.ui.glass.icons import icon
+from autoclawd.ui.glass.placement import inside, room_around
 from autoclawd.ui.glass.sources import opener
 from autoclawd.ui.glass.tokens import Tone, colour
 from autoclawd.ui.hotkeys import HotkeyBindings
 from autoclawd.ui.native.platform import WindowSystem
 from autoclawd.ui.pill.answer import PillAnswer
-from autoclawd.ui.pill.placement import inside, room_around
 from autoclawd.ui.pill.text_box import TextBox
 from autoclawd.ui.pill.window import Pill
 from autoclawd.ui.state import AppState

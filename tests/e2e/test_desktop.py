@@ -81,8 +81,8 @@ def test_the_pill_snaps_collapses_and_remembers_without_taking_the_focus(product
     user = User(product, display)
     with display.another_app() as editor:
         with user.at_the_app():
-            eventually(lambda: user.pill() == (WIDTH - 256, 16, 240, 44))
-            user.drags_the_pill(-500, 300)
+            eventually(lambda: user.pill() == (WIDTH - 256, 56, 240, 44))
+            user.drags_the_pill(-500, 260)
             eventually(lambda: user.pill() == (WIDTH - 756, 316, 240, 44))
             user.drags_the_pill(-(WIDTH - 756) + 50, 0)
             eventually(lambda: user.pill() == (16, 316, 240, 44))

@@ -6,10 +6,10 @@ from PySide6.QtCore import QEasingCurve, QPoint, QRect, QSettings, QSize, Qt, QT
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QMoveEvent, QScreen
 from PySide6.QtWidgets import QApplication
 
+from autoclawd.ui.glass import placement
 from autoclawd.ui.glass.floating import GlassWindow
 from autoclawd.ui.glass.tokens import MOTION_MS, PILL_RADIUS
 from autoclawd.ui.native.platform import WindowSystem
-from autoclawd.ui.pill import placement
 from autoclawd.ui.state import AppState
 
 LONGEST_DOUBLE_CLICK_MS = 300
@@ -47,7 +47,8 @@ class MovableGlass(GlassWindow):
     @property
     def destination(self) -> QRect:
         room = placement.room_around(self._rest.center())
-        return placement.resized(placement.inside(self._rest, room), self._size, room)
+        rest = placement.clear_of_controls(placement.inside(self._rest, room), room)
+        return placement.resized(rest, self._size, room)
 
     def become(self, size: QSize) -> None:
         if size != self._size:

@@ -10,9 +10,9 @@ from autoclawd.ui.bridge import Pending
 from autoclawd.ui.glass.floating import GlassWindow
 from autoclawd.ui.glass.layout import row
 from autoclawd.ui.glass.message_box import MessageBox
+from autoclawd.ui.glass.placement import room_around
 from autoclawd.ui.glass.tokens import CARD_RADIUS, HEADING, font
 from autoclawd.ui.native.platform import WindowSystem
-from autoclawd.ui.pill.placement import room_around
 from autoclawd.ui.state import AppState
 
 WIDTH, MARGIN = 560, 13

@@ -16,6 +16,7 @@ from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.feature import FeatureWindows
 from autoclawd.ui.glass.controls import StatusDot, button
 from autoclawd.ui.glass.layout import column, frame, row
+from autoclawd.ui.glass.placement import REST
 from autoclawd.ui.glass.task_strip import TaskStrip
 from autoclawd.ui.glass.tokens import FLOATING_WIDTH, Tone
 from autoclawd.ui.glass.wording import HEARING_TONES, has_result
@@ -24,7 +25,6 @@ from autoclawd.ui.pill.answer import PillAnswer
 from autoclawd.ui.pill.canvas import PillCanvas
 from autoclawd.ui.pill.header import HEIGHT, Header
 from autoclawd.ui.pill.movable import MovableGlass
-from autoclawd.ui.pill.placement import REST
 from autoclawd.ui.pill.transcript import LiveTranscript, Piece
 from autoclawd.ui.state import AppState, TaskGroup
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from PySide6.QtCore import QEvent, QRect, QRectF, QTimer, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, QTimer, Signal
 from PySide6.QtGui import QEnterEvent, QGuiApplication, QPainter, QPaintEvent
 
 from autoclawd.app.actions.tasks import tasks_snooze
@@ -20,6 +20,7 @@ from autoclawd.ui.glass.controls import IconButton, button
 from autoclawd.ui.glass.floating import GlassWindow
 from autoclawd.ui.glass.labels import ElidedLabel, Label
 from autoclawd.ui.glass.layout import column, frame, row
+from autoclawd.ui.glass.placement import room_around, top_right
 from autoclawd.ui.glass.task_strip import TaskStrip
 from autoclawd.ui.glass.tokens import CARD_RADIUS, FLOATING_WIDTH, SMALL, Tone, colour
 from autoclawd.ui.glass.wording import facts, has_result, offers_apply, standing, verdict
@@ -129,10 +130,10 @@ class Toasts(GlassWindow):
         self._move_on()
 
     def reposition(self) -> None:
-        room = QGuiApplication.primaryScreen().availableGeometry().adjusted(16, 16, -16, -16)
+        room = room_around(QGuiApplication.primaryScreen().geometry().center())
         wrapped = self.glass.heightForWidth(FLOATING_WIDTH)
         height = wrapped if wrapped > 0 else self.glass.sizeHint().height()
-        body = QRect(room.right() + 1 - FLOATING_WIDTH, room.top(), FLOATING_WIDTH, height)
+        body = top_right(room, QSize(FLOATING_WIDTH, height))
         if body.intersects(self._pill().adjusted(-GAP, -GAP, GAP, GAP)):
             body.moveTop(self._pill().bottom() + 1 + GAP)
         self.place(body)

@@ -1,4 +1,4 @@
-"""Where the pill goes. Its place is the rectangle that it has at rest."""
+"""Where the pill and toasts go. The pill's place is the rectangle that it has at rest."""
 
 from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtGui import QGuiApplication
@@ -6,6 +6,8 @@ from PySide6.QtGui import QGuiApplication
 REST = QSize(240, 44)
 GAP = 16
 SNAP_WITHIN = 56
+# A maximised window has its controls in the top corners of the room, on the left or the right by system.
+CONTROLS = QSize(160, 40)
 
 
 def room_around(point: QPoint) -> QRect:
@@ -14,8 +16,15 @@ def room_around(point: QPoint) -> QRect:
     return screen.availableGeometry().adjusted(GAP, GAP, -GAP, -GAP)
 
 
-def top_right(room: QRect) -> QRect:
-    return QRect(QPoint(room.right() + 1 - REST.width(), room.top()), REST)
+def top_right(room: QRect, size: QSize = REST) -> QRect:
+    return clear_of_controls(QRect(QPoint(room.right() + 1 - size.width(), room.top()), size), room)
+
+
+def clear_of_controls(body: QRect, room: QRect) -> QRect:
+    """In a top corner it moves down. Between the corners it may lie on the title bar."""
+    is_at_a_side = min(body.left() - room.left(), room.right() - body.right()) < CONTROLS.width()
+    top = max(body.top(), room.top() + CONTROLS.height()) if is_at_a_side else body.top()
+    return QRect(QPoint(body.left(), top), body.size())
 
 
 def inside(body: QRect, room: QRect) -> QRect:

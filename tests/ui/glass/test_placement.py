@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QRect, QSize
 
-from autoclawd.ui.pill.placement import inside, resized, snapped, top_right
+from autoclawd.ui.glass.placement import clear_of_controls, inside, resized, snapped, top_right
 
 # A second screen, to the left of the main one.
 ROOM = QRect(-1000, 0, 1000, 800)
@@ -12,8 +12,16 @@ def at(left, top):
     return QRect(left, top, 240, 44)
 
 
-def test_the_pill_starts_top_right():
-    assert top_right(ROOM) == at(-240, 0)
+def test_the_pill_starts_top_right_below_a_maximised_windows_controls():
+    assert top_right(ROOM) == at(-240, 40)
+
+
+@pytest.mark.parametrize(
+    ("dropped", "rests"),
+    [((-240, 0), (-240, 40)), ((-900, 10), (-900, 40)), ((-600, 0), (-600, 0)), ((-240, 300), (-240, 300))],
+)
+def test_only_the_top_corners_are_kept_clear(dropped, rests):
+    assert clear_of_controls(at(*dropped), ROOM) == at(*rests)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtWidgets import QWidget
@@ -19,6 +20,15 @@ Click = Callable[[], object]
 TurnTo = Callable[[str], object]
 
 
+class PageGroup(StrEnum):
+    """The parts of the sidebar from top to bottom. The first and the last have no heading."""
+
+    EVERYDAY = "Everyday"
+    KNOWLEDGE = "Knowledge"
+    AUTOMATION = "Automation"
+    APP = "App"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Page:
     """A page of the dashboard, which is built when it is first opened. `count` gives the number on its badge.
@@ -28,6 +38,7 @@ class Page:
 
     name: str
     icon: str
+    group: PageGroup
     build: Callable[[TurnTo], QWidget]
     count: Callable[[], int] = lambda: 0
 

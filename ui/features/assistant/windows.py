@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.events import Event, ExchangeChanged
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.contributions import Page, ReviewRequest, TurnTo
+from autoclawd.ui.contributions import Page, PageGroup, ReviewRequest, TurnTo
 from autoclawd.ui.feature import FeatureWindows, WindowCommands
 from autoclawd.ui.features.assistant.waiting_cards import WaitingCards, place_of
 from autoclawd.ui.glass.wording import breakable, shorten
@@ -29,7 +29,15 @@ class AssistantWindows(FeatureWindows):
             self.state.load_status_soon()
 
     def pages(self) -> list[Page]:
-        return [Page(name=PAGE, icon="message-outline", build=self._page, count=lambda: len(self._waiting.cards))]
+        return [
+            Page(
+                name=PAGE,
+                icon="message-outline",
+                group=PageGroup.EVERYDAY,
+                build=self._page,
+                count=lambda: len(self._waiting.cards),
+            )
+        ]
 
     def review_request(self) -> ReviewRequest | None:
         """The toast has no Confirm: a card is confirmed only where all of it can be read."""

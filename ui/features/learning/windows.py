@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from autoclawd.app.events import EnoughRecorded, Event, HabitNoticed, StoryRequested
 from autoclawd.app.features.learning.actions.learning import learn_decline, learn_start, learn_stop, learn_tell
 from autoclawd.app.features.learning.values import Habit
-from autoclawd.ui.contributions import Advice, Mode, Page, Suggestion, TurnTo
+from autoclawd.ui.contributions import Advice, Mode, Page, PageGroup, Suggestion, TurnTo
 from autoclawd.ui.feature import FeatureWindows
 
 PAGE = "Canvas"
@@ -32,7 +32,7 @@ class LearningWindows(FeatureWindows):
                 self._show_story(id)
 
     def pages(self) -> list[Page]:
-        return [Page(name=PAGE, icon="vector-polyline", build=self._page)]
+        return [Page(name=PAGE, icon="vector-polyline", group=PageGroup.AUTOMATION, build=self._page)]
 
     def modes(self) -> list[Mode]:
         learn = Mode(

@@ -6,7 +6,7 @@ from autoclawd.app.domain.schedules import Schedulable
 from autoclawd.app.domain.skills import SkillSlot
 from autoclawd.app.events import Event, ReplayChanged
 from autoclawd.app.features.webapps.values.routines import ReplayOutcome, Routine
-from autoclawd.ui.contributions import Page, PrivacyFacts, Startable, StartableKind, TurnTo, UncertainOutcome
+from autoclawd.ui.contributions import Page, PageGroup, PrivacyFacts, Startable, StartableKind, TurnTo, UncertainOutcome
 from autoclawd.ui.feature import FeatureWindows
 
 PAGE = "Web apps"
@@ -29,7 +29,7 @@ class WebAppsWindows(FeatureWindows):
             self.windows.tell(UncertainOutcome(message) if is_uncertain else message)
 
     def pages(self) -> list[Page]:
-        return [Page(name=PAGE, icon="web", build=self._page)]
+        return [Page(name=PAGE, icon="web", group=PageGroup.AUTOMATION, build=self._page)]
 
     def startable_kinds(self) -> list[StartableKind[Routine]]:
         from autoclawd.app.features.webapps.actions.routines import routines_list

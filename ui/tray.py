@@ -81,7 +81,7 @@ class AppMenu(Popup):
         self._toggle(self, "Read the screen", "screen.enabled")
         self.entry("Presenting", partial(call, hearing.presenting, on=not state.is_presenting), state.is_presenting)
         self.entry("Clear the transcript", partial(call, hearing.hearing_clear)).setEnabled(bool(state.lines))
-        self.entry("Forget the last 10 minutes…", partial(call, memory_offer_forgetting, 10))
+        self.entry("Forget the last 10 minutes…", partial(call, memory_offer_forgetting, minutes=10))
         self.addSeparator()
         waiting = state.count(TaskGroup.NEEDS_YOU)
         text = f"{counted(waiting, 'task')} waiting" if waiting else "No tasks waiting"
@@ -89,7 +89,7 @@ class AppMenu(Popup):
         self.entry("Type a task…", doors.type_task)
         self.entry("Ask a question…", doors.type_question)
         last = next((id for id, line in reversed(state.lines.items()) if line.text), "")
-        self.entry("Make the last line a task", partial(call, tasks_make, last)).setEnabled(bool(last))
+        self.entry("Make the last line a task", partial(call, tasks_make, utterance=last)).setEnabled(bool(last))
         fill_with_pins(self._pins, state, self._bridge)
         self.addMenu(self._pins).setEnabled(bool(state.projects))
         self.addSeparator()
@@ -120,11 +120,13 @@ class AppMenu(Popup):
         self._toggle(menu, "System audio too", "hearing.system_audio")
 
     def _choice(self, menu: Popup, text: str, key: str, value: object) -> None:
-        menu.entry(text, partial(self._bridge.call, settings_set, key, value), self._state.setting(key) == value)
+        menu.entry(
+            text, partial(self._bridge.call, settings_set, key=key, value=value), self._state.setting(key) == value
+        )
 
     def _toggle(self, menu: Popup, text: str, key: str) -> None:
         is_on = self._state.setting(key)
-        menu.entry(text, partial(self._bridge.call, settings_set, key, not is_on), is_on)
+        menu.entry(text, partial(self._bridge.call, settings_set, key=key, value=not is_on), is_on)
 
 
 class Tray(QSystemTrayIcon):

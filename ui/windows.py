@@ -102,7 +102,7 @@ class AppWindows:
         self._tray.show()
         if self._state.setting("startup.setup"):
             # The answer comes once the core has started, so the window takes nothing from that.
-            noting = self._bridge.call(settings_set, "startup.setup", False)
+            noting = self._bridge.call(settings_set, key="startup.setup", value=False)
             noting.then(lambda _: self._open_setup()).catch(lambda _: self._open_setup())
 
     def open_page(self, name: str) -> "Dashboard":
@@ -133,13 +133,17 @@ class AppWindows:
     @cached_property
     def _task_box(self) -> TextBox:
         prompt = "What needs doing, and in which project?"
-        return TextBox(self._state, self._desktop, "task", prompt, lambda text: self._bridge.call(tasks_add, text))
+        return TextBox(self._state, self._desktop, "task", prompt, lambda text: self._bridge.call(tasks_add, text=text))
 
     @cached_property
     def _question_box(self) -> TextBox:
         prompt = "Ask about your tasks, your day, or anything that was said"
         return TextBox(
-            self._state, self._desktop, "question", prompt, lambda text: self._bridge.call(answers_on_pill, text)
+            self._state,
+            self._desktop,
+            "question",
+            prompt,
+            lambda text: self._bridge.call(answers_on_pill, question=text),
         )
 
     @cached_property
@@ -164,7 +168,7 @@ class AppWindows:
         ids = [id for id in (self._pill.task_id, self._toasts.task_id) if id]
         if ids != self._on_show:
             self._on_show = ids
-            self._bridge.call(pill_shows, ids)
+            self._bridge.call(pill_shows, ids=ids)
 
     def _is_on_show(self, task: Task) -> bool:
         return self._pill.shows(task) or bool(self._dashboard and self._dashboard.active_page == "Inbox")

@@ -71,7 +71,7 @@ class AnswerPane(QStackedWidget):
             if self._asking:
                 self._ask_first()
 
-        pending = self._bridge.call(ask, asked.question, **wanted)
+        pending = self._bridge.call(ask, question=asked.question, **wanted)
         pending.then(finish).catch(lambda why: finish(replace(asked, note=why)))
 
     def _notice(self, event: events.Event) -> None:
@@ -92,4 +92,4 @@ class AnswerPane(QStackedWidget):
 
     def _remove(self) -> None:
         if self.answer:
-            self._bridge.call(answers_remove, self.answer.id)
+            self._bridge.call(answers_remove, id=self.answer.id)

@@ -58,7 +58,7 @@ class AttachmentRow(QWidget):
 
     def _attach(self, id: str, files: list[Path]) -> None:
         self._error.say("")
-        self._bridge.call(tasks_attach, id, files).catch(self._error.say)
+        self._bridge.call(tasks_attach, id=id, files=files).catch(self._error.say)
 
     def _attach_image(self, image: QImage) -> None:
         def finish(error: str = "") -> None:
@@ -66,8 +66,8 @@ class AttachmentRow(QWidget):
             self._error.say(error)
 
         image.save(str(file := Path(tempfile.mkdtemp(prefix="autoclawd-"), "screenshot.png")))
-        self._bridge.call(tasks_attach, self._id, [file]).then(lambda _: finish()).catch(finish)
+        self._bridge.call(tasks_attach, id=self._id, files=[file]).then(lambda _: finish()).catch(finish)
 
     def _offer_removal(self, name: str) -> None:
-        remove = partial(self._bridge.call, tasks_detach, self._id, name)
+        remove = partial(self._bridge.call, tasks_detach, id=self._id, name=name)
         Popup.drop(self, self, lambda menu: menu.entry(f"Remove {name}", remove))

@@ -45,5 +45,5 @@ class HeldBackRow(QWidget):
 
     def _grant(self, task: Task, path: str) -> None:
         lent = f"Runs in {task.project} may read {path} from their next start or reply. Settings can revoke that."
-        granting = self._bridge.call(grants_add, Access.READ, path, task.project_id)
+        granting = self._bridge.call(grants_add, access=Access.READ, target=path, project=task.project_id)
         granting.then(lambda _: self._receipt.say(lent)).catch(self._error.say)

@@ -45,7 +45,7 @@ class ImportProgress(QWidget):
         self._bar.setRange(0, 0)
         self._bar.show()
         self.show()
-        self._bridge.call(hear, self._drops[0]).then(self._finish).catch(self._fail)
+        self._bridge.call(hear, files=self._drops[0]).then(self._finish).catch(self._fail)
 
     def _notice(self, event: Event) -> None:
         if self._drops and isinstance(event, WorkProgressed):

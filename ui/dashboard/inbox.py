@@ -61,7 +61,7 @@ class Inbox(QWidget):
 
         self._list.selected.connect(self._show_selected)
         self._list.dismissal_wanted.connect(self._dismiss_selected)
-        self._list.ticked.connect(lambda id: bridge.call(tasks_done, id).catch(self._error.say))
+        self._list.ticked.connect(lambda id: bridge.call(tasks_done, id=id).catch(self._error.say))
         self._card.facts.replaced.connect(self.reveal)
         self._filters.changed.connect(self._apply_filters)
         self._filters.text.returnPressed.connect(self._list.setFocus)
@@ -145,7 +145,7 @@ class Inbox(QWidget):
             menu.entry(f"Export todos as {name}…", partial(self._export, format, file))
 
     def _export(self, format: TodoFormat, name: str) -> None:
-        exporting = self._bridge.call(todos_export, format).catch(self._error.say)
+        exporting = self._bridge.call(todos_export, format=format).catch(self._error.say)
         exporting.then(lambda text: save_text(self, name, text, self._error.say))
 
     def _apply_filters(self) -> None:
@@ -220,9 +220,9 @@ class Inbox(QWidget):
         self._error.say("")
         match [task.id for task in self._dismissible()]:
             case [id]:
-                self._bridge.call(tasks_dismiss, id).catch(self._error.say)
+                self._bridge.call(tasks_dismiss, id=id).catch(self._error.say)
             case ids:
-                self._bridge.call(tasks_dismiss_all, ids).catch(self._error.say)
+                self._bridge.call(tasks_dismiss_all, ids=ids).catch(self._error.say)
 
     def _add(self) -> None:
         def added(task: Task) -> None:

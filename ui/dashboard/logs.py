@@ -152,11 +152,11 @@ class LogsPage(QWidget):
     def _play_selected(self) -> None:
         if selected := self._selected():
             self._error.say("")
-            self._bridge.call(play, selected.id).catch(self._error.say)
+            self._bridge.call(play, id=selected.id).catch(self._error.say)
 
     def _make_selected(self) -> None:
         if selected := self._selected():
             self._error.say("")
-            self._bridge.call(tasks_make, selected.id).then(lambda task: self._open_task(task.id)).catch(
+            self._bridge.call(tasks_make, utterance=selected.id).then(lambda task: self._open_task(task.id)).catch(
                 self._error.say
             )

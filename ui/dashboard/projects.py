@@ -136,7 +136,7 @@ class ProjectsPage(QWidget):
         if not self._path.text().strip():
             return self._browse()
         self._error.say("")
-        adding = self._bridge.call(projects_add, Path(self._path.text().strip()))
+        adding = self._bridge.call(projects_add, path=Path(self._path.text().strip()))
         adding.then(lambda _: self._path.clear()).catch(self._error.say)
 
     def _browse(self) -> None:

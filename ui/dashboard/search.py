@@ -69,7 +69,7 @@ class SearchPage(QWidget):
             self._box.clear()
             self._load()
 
-        self._bridge.call(answers_list, QUESTIONS).then(show)
+        self._bridge.call(answers_list, limit=QUESTIONS).then(show)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._load()
@@ -90,10 +90,10 @@ class SearchPage(QWidget):
             show("", list[Hit](), error)
 
         if query or any(wanted.values()):
-            finding = self._bridge.call(search, query, HITS, **wanted)
+            finding = self._bridge.call(search, query=query, limit=HITS, **wanted)
             finding.then(lambda hits: show("Best matches" if hits else "Nothing found", hits)).catch(fail)
         else:
-            listing = self._bridge.call(answers_list, QUESTIONS)
+            listing = self._bridge.call(answers_list, limit=QUESTIONS)
             listing.then(lambda answers: show("Earlier questions" if answers else "", answers)).catch(fail)
 
     def _ask(self) -> None:

@@ -35,7 +35,7 @@ class KeyField(FormRow):
         self._edit = line_edit(f"{name} key")
         self._edit.setEchoMode(QLineEdit.EchoMode.Password)
         self._edit.editingFinished.connect(self._store)
-        self._remove = button("Remove", lambda: bridge.call(keys_remove, provider).then(self.present), "link")
+        self._remove = button("Remove", lambda: bridge.call(keys_remove, provider=provider).then(self.present), "link")
         super().__init__(name, self._remove, self._edit)
         self.note.setText(self._use)
         self._remove.hide()
@@ -57,7 +57,9 @@ class KeyField(FormRow):
 
     def _store(self) -> None:
         if key := self._edit.text().strip():
-            self._bridge.call(keys_set, self._provider, SecretStr(key)).then(self.present).catch(self.error.say)
+            self._bridge.call(keys_set, provider=self._provider, key=SecretStr(key)).then(self.present).catch(
+                self.error.say
+            )
 
 
 class GrantList(QWidget):
@@ -77,7 +79,7 @@ class GrantList(QWidget):
 
     def _field(self, grant: Grant) -> FormRow:
         def revoke() -> None:
-            self._bridge.call(grants_revoke, grant.id).catch(field.error.say)
+            self._bridge.call(grants_revoke, id=grant.id).catch(field.error.say)
 
         field = FormRow(grant.target, button("Revoke", revoke, "link"), note=wording.grant(grant))
         return field
@@ -106,9 +108,11 @@ class ServerList(QWidget):
 
         def toggle(project: str | None) -> None:
             if project in granted:
-                self._bridge.call(grants_revoke, granted[project].id).catch(field.error.say)
+                self._bridge.call(grants_revoke, id=granted[project].id).catch(field.error.say)
             else:
-                self._bridge.call(grants_add, Access.MCP, server.name, project).catch(field.error.say)
+                self._bridge.call(grants_add, access=Access.MCP, target=server.name, project=project).catch(
+                    field.error.say
+                )
 
         def fill(menu: Popup) -> None:
             menu.note("It runs with no sandbox, for")

@@ -67,8 +67,8 @@ class SpendingPage(QWidget):
 
     def _load(self) -> None:
         call = self._bridge.call
-        call(spending_show, DAYS).then(
-            lambda report: call(spending_sent, DAYS).then(lambda sent: self._show(report, sent))
+        call(spending_show, days=DAYS).then(
+            lambda report: call(spending_sent, days=DAYS).then(lambda sent: self._show(report, sent))
         )
 
     def _show(self, report: SpendingReport, sent: list[OutboundRequest]) -> None:

@@ -71,8 +71,8 @@ class TalkView(QWidget):
         self._lines.chosen.connect(self._show_editor)
         self._speaker, self._text = TextField("Speaker"), TextField("What was said")
         self._speaker.setFixedWidth(110)
-        self._speaker.returnPressed.connect(lambda: self._store(timeline_name, self._speaker))
-        self._text.returnPressed.connect(lambda: self._store(timeline_correct, self._text))
+        self._speaker.returnPressed.connect(lambda: self._store(timeline_name, speaker=self._speaker.text()))
+        self._text.returnPressed.connect(lambda: self._store(timeline_correct, text=self._text.text()))
         line_menu: QWidget = IconButton(
             "dots-horizontal", "This line", lambda: Popup.drop(self, line_menu, self._fill_line_menu)
         )
@@ -95,7 +95,7 @@ class TalkView(QWidget):
         match entry:
             case Conversation():
                 self._head(title_of(entry), facts_of(entry), entry.summary)
-                self._bridge.call(timeline_conversation, entry.id).then(self._show).catch(self._error.say)
+                self._bridge.call(timeline_conversation, id=entry.id).then(self._show).catch(self._error.say)
             case Digest(decisions, results, possible):
                 self._head("Digest", "Decisions, results, and what may have been meant as a task")
                 self._lines.present([*map(of_fact, decisions), *map(of_task, results), *map(of_task, possible)])
@@ -106,11 +106,11 @@ class TalkView(QWidget):
                 self._head(f"{wording.duration(entry.seconds)} not heard", f"{entry.at:%H:%M}", entry.cause)
             case Observation(kind=ObservationKind.SCREEN):
                 self._head("On the screen", f"Text that was new, from {entry.at:%H:%M}")
-                self._bridge.call(screen_stretch, entry.id).then(self._show_stretch).catch(self._error.say)
+                self._bridge.call(screen_stretch, id=entry.id).then(self._show_stretch).catch(self._error.say)
             case Observation(kind=ObservationKind.SCREENSHOT):
                 self._head("Screenshot", wording.facts(f"{entry.at:%H:%M}", entry.source_name))
                 self._lines.present([Passage(id=entry.id, heading="", text=entry.raw)])
-                self._bridge.call(screen_picture, entry.id).then(partial(self._show_picture, entry)).catch(
+                self._bridge.call(screen_picture, id=entry.id).then(partial(self._show_picture, entry)).catch(
                     self._error.say
                 )
             case Observation():
@@ -174,10 +174,10 @@ class TalkView(QWidget):
                 field.setCursorPosition(0)
         self._edited = line.id if line else ""
 
-    def _store(self, action: Action[..., ConversationDetail], field: TextField) -> None:
+    def _store(self, action: Action[..., ConversationDetail], **typed: str) -> None:
         if line := self._line():
             self._error.say("")
-            self._bridge.call(action, line.id, field.text()).then(self._show).catch(self._error.say)
+            self._bridge.call(action, utterance=line.id, **typed).then(self._show).catch(self._error.say)
 
     def _fill_menu(self, menu: Popup) -> None:
         match self._entry:
@@ -193,10 +193,12 @@ class TalkView(QWidget):
     def _fill_line_menu(self, menu: Popup) -> None:
         if line := self._line():
             call, say = self._bridge.call, self._error.say
-            menu.entry("Play", lambda: call(play, line.id).catch(say)).setEnabled(line.has_audio)
+            menu.entry("Play", lambda: call(play, id=line.id).catch(say)).setEnabled(line.has_audio)
             menu.entry(
                 "Make this a task",
-                lambda: call(tasks_make, line.id).then(lambda task: self._turn_to(f"Inbox/{task.id}")).catch(say),
+                lambda: (
+                    call(tasks_make, utterance=line.id).then(lambda task: self._turn_to(f"Inbox/{task.id}")).catch(say)
+                ),
             )
             menu.entry("Forget this line…", partial(self._forget, observation=line.id))
 

@@ -119,7 +119,7 @@ class TaskCard(QWidget):
         self._tabs.setVisible(bool(task.runs))
         self._show_head(task)
         self._show_actions()
-        self._bridge.call(tasks_log, task.id).then(partial(self._show_log, task))
+        self._bridge.call(tasks_log, id=task.id).then(partial(self._show_log, task))
         self._load_outcome()
 
     @property
@@ -177,7 +177,7 @@ class TaskCard(QWidget):
         if (task := self._task) and task.runs and not task.status.is_active:
             menu.entry(
                 "Open in Claude Code",
-                lambda: self._bridge.call(tasks_open, task.id).then(self._handed_over).catch(self._error.say),
+                lambda: self._bridge.call(tasks_open, id=task.id).then(self._handed_over).catch(self._error.say),
             )
 
     def _handed_over(self, handover: Handover) -> None:
@@ -187,7 +187,7 @@ class TaskCard(QWidget):
 
     def _load_outcome(self) -> None:
         if (task := self._task) and wording.has_result(task):
-            self._bridge.call(tasks_result, task.id).then(partial(self._show_result, task)).catch(self._error.say)
+            self._bridge.call(tasks_result, id=task.id).then(partial(self._show_result, task)).catch(self._error.say)
         elif task and task.changes and not task.status.is_active:
             self._diff.load()
             self._steps.load()
@@ -275,10 +275,10 @@ class TaskCard(QWidget):
 
     def _answer(self) -> None:
         if self._task:
-            self._bridge.call(tasks_answer, self._task.id, self._questions.answers).catch(self._error.say)
+            self._bridge.call(tasks_answer, id=self._task.id, answers=self._questions.answers).catch(self._error.say)
 
     def _save(self, task: Task, folder: Path) -> None:
-        saving = self._bridge.call(tasks_save, task.id, folder).catch(self._error.say)
+        saving = self._bridge.call(tasks_save, id=task.id, folder=folder).catch(self._error.say)
         saving.then(lambda path: self._receipt.say(f"Saved as {path}"))
 
     def _send_reply(self) -> None:
@@ -287,7 +287,7 @@ class TaskCard(QWidget):
             self._diff.forget_comments(task.id)
 
         if self._task and (text := as_reply(self._reply.text(), self._diff.draft.written)):
-            self._bridge.call(tasks_reply, self._task.id, text).then(sent).catch(self._error.say)
+            self._bridge.call(tasks_reply, id=self._task.id, text=text).then(sent).catch(self._error.say)
 
     def _show_log(self, task: Task, log: TaskLog) -> None:
         if task is self._task:

@@ -67,7 +67,7 @@ class TimelinePage(QWidget):
             self._wanted = spot
             self._go(spot.day)
 
-        self._bridge.call(timeline_locate, id).then(found).catch(self._error.say)
+        self._bridge.call(timeline_locate, id=id).then(found).catch(self._error.say)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._load()
@@ -86,8 +86,8 @@ class TimelinePage(QWidget):
 
     def _load(self) -> None:
         call, wanted = self._bridge.call, str(self._date or now().date())
-        loading = call(timeline_show, wanted).catch(self._error.say)
-        loading.then(lambda day: call(digest_show, wanted).then(lambda digest: self._show(day, digest)))
+        loading = call(timeline_show, day=wanted).catch(self._error.say)
+        loading.then(lambda day: call(digest_show, day=wanted).then(lambda digest: self._show(day, digest)))
 
     def _show(self, day: Day, digest: Digest) -> None:
         if day.day != (self._date or now().date()):

@@ -87,10 +87,10 @@ class WorldPanel(QWidget):
             alike = sorted(self._people, key=lambda each: (each.text[:1] != fact.text[:1], each.text))
             for person in alike[:MOST_TO_MERGE_WITH]:
                 merging.entry(person.text, partial(self._merge, fact, person))
-        menu.entry("Remove", lambda: self._bridge.call(world_remove, fact.id).catch(self._reply.say))
+        menu.entry("Remove", lambda: self._bridge.call(world_remove, id=fact.id).catch(self._reply.say))
 
     def _merge(self, fact: Fact, into: Fact) -> None:
-        self._bridge.call(world_merge, fact.id, into.id).then(self._open).catch(self._reply.say)
+        self._bridge.call(world_merge, id=fact.id, into=into.id).then(self._open).catch(self._reply.say)
 
     def _edit(self) -> None:
         self._editor.setText(self._fact.text if self._fact else "")
@@ -100,7 +100,9 @@ class WorldPanel(QWidget):
 
     def _store(self) -> None:
         if self._fact:
-            self._bridge.call(world_edit, self._fact.id, self._editor.text()).then(self._open).catch(self._reply.say)
+            self._bridge.call(world_edit, id=self._fact.id, text=self._editor.text()).then(self._open).catch(
+                self._reply.say
+            )
 
     def _open(self, fact: Fact) -> None:
         self._editor.hide()
@@ -112,4 +114,4 @@ class WorldPanel(QWidget):
             self._reply.say(result.reply)
 
         self._reply.say("Reading that…")
-        self._bridge.call(profile_tell, self._telling.text()).then(told).catch(self._reply.say)
+        self._bridge.call(profile_tell, text=self._telling.text()).then(told).catch(self._reply.say)

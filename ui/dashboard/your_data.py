@@ -34,10 +34,10 @@ def data_fields(page: QWidget, bridge: Bridge) -> list[QWidget]:
         work.catch(fail)
 
     def export(folder: Path) -> None:
-        follow(exporting, bridge.call(memory_export, folder), "Written to {}".format)
+        follow(exporting, bridge.call(memory_export, folder=folder), "Written to {}".format)
 
     def restore(folder: Path) -> None:
-        follow(restoring, bridge.call(memory_restore, folder, yes=True), _restored)
+        follow(restoring, bridge.call(memory_restore, backup=folder, yes=True), _restored)
 
     exporting: FormRow = FormRow(
         "Export",

@@ -38,7 +38,7 @@ class SpeechStep(SetupStep):
         state.settings_changed.connect(self._refresh_if_shown)
 
     def refresh(self) -> None:
-        self._bridge.call(doctor, ["Speech model"]).then(self._show).catch(self._problem.say)
+        self._bridge.call(doctor, only=["Speech model"]).then(self._show).catch(self._problem.say)
 
     def _show(self, found: list[Diagnosis]) -> None:
         is_here, model = found[0].ok, self._state.setting("hearing.model")
@@ -94,7 +94,7 @@ class MicrophoneStep(SetupStep):
 
     def _toggle(self) -> None:
         if self._is_testing:
-            self._bridge.call(setup_cancel, SetupJob.MICROPHONE)
+            self._bridge.call(setup_cancel, job=SetupJob.MICROPHONE)
         else:
             self._show(True)
             self._bridge.call(setup_microphone).then(self._ended).catch(lambda why: self._show(False, why))

@@ -74,7 +74,7 @@ class KeyStep(SetupStep):
             return self._standing.say("Paste a key first.", Tone.WAITING)
         self._has_tested = True
         self._standing.say("Asking Anthropic…", Tone.SECONDARY)
-        testing = self._bridge.call(setup_key, SecretStr(typed)) if typed else self._bridge.call(keys_test)
+        testing = self._bridge.call(setup_key, key=SecretStr(typed)) if typed else self._bridge.call(keys_test)
         testing.then(lambda status: self._accepted(status, is_new=bool(typed))).catch(self._refused)
 
     def _accepted(self, status: KeyStatus, *, is_new: bool) -> None:

@@ -50,7 +50,7 @@ class PermissionsStep(SetupStep):
         return FormRow(permission.name, *controls, note=permission.use)
 
     def _open(self, permission: Permission) -> None:
-        self._bridge.call(permissions_open, permission.name).catch(self._problem.say)
+        self._bridge.call(permissions_open, name=permission.name).catch(self._problem.say)
 
 
 class SandboxStep(SetupStep):
@@ -69,7 +69,7 @@ class SandboxStep(SetupStep):
 
     def refresh(self) -> None:
         refill(self._rows, [Label("Probing…", Tone.FAINT)])
-        self._bridge.call(doctor, ["Sandbox", "Claude Code", "git"]).then(self._show).catch(self._problem.say)
+        self._bridge.call(doctor, only=["Sandbox", "Claude Code", "git"]).then(self._show).catch(self._problem.say)
 
     def _show(self, found: list[Diagnosis]) -> None:
         def field(each: Diagnosis) -> QWidget:

@@ -64,7 +64,9 @@ class OllamaStep(SetupStep):
         self._problem.say("")
         match self._found:
             case OllamaState.OFF:
-                self._bridge.call(settings_set, "analysis.provider", AnalysisProvider.AUTO).catch(self._problem.say)
+                self._bridge.call(settings_set, key="analysis.provider", value=AnalysisProvider.AUTO).catch(
+                    self._problem.say
+                )
                 return
             case OllamaState.ABSENT:
                 self._download.begin(SetupJob.INSTALL, ollama_install)

@@ -65,4 +65,4 @@ class ReaderStep(SetupStep):
 
     def _choose(self, provider: AnalysisProvider) -> None:
         self._problem.say("")
-        self._bridge.call(setup_reader, provider).then(self._show).catch(self._problem.say)
+        self._bridge.call(setup_reader, provider=provider).then(self._show).catch(self._problem.say)

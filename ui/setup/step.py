@@ -69,7 +69,7 @@ class Download(QWidget):
         self._bridge, self._on_end = bridge, on_end
         self.job: SetupJob | None = None
         self._label, self._bar = Label(tone=Tone.SECONDARY, size=SMALL), QProgressBar(textVisible=False)
-        self._cancel = button("Cancel", lambda: self.job and bridge.call(setup_cancel, self.job), "link")
+        self._cancel = button("Cancel", lambda: self.job and bridge.call(setup_cancel, job=self.job), "link")
         self.setLayout(column(row(self._label, self._cancel, grow=self._label), self._bar, spacing=4))
         bridge.happened.connect(self._notice)
         self.hide()

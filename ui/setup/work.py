@@ -52,7 +52,7 @@ class ProjectStep(SetupStep):
 
     def _take(self, path: Path) -> None:
         self._problem.say("")
-        self._bridge.call(projects_add, path).then(lambda _: self._path.clear()).catch(self._problem.say)
+        self._bridge.call(projects_add, path=path).then(lambda _: self._path.clear()).catch(self._problem.say)
 
 
 class TaskStep(SetupStep):

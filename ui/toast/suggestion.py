@@ -19,14 +19,14 @@ from autoclawd.ui.glass.tokens import SMALL, Tone
 def offer_of(capability: Capability, bridge: Bridge, open_page: Callable[[str], object]) -> Suggestion:
     """One whose grants are not approved opens in Agents, where they can be read."""
     slug = capability.slug
-    run, review = partial(bridge.call, offers_accept, slug), partial(open_page, f"Agents/offer/{slug}")
+    run, review = partial(bridge.call, offers_accept, slug=slug), partial(open_page, f"Agents/offer/{slug}")
     return Suggestion(
         emoji=capability.emoji,
         title=capability.name,
         question="Automate this?",
         accept=run if capability.is_approved else review,
-        ignore=partial(bridge.call, offers_ignore, slug),
-        never=partial(bridge.call, offers_never, slug),
+        ignore=partial(bridge.call, offers_ignore, slug=slug),
+        never=partial(bridge.call, offers_never, slug=slug),
     )
 
 

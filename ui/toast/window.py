@@ -187,7 +187,7 @@ class Toasts(GlassWindow):
         if isinstance(self._shown, ReviewRequest):
             self._shown.dismiss()
         if isinstance(self._shown, _Reminder):
-            self._bridge.call(tasks_snooze, self._shown.task_id, minutes=0)
+            self._bridge.call(tasks_snooze, id=self._shown.task_id, minutes=0)
         else:
             self._next()
 

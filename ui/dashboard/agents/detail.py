@@ -1,6 +1,7 @@
 """One skill or capability: what it lacks, what it may do, its steps and its history, and a way to run it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -28,6 +29,38 @@ from autoclawd.ui.state import AppState
 HISTORY_SHOWN = 20
 
 
+@dataclass(frozen=True)
+class _Actions:
+    """Those that skills and capabilities both have."""
+
+    show: Action[..., Any]
+    history: Action[..., list[Task]]
+    approve: Action[..., Any]
+    revoke: Action[..., Any]
+    run: Action[..., Task]
+    remove: Action[..., Any]
+
+
+_ACTIONS = {
+    RecipeKind.SKILL: _Actions(
+        show=skills.skills_show,
+        history=skills.skills_history,
+        approve=skills.skills_approve,
+        revoke=skills.skills_revoke,
+        run=skills.skills_run,
+        remove=skills.skills_remove,
+    ),
+    RecipeKind.CAPABILITY: _Actions(
+        show=capabilities.capabilities_show,
+        history=capabilities.capabilities_history,
+        approve=capabilities.capabilities_approve,
+        revoke=capabilities.capabilities_revoke,
+        run=capabilities.capabilities_run,
+        remove=capabilities.capabilities_remove,
+    ),
+}
+
+
 class SkillDetail(AgentDetail):
     """One that `is_on_offer` was opened from its toast, and runs on the screen that the toast was about."""
 
@@ -45,6 +78,7 @@ class SkillDetail(AgentDetail):
         self._state, self._bridge, self._turn_to, self._is_on_offer = state, bridge, turn_to, is_on_offer
         self._load_startables = load_startables
         self._kind, self._slug, self._group = kind, slug, kind.plural
+        self._actions = _ACTIONS[kind]
         self._one: Skill | Capability | None = None
         self._tasks: list[Task] | None = None
         self._form: RunForm | None = None
@@ -62,19 +96,12 @@ class SkillDetail(AgentDetail):
         self.setLayout(column(column(top, self._error, margins=(16, 20, 24, 4)), area, grow=area))
 
     def load(self) -> None:
-        self._call("show", clears=False).then(self._present)
-        self._call("history", limit=HISTORY_SHOWN, clears=False).then(self._present_history)
+        self._call(self._actions.show, clears=False).then(self._present)
+        self._call(self._actions.history, limit=HISTORY_SHOWN, clears=False).then(self._present_history)
 
-    def _action(self, verb: str) -> Action[..., Any]:
-        action: Action[..., Any] = getattr(
-            skills if self._kind is RecipeKind.SKILL else capabilities, f"{self._group}_{verb}"
-        )
-        return action
-
-    def _call(self, verb: str | Action[..., Any], *, clears: bool = True, **arguments: object) -> Pending[Any]:
+    def _call(self, action: Action[..., Any], *, clears: bool = True, **arguments: object) -> Pending[Any]:
         if clears:
             self._error.say("")
-        action = self._action(verb) if isinstance(verb, str) else verb
         return self._bridge.call(action, slug=self._slug, **arguments).unless_deleted(self).catch(self._error.say)
 
     def _present(self, one: Skill | Capability) -> None:
@@ -94,8 +121,8 @@ class SkillDetail(AgentDetail):
         run.setEnabled(one.is_available)
         removing = [] if is_built_in else [ConfirmButton("Delete", "Delete it?", self._remove)]
         refill(self._buttons, [*removing, button("Edit", self._edit), button("Schedule…", self._schedule), run])
-        approve = partial(self._call, "approve", digest=one.digest)
-        refill(self._grants, sections.grants(one, approve, partial(self._call, "revoke"), self._keep_key))
+        approve = partial(self._call, self._actions.approve, digest=one.digest)
+        refill(self._grants, sections.grants(one, approve, partial(self._call, self._actions.revoke), self._keep_key))
         if not self._is_on_offer and (self._form is None or self._form.slots != one.inputs):
             self._form = RunForm(self._state, one.inputs)
             refill(self._forms, [self._form])
@@ -109,13 +136,17 @@ class SkillDetail(AgentDetail):
 
     def _run(self, one: Skill | Capability) -> None:
         def start(_: object = None) -> None:
-            running = self._call("run", **self._form.arguments) if self._form else self._call(offers.offers_accept)
+            running = (
+                self._call(self._actions.run, **self._form.arguments)
+                if self._form
+                else self._call(offers.offers_accept)
+            )
             running.then(self._follow)
 
         if one.is_approved:
             start()
         else:
-            self._call("approve", digest=one.digest).then(start)
+            self._call(self._actions.approve, digest=one.digest).then(start)
 
     def _follow(self, task: Task) -> None:
         if self._is_on_offer:
@@ -124,9 +155,11 @@ class SkillDetail(AgentDetail):
 
     def _edit(self) -> None:
         if self._kind is RecipeKind.SKILL:
-            self._call("text").then(lambda text: SkillEditor(self, self._bridge, self._slug, text).open())
+            self._call(skills.skills_text).then(lambda text: SkillEditor(self, self._bridge, self._slug, text).open())
         else:
-            self._call("record").then(lambda record: CapabilityEditor(self, self._bridge, record).open())
+            self._call(capabilities.capabilities_record).then(
+                lambda record: CapabilityEditor(self, self._bridge, record).open()
+            )
 
     def _schedule(self) -> None:
         key = f"{self._kind}/{self._slug}"
@@ -137,10 +170,10 @@ class SkillDetail(AgentDetail):
 
     def _keep_key(self, name: str, value: Any) -> None:
         self._error.say("")
-        self._bridge.call(secrets_set, name, value).unless_deleted(self).catch(self._error.say)
+        self._bridge.call(secrets_set, name=name, value=value).unless_deleted(self).catch(self._error.say)
 
     def _remove(self) -> None:
-        self._call("remove").then(lambda _: self._leave())
+        self._call(self._actions.remove).then(lambda _: self._leave())
 
     def _leave(self) -> None:
         self._turn_to(f"Agents/{self._group}")

@@ -71,7 +71,7 @@ class SkillEditor(Sheet):
         edit.setFont(monospace())
 
         def save() -> None:
-            self.close_after(bridge.call(skills_save, slug, edit.toPlainText()))
+            self.close_after(bridge.call(skills_save, slug=slug, text=edit.toPlainText()))
 
         super().__init__(parent, f"Edit {slug}", edit, "Save", save)
 
@@ -129,7 +129,7 @@ class CapabilityEditor(Sheet):
             slug = self._record.get("slug") or as_slug(record["name"]) or new_id()
             if not self._record and slug in {each.slug for each in known}:
                 return self.error.say("There is already a capability by that name. Choose another.")
-            self.close_after(self._bridge.call(capabilities_save, {"slug": slug, **record}))
+            self.close_after(self._bridge.call(capabilities_save, record={"slug": slug, **record}))
 
         self._bridge.call(capabilities_list).unless_deleted(self).then(save)
 

@@ -60,5 +60,5 @@ class ImportSheet(Sheet):
             failed = [f"{one.slug}: {one.problem}" for one in found if one.slug not in imported]
             self.error.say("\n".join(failed[:5])) if failed else self.accept()
 
-        importing = self._bridge.call(skills_import, self._folder, only=self._chosen, yes=True)
+        importing = self._bridge.call(skills_import, folder=self._folder, only=self._chosen, yes=True)
         importing.unless_deleted(self).then(done).catch(self.error.say)

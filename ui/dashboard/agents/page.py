@@ -177,8 +177,8 @@ class AgentsPage(QStackedWidget):
         """With no screen to take them from, its inputs have to be asked for."""
         if standing(capability) or capability.inputs:
             return self.reveal(f"capability/{capability.slug}")
-        self._bridge.call(capabilities_run, capability.slug).then(lambda task: self._turn_to(f"Inbox/{task.id}"))
+        self._bridge.call(capabilities_run, slug=capability.slug).then(lambda task: self._turn_to(f"Inbox/{task.id}"))
 
     def _preview(self, folder: Path) -> None:
-        looking = self._bridge.call(skills_import, folder)
+        looking = self._bridge.call(skills_import, folder=folder)
         looking.then(lambda found: ImportSheet(self, self._bridge, folder, found).open())

@@ -52,7 +52,7 @@ class _Times:
         def show(times: list[datetime]) -> None:
             say("Next: " + ", ".join(f"{at:%a} {at.day} {at:%b %H:%M}" for at in times), Tone.FAINT)
 
-        self._bridge.call(schedules_preview, words).unless_deleted(self.words).then(show).catch(say)
+        self._bridge.call(schedules_preview, when=words).unless_deleted(self.words).then(show).catch(say)
 
 
 class TimesSheet(Sheet):
@@ -61,7 +61,12 @@ class TimesSheet(Sheet):
 
         def save() -> None:
             self.close_after(
-                bridge.call(schedules_change, schedule.id, times.words.text(), not times.is_late_wanted.isChecked())
+                bridge.call(
+                    schedules_change,
+                    id=schedule.id,
+                    when=times.words.text(),
+                    skip_missed=not times.is_late_wanted.isChecked(),
+                )
             )
 
         super().__init__(
@@ -115,7 +120,9 @@ class ScheduleSheet(Sheet):
         given["context"] = None if given["context"] == chosen.context else given["context"]
         given["project"] = given["project"] or ("" if chosen.project else None)
         words, skips = self._times.words.text(), not self._times.is_late_wanted.isChecked()
-        self.close_after(self._bridge.call(schedules_add, chosen.kind, chosen.id, words, **given, skip_missed=skips))
+        self.close_after(
+            self._bridge.call(schedules_add, kind=chosen.kind, target=chosen.id, when=words, **given, skip_missed=skips)
+        )
 
 
 def open_schedule_sheet(

@@ -70,13 +70,13 @@ class ScheduleList(QStackedWidget):
         job, last, switch = schedule.job, schedule.last, Switch(f"Keep to the schedule of {schedule.job.name}")
         switch.setChecked(not schedule.is_paused)
         switch.clicked.connect(
-            lambda is_on: self._bridge.call(schedules_resume if is_on else schedules_pause, schedule.id)
+            lambda is_on: self._bridge.call(schedules_resume if is_on else schedules_pause, id=schedule.id)
         )
         kind = self._kinds.get(job.kind)
         opening = [link("Open", job.name, partial(self._turn_to, kind.place_of(schedule)))] if kind else []
         field = noted(
             facts(job.name, job.kind),
-            ConfirmButton("Delete", "Delete it?", partial(self._bridge.call, schedules_remove, schedule.id)),
+            ConfirmButton("Delete", "Delete it?", partial(self._bridge.call, schedules_remove, id=schedule.id)),
             link("Times", f"of {job.name}", lambda: TimesSheet(self, self._bridge, schedule).open()),
             *opening,
             switch,

@@ -57,7 +57,7 @@ class NextSteps(QWidget):
 
         if task := self._task:
             # Whatever stops this also stops the diff or Apply, which say so.
-            self._bridge.call(tasks_preview, task.id).then(show).catch(lambda _: None)
+            self._bridge.call(tasks_preview, id=task.id).then(show).catch(lambda _: None)
 
     def offers(self, task: Task) -> list[TaskButton]:
         """The task's own, with Commit, and with Apply fitted to the files that are chosen."""
@@ -125,7 +125,7 @@ class NextSteps(QWidget):
 
     def _redo(self, task: Task) -> None:
         self._error.say("")
-        self._bridge.call(tasks_redo, task.id).catch(self._error.say)
+        self._bridge.call(tasks_redo, id=task.id).catch(self._error.say)
 
     def _push(self, task: Task, with_unpushed: bool) -> None:
         def ended(problem: str = "") -> None:
@@ -136,7 +136,9 @@ class NextSteps(QWidget):
         self._error.say("")
         self._pushing.add(task.id)
         self._show()
-        self._bridge.call(tasks_pull_request, task.id, with_unpushed).then(lambda _: ended()).catch(ended)
+        self._bridge.call(tasks_pull_request, id=task.id, with_unpushed=with_unpushed).then(lambda _: ended()).catch(
+            ended
+        )
 
 
 class CommitSheet(Sheet):
@@ -155,7 +157,11 @@ class CommitSheet(Sheet):
         parts = (Label(note, Tone.SECONDARY), 4, heading("Branch"), branch, 4, heading("Message"), message)
 
         def commit() -> None:
-            self.close_after(bridge.call(tasks_commit, task.id, branch.text().strip(), message.toPlainText(), files))
+            self.close_after(
+                bridge.call(
+                    tasks_commit, id=task.id, branch=branch.text().strip(), message=message.toPlainText(), files=files
+                )
+            )
 
         super().__init__(parent, "Commit to a new branch", frame(column(*parts, grow=message)), "Commit", commit)
         self.resize(560, 420)

@@ -83,7 +83,9 @@ class ChangesPane(QWidget):
 
     def load(self) -> None:
         if task := self._task:
-            self._bridge.call(tasks_diff, task.id, whole=True).then(partial(self._prepare, task)).catch(self._error.say)
+            self._bridge.call(tasks_diff, id=task.id, whole=True).then(partial(self._prepare, task)).catch(
+                self._error.say
+            )
 
     def forget_comments(self, id: str) -> None:
         """They have been sent."""

@@ -52,4 +52,4 @@ class CardView(QFrame):
 
     def _answer(self, action: Action[..., Any]) -> None:
         self._buttons.setEnabled(False)
-        self._bridge.call(action, self._id)
+        self._bridge.call(action, id=self._id)

@@ -106,7 +106,9 @@ class _StepView(QWidget):
         self._detail.say(wording.breakable("\n".join(both)) if self._line.isChecked() else "")
 
     def _save(self, name: str, folder: Path) -> None:
-        self._bridge.call(chat_save, self._thread_id, name, folder).then(lambda at: self._saved.say(f"Saved as {at}"))
+        self._bridge.call(chat_save, id=self._thread_id, name=name, folder=folder).then(
+            lambda at: self._saved.say(f"Saved as {at}")
+        )
 
 
 class ExchangeView(QWidget):

@@ -40,5 +40,5 @@ class ModelChip(ChipButton):
     def _choose(self, provider: str) -> None:
         """One provider's model means nothing to another."""
         if provider != self._model.provider:
-            self._bridge.call(settings_set, "assistant.provider", provider)
-            self._bridge.call(settings_set, "assistant.model", "auto")
+            self._bridge.call(settings_set, key="assistant.provider", value=provider)
+            self._bridge.call(settings_set, key="assistant.model", value="auto")

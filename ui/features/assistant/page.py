@@ -48,7 +48,7 @@ class ChatPage(QWidget):
         self._composer, self._title, self._outside = Composer(self._model), ElidedLabel(bold=True), Chip("Outside text")
         set_tip(self._outside, _OUTSIDE)
         self._outside.setFixedWidth(self._outside.sizeHint().width())
-        remove = ConfirmButton("Delete", "Delete for good?", lambda: bridge.call(chat_remove, self._open or ""))
+        remove = ConfirmButton("Delete", "Delete for good?", lambda: bridge.call(chat_remove, id=self._open or ""))
         self._top = frame(column(row(self._title, self._outside, None, remove, margins=(24, 20, 18, 4)), rule()))
         self._foot = frame(column(self._problem, self._composer, margins=(24, 0, 24, 18)))
         heading = row(ElidedLabel("Chat", size=TITLE, bold=True), None, IconButton("plus", "New chat", self._new))
@@ -63,7 +63,7 @@ class ChatPage(QWidget):
         self.setAcceptDrops(True)
         self._list.chosen.connect(self.reveal)
         self._composer.sent.connect(self._send)
-        self._composer.stopped.connect(lambda: self._open and bridge.call(chat_stop, self._open))
+        self._composer.stopped.connect(lambda: self._open and bridge.call(chat_stop, id=self._open))
         waiting.changed.connect(self._refresh)
         state.settings_changed.connect(self._load_model)
         bridge.happened.connect(self._notice)
@@ -84,7 +84,7 @@ class ChatPage(QWidget):
         self._open, self._missed = id, None if id in (None, REQUESTS) else missed
         self._conversation.start(cards=[each for each in self._waiting.cards if id == REQUESTS == place_of(each)])
         if id and id != REQUESTS:
-            self._bridge.call(chat_show, id).then(take).catch(lambda _: take(None))
+            self._bridge.call(chat_show, id=id).then(take).catch(lambda _: take(None))
         self._refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -113,7 +113,7 @@ class ChatPage(QWidget):
             finish()
 
         self._is_sending = True
-        self._bridge.call(chat_start, text, self._open, files).then(begun).catch(finish)
+        self._bridge.call(chat_start, text=text, thread=self._open, files=files).then(begun).catch(finish)
         self._refresh()
 
     def _notice(self, event: events.Event) -> None:

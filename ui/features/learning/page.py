@@ -41,11 +41,11 @@ class CanvasPage(QWidget):
         self._choice, self._live, self._habits = Choice("Recording"), Chip(tone=Tone.ACCENT), column()
         self._choice.setFixedWidth(270)
         self._choice.activated.connect(lambda: self.reveal(self._choice.currentData()))
-        self._graph.removed.connect(lambda step: bridge.call(learning.learn_remove_step, self._id, step))
-        self._delete = ConfirmButton("Delete", "Delete it?", lambda: bridge.call(learning.learn_remove, self._id))
+        self._graph.removed.connect(lambda step: bridge.call(learning.learn_remove_step, id=self._id, step=step))
+        self._delete = ConfirmButton("Delete", "Delete it?", lambda: bridge.call(learning.learn_remove, id=self._id))
         self._new = button("New recording", self._start)
         self._stop = button("Stop", partial(bridge.call, learning.learn_stop))
-        self._build = button("Build", lambda: bridge.call(learning.learn_tell, self._id), "primary")
+        self._build = button("Build", lambda: bridge.call(learning.learn_tell, id=self._id), "primary")
         title = ElidedLabel("Canvas", size=TITLE, bold=True)
         top = row(title, 4, self._live, self._choice, None, self._delete, self._new, self._stop, self._build)
         self._edge = rule(upright=True)
@@ -94,7 +94,7 @@ class CanvasPage(QWidget):
                 known = (self._recordings | {id: recording}).values()
                 self._take(sorted(known, key=lambda each: each.started_at, reverse=True))
 
-        self._bridge.call(learning.learn_show, id).then(take).catch(lambda _: self._load())
+        self._bridge.call(learning.learn_show, id=id).then(take).catch(lambda _: self._load())
 
     def _start(self, habit: str | None = None) -> None:
         self._bridge.call(learning.learn_start, habit=habit).then(lambda _: self._load())
@@ -102,7 +102,7 @@ class CanvasPage(QWidget):
     def _show_habits(self, habits: list[Habit]) -> None:
         def card(habit: Habit) -> QWidget:
             def decline() -> None:
-                self._bridge.call(learning.learn_decline, habit.id).then(lambda _: self._load())
+                self._bridge.call(learning.learn_decline, habit=habit.id).then(lambda _: self._load())
 
             replies = button("Not this", decline, "quiet"), button("Learn it", partial(self._start, habit.id))
             note = f"You did this on {habit.days} days of the last 14."

@@ -61,18 +61,18 @@ class BuildPanel(QWidget):
         self._gap.setVisible(phase not in (RecordingPhase.TOLD, RecordingPhase.BUILT))
         match phase:
             case RecordingPhase.TELLING:
-                skip = button("Skip", partial(call, learning.learn_tell, id, plain=True))
+                skip = button("Skip", partial(call, learning.learn_tell, id=id, plain=True))
                 self._say("Telling the story", "The local model is putting each step into words.", skip)
             case RecordingPhase.TOLD:
                 send = button("Send to Claude Code", self._send, "primary")
                 self._say("The story", f"Told by {recording.told_by}. {_SENT}" if recording.told_by else _SENT, send)
             case RecordingPhase.BUILDING:
                 task = recording.task_ids[-1]
-                stop = button("Cancel", partial(call, tasks_cancel, task))
+                stop = button("Cancel", partial(call, tasks_cancel, id=task))
                 self._say("Building", "", stop, button("Open the task", partial(self._turn_to, f"Inbox/{task}")))
             case RecordingPhase.BUILT:
                 self._say("Review", "", self._again(id))
-                call(learning.learn_review, id).then(partial(self._show_draft, id)).catch(self._problem.say)
+                call(learning.learn_review, id=id).then(partial(self._show_draft, id)).catch(self._problem.say)
             case RecordingPhase.LEARNED:
                 workflow = button("Make a workflow", partial(self._make_workflow, id))
                 card = button("Show in Agents", partial(self._turn_to, "Agents"), "primary")
@@ -82,7 +82,7 @@ class BuildPanel(QWidget):
 
     def _show_draft(self, id: str, draft: CapabilityDraft) -> None:
         if self._shown and (self._shown.id, self._shown.phase) == (id, RecordingPhase.BUILT):
-            accept = partial(self._bridge.call, learning.learn_accept, id)
+            accept = partial(self._bridge.call, learning.learn_accept, id=id)
             add = button("Allow and add" if draft.grants else "Add", accept, "primary")
             self._say(draft.capability.name, "", self._again(id), add)
             refill(self._draft, review_of(draft))
@@ -103,11 +103,13 @@ class BuildPanel(QWidget):
         refill(self._buttons, list(buttons))
 
     def _again(self, id: str) -> QWidget:
-        return button("Back to the story", partial(self._bridge.call, learning.learn_tell, id))
+        return button("Back to the story", partial(self._bridge.call, learning.learn_tell, id=id))
 
     def _send(self) -> None:
         assert self._shown
-        self._bridge.call(learning.learn_build, self._shown.id, self._story.toPlainText()).catch(self._problem.say)
+        self._bridge.call(learning.learn_build, id=self._shown.id, story=self._story.toPlainText()).catch(
+            self._problem.say
+        )
 
     def _make_workflow(self, id: str) -> None:
-        self._bridge.call(learning.learn_workflow, id).then(lambda _: self._turn_to("Agents/workflows"))
+        self._bridge.call(learning.learn_workflow, id=id).then(lambda _: self._turn_to("Agents/workflows"))

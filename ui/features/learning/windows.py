@@ -57,7 +57,7 @@ class LearningWindows(FeatureWindows):
             title=" → ".join(habit.places),
             question="Learn this habit?",
             accept=partial(self.windows.open_page, PAGE),
-            never=lambda: self.bridge.call(learn_decline, habit.id),
+            never=lambda: self.bridge.call(learn_decline, habit=habit.id),
         )
         self.windows.suggest(offer)
 
@@ -71,7 +71,7 @@ class LearningWindows(FeatureWindows):
         self.windows.suggest(offer)
 
     def _show_story(self, id: str) -> None:
-        self.bridge.call(learn_tell, id).then(lambda _: self.windows.open_page(f"{PAGE}/{id}"))
+        self.bridge.call(learn_tell, id=id).then(lambda _: self.windows.open_page(f"{PAGE}/{id}"))
 
 
 WINDOWS = LearningWindows

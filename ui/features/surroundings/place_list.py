@@ -44,11 +44,11 @@ class PlaceList(QWidget):
             self._naming.error.say("")
             self._edit.clear()
 
-        self._bridge.call(places_name, self._edit.text()).then(named).catch(self._naming.error.say)
+        self._bridge.call(places_name, name=self._edit.text()).then(named).catch(self._naming.error.say)
 
     def _field(self, place: Place) -> FormRow:
         def remove() -> None:
-            self._bridge.call(places_remove, place.name).catch(self._naming.error.say)
+            self._bridge.call(places_remove, name=place.name).catch(self._naming.error.say)
 
         note = f"{'You are here. ' * place.is_here}{place.networks} Wi-Fi network{'s' * (place.networks > 1)}."
         return FormRow(place.name, button("Remove", remove, "link"), note=note)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
@@ -32,6 +32,9 @@ from autoclawd.ui.glass.labels import ElidedLabel, Notice
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.tokens import TITLE
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 _ADVICE = "Add a site, show a job there once, and replay it from a button, a chat or your voice."
 
@@ -148,18 +151,18 @@ class WebAppsPage(QWidget):
             self.reveal(app.id)
             self.setFocus()
 
-        self._call(webapps_add, self._url.text()).then(added)
+        self._call(webapps_add, url=self._url.text()).then(added)
 
     def _drop_menu(self) -> None:
         def fill(menu: Popup) -> None:
             is_granted = self._apps[self._chosen].is_granted
-            toggle = partial(self._call, webapps_revoke if is_granted else webapps_grant, self._chosen)
+            toggle = partial(self._call, webapps_revoke if is_granted else webapps_grant, id=self._chosen)
             menu.entry("Let agents see it signed in", toggle, checked=is_granted)
-            menu.entry("Lend to Dot for a while", partial(self._call, webapps_lend, self._chosen))
-            menu.entry("Sign in with an ordinary window", partial(self._call, webapps_sign_in, self._chosen))
+            menu.entry("Lend to Dot for a while", partial(self._call, webapps_lend, id=self._chosen))
+            menu.entry("Sign in with an ordinary window", partial(self._call, webapps_sign_in, id=self._chosen))
             menu.addSeparator()
             menu.submenu("Remove").entry(
-                "Remove it and its routines", partial(self._call, webapps_remove, self._chosen)
+                "Remove it and its routines", partial(self._call, webapps_remove, id=self._chosen)
             )
 
         Popup.drop(self, self._more, fill)
@@ -167,20 +170,20 @@ class WebAppsPage(QWidget):
     def _review(self) -> None:
         def show(draft: RoutineDraft) -> None:
             def discard() -> None:
-                self._call(webapps_discard, draft.webapp_id)
+                self._call(webapps_discard, id=draft.webapp_id)
                 self._close_editor()
 
             def save(name: str, log: object) -> Pending[Routine]:
-                return self._bridge.call(routines_save, draft.webapp_id, name, log)
+                return self._bridge.call(routines_save, webapp=draft.webapp_id, name=name, log=log)
 
             if draft.steps:
                 self._open_editor(None, draft.steps, save, discard)
 
-        self._call(webapps_draft, self._chosen, True).then(show)
+        self._call(webapps_draft, id=self._chosen, stop=True).then(show)
 
     def _edit(self, routine: Routine) -> None:
         def save(name: str, log: object) -> Pending[Routine]:
-            return self._bridge.call(routines_edit, routine.id, name, log)
+            return self._bridge.call(routines_edit, id=routine.id, name=name, log=log)
 
         self._open_editor(routine.name, routine.steps, save, self._close_editor)
 
@@ -210,6 +213,6 @@ class WebAppsPage(QWidget):
             self._refresh()
             editor.deleteLater()
 
-    def _call(self, action: Action[..., Any], *arguments: object) -> Pending[Any]:
+    def _call(self, action: Action[P, R], /, *positional: P.args, **named: P.kwargs) -> Pending[R]:
         self._error.say("")
-        return self._bridge.call(action, *arguments).catch(self._error.say)
+        return self._bridge.call(action, *positional, **named).catch(self._error.say)

@@ -57,15 +57,15 @@ class PageConnection(QObject):
             return
         pending: Pending[Any]
         if self._watched and self._watched != self._wanted:
-            pending, self._watched = self._bridge.call(webapps_watch, self._watched, stop=True), None
+            pending, self._watched = self._bridge.call(webapps_watch, id=self._watched, stop=True), None
             pending.catch(lambda _: self._sent(None))
         elif self._wanted and not self._watched:
-            pending, self._watched = self._bridge.call(webapps_watch, self._wanted), self._wanted
+            pending, self._watched = self._bridge.call(webapps_watch, id=self._wanted), self._wanted
             pending.catch(self._refused)
             self._fetch()
         elif self._watched and self._gestures:
             gestures, self._gestures = Gestures(tuple(self._gestures)), []
-            pending = self._bridge.call(webapps_touch, self._watched, gestures).catch(self._refused)
+            pending = self._bridge.call(webapps_touch, id=self._watched, gestures=gestures).catch(self._refused)
         else:
             while self._afterwards:
                 self._afterwards.pop(0)()
@@ -91,7 +91,7 @@ class PageConnection(QObject):
         self._is_stale = self._is_fetching
         if self._watched and not self._is_fetching:
             self._is_fetching, fetched = True, partial(self._fetched, self._watched)
-            self._bridge.call(webapps_frame, self._watched).then(fetched).catch(lambda _: fetched(None))
+            self._bridge.call(webapps_frame, id=self._watched).then(fetched).catch(lambda _: fetched(None))
 
     def _fetched(self, id: str, picture: Picture | None) -> None:
         self._is_fetching = False

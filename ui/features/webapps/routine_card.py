@@ -101,7 +101,7 @@ class RoutineCard(QFrame):
             self._pictured = failed
             refill(self._shot, [])
             if failed:
-                self._bridge.call(replays_picture, failed).then(self._show_picture).catch(lambda _: None)
+                self._bridge.call(replays_picture, id=failed).then(self._show_picture).catch(lambda _: None)
 
     def _show_picture(self, picture: Picture) -> None:
         if isValid(self) and self._pictured:
@@ -117,17 +117,17 @@ class RoutineCard(QFrame):
     def _replay(self) -> None:
         self._complain("")
         inputs = {name: field.text() for name, field in self._inputs.items()}
-        self._bridge.call(routines_replay, self.routine.id, inputs).catch(self._complain)
+        self._bridge.call(routines_replay, id=self.routine.id, inputs=inputs).catch(self._complain)
 
     def _remove(self) -> None:
-        self._bridge.call(routines_remove, self.routine.id).catch(self._complain)
+        self._bridge.call(routines_remove, id=self.routine.id).catch(self._complain)
 
     def _drop_menu(self) -> None:
         def fill(menu: Popup) -> None:
             change = routines_revoke if self.routine.is_granted else routines_grant
             menu.entry("Edit", partial(self._edit, self.routine))
             menu.entry("Schedule…", partial(self._turn_to, f"Agents/schedules/routine/{self.routine.id}"))
-            toggle = partial(self._bridge.call, change, self.routine.id)
+            toggle = partial(self._bridge.call, change, id=self.routine.id)
             menu.entry("Let agents and any voice replay it unasked", toggle, checked=self.routine.is_granted)
 
         Popup.drop(self, self._more, fill)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import ParamSpec, TypeVar
 
 from PySide6.QtWidgets import QFrame, QWidget
 
@@ -20,6 +20,9 @@ from autoclawd.ui.glass.dialogs import choose_files
 from autoclawd.ui.glass.labels import Label
 from autoclawd.ui.glass.layout import refill, row
 from autoclawd.ui.glass.tokens import Tone
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 Choices = dict[str, Callable[[], object]]
 
@@ -71,7 +74,7 @@ class PageStatusBar(QFrame):
 
     def _now(self, app: WebApp) -> tuple[str, Tone, Choices]:
         closing: Choices = (
-            {"Close the pop-up": self._doing(webapps_go, app.id, Navigation.CLOSE)} if app.is_pop_up else {}
+            {"Close the pop-up": self._doing(webapps_go, id=app.id, to=Navigation.CLOSE)} if app.is_pop_up else {}
         )
         steps = wording.counted(app.recorded, "step")
         saving: Choices = {"Save as a routine": self._review} if app.recorded else {}
@@ -79,7 +82,7 @@ class PageStatusBar(QFrame):
             if (replay := routine.last_replay) and replay.status is ReplayOutcome.RUNNING:
                 step = routine.steps[replay.step - 1 : replay.step]
                 doing = f"Step {replay.step} of {replay.steps}: {step[0]}" if step else "Opening the page…"
-                return doing, Tone.RUNNING, {"Stop": self._doing(replays_stop, replay.id)}
+                return doing, Tone.RUNNING, {"Stop": self._doing(replays_stop, id=replay.id)}
         if app.question:
             return self._asked(app, app.question)
         if app.use is PageUse.TEACHING:
@@ -88,14 +91,14 @@ class PageStatusBar(QFrame):
             if routine.last_replay and routine.last_replay.id == app.halted:
                 return self._halted(routine, routine.last_replay)
         if app.is_lent:
-            taking: Choices = {"Take back": self._doing(webapps_take_back, app.id)}
+            taking: Choices = {"Take back": self._doing(webapps_take_back, id=app.id)}
             return f"Lent to Dot and MCP clients. {steps.capitalize()} so far.", Tone.RUNNING, saving | taking
         if app.recorded:
             return f"{steps.capitalize()} recorded and not saved.", Tone.WAITING, saving
         return "This is a pop-up." if closing else app.note, Tone.SECONDARY, closing
 
     def _asked(self, app: WebApp, question: PageQuestion) -> tuple[str, Tone, Choices]:
-        cancel: Choices = {"Cancel": self._doing(webapps_reply, app.id, True)}
+        cancel: Choices = {"Cancel": self._doing(webapps_reply, id=app.id, decline=True)}
         if question.is_for_files:
             return "The page asks for a file.", Tone.WAITING, cancel | {"Choose…": self._choose_files}
         choices = ({} if question.kind is PageQuestionKind.ALERT else cancel) | {"OK": self._accept}
@@ -105,7 +108,7 @@ class PageStatusBar(QFrame):
         step = routine.steps[replay.step - 1]
         cancel: Choices = {"Cancel": self._set_mode}
         if not replay.can_be_mended:
-            going_on: Choices = {f"Go on from step {replay.step}": self._doing(replays_resume, replay.id)}
+            going_on: Choices = {f"Go on from step {replay.step}": self._doing(replays_resume, id=replay.id)}
             return f"Mended: {step}.", Tone.GOOD, going_on
         if self._is_pointing:
             return f"Click what stands for {step.target} now. The page does not get the click.", Tone.ACCENT, cancel
@@ -127,27 +130,28 @@ class PageStatusBar(QFrame):
             self._set_mode()
             self._complain(problem)
 
-        assert self._app
+        assert self._app and self._app.halted
         self._set_mode(is_asking=True)
-        asking = self._call(replays_suggest, self._app.halted)
+        asking = self._call(replays_suggest, id=self._app.halted)
         asking.then(lambda suggestion: self._set_mode(suggestion) if self._is_asking else None).catch(refused)
 
     def _mend(self, x: float | None = None, y: float | None = None) -> None:
-        assert self._app
-        self._call(replays_mend, self._app.halted, x, y).then(lambda _: self._set_mode())
+        assert self._app and self._app.halted
+        self._call(replays_mend, id=self._app.halted, x=x, y=y).then(lambda _: self._set_mode())
 
     def _accept(self) -> None:
         assert self._app
-        self._call(webapps_reply, self._app.id, False, self._answer.text())
+        self._call(webapps_reply, id=self._app.id, decline=False, text=self._answer.text())
         self._view.setFocus()
 
     def _choose_files(self) -> None:
         assert self._app
-        choose_files(self, "Choose what to give the page", partial(self._call, webapps_reply, self._app.id, False, ""))
+        id = self._app.id
+        choose_files(self, "Choose what to give the page", lambda files: self._call(webapps_reply, id=id, files=files))
 
-    def _doing(self, action: Action[..., Any], *arguments: object) -> Callable[[], object]:
-        return partial(self._call, action, *arguments)
+    def _doing(self, action: Action[P, R], /, *positional: P.args, **named: P.kwargs) -> Callable[[], object]:
+        return lambda: self._call(action, *positional, **named)
 
-    def _call(self, action: Action[..., Any], *arguments: object) -> Pending[Any]:
+    def _call(self, action: Action[P, R], /, *positional: P.args, **named: P.kwargs) -> Pending[R]:
         self._complain("")
-        return self._bridge.call(action, *arguments).catch(self._complain)
+        return self._bridge.call(action, *positional, **named).catch(self._complain)

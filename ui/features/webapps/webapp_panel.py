@@ -106,13 +106,13 @@ class WebAppPanel(QWidget):
         if self._app.use is PageUse.TEACHING or self._app.recorded:
             self._remote.after_gestures(self._review)
         else:
-            self._bridge.call(webapps_teach, self._app.id).catch(self.error.say)
+            self._bridge.call(webapps_teach, id=self._app.id).catch(self.error.say)
             self.view.setFocus()
 
     def _go(self, to: str) -> None:
         assert self._app
         self.error.say("")
-        self._bridge.call(webapps_go, self._app.id, to).catch(self.error.say)
+        self._bridge.call(webapps_go, id=self._app.id, to=to).catch(self.error.say)
         self.view.setFocus()
 
     def _to_address(self) -> None:

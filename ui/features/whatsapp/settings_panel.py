@@ -22,6 +22,7 @@ from autoclawd.app.features.whatsapp.values import (
     WhatsAppChat,
     WhatsAppOverview,
 )
+from autoclawd.app.registry import Action
 from autoclawd.app.system.bundle import IS_BUNDLED
 from autoclawd.ui.bridge import Bridge, Pending
 from autoclawd.ui.dashboard.form import FormRow, line_edit, ruled
@@ -147,12 +148,12 @@ class WhatsAppSetup(QWidget):
         self._bridge.call(actions.whatsapp_install).then(lambda _: ended("")).catch(ended)
 
     def _pair(self, number: str | None, account: str | None = None) -> None:
-        pending = self._bridge.call(actions.whatsapp_pair, number, account, accept_risk=True)
+        pending = self._bridge.call(actions.whatsapp_pair, number=number, account=account, accept_risk=True)
         self._watch(pending, self._pairing, self._own_number.clear)
 
     def _account_field(self, account: Account) -> QWidget:
-        def act(action: Any) -> None:
-            self._watch(self._bridge.call(action, account.id), self._pairing)
+        def act(action: Action[..., Any]) -> None:
+            self._watch(self._bridge.call(action, account=account.id), self._pairing)
 
         controls: list[QWidget] = [Chip(account.state.capitalize(), _TONES.get(account.state, Tone.WAITING))]
         if account.address and account.state in (AccountState.LOGGED_OUT, AccountState.UNPAIRED):
@@ -177,7 +178,9 @@ class WhatsAppSetup(QWidget):
 
     def _enable(self, chat: str, account: str | None, **options: Any) -> None:
         self._watch(
-            self._bridge.call(actions.whatsapp_enable, chat, account, **options), self._enabling, self._chat.clear
+            self._bridge.call(actions.whatsapp_enable, chat=chat, account=account, **options),
+            self._enabling,
+            self._chat.clear,
         )
 
     def _enable_typed(self) -> None:
@@ -193,7 +196,7 @@ class WhatsAppSetup(QWidget):
             Popup.drop(self, self._groups, fill)
 
         def ask(account: str | None) -> None:
-            self._bridge.call(actions.whatsapp_groups, account).then(partial(offer, account)).catch(
+            self._bridge.call(actions.whatsapp_groups, account=account).then(partial(offer, account)).catch(
                 self._enabling.error.say
             )
 
@@ -211,7 +214,7 @@ class WhatsAppSetup(QWidget):
                 menu.entry(font.capitalize(), partial(change, font=font), font is chat.font)
 
         def disable() -> None:
-            self._watch(self._bridge.call(actions.whatsapp_disable, chat.id, chat.account), self._enabling)
+            self._watch(self._bridge.call(actions.whatsapp_disable, chat=chat.id, account=chat.account), self._enabling)
 
         notes = ["Paused"] * chat.is_paused + [title for name, title in _OPTIONS.items() if getattr(chat, name)]
         notes += [f"{chat.font.capitalize()} font"] * (chat.font is not Font.PLAIN)
@@ -228,12 +231,12 @@ class WhatsAppSetup(QWidget):
         self._offer_roles(self._choose_role, Person(id=self._person.text()))
 
     def _offer_roles(self, anchor: QWidget, person: Person) -> None:
-        def act(action: Any, *arguments: object) -> None:
-            self._watch(self._bridge.call(action, person.id, *arguments), self._roles, self._person.clear)
+        def act(action: Action[..., Person], **arguments: object) -> None:
+            self._watch(self._bridge.call(action, number=person.id, **arguments), self._roles, self._person.clear)
 
         def fill(menu: Popup) -> None:
             for role in Role:
-                menu.entry(role.capitalize(), partial(act, actions.whatsapp_role, role), role is person.role)
+                menu.entry(role.capitalize(), partial(act, actions.whatsapp_role, role=role), role is person.role)
             block = actions.whatsapp_unblock if person.is_blocked else actions.whatsapp_block
             menu.entry("Blocked", partial(act, block), person.is_blocked)
 

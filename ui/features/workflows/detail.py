@@ -1,7 +1,7 @@
 """One workflow: its newest run step by step, what it lacks, and a way to run, schedule or edit it."""
 
 from functools import partial
-from typing import Any
+from typing import ParamSpec, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
@@ -24,6 +24,9 @@ from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
 from autoclawd.ui.glass.layout import column, refill, row, scrolling
 from autoclawd.ui.glass.tokens import HEADING, SMALL, Tone
 from autoclawd.ui.state import AppState
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 RUNS_SHOWN = 10
 
@@ -58,15 +61,15 @@ class WorkflowDetail(AgentDetail):
         self.setLayout(column(column(top, self._error, margins=(16, 20, 24, 4)), self._area, grow=self._area))
 
     def load(self) -> None:
-        self._ask(workflows.workflows_show, self._slug).then(self._present)
-        self._ask(workflows.workflows_history, self._slug, RUNS_SHOWN).then(self._present_runs)
+        self._ask(workflows.workflows_show, slug=self._slug).then(self._present)
+        self._ask(workflows.workflows_history, slug=self._slug, limit=RUNS_SHOWN).then(self._present_runs)
 
-    def _ask(self, action: Action[..., Any], *given: object, **named: object) -> Pending[Any]:
-        return self._bridge.call(action, *given, **named).unless_deleted(self).catch(self._error.say)
+    def _ask(self, action: Action[P, R], /, *positional: P.args, **named: P.kwargs) -> Pending[R]:
+        return self._bridge.call(action, *positional, **named).unless_deleted(self).catch(self._error.say)
 
-    def _do(self, action: Action[..., Any], *given: object, **named: object) -> Pending[Any]:
+    def _do(self, action: Action[P, R], /, *positional: P.args, **named: P.kwargs) -> Pending[R]:
         self._error.say("")
-        return self._ask(action, *given, **named)
+        return self._ask(action, *positional, **named)
 
     def _is_new(self, part: str, *values: object) -> bool:
         """A part is left alone when nothing has changed, or a click could land between two buttons' lives."""
@@ -74,7 +77,7 @@ class WorkflowDetail(AgentDetail):
         return is_new
 
     def _present(self, workflow: Workflow) -> None:
-        self._ask(workflows.workflows_check, self._slug).then(partial(self._present_steps, workflow))
+        self._ask(workflows.workflows_check, slug=self._slug).then(partial(self._present_steps, workflow))
         if self._is_new("form", workflow.inputs, workflow.context, workflow.project):
             self._form = RunForm(self._state, workflow.inputs, workflow.context, workflow.project)
             refill(self._forms, [self._form])
@@ -95,11 +98,9 @@ class WorkflowDetail(AgentDetail):
     def _present_steps(self, workflow: Workflow, obstacles: list[Obstacle]) -> None:
         def approve(obstacle: Obstacle) -> None:
             step = workflow.steps[obstacle.step - 1]
-            self._do(
-                skills_approve if step.kind is WorkflowStepKind.SKILL else capabilities_approve,
-                step.target,
-                obstacle.digest,
-            )
+            is_skill = step.kind is WorkflowStepKind.SKILL
+            approving: Action[..., Any] = skills_approve if is_skill else capabilities_approve
+            self._do(approving, slug=step.target, digest=obstacle.digest)
 
         if self._is_new("steps", workflow, obstacles):
             refill(self._steps, [progress.steps(workflow, obstacles, approve, self._turn_to)])
@@ -112,8 +113,10 @@ class WorkflowDetail(AgentDetail):
             refill(self._history, [progress.history(others, self._show)] if others else [])
 
     def _progress_of(self, run: WorkflowRun) -> QWidget:
-        resume = partial(self._do, workflows.workflows_resume, run.id)
-        return progress.progress(run, resume, partial(self._do, workflows.workflows_cancel, run.id), self._turn_to)
+        def resume(skip: bool, repeat: bool) -> None:
+            self._do(workflows.workflows_resume, id=run.id, skip=skip, repeat=repeat)
+
+        return progress.progress(run, resume, partial(self._do, workflows.workflows_cancel, id=run.id), self._turn_to)
 
     def _show(self, id: str) -> None:
         self._run_id = id
@@ -129,7 +132,8 @@ class WorkflowDetail(AgentDetail):
         assert self._form
         self._go.setEnabled(False)
         given = self._form.arguments
-        running = self._do(workflows.workflows_run, self._slug, **given | {"project": given["project"] or ""})
+        given["project"] = given["project"] or ""
+        running = self._do(workflows.workflows_run, slug=self._slug, **given)
         running.then(lambda run: ended(run.id)).catch(lambda error: ended(error=error))
 
     def _edit(self) -> None:
@@ -141,7 +145,7 @@ class WorkflowDetail(AgentDetail):
         open_schedule_sheet(self, self._state, self._bridge, self._turn_to, self._load_startables, key, self._form)
 
     def _remove(self) -> None:
-        self._do(workflows.workflows_remove, self._slug).then(lambda _: self._leave())
+        self._do(workflows.workflows_remove, slug=self._slug).then(lambda _: self._leave())
 
     def _leave(self) -> None:
         self._turn_to("Agents/workflows")

@@ -150,4 +150,4 @@ class WorkflowEditor(Sheet):
             inputs=tuple(each.slot for each in self._inputs.items if each.slot.name),
             steps=tuple(each.step for each in self._steps.items),
         )
-        self.close_after(self._bridge.call(workflows_save, edited), self._saved)
+        self.close_after(self._bridge.call(workflows_save, workflow=edited), self._saved)

@@ -1,7 +1,7 @@
 """One workflow: its newest run step by step, what it lacks, and a way to run, schedule or edit it."""
 
 from functools import partial
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from PySide6.QtWidgets import QWidget
 

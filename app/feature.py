@@ -16,10 +16,11 @@ from autoclawd.app.services import Services
 
 if TYPE_CHECKING:
     from aiohttp.web import AbstractRouteDef
+    from numpy import float32
+    from numpy.typing import NDArray
 
+    from autoclawd.app.domain.runs import RunTool
     from autoclawd.app.loops import Loop
-    from autoclawd.app.providers.claude_options import RunTool
-    from autoclawd.app.providers.whisper import Audio
 
 AsyncCall = Callable[[Origin, str, Mapping[str, Any]], Awaitable[Any]]
 
@@ -72,7 +73,7 @@ class Feature:
         """What "run NAME" can start."""
         return None
 
-    def sound_listener(self, services: Services) -> Callable[[Source, Audio], None] | None:
+    def sound_listener(self, services: Services) -> Callable[[Source, NDArray[float32]], None] | None:
         """It is handed each block of sound that hearing captures, and must not wait."""
         return None
 

@@ -1,128 +1,21 @@
-"""Every verb is declared once, as an action. Windows, commands, REST and MCP are thin doors onto these."""
+"""Calls actions, with the rights of the caller. Windows, commands, REST and MCP are thin doors onto this."""
 
-import inspect
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from datetime import datetime
-from functools import cached_property
-from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar, overload
+from collections.abc import Mapping
+from typing import Any, ParamSpec, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic_core import to_jsonable_python
 
-from autoclawd.app.annotations import evaluated
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.cards import AwaitsOwner
-from autoclawd.app.domain.errors import Forbidden, NotFound, UserError
-from autoclawd.app.domain.limits import YEARS
-from autoclawd.app.domain.rights import AGENT_ACTIONS, Origin, Right
-from autoclawd.app.domain.text import is_unicode
+from autoclawd.app.domain.errors import Forbidden, NotFound
+from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.events import Event
 from autoclawd.app.feature import Features
 from autoclawd.app.services import Services
 
 P = ParamSpec("P")
 R = TypeVar("R")
-
-
-@dataclass(frozen=True)
-class Action(Generic[P, R]):
-    """A function of services and, after a `*`, arguments. Its signature is its schema and its docstring its help."""
-
-    function: Callable[..., R]
-    needs: Right
-    tool: str | None
-    tool_names: Mapping[str, str]
-    granted: Callable[..., bool] | None
-
-    @property
-    def name(self) -> str:
-        return self.function.__name__
-
-    @property
-    def is_open_to_agents(self) -> bool:
-        return bool(self.tool) or self.name in AGENT_ACTIONS
-
-    @property
-    def description(self) -> str:
-        return inspect.getdoc(self.function) or ""
-
-    @cached_property
-    def parameters(self) -> list[inspect.Parameter]:
-        """Its arguments, without its services."""
-        return [
-            each.replace(annotation=evaluated(each.annotation, self.function.__module__))
-            for each in inspect.signature(self.function).parameters.values()
-            if each.kind is each.KEYWORD_ONLY
-        ]
-
-    @property
-    def returns(self) -> Any:
-        return evaluated(self.function.__annotations__["return"], self.function.__module__)
-
-    @cached_property
-    def _model(self) -> type[BaseModel]:
-        fields: dict[str, Any] = {
-            each.name: (each.annotation, ... if each.default is each.empty else each.default)
-            for each in self.parameters
-        }
-        return create_model(self.name, __config__=ConfigDict(extra="forbid"), **fields)
-
-    @property
-    def schema(self) -> dict[str, Any]:
-        return self._model.model_json_schema()
-
-    def validated(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        try:
-            values = dict(self._model.model_validate(arguments))
-        except ValidationError as error:
-            fault = error.errors()[0]
-            place = ".".join(map(str, fault["loc"])) or "the arguments"
-            raise UserError(f"{self.name} cannot take {place}: {fault['msg']}.") from None
-        for name, value in values.items():
-            if isinstance(value, datetime) and value.year not in YEARS:
-                raise UserError(f"{self.name} cannot take {name}: give a year from {YEARS[0]} to {YEARS[-1]}.")
-            # An object of no declared shape has a parser of its own, which names the place of a fault.
-            is_shapeless = self._model.model_fields[name].annotation in (Any, dict[str, Any])
-            if not (is_shapeless and isinstance(value, dict)) and not is_unicode(value):
-                raise UserError(f"{self.name} cannot take {name}: it is not valid Unicode. Send it as UTF-8.")
-        return values
-
-
-class Declares(Protocol):
-    """Tells mypy that an action is called without its services, however many it has."""
-
-    @overload
-    def __call__(self, function: Callable[Concatenate[Any, Any, Any, Any, Any, Any, Any, P], R]) -> Action[P, R]: ...
-    @overload
-    def __call__(self, function: Callable[Concatenate[Any, Any, Any, Any, Any, Any, P], R]) -> Action[P, R]: ...
-    @overload
-    def __call__(self, function: Callable[Concatenate[Any, Any, Any, Any, Any, P], R]) -> Action[P, R]: ...
-    @overload
-    def __call__(self, function: Callable[Concatenate[Any, Any, Any, Any, P], R]) -> Action[P, R]: ...
-    @overload
-    def __call__(self, function: Callable[Concatenate[Any, Any, Any, P], R]) -> Action[P, R]: ...
-    @overload
-    def __call__(self, function: Callable[Concatenate[Any, Any, P], R]) -> Action[P, R]: ...
-    @overload
-    def __call__(self, function: Callable[Concatenate[Any, P], R]) -> Action[P, R]: ...
-    @overload
-    def __call__(self, function: Callable[P, R]) -> Action[P, R]: ...
-
-
-def action(
-    *,
-    needs: Right,
-    tool: str | None = None,
-    tool_names: Mapping[str, str] | None = None,
-    granted: Callable[..., bool] | None = None,
-) -> Declares:
-    """Declare a verb. `tool` is its name over MCP, if it is offered there, and `tool_names` renames its arguments.
-
-    `granted` says, given its services and the argument `id`, whether the owner has opened that one thing to all who
-    may read.
-    """
-    return lambda function: Action(function, needs, tool, tool_names or {}, granted)
 
 
 class Registry:
@@ -152,6 +45,10 @@ class Registry:
                     if card := feature.ask_owner(self._services, origin, name, arguments):
                         raise AwaitsOwner(card) from None
             raise
+
+    def described(self, action: Action[..., Any], name: str, value: object) -> list[str]:
+        """The thing that an argument names, for the owner to read."""
+        return list(self._services.call(action.about[name], value=value))
 
     def call_within_rights(
         self, origin: Origin, name: str, arguments: Mapping[str, Any], *, is_offered: bool = False

@@ -20,7 +20,7 @@ from autoclawd.app.registry import as_json, event_type
 from autoclawd.app.server.routes import Routes
 from autoclawd.app.services import Services
 from autoclawd.app.settings import DECLARATIONS, Settings
-from autoclawd.ui.cli.commands import command_line, words_for
+from autoclawd.ui.cli.commands import command_line
 
 FOLDER = Path(__file__).parents[1] / "docs" / "reference"
 _MADE = "Written by `make reference`. The [scripting guide](../guides/scripting.md) says how these are used."
@@ -48,21 +48,25 @@ def _settings() -> Iterator[str]:
 
 
 def _commands() -> Iterator[str]:
-    rights = {" ".join(words_for(name)): each.needs for name, each in ACTIONS.items()}
+    rights = {" ".join(each.words): each.needs for each in ACTIONS.values()}
 
     def row(words: str, command) -> tuple[object, ...]:
         given = [each for each in command.params if each.name != "as_json"]
         notes = [f"`{_name(each)}`: {each.help}" for each in given if each.help]
         return f"`{' '.join([words, *map(_usage, given)])}`", " ".join([command.help, *notes]), rights.get(words)
 
-    everything = get_command(command_line([], desktop=int)).commands
+    everything = _shown(get_command(command_line([], desktop=int)))
     groups = {name: each for name, each in everything.items() if hasattr(each, "commands")}
     headings = ("Command", "Does", "Right")
     yield "Each begins with `autoclawd`. All but `run` and `mcp stdio` take `--json`."
     yield _table(headings, (row(name, each) for name, each in everything.items() if name not in groups))
     for name, group in sorted(groups.items()):
         yield f"## {name}\n\n{group.help}"
-        yield _table(headings, (row(f"{name} {verb}", each) for verb, each in group.commands.items()))
+        yield _table(headings, (row(f"{name} {verb}", each) for verb, each in _shown(group).items()))
+
+
+def _shown(group) -> dict:
+    return {name: each for name, each in sorted(group.commands.items()) if not each.hidden}
 
 
 def _name(parameter) -> str:

@@ -9,10 +9,11 @@ from typing import Any, Generic, ParamSpec, Self, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import isValid
 
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.events import Bus
-from autoclawd.app.registry import Action, Registry
+from autoclawd.app.registry import Registry
 
 log = logging.getLogger(__name__)
 

@@ -7,10 +7,10 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtWidgets import QWidget
 
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.schedules import Schedulable, Schedule
 from autoclawd.app.domain.skills import SkillSlot
 from autoclawd.app.events import Event
-from autoclawd.app.registry import Action
 from autoclawd.ui.glass.wording import facts, shorten
 
 T = TypeVar("T")

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from autoclawd.app.actions import search
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.answers import Answer
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.search import HitKind
 from autoclawd.app.domain.text import plain
-from autoclawd.app.registry import action
 from autoclawd.app.services import Process, Services
 
 if TYPE_CHECKING:
@@ -21,10 +22,12 @@ if TYPE_CHECKING:
     from autoclawd.app.pipeline.replies.replier import Replier
     from autoclawd.app.storage.observations import ObservationStore
 
+ANSWERS = CommandGroup("answers", HelpSection.MEMORY, "Earlier questions, and what was answered.")
+
 ProjectName = Annotated[str | None, Field(description="A project's name or id.")]
 
 
-@action(needs=Right.READ)
+@action(HelpSection.EVERYDAY, needs=Right.READ, for_agents=True)
 def ask(
     services: Services,
     answerer: Answerer,
@@ -53,7 +56,7 @@ def ask(
     return answerer.answer(MemoryQuestion(text=text, origin=origin, find=find))
 
 
-@action(needs=Right.RUN)
+@action(ANSWERS, needs=Right.RUN)
 def answers_on_pill(
     process: Process,
     observations: ObservationStore,
@@ -74,13 +77,13 @@ def answers_on_pill(
     return asked.id
 
 
-@action(needs=Right.READ)
+@action(ANSWERS, needs=Right.READ)
 def answers_list(answerer: Answerer, *, limit: Annotated[int, Field(ge=1, le=1000)] = 50) -> list[Answer]:
     """List earlier questions and their answers, newest first."""
     return answerer.answers.newest(limit)
 
 
-@action(needs=Right.APPROVE)
+@action(ANSWERS, needs=Right.APPROVE)
 def answers_remove(answerer: Answerer, *, id: str) -> None:
     """Remove a question and its answer from the list."""
     answerer.answers.remove(id)

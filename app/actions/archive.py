@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.forgetting import (
     Everything,
@@ -24,7 +26,6 @@ from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import ForgettingRequested, Publish
-from autoclawd.app.registry import action
 from autoclawd.app.services import Process
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
     from autoclawd.app.memory.pages import WorldModelFiles
     from autoclawd.app.memory.timeline import Timeline
     from autoclawd.app.storage.observations import ObservationStore
+
+MEMORY = CommandGroup("memory", HelpSection.MEMORY, "Export, back up and restore what is kept.")
 
 Matching = Annotated[str | None, Field(description="Whatever holds this word or phrase.")]
 Last = Annotated[str | None, Field(description="The last so long, as in 10m, 2h or 3d.")]
@@ -74,7 +77,7 @@ def _wish(
     return Everything() if last is None else Span(now() - length_of(last), now())
 
 
-@action(needs=Right.CONFIGURE)
+@action(MEMORY, needs=Right.CONFIGURE)
 def memory_preview(
     pages: WorldModelFiles,
     archive: Archive,
@@ -97,7 +100,7 @@ def memory_preview(
     return archive.previewer.preview(wish, offset, limit)
 
 
-@action(needs=Right.CONFIGURE)
+@action(HelpSection.MEMORY, needs=Right.CONFIGURE, preview=memory_preview)
 def forget(
     archive: Archive,
     timeline: Timeline,
@@ -119,7 +122,7 @@ def forget(
     return archive.forgetter.forget(wish)
 
 
-@action(needs=Right.RUN)
+@action(MEMORY, needs=Right.RUN, internal=True)
 def memory_offer_forgetting(
     process: Process, publish: Publish, *, minutes: Annotated[int, Field(ge=1, le=100_000)] = 10
 ) -> None:
@@ -128,14 +131,14 @@ def memory_offer_forgetting(
     publish(ForgettingRequested(now() - timedelta(minutes=minutes)))
 
 
-@action(needs=Right.CONFIGURE)
+@action(MEMORY, needs=Right.CONFIGURE)
 def memory_export(extractor: FactExtractor, archive: Archive, *, folder: Path) -> Path:
     """Write everything as Markdown and JSON, to a new folder inside this one."""
     extractor.refresh()
     return archive.export(folder)
 
 
-@action(needs=Right.CONFIGURE)
+@action(MEMORY, needs=Right.CONFIGURE)
 def memory_backup(
     extractor: FactExtractor,
     archive: Archive,
@@ -147,7 +150,7 @@ def memory_backup(
     return archive.backups.make(to)
 
 
-@action(needs=Right.CONFIGURE)
+@action(MEMORY, needs=Right.CONFIGURE)
 def memory_restore(extractor: FactExtractor, archive: Archive, *, backup: Path, yes: Yes = False) -> Restored:
     """Replace all that is kept with a backup. What it replaces is backed up first, and what was stricter stays so."""
     if not yes:

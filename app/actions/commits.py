@@ -6,25 +6,26 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.actions.tasks import TASKS
+from autoclawd.app.declaring import action
 from autoclawd.app.domain.commits import CommitPreview
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import inert
-from autoclawd.app.registry import action
 
 if TYPE_CHECKING:
     from autoclawd.app.ledger import Ledger
     from autoclawd.app.tasks.delivery import Delivery
 
 
-@action(needs=Right.READ)
+@action(TASKS, needs=Right.READ)
 def tasks_preview(delivery: Delivery, *, id: str) -> CommitPreview:
     """Show how a diff stands to its project now: its conflicts, and what Commit and a push would do."""
     return delivery.preview(id)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_commit(
     delivery: Delivery,
     *,
@@ -38,7 +39,7 @@ def tasks_commit(
     return delivery.commit(id, branch, checked, files)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_pull_request(
     delivery: Delivery,
     *,
@@ -49,7 +50,7 @@ def tasks_pull_request(
     return delivery.open_pull_request(id, with_unpushed=with_unpushed)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE, starts_run=True)
 def tasks_redo(ledger: Ledger, delivery: Delivery, *, id: str) -> Task:
     """Have a diff made again on your current files, with the changes that you asked for."""
     ledger.require_for_run(0)

@@ -5,14 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from autoclawd.app.actions.tasks import TASKS
 from autoclawd.app.actions.timeline import OnDay, day_from
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.digest import BEST_OF_A_DAY, ranked
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.memory import Fact, FactKind
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.registry import action
 
 if TYPE_CHECKING:
     from autoclawd.app.pipeline.analyst import Analyst
@@ -22,6 +24,9 @@ if TYPE_CHECKING:
     from autoclawd.app.storage.lessons import LessonStore
     from autoclawd.app.storage.observations import ObservationStore
     from autoclawd.app.storage.tasks import TaskStore
+
+DIGEST = CommandGroup("digest", HelpSection.EVERYDAY, "What may have been meant as a task.")
+DETECTOR = CommandGroup("detector", HelpSection.SENSES, "What your choices have taught the task detector.")
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ class LessonCount:
     not_tasks: int
 
 
-@action(needs=Right.READ)
+@action(DIGEST, needs=Right.READ)
 def digest_show(tasks: TaskStore, fact_store: FactStore, *, day: OnDay = None) -> Digest:
     """Show a day's decisions and results, and what may have been meant as a task. None of it interrupts or runs."""
     from autoclawd.app.memory.timeline import bounds_of
@@ -57,7 +62,7 @@ def digest_show(tasks: TaskStore, fact_store: FactStore, *, day: OnDay = None) -
     )
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_accept(tasks: TaskStore, taught: TaughtDetector, intake: TaskIntake, *, id: str) -> Task:
     """Bring a possible task out of the digest and into the Inbox. The detector learns from it."""
     with tasks.transaction():
@@ -68,7 +73,7 @@ def tasks_accept(tasks: TaskStore, taught: TaughtDetector, intake: TaskIntake, *
         return intake.revise(task, replace(intake.as_proposal(task), is_doubtful=False, confidence=1))
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_make(
     analyst: Analyst, taught: TaughtDetector, observations: ObservationStore, tasks: TaskStore, *, utterance: str
 ) -> Task:
@@ -82,14 +87,14 @@ def tasks_make(
         return task
 
 
-@action(needs=Right.READ)
+@action(DETECTOR, needs=Right.READ)
 def detector_show(lessons: LessonStore) -> LessonCount:
     """Show how much the detector has learned from accepting and dismissing."""
     verdicts = [is_task for _, is_task in lessons.newest()]
     return LessonCount(verdicts.count(True), verdicts.count(False))
 
 
-@action(needs=Right.CONFIGURE)
+@action(DETECTOR, needs=Right.CONFIGURE)
 def detector_reset(lessons: LessonStore) -> LessonCount:
     """Make the detector forget what it has learned from you."""
     lessons.clear()

@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import HelpSection
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.feature import Features
-from autoclawd.app.registry import action
 from autoclawd.app.services import Process, Services
 
 if TYPE_CHECKING:
@@ -166,7 +167,7 @@ _PROBES: dict[str, Callable[..., str]] = {
 }
 
 
-@action(needs=Right.CONFIGURE)
+@action(HelpSection.SETUP, needs=Right.CONFIGURE)
 def doctor(
     features: Features,
     services: Services,

@@ -6,23 +6,27 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.actions.app import MCP
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.grants import Access, Grant, McpServer
 from autoclawd.app.domain.rights import Right
-from autoclawd.app.registry import action
 
 if TYPE_CHECKING:
     from autoclawd.app.storage.grants import GrantStore
     from autoclawd.app.storage.projects import ProjectStore
     from autoclawd.app.tasks.run_config import RunConfigBuilder
 
+GRANTS = CommandGroup("grants", HelpSection.SETUP, "Steps that runs are always allowed.")
 
-@action(needs=Right.READ)
+
+@action(GRANTS, needs=Right.READ)
 def grants_list(grants: GrantStore) -> list[Grant]:
     """List the steps that runs are always allowed."""
     return grants.grants()
 
 
-@action(needs=Right.CONFIGURE)
+@action(GRANTS, needs=Right.CONFIGURE)
 def grants_add(
     projects: ProjectStore,
     run_config: RunConfigBuilder,
@@ -40,13 +44,13 @@ def grants_add(
     return grants.grant(chosen.id if chosen else None, request)
 
 
-@action(needs=Right.CONFIGURE)
+@action(MCP, needs=Right.CONFIGURE)
 def mcp_servers(run_config: RunConfigBuilder) -> list[McpServer]:
     """List your own MCP servers, from Claude Code and Claude Desktop, and which projects' runs may use them."""
     return run_config.servers()
 
 
-@action(needs=Right.CONFIGURE)
+@action(GRANTS, needs=Right.CONFIGURE)
 def grants_revoke(grants: GrantStore, *, id: str) -> Grant:
     """Make runs ask about a step again."""
     return grants.revoke(id)

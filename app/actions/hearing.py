@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.hearing import Gap
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.sound import InputDevice
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Publish, SessionEnded
-from autoclawd.app.registry import action
 from autoclawd.app.services import Process
 
 if TYPE_CHECKING:
@@ -23,8 +24,10 @@ if TYPE_CHECKING:
     from autoclawd.app.storage.gaps import GapStore
     from autoclawd.app.storage.settings_file import SettingsFile
 
+HEARING = CommandGroup("hearing", HelpSection.SENSES, "Control the microphone.")
 
-@action(needs=Right.PROPOSE)
+
+@action(HEARING, needs=Right.PROPOSE, for_agents=True, in_order=True)
 def hearing_pause(
     hearing: HearingSwitch,
     origin: Origin,
@@ -36,7 +39,7 @@ def hearing_pause(
     hearing.pause(until, may_shorten=origin.may(Right.CONFIGURE))
 
 
-@action(needs=Right.CONFIGURE)
+@action(HEARING, needs=Right.CONFIGURE, in_order=True)
 def hearing_resume(settings: SettingsFile, hearing: HearingSwitch) -> None:
     """Switch the microphone on, and end any pause."""
     if not settings.current.hearing.enabled:
@@ -44,46 +47,46 @@ def hearing_resume(settings: SettingsFile, hearing: HearingSwitch) -> None:
     hearing.resume(now())
 
 
-@action(needs=Right.PROPOSE)
+@action(HEARING, needs=Right.PROPOSE, in_order=True)
 def hearing_clear(publish: Publish) -> None:
     """End the session, which clears the pill's transcript. What was heard stays stored."""
     publish(SessionEnded())
 
 
-@action(needs=Right.CONFIGURE)
+@action(HEARING, needs=Right.CONFIGURE, in_order=True)
 def hearing_talk(process: Process, hearing: HearingSwitch, *, held: bool) -> None:
     """Press or release push-to-talk. What is said meanwhile counts as the owner's, even during a pause."""
     process.require_app()
     hearing.talk(held, now())
 
 
-@action(needs=Right.CONFIGURE)
+@action(HEARING, needs=Right.CONFIGURE, internal=True, in_order=True)
 def hearing_partials(process: Process, hearing: HearingSwitch, *, shown: bool) -> None:
     """Say whether words are on show as they are spoken. They are decoded only while they are."""
     process.require_app()
     hearing.shows_partials = shown
 
 
-@action(needs=Right.READ)
+@action(HEARING, needs=Right.READ)
 def hearing_microphones(sound: SoundDevices) -> list[InputDevice]:
     """List the microphones, for the setting hearing.microphone."""
     return sound.microphones()
 
 
-@action(needs=Right.READ)
+@action(HEARING, needs=Right.READ)
 def hearing_gaps(gaps: GapStore, *, limit: Annotated[int, Field(ge=1, le=5000)] = 50) -> list[Gap]:
     """List the newest stretches in which hearing was meant to be on, and sound was lost."""
     return gaps.newest(limit)
 
 
-@action(needs=Right.CONFIGURE)
+@action(HelpSection.SENSES, needs=Right.CONFIGURE)
 def presenting(process: Process, presence: Presence, *, on: bool) -> None:
     """Hide the pill's words and hold toasts, or show them again."""
     process.require_app()
     presence.present(on)
 
 
-@action(needs=Right.APPROVE)
+@action(HelpSection.MEMORY, needs=Right.APPROVE)
 def play(kept_audio: KeptAudio, hearing: HearingSwitch, sound: SoundDevices, *, id: str) -> None:
     """Play an utterance back, if its sound was kept."""
     audio = kept_audio.load(id)

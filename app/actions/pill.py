@@ -6,27 +6,30 @@ from typing import TYPE_CHECKING
 
 from autoclawd.app.actions.runs import tasks_run
 from autoclawd.app.actions.tasks import tasks_dismiss
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.registry import action
 from autoclawd.app.services import Process, Services
 
 if TYPE_CHECKING:
     from autoclawd.app.pipeline.replies.replier import Replier
     from autoclawd.app.storage.tasks import TaskStore
 
+PILL = CommandGroup("pill", HelpSection.EVERYDAY, "The task on the pill, which spoken orders are about.")
 
-@action(needs=Right.CONFIGURE)
+
+@action(PILL, needs=Right.CONFIGURE, internal=True)
 def pill_shows(process: Process, replier: Replier, *, ids: list[str]) -> None:
     """Say which tasks are on show, the pill's first and then a toast's, so that "run it" finds its task."""
     process.require_app()
     replier.orders.on_show.note(ids[:2], now())
 
 
-@action(needs=Right.RUN)
+@action(PILL, needs=Right.RUN, internal=True)
 def pill_run(tasks: TaskStore, services: Services, *, id: str) -> Task:
     """Run a task as it was proposed, or again if it did not finish. Unlike `tasks run`, the wake phrase may ask."""
     if tasks.get(id).status is TaskStatus.WAITING:
@@ -34,7 +37,7 @@ def pill_run(tasks: TaskStore, services: Services, *, id: str) -> Task:
     return services.call(tasks_run.function, id=id)
 
 
-@action(needs=Right.RUN)
+@action(PILL, needs=Right.RUN, internal=True)
 def pill_dismiss(services: Services, *, id: str) -> Task:
     """Put a task away. Unlike `tasks dismiss`, the wake phrase may ask."""
     return services.call(tasks_dismiss.function, id=id)

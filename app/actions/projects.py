@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import ChatOffer, CommandGroup, HelpSection, ToolGroup
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.limits import checked_text
@@ -16,7 +18,6 @@ from autoclawd.app.domain.projects import APPLY_WARNING, Autonomy, Project
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.domain.text import plain
-from autoclawd.app.registry import action
 from autoclawd.app.services import Process
 from autoclawd.app.tasks.check_commands import with_check
 
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from autoclawd.app.storage.home import Home
     from autoclawd.app.storage.projects import ProjectStore
     from autoclawd.app.storage.tasks import TaskStore
+
+PROJECTS = CommandGroup("projects", HelpSection.EVERYDAY, "The folders that tasks run in.")
 
 NAME_CHARACTERS, MOST_ALIASES, CHECK_CHARACTERS = 60, 10, 2000
 NO_CHECK = "none"
@@ -72,7 +75,7 @@ def _chosen_check(text: str) -> str | None:
     return "" if command.strip().lower() == NO_CHECK else command.strip() or None
 
 
-@action(needs=Right.CONFIGURE)
+@action(PROJECTS, needs=Right.CONFIGURE)
 def projects_add(
     projects: ProjectStore,
     process: Process,
@@ -92,7 +95,12 @@ def projects_add(
     return with_check(project)
 
 
-@action(needs=Right.READ, tool="list_projects")
+@action(
+    PROJECTS,
+    needs=Right.READ,
+    tool="list_projects",
+    chat=ChatOffer(ToolGroup.TASKS, "Listing projects", "id name autonomy"),
+)
 def projects_list(origin: Origin, projects: ProjectStore) -> list[Project]:
     """List the user's projects."""
     if origin is not Origin.OWNER:
@@ -101,7 +109,7 @@ def projects_list(origin: Origin, projects: ProjectStore) -> list[Project]:
     return list(map(with_check, projects.all()))
 
 
-@action(needs=Right.CONFIGURE)
+@action(PROJECTS, needs=Right.CONFIGURE)
 def projects_set(
     projects: ProjectStore,
     home: Home,
@@ -129,20 +137,20 @@ def projects_set(
     return with_check(saved)
 
 
-@action(needs=Right.CONFIGURE)
+@action(PROJECTS, needs=Right.CONFIGURE)
 def projects_pin(projects: ProjectStore, *, project: str) -> Project:
     """Take tasks that name no project to be about this one."""
     projects.pin(projects.get(project))
     return with_check(projects.get(project))
 
 
-@action(needs=Right.CONFIGURE)
+@action(PROJECTS, needs=Right.CONFIGURE)
 def projects_unpin(projects: ProjectStore) -> None:
     """Go back to working out the project from the words, the talk, the front window and recent edits."""
     projects.pin(None)
 
 
-@action(needs=Right.CONFIGURE)
+@action(PROJECTS, needs=Right.CONFIGURE)
 def projects_remove(tasks: TaskStore, projects: ProjectStore, home: Home, *, project: str) -> Project:
     """Remove a project from AutoClawd. Its folder is not touched."""
     with tasks.transaction():

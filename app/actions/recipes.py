@@ -5,6 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+RUNNABLE_FIELDS = "slug name description inputs"
+
 Inputs = Annotated[dict[str, str] | None, Field(description="Named inputs.")]
 FreeText = Annotated[str, Field(description="Anything else that the run should know.")]
 InProject = Annotated[str | None, Field(description="The project to run in. Without one, it ends in a result.")]

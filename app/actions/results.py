@@ -5,10 +5,12 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from autoclawd.app.actions.tasks import TASKS
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import ChatOffer, ToolGroup
 from autoclawd.app.domain.results import Result
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.registry import action
 
 if TYPE_CHECKING:
     from autoclawd.app.storage.home import Home
@@ -16,19 +18,19 @@ if TYPE_CHECKING:
     from autoclawd.app.tasks.attachments import Attachments
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_attach(attachments: Attachments, *, id: str, files: list[Path]) -> Task:
     """Give a task files or screenshots to read. A run that is under way is told of them."""
     return attachments.attach(id, files)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_detach(attachments: Attachments, *, id: str, name: str) -> Task:
     """Take an attachment off a task."""
     return attachments.detach(id, name)
 
 
-@action(needs=Right.READ)
+@action(TASKS, needs=Right.READ, chat=ChatOffer(ToolGroup.TASKS, "Reading a result"))
 def tasks_result(tasks: TaskStore, home: Home, *, id: str) -> Result:
     """Show a run's closing words and, if its task has no project, the files that it made."""
     from autoclawd.app.tasks import results
@@ -36,7 +38,7 @@ def tasks_result(tasks: TaskStore, home: Home, *, id: str) -> Result:
     return results.read(tasks.get(id), home.runs)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_save(tasks: TaskStore, home: Home, *, id: str, folder: Path) -> Path:
     """Save a result in a folder, under a new name. Nothing there is replaced."""
     from autoclawd.app.tasks import results

@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.actions.tasks import TASK_FIELDS, TASKS
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import ChatOffer, ToolGroup
 from autoclawd.app.domain.diffs import FileDiff
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.grants import GrantAnswer
@@ -14,7 +17,6 @@ from autoclawd.app.domain.results import Handover
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.runs import TaskLog
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.registry import action
 
 if TYPE_CHECKING:
     from autoclawd.app.ledger import Ledger
@@ -27,7 +29,12 @@ if TYPE_CHECKING:
     from autoclawd.app.tasks.review import Review
 
 
-@action(needs=Right.APPROVE)
+@action(
+    TASKS,
+    needs=Right.APPROVE,
+    chat=ChatOffer(ToolGroup.TASKS, "Running a task", TASK_FIELDS, starts=True),
+    starts_run=True,
+)
 def tasks_run(
     decisions: TaskDecisions,
     projects: ProjectStore,
@@ -45,7 +52,7 @@ def tasks_run(
     return task
 
 
-@action(needs=Right.READ)
+@action(TASKS, needs=Right.READ, chat=ChatOffer(ToolGroup.TASKS, "Reading a diff"))
 def tasks_diff(
     review: Review,
     *,
@@ -56,7 +63,7 @@ def tasks_diff(
     return review.diff(id, whole=whole)
 
 
-@action(needs=Right.READ)
+@action(TASKS, needs=Right.READ)
 def tasks_log(tasks: TaskStore, runs: RunStore, *, id: str) -> TaskLog:
     """Show a task's changes of status, and the prompt and activity of its newest run."""
     attempts = tasks.get(id).runs
@@ -67,7 +74,11 @@ def tasks_log(tasks: TaskStore, runs: RunStore, *, id: str) -> TaskLog:
     )
 
 
-@action(needs=Right.APPROVE)
+@action(
+    TASKS,
+    needs=Right.APPROVE,
+    chat=ChatOffer(ToolGroup.TASKS, "Applying a task", TASK_FIELDS),
+)
 def tasks_apply(
     review: Review,
     *,
@@ -78,20 +89,24 @@ def tasks_apply(
     return review.apply(id, files)
 
 
-@action(needs=Right.APPROVE)
+@action(
+    TASKS,
+    needs=Right.APPROVE,
+    chat=ChatOffer(ToolGroup.TASKS, "Undoing a task", TASK_FIELDS),
+)
 def tasks_undo(review: Review, *, id: str) -> Task:
     """Take an applied task's changes back out of its project."""
     return review.undo(id)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE, starts_run=True)
 def tasks_reply(ledger: Ledger, tasks: TaskStore, decisions: TaskDecisions, *, id: str, text: str) -> Task:
     """Ask a finished run for a change."""
     ledger.require_for_run(sum(run.counted_usd for run in tasks.get(id).runs[-1:]))
     return decisions.reply(id, checked_text(text))
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE, starts_run=True)
 def tasks_answer(
     decisions: TaskDecisions, *, id: str, answers: Annotated[list[str], Field(description="One for each question.")]
 ) -> Task:
@@ -99,14 +114,14 @@ def tasks_answer(
     return decisions.choose(id, [checked_text(answer, "The answer") for answer in answers])
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE, starts_run=True)
 def tasks_continue(ledger: Ledger, decisions: TaskDecisions, *, id: str) -> Task:
     """Let a run that stopped at a cap, or failed part of the way, go on, with its caps renewed."""
     ledger.require_for_run(0)
     return decisions.go_on(id)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_open(
     handovers: Handovers,
     *,
@@ -117,13 +132,13 @@ def tasks_open(
     return handovers.open(id, in_a_window=not no_window)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_refresh(handovers: Handovers, *, id: str) -> Task:
     """Bring what you changed in a run's copy into its diff."""
     return handovers.refresh(id)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE, starts_run=True)
 def tasks_allow(
     decisions: TaskDecisions,
     *,
@@ -134,13 +149,13 @@ def tasks_allow(
     return decisions.answer(id, GrantAnswer.ALLOW, always=always)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE, starts_run=True)
 def tasks_deny(decisions: TaskDecisions, *, id: str) -> Task:
     """Deny the step that a run is waiting on. The run goes on without it."""
     return decisions.answer(id, GrantAnswer.DENY)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE, starts_run=True)
 def tasks_retry(decisions: TaskDecisions, *, id: str) -> Task:
     """Run a task again, in a fresh copy."""
     return decisions.retry(id)

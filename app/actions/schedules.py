@@ -11,17 +11,22 @@ from pydantic import Field
 from autoclawd.app.actions.capabilities import capabilities_run
 from autoclawd.app.actions.recipes import Files, Inputs
 from autoclawd.app.actions.skills import skills_run
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import ChatOffer, CommandGroup, HelpSection, ToolGroup
 from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.schedules import Schedulable, Schedule, ScheduledJob, StartArguments
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.feature import Features
-from autoclawd.app.registry import action
-from autoclawd.app.services import Services
+from autoclawd.app.services import Process, Services
 
 if TYPE_CHECKING:
     from autoclawd.app.capabilities.recipes import Recipes
     from autoclawd.app.scheduler.schedules import Schedules
+
+SCHEDULES = CommandGroup(
+    "schedules", HelpSection.AUTOMATION, "Start capabilities, workflows and routines at set times."
+)
 
 When = Annotated[str, Field(description='As in "weekdays at 9:00", "every 2 hours", "tomorrow at 3" or a cron line.')]
 SkipMissed = Annotated[bool, Field(description="Do not make up for a missed time with one late run.")]
@@ -42,7 +47,13 @@ def _job(
     )
 
 
-@action(needs=Right.CONFIGURE)
+@action(SCHEDULES, needs=Right.READ, internal=True)
+def schedules_warnings(process: Process) -> list[str]:
+    """Say why no schedule will start, if none will."""
+    return [] if process.is_app else ["It starts nothing until AutoClawd is running. Start it with: autoclawd"]
+
+
+@action(SCHEDULES, needs=Right.CONFIGURE, warnings=schedules_warnings)
 def schedules_add(
     services: Services,
     schedules: Schedules,
@@ -62,7 +73,7 @@ def schedules_add(
     return schedules.add(job, when, skips_missed=skip_missed)
 
 
-@action(needs=Right.READ)
+@action(SCHEDULES, needs=Right.READ)
 def schedules_preview(*, when: When) -> list[datetime]:
     """Show the first times that these words would give."""
     from autoclawd.app.scheduler.times import times_after, to_come
@@ -70,13 +81,13 @@ def schedules_preview(*, when: When) -> list[datetime]:
     return list(islice(times_after(to_come(when), now()), SHOWN_TIMES))
 
 
-@action(needs=Right.READ)
+@action(SCHEDULES, needs=Right.READ, chat=ChatOffer(ToolGroup.AUTOMATIONS, "Listing schedules"))
 def schedules_list(schedules: Schedules) -> list[Schedule]:
     """List the schedules, with their next and last runs and what they missed."""
     return schedules.all()
 
 
-@action(needs=Right.CONFIGURE)
+@action(SCHEDULES, needs=Right.CONFIGURE)
 def schedules_change(
     schedules: Schedules,
     *,
@@ -88,19 +99,19 @@ def schedules_change(
     return schedules.change(id, when=when, skips_missed=skip_missed)
 
 
-@action(needs=Right.CONFIGURE)
+@action(SCHEDULES, needs=Right.CONFIGURE)
 def schedules_pause(schedules: Schedules, *, id: str) -> Schedule:
     """Stop a schedule for now."""
     return schedules.change(id, is_paused=True)
 
 
-@action(needs=Right.CONFIGURE)
+@action(SCHEDULES, needs=Right.CONFIGURE)
 def schedules_resume(schedules: Schedules, *, id: str) -> Schedule:
     """Let a paused schedule go on from now."""
     return schedules.change(id, is_paused=False)
 
 
-@action(needs=Right.CONFIGURE)
+@action(SCHEDULES, needs=Right.CONFIGURE)
 def schedules_remove(schedules: Schedules, *, id: str) -> Schedule:
     """Remove a schedule. What it has started goes on."""
     return schedules.remove(id)

@@ -7,19 +7,25 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import ChatOffer, HelpSection, ToolGroup
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.search import Filters, Hit, HitKind
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.times.periods import parse_period
-from autoclawd.app.registry import action
 
 if TYPE_CHECKING:
     from autoclawd.app.memory.search.index import SearchIndex
     from autoclawd.app.storage.projects import ProjectStore
 
 
-@action(needs=Right.READ, tool="search_transcripts")
+@action(
+    HelpSection.EVERYDAY,
+    needs=Right.READ,
+    tool="search_transcripts",
+    chat=ChatOffer(ToolGroup.BASIC, "Searching memory", "kind text at speaker origin conversation_id"),
+)
 def search(
     projects: ProjectStore,
     index: SearchIndex,

@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, SecretStr
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.grants import Access
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Right
-from autoclawd.app.registry import action
 from autoclawd.app.system.keys import KeySource
 
 if TYPE_CHECKING:
     from autoclawd.app.capabilities.library import SkillLibrary
     from autoclawd.app.system.keys import Keys
+
+SECRETS = CommandGroup("secrets", HelpSection.AUTOMATION, "Keys for skills, in the system keyring.")
 
 Name = Annotated[str, Field(description="Its environment variable, such as SLACK_BOT_TOKEN.")]
 
@@ -26,7 +29,7 @@ class SkillSecret:
     source: KeySource | None
 
 
-@action(needs=Right.CONFIGURE)
+@action(SECRETS, needs=Right.CONFIGURE)
 def secrets_list(library: SkillLibrary, keys: Keys) -> list[SkillSecret]:
     """Show which keys skills and capabilities ask for, and where each comes from. Keys are never shown."""
     grants = [grant for each in (*library.skills(), *library.capabilities()) for grant in each.grants]
@@ -34,7 +37,7 @@ def secrets_list(library: SkillLibrary, keys: Keys) -> list[SkillSecret]:
     return [SkillSecret(name, keys.source(name)) for name in names]
 
 
-@action(needs=Right.CONFIGURE)
+@action(SECRETS, needs=Right.CONFIGURE)
 def secrets_set(keys: Keys, *, name: Name, value: SecretStr) -> SkillSecret:
     """Keep a skill's key in the system keyring."""
     from autoclawd.app.tasks.requests import require_grantable_key
@@ -44,7 +47,7 @@ def secrets_set(keys: Keys, *, name: Name, value: SecretStr) -> SkillSecret:
     return SkillSecret(name, keys.source(name))
 
 
-@action(needs=Right.CONFIGURE)
+@action(SECRETS, needs=Right.CONFIGURE)
 def secrets_remove(keys: Keys, *, name: Name) -> SkillSecret:
     """Remove a skill's key from the system keyring."""
     keys.drop(name)

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, SecretStr
 
+from autoclawd.app.actions.settings import KEYS
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.setup import MicrophoneTest, OllamaState, OllamaStatus, Permission, ReaderOffer, SetupJob
 from autoclawd.app.events import Publish, SetupRequested
-from autoclawd.app.registry import action
 from autoclawd.app.services import Process
 from autoclawd.app.settings.models import AnalysisProvider
 from autoclawd.app.system.keys import NO_KEY, KeyProvider, KeyStatus, checked_key
@@ -24,21 +26,25 @@ if TYPE_CHECKING:
     from autoclawd.app.storage.settings_file import SettingsFile
     from autoclawd.app.system.keys import Keys
 
+SETUP = CommandGroup("setup", HelpSection.SETUP, "The steps of the first run.")
+PERMISSIONS = CommandGroup("permissions", HelpSection.SETUP, "What the system has to allow.")
+OLLAMA = CommandGroup("ollama", HelpSection.SETUP, "Find, install and start Ollama, and pull its model.")
 
-@action(needs=Right.CONFIGURE)
+
+@action(SETUP, needs=Right.CONFIGURE)
 def setup_open(process: Process, publish: Publish) -> None:
     """Bring up the set-up window of the running app."""
     process.require_app()
     publish(SetupRequested())
 
 
-@action(needs=Right.CONFIGURE)
+@action(SETUP, needs=Right.CONFIGURE, shows_progress=True)
 def setup_speech(setup: Setup) -> Path | None:
     """Download the speech model, and show its folder. The microphone stays as it is."""
     return setup.get_speech_model()
 
 
-@action(needs=Right.CONFIGURE)
+@action(SETUP, needs=Right.CONFIGURE)
 def setup_microphone(
     setup: Setup, *, seconds: Annotated[float, Field(gt=0, le=60, description="How long to wait for it.")] = 20
 ) -> MicrophoneTest | None:
@@ -46,7 +52,7 @@ def setup_microphone(
     return setup.test_microphone(seconds)
 
 
-@action(needs=Right.CONFIGURE)
+@action(SETUP, needs=Right.CONFIGURE)
 def setup_key(setup: Setup, keys: Keys, process: Process, *, key: SecretStr) -> KeyStatus:
     """Test an Anthropic key, and keep it in the system keyring. With no keyring, the app holds it until it quits."""
     from autoclawd.app.providers.anthropic_credentials import Credentials
@@ -62,7 +68,7 @@ def setup_key(setup: Setup, keys: Keys, process: Process, *, key: SecretStr) -> 
     return keys.status(KeyProvider.ANTHROPIC)
 
 
-@action(needs=Right.CONFIGURE)
+@action(SETUP, needs=Right.CONFIGURE, internal=True)
 def setup_readers(settings: SettingsFile, chat: ChatClient) -> list[ReaderOffer]:
     """Show the clouds that could read likely tasks with your keys, and what a typical day costs. Nothing is sent."""
     from autoclawd.app.pipeline.reader_offers import reader_offers
@@ -70,7 +76,7 @@ def setup_readers(settings: SettingsFile, chat: ChatClient) -> list[ReaderOffer]
     return list(reader_offers(settings.current, chat))
 
 
-@action(needs=Right.CONFIGURE)
+@action(SETUP, needs=Right.CONFIGURE)
 def setup_reader(settings: SettingsFile, chat: ChatClient, *, provider: AnalysisProvider) -> list[ReaderOffer]:
     """Choose who reads likely tasks. A cloud is sent those passages from now on; auto keeps them off any cloud."""
     from autoclawd.app.pipeline.reader_offers import reader_offers
@@ -86,13 +92,13 @@ def setup_reader(settings: SettingsFile, chat: ChatClient, *, provider: Analysis
     return list(reader_offers(settings.current, chat))
 
 
-@action(needs=Right.CONFIGURE)
+@action(SETUP, needs=Right.CONFIGURE)
 def setup_cancel(jobs: SetupJobs, *, job: SetupJob) -> None:
     """Stop a download, or the test of the microphone."""
     jobs.cancel(job)
 
 
-@action(needs=Right.CONFIGURE)
+@action(KEYS, needs=Right.CONFIGURE)
 def keys_test(keys: Keys, setup: Setup) -> KeyStatus:
     """Ask Anthropic whether it accepts the key in use. This costs nothing."""
     status, credentials = keys.status(KeyProvider.ANTHROPIC), setup.credentials(keys)
@@ -106,7 +112,7 @@ def keys_test(keys: Keys, setup: Setup) -> KeyStatus:
     return status
 
 
-@action(needs=Right.CONFIGURE)
+@action(PERMISSIONS, needs=Right.CONFIGURE)
 def permissions_list() -> list[Permission]:
     """Show what the system has to allow, and whether it does."""
     from autoclawd.app.system.permissions import permissions
@@ -114,7 +120,7 @@ def permissions_list() -> list[Permission]:
     return permissions()
 
 
-@action(needs=Right.CONFIGURE)
+@action(PERMISSIONS, needs=Right.CONFIGURE)
 def permissions_open(*, name: str) -> None:
     """Open the system's settings at one permission."""
     from autoclawd.app.system.permissions import open_settings, permissions
@@ -125,13 +131,13 @@ def permissions_open(*, name: str) -> None:
     open_settings(found[0])
 
 
-@action(needs=Right.CONFIGURE)
+@action(OLLAMA, needs=Right.CONFIGURE)
 def ollama_status(ollama_server: OllamaServer) -> OllamaStatus:
     """Show whether Ollama is installed, answers, and has the model."""
     return ollama_server.status()
 
 
-@action(needs=Right.CONFIGURE)
+@action(OLLAMA, needs=Right.CONFIGURE, shows_progress=True)
 def ollama_install(setup: Setup, ollama_server: OllamaServer) -> OllamaStatus:
     """Download Ollama's own build into your user's data folder, unless there is an Ollama already."""
     if _in_use(ollama_server).state is OllamaState.ABSENT:
@@ -139,7 +145,7 @@ def ollama_install(setup: Setup, ollama_server: OllamaServer) -> OllamaStatus:
     return ollama_server.status()
 
 
-@action(needs=Right.CONFIGURE)
+@action(OLLAMA, needs=Right.CONFIGURE)
 def ollama_start(process: Process, ollama_server: OllamaServer, settings: SettingsFile) -> OllamaStatus:
     """Start Ollama now, and from now on with the app. It ends when the app does."""
     process.require_app()
@@ -151,7 +157,7 @@ def ollama_start(process: Process, ollama_server: OllamaServer, settings: Settin
     return server.status()
 
 
-@action(needs=Right.CONFIGURE)
+@action(OLLAMA, needs=Right.CONFIGURE, shows_progress=True)
 def ollama_pull(setup: Setup, ollama_server: OllamaServer) -> OllamaStatus:
     """Have Ollama download analysis.model. A pull that was stopped goes on where it was."""
     if _in_use(ollama_server).state not in (OllamaState.NO_MODEL, OllamaState.READY):

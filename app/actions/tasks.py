@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated, Any
@@ -9,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import Field
 
 from autoclawd.app.actions.talk import provenance
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import ChatOffer, CommandGroup, HelpSection, ToolGroup
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.limits import checked_text
@@ -17,7 +20,6 @@ from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Priority, ProjectBasis, Task, as_title
 from autoclawd.app.domain.times.values import DueReading
-from autoclawd.app.registry import action
 
 if TYPE_CHECKING:
     from autoclawd.app.pipeline.intake import TaskIntake
@@ -27,8 +29,25 @@ if TYPE_CHECKING:
     from autoclawd.app.storage.tasks import TaskStore
     from autoclawd.app.tasks.decisions import TaskDecisions
 
+TASK_FIELDS = "id title status mode project due"
 
-@action(needs=Right.READ)
+
+def describe_task(tasks: TaskStore, value: str) -> Iterator[str]:
+    task = tasks.get(value)
+    yield f"Task: {task.title}"
+    shown = {
+        "Details": task.details,
+        "Project": task.project,
+        "Changes": ", ".join(task.files),
+        "Check": task.check and task.check.status.replace("_", " "),
+    }
+    yield from (f"{label}: {text}" for label, text in shown.items() if text)
+
+
+TASKS = CommandGroup("tasks", HelpSection.EVERYDAY, "List, run, review and apply tasks.", about={"id": describe_task})
+
+
+@action(TASKS, needs=Right.READ, chat=ChatOffer(ToolGroup.TASKS, "Listing tasks", TASK_FIELDS))
 def tasks_list(
     tasks: TaskStore,
     *,
@@ -39,25 +58,30 @@ def tasks_list(
     return tasks.newest(*status or (), limit=limit)
 
 
-@action(needs=Right.READ)
+@action(TASKS, needs=Right.READ, chat=ChatOffer(ToolGroup.TASKS, "Reading a task"))
 def tasks_show(tasks: TaskStore, *, id: str) -> Task:
     """Show one task."""
     return tasks.get(id)
 
 
-@action(needs=Right.APPROVE)
+@action(
+    TASKS,
+    needs=Right.APPROVE,
+    chat=ChatOffer(ToolGroup.TASKS, "Starting a task", TASK_FIELDS, starts=True),
+    starts_run=True,
+)
 def tasks_add(pipeline: Pipeline, origin: Origin, *, text: str) -> Task:
     """Make a task of these words, however they are put, and run it if it names a project."""
     return pipeline.take_as_task(checked_text(text), provenance(origin, Source.TYPED, run=True))
 
 
-@action(needs=Right.PROPOSE)
+@action(TASKS, needs=Right.PROPOSE, chat=ChatOffer(ToolGroup.TASKS, "Cancelling a task", TASK_FIELDS))
 def tasks_cancel(decisions: TaskDecisions, *, id: str) -> Task:
     """Stop a task that is queued, running or waiting."""
     return decisions.close(id, TaskStatus.CANCELLED)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_set(
     intake: TaskIntake,
     tasks: TaskStore,
@@ -106,7 +130,11 @@ def tasks_set(
         )
 
 
-@action(needs=Right.APPROVE)
+@action(
+    TASKS,
+    needs=Right.APPROVE,
+    chat=ChatOffer(ToolGroup.TASKS, "Dismissing a task", TASK_FIELDS),
+)
 def tasks_dismiss(tasks: TaskStore, taught: TaughtDetector, decisions: TaskDecisions, *, id: str) -> Task:
     """Put away a task that is not wanted. If it never ran, the detector learns from it."""
     with tasks.transaction():
@@ -115,7 +143,7 @@ def tasks_dismiss(tasks: TaskStore, taught: TaughtDetector, decisions: TaskDecis
         return decisions.close(id, TaskStatus.DISMISSED)
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_dismiss_all(tasks: TaskStore, decisions: TaskDecisions, *, ids: list[str]) -> list[Task]:
     """Put away several tasks, passing over any that have closed. Clearing out teaches the detector nothing."""
     with tasks.transaction():
@@ -123,7 +151,7 @@ def tasks_dismiss_all(tasks: TaskStore, decisions: TaskDecisions, *, ids: list[s
         return [decisions.close(task.id, TaskStatus.DISMISSED) for task in chosen]
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_done(tasks: TaskStore, decisions: TaskDecisions, taught: TaughtDetector, *, id: str) -> Task:
     """Tick off a task that you did yourself."""
     with tasks.transaction():
@@ -132,7 +160,7 @@ def tasks_done(tasks: TaskStore, decisions: TaskDecisions, taught: TaughtDetecto
         return task
 
 
-@action(needs=Right.APPROVE)
+@action(TASKS, needs=Right.APPROVE)
 def tasks_snooze(
     tasks: TaskStore,
     *,

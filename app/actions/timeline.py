@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import ChatOffer, CommandGroup, HelpSection, ToolGroup
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import YEARS, checked_text
 from autoclawd.app.domain.memory import ConversationDetail, Day, TimelinePosition
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import plain
-from autoclawd.app.registry import action
 
 if TYPE_CHECKING:
     from autoclawd.app.memory.fact_extractor import FactExtractor
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from autoclawd.app.storage.facts import FactStore
     from autoclawd.app.storage.observations import ObservationStore
     from autoclawd.app.storage.tasks import TaskStore
+
+TIMELINE = CommandGroup("timeline", HelpSection.MEMORY, "Days and conversations.")
 
 NAME_CHARACTERS = 60
 
@@ -39,13 +42,13 @@ def day_from(text: str | None) -> date:
     return day
 
 
-@action(needs=Right.READ)
+@action(TIMELINE, needs=Right.READ, chat=ChatOffer(ToolGroup.MEMORY, "Reading the timeline"))
 def timeline_show(timeline: Timeline, *, day: OnDay = None) -> Day:
     """Show a day's conversations, episodes and gaps."""
     return timeline.day(day_from(day))
 
 
-@action(needs=Right.READ)
+@action(TIMELINE, needs=Right.READ, chat=ChatOffer(ToolGroup.MEMORY, "Reading a conversation"))
 def timeline_conversation(
     timeline: Timeline, *, id: Annotated[str, Field(description="Its own, or that of one of its utterances.")]
 ) -> ConversationDetail:
@@ -53,13 +56,13 @@ def timeline_conversation(
     return timeline.talk(id)
 
 
-@action(needs=Right.READ)
+@action(TIMELINE, needs=Right.READ, internal=True)
 def timeline_locate(timeline: Timeline, *, id: str) -> TimelinePosition:
     """Say on which day, and in which conversation, an utterance or an episode is."""
     return timeline.locate(id)
 
 
-@action(needs=Right.APPROVE)
+@action(TIMELINE, needs=Right.APPROVE)
 def timeline_correct(
     redescriber: Redescriber,
     extractor: FactExtractor,
@@ -80,7 +83,7 @@ def timeline_correct(
     return timeline.talk(observations.get(utterance).conversation_id or "")
 
 
-@action(needs=Right.APPROVE)
+@action(TIMELINE, needs=Right.APPROVE)
 def timeline_name(
     facts: FactStore,
     extractor: FactExtractor,
@@ -101,7 +104,7 @@ def timeline_name(
     return timeline.talk(line.conversation_id or "")
 
 
-@action(needs=Right.PROPOSE)
+@action(TIMELINE, needs=Right.PROPOSE)
 def timeline_cancel_import(imports: ImportTracker) -> None:
     """Stop the imports that are under way. What was heard so far is kept."""
     imports.cancel()

@@ -5,19 +5,23 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+from autoclawd.app.actions.tasks import TASK_FIELDS
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import ChatOffer, CommandGroup, HelpSection, ToolGroup
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.proposals import Proposal, choose_mode
 from autoclawd.app.domain.rights import Origin, Right, lowest
 from autoclawd.app.domain.tasks import Task, TaskMode, as_title
-from autoclawd.app.registry import action
 from autoclawd.app.tasks.todo_export import TodoFormat, as_icalendar, as_markdown
 
 if TYPE_CHECKING:
     from autoclawd.app.storage.projects import ProjectStore
     from autoclawd.app.storage.tasks import TaskStore
     from autoclawd.app.tasks.decisions import TaskDecisions
+
+TODOS = CommandGroup("todos", HelpSection.EVERYDAY, "Tasks for a person.")
 
 
 def _titled(content: str) -> tuple[str, str]:
@@ -34,7 +38,7 @@ def _open_todo(tasks: TaskStore, id: str) -> Task:
     return task
 
 
-@action(needs=Right.READ, tool="list_todos")
+@action(TODOS, needs=Right.READ, tool="list_todos", chat=ChatOffer(ToolGroup.BASIC, "Listing todos", TASK_FIELDS))
 def todos_list(projects: ProjectStore, tasks: TaskStore, *, project_id: str | None = None) -> list[Task]:
     """List the open todos, newest first."""
     project = projects.get(project_id) if project_id else None
@@ -42,7 +46,12 @@ def todos_list(projects: ProjectStore, tasks: TaskStore, *, project_id: str | No
     return [todo for todo in todos if project is None or todo.project_id == project.id]
 
 
-@action(needs=Right.PROPOSE, tool="create_todo")
+@action(
+    TODOS,
+    needs=Right.PROPOSE,
+    tool="create_todo",
+    chat=ChatOffer(ToolGroup.BASIC, "Adding a todo", TASK_FIELDS, is_ours=True),
+)
 def todos_add(
     projects: ProjectStore, origin: Origin, tasks: TaskStore, *, content: str, project_id: str | None = None
 ) -> Task:
@@ -54,7 +63,7 @@ def todos_add(
     return tasks.add(proposal, choose_mode(proposal))
 
 
-@action(needs=Right.PROPOSE, tool="update_todo")
+@action(TODOS, needs=Right.PROPOSE, tool="update_todo", chat=ChatOffer(ToolGroup.TASKS, "Changing a todo", TASK_FIELDS))
 def todos_update(
     tasks: TaskStore,
     projects: ProjectStore,
@@ -77,14 +86,19 @@ def todos_update(
         )
 
 
-@action(needs=Right.PROPOSE, tool="mark_todo_done")
+@action(
+    TODOS,
+    needs=Right.PROPOSE,
+    tool="mark_todo_done",
+    chat=ChatOffer(ToolGroup.TASKS, "Ticking off a todo", TASK_FIELDS),
+)
 def todos_done(tasks: TaskStore, decisions: TaskDecisions, *, id: str) -> Task:
     """Tick off a todo."""
     with tasks.transaction():
         return decisions.close(_open_todo(tasks, id).id, TaskStatus.DONE)
 
 
-@action(needs=Right.READ)
+@action(TODOS, needs=Right.READ)
 def todos_export(tasks: TaskStore, *, format: TodoFormat = TodoFormat.MARKDOWN) -> str:
     """Give the open todos as a Markdown list or an iCalendar file, soonest due first."""
     todos = tasks.newest(TaskStatus.PROPOSED, mode=TaskMode.USER)[::-1]

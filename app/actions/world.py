@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import ChatOffer, CommandGroup, HelpSection, ToolGroup
 from autoclawd.app.domain.limits import FACT_CHARACTERS, checked_text
 from autoclawd.app.domain.memory import Fact, FactKind, WorldGraph
 from autoclawd.app.domain.rights import Origin, Right
-from autoclawd.app.registry import Registry, action
+from autoclawd.app.registry import Registry
 
 if TYPE_CHECKING:
     from autoclawd.app.memory.pages import WorldModelFiles
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
     from autoclawd.app.providers.chat.client import ChatClient
     from autoclawd.app.storage.facts import FactStore
     from autoclawd.app.storage.projects import ProjectStore
+
+WORLD = CommandGroup("world", HelpSection.MEMORY, "Facts, decisions, people and open questions.")
+PROFILE = CommandGroup("profile", HelpSection.MEMORY, "What is known about you.")
 
 Words = Annotated[str, Field(max_length=FACT_CHARACTERS, description="One sentence, or a person's name.")]
 
@@ -35,7 +40,11 @@ def _facts(projects: ProjectStore, pages: WorldModelFiles, store: FactStore, pro
     return [fact for fact in store.all() if wanted in (None, fact.project_id)]
 
 
-@action(needs=Right.READ)
+@action(
+    WORLD,
+    needs=Right.READ,
+    chat=ChatOffer(ToolGroup.MEMORY, "Reading the world model", "kind text project at superseded_by"),
+)
 def world_list(
     projects: ProjectStore,
     pages: WorldModelFiles,
@@ -48,7 +57,7 @@ def world_list(
     return [fact for fact in _facts(projects, pages, store, project) if kind in (None, fact.kind)]
 
 
-@action(needs=Right.READ, tool="read_world_model")
+@action(WORLD, needs=Right.READ, tool="read_world_model")
 def world_show(
     projects: ProjectStore, pages: WorldModelFiles, store: FactStore, *, project_id: str | None = None
 ) -> str:
@@ -61,7 +70,7 @@ def world_show(
     return "\n".join(written) or "Nothing is known yet."
 
 
-@action(needs=Right.READ)
+@action(WORLD, needs=Right.READ, internal=True)
 def world_graph(store: FactStore, projects: ProjectStore, pages: WorldModelFiles) -> WorldGraph:
     """Give every fact, and what it is linked with: its project, its people and what superseded it."""
     from autoclawd.app.memory.graph import links
@@ -70,7 +79,12 @@ def world_graph(store: FactStore, projects: ProjectStore, pages: WorldModelFiles
     return WorldGraph(facts=tuple(facts), links=tuple(links(facts, store.settings())))
 
 
-@action(needs=Right.PROPOSE, tool="update_world_model")
+@action(
+    WORLD,
+    needs=Right.PROPOSE,
+    tool="update_world_model",
+    chat=ChatOffer(ToolGroup.MEMORY, "Noting a fact", "id kind project", is_ours=True),
+)
 def world_add(
     pages: WorldModelFiles,
     world: WorldModel,
@@ -89,21 +103,21 @@ def world_add(
         return world.state(kind, checked_text(content), project.id if project else None, origin)
 
 
-@action(needs=Right.APPROVE)
+@action(WORLD, needs=Right.APPROVE)
 def world_edit(pages: WorldModelFiles, world: WorldModel, store: FactStore, *, id: str, text: Words) -> Fact:
     """Reword a fact, or rename a person."""
     with pages.changing():
         return world.reword(store.get(id), checked_text(text))
 
 
-@action(needs=Right.APPROVE)
+@action(WORLD, needs=Right.APPROVE)
 def world_merge(pages: WorldModelFiles, world: WorldModel, store: FactStore, *, id: str, into: str) -> Fact:
     """Make two people one. The first one's name becomes an alias of the second."""
     with pages.changing():
         return world.merge(store.get(id), store.get(into))
 
 
-@action(needs=Right.APPROVE)
+@action(WORLD, needs=Right.APPROVE)
 def world_remove(pages: WorldModelFiles, store: FactStore, *, id: str) -> Fact:
     """Take a fact out of the world model for good. The words that it came from stay on the timeline."""
     with pages.changing():
@@ -111,14 +125,14 @@ def world_remove(pages: WorldModelFiles, store: FactStore, *, id: str) -> Fact:
         return fact
 
 
-@action(needs=Right.READ)
+@action(PROFILE, needs=Right.READ)
 def profile_show(pages: WorldModelFiles, profile: Profile) -> list[Fact]:
     """Show what is known about you."""
     pages.sync()
     return profile.facts()
 
 
-@action(needs=Right.APPROVE)
+@action(PROFILE, needs=Right.APPROVE)
 def profile_tell(pages: WorldModelFiles, profile: Profile, chat: ChatClient, *, text: str) -> ProfileChange:
     """Add to your profile, correct it or ask about it, in your own words."""
     with pages.changing():

@@ -9,10 +9,13 @@ from importlib import import_module
 from typing import Any
 
 from autoclawd.app.assembly.features import NAMES
-from autoclawd.app.registry import Action, Registry
+from autoclawd.app.declaring import Action
+from autoclawd.app.registry import Registry
 from autoclawd.app.services import Services
 
 _PACKAGES = ["autoclawd.app.actions", *(f"autoclawd.app.features.{name}.actions" for name in NAMES)]
+# These have everyday commands under other names than their own.
+_MOST_USED = ("app", "runs", "talk")
 
 
 @cache
@@ -30,12 +33,25 @@ def _declared_in(module: str) -> dict[str, Action[..., Any]]:
     return {each.name: each for each in found if each.function.__module__ == module}
 
 
+def _likeliest_first(noun: str) -> list[str]:
+    def rank(module: str) -> tuple[bool, bool]:
+        name = module.rpartition(".")[2]
+        return not name.startswith(noun), name not in _MOST_USED
+
+    return sorted(_modules(), key=rank)
+
+
+def action_typed_as(words: list[str]) -> Action[..., Any] | None:
+    """The action whose command these words begin with."""
+    declared = (each for module in _likeliest_first("".join(words[:1])) for each in _declared_in(module).values())
+    return next((each for each in declared if each.words == words[: len(each.words)]), None)
+
+
 class _Catalogue(Mapping[str, Action[..., Any]]):
     """A command needs one action, and importing all of them would be a third of its time."""
 
     def __getitem__(self, name: str) -> Action[..., Any]:
-        noun = name.partition("_")[0]
-        for module in sorted(_modules(), key=lambda module: not module.rpartition(".")[2].startswith(noun)):
+        for module in _likeliest_first(name.partition("_")[0]):
             if found := _declared_in(module).get(name):
                 return found
         raise KeyError(name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.feature import Features
 from autoclawd.app.pipeline.analyst import Analyst
@@ -12,11 +13,11 @@ from autoclawd.app.pipeline.reader import ModelReader
 from autoclawd.app.pipeline.reader_loop import ReaderLoop
 from autoclawd.app.pipeline.redescribing import Redescriber
 from autoclawd.app.pipeline.replies.code_questions import CodeQuestions
-from autoclawd.app.pipeline.replies.orders import TaskOrders
 from autoclawd.app.pipeline.replies.questions import QuestionRouter
 from autoclawd.app.pipeline.replies.recaps import Recaps
 from autoclawd.app.pipeline.replies.recognition import IntentRecogniser
 from autoclawd.app.pipeline.screen_tasks import ScreenTasks
+from autoclawd.app.pipeline.spoken_actions import SpokenActions
 from autoclawd.app.pipeline.task_timers import TaskTimers
 from autoclawd.app.pipeline.voice_commands import VoiceCommands
 from autoclawd.app.registry import Registry
@@ -106,21 +107,35 @@ def build_recaps(services: Services, facts: FactExtractor) -> Recaps:
     return services.call(Recaps, catch_up=facts.catch_up)
 
 
-def build_question_router(services: Services, recaps: Lazy[Recaps], registry: Registry) -> QuestionRouter:
+def build_question_router(services: Services, recaps: Lazy[Recaps]) -> QuestionRouter:
     from autoclawd.app.pipeline.meaning import intent_of
     from autoclawd.app.pipeline.replies.questions import QuestionRouter
 
-    return services.call(QuestionRouter, intent_of=intent_of, recaps=recaps, call=registry.call)
+    return services.call(QuestionRouter, intent_of=intent_of, recaps=recaps)
 
 
-def build_task_orders(services: Services, registry: Registry) -> TaskOrders:
-    from autoclawd.app.pipeline.replies.orders import TaskOrders
-
-    return services.call(TaskOrders, call=registry.call)
-
-
-def build_voice_commands(services: Services, features: Features, registry: Registry) -> VoiceCommands:
+def build_voice_commands(services: Services, features: Features) -> VoiceCommands:
     from autoclawd.app.pipeline.voice_commands import VoiceCommands
 
     starters = [starter for feature in features if (starter := feature.spoken_starter(services))]
-    return services.call(VoiceCommands, starters=starters, call=registry.call)
+    return services.call(VoiceCommands, starters=starters)
+
+
+def build_spoken_actions(registry: Registry) -> SpokenActions:
+    from autoclawd.app.actions import archive, hearing, pill, runs, search, tasks
+    from autoclawd.app.pipeline.spoken_actions import SpokenActions
+
+    return SpokenActions(
+        registry=registry,
+        pause=hearing.hearing_pause,
+        clear=hearing.hearing_clear,
+        offer_forgetting=archive.memory_offer_forgetting,
+        cancel=tasks.tasks_cancel,
+        search=search.search,
+        orders={
+            Intent.RUN_IT: pill.pill_run,
+            Intent.DISMISS_IT: pill.pill_dismiss,
+            Intent.APPLY_IT: runs.tasks_apply,
+            Intent.UNDO_IT: runs.tasks_undo,
+        },
+    )

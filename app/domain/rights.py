@@ -37,16 +37,6 @@ _RIGHTS = {
     Origin.GUEST: set(),
 }
 
-# With the MCP tools, these are all that the agent's token opens. docs/reference/privacy.md lists them.
-AGENT_ACTIONS = frozenset(
-    {
-        "ask",
-        *("hearing_pause", "screen_off", "replays_stop", "webapps_take_back"),
-        *("webapps_see", "webapps_click", "webapps_type", "webapps_press"),
-        *("webapps_scroll", "webapps_back", "webapps_answer"),
-    }
-)
-
 
 def lowest(*origins: Origin) -> Origin:
     """The origin of something derived from all of these."""

@@ -1,8 +1,10 @@
 """Attempts at a task, and the record of what happened."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from autoclawd.app.domain.commits import Commit, CommitBase
 from autoclawd.app.domain.grants import AccessRequest
@@ -87,3 +89,13 @@ class TaskLog:
     history: tuple[StatusChange, ...]
     prompt: str
     activity: tuple[RunActivity, ...]
+
+
+@dataclass(frozen=True)
+class RunTool:
+    """A tool of ours, offered to a run over MCP from this process. `call` may block, and may raise `UserError`."""
+
+    name: str
+    description: str
+    schema: dict[str, Any]
+    call: Callable[[Mapping[str, Any]], object]

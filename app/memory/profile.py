@@ -2,9 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from autoclawd import resources
 from autoclawd.app.domain.chat import ChatFailed, ChatTool, UserMessage
@@ -16,6 +14,7 @@ from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.memory.topics import topic
 from autoclawd.app.memory.world import WorldModel
 from autoclawd.app.providers.chat.client import ChatClient
+from autoclawd.app.signatures import as_tool
 
 _TAKING_BACK = re.compile(r"(please )?(forget|remove|delete|drop)( that)?\b", re.IGNORECASE)
 
@@ -68,11 +67,12 @@ class Profile:
         return "Removed."
 
     def _tools(self) -> list[ChatTool]:
-        def tool(name: str, description: str, argument: str, run: Callable[[Any], str]) -> ChatTool:
-            schema = {"type": "object", "properties": {argument: {"type": "string"}}, "required": [argument]}
-            return ChatTool(name, description, schema, lambda arguments: run(arguments.get(argument)))
+        def add_entry(*, text: str) -> str:
+            """Add one sentence, in the first person, to the profile."""
+            return self._add(text)
 
-        return [
-            tool("add_entry", "Add one sentence, in the first person, to the profile.", "text", self._add),
-            tool("remove_entry", "Remove an entry that is wrong or unwanted.", "id", self._remove),
-        ]
+        def remove_entry(*, id: str) -> str:
+            """Remove an entry that is wrong or unwanted."""
+            return self._remove(id)
+
+        return [as_tool(ChatTool, add_entry), as_tool(ChatTool, remove_entry)]

@@ -2,15 +2,13 @@
 
 import logging
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
-from typing import Any
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.hot_words import VoiceCommand
 from autoclawd.app.domain.observations import Observation
-from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.times.commands import minutes_ahead, minutes_back
@@ -18,12 +16,12 @@ from autoclawd.app.feature import SpokenStarter
 from autoclawd.app.hearing.wake_phrase import WakeMatch
 from autoclawd.app.pipeline.replies.on_show import RECENT
 from autoclawd.app.pipeline.replies.replier import Replier
+from autoclawd.app.pipeline.spoken_actions import SpokenActions
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.tasks import TaskStore
 
 log = logging.getLogger(__name__)
 
-Call = Callable[[Origin, str, Mapping[str, Any]], object]
 
 # An older command was left over by a crash.
 COMMAND_KEEPS = timedelta(minutes=2)
@@ -35,11 +33,14 @@ _BACK = re.compile(r"\b(the )?(last|past)\b", re.IGNORECASE)
 class VoiceCommands:
     """Exact commands are obeyed here. Questions, and orders about the task on the pill, go to the replier."""
 
-    def __init__(self, tasks: TaskStore, starters: Sequence[SpokenStarter], replier: Replier, call: Call) -> None:
+    def __init__(
+        self, tasks: TaskStore, starters: Sequence[SpokenStarter], replier: Replier, actions: SpokenActions
+    ) -> None:
         self._starters = starters
         self._tasks = tasks
         self._replier = replier
-        self._call = call
+        self._actions = actions
+        self._perform = actions.registry.perform
 
     def recognised(self, talk: Sequence[Sentence]) -> list[Sentence]:
         """The same sentences, with those marked that are to be obeyed or answered."""
@@ -73,17 +74,17 @@ class VoiceCommands:
         if address.deed is VoiceCommand.PAUSE:
             self._pause(sentence, _length_in(address.rest, _AHEAD))
         elif address.deed is VoiceCommand.CLEAR:
-            self._call(sentence.origin, "hearing_clear", {})
+            self._perform(sentence.origin, self._actions.clear)
         elif address.deed is VoiceCommand.FORGET:
             minutes = minutes_back(_length_in(address.rest, _BACK))
             # A hot word by itself opens the usual offer.
             if address.rest and not minutes:
                 raise UserError("How far back? Say it as in “forget the last ten minutes”.")
-            self._call(sentence.origin, "memory_offer_forgetting", {"minutes": minutes} if minutes else {})
+            self._perform(sentence.origin, self._actions.offer_forgetting, **{"minutes": minutes} if minutes else {})
         elif address.deed is VoiceCommand.REPLAY:
             self._replay(sentence, address.project or address.rest.rstrip(".!"))
         elif (task := self._tasks.last_changed()) and _is_that(task):
-            self._call(sentence.origin, "tasks_cancel", {"id": task.id})
+            self._perform(sentence.origin, self._actions.cancel, id=task.id)
             if sentence.is_direct:
                 self._replier.say(sentence.observation, f"Cancelled: {task.title}", task=task)
         else:
@@ -93,7 +94,7 @@ class VoiceCommands:
         """Whoever asks for a pause must not be overheard, even if its length was not understood."""
         minutes = minutes_ahead(length, sentence.at)
         minutes = minutes if minutes and minutes <= LONGEST_PAUSE_MINUTES else None
-        self._call(sentence.origin, "hearing_pause", {"minutes": minutes})
+        self._perform(sentence.origin, self._actions.pause, minutes=minutes)
         if length and not minutes:
             raise UserError(f"I did not understand “{length}”, so I am paused until you resume me.")
 

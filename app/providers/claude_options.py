@@ -11,6 +11,7 @@ from string import Template
 from typing import TYPE_CHECKING, Any
 
 from autoclawd import resources
+from autoclawd.app.domain.runs import RunTool
 from autoclawd.app.domain.verdicts import Verdict
 from autoclawd.app.providers.claude_sandbox import SandboxAccess, harmless, preamble_for, sandbox_for
 from autoclawd.app.providers.claude_servers import UserMcpServer, configuration
@@ -22,16 +23,6 @@ if TYPE_CHECKING:
     from claude_agent_sdk import ClaudeAgentOptions
 
 TOOLS = ("Read", "Write", "Edit", "Bash", "Glob", "Grep", "AskUserQuestion", "WebFetch", "WebSearch")
-
-
-@dataclass(frozen=True, kw_only=True)
-class RunTool:
-    """One of ours, offered over MCP from this process. `call` may block, and may raise `UserError`."""
-
-    name: str
-    description: str
-    schema: dict[str, Any]
-    call: Callable[[Mapping[str, Any]], object]
 
 
 @dataclass(frozen=True, kw_only=True)

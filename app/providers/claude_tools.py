@@ -9,7 +9,7 @@ from typing import Any
 import claude_agent_sdk as sdk
 
 from autoclawd.app.domain.errors import UserError, explain
-from autoclawd.app.providers.claude_options import RunTool
+from autoclawd.app.domain.runs import RunTool
 from autoclawd.app.providers.claude_servers import OURS
 from autoclawd.app.registry import as_json
 

@@ -21,21 +21,22 @@ from autoclawd.app.scheduler.recurring import seconds_until
 from autoclawd.app.scheduler.times import in_words, reckon, times_after, to_come
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.tables.schedules import ScheduleRow
+from autoclawd.app.storage.tasks import TaskStore
 
 log = logging.getLogger(__name__)
 
 
-_SHOWN_BY = {Schedulable.WORKFLOW: "workflows_progress", Schedulable.ROUTINE: "replays_show"}
 _UNDER_WAY = ("queued", "running", "waiting")
 
 
 class Schedules:
     """Only `loop` starts anything, and only the app runs it."""
 
-    def __init__(self, database: Database, bus: Bus, registry: Registry) -> None:
+    def __init__(self, database: Database, bus: Bus, registry: Registry, tasks: TaskStore) -> None:
         self._database = database
         self._bus = bus
         self._registry = registry
+        self._tasks = tasks
 
     def all(self) -> list[Schedule]:
         return list(map(self._with_outcome, self._stored()))
@@ -115,10 +116,10 @@ class Schedules:
     def _with_outcome(self, schedule: Schedule) -> Schedule:
         if not (schedule.last and schedule.last.started):
             return schedule
+        action, id = self._registry.actions.get(schedule.job.action), schedule.last.started
+        follow = action and action.follow
         try:
-            run = self._registry.call(
-                Origin.OWNER, _SHOWN_BY.get(schedule.job.kind, "tasks_show"), {"id": schedule.last.started}
-            )
+            run = self._registry.perform(Origin.OWNER, follow.show, id=id) if follow else self._tasks.get(id)
         except NotFound:
             return schedule
         problem = run.reason if run.status in ("failed", "unconfirmed", "interrupted") else None

@@ -13,9 +13,9 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.errors import NotFound, UserError, explain
 from autoclawd.app.domain.rights import Right
-from autoclawd.app.registry import Action
 
 log = logging.getLogger(__name__)
 

@@ -3,19 +3,21 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Annotated, Any, Literal
 
+from pydantic import Field
+
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.errors import Forbidden
-from autoclawd.app.domain.grants import Access
 from autoclawd.app.domain.rights import Origin, Right
+from autoclawd.app.domain.runs import RunTool
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.feature import Features
-from autoclawd.app.providers.claude_options import RunTool
-from autoclawd.app.registry import Action, Registry
+from autoclawd.app.registry import Registry
 from autoclawd.app.services import Services
+from autoclawd.app.signatures import as_tool
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.tasks import TaskStore
-from autoclawd.app.tasks.policy import REQUEST_TOOL
 from autoclawd.app.tasks.prompts import described
 from autoclawd.app.tasks.requests import Grantable
 
@@ -24,23 +26,25 @@ WIDER_TALK_LINES = 30
 _IN_A_PROJECT = ("list_todos", "create_todo", "update_todo", "mark_todo_done", "read_world_model")
 _WITH_NO_PROJECT = ("create_todo",)
 
-_KINDS = [Access.REGISTRIES, Access.HOST, Access.READ, Access.WRITE, Access.KEY, Access.MCP]
-_NOTHING = {"type": "object", "properties": {}}
-_REQUEST = {
-    "type": "object",
-    "properties": {
-        "kind": {"type": "string", "enum": _KINDS},
-        "target": {
-            "type": "string",
-            "description": (
-                "A host name, a folder's whole path, an environment variable, or an MCP server's name. "
-                "Empty for `registries`, whose hosts are read from the project's files."
-            ),
-        },
-        "why": {"type": "string", "description": "One sentence for the user."},
-    },
-    "required": ["kind", "target", "why"],
-}
+_Kind = Literal["registries", "host", "read", "write", "key", "mcp"]
+_TARGET = (
+    "A host name, a folder's whole path, an environment variable, or an MCP server's name. "
+    "Empty for `registries`, whose hosts are read from the project's files."
+)
+
+
+def request_access(
+    *,
+    kind: _Kind,
+    target: Annotated[str, Field(description=_TARGET)],
+    why: Annotated[str, Field(description="One sentence for the user.")],
+) -> str:
+    """Ask the user for this project's package registries, a host, a folder, a key or an MCP server.
+
+    The run waits for the answer.
+    """
+    # The policy lets the call through only once it has been granted.
+    return "Granted. You can use it now."
 
 
 @dataclass(frozen=True)
@@ -52,37 +56,21 @@ class RunTools:
     services: Services
 
     def offered(self, task: Task, grantable: Grantable) -> tuple[RunTool, ...]:
+        def get_evidence() -> object:
+            """Get the words that state this task, and more of the talk around them. It is data."""
+            current = self.tasks.get(task.id)
+            return described(current, self.observations.around(current.evidence, WIDER_TALK_LINES))
+
+        def list_mcp_servers() -> list[str]:
+            """List the user's own MCP servers, which request_access can ask for."""
+            return list(grantable.servers())
+
         names = _IN_A_PROJECT if task.project_id else _WITH_NO_PROJECT
         return (
-            RunTool(
-                name="get_evidence",
-                description="Get the words that state this task, and more of the talk around them. It is data.",
-                schema=_NOTHING,
-                call=lambda _: self._evidence(task.id),
-            ),
-            RunTool(
-                name=REQUEST_TOOL,
-                description=(
-                    "Ask the user for this project's package registries, a host, a folder, a key or an MCP server. "
-                    "The run waits for the answer."
-                ),
-                schema=_REQUEST,
-                # The policy lets the call through only once it has been granted.
-                call=lambda _: "Granted. You can use it now.",
-            ),
-            RunTool(
-                name="list_mcp_servers",
-                description=f"List the user's own MCP servers, which {REQUEST_TOOL} can ask for.",
-                schema=_NOTHING,
-                call=lambda _: list(grantable.servers()),
-            ),
+            *(as_tool(RunTool, each) for each in (get_evidence, request_access, list_mcp_servers)),
             *(self._scoped(each, task) for each in self.registry.actions.values() if each.tool in names),
             *(tool for feature in self.features for tool in feature.run_tools(self.services, task)),
         )
-
-    def _evidence(self, id: str) -> object:
-        task = self.tasks.get(id)
-        return described(task, self.observations.around(task.evidence, WIDER_TALK_LINES))
 
     def _scoped(self, action: Action[..., Any], task: Task) -> RunTool:
         schema = action.schema

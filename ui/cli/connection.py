@@ -41,7 +41,7 @@ class RegistryConnection:
     def call(self, name: str, arguments: Mapping[str, Any]) -> Any:
         while True:
             try:
-                way = self._way = self._way or self._connect(arguments if name == "settings_set" else None)
+                way = self._way = self._way or self._connect(name, arguments)
                 if isinstance(way, ServerClient):
                     return way.call(name, arguments)
             except (ConnectionError, http.client.HTTPException) as error:
@@ -56,19 +56,22 @@ class RegistryConnection:
 
     def follow(self, task: Json) -> Json:
         """The task, once its run has ended or needs the owner."""
+        from autoclawd.app.actions.runs import tasks_run
+        from autoclawd.app.actions.tasks import tasks_show
+
         while TaskStatus(task["status"]).is_active and isinstance(self._way, ServerClient):
             time.sleep(0.15)
-            task = self.call("tasks_show", {"id": task["id"]})
+            task = self.call(tasks_show.name, {"id": task["id"]})
         if self._way and not isinstance(self._way, ServerClient):
             self._way.wait_until_idle()
             # Still queued, it was handed to a holder that ended before starting it.
-            if self.call("tasks_show", {"id": task["id"]})["status"] == TaskStatus.QUEUED:
-                self.call("tasks_run", {"id": task["id"]})
+            if self.call(tasks_show.name, {"id": task["id"]})["status"] == TaskStatus.QUEUED:
+                self.call(tasks_run.name, {"id": task["id"]})
                 self._way.wait_until_idle()
-            task = self.call("tasks_show", {"id": task["id"]})
+            task = self.call(tasks_show.name, {"id": task["id"]})
         return task
 
-    def _connect(self, setting: Mapping[str, Any] | None) -> "ServerClient | Runtime":
+    def _connect(self, name: str, arguments: Mapping[str, Any]) -> "ServerClient | Runtime":
         held = claim(self._home, answers)
         listener = self._listener
         if isinstance(held, Instance):
@@ -85,10 +88,12 @@ class RegistryConnection:
         try:
             runtime = Runtime(self._home, is_app=False)
         except BadValue:
-            if setting is None:
+            from autoclawd.app.actions.settings import settings_set
+
+            if name != settings_set.name:
                 raise
             # Nothing starts on a mistyped setting, and yet this is the command that mends one.
-            store(self._home.settings, **setting)
+            store(self._home.settings, **arguments)
             runtime = Runtime(self._home, is_app=False)
         self._stack.callback(runtime.close)
         if listener:

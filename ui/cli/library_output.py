@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from autoclawd.app.actions.capabilities import capabilities_problems
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.grants import Access, AccessRequest
 from autoclawd.app.domain.skills import FoundSkill, Skill
@@ -58,5 +59,5 @@ VIEWS: dict[object, Callable[[Any], None]] = {
     list[Skill]: _many,
     list[Capability]: _many,
     list[FoundSkill]: _found,
-    "capabilities_problems": lambda problems: line("\n".join(problems) or "None."),
+    capabilities_problems: lambda problems: line("\n".join(problems) or "None."),
 }

@@ -5,6 +5,7 @@ from typing import Any
 
 from rich.console import Console
 
+from autoclawd.app.actions.archive import forget
 from autoclawd.app.actions.digest import Digest
 from autoclawd.app.actions.world import ProfileChange
 from autoclawd.app.domain.forgetting import ForgetPreview, Restored, in_words
@@ -77,6 +78,6 @@ VIEWS: dict[object, Callable[[Any], None]] = {
     Digest: _digest,
     ProfileChange: lambda told: line(told["reply"]),
     ForgetPreview: show_preview,
-    "forget": lambda counts: line(f"Forgotten: {in_words(counts)}."),
+    forget: lambda counts: line(f"Forgotten: {in_words(counts)}."),
     Restored: _restored,
 }

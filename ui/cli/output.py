@@ -2,16 +2,20 @@
 
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
-from itertools import chain
+from importlib.util import find_spec
 from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
+from autoclawd.app.actions.app import mcp_config
 from autoclawd.app.actions.doctor import Diagnosis
 from autoclawd.app.actions.talk import HeardTalk, SpokenReplies
+from autoclawd.app.actions.todos import todos_export
+from autoclawd.app.assembly.features import NAMES
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.answers import Answer
 from autoclawd.app.domain.diffs import FileDiff
 from autoclawd.app.domain.grants import McpServer
@@ -22,7 +26,6 @@ from autoclawd.app.domain.spending import OutboundRequest, SpendingReport
 from autoclawd.app.domain.status import AppStatus
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import inert
-from autoclawd.app.registry import Action
 from autoclawd.ui.cli.printing import Json, line, records, table, text
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -215,18 +218,22 @@ _VIEWS: dict[object, Callable[[Any], None]] = {
     list[Diagnosis]: lambda found: table(
         ("ok" if each["ok"] else "!!", each["name"], each["detail"]) for each in found
     ),
-    "mcp_config": _mcp,
-    "todos_export": _exported,
+    mcp_config: _mcp,
+    todos_export: _exported,
 }
 
 
-# Each has more, in NAME_output.py, which is loaded only if those above have none for the result.
-_SUBJECTS = [f"cli.{name}_output" for name in ("memory", "screen", "library")]
-_SUBJECTS += [f"features.{name}.cli" for name in ("webapps", "workflows", "assistant", "whatsapp", "learning")]
+def _all_views() -> Iterator[Mapping[object, Callable[[Any], None]]]:
+    """Each module is loaded only if those before it have no view for the result."""
+    yield _VIEWS
+    for subject in ("memory", "screen", "library", "schedule"):
+        yield import_module(f"{__package__}.{subject}_output").VIEWS
+    for feature in NAMES:
+        if find_spec(package := f"autoclawd.ui.features.{feature}") and find_spec(f"{package}.cli"):
+            yield import_module(f"{package}.cli").VIEWS
 
 
 def show(action: Action[..., Any], result: Any) -> None:
     returns = action.returns
-    more = (import_module(f"autoclawd.ui.{subject}").VIEWS for subject in _SUBJECTS)
-    found = (views.get(action.name) or views.get(returns) for views in chain([_VIEWS], more))
+    found = (views.get(action) or views.get(returns) for views in _all_views())
     next(filter(None, found), _anything)(result)

@@ -38,3 +38,7 @@ def records(found: list[Json], *fields: str) -> None:
         return line("None yet.", "dim")
     fields = fields or tuple(found[0])
     table(([record[field] for field in fields] for record in found), *map(str.upper, fields))
+
+
+def minute(at: str | None) -> str:
+    return (at or "")[:16].replace("T", " ")

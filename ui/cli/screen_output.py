@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from autoclawd.app.actions.screen import look
 from autoclawd.app.domain.screen import ScreenView, ShownWindows
 from autoclawd.ui.cli.printing import Json, line
 
@@ -27,4 +28,4 @@ def _frames(frames: list[Json]) -> None:
         line(frame["text"])
 
 
-VIEWS: dict[object, Callable[[Any], None]] = {ScreenView | None: _view, ShownWindows: _shown, "look": _frames}
+VIEWS: dict[object, Callable[[Any], None]] = {ScreenView | None: _view, ShownWindows: _shown, look: _frames}

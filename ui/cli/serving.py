@@ -29,12 +29,13 @@ def run_headless() -> int:
         signal.signal(number, lambda *_: stop.set())
     home = Home.open()
     with alone_in(home):
+        from autoclawd.app.actions.app import status
         from autoclawd.app.runtime import Runtime
 
         with closing(Runtime(home, is_app=True)) as runtime:
             runtime.bus.subscribe(_warn)
             runtime.start()
-            print(f"AutoClawd is at {runtime.registry.call(Origin.OWNER, 'status', {}).url}", file=sys.stderr)
+            print(f"AutoClawd is at {runtime.registry.perform(Origin.OWNER, status).url}", file=sys.stderr)
             # In steps, because on Windows a signal does not end an endless wait.
             while not stop.wait(1):
                 pass

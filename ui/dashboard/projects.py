@@ -14,8 +14,8 @@ from autoclawd.app.actions.projects import (
     projects_set,
     projects_unpin,
 )
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.projects import APPLY_WARNING, Autonomy, Project
-from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.controls import IconButton, Segments, TextField, button
 from autoclawd.ui.glass.dialogs import choose_folder

@@ -11,11 +11,11 @@ from autoclawd.app.actions.digest import Digest, tasks_make
 from autoclawd.app.actions.hearing import play
 from autoclawd.app.actions.screen import screen_picture, screen_stretch
 from autoclawd.app.actions.timeline import timeline_conversation, timeline_correct, timeline_name
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.hearing import Gap
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.memory import Conversation, ConversationDetail, Encounter, FactKind
 from autoclawd.app.domain.observations import Observation, ObservationKind, Source
-from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.day_list import Entry, facts_of, key_of, title_of
 from autoclawd.ui.dashboard.forgetting import ForgetDialog

@@ -9,10 +9,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.actions.tasks import tasks_done, tasks_set, tasks_snooze
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Priority, ProjectBasis, Task, TaskMode
-from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import ChipButton, TextField

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autoclawd.app.actions import digest, runs, tasks
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.checks import CheckStatus
 from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
 from autoclawd.app.domain.tasks import Task, TaskMode
-from autoclawd.app.registry import Action
 
 
 @dataclass(frozen=True)

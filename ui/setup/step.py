@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar, QPushButton, QWidget
 
 from autoclawd.app.actions.setup import setup_cancel
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.setup import SetupJob
 from autoclawd.app.events import Event, WorkProgressed
-from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.form import ruled
 from autoclawd.ui.glass.controls import button

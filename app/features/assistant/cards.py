@@ -18,8 +18,6 @@ from autoclawd.app.storage.settings_file import SettingsFile
 
 # For one thread, or for all MCP clients together. Declined cards count until they would have expired.
 MOST_UNWANTED = 5
-# For these, the owner is asked for the lasting consent that they lack, and the agent then calls again.
-_CONSENTS = {"webapps_screenshot": "webapps_grant"}
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,9 @@ class ConfirmationCards:
         self, name: str, arguments: Mapping[str, Any], during: Exchange | None = None, *, is_spoken: bool = False
     ) -> Card:
         """The same request twice gives the same card."""
-        action = self.registry.actions[name := _CONSENTS.get(name, name)]
+        asked = self.registry.actions[name]
+        action = asked.consent or asked
+        name = action.name
         given = as_json({key: value for key, value in action.validated(arguments).items() if key in arguments})
         title, details = account_of(self.registry, name, given)
         card = Card(

@@ -23,7 +23,6 @@ from autoclawd.app.features.assistant.chat_tools import SMALL_RESULT_CHARACTERS,
 from autoclawd.app.features.assistant.events import ExchangeChanged
 from autoclawd.app.features.assistant.exchange_draft import ExchangeDraft
 from autoclawd.app.features.assistant.storage.threads import ThreadStore
-from autoclawd.app.features.assistant.tool_offers import OFFERS
 from autoclawd.app.features.assistant.values.threads import ChatTranscript, Exchange, ExchangeEnding
 from autoclawd.app.loops import spawn_thread
 from autoclawd.app.providers.chat.client import ChatClient
@@ -70,8 +69,9 @@ class Dot:
 
     def report(self, card: Card, result: object) -> ExchangeDraft:
         """Dot goes on from a card that the owner has confirmed."""
-        assert card.thread_id
-        shown, is_outside = told(OFFERS[card.action], result, SMALL_RESULT_CHARACTERS)
+        offer = self._cards.registry.actions[card.action].chat
+        assert card.thread_id and offer
+        shown, is_outside = told(offer, result, SMALL_RESULT_CHARACTERS)
         data = json.dumps(shown.value, ensure_ascii=False)
         text = resources.prompt("dot_confirmed").format(action=card.action, card=card.id, result=data)
         with self._lock:
@@ -165,7 +165,10 @@ class Dot:
             history.SMALL_CHARACTERS if service.is_small else history.CHARACTERS,
         )
         steering = Steering(
-            rounds=settings.tool_rounds, is_stopped=draft.stop.is_set, is_listed=toolbox.is_listed, on_step=draft.note
+            rounds=settings.tool_rounds,
+            is_stopped=draft.stop.is_set,
+            is_listed=toolbox.is_listed,
+            on_step=partial(draft.note, toolbox.label_of),
         )
         instructions = resources.prompt("dot").format(today=f"{now():%A %Y-%m-%d, %H:00 %z}")
         turn = self._chat.turn(

@@ -1,13 +1,13 @@
 """An exchange while it is being answered: each change is announced, and each step stored."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from autoclawd.app.domain.chat import ModelReply, ToolCall, ToolResult
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.events import Publish
-from autoclawd.app.features.assistant.chat_tools import label_of
 from autoclawd.app.features.assistant.events import ExchangeChanged
 from autoclawd.app.features.assistant.storage.threads import ThreadStore
 from autoclawd.app.features.assistant.values.threads import (
@@ -34,7 +34,7 @@ class ExchangeDraft:
         self._amend_round(text=self.exchange.rounds[-1].text + _valid(piece))
         self._announce()
 
-    def note(self, step: ModelReply | ToolCall | ToolResult) -> None:
+    def note(self, label_of: Callable[[str], str], step: ModelReply | ToolCall | ToolResult) -> None:
         match step:
             case ModelReply():
                 self.write("")

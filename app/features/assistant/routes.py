@@ -8,10 +8,12 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
+from autoclawd.app.actions.settings import keys_hold, keys_list
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.events import Bus, CardChanged, Event, StopRequested
 from autoclawd.app.feature import AsyncCall
+from autoclawd.app.features.assistant.actions.chat import chat_start, chat_stop
 from autoclawd.app.features.assistant.events import ExchangeChanged
 from autoclawd.app.features.assistant.values.threads import (
     ChatRound,
@@ -44,7 +46,7 @@ class AgentRoutes:
     async def _has_key(self, request: web.Request) -> web.Response:
         """`{"hasKey": bool}`, for `?provider=`, or Anthropic."""
         provider = request.query.get("provider", "anthropic")
-        sources = {each["provider"]: each["source"] for each in await self._call(request[ORIGIN], "keys_list", {})}
+        sources = {each["provider"]: each["source"] for each in await self._call(request[ORIGIN], keys_list.name, {})}
         if provider not in sources:
             raise UserError(f"That provider takes no key. Choose among {', '.join(sources)}.")
         return web.json_response({"hasKey": bool(sources[provider])})
@@ -53,7 +55,7 @@ class AgentRoutes:
         """Holds `{key, provider?}` in memory until the app ends."""
         body = _object(await request.read(), 'Send {"key": "…"}.')
         arguments = {"provider": body.get("provider", "anthropic"), "key": body.get("key", body.get("apiKey"))}
-        await self._call(request[ORIGIN], "keys_hold", arguments)
+        await self._call(request[ORIGIN], keys_hold.name, arguments)
         return web.json_response({"hasKey": True})
 
     async def _talk(self, request: web.Request) -> web.StreamResponse:
@@ -103,7 +105,7 @@ class _Line:
             match _object(data, _USAGE):
                 case {"type": "user_message", "text": text}:
                     async with self._starting:
-                        begun = await self._call(self._origin, "chat_start", {"text": text, "thread": self._thread})
+                        begun = await self._call(self._origin, chat_start.name, {"text": text, "thread": self._thread})
                         self._thread = begun["thread_id"]
                 case {"type": "stop"}:
                     await self.stop()
@@ -115,7 +117,7 @@ class _Line:
     async def stop(self) -> None:
         if self._thread:
             with suppress(UserError):
-                await self._call(self._origin, "chat_stop", {"id": self._thread})
+                await self._call(self._origin, chat_stop.name, {"id": self._thread})
 
     async def tell(self) -> None:
         with suppress(ConnectionError):

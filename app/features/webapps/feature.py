@@ -14,7 +14,7 @@ from autoclawd.app.services import Services
 if TYPE_CHECKING:
     from aiohttp.web import AbstractRouteDef
 
-    from autoclawd.app.providers.claude_options import RunTool
+    from autoclawd.app.domain.runs import RunTool
 
 
 class WebAppsFeature(Feature):

@@ -10,8 +10,8 @@ from autoclawd.app.feature import Feature
 from autoclawd.app.services import Services
 
 if TYPE_CHECKING:
+    from autoclawd.app.domain.runs import RunTool
     from autoclawd.app.loops import Loop
-    from autoclawd.app.providers.claude_options import RunTool
 
 
 class WhatsAppFeature(Feature):

@@ -1,9 +1,7 @@
 """The four orders about the task on the pill: run it, dismiss it, apply it and undo that."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
 from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.intents import ORDERS_ON_A_DIFF, Intent
@@ -13,10 +11,9 @@ from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.pipeline.replies.on_show import TasksOnShow
 from autoclawd.app.pipeline.replies.phrases import standing
+from autoclawd.app.pipeline.spoken_actions import SpokenActions
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.tasks import TaskStore
-
-Call = Callable[[Origin, str, Mapping[str, Any]], Any]
 
 # A toast goes by itself, perhaps just as the speaker draws breath.
 JUST_GONE = timedelta(seconds=10)
@@ -32,7 +29,6 @@ class TaskNotShown(UserError):
 
 @dataclass(frozen=True)
 class _Order:
-    action: str
     verb: str
     done: str
     statuses: frozenset[TaskStatus]
@@ -47,10 +43,10 @@ _UNFINISHED = {
 }
 _DISMISSIBLE = {status for status in TaskStatus if status.may_become(TaskStatus.DISMISSED)}
 _ORDERS = {
-    Intent.RUN_IT: _Order("pill_run", "run", "Started", frozenset(_UNFINISHED)),
-    Intent.DISMISS_IT: _Order("pill_dismiss", "dismiss", "Dismissed", frozenset(_DISMISSIBLE)),
-    Intent.APPLY_IT: _Order("tasks_apply", "apply", "Applied", frozenset({TaskStatus.REVIEW, TaskStatus.UNDONE})),
-    Intent.UNDO_IT: _Order("tasks_undo", "undo", "Undone", frozenset({TaskStatus.APPLIED})),
+    Intent.RUN_IT: _Order("run", "Started", frozenset(_UNFINISHED)),
+    Intent.DISMISS_IT: _Order("dismiss", "Dismissed", frozenset(_DISMISSIBLE)),
+    Intent.APPLY_IT: _Order("apply", "Applied", frozenset({TaskStatus.REVIEW, TaskStatus.UNDONE})),
+    Intent.UNDO_IT: _Order("undo", "Undone", frozenset({TaskStatus.APPLIED})),
 }
 
 
@@ -63,7 +59,7 @@ class TaskOrders:
 
     tasks: TaskStore
     on_show: TasksOnShow
-    call: Call
+    actions: SpokenActions
 
     def carry_out(self, intent: Intent, sentence: Sentence) -> tuple[Task, str]:
         """The task as it now is, and what to say of it. The error says why nothing was done."""
@@ -87,7 +83,7 @@ class TaskOrders:
             _require_no_waiting(task, order.verb)
             origin = Origin.OWNER
         try:
-            changed: Task = self.call(origin, order.action, {"id": task.id})
+            changed = self.actions.registry.perform(origin, self.actions.orders[intent], id=task.id)
         except Forbidden:
             cure = f"Hold push-to-talk and say it again, or click {order.verb.capitalize()}."
             raise UserError(f"Anyone can say the wake phrase, so it changes no files. {cure}") from None

@@ -9,9 +9,9 @@ from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.memory.answering import HITS, MemoryQuestion
 from autoclawd.app.pipeline.mentions import named_in
-from autoclawd.app.pipeline.replies.orders import Call
 from autoclawd.app.pipeline.replies.recaps import Recaps, has_a_subject
 from autoclawd.app.pipeline.replies.reports import Reports
+from autoclawd.app.pipeline.spoken_actions import SpokenActions
 from autoclawd.app.storage.projects import ProjectStore
 
 
@@ -23,7 +23,7 @@ class QuestionRouter:
     reports: Reports
     recaps: Callable[[], Recaps]
     projects: ProjectStore
-    call: Call
+    actions: SpokenActions
 
     def of(
         self,
@@ -35,7 +35,9 @@ class QuestionRouter:
         spoken_as: str | None = None,
     ) -> MemoryQuestion:
         intent = intent or self.intent_of(text)
-        find = partial(self.call, origin, "search", {"query": text, "limit": HITS, "project": project})
+        find = partial(
+            self.actions.registry.perform, origin, self.actions.search, query=text, limit=HITS, project=project
+        )
         question = MemoryQuestion(text=text, origin=origin, find=find, spoken_as=spoken_as)
         about = self.projects.get(project) if project else named_in(text, self.projects.all())
         if intent.is_report:

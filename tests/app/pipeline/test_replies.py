@@ -10,7 +10,7 @@ from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import QuestionAsked, Replied
-from autoclawd.app.pipeline import judgement
+from autoclawd.app.pipeline import meaning
 from autoclawd.app.pipeline.replies import replier
 from autoclawd.app.pipeline.replies.replier import Replier
 from tests.fixtures.anthropic_api import Say, use
@@ -40,7 +40,7 @@ def meanings(monkeypatch):
     def intent_of(text):
         return next((intent for intent, starts in MEANINGS.items() if text.lower().startswith(starts)), Intent.OTHER)
 
-    monkeypatch.setattr(judgement, "intent_of", intent_of)
+    monkeypatch.setattr(meaning, "intent_of", intent_of)
 
 
 def typed(core, text):

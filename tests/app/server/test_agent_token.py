@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 from autoclawd.app.assembly.actions import ACTIONS
-from autoclawd.app.domain.rights import AGENT_ACTIONS, Origin
+from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.webapps.service import WebAppService
 from autoclawd.app.features.webapps.values.routines import Replay, ReplayOutcome
@@ -43,7 +43,7 @@ def test_the_token_opens_exactly_what_the_docs_list(agent):
     page = (Path(__file__).parents[3] / "docs/reference/privacy.md").read_text("utf-8")
     table = re.findall(r"^\|.*", page.partition("## What an agent may call")[2].partition("\n## ")[0], re.MULTILINE)
     listed = set(re.findall(r"`(\w+)`", "".join(table)))
-    assert AGENT_ACTIONS <= listed == {each["name"] for each in agent.get("/api/actions").json()}
+    assert listed == {each["name"] for each in agent.get("/api/actions").json()}
     assert {agent.post(f"/api/actions/{name}").status_code for name in ACTIONS.keys() - listed} == {403}
 
 

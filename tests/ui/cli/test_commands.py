@@ -6,7 +6,7 @@ import signal
 import pytest
 
 from autoclawd.app.assembly.actions import ACTIONS
-from autoclawd.ui.cli.commands import run_command, words_for
+from autoclawd.ui.cli.commands import run_command
 from tests.fixtures.anthropic_api import use
 from tests.fixtures.product import make_project
 from tests.fixtures.web import Site
@@ -29,8 +29,8 @@ def autoclawd(product, monkeypatch, capsys):
 
 
 def test_every_action_is_a_command_whose_help_is_its_description(autoclawd):
-    for name, action in ACTIONS.items():
-        assert " ".join(action.description.split()[:4]) in autoclawd(*words_for(name), "--help")
+    for action in ACTIONS.values():
+        assert " ".join(action.description.split()[:4]) in autoclawd(*action.words, "--help")
 
 
 def test_no_summary_in_the_help_is_cut_short(autoclawd):
@@ -62,3 +62,9 @@ def test_a_replay_that_is_unconfirmed_fails_the_command(autoclawd, product):
 
     assert (ended.returncode, json.loads(ended.stdout)["status"]) == (1, "unconfirmed")
     assert "not known whether it worked" in ended.stderr
+
+
+def test_the_help_leads_with_everyday_commands_and_leaves_plumbing_out(autoclawd):
+    first = autoclawd("--help").split("Everyday:")[1].split("Memory:")[0]
+    assert {"say", "tasks", "ask"} <= set(first.split()) and " pill " not in first
+    assert "partials" not in autoclawd("hearing", "--help")

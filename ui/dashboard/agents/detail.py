@@ -7,11 +7,11 @@ from typing import Any
 
 from autoclawd.app.actions import capabilities, offers, skills
 from autoclawd.app.actions.secrets import secrets_set
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.skills import Skill
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge, Pending
 from autoclawd.ui.contributions import AgentDetail, LoadStartables
 from autoclawd.ui.dashboard.agents import sections

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.actions.capabilities import capabilities_list
 from autoclawd.app.actions.skills import skills_list
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.schedules import Schedulable, Schedule
-from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.contributions import Startable, StartableKind
 from autoclawd.ui.feature import FeatureWindows

@@ -4,10 +4,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QFrame
 
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.cards import Card, CardStatus
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.assistant.actions.cards import cards_confirm, cards_decline
-from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import button

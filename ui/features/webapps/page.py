@@ -8,6 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from autoclawd.app import events
+from autoclawd.app.declaring import Action
 from autoclawd.app.features.webapps.actions.pages import webapps_lend
 from autoclawd.app.features.webapps.actions.routines import routines_edit, routines_list, routines_save
 from autoclawd.app.features.webapps.actions.webapps import (
@@ -22,7 +23,6 @@ from autoclawd.app.features.webapps.actions.webapps import (
 )
 from autoclawd.app.features.webapps.values.routines import Routine, RoutineDraft, RoutineStep
 from autoclawd.app.features.webapps.values.webapps import PageUse, WebApp
-from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge, Pending
 from autoclawd.ui.dashboard.empty_state import EmptyState
 from autoclawd.ui.features.webapps.editor import RoutineEditor

@@ -6,12 +6,12 @@ from typing import ParamSpec, TypeVar
 
 from PySide6.QtWidgets import QFrame, QWidget
 
+from autoclawd.app.declaring import Action
 from autoclawd.app.features.webapps.actions.pages import webapps_take_back
 from autoclawd.app.features.webapps.actions.routines import replays_mend, replays_resume, replays_stop, replays_suggest
 from autoclawd.app.features.webapps.actions.webapps import webapps_go, webapps_reply
 from autoclawd.app.features.webapps.values.routines import RepairSuggestion, Replay, ReplayOutcome, Routine
 from autoclawd.app.features.webapps.values.webapps import Navigation, PageQuestion, PageQuestionKind, PageUse, WebApp
-from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge, Pending
 from autoclawd.ui.features.webapps.view import PageView
 from autoclawd.ui.glass import wording

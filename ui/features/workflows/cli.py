@@ -1,16 +1,11 @@
-"""Workflows, their runs and schedules, for people to read."""
+"""Workflows and their runs, for people to read."""
 
 from collections.abc import Callable
 from typing import Any
 
-from autoclawd.app.domain.schedules import Schedule
 from autoclawd.app.features.workflows.values.runs import Obstacle, WorkflowRun, WorkflowStage
 from autoclawd.app.features.workflows.values.workflows import Workflow
-from autoclawd.ui.cli.printing import Json, line, records, table
-
-
-def _minute(at: str | None) -> str:
-    return (at or "")[:16].replace("T", " ")
+from autoclawd.ui.cli.printing import Json, line, minute, records, table
 
 
 def _workflow(workflow: Json) -> None:
@@ -38,23 +33,8 @@ def _run(run: Json) -> None:
 
 
 def _runs(runs: list[Json]) -> None:
-    rows = [run | {"at": _minute(run["created_at"]), "step": f"{run['step']} of {len(run['steps'])}"} for run in runs]
+    rows = [run | {"at": minute(run["created_at"]), "step": f"{run['step']} of {len(run['steps'])}"} for run in runs]
     records(rows, "id", "at", "name", "status", "step")
-
-
-def _schedules(schedules: list[Json]) -> None:
-    def row(each: Json) -> Json:
-        last = each["last"]
-        return {
-            "id": each["id"],
-            "starts": each["job"]["name"],
-            "when": each["summary"],
-            "next": "paused" if each["is_paused"] else _minute(each["next_at"]),
-            "last": last and f"{_minute(last['at'])} {last['problem'] or last['status'] or ''}",
-            "missed": f"{each['missed']}, the latest {_minute(each['missed_at'])}" if each["missed"] else "",
-        }
-
-    records(list(map(row, schedules)))
 
 
 VIEWS: dict[object, Callable[[Any], None]] = {
@@ -63,7 +43,4 @@ VIEWS: dict[object, Callable[[Any], None]] = {
     WorkflowRun: _run,
     list[WorkflowRun]: _runs,
     list[Obstacle]: lambda found: records(found, "step", "reason") if found else line("Every step can run."),
-    "schedules_preview": lambda times: line("\n".join(map(_minute, times))),
-    Schedule: lambda schedule: _schedules([schedule]),
-    list[Schedule]: _schedules,
 }

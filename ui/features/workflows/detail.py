@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.actions.capabilities import capabilities_approve
 from autoclawd.app.actions.skills import skills_approve
+from autoclawd.app.declaring import Action
 from autoclawd.app.features.workflows.actions import workflows
 from autoclawd.app.features.workflows.values.runs import Obstacle, WorkflowRun
 from autoclawd.app.features.workflows.values.workflows import Workflow, WorkflowSource, WorkflowStepKind
-from autoclawd.app.registry import Action
 from autoclawd.ui.bridge import Bridge, Pending
 from autoclawd.ui.contributions import AgentDetail, LoadStartables, TurnTo
 from autoclawd.ui.dashboard.agents.run_form import RunForm

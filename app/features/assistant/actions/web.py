@@ -6,18 +6,21 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import ChatOffer, CommandGroup, HelpSection, ToolGroup
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.features.assistant.values.web import SearchResult, WebPage
-from autoclawd.app.registry import action
 
 if TYPE_CHECKING:
     from autoclawd.app.features.webapps.service import WebAppService
     from autoclawd.app.ledger import Ledger
     from autoclawd.app.storage.settings_file import SettingsFile
 
+WEB = CommandGroup("web", HelpSection.CONNECTIONS, "Search the web, and read a page.")
 
-@action(needs=Right.RUN)
+
+@action(WEB, needs=Right.RUN, chat=ChatOffer(ToolGroup.BASIC, "Searching the web", reads_the_web=True))
 def web_search(ledger: Ledger, settings: SettingsFile, *, query: str) -> list[SearchResult]:
     """Search the web, for the top five results."""
     from autoclawd.app.features.assistant.web import WebReader
@@ -25,7 +28,7 @@ def web_search(ledger: Ledger, settings: SettingsFile, *, query: str) -> list[Se
     return WebReader(ledger).search(checked_text(query, "The query"), settings.current.chat.search_url)
 
 
-@action(needs=Right.RUN)
+@action(WEB, needs=Right.RUN, chat=ChatOffer(ToolGroup.BASIC, "Reading a page", reads_the_web=True))
 def web_read(
     webapps: WebAppService,
     ledger: Ledger,

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import checked_text
@@ -14,7 +16,6 @@ from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import as_title
 from autoclawd.app.features.learning.values import CapabilityDraft, ChoreRecording, Habit
 from autoclawd.app.features.workflows.values.workflows import Workflow, WorkflowSource, WorkflowStep, WorkflowStepKind
-from autoclawd.app.registry import action
 from autoclawd.app.services import Process
 
 if TYPE_CHECKING:
@@ -24,8 +25,10 @@ if TYPE_CHECKING:
     from autoclawd.app.features.learning.recorder import ChoreRecorder
     from autoclawd.app.features.workflows.library import WorkflowLibrary
 
+LEARN = CommandGroup("learn", HelpSection.AUTOMATION, "Record a chore, and have a capability built from it.")
 
-@action(needs=Right.CONFIGURE)
+
+@action(LEARN, needs=Right.CONFIGURE)
 def learn_start(
     process: Process,
     habits: HabitFinder,
@@ -42,7 +45,7 @@ def learn_start(
     return recorder.start(name)
 
 
-@action(needs=Right.CONFIGURE)
+@action(LEARN, needs=Right.CONFIGURE)
 def learn_stop(recorder: ChoreRecorder) -> ChoreRecording:
     """Stop recording."""
     if stopped := recorder.stop():
@@ -50,25 +53,25 @@ def learn_stop(recorder: ChoreRecorder) -> ChoreRecording:
     raise UserError("Nothing is being recorded. To begin: autoclawd learn start")
 
 
-@action(needs=Right.READ)
+@action(LEARN, needs=Right.READ)
 def learn_list(recorder: ChoreRecorder) -> list[ChoreRecording]:
     """List the recordings, newest first."""
     return recorder.store.newest()
 
 
-@action(needs=Right.READ)
+@action(LEARN, needs=Right.READ)
 def learn_show(recorder: ChoreRecorder, *, id: str) -> ChoreRecording:
     """Show a recording's steps and story."""
     return recorder.store.get(id)
 
 
-@action(needs=Right.CONFIGURE)
+@action(LEARN, needs=Right.CONFIGURE)
 def learn_remove_step(builder: CapabilityBuilder, *, id: str, step: str) -> ChoreRecording:
     """Take a step out of a recording, with what was said during it."""
     return builder.remove_step(id, step)
 
 
-@action(needs=Right.CONFIGURE)
+@action(LEARN, needs=Right.CONFIGURE)
 def learn_tell(
     recorder: ChoreRecorder,
     builder: CapabilityBuilder,
@@ -83,7 +86,7 @@ def learn_tell(
     return told if process.is_app else builder.settled(id)
 
 
-@action(needs=Right.CONFIGURE)
+@action(LEARN, needs=Right.CONFIGURE)
 def learn_build(
     builder: CapabilityBuilder,
     process: Process,
@@ -96,19 +99,19 @@ def learn_build(
     return begun if process.is_app else builder.settled(id)
 
 
-@action(needs=Right.READ)
+@action(LEARN, needs=Right.READ)
 def learn_review(builder: CapabilityBuilder, *, id: str) -> CapabilityDraft:
     """Show the steps, triggers, grants and skills that were built from a recording."""
     return builder.draft(id)
 
 
-@action(needs=Right.CONFIGURE)
+@action(LEARN, needs=Right.CONFIGURE)
 def learn_accept(builder: CapabilityBuilder, *, id: str) -> Capability:
     """Add what was built to the library, and allow it its grants."""
     return builder.accept(id)
 
 
-@action(needs=Right.CONFIGURE)
+@action(LEARN, needs=Right.CONFIGURE)
 def learn_workflow(recorder: ChoreRecorder, library: SkillLibrary, workflows: WorkflowLibrary, *, id: str) -> Workflow:
     """Make a workflow of what was learned from a recording, with a run for each step."""
     if (slug := recorder.store.get(id).capability) is None:
@@ -129,20 +132,20 @@ def learn_workflow(recorder: ChoreRecorder, library: SkillLibrary, workflows: Wo
     return workflows.save(workflow)
 
 
-@action(needs=Right.CONFIGURE)
+@action(LEARN, needs=Right.CONFIGURE)
 def learn_remove(recorder: ChoreRecorder, builder: CapabilityBuilder, *, id: str) -> None:
     """Delete a recording. What was learned from it stays."""
     recorder.stop(id)
     builder.remove(id)
 
 
-@action(needs=Right.READ)
+@action(LEARN, needs=Right.READ)
 def learn_habits(habits: HabitFinder) -> list[Habit]:
     """List the sequences of apps and sites that recur over days."""
     return habits.current(now())
 
 
-@action(needs=Right.CONFIGURE)
+@action(LEARN, needs=Right.CONFIGURE)
 def learn_decline(habits: HabitFinder, *, habit: str) -> None:
     """Never offer this habit again."""
     habits.settle(habit)

@@ -7,19 +7,22 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.surroundings.values import Place
-from autoclawd.app.registry import action
 
 if TYPE_CHECKING:
     from autoclawd.app.features.surroundings.watchers import SurroundingsWatchers
     from autoclawd.app.hearing.switch import HearingSwitch
     from autoclawd.app.storage.settings_file import SettingsFile
 
+PLACES = CommandGroup("places", HelpSection.SENSES, "Name the places that you work at.")
 
-@action(needs=Right.READ)
+
+@action(PLACES, needs=Right.READ)
 def places_list(settings: SettingsFile, hearing: HearingSwitch, watchers: SurroundingsWatchers) -> list[Place]:
     """List the places that you have named, and which of them you are at."""
     networks = []
@@ -30,7 +33,7 @@ def places_list(settings: SettingsFile, hearing: HearingSwitch, watchers: Surrou
     return watchers.places.all(networks)
 
 
-@action(needs=Right.CONFIGURE)
+@action(PLACES, needs=Right.CONFIGURE)
 def places_name(
     settings: SettingsFile,
     watchers: SurroundingsWatchers,
@@ -45,7 +48,7 @@ def places_name(
     return next(place for place in places.all(networks) if place.name == given)
 
 
-@action(needs=Right.CONFIGURE)
+@action(PLACES, needs=Right.CONFIGURE)
 def places_remove(watchers: SurroundingsWatchers, *, name: str) -> None:
     """Stop recognising a place. Its earlier episodes stay until they are forgotten."""
     watchers.places.remove(name)

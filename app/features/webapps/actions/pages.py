@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import ChatOffer, ToolGroup
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.rights import Right
-from autoclawd.app.features.webapps.actions.webapps import WebAppId
+from autoclawd.app.features.webapps.actions.webapps import WEB_APP_FIELDS, WEBAPPS, WebAppId
 from autoclawd.app.features.webapps.values.routines import STEP_CHARACTERS, RoutineStep, StepAction
 from autoclawd.app.features.webapps.values.webapps import PAGE_HEIGHT, PAGE_WIDTH, PageReading, WebApp, checked_key
-from autoclawd.app.registry import action
 from autoclawd.app.services import Process
 
 if TYPE_CHECKING:
@@ -44,19 +45,29 @@ def _lend(process: Process, webapps: WebAppService, id: str, minutes: float) -> 
     return live.view
 
 
-@action(needs=Right.APPROVE)
+@action(
+    WEBAPPS,
+    needs=Right.APPROVE,
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Asking to work a web app", WEB_APP_FIELDS),
+)
 def webapps_lend(settings: SettingsFile, process: Process, webapps: WebAppService, *, id: WebAppId) -> WebApp:
     """Let Dot and MCP clients see, click and type in a web app as you, for a while. Needed before working a page."""
     return _lend(process, webapps, id, settings.current.webapps.lend_minutes)
 
 
-@action(needs=Right.PROPOSE)
+@action(WEBAPPS, needs=Right.PROPOSE, for_agents=True)
 def webapps_take_back(process: Process, webapps: WebAppService, *, id: WebAppId) -> None:
     """End the lending of a web app."""
     _lend(process, webapps, id, 0)
 
 
-@action(needs=Right.APPROVE, granted=_is_lent)
+@action(
+    WEBAPPS,
+    needs=Right.APPROVE,
+    granted=_is_lent,
+    for_agents=True,
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Looking at the page", works_a_page=True),
+)
 def webapps_see(process: Process, webapps: WebAppService, *, id: WebAppId) -> PageReading:
     """Look at a lent web app: a picture, and the numbered elements that are on the screen."""
     process.require_app()
@@ -64,13 +75,25 @@ def webapps_see(process: Process, webapps: WebAppService, *, id: WebAppId) -> Pa
     return driver.run(driver.assisting.see(live))
 
 
-@action(needs=Right.APPROVE, granted=_is_lent)
+@action(
+    WEBAPPS,
+    needs=Right.APPROVE,
+    granted=_is_lent,
+    for_agents=True,
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Clicking", works_a_page=True),
+)
 def webapps_click(process: Process, webapps: WebAppService, *, id: WebAppId, element: Number) -> PageReading:
     """Click an element in a lent web app, and look again."""
     return _act(process, webapps, id, RoutineStep(type=StepAction.CLICK), element)
 
 
-@action(needs=Right.APPROVE, granted=_is_lent)
+@action(
+    WEBAPPS,
+    needs=Right.APPROVE,
+    granted=_is_lent,
+    for_agents=True,
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Typing", works_a_page=True),
+)
 def webapps_type(
     process: Process,
     webapps: WebAppService,
@@ -83,7 +106,13 @@ def webapps_type(
     return _act(process, webapps, id, RoutineStep(type=StepAction.TYPE, text=text), element)
 
 
-@action(needs=Right.APPROVE, granted=_is_lent)
+@action(
+    WEBAPPS,
+    needs=Right.APPROVE,
+    granted=_is_lent,
+    for_agents=True,
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Pressing a key", works_a_page=True),
+)
 def webapps_press(
     process: Process,
     webapps: WebAppService,
@@ -95,7 +124,13 @@ def webapps_press(
     return _act(process, webapps, id, RoutineStep(type=StepAction.KEY, key=checked_key(key)))
 
 
-@action(needs=Right.APPROVE, granted=_is_lent)
+@action(
+    WEBAPPS,
+    needs=Right.APPROVE,
+    granted=_is_lent,
+    for_agents=True,
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Scrolling", works_a_page=True),
+)
 def webapps_scroll(
     process: Process,
     webapps: WebAppService,
@@ -109,13 +144,25 @@ def webapps_scroll(
     )
 
 
-@action(needs=Right.APPROVE, granted=_is_lent)
+@action(
+    WEBAPPS,
+    needs=Right.APPROVE,
+    granted=_is_lent,
+    for_agents=True,
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Going back", works_a_page=True),
+)
 def webapps_back(process: Process, webapps: WebAppService, *, id: WebAppId) -> PageReading:
     """Go back in a lent web app, or close its pop-up."""
     return _act(process, webapps, id, RoutineStep(type=StepAction.BACK))
 
 
-@action(needs=Right.APPROVE, granted=_is_lent)
+@action(
+    WEBAPPS,
+    needs=Right.APPROVE,
+    granted=_is_lent,
+    for_agents=True,
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Answering the page", works_a_page=True),
+)
 def webapps_answer(
     process: Process,
     webapps: WebAppService,

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
+from autoclawd.app.declaring import Follow, action
+from autoclawd.app.domain.action_hints import ChatOffer, CommandGroup, HelpSection, ToolGroup
 from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.schedules import Schedulable, ScheduledJob, StartArguments
 from autoclawd.app.features.webapps.actions.webapps import WebAppId
-from autoclawd.app.features.webapps.values.routines import RepairSuggestion, Replay, Routine
-from autoclawd.app.registry import action
+from autoclawd.app.features.webapps.card_details import describe_draft, describe_routine
+from autoclawd.app.features.webapps.values.routines import RepairSuggestion, Replay, ReplayOutcome, Routine
 from autoclawd.app.services import Process
 
 if TYPE_CHECKING:
@@ -20,6 +22,9 @@ if TYPE_CHECKING:
     from autoclawd.app.features.webapps.storage.webapps import RoutineStore
     from autoclawd.app.providers.chat.client import ChatClient
     from autoclawd.app.scheduler.schedules import Schedules
+
+REPLAYS = CommandGroup("replays", HelpSection.AUTOMATION, "Each attempt at a routine, and how it went.")
+_REPLAY_FIELDS = "id routine status step steps reason"
 
 RoutineId = Annotated[str, Field(description="The routine's id or name.")]
 Log = Annotated[Any, Field(description='An action log: {"version": 1, "events": [...]}.')]
@@ -29,7 +34,21 @@ def _is_granted(webapps: WebAppService, id: str) -> bool:
     return webapps.library.routines.get(id).is_granted
 
 
-@action(needs=Right.READ, tool="list_skills", tool_names={"webapp": "webappId"})
+ROUTINES = CommandGroup(
+    "routines",
+    HelpSection.AUTOMATION,
+    "What has been taught in web apps.",
+    about={"id": describe_routine, "webapp": describe_draft},
+)
+
+
+@action(
+    ROUTINES,
+    needs=Right.READ,
+    tool="list_skills",
+    tool_names={"webapp": "webappId"},
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Listing routines", "id webapp_id name inputs"),
+)
 def routines_list(
     webapps: WebAppService, *, webapp: Annotated[str | None, Field(description="Only this web app's.")] = None
 ) -> list[Routine]:
@@ -38,13 +57,17 @@ def routines_list(
     return library.routines.all(library.apps.get(webapp).id if webapp else None)
 
 
-@action(needs=Right.READ)
+@action(ROUTINES, needs=Right.READ)
 def routines_show(webapps: WebAppService, *, id: RoutineId) -> Routine:
     """Show a routine's steps, and how its last replay went."""
     return webapps.library.routines.get(id)
 
 
-@action(needs=Right.CONFIGURE)
+@action(
+    ROUTINES,
+    needs=Right.CONFIGURE,
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Saving a routine", "id name", without="log"),
+)
 def routines_save(webapps: WebAppService, *, webapp: WebAppId, name: str, log: Log = None) -> Routine:
     """Save what was just done in a web app as a routine. With a log, its events are saved in place of those."""
     from autoclawd.app.features.webapps.action_log import checked_steps, steps_in
@@ -58,7 +81,7 @@ def routines_save(webapps: WebAppService, *, webapp: WebAppId, name: str, log: L
     return routine
 
 
-@action(needs=Right.CONFIGURE)
+@action(ROUTINES, needs=Right.CONFIGURE)
 def routines_add(webapps: WebAppService, *, webapp: WebAppId, name: str, log: Log) -> Routine:
     """Make a routine from an action log."""
     from autoclawd.app.features.webapps.action_log import start_of, steps_in
@@ -68,7 +91,7 @@ def routines_add(webapps: WebAppService, *, webapp: WebAppId, name: str, log: Lo
     return library.save(app, name, start_of(log) or app.url, steps, {})
 
 
-@action(needs=Right.CONFIGURE)
+@action(ROUTINES, needs=Right.CONFIGURE)
 def routines_edit(webapps: WebAppService, *, id: RoutineId, name: str | None = None, log: Log = None) -> Routine:
     """Give a routine another name, or the steps of an action log."""
     from autoclawd.app.features.webapps.action_log import steps_in
@@ -76,7 +99,7 @@ def routines_edit(webapps: WebAppService, *, id: RoutineId, name: str | None = N
     return webapps.edit(webapps.library.routines.get(id), name, None if log is None else steps_in(log))
 
 
-@action(needs=Right.READ)
+@action(ROUTINES, needs=Right.READ)
 def routines_log(webapps: WebAppService, *, id: RoutineId) -> dict[str, Any]:
     """Give a routine's action log."""
     from autoclawd.app.features.webapps.action_log import log_of
@@ -84,26 +107,61 @@ def routines_log(webapps: WebAppService, *, id: RoutineId) -> dict[str, Any]:
     return log_of(webapps.library.routines.get(id))
 
 
-@action(needs=Right.CONFIGURE)
+@action(ROUTINES, needs=Right.CONFIGURE)
 def routines_remove(webapps: WebAppService, schedules: Schedules, *, id: RoutineId) -> None:
     """Remove a routine, with its results and its passwords."""
     webapps.remove_routine(routine := webapps.library.routines.get(id))
     schedules.remove_all(Schedulable.ROUTINE, routine.id)
 
 
-@action(needs=Right.CONFIGURE)
+@action(ROUTINES, needs=Right.CONFIGURE)
 def routines_grant(webapps: WebAppService, *, id: RoutineId) -> Routine:
     """Always let Dot, MCP clients and any voice that says the wake phrase replay a routine, with any inputs."""
     return webapps.library.routines.change(id, is_granted=True)
 
 
-@action(needs=Right.CONFIGURE)
+@action(ROUTINES, needs=Right.CONFIGURE)
 def routines_revoke(webapps: WebAppService, *, id: RoutineId) -> Routine:
     """Have you confirm each replay of a routine again, unless you start it yourself."""
     return webapps.library.routines.change(id, is_granted=False)
 
 
-@action(needs=Right.RUN, granted=_is_granted, tool="replay_skill", tool_names={"id": "skillId"})
+@action(
+    REPLAYS,
+    needs=Right.READ,
+    tool="get_replay",
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Following a replay", _REPLAY_FIELDS, without="wait"),
+)
+def replays_show(
+    webapps: WebAppService, *, id: str, wait: Annotated[bool, Field(description="Until it has ended.")] = False
+) -> Replay:
+    """Show how far a replay has come, or how it went."""
+    replay = webapps.library.replays.get(id)
+    return webapps.ended(replay) if wait else replay
+
+
+@action(REPLAYS, needs=Right.PROPOSE, for_agents=True)
+def replays_stop(webapps: WebAppService, *, id: str) -> None:
+    """Stop a replay. What it has done stays done."""
+    webapps.ended(webapps.library.replays.get(id), stop=True)
+
+
+def _failure(replay: dict[str, Any]) -> str | None:
+    return None if replay["status"] == ReplayOutcome.SUCCEEDED else replay["reason"]
+
+
+_REPLAY = Follow(replays_show, _failure, replays_stop)
+
+
+@action(
+    ROUTINES,
+    needs=Right.RUN,
+    granted=_is_granted,
+    tool="replay_skill",
+    tool_names={"id": "skillId"},
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Replaying a routine", _REPLAY_FIELDS, without="wait", starts=True),
+    follow=_REPLAY,
+)
 def routines_replay(
     webapps: WebAppService,
     origin: Origin,
@@ -126,7 +184,7 @@ def routines_replay(
     return webapps.ended(replay) if wait or not process.is_app else replay
 
 
-@action(needs=Right.READ)
+@action(REPLAYS, needs=Right.READ)
 def replays_list(
     webapps: WebAppService, *, routine: str | None = None, limit: Annotated[int, Field(ge=1, le=1000)] = 20
 ) -> list[Replay]:
@@ -135,41 +193,26 @@ def replays_list(
     return library.replays.newest(library.routines.get(routine).id if routine else None, limit)
 
 
-@action(needs=Right.READ, tool="get_replay")
-def replays_show(
-    webapps: WebAppService, *, id: str, wait: Annotated[bool, Field(description="Until it has ended.")] = False
-) -> Replay:
-    """Show how far a replay has come, or how it went."""
-    replay = webapps.library.replays.get(id)
-    return webapps.ended(replay) if wait else replay
-
-
-@action(needs=Right.PROPOSE)
-def replays_stop(webapps: WebAppService, *, id: str) -> None:
-    """Stop a replay. What it has done stays done."""
-    webapps.ended(webapps.library.replays.get(id), stop=True)
-
-
-@action(needs=Right.READ)
+@action(REPLAYS, needs=Right.READ, internal=True)
 def replays_picture(webapps: WebAppService, *, id: str) -> Picture:
     """Give the picture of the page where a replay failed, or could not be confirmed."""
     return Picture.of(webapps.library.replays.picture(id), "image/jpeg")
 
 
-@action(needs=Right.CONFIGURE)
+@action(REPLAYS, needs=Right.CONFIGURE)
 def replays_suggest(webapps: WebAppService, chat: ChatClient, *, id: str) -> RepairSuggestion:
     """Ask the chat model which element a failed replay's step means now. Nothing is changed or clicked."""
     return webapps.mender(id).suggest(chat)
 
 
-@action(needs=Right.CONFIGURE)
+@action(REPLAYS, needs=Right.CONFIGURE)
 def replays_mend(webapps: WebAppService, *, id: str, x: float | None = None, y: float | None = None) -> Routine:
     """Mend the step where a replay failed, with the element at x and y, or else with the one that was suggested."""
     steps = webapps.mender(id).steps_with(None if x is None or y is None else (x, y))
     return webapps.library.routines.change(webapps.library.replays.get(id).routine_id, steps=steps)
 
 
-@action(needs=Right.APPROVE)
+@action(REPLAYS, needs=Right.APPROVE, follow=_REPLAY)
 def replays_resume(webapps: WebAppService, origin: Origin, *, id: str) -> Replay:
     """Go on from the step where a replay lost its target, without doing the earlier steps again."""
     failed = webapps.library.replays.get(id)

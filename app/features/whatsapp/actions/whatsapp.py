@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
+from autoclawd.app.declaring import action
+from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.recipients import address_of
@@ -26,11 +28,12 @@ from autoclawd.app.features.whatsapp.values import (
     WhatsAppChat,
     WhatsAppOverview,
 )
-from autoclawd.app.registry import action
 from autoclawd.app.services import Process
 
 if TYPE_CHECKING:
     from autoclawd.app.features.whatsapp.service import WhatsAppService
+
+WHATSAPP = CommandGroup("whatsapp", HelpSection.CONNECTIONS, "Accounts, the self-chat and the bot.")
 
 Which = Annotated[str, Field(description="The account's id or number.")]
 OfAccount = Annotated[str | None, Field(description="The account's id or number. Otherwise the root.")]
@@ -38,7 +41,7 @@ Where = Annotated[str, Field(description="A phone number with its country code, 
 Number = Annotated[str, Field(description="With its country code.")]
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_status(whatsapp: WhatsAppService) -> WhatsAppOverview:
     """Show the accounts, the enabled chats, and who has a role or is blocked."""
     from autoclawd.app.features.whatsapp.accounts.supervisor import is_installed
@@ -52,7 +55,7 @@ def whatsapp_status(whatsapp: WhatsAppService) -> WhatsAppOverview:
     )
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_install(publish: Publish) -> None:
     """Install neonize and yt-dlp, which are not part of AutoClawd, beside it."""
     from autoclawd.app.features.whatsapp.accounts import installing
@@ -62,7 +65,7 @@ def whatsapp_install(publish: Publish) -> None:
     installing.require_libmagic()
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_pair(
     whatsapp: WhatsAppService,
     *,
@@ -76,13 +79,13 @@ def whatsapp_pair(
     return whatsapp.supervisor.pair(number, account)
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_remove(whatsapp: WhatsAppService, *, account: Which) -> None:
     """Unlink an account, and delete its keys, its enabled chats and its unsent replies."""
     whatsapp.supervisor.remove(whatsapp.accounts.get(account))
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_root(whatsapp: WhatsAppService, *, account: Which) -> None:
     """Make an account the root. Whoever holds its phone can then do all that you can."""
     if not (chosen := whatsapp.accounts.get(account)).address:
@@ -90,14 +93,14 @@ def whatsapp_root(whatsapp: WhatsAppService, *, account: Which) -> None:
     whatsapp.accounts.make_root(chosen.id)
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_groups(process: Process, whatsapp: WhatsAppService, *, account: OfAccount = None) -> list[GroupChat]:
     """Ask WhatsApp for an account's groups, to choose from. Nothing of them is kept."""
     process.require_app()
     return whatsapp.supervisor.groups(whatsapp.accounts.get(account).id)
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_enable(
     whatsapp: WhatsAppService,
     *,
@@ -116,7 +119,7 @@ def whatsapp_enable(
     return whatsapp.directory.enable(whatsapp.accounts.get(account).id, address_of(chat), **options)
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_disable(whatsapp: WhatsAppService, *, chat: Where, account: OfAccount = None) -> None:
     """Stop reading a chat, and drop the replies that wait for it."""
     place = whatsapp.accounts.get(account).id, address_of(chat)
@@ -126,25 +129,25 @@ def whatsapp_disable(whatsapp: WhatsAppService, *, chat: Where, account: OfAccou
     whatsapp.outbox.drop(*place)
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_role(whatsapp: WhatsAppService, *, number: Number, role: Role) -> Person:
     """Give someone a role. It opens chat commands to them, and nothing private."""
     return whatsapp.directory.amend(address_of(number), role=role)
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_block(whatsapp: WhatsAppService, *, number: Number) -> Person:
     """Make the bot ignore someone."""
     return whatsapp.directory.amend(address_of(number), is_blocked=True)
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_unblock(whatsapp: WhatsAppService, *, number: Number) -> Person:
     """Let someone use the bot again."""
     return whatsapp.directory.amend(address_of(number), is_blocked=False)
 
 
-@action(needs=Right.APPROVE)
+@action(WHATSAPP, needs=Right.APPROVE)
 def whatsapp_send(
     whatsapp: WhatsAppService,
     *,
@@ -155,19 +158,19 @@ def whatsapp_send(
     whatsapp.send(to, text)
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_commands(whatsapp: WhatsAppService) -> list[CommandInfo]:
     """List the chat commands and jobs, and what is wrong with any of your own."""
     return whatsapp.shelf.stock(afresh=True).listing()
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_log(whatsapp: WhatsAppService, *, limit: Annotated[int, Field(ge=1, le=5000)] = 50) -> list[LoggedMessage]:
     """Show the newest messages, and what became of each."""
     return whatsapp.messages.log(limit)[::-1]
 
 
-@action(needs=Right.CONFIGURE)
+@action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_try(
     whatsapp: WhatsAppService,
     *,

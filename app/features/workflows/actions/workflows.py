@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
-from autoclawd.app.actions.recipes import Files, Inputs, Limit
+from autoclawd.app.actions.recipes import RUNNABLE_FIELDS, Files, Inputs, Limit
+from autoclawd.app.declaring import Follow, action
+from autoclawd.app.domain.action_hints import ChatOffer, CommandGroup, HelpSection, ToolGroup
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.schedules import Schedulable, ScheduledJob, StartArguments
-from autoclawd.app.features.workflows.values.runs import Obstacle, WorkflowRun
+from autoclawd.app.features.workflows.values.runs import Obstacle, WorkflowRun, WorkflowStage
 from autoclawd.app.features.workflows.values.workflows import Workflow
-from autoclawd.app.registry import Registry, action
+from autoclawd.app.registry import Registry
 
 if TYPE_CHECKING:
     from autoclawd.app.features.workflows.library import WorkflowLibrary
@@ -20,22 +23,46 @@ if TYPE_CHECKING:
     from autoclawd.app.features.workflows.storage import WorkflowPlan
     from autoclawd.app.scheduler.schedules import Schedules
 
+_RUN_FIELDS = "id name status step reason created_at"
+
 RunId = Annotated[str, Field(description="The run's id.")]
 
 
-@action(needs=Right.READ)
+def describe_workflow(workflows: WorkflowLibrary, value: str) -> Iterator[str]:
+    workflow = workflows.get(value)
+    yield f"Name: {workflow.name}"
+    yield from (f"{number}. {step.name or step.target}" for number, step in enumerate(workflow.steps, 1))
+
+
+WORKFLOWS = CommandGroup(
+    "workflows", HelpSection.AUTOMATION, "Skills and capabilities that run in order.", about={"slug": describe_workflow}
+)
+
+
+@action(WORKFLOWS, needs=Right.READ)
+def workflows_problems(workflows: WorkflowLibrary) -> list[str]:
+    """List the records that are skipped as damaged, and why."""
+    return workflows.problems()
+
+
+@action(
+    WORKFLOWS,
+    needs=Right.READ,
+    chat=ChatOffer(ToolGroup.AUTOMATIONS, "Listing workflows", RUNNABLE_FIELDS),
+    warnings=workflows_problems,
+)
 def workflows_list(workflows: WorkflowLibrary) -> list[Workflow]:
     """List the workflows."""
     return workflows.all()
 
 
-@action(needs=Right.READ)
+@action(WORKFLOWS, needs=Right.READ)
 def workflows_show(workflows: WorkflowLibrary, *, slug: str) -> Workflow:
     """Show a workflow's inputs and steps."""
     return workflows.get(slug)
 
 
-@action(needs=Right.CONFIGURE)
+@action(WORKFLOWS, needs=Right.CONFIGURE)
 def workflows_save(
     workflows: WorkflowLibrary,
     *,
@@ -45,7 +72,7 @@ def workflows_save(
     return workflows.save(workflow)
 
 
-@action(needs=Right.CONFIGURE)
+@action(WORKFLOWS, needs=Right.CONFIGURE)
 def workflows_remove(workflows: WorkflowLibrary, schedules: Schedules, *, slug: str) -> Workflow:
     """Remove a workflow. A prebuilt one that you changed goes back to how it came."""
     workflow = workflows.remove(slug)
@@ -53,13 +80,7 @@ def workflows_remove(workflows: WorkflowLibrary, schedules: Schedules, *, slug: 
     return workflow
 
 
-@action(needs=Right.READ)
-def workflows_problems(workflows: WorkflowLibrary) -> list[str]:
-    """List the records that are skipped as damaged, and why."""
-    return workflows.problems()
-
-
-@action(needs=Right.READ)
+@action(WORKFLOWS, needs=Right.READ)
 def workflows_check(runner: WorkflowRunner, workflows: WorkflowLibrary, *, slug: str) -> list[Obstacle]:
     """List what a workflow's steps lack: a program, a key or your approval."""
     return runner.obstacles(workflows.get(slug), Origin.OWNER)
@@ -85,7 +106,29 @@ def workflow_job(library: WorkflowLibrary, runner: WorkflowRunner, slug: str, gi
     )
 
 
-@action(needs=Right.RUN)
+@action(WORKFLOWS, needs=Right.READ)
+def workflows_progress(runner: WorkflowRunner, *, id: RunId) -> WorkflowRun:
+    """Show how far a run of a workflow has come, and what each step made."""
+    return runner.show(id)
+
+
+def _failure(run: dict[str, Any]) -> str | None:
+    if run["status"] != WorkflowStage.FAILED:
+        return None
+    cure = f"To go on from there: autoclawd workflows resume {run['id']}"
+    return f"Step {run['step']} failed. {' '.join(run['reason'].split())} {cure}"
+
+
+_RUN = Follow(workflows_progress, _failure)
+
+
+@action(
+    WORKFLOWS,
+    needs=Right.RUN,
+    chat=ChatOffer(ToolGroup.AUTOMATIONS, "Running a workflow", _RUN_FIELDS, without="files", starts=True),
+    follow=_RUN,
+    shows_progress=True,
+)
 def workflows_run(
     workflows: WorkflowLibrary,
     runner: WorkflowRunner,
@@ -103,13 +146,7 @@ def workflows_run(
     return runner.start(plan)
 
 
-@action(needs=Right.READ)
-def workflows_progress(runner: WorkflowRunner, *, id: RunId) -> WorkflowRun:
-    """Show how far a run of a workflow has come, and what each step made."""
-    return runner.show(id)
-
-
-@action(needs=Right.READ)
+@action(WORKFLOWS, needs=Right.READ, chat=ChatOffer(ToolGroup.AUTOMATIONS, "Following workflows", _RUN_FIELDS))
 def workflows_history(
     runner: WorkflowRunner,
     *,
@@ -120,7 +157,7 @@ def workflows_history(
     return runner.history(slug, limit)
 
 
-@action(needs=Right.APPROVE)
+@action(WORKFLOWS, needs=Right.APPROVE, follow=_RUN, shows_progress=True)
 def workflows_resume(
     runner: WorkflowRunner,
     *,
@@ -132,7 +169,7 @@ def workflows_resume(
     return runner.resume(id, skip=skip, repeat=repeat)
 
 
-@action(needs=Right.PROPOSE)
+@action(WORKFLOWS, needs=Right.PROPOSE)
 def workflows_cancel(runner: WorkflowRunner, *, id: RunId) -> None:
     """Stop a run of a workflow. What its steps have done stays done."""
     runner.cancel(id)

@@ -5,15 +5,17 @@ import pytest
 from autoclawd.app.assembly.actions import ACTIONS
 from autoclawd.app.domain.errors import Forbidden, NotFound, UserError
 from autoclawd.app.domain.rights import Origin, Right
-from autoclawd.app.features.assistant.chat_tools import fitted, lean
+from autoclawd.app.features.assistant.chat_tools import fitted
 from autoclawd.app.features.assistant.events import ExchangeChanged
-from autoclawd.app.features.assistant.tool_offers import OFFERS
 from autoclawd.app.pipeline.stages import Pipeline
+from autoclawd.app.signatures import lean
 from tests.app.features.assistant.conftest import result
 from tests.fixtures.chat_api import Answers, Writes
 from tests.fixtures.environment import eventually
 
 START = ("tasks_add", {"text": "Add a health endpoint to the shop project"})
+
+OFFERS = {name: action.chat for name, action in ACTIONS.items() if action.chat}
 
 
 def test_an_answer_uses_a_tool_and_is_there_after_a_restart(dot):

@@ -1,91 +1,141 @@
-"""Reads the fields that a SKILL.md and a record of the index share, as people write them."""
+"""The types of field that a SKILL.md and the records of an index share, as people write them."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, PlainValidator, ValidationError
+from pydantic.alias_generators import to_camel
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.grants import WEB, Access, AccessRequest
 from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.recipients import recipient
-from autoclawd.app.domain.skills import SkillSlot
+from autoclawd.app.domain.skills import SkillSlot, is_slug
 from autoclawd.app.domain.text import plain
 
+T = TypeVar("T")
 MOST_ITEMS = 200
 _KINDS = [each.value for each in Access if each not in (Access.SHELL, Access.REGISTRIES)]
+_CAUSES = {
+    "missing": "is missing",
+    "too_short": "is empty",
+    "string_too_short": "is empty",
+    "too_long": f"is over the limit of {MOST_ITEMS} items",
+    "model_type": "must be an object with named fields",
+    "dict_type": "must be an object with named fields",
+}
 
 
-def text(value: object, field: str) -> str:
-    if value is None:
-        return ""
-    if not isinstance(value, str | int | float):
-        raise UserError(f"`{field}` must be text.")
-    if len(words := str(value)) > TEXT_CHARACTERS:
-        raise UserError(f"`{field}` is over the limit of {TEXT_CHARACTERS:,} characters.")
+class FileRecord(BaseModel, alias_generator=to_camel, frozen=True, defer_build=True):
+    """The fields that we know in an object that a person wrote. Any others are passed over."""
+
+    @classmethod
+    def read(cls, given: object) -> Self:
+        """Raises a `UserError` that names the first fault and its place."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            fault = error.errors()[0]
+        places = (f"item {each + 1}" if isinstance(each, int) else f"`{each[:40]}`" for each in reversed(fault["loc"]))
+        place = " of ".join(places) or "it"
+        cause = _CAUSES.get(fault["type"]) or fault["msg"].removeprefix("Value error, ")
+        raise UserError(f"{place[0].upper()}{place[1:]} {cause}.")
+
+
+def _as_text(value: object) -> str:
+    if not isinstance(value, str | int | float | None):
+        raise ValueError("must be text")
+    text = "" if value is None else str(value)
+    if len(text) > TEXT_CHARACTERS:
+        raise ValueError(f"is over the limit of {TEXT_CHARACTERS:,} characters")
     # JSON and YAML can both spell half of a character, or a NUL, which nothing can store or show.
-    return words.encode(errors="replace").decode().replace("\0", "").strip()
+    return text.encode(errors="replace").decode().replace("\0", "").strip()
 
 
-def line(value: object, field: str) -> str:
-    return plain(text(value, field))
+def as_line(value: object) -> str:
+    return plain(_as_text(value))
 
 
-def mapping(value: object, field: str) -> Mapping[str, Any]:
-    if value and not isinstance(value, dict):
-        raise UserError(f"`{field}` must be an object with named fields.")
-    return value if isinstance(value, dict) else {}
-
-
-def items(value: object, field: str) -> list[Any]:
+def as_list(value: object) -> list[Any]:
     """One item may stand for a list of one."""
-    found = value if isinstance(value, list) else [value] if value else []
-    if len(found) > MOST_ITEMS:
-        raise UserError(f"`{field}` is over the limit of {MOST_ITEMS} items.")
-    return found
+    if not isinstance(value, list):
+        return [value] if value else []
+    if len(value) > MOST_ITEMS:
+        raise ValueError(f"is over the limit of {MOST_ITEMS} items")
+    return value
 
 
-def lines(value: object, field: str) -> tuple[str, ...]:
-    if any(isinstance(each, dict | list) for each in items(value, field)):
-        raise UserError(f"`{field}` must be a list of words.")
-    return tuple(dict.fromkeys(filter(None, (line(each, field) for each in items(value, field)))))
+def unique(items: Iterable[T | None]) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(filter(None, items)))
 
 
-def slots(value: object, field: str) -> tuple[SkillSlot, ...]:
+def _as_slug(value: object) -> str:
+    if not is_slug(slug := as_line(value)):
+        raise ValueError("must be letters, digits and dashes, such as `file-invoices`")
+    return slug
+
+
+Text = Annotated[str, BeforeValidator(_as_text)]
+Line = Annotated[str, BeforeValidator(as_line)]
+OptionalText = Annotated[str | None, BeforeValidator(lambda value: _as_text(value) or None)]
+OptionalLine = Annotated[str | None, BeforeValidator(lambda value: as_line(value) or None)]
+Slug = Annotated[str, BeforeValidator(_as_slug)]
+Items = Annotated[tuple[T, ...], BeforeValidator(as_list)]
+Words = Annotated[Items[Line], AfterValidator(unique)]
+OrEmpty = Annotated[T, BeforeValidator(lambda value: value or {})]
+
+
+class _Slot(FileRecord):
+    name: Line
+    description: Line = ""
+    required: Text = ""
+    default: OptionalText = None
+
+
+def _as_slots(value: object) -> tuple[SkillSlot, ...]:
     """From a list of names, a list of objects with a `name`, or names with a description or an object each."""
-    found: dict[str, SkillSlot] = {}
-    for item in items(value, field):
+    pairs: list[Any] = []
+    for item in as_list(value):
         if not isinstance(item, dict):
-            pairs: list[Any] = [(item, None)]
+            pairs.append((item, None))
         elif isinstance(item.get("name"), str) and item is not value:
-            pairs = [(item["name"], item)]
+            pairs.append((item["name"], item))
         else:
-            pairs = items(list(item.items()), field)
-        found |= {slot.name: slot for name, about in pairs if (slot := _slot(name, about, field)).name}
-    return tuple(found.values())
+            pairs += as_list(list(item.items()))
+    return tuple({slot.name: slot for name, about in pairs if (slot := _as_slot(name, about)).name}.values())
 
 
-def _slot(name: object, about: object, field: str) -> SkillSlot:
+def _as_slot(name: object, about: object) -> SkillSlot:
     details = about if isinstance(about, dict) else {"description": about}
     words = {key: value for key, value in details.items() if not isinstance(value, dict | list)}
-    default = text(words.get("default"), field) or None
-    is_required = text(words.get("required"), field).lower() in ("true", "yes") and default is None
-    return SkillSlot(line(name, field), line(words.get("description"), field), is_required, default)
+    slot = _Slot.model_validate(words | {"name": name})
+    is_required = slot.required.lower() in ("true", "yes") and slot.default is None
+    return SkillSlot(slot.name, slot.description, is_required, slot.default)
 
 
-def requests(value: object) -> tuple[AccessRequest, ...]:
+class _Grant(FileRecord):
+    access: Line = ""
+    target: Line = ""
+
+
+def _as_grants(value: object) -> tuple[AccessRequest, ...]:
     """From a list of `{access, target}`, or from targets by their kind of access."""
-    if isinstance(value, dict):
-        pairs = [(kind, target) for kind in value for target in lines(value[kind], "grants") if target != "false"]
-    else:
-        given = [mapping(each, "grants") for each in items(value, "grants")]
-        pairs = [(each.get("access"), line(each.get("target"), "grants")) for each in given]
-    return tuple(dict.fromkeys(_request(line(kind, "grants"), target) for kind, target in pairs))
+    if not isinstance(value, dict):
+        return unique(map(_as_request, as_list(value)))
+    pairs = ((kind, target) for kind in value for target in unique(map(as_line, as_list(value[kind]))))
+    return unique(_as_request({"access": kind, "target": target}) for kind, target in pairs if target != "false")
 
 
-def _request(kind: str, target: str) -> AccessRequest:
-    if (access := kind.removesuffix("s")) not in _KINDS:
-        raise UserError(f"`grants` has the access {kind[:40]!r}. Use one of: {', '.join(_KINDS)}.")
+def _as_request(given: object) -> AccessRequest:
+    grant = _Grant.model_validate(given)
+    if (access := grant.access.removesuffix("s")) not in _KINDS:
+        raise ValueError(f"has the access {grant.access[:40]!r}. Use one of: {', '.join(_KINDS)}")
     if access == Access.SEARCH:
         return AccessRequest(Access.SEARCH, WEB)
-    if not target:
-        raise UserError(f"`grants` asks for {access} with no `target`.")
-    return AccessRequest(Access(access), recipient(target) if access == Access.WHATSAPP else target)
+    if not grant.target:
+        raise ValueError(f"asks for {access} with no `target`")
+    return AccessRequest(Access(access), recipient(grant.target) if access == Access.WHATSAPP else grant.target)
+
+
+Slots = Annotated[tuple[SkillSlot, ...], PlainValidator(_as_slots)]
+Grants = Annotated[tuple[AccessRequest, ...], PlainValidator(_as_grants)]

@@ -2,58 +2,64 @@
 
 import re
 
-from autoclawd.app.capabilities import fields
-from autoclawd.app.domain.capabilities import Capability, CapabilityStep, Triggers
-from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.skills import SkillSlot, is_slug
+from pydantic import Field
 
-_TRIGGERS = {"apps": "apps", "urlPatterns": "url_patterns", "ocrPatterns": "ocr_patterns", "keywords": "keywords"}
+from autoclawd.app.capabilities import fields
+from autoclawd.app.capabilities.fields import FileRecord, Items, Line, OrEmpty, Text, Words
+from autoclawd.app.domain.capabilities import Capability, CapabilityStep, Triggers
+from autoclawd.app.domain.skills import SkillSlot
+
 # Inputs that need no declaring. Any other word in single braces may be the command's own, as in `jq '{name}'`.
 _IMPLIED = re.compile(r"\{\{ ?([\w-]+) ?\}\}|\{(app|title|url|text)\}")
 
 
-def parse_capability(record: object) -> Capability:
+class _Triggers(FileRecord):
+    apps: Words = ()
+    url_patterns: Words = ()
+    ocr_patterns: Words = ()
+    keywords: Words = ()
+
+
+class _Step(FileRecord):
+    id: Line = ""
+    name: Line = Field(min_length=1)
+    description: Text = ""
+    invocation: fields.OptionalText = None
+    skill: fields.OptionalLine = None
+    routine: fields.OptionalLine = None
+
+
+class _Capability(FileRecord):
+    slug: fields.Slug
+    triggers: OrEmpty[_Triggers] = Field(default_factory=_Triggers)
+    name: Line = Field(min_length=1)
+    id: Line = ""
+    description: Text = ""
+    emoji: Line = ""
+    category: Line = ""
+    sub_workflows: Items[_Step] = ()
+    inputs: fields.Slots = ()
+    skills: Words = ()
+    skill_path: Line = Field("", alias="skillMDPath")
+    grants: fields.Grants = ()
+
+
+def parse_capability(given: object) -> Capability:
     """Raises a `UserError` that names the fault."""
-    if not isinstance(record, dict):
-        raise UserError("It must be an object with named fields.")
-    if not is_slug(slug := fields.line(record.get("slug"), "slug")):
-        raise UserError("A capability needs a `slug` of letters, digits and dashes, such as `file-invoices`.")
-    triggers = fields.mapping(record.get("triggers"), "triggers")
-    if not (name := fields.line(record.get("name"), "name")):
-        raise UserError("A capability needs a `name`.")
-    given = fields.items(record.get("subWorkflows"), "subWorkflows")
-    steps = tuple(_step(each, number) for number, each in enumerate(given, 1))
-    skills = (*fields.lines(record.get("skills"), "skills"), *(step.skill for step in steps if step.skill))
+    record = _Capability.read(given)
+    numbered = enumerate(record.sub_workflows, 1)
+    steps = tuple(CapabilityStep(**vars(step) | {"id": step.id or str(number)}) for number, step in numbered)
     names = (name for step in steps for pair in _IMPLIED.findall(step.invocation or "") for name in pair if name)
     implied = {name: SkillSlot(name) for name in names if name != "context"}
     return Capability(
-        id=fields.line(record.get("id"), "id") or slug,
-        slug=slug,
-        name=name,
-        description=fields.text(record.get("description"), "description"),
-        emoji=fields.line(record.get("emoji"), "emoji"),
-        category=fields.line(record.get("category"), "category"),
-        triggers=Triggers(**{ours: fields.lines(triggers.get(key), key) for key, ours in _TRIGGERS.items()}),
+        **record.model_dump(include={"slug", "name", "description", "emoji", "category"}),
+        id=record.id or record.slug,
+        triggers=Triggers(**vars(record.triggers)),
         steps=steps,
-        inputs=tuple((implied | {slot.name: slot for slot in fields.slots(record.get("inputs"), "inputs")}).values()),
-        skills=tuple(dict.fromkeys(skills)),
-        own_skill=_folder_of(fields.line(record.get("skillMDPath"), "skillMDPath")),
-        grants=fields.requests(record.get("grants")),
-    )
-
-
-def _step(given: object, number: int) -> CapabilityStep:
-    step = fields.mapping(given, f"step {number} of subWorkflows")
-    id, name, skill, routine = (fields.line(step.get(key), key) for key in ("id", "name", "skill", "routine"))
-    if not name:
-        raise UserError(f"Step {number} of `subWorkflows` needs a `name`.")
-    return CapabilityStep(
-        id=id or str(number),
-        name=name,
-        description=fields.text(step.get("description"), "description"),
-        invocation=fields.text(step.get("invocation"), "invocation") or None,
-        skill=skill or None,
-        routine=routine or None,
+        inputs=tuple((implied | {slot.name: slot for slot in record.inputs}).values()),
+        skills=fields.unique((*record.skills, *(step.skill for step in steps))),
+        own_skill=_folder_of(record.skill_path),
+        grants=record.grants,
     )
 
 

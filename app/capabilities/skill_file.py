@@ -1,13 +1,15 @@
 """Reads a SKILL.md, whether it was written for AutoClawd, OpenClaw or Claude Code."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import accumulate
-from typing import Any
+from typing import Annotated, Any
 
 import yaml
+from pydantic import BeforeValidator, Field
 
 from autoclawd.app.capabilities import fields
+from autoclawd.app.capabilities.fields import FileRecord, Line, Words, unique
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.grants import Access, AccessRequest
 from autoclawd.app.domain.limits import FRONT_MATTER_CHARACTERS, SKILL_CHARACTERS
@@ -33,39 +35,58 @@ class _Loader(yaml.BaseLoader):
         return None if is_null else super().construct_scalar(node)
 
 
+def _as_names(value: object) -> list[Any]:
+    return [each.get("name") if isinstance(each, dict) else each for each in fields.as_list(value)]
+
+
+class _Requirements(FileRecord):
+    bins: Annotated[Words, BeforeValidator(_as_names)] = ()
+    any_bins: Annotated[Words, BeforeValidator(_as_names)] = ()
+    env: Annotated[Words, BeforeValidator(_as_names)] = ()
+
+
+class _FrontMatter(FileRecord):
+    """With the fields of OpenClaw's block of metadata brought up beside the others."""
+
+    name: Line = ""
+    description: Words = ()
+    emoji: Line = ""
+    invocation: fields.OptionalText = None
+    inputs: fields.Slots = ()
+    outputs: fields.Slots = ()
+    workflow_tags: Words = ()
+    source: Annotated[Line, BeforeValidator(lambda value: value if isinstance(value, str) else "")] = ""
+    grants: fields.Grants = ()
+    requires: _Requirements
+    openclaw_requires: _Requirements = Field(alias="metadata.openclaw.requires")
+    os: Words
+    install: fields.Items[Any]
+
+
 def parse_skill(slug: str, text: str) -> Skill:
     """`slug` is its folder's name. Raises a `UserError` that names the fault."""
     head, body = split(text)
-    front = _front_matter(head)
-    if not (body or front.get("description") or front.get("invocation")):
+    given = _front_matter(head)
+    if not (body or given.get("description") or given.get("invocation")):
         raise UserError("It is empty. Write the skill's instructions in it.")
-    claw = _openclaw(front)
-    needs = [each for each in (front.get("requires"), claw.get("requires")) if isinstance(each, dict)]
-
-    def needed(kind: str) -> tuple[str, ...]:
-        named = (each for need in needs for each in fields.items(need.get(kind), f"requires.{kind}"))
-        return fields.lines([each.get("name") if isinstance(each, dict) else each for each in named], kind)
-
-    keys = needed("env")
-    description = " ".join(fields.lines(front.get("description"), "description"))
+    front = _FrontMatter.read({**given, **_openclaw_fields(given)})
+    keys = unique(front.requires.env + front.openclaw_requires.env)
     return Skill(
         slug=slug,
-        name=fields.line(front.get("name"), "name") or slug,
-        description=description or _first_words(body),
-        emoji=fields.line(claw.get("emoji") or front.get("emoji"), "emoji"),
-        invocation=fields.text(front.get("invocation"), "invocation") or None,
-        inputs=fields.slots(front.get("inputs"), "inputs"),
-        outputs=fields.slots(front.get("outputs"), "outputs"),
-        tags=fields.lines(front.get("workflowTags"), "workflowTags"),
-        source=fields.line(source, "source") if isinstance(source := front.get("source"), str) else "",
-        programs=needed("bins"),
-        any_programs=needed("anyBins"),
+        name=front.name or slug,
+        description=" ".join(front.description) or _first_words(body),
+        emoji=front.emoji,
+        invocation=front.invocation,
+        inputs=front.inputs,
+        outputs=front.outputs,
+        tags=front.workflow_tags,
+        source=front.source,
+        programs=unique(front.requires.bins + front.openclaw_requires.bins),
+        any_programs=unique(front.requires.any_bins + front.openclaw_requires.any_bins),
         keys=keys,
-        systems=fields.lines(claw.get("os"), "os"),
-        installs=_installs(claw),
-        grants=tuple(
-            dict.fromkeys((*fields.requests(front.get("grants")), *(AccessRequest(Access.KEY, k) for k in keys)))
-        ),
+        systems=front.os,
+        installs=_installs(front.install),
+        grants=unique((*front.grants, *(AccessRequest(Access.KEY, key) for key in keys))),
     )
 
 
@@ -112,19 +133,30 @@ def _entry(name: str, value: str) -> Any:
         raise UserError(f"`{name}` is not valid YAML: {fault}. Check its brackets, quotes and indents.") from None
 
 
-def _openclaw(front: Mapping[str, Any]) -> Mapping[str, Any]:
+def _openclaw_fields(front: Mapping[str, Any]) -> Mapping[str, Any]:
     metadata = front.get("metadata")
     if isinstance(metadata, str):
         metadata = _entry("metadata", metadata)
     # Many skills have the same block under one of OpenClaw's earlier names, or under a fork's.
     found = (metadata.get("openclaw"), *metadata.values()) if isinstance(metadata, dict) else ()
-    return next((each for each in found if isinstance(each, dict) and {"emoji", "requires", "os"} & set(each)), {})
+    block = next((each for each in found if isinstance(each, dict) and {"emoji", "requires", "os"} & set(each)), {})
+    return {
+        "emoji": block.get("emoji") or front.get("emoji"),
+        "requires": _if_object(front.get("requires")),
+        "metadata.openclaw.requires": _if_object(block.get("requires")),
+        "os": block.get("os"),
+        "install": block.get("install"),
+    }
 
 
-def _installs(claw: Mapping[str, Any]) -> tuple[str, ...]:
+def _if_object(value: object) -> object:
+    return value if isinstance(value, dict) else {}
+
+
+def _installs(ways: Iterable[Any]) -> tuple[str, ...]:
     """Shown as a cure, and never run."""
     commands = []
-    for way in fields.items(claw.get("install"), "install"):
+    for way in ways:
         if isinstance(way, dict) and isinstance(kind := way.get("kind"), str) and kind in _INSTALLERS:
             field, command = _INSTALLERS[kind]
             parts = (way.get("tap"), way.get(field) or way.get("cask"))

@@ -49,7 +49,7 @@ def build_run_queue(services: Services, runner: Lazy[Runner], process: Process) 
 def build_run_config_builder(services: Services, launcher: Lazy[SkillLauncher]) -> RunConfigBuilder:
     from autoclawd.app.tasks.run_config import RunConfigBuilder
 
-    return services.call(RunConfigBuilder, kit=lambda task, folder: launcher().kit(task, folder))
+    return services.call(RunConfigBuilder, instructions=lambda task, folder: launcher().instructions(task, folder))
 
 
 def build_delivery(services: Services, home: Home, run_config: Lazy[RunConfigBuilder], ledger: Ledger) -> Delivery:

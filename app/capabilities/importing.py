@@ -16,7 +16,9 @@ _SCRIPTS = (".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", "
 
 def import_skills(root: Path, folders: SkillFolders, *, only: Collection[str], is_agreed: bool) -> list[FoundSkill]:
     """Nothing of the user's is replaced. Until it `is_agreed`, nothing is copied."""
-    if not (root := root.parent if root.is_file() and root.name.lower() == "skill.md" else root).is_dir():
+    if root.is_file() and root.name.lower() == "skill.md":
+        root = root.parent
+    if not root.is_dir():
         raise UserError(f"There is no folder at {root}. Choose a folder, and unpack an archive first.")
     named = [(each.name if is_slug(each.name) else as_slug(each.name) or "skill", each) for each in _skills_in(root)]
     if not named:
@@ -46,7 +48,8 @@ def _skills_in(root: Path) -> Iterator[Path]:
     for number, (parent, inner, _) in enumerate(os.walk(root, followlinks=True)):
         if number > SEARCHED_FOLDERS:
             raise UserError(f"{root} is over the limit of {SEARCHED_FOLDERS:,} folders. Choose one further in.")
-        if is_skill := main_file(folder := Path(parent)):
+        folder = Path(parent)
+        if is_skill := main_file(folder):
             yield folder
         is_last = is_skill or len(folder.relative_to(root).parts) >= DEPTH
         inner[:] = [] if is_last else sorted(set(inner) - {".git", ".venv", *NEVER_PART})

@@ -28,7 +28,8 @@ class IndexFile(Generic[T]):
         with self._lock:
             try:
                 if (content := self._read()) != self._content:
-                    self._loaded, self._content = self._sorted_out(self._records(content)), content
+                    self._loaded = self._parsed(self._records(content))
+                    self._content = content
             except (UserError, OSError) as error:
                 return {}, [explain(error)]
             return self._loaded
@@ -36,7 +37,8 @@ class IndexFile(Generic[T]):
     def record(self, slug: str) -> dict[str, Any] | None:
         """As it stands in the file."""
         records = self._records(self._read())
-        return None if (place := self._place(records, slug)) is None else dict(records[place])
+        place = self._place(records, slug)
+        return None if place is None else dict(records[place])
 
     def put(self, record: Mapping[str, Any]) -> T:
         """Adds a record, or changes these fields of the one with its slug."""
@@ -66,7 +68,7 @@ class IndexFile(Generic[T]):
                 return place
         return None
 
-    def _sorted_out(self, records: list[Any]) -> tuple[dict[str, T], list[str]]:
+    def _parsed(self, records: list[Any]) -> tuple[dict[str, T], list[str]]:
         values: dict[str, T] = {}
         problems = []
         for number, record in enumerate(records, 1):

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from autoclawd.app.capabilities.library import SkillLibrary, recipe_of
-from autoclawd.app.capabilities.run_instructions import SCREEN_FIELDS, kit_for
+from autoclawd.app.capabilities.run_instructions import SCREEN_FIELDS, run_instructions_for
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.grants import AccessRequest
@@ -50,6 +50,8 @@ class LaunchRequest:
 
 @dataclass(frozen=True, kw_only=True)
 class SkillLauncher:
+    """Checks that a skill or a capability may run, and makes the task that runs it."""
+
     home: Home
     library: SkillLibrary
     approvals: ApprovalStore
@@ -68,52 +70,54 @@ class SkillLauncher:
     def revoke(self, chosen: Skill | Capability) -> None:
         self.approvals.set(recipe_of(chosen).kind, chosen.slug, None)
 
-    def run(self, chosen: Skill | Capability, order: LaunchRequest) -> Task:
+    def run(self, chosen: Skill | Capability, launch: LaunchRequest) -> Task:
         require_ready(chosen)
-        if order.project:
-            order.project.existing_folder()
-        earlier = list(map(self.tasks.get, order.after))
-        given = _given(chosen, order, earlier)
+        if launch.project:
+            launch.project.existing_folder()
+        earlier = list(map(self.tasks.get, launch.after))
+        given = _given(chosen, launch, earlier)
         proposal = Proposal(
             title=as_title(chosen.name),
-            details=_details(order),
-            origin=order.origin,
-            project=order.project,
+            details=_details(launch),
+            origin=launch.origin,
+            project=launch.project,
             project_basis=ProjectBasis.CHOSEN,
-            is_standalone=order.project is None,
+            is_standalone=launch.project is None,
         )
-        is_approved = order.origin.may(Right.APPROVE)
+        is_approved = launch.origin.may(Right.APPROVE)
         decision = ModeDecision(TaskMode.ASK) if is_approved else choose_mode(proposal)
         self.home.attachments.mkdir(exist_ok=True)
         # Copied first, since a video takes too long to hold the database for.
         with tempfile.TemporaryDirectory(dir=self.home.attachments, prefix=".autoclawd-") as scratch:
             made = (file for task in earlier for file in self._made_by(task, Path(scratch, task.id)))
-            handed = [*order.files, *made]
-            attached = stage(handed, staged := Path(scratch, "files"))
+            handed = [*launch.files, *made]
+            staged = Path(scratch, "files")
+            attached = stage(handed, staged)
             with self.tasks.transaction():
                 id = self.tasks.add(proposal, decision).id
                 task = self.tasks.amend(
                     id, attachments=list(map(asdict, attached)), recipe=asdict(recipe_of(chosen)), given=asdict(given)
                 )
-                order.note(task)
+                launch.note(task)
                 shutil.move(staged, self.home.attachments / id)
                 return self.tasks.move(id, TaskStatus.QUEUED) if is_approved or decision.mode is TaskMode.AUTO else task
 
-    def check(self, chosen: Skill | Capability, order: LaunchRequest) -> None:
+    def check(self, chosen: Skill | Capability, launch: LaunchRequest) -> None:
         """Refuses what `run` would, for an order that is to be run later."""
         require_ready(chosen)
-        _given(chosen, order, ())
-        _details(order)
-        check_handed(order.files)
+        _given(chosen, launch, ())
+        _details(launch)
+        check_handed(launch.files)
 
-    def kit(self, task: Task, folder: Path) -> RunInstructions:
+    def instructions(self, task: Task, folder: Path) -> RunInstructions:
         """From the files as they are now, so that Retry follows an edit."""
         assert task.recipe
-        require_ready(chosen := self.library.find(task.recipe.kind, task.recipe.slug))
+        chosen = self.library.find(task.recipe.kind, task.recipe.slug)
+        require_ready(chosen)
         if not chosen.grants:
             # There is nothing to ask about, and "Always allow" needs a version to hold for.
             self.approve(chosen, None)
-        return kit_for(chosen, self.library.skills_of(chosen), self.tasks.given(task.id), folder)
+        return run_instructions_for(chosen, self.library.skills_of(chosen), self.tasks.given(task.id), folder)
 
     def resolved(self, chosen: Skill | Capability, request: AccessRequest) -> AccessRequest:
         # A key or a server may be approved before it is there.
@@ -141,31 +145,32 @@ def require_ready(chosen: Skill | Capability) -> None:
     if chosen.missing:
         raise UserError(f"{chosen.name} cannot run. {' · '.join(chosen.missing)}")
     if not chosen.is_approved:
-        wants, cure = "; ".join(each.phrase for each in chosen.grants), f"{recipe_of(chosen).kind.plural} approve"
+        wants = "; ".join(each.phrase for each in chosen.grants)
+        cure = f"{recipe_of(chosen).kind.plural} approve"
         raise UserError(f"{chosen.name} wants to {wants}. Approve it in Agents, or: autoclawd {cure} {chosen.slug}")
 
 
-def _details(order: LaunchRequest) -> str:
-    return checked_text(order.context, "The context") if order.context.strip() else ""
+def _details(launch: LaunchRequest) -> str:
+    return checked_text(launch.context, "The context") if launch.context.strip() else ""
 
 
-def _given(chosen: Skill | Capability, order: LaunchRequest, earlier: Sequence[Task]) -> RecipeInputs:
-    if len(order.inputs) > INPUTS:
+def _given(chosen: Skill | Capability, launch: LaunchRequest, earlier: Sequence[Task]) -> RecipeInputs:
+    if len(launch.inputs) > INPUTS:
         raise UserError(f"That is over the limit of {INPUTS} inputs. Hand the rest in as a file.")
     inputs = {
         checked_text(name, "An input's name"): checked_text(value, f"The input {name[:40]}")
-        for name, value in order.inputs.items()
+        for name, value in launch.inputs.items()
         if value.strip()
     }
     if len(set(map(input_variable, inputs))) < len(inputs):
         raise UserError("Two inputs have names that differ only in case or punctuation. Rename one.")
-    seen = {name: (getattr(order.view, name, None) or "")[:TEXT_CHARACTERS] for name in SCREEN_FIELDS}
+    seen = {name: (getattr(launch.view, name, None) or "")[:TEXT_CHARACTERS] for name in SCREEN_FIELDS}
     given = RecipeInputs(
         screen={name: text for name, text in seen.items() if text},
         earlier_results=tuple(run.summary[:TEXT_CHARACTERS] for task in earlier for run in task.runs[-1:]),
     )
     defaults = {slot.name: slot.default for slot in chosen.inputs if slot.default and slot.name not in given.screen}
     absent = [slot.name for slot in chosen.inputs if slot.is_required and slot.name not in inputs]
-    if absent and not (order.context.strip() or order.files or earlier or given.screen):
+    if absent and not (launch.context.strip() or launch.files or earlier or given.screen):
         raise UserError(f"{chosen.name} needs the input {absent[0]}. Give it, as in: --input {absent[0]}=VALUE")
     return replace(given, inputs=defaults | inputs)

@@ -38,6 +38,8 @@ def recipe_of(chosen: Skill | Capability) -> Recipe:
 
 @dataclass(frozen=True, kw_only=True)
 class SkillLibrary:
+    """Finds, adds and removes skills and capabilities, and says what each lacks on this machine."""
+
     folders: SkillFolders
     index: IndexFile[Capability]
     approvals: ApprovalStore
@@ -112,7 +114,8 @@ class SkillLibrary:
     def _readied(self, capability: Capability) -> Capability:
         if capability.own_skill and not self.folders.has(capability.own_skill):
             capability = replace(capability, own_skill=None)
-        skills, lacks = [], []
+        skills = []
+        lacks = []
         for slug in capability.all_skills:
             try:
                 skills.append(self.folders.get(slug))

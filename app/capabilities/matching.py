@@ -8,7 +8,11 @@ from dataclasses import dataclass
 from autoclawd.app.domain.capabilities import Capability, Triggers
 from autoclawd.app.domain.screen import ScreenView
 
-APP, URL, OCR, KEYWORD, ENOUGH = 4, 3, 2, 1, 3
+APP = 4
+URL = 3
+OCR = 2
+KEYWORD = 1
+ENOUGH = 3
 
 _ADDRESS = re.compile(r"(?:[a-z*][a-z0-9+.-]{0,20}://)?(?:[^/?#\\]*@)?([^/?#:\\]*)(?::(\d+))?(.*)", re.DOTALL)
 _WRITTEN_ADDRESS = re.compile(r"(?<![\w@./=-])(?:https?://)?[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}(?::\d+)?(?:/\S*)?")
@@ -61,7 +65,8 @@ class _Seen:
 
     def _is_app(self, name: str) -> bool:
         """Whole words, so that "Chrome" is "Google Chrome" and "Code" is not "Xcode"."""
-        wanted, words = "".join(_words(name)), self._app
+        wanted = "".join(_words(name))
+        words = self._app
         return any("".join(words[start : end + 1]) == wanted for end in range(len(words)) for start in range(end + 1))
 
     def _count(self, patterns: Iterable[str]) -> int:

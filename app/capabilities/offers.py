@@ -28,10 +28,16 @@ from autoclawd.app.storage.settings_file import SettingsFile
 
 
 class CapabilityOffers:
+    """Watches the screen for capabilities' triggers, and decides when one is worth offering."""
+
     def __init__(
         self, library: SkillLibrary, launcher: SkillLauncher, store: OfferStore, settings: SettingsFile, bus: Bus
     ) -> None:
-        self._library, self._launcher, self._store, self._settings, self._bus = library, launcher, store, settings, bus
+        self._library = library
+        self._launcher = launcher
+        self._store = store
+        self._settings = settings
+        self._bus = bus
         self._lock = threading.Lock()
         self._newest: ScreenView | None = None
         self._is_presenting = self._is_learning = False
@@ -61,7 +67,9 @@ class CapabilityOffers:
                 reception = self._store.get(slug)
                 if reception.allows_offer(view.at) and (chosen := self._library.capability(slug)).is_available:
                     self._store.set(slug, reception.offered(view.at, self._cool_down))
-                    self._visiting, self._last_at, self._open[slug] = {each.slug for each in matched}, view.at, view
+                    self._visiting = {each.slug for each in matched}
+                    self._last_at = view.at
+                    self._open[slug] = view
                     return self._bus.publish(CapabilityOffered(chosen))
 
     def accept(self, slug: str, order: LaunchRequest) -> Task:
@@ -97,4 +105,5 @@ class CapabilityOffers:
             case HearingChanged(status):
                 self._is_learning = status.is_learning
             case Forgotten():
-                self._newest, self._open = None, {}
+                self._newest = None
+                self._open = {}

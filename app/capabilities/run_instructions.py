@@ -23,7 +23,9 @@ _BASE_DIR = re.compile(r"\{baseDir\}|\$\{?(CLAUDE_)?SKILL_DIR\b\}?")
 _WITHHELD = "Withheld, since it would run a value as code. Write a command that takes the value as an argument."
 
 
-def kit_for(chosen: Skill | Capability, skills: Sequence[Skill], given: RecipeInputs, folder: Path) -> RunInstructions:
+def run_instructions_for(
+    chosen: Skill | Capability, skills: Sequence[Skill], given: RecipeInputs, folder: Path
+) -> RunInstructions:
     """`folder` is where the run will find the skills' files."""
     slots = list({slot.name: slot for each in (*skills, chosen) for slot in each.inputs}.values())
     names = _placeholders(slots, given)

@@ -24,7 +24,8 @@ _INSTALLERS = {
     "uv": ("package", "uv tool install"),
     "go": ("module", "go install"),
 }
-DESCRIPTION_CHARACTERS, DEEPEST = 300, 20
+DESCRIPTION_CHARACTERS = 300
+DEEPEST = 20
 
 
 class _Loader(yaml.BaseLoader):

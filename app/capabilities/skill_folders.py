@@ -26,7 +26,8 @@ def main_file(folder: Path) -> Path | None:
 def files_of(folder: Path) -> dict[str, Path]:
     """By their paths within it. Hidden files are no part of a skill, nor are links, which could lead anywhere."""
     main = main_file(folder)
-    found, size = {MAIN: main} if main else {}, main.stat().st_size if main else 0
+    found = {MAIN: main} if main else {}
+    size = main.stat().st_size if main else 0
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in NEVER_PART]
         for file in (Path(parent, name) for name in names if not name.startswith(".")):
@@ -60,6 +61,8 @@ def write_folder(folder: Path, contents: Mapping[str, bytes]) -> None:
 
 
 class SkillFolders:
+    """Reads and writes skills' folders, where one of the user's hides a built-in one with the same slug."""
+
     def __init__(self, own: Path, built_in: Path) -> None:
         self.own = own
         self._built_in = built_in
@@ -67,7 +70,8 @@ class SkillFolders:
 
     def load(self) -> tuple[dict[str, Skill], list[str]]:
         """The sound skills by slug, and what is wrong with the others."""
-        skills, problems = {}, []
+        skills = {}
+        problems = []
         for slug, folder in self._folders().items():
             try:
                 skills[slug] = self._skill(folder)

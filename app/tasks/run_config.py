@@ -56,7 +56,7 @@ class RunConfigBuilder:
     facts: FactStore
     attachments: Attachments
     tools: RunTools
-    kit: Callable[[Task, Path], RunInstructions]
+    instructions: Callable[[Task, Path], RunInstructions]
     keys: Keys
     environment: Mapping[str, str]
 
@@ -192,11 +192,11 @@ class RunConfigBuilder:
     def _follow_recipe(self, task: Task, workspace: Workspace) -> Task:
         if task.recipe is None:
             return task
-        kit = self.kit(task, workspace.skills)
-        write_files(workspace.skills, kit.files)
+        instructions = self.instructions(task, workspace.skills)
+        write_files(workspace.skills, instructions.files)
         earlier = prompts.redo_in(self.runs.brief(task.runs[-1].id).prompt)
-        self.runs.set_prompt(task.runs[-1].id, self.prompt(task) + kit.prompt + earlier)
-        return self.tasks.amend(task.id, recipe=asdict(kit.recipe))
+        self.runs.set_prompt(task.runs[-1].id, self.prompt(task) + instructions.prompt + earlier)
+        return self.tasks.amend(task.id, recipe=asdict(instructions.recipe))
 
     def _reach(self, task: Task, bounds: Bounds, shown: tuple[Path, ...], lent: tuple[Path, ...]) -> SandboxAccess:
         held = list(filter(bounds.grantable.still_holds, bounds.granted))

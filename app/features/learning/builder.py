@@ -34,10 +34,12 @@ DESCRIPTION_CHARACTERS = 120
 
 @dataclass(frozen=True, kw_only=True)
 class CapabilityBuilder:
+    """Turns a recorded chore into a capability that the owner can review and accept."""
+
     home: Home
     store: RecordingStore
     tasks: TaskStore
-    board: TaskDecisions
+    decisions: TaskDecisions
     library: SkillLibrary
     launcher: SkillLauncher
     model: LanguageModel
@@ -91,7 +93,7 @@ class CapabilityBuilder:
     def remove(self, id: str) -> None:
         with self._lock, self.store.transaction():
             if (task := self._task(self.store.get(id))) and task.status in UNDER_WAY:
-                self.board.close(task.id, TaskStatus.CANCELLED)
+                self.decisions.close(task.id, TaskStatus.CANCELLED)
             self.store.remove(id)
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
@@ -146,7 +148,7 @@ class CapabilityBuilder:
                 if recording.was_sent_back or not isinstance(error, FaultyDraft):
                     return self._fail(recording, f"What Claude Code wrote cannot be used. {error}")
                 faults = json.dumps(error.faults, indent=2, ensure_ascii=False)
-                self.board.reply(task.id, Template(resources.prompt("learn_faults")).substitute(faults=faults))
+                self.decisions.reply(task.id, Template(resources.prompt("learn_faults")).substitute(faults=faults))
                 self.store.amend(recording.id, was_sent_back=True)
             else:
                 self.store.amend(recording.id, phase=RecordingPhase.BUILT, files=files, problem=" ".join(doubts))

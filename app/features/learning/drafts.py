@@ -23,6 +23,8 @@ _STEP_FIELDS = ("name", "description", "skill")
 
 
 class FaultyDraft(UserError):
+    """What a build wrote cannot be used, for all of these `faults`."""
+
     def __init__(self, faults: Sequence[str]) -> None:
         super().__init__(" ".join(faults))
         self.faults = faults
@@ -107,6 +109,7 @@ def _new_skill(slug: str, text: str, library: SkillLibrary) -> Skill:
 
 
 def _new_capability(record: Mapping[str, Any], library: SkillLibrary) -> Capability:
-    if library.index.record((capability := parse_capability(record)).slug):
+    capability = parse_capability(record)
+    if library.index.record(capability.slug):
         raise UserError(f"There is already a capability with the slug {capability.slug}. Choose another.")
     return capability

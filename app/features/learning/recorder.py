@@ -30,8 +30,13 @@ def asks_to_build(text: str) -> bool:
 
 
 class ChoreRecorder:
+    """Records what the screen shows as steps, from when Learn mode starts until it stops."""
+
     def __init__(self, store: RecordingStore, hearing: HearingSwitch, screen: ScreenWatcher, bus: Bus) -> None:
-        self.store, self._hearing, self._screen, self._bus = store, hearing, screen, bus
+        self.store = store
+        self._hearing = hearing
+        self._screen = screen
+        self._bus = bus
         self._lock = threading.Lock()
         self._live: tuple[str, StepSplitter] | None = None
         # A recording never outlives the app, or the screen would be read at the next start without a click.
@@ -51,7 +56,8 @@ class ChoreRecorder:
         with self._lock, self.store.transaction():
             if not self._live or id not in (None, self._live[0]):
                 return None
-            (id, steps), self._live = self._live, None
+            (id, steps) = self._live
+            self._live = None
             steps.tick(now())
             return self.store.amend(id, phase=RecordingPhase.RECORDED)
 
@@ -67,7 +73,8 @@ class ChoreRecorder:
     def _record(self, id: str, steps: StepSplitter, publish: Publish, stop: threading.Event) -> None:
         news: deque[Event] = deque(maxlen=WAITING_EVENTS)
         kinds = (ScreenSeen, UtteranceHeard, Forgotten)
-        ticked_at, was_offered = now(), False
+        ticked_at = now()
+        was_offered = False
         with (
             self._bus.subscribed(lambda event: news.append(event) if isinstance(event, kinds) else None),
             self._bus.alarm(*kinds, RecordingChanged) as woken,
@@ -81,11 +88,13 @@ class ChoreRecorder:
                     if now() - ticked_at >= TICK:
                         with self._lock:
                             if self._is_live(id):
-                                steps.tick(ticked_at := now())
+                                ticked_at = now()
+                                steps.tick(ticked_at)
                         recording = self.store.get(id)
                         if now() - recording.started_at >= LONGEST_RECORDING:
                             break
-                        if not was_offered and (was_offered := is_enough(recording, now())):
+                        if not was_offered and is_enough(recording, now()):
+                            was_offered = True
                             publish(EnoughRecorded(id))
                     turn.next_in = (ticked_at + TICK - now()).total_seconds()
             except NotFound:
@@ -100,7 +109,8 @@ class ChoreRecorder:
             with self._lock:
                 if not self._is_live(id):
                     return False
-                match event := news.popleft():
+                event = news.popleft()
+                match event:
                     case ScreenSeen(view):
                         steps.see(view, now())
                     case Forgotten():

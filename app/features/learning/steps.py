@@ -8,7 +8,8 @@ from autoclawd.app.features.learning.storage.recordings import RecordingStore
 from autoclawd.app.features.learning.values import ChoreRecording, RecordedStep, site_or_app
 
 TICK = timedelta(seconds=5)
-STEP_CHARACTERS, STEP_URLS = 1500, 5
+STEP_CHARACTERS = 1500
+STEP_URLS = 5
 ENOUGH_STEPS = 3
 # Offering sooner would interrupt the chore.
 RESTED = timedelta(seconds=15)
@@ -48,13 +49,15 @@ class StepSplitter:
     """Those of one recording. A step lasts until the next begins, or until nothing may be read."""
 
     def __init__(self, store: RecordingStore, id: str) -> None:
-        self._store, self._id = store, id
+        self._store = store
+        self._id = id
         self._view: ScreenView | None = None
         self._open: str | None = None
         self._pending: RecordedStep | None = None
 
     def see(self, view: ScreenView | None, moment: datetime) -> None:
-        before, self._view = self._view, view
+        before = self._view
+        self._view = view
         if view is None:
             self.tick(moment)
             self._open = None
@@ -66,7 +69,8 @@ class StepSplitter:
             self._pending = joined(self._pending, step) if self._pending else step
 
     def tick(self, moment: datetime) -> None:
-        pending, self._pending = self._pending, None
+        pending = self._pending
+        self._pending = None
         if pending:
             self._begin(pending)
         if self._open:

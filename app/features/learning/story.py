@@ -13,9 +13,11 @@ from autoclawd.app.domain.text import plain
 from autoclawd.app.features.learning.values import STORY_CHARACTERS, ChoreRecording, RecordedStep
 from autoclawd.app.providers.language_model import LanguageModel
 
-SHOWN_CHARACTERS, SAID_CHARACTERS = 600, 600
+SHOWN_CHARACTERS = 600
+SAID_CHARACTERS = 600
 # A small model's context holds about this many steps, with room for its answer.
-STEPS_AT_ONCE, MODEL_CHARACTERS = 10, 300
+STEPS_AT_ONCE = 10
+MODEL_CHARACTERS = 300
 
 
 class _Sentence(BaseModel):

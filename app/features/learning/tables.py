@@ -9,6 +9,8 @@ from autoclawd.app.storage.tables.row import Row
 
 
 class RecordingRow(Row, table=True):
+    """A recorded chore, with its story and all that has been built from it so far."""
+
     __tablename__ = "recordings"
 
     id: str = Field(primary_key=True)
@@ -42,6 +44,8 @@ class MomentRow(Row, table=True):
 
 
 class VisitRow(Row, table=True):
+    """One time that an app or a site came to the front."""
+
     __tablename__ = "visits"
 
     id: int | None = Field(default=None, primary_key=True)

@@ -13,6 +13,8 @@ STORY_CHARACTERS = 40_000
 
 
 class RecordingPhase(StrEnum):
+    """How far a recording has come on its way to being a capability."""
+
     RECORDING = "recording"
     RECORDED = "recorded"
     TELLING = "telling"

@@ -43,7 +43,8 @@ def steps_in(log: Any) -> tuple[RoutineStep, ...]:
 
 
 def start_of(log: Any) -> str | None:
-    return checked_url(url) if isinstance(url := _as_object(log).get("startUrl"), str) else None
+    url = _as_object(log).get("startUrl")
+    return checked_url(url) if isinstance(url, str) else None
 
 
 def checked_steps(events: Any) -> tuple[RoutineStep, ...]:

@@ -16,8 +16,12 @@ def secrets_in(steps: Sequence[RoutineStep]) -> set[str]:
 
 
 class RoutineLibrary:
+    """The one way to change routines, so that their passwords are kept and deleted with them."""
+
     def __init__(self, database: Database) -> None:
-        self.apps, self.routines, self.replays = WebAppStore(database), RoutineStore(database), ReplayStore(database)
+        self.apps = WebAppStore(database)
+        self.routines = RoutineStore(database)
+        self.replays = ReplayStore(database)
 
     def save(self, app: WebApp, name: str, url: str, steps: Sequence[RoutineStep], typed: Mapping[str, str]) -> Routine:
         name = checked_name(name)

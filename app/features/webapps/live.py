@@ -37,7 +37,8 @@ class LivePage:
     def __init__(self, app: WebApp, publish: Publish) -> None:
         self.app = app
         self.tab: BrowserTab | None = None
-        self.turn, self.opening = asyncio.Lock(), asyncio.Lock()
+        self.turn = asyncio.Lock()
+        self.opening = asyncio.Lock()
         self.use: PageUse | None = None
         self.recorder: RoutineRecorder | None = None
         self.problem = ""
@@ -57,7 +58,9 @@ class LivePage:
     @property
     def view(self) -> WebApp:
         tab = self.tab if self.tab and self.tab.is_open else None
-        state = PageState.FAILED if self.problem else PageState.READY if tab else PageState.STOPPED
+        state = PageState.READY if tab else PageState.STOPPED
+        if self.problem:
+            state = PageState.FAILED
         return replace(
             self.app,
             state=PageState.STARTING if self.opening.locked() else state,
@@ -94,6 +97,8 @@ class LivePage:
 
 
 class LivePages:
+    """Opens, shares and closes the page of each web app, all in one browser."""
+
     def __init__(
         self,
         browser: Browser,
@@ -102,10 +107,13 @@ class LivePages:
         publish: Publish,
         visit: Callable[[str], None],
     ) -> None:
-        self.browser, self.exclusions = browser, exclusions
+        self.browser = browser
+        self.exclusions = exclusions
         self.pages: dict[str, LivePage] = {}
-        self._settings, self._publish, self._visit = settings, publish, visit
-        self._chores: set[asyncio.Task[Any]] = set()
+        self._settings = settings
+        self._publish = publish
+        self._visit = visit
+        self._background: set[asyncio.Task[Any]] = set()
         self._idling: asyncio.Task[None] | None = None
         self._reopened_at = -REOPEN_SECONDS * 1.0
 
@@ -138,9 +146,10 @@ class LivePages:
             await live.tab.watch(is_watched)
         self.touch()
 
-    def later(self, chore: Coroutine[Any, Any, T], *, is_awaited: bool = False) -> asyncio.Task[T]:
-        self._chores.add(task := asyncio.create_task(chore))
-        task.add_done_callback(self._chores.discard if is_awaited else self._finished)
+    def later(self, work: Coroutine[Any, Any, T], *, is_awaited: bool = False) -> asyncio.Task[T]:
+        task = asyncio.create_task(work)
+        self._background.add(task)
+        task.add_done_callback(self._background.discard if is_awaited else self._finished)
         return task
 
     def touch(self) -> None:
@@ -171,16 +180,19 @@ class LivePages:
 
     async def stop_browser(self) -> None:
         for live in list(self.pages.values()):
-            live.tab, live.halted, live.problem = None, None, ""
+            live.tab = None
+            live.halted = None
+            live.problem = ""
             live.use = None if live.use is PageUse.ASSISTING else live.use
             live.announce()
         await self.browser.close()
 
     async def close(self) -> None:
-        while self._chores:
-            for chore in (chores := list(self._chores)):
-                chore.cancel()
-            await asyncio.wait(chores)
+        while self._background:
+            running = list(self._background)
+            for task in running:
+                task.cancel()
+            await asyncio.wait(running)
         await self.stop_browser()
 
     async def _opened(self, live: LivePage, at: str | None) -> BrowserTab:
@@ -191,7 +203,8 @@ class LivePages:
                     await self._start_at(live, tab, at)
                 return tab
             async with live.opening:
-                live.problem, live.tab = "", None
+                live.problem = ""
+                live.tab = None
                 live.announce()
                 if tab:
                     await tab.close()
@@ -212,7 +225,9 @@ class LivePages:
             raise
 
     async def _start_at(self, live: LivePage, tab: BrowserTab, url: str) -> None:
-        live.halted, live.problem, tab.note = None, "", ""
+        live.halted = None
+        live.problem = ""
+        tab.note = ""
         await asyncio.to_thread(self._visit, url)
         await tab.start_at(url)
         if url == live.app.url:
@@ -220,7 +235,8 @@ class LivePages:
 
     def _changed(self, live: LivePage) -> None:
         if live.tab and not live.tab.is_open and not live.problem:
-            live.problem, live.halted = "The page crashed or froze. Reload to open it again.", None
+            live.problem = "The page crashed or froze. Reload to open it again."
+            live.halted = None
             if live.use is PageUse.TEACHING:
                 live.use = None
             if live.is_watched and time.monotonic() - self._reopened_at > REOPEN_SECONDS:
@@ -238,6 +254,6 @@ class LivePages:
             await self.stop_browser()
 
     def _finished(self, task: asyncio.Task[Any]) -> None:
-        self._chores.discard(task)
+        self._background.discard(task)
         if not task.cancelled() and task.exception():
-            log.error("A web app's chore failed", exc_info=task.exception())
+            log.error("A web app's work failed", exc_info=task.exception())

@@ -21,12 +21,16 @@ from autoclawd.app.features.webapps.teaching import require_no_replay
 from autoclawd.app.features.webapps.values.routines import Caret, RoutineStep, StepAction
 from autoclawd.app.features.webapps.values.webapps import PageReading, PageUse, site_of
 
-MOST_ELEMENTS, MOST_OPTIONS, VALUE_CHARACTERS = 150, 40, 200
+MOST_ELEMENTS = 150
+MOST_OPTIONS = 40
+VALUE_CHARACTERS = 200
 # What was seen a moment ago is there, or has gone.
 PATIENCE_SECONDS = 2
 
 
 class PageAgent:
+    """Lets a model see and work a page that the owner has lent it."""
+
     def __init__(self, pages: LivePages) -> None:
         self._pages = pages
         # Never used twice, so that a number from an earlier look cannot come to mean something else.
@@ -64,9 +68,12 @@ class PageAgent:
                     raise UserError(
                         "The owner has taught steps here that are not saved. They must save or discard them."
                     )
-                live.use, live.recorder = PageUse.ASSISTING, RoutineRecorder(tab.address, is_a_models=True)
+                live.recorder = RoutineRecorder(tab.address, is_a_models=True)
+                live.use = PageUse.ASSISTING
                 live.announce()
-            recorder, began_at, found = live.recorder, tab.address, await self._subject(live, tab, step, number)
+            recorder = live.recorder
+            began_at = tab.address
+            found = await self._subject(live, tab, step, number)
             step = await _aimed(tab, step, found)
             await recorder.watch(tab)
             await StepRunner(tab, PATIENCE_SECONDS).do(step)
@@ -83,10 +90,12 @@ class PageAgent:
             return None
         if number is None:
             found = await elements.focused(tab.page) if step.type is StepAction.KEY else None
-        elif (seen := live.numbered.get(number)) and (now := await seen.again()) and _is_as_seen(now, seen.element):
-            found = replace(seen, element=now)
         else:
-            raise UserError(f"There is no element {number} on the page now. Look at it again.")
+            seen = live.numbered.get(number)
+            now = await seen.again() if seen else None
+            if not (seen and now and _is_as_seen(now, seen.element)):
+                raise UserError(f"There is no element {number} on the page now. Look at it again.")
+            found = replace(seen, element=now)
         if found and found.element.site not in live.sites:
             raise UserError(f"That is part of {found.element.site}, which the owner has not lent.")
         if found and found.element.is_secret and step.type is not StepAction.CLICK and step.key not in ("Enter", "Tab"):
@@ -153,7 +162,8 @@ async def _aimed(tab: BrowserTab, step: RoutineStep, found: FoundElement | None)
         return RoutineStep(type=StepAction.CLOSE)
     if not found or found.element.role == "area":
         return replace(step, target=await elements.blank(tab.page)) if step.type is StepAction.KEY else step
-    step, element = replace(step, target=await found.target()), found.element
+    step = replace(step, target=await found.target())
+    element = found.element
     if step.type is StepAction.CLICK and element.checked is not None:
         return replace(step, checked="radio" in element.role or not element.checked)
     if step.type is StepAction.TYPE and element.role == "list":

@@ -10,7 +10,8 @@ from autoclawd.app.domain.text import stem
 from autoclawd.app.features.webapps.values.webapps import site_of
 
 # In a pattern, one stands where a typed value was, and the other for a number, a date, a name or a quotation.
-TYPED, VARYING = "…", "#"
+TYPED = "…"
+VARYING = "#"
 _QUOTED = r"""“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」|"[^"]*"|‘[^’]*’|(?<!\w)'[^']*'(?!\w)"""
 _DATE = r"(?:\w+,? )?(?:\w+ )?\d{1,2}\.? (?:de )?[^\W\d]+\.? (?:de )?\d{4}"
 _LATELY = r"\b(?:just now|today|yesterday|tomorrow|[ap]\.?m\b\.?|noon|midnight|\w+(?: few)? \w+ (?:ago|from now))(?!\w)"
@@ -104,7 +105,8 @@ def _root(word: str) -> str:
 
 def address_pattern(url: str, typed: Collection[str]) -> str:
     def part(text: str) -> str:
-        spelt, values = letters(unquote(text)), [each for each in map(letters, typed) if each]
+        spelt = letters(unquote(text))
+        values = [each for each in map(letters, typed) if each]
         is_typed = any(spelt == each or (min(len(each), len(spelt)) > 3 and spelt.startswith(each)) for each in values)
         is_id = re.search(r"\d", text) or len(re.findall("[a-z][A-Z]", text)) > 1 or len(text) > 40
         return "*" if is_id or is_typed else text

@@ -29,8 +29,11 @@ def page_of(url: str) -> tuple[str, str]:
 
 
 class RoutineRecorder:
+    """Collects the steps of a routine while it is being taught."""
+
     def __init__(self, url: str, *, is_a_models: bool = False) -> None:
-        self.url, self.is_a_models = url, is_a_models
+        self.url = url
+        self.is_a_models = is_a_models
         self.steps: list[RoutineStep] = []
         self.passwords: dict[str, str] = {}
         self._last_url = url
@@ -58,7 +61,8 @@ class RoutineRecorder:
         self.steps[-1:] = [replace(last, leaves=False) for last in self.steps[-1:]]
         self._snapshots[len(self.steps) :] = [self._latest]
         self.steps.append(replace(step, ts=round(time.time() * 1000)))
-        self._last_url, self._typed_in = url, None
+        self._last_url = url
+        self._typed_in = None
 
     async def conclude(self, tab: BrowserTab) -> None:
         """Gives each step what it was seen to do. The owner may have pressed Stop before the site had answered."""
@@ -87,7 +91,8 @@ class RoutineRecorder:
     async def after(self, page: Page, gesture: Gesture) -> None:
         """Some steps are known only by what they did."""
         if gesture.kind in (GestureKind.KEY, GestureKind.TEXT) and self._typed_in:
-            now, last = await self._typed_in.again(), self.steps[-1]
+            now = await self._typed_in.again()
+            last = self.steps[-1]
             if last.secret:
                 self.passwords[last.secret] = now.value if now else self.passwords[last.secret] + gesture.text
                 self.steps[-1] = replace(last, stays=now is not None)
@@ -99,7 +104,8 @@ class RoutineRecorder:
 
     async def _press(self, page: Page, gesture: Gesture) -> None:
         point = (gesture.x, gesture.y)
-        self._pressed, found = None, await elements.at(page, *point)
+        found = await elements.at(page, *point)
+        self._pressed = None
         step = RoutineStep(type=StepAction.CLICK, x=gesture.x, y=gesture.y, button=gesture.button, key=gesture.key)
         last = self.steps[-1] if self.steps else None
         if gesture.count > 1 and last and last.type is StepAction.CLICK:
@@ -126,7 +132,8 @@ class RoutineRecorder:
             if is_same and found.element.role in ("button", "checkbox", "radio"):
                 return self.add(step, page.url)
             onto = await goal.target(end, is_exact=True) if goal and not is_same else None
-            target, by = replace(step.target, spot=found.spot(start)), (end[0] - start[0], end[1] - start[1])
+            target = replace(step.target, spot=found.spot(start))
+            by = (end[0] - start[0], end[1] - start[1])
             self.add(RoutineStep(type=StepAction.DRAG, x=step.x, y=step.y, target=target, onto=onto, by=by), page.url)
 
     def _scroll(self, page: Page, gesture: Gesture) -> None:
@@ -141,7 +148,8 @@ class RoutineRecorder:
             self.add(RoutineStep(type=StepAction.SCROLL, x=gesture.x, y=gesture.y, by=gesture.by), page.url)
 
     async def _key(self, page: Page, gesture: Gesture) -> None:
-        found, key = await elements.focused(page), gesture.key and checked_key(gesture.key)
+        found = await elements.focused(page)
+        key = gesture.key and checked_key(gesture.key)
         goes_on = bool(found and self._typed_in and found.element.key == self._typed_in.element.key)
         if found and found.element.role == "list" and "Tab" not in key:
             self._list = found
@@ -155,10 +163,8 @@ class RoutineRecorder:
             pass
         elif found and found.element.is_field and gesture.text:
             for start in range(0, len(gesture.text), STEP_CHARACTERS):
-                text, caret = (
-                    gesture.text[start : start + STEP_CHARACTERS],
-                    Caret.HERE if start else found.element.caret,
-                )
+                text = gesture.text[start : start + STEP_CHARACTERS]
+                caret = Caret.HERE if start else found.element.caret
                 await self._begin_typing(page, found, RoutineStep(type=StepAction.TYPE, text=text, caret=caret))
         else:
             is_control = found is not None and found.element.role != "area"

@@ -39,8 +39,12 @@ def gaps(steps: Sequence[RoutineStep]) -> list[float]:
 
 
 class Replayer:
+    """Starts, stops and waits for replays."""
+
     def __init__(self, pages: LivePages, store: ReplayStore, patience: Callable[[], float]) -> None:
-        self._pages, self._store, self._patience = pages, store, patience
+        self._pages = pages
+        self._store = store
+        self._patience = patience
         self._running: dict[str, tuple[asyncio.Task[None], asyncio.Event]] = {}
 
     async def start(self, live: LivePage, routine: Routine, replay: Replay, passwords: Mapping[str, str]) -> None:
@@ -49,7 +53,8 @@ class Replayer:
             doing = "being taught" if live.use is PageUse.TEACHING else "replaying a routine"
             raise UserError(f"{live.app.name} is {doing}. Wait until that has ended, or stop it.")
         live.halted = live.suggested = None
-        live.use, attempt = PageUse.REPLAYING, _Attempt(replay, self._store)
+        attempt = _Attempt(replay, self._store)
+        live.use = PageUse.REPLAYING
         live.announce()
         task = self._pages.later(self._replay(live, routine, attempt, passwords))
         self._running[replay.id] = task, attempt.is_over
@@ -69,8 +74,12 @@ class Replayer:
     async def _replay(
         self, live: LivePage, routine: Routine, attempt: "_Attempt", passwords: Mapping[str, str]
     ) -> None:
-        steps, picture, words = filled(routine.steps, attempt.replay.inputs), b"", ""
-        status, reason, can_be_mended = ReplayOutcome.FAILED, "", False
+        steps = filled(routine.steps, attempt.replay.inputs)
+        picture = b""
+        words = ""
+        status = ReplayOutcome.FAILED
+        reason = ""
+        can_be_mended = False
         usual = [each for step in steps if step.expects for each in step.expects.requests if each.is_refused]
         exposure = Exposure.PUBLIC
         has_new_inputs = attempt.replay.inputs != routine.inputs
@@ -98,11 +107,13 @@ class Replayer:
         except Exception as error:
             if not isinstance(error, UserError):
                 log.exception("A replay failed")
-            number, can_be_mended = attempt.replay.step, isinstance(error, TargetLost)
+            number = attempt.replay.step
+            can_be_mended = isinstance(error, TargetLost)
             where = f"Step {number} of {len(steps)}: {steps[number - 1]}." if number else "Before step 1:"
             reason = f"{where} {explain(error)}"
         attempt.is_over.set()
-        live.use, live.halted = None, attempt.replay.id if can_be_mended else None
+        live.use = None
+        live.halted = attempt.replay.id if can_be_mended else None
         live.announce()
         ended = replace(attempt.replay, status=status, reason=reason, ended_at=now(), can_be_mended=can_be_mended)
         await asyncio.shield(asyncio.to_thread(self._store.put, replace(ended, exposure=exposure), picture, words))
@@ -116,7 +127,8 @@ class Replayer:
 class _Attempt:
     def __init__(self, replay: Replay, store: ReplayStore) -> None:
         self.replay = replay
-        self.is_stored, self.is_over = asyncio.Event(), asyncio.Event()
+        self.is_stored = asyncio.Event()
+        self.is_over = asyncio.Event()
         self._store = store
 
     async def note(self) -> None:
@@ -131,8 +143,11 @@ class _Attempt:
     async def run(
         self, tab: BrowserTab, performer: StepRunner, verifier: ReplayVerifier, steps: Sequence[RoutineStep]
     ) -> None:
-        is_bare, pauses = not any(step.target for step in steps), gaps(steps)
-        first, began_at, downloads = max(self.replay.step - 1, 0), tab.address, tab.downloads
+        is_bare = not any(step.target for step in steps)
+        pauses = gaps(steps)
+        first = max(self.replay.step - 1, 0)
+        began_at = tab.address
+        downloads = tab.downloads
         if not self.replay.step:
             await performer.require_calm()
         for index in range(first, len(steps)):

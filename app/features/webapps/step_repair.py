@@ -40,7 +40,8 @@ def suits(element: Element, step: RoutineStep) -> bool:
 
 def mended(steps: Sequence[RoutineStep], index: int, target: StepTarget, element: Element) -> list[RoutineStep]:
     """The steps that follow on the same element, such as typing after a click, are mended with it."""
-    done, lost = list(steps), steps[index].target
+    done = list(steps)
+    lost = steps[index].target
     assert lost
     for place, step in enumerate(steps[index:], index):
         if not step.target or replace(step.target, spot=None) != replace(lost, spot=None) or not suits(element, step):
@@ -51,11 +52,16 @@ def mended(steps: Sequence[RoutineStep], index: int, target: StepTarget, element
 
 
 class StepRepairer:
+    """Works out new steps for a routine whose replay halted at an element that it could not find."""
+
     def __init__(self, driver: PageDriver, live: LivePage, routine: Routine, replay: Replay) -> None:
         if not replay.can_be_mended:
             raise UserError("Only a replay that lost its target can be mended, and only until the steps are changed.")
         live.require_halted_by(replay.id)
-        self._driver, self._live, self._routine, self._replay = driver, live, routine, replay
+        self._driver = driver
+        self._live = live
+        self._routine = routine
+        self._replay = replay
         self._step = routine.steps[replay.step - 1]
 
     def steps_with(self, point: tuple[float, float] | None) -> list[RoutineStep]:

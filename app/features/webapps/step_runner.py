@@ -143,7 +143,8 @@ class StepRunner:
         raise TargetNotReady("Something else on the page covers it.")
 
     async def _click(self, step: RoutineStep) -> None:
-        target, button = step.target, page_input.BUTTONS[step.button]
+        target = step.target
+        button = page_input.BUTTONS[step.button]
         if target is None or target.role == BLANK:
             point = (step.x or 0, step.y or 0)
             if target:

@@ -18,7 +18,8 @@ from playwright.async_api import Error, Page, Request, Response
 from autoclawd.app.domain.forgetting import letters
 from autoclawd.app.features.webapps.values.webapps import domain_of
 
-MOST_KEPT, BODY_BYTES = 2000, 200_000
+MOST_KEPT = 2000
+BODY_BYTES = 200_000
 ANSWER_SECONDS = 15
 _READING = ("GET", "HEAD", "OPTIONS")
 # The conventions by which an API refuses under a status of 200.
@@ -105,18 +106,22 @@ class Submissions:
             self._all.append(submission)
 
     async def _answered(self, response: Response) -> None:
-        request, answered_at = response.request, time.time()
+        request = response.request
+        answered_at = time.time()
         if request.is_navigation_request() and request.frame.parent_frame is None:
             self._loaded_at = answered_at
         if not (submission := self._open.pop(request, None)):
             return
         submission.is_json = bool(re.search(r"[/+]json\b", response.headers.get("content-type", "")))
-        is_refused, complaint = False, ""
+        is_refused = False
+        complaint = ""
         with suppress(Error, ValueError, RecursionError):
             if submission.is_json and len(body := await response.body()) <= BODY_BYTES:
                 is_refused, complaint = verdict_in(json.loads(body))
-        submission.is_refused, submission.complaint = is_refused or response.status >= 400, complaint
-        submission.status, submission.answered_at = response.status, answered_at
+        submission.is_refused = is_refused or response.status >= 400
+        submission.complaint = complaint
+        submission.status = response.status
+        submission.answered_at = answered_at
 
     def _failed(self, request: Request) -> None:
         if submission := self._open.pop(request, None):

@@ -41,6 +41,8 @@ def explaining_the_browser() -> Iterator[None]:
 
 
 class BrowserTab:
+    """A Playwright page with its pop-ups, of which the newest is the one that is shown and worked."""
+
     def __init__(
         self,
         page: Page,
@@ -50,13 +52,16 @@ class BrowserTab:
         is_in_use: Callable[[], bool],
     ) -> None:
         self._pages: list[Page] = []
-        self._changed, self._painted, self._downloading = changed, painted, downloading
+        self._changed = changed
+        self._painted = painted
+        self._downloading = downloading
         self._asker: Dialog | FileChooser | None = None
         self._asked = asyncio.Event()
         self._stream: tuple[Page, CDPSession] | None = None
         self._streaming = asyncio.Lock()
         self._is_watched = False
-        self.traffic, self.submissions = PageTraffic(), Submissions(is_in_use)
+        self.traffic = PageTraffic()
+        self.submissions = Submissions(is_in_use)
         self.question: PageQuestion | None = None
         self.picture = ""
         # Where the owner left it, unless a step may have moved it since.
@@ -139,7 +144,8 @@ class BrowserTab:
 
     async def until_asked(self, work: Coroutine[Any, Any, T]) -> T | None:
         """A page stands still while its dialog is open, and so does whatever opened that."""
-        doing, asked = asyncio.ensure_future(work), asyncio.ensure_future(self._asked.wait())
+        doing = asyncio.ensure_future(work)
+        asked = asyncio.ensure_future(self._asked.wait())
         doing.add_done_callback(lambda task: task.cancelled() or task.exception())
         try:
             await asyncio.wait((doing, asked), return_when=asyncio.FIRST_COMPLETED)
@@ -151,7 +157,9 @@ class BrowserTab:
         return doing.result() if doing.done() else None
 
     async def answer(self, *, accept: bool, text: str = "", files: Sequence[Path] = ()) -> None:
-        asker, self._asker, self.question = self._asker, None, None
+        asker = self._asker
+        self._asker = None
+        self.question = None
         self._asked.clear()
         self._changed()
         if isinstance(asker, Dialog):
@@ -178,7 +186,8 @@ class BrowserTab:
                 answers = [await elements.ask(frame, "pending") for frame in elements.frames_of(page)]
                 put_off, restless = (max(each, default=0) / 1000 for each in zip((0, 0), *answers, strict=True))
             if put_off or self.traffic.is_waiting:
-                calm, changing_since = 0, time.monotonic() + put_off
+                calm = 0
+                changing_since = time.monotonic() + put_off
             else:
                 calm = 0 if restless and time.monotonic() - changing_since < RESTLESS_SECONDS else calm + 1
             await asyncio.sleep(max(put_off, 0.02 * (not calm), 0.015 * (calm < 2)))

@@ -10,6 +10,8 @@ from autoclawd.app.storage.tables.row import Row
 
 
 class WebAppRow(Row, table=True):
+    """A site that the owner added, and whether agents have been granted it."""
+
     __tablename__ = "webapps"
 
     id: str = Field(primary_key=True)
@@ -34,6 +36,8 @@ class RoutineRow(Row, table=True):
 
 
 class ReplayRow(Row, table=True):
+    """One attempt at a routine, with how far it came and why it ended."""
+
     __tablename__ = "replays"
 
     id: str = Field(primary_key=True)

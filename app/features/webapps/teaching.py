@@ -32,6 +32,8 @@ def require_no_replay(live: LivePage) -> None:
 
 
 class TeachingSession:
+    """Passes the owner's gestures to a page, and records them while a routine is being taught."""
+
     def __init__(self, pages: LivePages) -> None:
         self._pages = pages
 
@@ -42,7 +44,8 @@ class TeachingSession:
             if tab.is_pop_up or tab.question or not tab.address:
                 raise UserError("A routine starts on a page of its own. Close the pop-up or the dialog, or reload.")
             if live.use is not PageUse.TEACHING:
-                live.recorder, live.use = RoutineRecorder(tab.address), PageUse.TEACHING
+                live.recorder = RoutineRecorder(tab.address)
+                live.use = PageUse.TEACHING
 
     async def draft(self, live: LivePage, *, stop: bool) -> RoutineDraft:
         """The steps stay until they are saved or discarded."""
@@ -57,7 +60,8 @@ class TeachingSession:
             return RoutineDraft(webapp_id=live.app.id, url=recorder.url, steps=tuple(recorder.steps))
 
     async def discard(self, live: LivePage) -> None:
-        live.use, live.recorder = None if live.recording else live.use, None
+        live.use = None if live.recording else live.use
+        live.recorder = None
         live.announce()
 
     async def touch(self, live: LivePage, gestures: Sequence[Gesture]) -> str | None:
@@ -94,7 +98,8 @@ class TeachingSession:
     async def go(self, live: LivePage, way: Navigation | str) -> None:
         require_no_replay(live)
         async with self._pages.using(live) as tab:
-            page, left = tab.page, tab.address
+            page = tab.page
+            left = tab.address
             if recorder := live.recording:
                 await recorder.watch(tab)
             if tab.question:

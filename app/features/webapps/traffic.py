@@ -13,7 +13,8 @@ from autoclawd.app.features.webapps.values.webapps import domain_of
 # A request that only reads and takes longer is taken for one that stays open, as a chat's does.
 READING_SECONDS = 3
 # One that is made again as soon as it has ended, after so long, is how the page listens for news.
-POLL_SECONDS, POLL_AGAIN_SECONDS = 10, 0.5
+POLL_SECONDS = 10
+POLL_AGAIN_SECONDS = 0.5
 _AWAITED = ("document", "xhr", "fetch")
 
 
@@ -35,7 +36,9 @@ class PageTraffic:
         page.on("requestfailed", self._failed)
 
     def begin_step(self) -> None:
-        self._open, self._refused, self._has_moved_on = {}, {}, False
+        self._open = {}
+        self._refused = {}
+        self._has_moved_on = False
 
     @property
     def is_waiting(self) -> bool:
@@ -83,7 +86,8 @@ class PageTraffic:
             if response.status >= 400:
                 self._refused[request.url] = f"{_place(request.url)} answered {response.status}."
             if request.is_navigation_request() and request.frame.parent_frame is None:
-                self._open, self._has_moved_on = {request: True}, True
+                self._open = {request: True}
+                self._has_moved_on = True
             else:
                 self._open[request] = False
 

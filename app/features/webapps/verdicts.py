@@ -102,7 +102,8 @@ class ObservedEffects:
 def field_fault(expects: Expectation, steps: dict[int, RoutineStep], now: PageSnapshot, *, has_new_inputs: bool) -> str:
     """Before a step that submits. `steps` are by their numbers in teaching, and lack those that were removed."""
     for expected in expects.fields:
-        fields, step = [each for each in now.fields if each.name == expected.name], steps.get(expected.set_by)
+        fields = [each for each in now.fields if each.name == expected.name]
+        step = steps.get(expected.set_by)
         if not (fields and step):
             continue
         if expected.is_verbatim and not any(entered_by(step, each) for each in fields):

@@ -33,7 +33,10 @@ class ReplayVerifier:
     """Of one replay, whose `steps` have their inputs filled in. A doubt does not stop it, but is no success."""
 
     def __init__(self, tab: BrowserTab, steps: Sequence[RoutineStep], patience: float, *, has_new_inputs: bool) -> None:
-        self._tab, self._steps, self._patience, self._has_new_inputs = tab, steps, patience, has_new_inputs
+        self._tab = tab
+        self._steps = steps
+        self._patience = patience
+        self._has_new_inputs = has_new_inputs
         self._numbered = {step.expects.number: step for step in steps if step.expects}
         taught = [step.expects for step in steps if step.expects]
         self._known = list(dict.fromkeys(line for each in taught for line in (*each.messages, *each.standing)))
@@ -52,7 +55,8 @@ class ReplayVerifier:
 
     async def before(self, index: int) -> None:
         """A form whose fields are not as they were in teaching is not sent."""
-        self._index, expects = index, self._steps[index].expects
+        self._index = index
+        expects = self._steps[index].expects
         deadline = time.monotonic() + self._patience
         is_fresh = self._after.document and time.time() - self._after.at < LOOK_AGAIN_SECONDS
         self._before = self._after.unchanged() if is_fresh else await take_snapshot(self._tab, self._after)
@@ -64,7 +68,8 @@ class ReplayVerifier:
 
     async def after(self, *, was_needed: bool) -> None:
         """A step is not needed if its box was already as it should be."""
-        step, deadline = self._steps[self._index], time.monotonic() + self._patience
+        step = self._steps[self._index]
+        deadline = time.monotonic() + self._patience
         while True:
             seen = await self._look()
             is_judged = was_needed and not self._tab.question and self._is_judged(step, seen)
@@ -88,7 +93,8 @@ class ReplayVerifier:
         """The failure of a step, with whatever the page has to say about it."""
         if isinstance(error, ReplayDiffers | ReplayUnconfirmed) or not self._tab.is_open:
             return str(error)
-        seen, earlier = await self._look(), self._steps[self._index - 1].expects if self._index else None
+        seen = await self._look()
+        earlier = self._steps[self._index - 1].expects if self._index else None
         is_signed_out = seen.after.asks_password and not (earlier and earlier.asks_password)
         is_signed_out &= not any(step.secret for step in self._steps)
         parts = (str(error), verdicts.SIGNED_OUT * is_signed_out, seen.quotation(only_marked=not is_refusal))
@@ -99,7 +105,8 @@ class ReplayVerifier:
 
     async def _look(self) -> ObservedEffects:
         self._after = await take_snapshot(self._tab, self._before)
-        step, submissions = self._steps[self._index], self._tab.submissions
+        step = self._steps[self._index]
+        submissions = self._tab.submissions
         typed = [*typed_in(self._steps[: self._index + 1]), *self._filled]
         return ObservedEffects(
             before=self._before,
@@ -161,7 +168,8 @@ class ReplayVerifier:
         was_sent = any(each.may_carry(text) for each in seen.sent for text in typed)
         was_looked_up = any(letters(text) and letters(text) in address for text in typed)
         if step.type is StepAction.EXPECT:
-            self._blind, self._stray = [], []
+            self._blind = []
+            self._stray = []
         elif was_sent or was_looked_up:
             self._blind = []
         elif step.type is StepAction.CLICK and not (step.target or step.expects):
@@ -175,12 +183,14 @@ class ReplayVerifier:
         else:
             self._first_unsent = self._index + 1
         if is_judged:
-            self._claimed_until, self._first_unsent = seen.after.at, self._index + 1
+            self._claimed_until = seen.after.at
+            self._first_unsent = self._index + 1
         is_entering = step.type in (StepAction.TYPE, StepAction.CHOOSE) or step.checked is not None
         is_last = self._index == self._last
         if step.type is StepAction.EXPECT:
             # The owner's own check speaks for the last step.
-            self._has_evidence, self._doubt = True, "" if self._may_be_settled else self._doubt
+            self._has_evidence = True
+            self._doubt = "" if self._may_be_settled else self._doubt
         elif is_judged and (seen.sent or (step.expects and step.expects.requests)):
             self._has_evidence = True
         elif is_entering:

@@ -1,6 +1,7 @@
 """A workflow as a record of `workflows/index.json`. Fields that we do not know are kept as they are."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -45,7 +46,7 @@ class _Workflow(FileRecord):
 def parse_workflow(given: object) -> Workflow:
     record = _Workflow.read(given)
     steps = tuple(WorkflowStep(**vars(step)) for step in record.steps)
-    workflow = Workflow(**vars(record) | {"name": record.name or record.slug, "steps": steps})
+    workflow = replace(Workflow(**vars(record)), name=record.name or record.slug, steps=steps)
     workflow.check()
     return workflow
 

@@ -25,7 +25,7 @@ from autoclawd.app.tasks.attachments import check_handed
 
 log = logging.getLogger(__name__)
 
-_UNCONDUCTED = "AutoClawd is not running. Start it, or: autoclawd workflows resume {}"
+_NOT_FOLLOWED = "AutoClawd is not running. Start it, or: autoclawd workflows resume {}"
 _NEWS = (TaskChanged, ReplayChanged, WorkflowProgressed, Forgotten)
 
 
@@ -190,7 +190,7 @@ class WorkflowRunner:
         elif status is WorkflowStage.RUNNING and not self._is_conducted(plan):
             status, reason = steps[place].status, steps[place].reason
             if status not in (WorkflowStage.FAILED, WorkflowStage.CANCELLED):
-                status, reason = WorkflowStage.WAITING, _UNCONDUCTED.format(plan.id)
+                status, reason = WorkflowStage.WAITING, _NOT_FOLLOWED.format(plan.id)
         return WorkflowRun(
             id=plan.id,
             slug=plan.slug,

@@ -55,9 +55,11 @@ def _broke_its_check(task: Task) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class WorkflowStepRunner:
+    """Starts, follows, retries and stops the task or the replay that carries out a step."""
+
     launcher: SkillLauncher
     tasks: TaskStore
-    board: TaskDecisions
+    decisions: TaskDecisions
     projects: ProjectStore
     registry: Registry
 
@@ -77,7 +79,8 @@ class WorkflowStepRunner:
 
     def progress(self, plan: WorkflowPlan, place: int) -> StepProgress:
         """As its task or replay has it now."""
-        step, id = plan.steps[place], plan.started[place]
+        step = plan.steps[place]
+        id = plan.started[place]
         known = StepProgress(kind=step.kind, target=step.target, name=step.title, started=id or None)
         if id is None:
             return known
@@ -99,7 +102,8 @@ class WorkflowStepRunner:
 
     def launch(self, plan: WorkflowPlan, note: Callable[[Task], None]) -> None:
         """It is handed what all earlier steps made. `note` is called in the transaction that makes the task."""
-        step, earlier = plan.steps[plan.passed], self._earlier(plan)
+        step = plan.steps[plan.passed]
+        earlier = self._earlier(plan)
         order = LaunchRequest(
             origin=plan.origin,
             inputs=plan.inputs | _inputs(plan, earlier),
@@ -123,11 +127,11 @@ class WorkflowStepRunner:
             return step.started if step.status in (WorkflowStage.RUNNING, WorkflowStage.DONE) else None
         task = self.tasks.get(step.started)
         if task.may_continue:
-            self.board.go_on(task.id)
+            self.decisions.go_on(task.id)
         elif step.status in (WorkflowStage.FAILED, WorkflowStage.CANCELLED):
-            self.board.retry(task.id)
+            self.decisions.retry(task.id)
         elif step.status is not WorkflowStage.DONE and task.needs not in (WaitReason.PERMISSION, WaitReason.ANSWER):
-            self.board.run(task.id, None)
+            self.decisions.run(task.id, None)
         return task.id
 
     def stop(self, step: StepProgress) -> None:
@@ -138,7 +142,7 @@ class WorkflowStepRunner:
             return
         with self.tasks.transaction():
             if self.tasks.get(step.started).status.may_become(TaskStatus.CANCELLED):
-                self.board.close(step.started, TaskStatus.CANCELLED)
+                self.decisions.close(step.started, TaskStatus.CANCELLED)
 
     def _earlier(self, plan: WorkflowPlan) -> list[Task]:
         places = (

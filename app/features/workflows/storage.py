@@ -51,6 +51,8 @@ _PLAN = TypeAdapter(WorkflowPlan)
 
 
 class WorkflowPlanStore:
+    """Keeps each run's plan in the database, so that it can go on after a restart."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self.transaction = database.write

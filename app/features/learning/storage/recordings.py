@@ -18,13 +18,16 @@ from autoclawd.app.storage.tables.memory import ObservationRow
 
 
 class RecordingStore:
+    """Keeps recordings and their steps in the database."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self.transaction = database.write
 
     def begin(self, at: datetime, name: str) -> ChoreRecording:
         with self._database.write() as session:
-            session.add(row := RecordingRow(id=new_id(), name=name, phase=RecordingPhase.RECORDING, started_at=at))
+            row = RecordingRow(id=new_id(), name=name, phase=RecordingPhase.RECORDING, started_at=at)
+            session.add(row)
             return self.amend(row.id)
 
     def get(self, id: str) -> ChoreRecording:
@@ -56,7 +59,8 @@ class RecordingStore:
     def add_step(self, id: str, step: RecordedStep) -> str:
         shown: dict[str, Any] = {"app": step.app, "title": step.title, "urls": list(step.urls), "text": step.text}
         with self._database.write() as session:
-            session.add(row := MomentRow(id=new_id(), recording_id=id, at=step.at, until=step.until, **shown))
+            row = MomentRow(id=new_id(), recording_id=id, at=step.at, until=step.until, **shown)
+            session.add(row)
             self._database.announce(RecordingChanged(id))
             return row.id
 

@@ -12,11 +12,15 @@ from autoclawd.app.storage.database import Database
 
 
 class Visit(NamedTuple):
+    """The moment at which an app or a site came to the front."""
+
     at: datetime
     place: str
 
 
 class VisitStore:
+    """Keeps recent visits in the database, for habits to be found in."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

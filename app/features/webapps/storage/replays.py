@@ -15,6 +15,8 @@ from autoclawd.app.storage.database import Database
 
 
 class ReplayStore:
+    """Keeps the history of replays in the database."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

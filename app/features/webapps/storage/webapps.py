@@ -23,6 +23,8 @@ def _stored(steps: Sequence[RoutineStep]) -> Any:
 
 
 class WebAppStore:
+    """Keeps the list of web apps in the database."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -41,14 +43,16 @@ class WebAppStore:
         return found[0]
 
     def add(self, url: str, name: str) -> WebApp:
+        id = new_id()
         with self._database.write() as session:
-            session.add(WebAppRow(id=(id := new_id()), url=url, name=name, created_at=now()))
+            session.add(WebAppRow(id=id, url=url, name=name, created_at=now()))
             self._database.announce(RoutinesChanged())
         return self.get(id)
 
     def grant(self, id: str, is_granted: bool) -> WebApp:
         with self._database.write() as session:
-            session.get_one(WebAppRow, (id := self.get(id).id)).is_granted = is_granted
+            id = self.get(id).id
+            session.get_one(WebAppRow, id).is_granted = is_granted
             self._database.announce(RoutinesChanged())
         return self.get(id)
 
@@ -59,6 +63,8 @@ class WebAppStore:
 
 
 class RoutineStore:
+    """Keeps routines and their steps in the database."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -114,10 +120,11 @@ class RoutineStore:
             self._database.announce(RoutinesChanged())
 
     def _routine(self, row: RoutineRow) -> Routine:
+        steps = _STEPS.validate_python(row.steps)
         return Routine(
             **{name: getattr(row, name) for name in ("id", "webapp_id", "name", "url", "is_granted")},
             created_at=row.created_at.astimezone(),
-            steps=(steps := _STEPS.validate_python(row.steps)),
+            steps=steps,
             inputs=inputs_of(steps),
             last_replay=next(iter(ReplayStore(self._database).newest(row.id, 1)), None),
         )

@@ -44,6 +44,8 @@ class StepTarget:
 
 
 class StepAction(StrEnum):
+    """What a step of a routine does to the page."""
+
     CLICK = "click"
     KEY = "key"
     TYPE = "type"
@@ -100,7 +102,10 @@ class RoutineStep:
     expects: Expectation | None = None
 
     def __str__(self) -> str:
-        value = "the password" if self.secret else f"{{{self.input}}}" if self.input else f"“{_short(self.text)}”"
+        value = f"{{{self.input}}}" if self.input else f"“{_short(self.text)}”"
+        if self.secret:
+            value = "the password"
+        vertical = "up" if self.by[1] < 0 else "down"
         inside = f" in {self.target}" if self.target and self.target.role != BLANK else ""
         click = {None: "Click", True: "Tick", False: "Untick"}[self.checked]
         click = {2: "Middle-click", 3: "Right-click"}.get(self.button, "Double-click" if self.count == 2 else click)
@@ -110,7 +115,7 @@ class RoutineStep:
             StepAction.TYPE: f"Type {value}{inside}",
             StepAction.CHOOSE: f"Choose {value}{inside}",
             StepAction.DRAG: f"Drag {self.target}" + (f" to {self.onto}" if self.onto else ""),
-            StepAction.SCROLL: "Scroll up" if self.by[1] < 0 else "Scroll down" if self.by[1] else "Scroll sideways",
+            StepAction.SCROLL: f"Scroll {vertical}" if self.by[1] else "Scroll sideways",
             StepAction.UPLOAD: f"Upload {_short(', '.join(self.files))}",
             StepAction.ACCEPT: f"Agree to {value}",
             StepAction.DISMISS: f"Decline {value}",

@@ -11,7 +11,8 @@ from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.domain.text import plain
 
 PAGE_WIDTH, PAGE_HEIGHT = 1280, 720
-URL_CHARACTERS, NAME_CHARACTERS = 4096, 100
+URL_CHARACTERS = 4096
+NAME_CHARACTERS = 100
 _LOCAL = re.compile(r"(localhost|[\d.]+|\[.*\])(:\d+)?([/?#]|$)")
 _HELD = "Alt AltGraph Control ControlOrMeta Meta Shift".split()
 _NAMED = (
@@ -76,6 +77,8 @@ def domain_of(url: str) -> str:
 
 
 class PageState(StrEnum):
+    """Whether a web app's page is open and can be used."""
+
     STOPPED = "stopped"
     STARTING = "starting"
     READY = "ready"
@@ -116,6 +119,8 @@ class PageUse(StrEnum):
 
 
 class PageQuestionKind(StrEnum):
+    """The dialogs and file choosers with which a page can stop to ask something."""
+
     ALERT = "alert"
     CONFIRM = "confirm"
     PROMPT = "prompt"
@@ -163,6 +168,8 @@ class WebApp:
 
 
 class GestureKind(StrEnum):
+    """What the owner did with the pointer or the keyboard."""
+
     MOVE = "move"
     DOWN = "down"
     UP = "up"
@@ -193,6 +200,8 @@ class Gestures:
 
 
 class Navigation(StrEnum):
+    """The browser's own buttons, which act on a page from outside it."""
+
     BACK = "back"
     RELOAD = "reload"
     CLOSE = "close"

@@ -9,6 +9,8 @@ from autoclawd.app.features.workflows.values.workflows import WorkflowStepKind
 
 
 class WorkflowStage(StrEnum):
+    """How far a run of a workflow, or one of its steps, has come."""
+
     PENDING = "pending"
     RUNNING = "running"
     WAITING = "waiting"

@@ -10,7 +10,9 @@ from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.skills import SkillSlot
 from autoclawd.app.domain.text import plain
 
-MOST_STEPS, MOST_INPUTS, LONGEST_NAME = 20, 20, 100
+MOST_STEPS = 20
+MOST_INPUTS = 20
+LONGEST_NAME = 100
 # In a step's inputs, `{{previous}}` stands for the closing words of the step before.
 PREVIOUS = "previous"
 
@@ -18,12 +20,16 @@ _REFERENCE = re.compile(r"\{\{\s*([\w-]+)\s*\}\}")
 
 
 class WorkflowStepKind(StrEnum):
+    """What a step's `target` names."""
+
     SKILL = "skill"
     CAPABILITY = "capability"
     ROUTINE = "routine"
 
 
 class WorkflowSource(StrEnum):
+    """Who wrote a workflow: the owner, Learn mode or AutoClawd's authors."""
+
     HAND = "hand"
     LEARNED = "learned"
     PREBUILT = "prebuilt"

@@ -4,7 +4,7 @@ import logging
 import time
 from typing import TYPE_CHECKING
 
-from autoclawd.app.events import HealthChanged, Publish
+from autoclawd.app.events import Bus, Event, HealthChanged, SettingsChanged
 from autoclawd.app.ledger import Ledger, OverBudget
 from autoclawd.app.providers.remote_speech import REST_SECONDS, RemoteFault, SpeechService, chosen_service, transcribe
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -17,12 +17,13 @@ log = logging.getLogger(__name__)
 
 
 class RemoteSpeech:
-    def __init__(self, settings: SettingsFile, keys: Keys, ledger: Ledger, publish: Publish) -> None:
+    def __init__(self, settings: SettingsFile, keys: Keys, ledger: Ledger, bus: Bus) -> None:
         self._settings = settings
         self._keys = keys
         self._ledger = ledger
-        self._publish = publish
+        self._publish = bus.publish
         self._resting: tuple[SpeechService, float] | None = None
+        bus.subscribe(self._notice)
 
     @property
     def service(self) -> SpeechService | None:
@@ -45,6 +46,13 @@ class RemoteSpeech:
             self._resting = None
             self._publish(HealthChanged("remote speech", None))
         return text
+
+    def _notice(self, event: Event) -> None:
+        """A fault belongs to the service that it happened with, which may never be asked again."""
+        resting = self._resting
+        if isinstance(event, SettingsChanged) and resting and resting[0] != self.service:
+            self._resting = None
+            self._publish(HealthChanged("remote speech", None))
 
     def _paid_for(self, service: SpeechService, audio: "Audio", seconds: float, language: str | None, hint: str) -> str:
         reservation, cost = self._ledger.reserve("speech", service.host, service.cost_usd(seconds)), 0.0

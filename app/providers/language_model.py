@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from autoclawd import resources
 from autoclawd.app.domain.chat import ChatFailed, ChatRequest, UserMessage
-from autoclawd.app.events import HealthChanged, Publish
+from autoclawd.app.events import Bus, Event, HealthChanged, SettingsChanged
 from autoclawd.app.ledger import TooOften
 from autoclawd.app.providers import ollama
 from autoclawd.app.providers.chat.client import ChatClient
@@ -35,13 +35,14 @@ def request_for(prompt: str, data: object, shape: type[BaseModel]) -> ChatReques
 class LanguageModel:
     """Gives answers of a set shape. `was_reached` says whether this thread's last question was put to a model."""
 
-    def __init__(self, settings: SettingsFile, chat: ChatClient, publish: Publish) -> None:
+    def __init__(self, settings: SettingsFile, chat: ChatClient, bus: Bus) -> None:
         self._settings = settings
         self._chat = chat
-        self._publish = publish
+        self._publish = bus.publish
         self._resting: tuple[AnalysisSettings, float] | None = None
         self._ollama_cloud: AnalysisSettings | None = None
         self._thread = threading.local()
+        bus.subscribe(self._notice)
 
     @property
     def was_reached(self) -> bool:
@@ -109,6 +110,13 @@ class LanguageModel:
             self._publish(HealthChanged("language model", None))
             return answer
         return None
+
+    def _notice(self, event: Event) -> None:
+        """A fault belongs to the settings that it happened with, and with the model off no answer would clear it."""
+        resting = self._resting
+        if isinstance(event, SettingsChanged) and resting and resting[0] != self._settings.current.analysis:
+            self._resting = None
+            self._publish(HealthChanged("language model", None))
 
     def _rest(self, settings: AnalysisSettings, problem: str | None) -> None:
         log.info("The language model is unavailable")

@@ -84,6 +84,9 @@ def test_nothing_is_sent_beyond_the_days_cap(core, service):
     assert "morning" in hear(core) and "budget.day_usd" in problem(core)
     assert service.requests == []
 
+    core.call("settings_set", key="speech.provider", value="local")
+    assert problem(core) is None
+
 
 def test_openai_gets_its_current_model_with_the_language_in_the_field_that_it_reads():
     chosen = remote_speech.chosen_service(SpeechSettings(provider="openai"))

@@ -148,6 +148,18 @@ def test_when_the_model_fails_the_detector_decides_and_the_status_says_why(core,
     assert len(ollama.requests) <= 1
 
 
+def test_the_warning_goes_when_the_model_is_switched_off_and_not_before(core, ollama):
+    core.stop()
+    del core.environment["AUTOCLAWD_ANALYSIS__PROVIDER"]
+    ollama.models = ["other:1b"]
+    core.hear(FIRM)
+    core.call("settings_set", key="appearance.theme", value="dark")
+    assert "has no model" in core.call("status").problems["language model"]
+
+    core.call("settings_set", key="analysis.provider", value="none")
+    assert "language model" not in core.call("status").problems
+
+
 @pytest.mark.parametrize(("provider", "is_a_problem"), [("auto", False), ("ollama", True)])
 def test_an_absent_ollama_is_a_problem_only_when_it_was_asked_for(core, provider, is_a_problem):
     with OllamaApi() as gone:

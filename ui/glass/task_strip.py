@@ -38,7 +38,7 @@ class TaskStrip(QFrame):
         self._title.say(task.title)
         tells_verdict = has_diff and task.check is not None and not has_heading
         if tells_verdict:
-            self._facts.say(wording.facts(label, task.project, wording.files(task)), tone)
+            self._facts.say(wording.facts(label, task.project), tone)
         elif has_diff:
             self._facts.say(wording.facts(task.project, wording.files(task)), Tone.FAINT)
         else:

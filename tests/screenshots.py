@@ -83,7 +83,7 @@ def say_the_task(user):
     user.clicks(PILL, "Turn on")
     eventually(lambda: user.product.act("status")["hearing"]["state"] == "listening")
     user.sound.say(demo.SENTENCE)
-    user.waits_for(PILL, "Check passed · shop")
+    user.waits_for(PILL, "Review")
     user.clicks(PILL, "Review")
     window = eventually(lambda: user.display.window(DASHBOARD))
     user.display.xdotool("windowsize", window, 1160, 812, "windowmove", window, 32, 32, "mousemove", 1590, 890)

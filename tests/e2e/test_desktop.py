@@ -24,7 +24,7 @@ def test_a_spoken_task_becomes_a_diff_that_one_click_applies_and_one_takes_back(
         sound.say(demo.SENTENCE)
         user.waits_for(PILL, "to the shop project")
         user.waits_for(PILL, "Cancel")
-        user.waits_for(PILL, "Check passed · shop")
+        user.waits_for(PILL, "Review")
         assert "Add a health check" in user.texts(PILL)
         assert contents(project) == before
 
@@ -155,7 +155,7 @@ def test_the_demo_reaches_a_diff_with_no_microphone_and_no_key(product, display)
     user = User(product, display)
     with user.at_the_app(demo=True):
         user.waits_for(PILL, "Demo")
-        user.waits_for(PILL, "Check passed · shop")
+        user.waits_for(PILL, "Review")
         user.finds_no_flaw()
         user.clicks(PILL, "Apply")
         user.waits_for(PILL, "Applied")

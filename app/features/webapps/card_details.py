@@ -30,7 +30,8 @@ def describe_draft(webapps: WebAppService, value: str) -> Iterator[str]:
     # Looking at a draft ends its recording.
     if webapps.view(webapps.library.apps.get(value)).use is PageUse.TEACHING:
         raise UserError("The owner is teaching in that web app. Leave it to them.")
-    live, driver = webapps.live(value), webapps.driver()
+    live = webapps.live(value)
+    driver = webapps.driver()
     draft = driver.run(driver.teaching.draft(live, stop=False))
     yield from describe_webapp(webapps, value)
     yield from _steps(draft.url, draft.steps)

@@ -73,7 +73,8 @@ def routines_save(webapps: WebAppService, *, webapp: WebAppId, name: str, log: L
     from autoclawd.app.features.webapps.action_log import checked_steps, steps_in
 
     steps = None if log is None else steps_in(log)
-    live, driver = webapps.live(webapp), webapps.driver()
+    live = webapps.live(webapp)
+    driver = webapps.driver()
     draft = driver.run(driver.teaching.draft(live, stop=True))
     typed = live.recorder.passwords if live.recorder else {}
     routine = webapps.library.save(live.app, name, draft.url, steps or checked_steps(draft.steps), typed)
@@ -86,7 +87,8 @@ def routines_add(webapps: WebAppService, *, webapp: WebAppId, name: str, log: Lo
     """Make a routine from an action log."""
     from autoclawd.app.features.webapps.action_log import start_of, steps_in
 
-    library, steps = webapps.library, steps_in(log)
+    library = webapps.library
+    steps = steps_in(log)
     app = library.apps.get(webapp)
     return library.save(app, name, start_of(log) or app.url, steps, {})
 
@@ -110,7 +112,8 @@ def routines_log(webapps: WebAppService, *, id: RoutineId) -> dict[str, Any]:
 @action(ROUTINES, needs=Right.CONFIGURE)
 def routines_remove(webapps: WebAppService, schedules: Schedules, *, id: RoutineId) -> None:
     """Remove a routine, with its results and its passwords."""
-    webapps.remove_routine(routine := webapps.library.routines.get(id))
+    routine = webapps.library.routines.get(id)
+    webapps.remove_routine(routine)
     schedules.remove_all(Schedulable.ROUTINE, routine.id)
 
 

@@ -51,19 +51,20 @@ def webapps_list(webapps: WebAppService) -> list[WebApp]:
 )
 def webapps_add(webapps: WebAppService, process: Process, *, url: str, name: str | None = None) -> WebApp:
     """Add a web app, and open it in AutoClawd's browser."""
-    parts, url = webapps, checked_url(url)
+    url = checked_url(url)
     name = checked_name(urlsplit(url).netloc.removeprefix("www.")[:100] if name is None else name)
-    app = parts.library.apps.add(url, name)
+    app = webapps.library.apps.add(url, name)
     if process.is_app:
-        parts.driver().run(parts.driver().open_soon(parts.live(app.id)))
-    return parts.view(app)
+        webapps.driver().run(webapps.driver().open_soon(webapps.live(app.id)))
+    return webapps.view(app)
 
 
 @action(WEBAPPS, needs=Right.CONFIGURE)
 def webapps_remove(webapps: WebAppService, schedules: Schedules, *, id: WebAppId) -> None:
     """Remove a web app, with its routines and their passwords."""
     library = webapps.library
-    routines = library.routines.all((app := library.apps.get(id)).id)
+    app = library.apps.get(id)
+    routines = library.routines.all(app.id)
     webapps.remove(app)
     for routine in routines:
         schedules.remove_all(Schedulable.ROUTINE, routine.id)
@@ -91,7 +92,8 @@ def webapps_screenshot(origin: Origin, webapps: WebAppService, *, id: WebAppId) 
     """Take a picture of a web app's page. If it holds a sign-in, the owner is first asked to allow that, once."""
     if origin is not Origin.OWNER:
         return webapps.photograph_for_agent(id)
-    live, driver = webapps.live(id), webapps.driver()
+    live = webapps.live(id)
+    driver = webapps.driver()
     return driver.run(driver.photograph(live))[0]
 
 
@@ -106,7 +108,8 @@ def webapps_revoke(webapps: WebAppService, *, id: WebAppId) -> WebApp:
 @action(WEBAPPS, needs=Right.CONFIGURE)
 def webapps_sign_in(webapps: WebAppService, *, id: WebAppId) -> None:
     """Open a web app in an ordinary window of AutoClawd's profile, for a site that refuses a driven browser."""
-    live, driver = webapps.live(id), webapps.driver()
+    live = webapps.live(id)
+    driver = webapps.driver()
     driver.run(driver.sign_in(live))
 
 
@@ -114,7 +117,8 @@ def webapps_sign_in(webapps: WebAppService, *, id: WebAppId) -> None:
 def webapps_watch(process: Process, webapps: WebAppService, *, id: WebAppId, stop: bool = False) -> None:
     """Keep a web app open, and send `page_painted` whenever it looks different."""
     process.require_app()
-    live, driver = webapps.live(id), webapps.driver()
+    live = webapps.live(id)
+    driver = webapps.driver()
     driver.run(driver.pages.watch(live, not stop))
 
 
@@ -129,7 +133,8 @@ def webapps_frame(webapps: WebAppService, *, id: WebAppId) -> Picture | None:
 def webapps_touch(process: Process, webapps: WebAppService, *, id: WebAppId, gestures: Gestures) -> str | None:
     """Use the mouse and the keyboard on a web app's page. Gives the text that was copied, if any was."""
     process.require_app()
-    live, driver = webapps.live(id), webapps.driver()
+    live = webapps.live(id)
+    driver = webapps.driver()
     return driver.run(driver.teaching.touch(live, gestures.all))
 
 
@@ -143,7 +148,8 @@ def webapps_go(
 ) -> None:
     """Take a web app's page elsewhere, or close its pop-up."""
     process.require_app()
-    live, driver = webapps.live(id), webapps.driver()
+    live = webapps.live(id)
+    driver = webapps.driver()
     way = Navigation(to) if to in list(Navigation) else checked_url(to)
     driver.run(driver.teaching.go(live, way))
 
@@ -153,7 +159,8 @@ def webapps_reply(
     webapps: WebAppService, *, id: WebAppId, decline: bool = False, text: str = "", files: list[Path] | None = None
 ) -> None:
     """Answer a page's dialog, or give it the files that it asks for."""
-    live, driver = webapps.live(id), webapps.driver()
+    live = webapps.live(id)
+    driver = webapps.driver()
     driver.run(driver.teaching.answer(live, not decline, text, files or []))
 
 
@@ -161,19 +168,22 @@ def webapps_reply(
 def webapps_teach(process: Process, webapps: WebAppService, *, id: WebAppId) -> None:
     """Start to record what you do in a web app."""
     process.require_app()
-    live, driver = webapps.live(id), webapps.driver()
+    live = webapps.live(id)
+    driver = webapps.driver()
     driver.run(driver.teaching.begin(live))
 
 
 @action(WEBAPPS, needs=Right.CONFIGURE, internal=True)
 def webapps_draft(webapps: WebAppService, *, id: WebAppId, stop: bool = False) -> RoutineDraft:
     """Show the steps that are not saved yet, and perhaps stop recording."""
-    live, driver = webapps.live(id), webapps.driver()
+    live = webapps.live(id)
+    driver = webapps.driver()
     return driver.run(driver.teaching.draft(live, stop=stop))
 
 
 @action(WEBAPPS, needs=Right.CONFIGURE, internal=True)
 def webapps_discard(webapps: WebAppService, *, id: WebAppId) -> None:
     """Drop the steps that are not saved."""
-    live, driver = webapps.live(id), webapps.driver()
+    live = webapps.live(id)
+    driver = webapps.driver()
     driver.run(driver.teaching.discard(live))

@@ -5,7 +5,7 @@ PER_OS := -p autoclawd.app.system -p autoclawd.ui.native
 export ORT_DISABLE_TELEMETRY := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
 
-.PHONY: run setup setup-tests test lint demo bench detector placing install app reference pin
+.PHONY: run setup setup-tests test quick lint demo bench detector placing install app reference pin
 
 run: setup
 	$(BIN)/autoclawd
@@ -18,6 +18,9 @@ setup-tests:
 
 test: setup-tests
 	$(BIN)/pytest -q -n 4 --dist worksteal $(ARGS)
+
+quick: setup-tests
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "not slow" --ignore tests/e2e --durations 5 $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -10,6 +10,18 @@ from tests.fixtures.display import Display
 from tests.fixtures.environment import eventually, inherited
 from tests.fixtures.product import Product
 from tests.fixtures.sound import SoundServer
+from tests.slow import is_slow
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out of `make quick`")
+    config.addinivalue_line("markers", "quick: kept in `make quick`, although it uses something slow")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for test in filter(is_slow, items):
+        test.add_marker("slow")
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -1,8 +1,10 @@
 """One question opens a project's package registries, and what is installed lands in the copy."""
 
+import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +16,7 @@ from tests.fixtures.product import make_project, write_files
 from tests.fixtures.registry import Registry
 
 PYPI, NPM = ["files.pythonhosted.org", "pypi.org"], ["registry.npmjs.org"]
+UV = Path(__file__).parents[3] / ".uv/bin/uv"
 OWN = "https://me:made-up@own.invalid/a"
 
 
@@ -62,8 +65,13 @@ def test_a_grant_does_not_cover_a_registry_that_was_added_since():
     assert (two.covers(one), one.covers(two)) == (True, False)
 
 
-@pytest.mark.skipif(not (shutil.which("npm") and shutil.which("uv")), reason="npm and uv are not both installed")
-def test_one_question_lets_npm_and_uv_install_into_the_copy(core, api):
+@pytest.mark.skipif(not shutil.which("npm"), reason="npm is not installed")
+def test_one_question_lets_npm_and_uv_install_into_the_copy(core, api, tmp_path, monkeypatch):
+    # Alone in a folder, since a Python lies beside it.
+    (tools := tmp_path / "bin").mkdir()
+    shutil.copy(UV, tools)
+    monkeypatch.setenv("PATH", str(tools), prepend=os.pathsep)
+    core.environment["PATH"] = os.environ["PATH"]
     with Registry() as registry, Registry() as other:
         project = '[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=3.11"\n'
         index = f'[[tool.uv.index]]\nurl = "{registry.url}/simple"\ndefault = true\n'

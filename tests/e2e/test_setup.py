@@ -1,12 +1,10 @@
 """The first run, and coming back after a crash."""
 
-import numpy as np
 import psutil
 
 from tests import demo
 from tests.fixtures.environment import KEY, eventually
 from tests.fixtures.product import make_project
-from tests.fixtures.speech import samples, silence, write_wav
 from tests.fixtures.user import MENU, PILL, User
 
 SETUP = "AutoClawd set-up"
@@ -31,13 +29,10 @@ def test_set_up_leads_from_a_new_home_to_a_spoken_task(product, api, display, so
 
         user.clicks(SETUP, "Microphone")
         assert not sound.recorded_sources()
-        again_and_again = np.concatenate([samples(demo.SENTENCE), silence(1)] * 40)
-        with sound.play(write_wav(product.folder / "talk.wav", again_and_again)) as talk:
-            try:
-                user.clicks(SETUP, "Test the microphone")
-                user.waits_for(SETUP, "Microphone, done")
-            finally:
-                talk.kill()
+        user.clicks(SETUP, "Test the microphone")
+        user.waits_for(SETUP, "Listening. Say:")
+        sound.say(demo.SENTENCE)
+        user.waits_for(SETUP, "Microphone, done")
         user.waits_for(PILL, "Microphone off")
         assert product.act("logs")["utterances"] == []
 

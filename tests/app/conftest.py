@@ -1,10 +1,17 @@
 import os
+import threading
 import time
+from contextlib import ExitStack
 
+import httpx
 import pytest
 
+from autoclawd.app.hearing import presence
+from autoclawd.app.providers.whisper_files import ensure_model
+from autoclawd.app.settings.hearing import HearingSettings
 from tests.fixtures.core import Core
 from tests.fixtures.keyrings import keyring_in_memory
+from tests.fixtures.room import Room
 
 
 @pytest.fixture
@@ -36,3 +43,27 @@ def move_to():
     yield move
     os.environ.pop("TZ", None)
     time.tzset()
+
+
+@pytest.fixture(scope="session")
+def model():
+    return ensure_model(HearingSettings().model, lambda fraction: None, threading.Event())
+
+
+@pytest.fixture
+def room(core, sound, model, monkeypatch):
+    for name, value in sound.environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(presence, "POLL_SECONDS", 0.1)
+    with ExitStack() as stack:
+        yield Room(core, sound, stack)
+        core.stop()
+
+
+@pytest.fixture
+def agent_client(core):
+    """A client of the app's server, with the agent's token."""
+    url = core.call("status").url
+    headers = {"Authorization": f"Bearer {core.home.agent_token()}"}
+    with httpx.Client(base_url=url, headers=headers, trust_env=False, timeout=60) as client:
+        yield client

@@ -11,6 +11,8 @@ SAFE = {"tasks_cancel", "hearing_pause", "hearing_clear", "screen_off", "todos_a
 SAFE |= {"screen_canvas", "workflows_cancel"}
 SAFE |= {"world_add", "timeline_cancel_import"}
 SAFE |= {"replays_stop", "webapps_take_back"}
+# Those of a feature go with it.
+SAFE &= ACTIONS.keys()
 
 
 def open_to(origin):

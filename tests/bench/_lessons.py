@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from tests.app.features.webapps.visitor import Visitor
 from tests.bench import _miniwob
 from tests.fixtures.anthropic_api import AnthropicApi
 from tests.fixtures.core import Core
 from tests.fixtures.keyrings import keyring_in_memory
-from tests.fixtures.web import Site, Visitor
+from tests.fixtures.web import Site
 
 # From the keystroke-level model of Card, Moran and Newell: a practised user who never stops to think.
 POINTING_SECONDS, KEY_SECONDS = 1.1, 0.2

@@ -16,13 +16,13 @@ from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 
 from autoclawd.app.domain.stamps import now
+from tests.app.features.whatsapp.phones import MESSAGE, WhatsAppStandIn, event
 from tests.bench import Row, at_most
 from tests.bench._app import fresh_product
 from tests.bench.whatsapp import ECHO
 from tests.fixtures.environment import eventually
 from tests.fixtures.library import record, write_index
 from tests.fixtures.user import ROOT
-from tests.fixtures.whatsapp import MESSAGE, WhatsAppService, event
 
 KILLS, LONGEST_LIFE_SECONDS, STEPS = 12, 4, 2
 
@@ -168,7 +168,7 @@ def verdicts(owner):
 
 def run(data):
     chance = random.Random(0)
-    with fresh_product() as product, WhatsAppService() as service:
+    with fresh_product() as product, WhatsAppStandIn() as service:
         owner = prepare(product, service)
         rests = {owner.utterance: 0.05, owner.card: 0.05, owner.message: 0.5, owner.workflow: 3, owner.schedule: 3}
         for _ in range(KILLS):
@@ -194,7 +194,7 @@ if __name__ == "__main__":
     from autoclawd.app.features.whatsapp.accounts import link
     from autoclawd.ui.main import main
 
-    link.CHILD = "tests.fixtures.whatsapp"
+    link.CHILD = "tests.app.features.whatsapp.phones"
     # Only a tool is put on a card, and the real ones that need one start a browser.
     object.__setattr__(ACTIONS["say"], "tool", "say")
     main()

@@ -13,11 +13,12 @@ import numpy as np
 import psutil
 
 from autoclawd.app.features.whatsapp.accounts import link
+from autoclawd.app.features.whatsapp.service import WhatsAppService
+from tests.app.features.whatsapp.phones import MESSAGE, OWNER, WhatsAppStandIn, event, paired
 from tests.bench import Row, at_most
 from tests.fixtures.anthropic_api import AnthropicApi
 from tests.fixtures.core import Core
 from tests.fixtures.environment import eventually
-from tests.fixtures.whatsapp import MESSAGE, OWNER, WhatsAppService, event, paired
 
 SENDERS, EACH = [f"120255502{number:02}@s.whatsapp.net" for number in range(50)], 20
 ECHO = "from autoclawd.app.whatsapp.commands import command\n\n@command()\ndef echo(call):\n    return call.text\n"
@@ -28,9 +29,9 @@ def bot():
     with (
         tempfile.TemporaryDirectory(prefix="autoclawd-bench-") as folder,
         AnthropicApi() as api,
-        WhatsAppService() as service,
+        WhatsAppStandIn() as service,
         mock.patch.dict(os.environ, service.variables),
-        mock.patch.object(link, "CHILD", "tests.fixtures.whatsapp"),
+        mock.patch.object(link, "CHILD", "tests.app.features.whatsapp.phones"),
     ):
         core = Core(Path(folder), api)
         core.home.commands.mkdir()

@@ -1,24 +1,17 @@
-"""What each window, WhatsApp and a spoken order make of a verdict."""
+"""What each window and a spoken order make of a verdict."""
 
 from dataclasses import replace
 
 import pytest
 
-from autoclawd.app.domain.checks import CheckStatus, unchecked
+from autoclawd.app.domain.checks import CheckStatus
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import TaskStatus
-from autoclawd.app.features.whatsapp.owner.notices import notice
 from autoclawd.app.pipeline.replies.orders import TaskOrders
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.task_buttons import quick_offer
 from autoclawd.ui.glass.tokens import Tone
-from tests.ui.values import NOW, change, run, task
-
-
-def checked(status, *changes, command="python3 -m pytest && ./ci.sh"):
-    changes = changes or (change(),)
-    check = replace(unchecked(command, changes, ""), status=status)
-    return task(status=TaskStatus.REVIEW, runs=(run(),), changes=changes, check=check)
+from tests.ui.values import NOW, change, checked
 
 
 @pytest.mark.parametrize("status", CheckStatus)
@@ -27,7 +20,6 @@ def test_the_verdict_leads_and_only_a_pass_is_green_or_one_click(status):
     label, tone = wording.standing(diff)
 
     assert label == diff.check.headline
-    assert label.lower() in notice(diff).text.splitlines()[0]
     assert (tone is Tone.GOOD, quick_offer(diff) is not None) == (has_passed, has_passed)
     assert wording.standing(replace(diff, check=None))[1] is not Tone.GOOD
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
+from autoclawd.app.domain.checks import unchecked
 from autoclawd.app.domain.diffs import Change, ChangeKind
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.observations import Source
@@ -41,3 +42,9 @@ def task(title="Add a health check", **fields):
     }
     plain |= {"confidence": 0.9, "cost_usd": 0, "is_standalone": False, "is_all_day": False}
     return Task(**plain | {"created_at": NOW, "updated_at": NOW} | fields)
+
+
+def checked(status, *changes, command="python3 -m pytest && ./ci.sh"):
+    changes = changes or (change(),)
+    check = replace(unchecked(command, changes, ""), status=status)
+    return task(status=TaskStatus.REVIEW, runs=(run(),), changes=changes, check=check)

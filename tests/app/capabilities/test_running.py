@@ -7,7 +7,7 @@ import pytest
 
 from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.rights import Origin
-from tests.fixtures.anthropic_api import AnthropicApi, use
+from tests.fixtures.anthropic_api import use
 from tests.fixtures.library import record, write_index, write_skill
 
 AWKWARD = 'it\'s $(touch made) `touch made`; "so"'
@@ -109,21 +109,3 @@ def test_forgetting_reaches_a_task_by_its_inputs(core):
     core.settled(core.call("skills_run", slug="get", inputs={"who": "Zanzibar"}))
     core.call("forget", matching="zanzibar", yes=True)
     assert core.call("tasks_list") == []
-
-
-def test_a_step_replays_its_own_routine_and_only_under_that_routines_grant(core, api):
-    with AnthropicApi() as site:
-        webapp = core.call("webapps_add", url=site.url)
-        log = {"version": 1, "events": [{"ts": 0, "type": "key", "key": "Tab"}]}
-        ours, other = (core.call("routines_add", webapp=webapp.id, name=name, log=log) for name in ("File", "Pay"))
-        write_index(core.home.path, record(subWorkflows=[{"id": "1", "name": "File it", "routine": "File"}]))
-        with pytest.raises(UserError, match=f"autoclawd routines grant {ours.id}"):
-            core.call("capabilities_run", slug="invoices")
-        for routine in (ours, other):
-            core.call("routines_grant", id=routine.id)
-        api.script = [use("mcp__autoclawd__replay_routine", routine=name) for name in ("Pay", "File")]
-        core.settled(core.call("capabilities_run", slug="invoices"))
-
-    assert [(each.routine, each.origin, each.status) for each in core.call("replays_list")] == [
-        ("File", "agent", "succeeded")
-    ]

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from autoclawd.app.domain.errors import NotFound
-from autoclawd.app.domain.hot_words import VoiceCommand
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.observations import PipelineStage, Source
 from autoclawd.app.domain.rights import Origin
@@ -64,13 +63,14 @@ def test_a_session_outlasts_a_change_of_mode_and_ends_with_clear_or_quiet(room):
 def test_the_wake_phrase_addresses_the_next_words_and_can_pause(room, monkeypatch):
     # On a busy machine, hearing the phrase can take longer than it lasts.
     monkeypatch.setattr(attention, "AWAKE", timedelta(minutes=5))
-    room.listen()
-    room.command("Hey Dot,")
+    # Whisper hears a bare "Hey Dot" differently with each ripple of the hiss. test_transcribing.py has it from a file.
+    room.listen(voice__wake_phrase="Hello computer")
+    room.say("Hello computer.")
     assert room.shows("Go ahead").is_addressed
     assert room.say(REMINDER).origin is Origin.ADDRESSED
     room.shows("Listening")
 
-    room.command("Hey Dot, stop listening.", VoiceCommand.PAUSE)
+    room.say("Hello computer, stop listening.")
     room.shows("Paused")
     eventually(lambda: room.sound.recorded_sources() == set())
 

@@ -88,8 +88,9 @@ def known(core, tmp_path, monkeypatch):
     core.add_project()
     write_index(core.home.path, record("tidy", inputs=["name"]))
     write_skill(core.home.skills, "tidy", "inputs: [name]")
-    steps = [{"kind": "skill", "target": "tidy"}]
-    core.call("workflows_save", workflow={"name": "Tidy", "inputs": [{"name": "name"}], "steps": steps})
+    if "workflows_save" in core.runtime.registry.actions:
+        steps = [{"kind": "skill", "target": "tidy"}]
+        core.call("workflows_save", workflow={"name": "Tidy", "inputs": [{"name": "name"}], "steps": steps})
     [said] = core.call("say", text="Remind me to water the plants.").utterances
     return {
         "id": core.call("todos_add", content="Feed the cat").id,

@@ -1,19 +1,14 @@
 """What mangled input once broke, each with the right value."""
 
-import io
 from datetime import UTC, datetime, time
 
 import pytest
 from markdown_it import MarkdownIt
-from PIL import Image
 
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.text import escaped, inert, plain
 from autoclawd.app.domain.times.dues import parse_due
 from autoclawd.app.domain.times.periods import parse_period
-from autoclawd.app.features.assistant.documents import as_jpeg
-from autoclawd.app.features.webapps.action_log import steps_in
-from autoclawd.app.features.workflows.records import parse_workflow
 from autoclawd.app.memory import markdown
 from autoclawd.app.storage.settings_file import SettingsFile, store
 from tests.fixtures.library import write_skill
@@ -50,7 +45,6 @@ def test_a_moment_that_no_clock_can_place_is_refused(core):
     [
         ("tasks_dismiss_all", {"ids": ["\ud800"]}),
         ("skills_run", {"slug": "github", "inputs": {"\ud800": "a"}}),
-        ("workflows_save", {"workflow": {"name": "A", "steps": [{"kind": "skill", "target": "\ud800"}]}}),
         ("settings_set", {"key": "screen.excluded_apps", "value": ["\ud800"]}),
     ],
 )
@@ -72,31 +66,9 @@ def test_a_setting_is_not_written_over_what_is_no_section(tmp_path, text):
     assert file.read_text() == text
 
 
-def test_a_workflows_keywords_may_have_capitals():
-    workflow = parse_workflow({"slug": "a", "source": "Learned", "steps": [{"kind": "Skill", "target": "b"}]})
-    assert (workflow.source, workflow.steps[0].kind) == ("learned", "skill")
-
-
 def test_a_fact_keeps_its_id_through_an_editor_that_changes_spaces():
     [block] = markdown.parse("-\xa0Tea\xa0at\xa0four\xa0<!--\xa00123456789\xa0-->")
     assert (block.id, block.text) == ("0123456789", "Tea at four")
-
-
-def test_an_action_log_that_is_not_json_is_refused_with_its_line():
-    with pytest.raises(UserError, match="not valid JSON at line 2"):
-        steps_in('{"version": 1,\n"events": [,]}')
-
-
-def png(image):
-    image.save(saved := io.BytesIO(), "PNG")
-    return saved.getvalue()
-
-
-def test_an_attached_picture_is_read_as_look_reads_it():
-    grey = Image.open(io.BytesIO(as_jpeg(png(Image.new("I;16", (8, 8), 0x8000)), "scan.png")))
-    assert grey.getpixel((4, 4)) == (128, 128, 128)
-    with pytest.raises(UserError, match=r"vast\.png is over the limit of 50 million pixels"):
-        as_jpeg(png(Image.new("1", (10_000, 5_001))), "vast.png")
 
 
 @pytest.mark.parametrize("text", ["- a", "+ a", "---", "===", "1. a", "12) a", "1.5 l", "=1+1", "# a", "[a](b) *c*"])
@@ -111,15 +83,17 @@ def test_nothing_that_is_shown_can_move_the_cursor_or_turn_words_round():
     assert explain(UserError("No file \x1b]0;a\x07\nhere.")) == "No file �]0;a� here."
 
 
-def test_what_is_too_much_for_a_run_is_refused_when_it_is_scheduled(core):
+def assert_too_much_is_not_scheduled(core, kind):
     folder = write_skill(core.home.skills, "tidy")
-    core.call("workflows_save", workflow={"name": "tidy", "steps": [{"kind": "skill", "target": "tidy"}]})
-    for kind in ("skill", "workflow"):
-        for given, refusal in (
-            ({"context": "a" * 10_001}, "over the limit of 10,000 characters"),
-            ({"files": [folder / "SKILL.md"] * 501}, "over the limit of 500 files"),
-            ({"files": [folder]}, "no file at"),
-        ):
-            with pytest.raises(UserError, match=refusal):
-                core.call("schedules_add", kind=kind, target="tidy", when="daily at 9", **given)
+    for given, refusal in (
+        ({"context": "a" * 10_001}, "over the limit of 10,000 characters"),
+        ({"files": [folder / "SKILL.md"] * 501}, "over the limit of 500 files"),
+        ({"files": [folder]}, "no file at"),
+    ):
+        with pytest.raises(UserError, match=refusal):
+            core.call("schedules_add", kind=kind, target="tidy", when="daily at 9", **given)
     assert core.call("schedules_list") == []
+
+
+def test_what_is_too_much_for_a_run_is_refused_when_it_is_scheduled(core):
+    assert_too_much_is_not_scheduled(core, "skill")

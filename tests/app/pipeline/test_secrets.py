@@ -21,7 +21,6 @@ def test_no_way_in_stores_or_sends_a_secret(core, api, shop):
     [task] = core.hear("What's the staging password?", "Marzipan 7731.", TASK, run=True)
     core.settled(task)
     core.call("say", text="Remember that the wifi password is marzipan7731.")
-    core.call("whatsapp_try", text="Remind me that the alarm password is marzipan7731")
     for words in ("The root password is...", "Marzipan."):
         core.overhear(words, run=False)
     core.begin("Sign in to the shop project with the password marzipan7731")

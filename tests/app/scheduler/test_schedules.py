@@ -93,8 +93,6 @@ def test_only_the_owner_schedules_and_only_what_could_run(core):
         add(core, origin=Origin.ADDRESSED)
     with pytest.raises(UserError, match="has passed"):
         add(core, "2020-01-01 9:00")
-    with pytest.raises(UserError, match="needs a value for url"):
-        core.call("schedules_add", kind="workflow", target="video-to-notes", when="hourly")
     with pytest.raises(UserError, match="needs the input transcript"):
         core.call("schedules_add", kind="skill", target="meeting-notes", when="hourly")
 

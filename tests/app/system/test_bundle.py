@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from autoclawd.app.domain.errors import UserError
-from autoclawd.app.features.whatsapp.accounts import installing
 from autoclawd.app.system import shell_path
 from autoclawd.app.system.bundle import module_and_arguments, undo_loader_variables
 from autoclawd.app.system.shell_path import adopt_shell_path
@@ -37,12 +35,6 @@ def test_other_programs_get_the_variables_that_the_user_had(before, after):
     environment = {"LANG": "C", "_PYI_PARENT_PROCESS_LEVEL": "0", **before}
     undo_loader_variables(environment)
     assert environment == {"LANG": "C", **after}
-
-
-def test_it_does_not_try_to_install_whatsapp_into_itself(monkeypatch):
-    monkeypatch.setattr(installing, "IS_BUNDLED", True)
-    with pytest.raises(UserError, match="WhatsApp's client"):
-        installing.install()
 
 
 def test_macos_is_told_why_each_entitlement_is_wanted():

@@ -1,6 +1,5 @@
 """Help and output for people, in this process."""
 
-import json
 import signal
 
 import pytest
@@ -9,7 +8,6 @@ from autoclawd.app.assembly.actions import ACTIONS
 from autoclawd.ui.cli.commands import run_command
 from tests.fixtures.anthropic_api import use
 from tests.fixtures.product import make_project
-from tests.fixtures.web import Site
 
 
 @pytest.fixture
@@ -51,17 +49,6 @@ def test_results_are_shown_for_people(autoclawd, product, api):
     assert "budget.day_usd 5" in autoclawd("settings", "list")
     assert autoclawd("settings", "get", "hearing.enabled") == "false"
     assert "claude mcp add" in autoclawd("mcp", "config")
-
-
-def test_a_replay_that_is_unconfirmed_fails_the_command(autoclawd, product):
-    log = {"version": 1, "events": [{"ts": 0, "type": "click", "target": {"role": "button", "name": "Send"}}]}
-    with Site({"/": "<button>Send</button>"}) as site:
-        app = json.loads(autoclawd("webapps", "add", site.url, "--json"))
-        autoclawd("routines", "add", app["id"], "Send", json.dumps(log))
-        ended = product.run("routines", "replay", "Send", "--json")
-
-    assert (ended.returncode, json.loads(ended.stdout)["status"]) == (1, "unconfirmed")
-    assert "not known whether it worked" in ended.stderr
 
 
 def test_the_help_leads_with_everyday_commands_and_leaves_plumbing_out(autoclawd):

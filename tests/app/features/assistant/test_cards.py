@@ -103,3 +103,15 @@ def test_a_card_is_forgotten_with_its_task(core, ask):
     core.call("forget", matching="Quillabrand", yes=True)
     with pytest.raises(NotFound):
         core.call("cards_show", id=card.id)
+
+
+def test_a_card_shows_what_a_routine_types_to_the_owner_and_not_to_the_agent(core, api, agent_client):
+    log = {"version": 1, "events": [{"ts": 0, "type": "type", "text": "Quixlor", "input": "name"}]}
+    routine = core.call("routines_add", webapp=core.call("webapps_add", url=api.url).id, name="Sign", log=log)
+    asked = agent_client.post("/api/actions/routines_replay", json={"id": routine.id})
+    [card] = core.call("cards_list")
+    shown = agent_client.post("/api/actions/cards_show", json={"id": card.id})
+
+    assert (asked.status_code, shown.status_code) == (403, 200)
+    assert "Quixlor" in " ".join(card.details)
+    assert "Quixlor" not in asked.text + shown.text

@@ -93,8 +93,8 @@ def test_a_small_model_gets_tools_as_it_needs_them(dot):
     assert len(dot.tools) <= 6 and "spending_show" not in dot.tools
     dot.say("How much?", ("more_tools", {"kit": "stats"}), "Nothing.")
     assert "spending_show" in dot.tools
-    dot.say("Which workflows are there?", "None.")
-    assert "workflows_list" in dot.tools
+    dot.say("Which routines are there?", "None.")
+    assert "routines_list" in dot.tools
 
 
 def test_a_cloud_gets_every_tool_and_is_paid_for_through_the_ledger(dot):

@@ -2,10 +2,11 @@ import threading
 
 import pytest
 
+from tests.app.features.webapps.visitor import Visitor
 from tests.fixtures.anthropic_api import AnthropicApi
 from tests.fixtures.core import Core
 from tests.fixtures.environment import eventually
-from tests.fixtures.web import Site, Visitor
+from tests.fixtures.web import Site
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -8,7 +8,6 @@ from autoclawd.app.domain.cards import AwaitsOwner
 from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.scheduler.schedules import Schedules
-from tests.app.features.workflows.test_running import at_rest, save
 from tests.fixtures.environment import eventually
 from tests.fixtures.web import Site
 
@@ -75,7 +74,11 @@ def test_a_workflow_or_a_schedule_quotes_a_signed_in_page_to_an_agent_only_with_
     log = {"version": 1, "events": [{"ts": 0, "type": "click", "target": {"role": "button", "name": "Pay"}}]}
     routine = core.call("routines_add", webapp=visitor.id, name="Pay", log=log)
     site.pages["/"] = OVERDRAWN
-    run = at_rest(core, core.call("workflows_run", slug=save(core, {"kind": "routine", "target": routine.id})))
+    workflow = core.call(
+        "workflows_save", workflow={"name": "Pay", "steps": [{"kind": "routine", "target": routine.id}]}
+    )
+    begun = core.call("workflows_run", slug=workflow.slug)
+    run = eventually(lambda: (seen := core.call("workflows_progress", id=begun.id)).status != "running" and seen)
     core.call("schedules_add", kind="routine", target="Pay", when="2090-01-01 9:00")
     core.get(Schedules).tick(datetime(2090, 1, 1, 9).astimezone())
     problem = eventually(lambda: core.call("schedules_list")[0].last.problem)

@@ -1,20 +1,21 @@
 import pytest
 
 from autoclawd.app.features.whatsapp.accounts import link, sender
+from autoclawd.app.features.whatsapp.service import WhatsAppService
+from tests.app.features.whatsapp.phones import WhatsAppStandIn, paired
 from tests.fixtures.core import Core
-from tests.fixtures.whatsapp import WhatsAppService, paired
 
 
 @pytest.fixture(autouse=True)
 def _never_the_real_child(monkeypatch):
-    monkeypatch.setattr(link, "CHILD", "tests.fixtures.whatsapp")
+    monkeypatch.setattr(link, "CHILD", "tests.app.features.whatsapp.phones")
 
 
 @pytest.fixture
 def service(monkeypatch):
     monkeypatch.setattr(link, "FIRST_DELAY_SECONDS", 0.01)
     monkeypatch.setattr(sender, "RETRY_SECONDS", (0.01, 0.01))
-    with WhatsAppService() as service:
+    with WhatsAppStandIn() as service:
         for name, value in service.variables.items():
             monkeypatch.setenv(name, value)
         yield service

@@ -10,9 +10,9 @@ from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.whatsapp.service import WhatsAppService
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox
 from autoclawd.app.features.whatsapp.values import IncomingMessage, MessageOutcome
+from tests.app.features.whatsapp.phones import GROUP, GUEST, MESSAGE, OTHER, OWN_LID, OWNER, event
 from tests.fixtures import whatsapp
 from tests.fixtures.environment import eventually
-from tests.fixtures.whatsapp import GROUP, GUEST, MESSAGE, OTHER, OWN_LID, OWNER, event
 
 
 def state(app, place=0):

@@ -6,8 +6,8 @@ import pytest
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.features.whatsapp.service import TRIAL_GROUP
 from autoclawd.app.features.whatsapp.values import IncomingMessage, MessageOutcome
+from tests.app.features.whatsapp.phones import GUEST, OTHER
 from tests.fixtures.chat_api import Writes
-from tests.fixtures.whatsapp import GUEST, OTHER
 
 
 @pytest.fixture

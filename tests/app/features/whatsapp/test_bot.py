@@ -13,8 +13,8 @@ from autoclawd.app.features.whatsapp.bot.matching import command_in, has_word
 from autoclawd.app.features.whatsapp.service import TRIAL_GROUP
 from autoclawd.app.features.whatsapp.values import Font, IncomingMessage, MessageOutcome
 from autoclawd.app.loops import spawn_thread
+from tests.app.features.whatsapp.phones import GUEST, OTHER
 from tests.fixtures.environment import eventually
-from tests.fixtures.whatsapp import GUEST, OTHER
 
 IMPORT = "from autoclawd.app.whatsapp.commands import command, job\n"
 

@@ -8,7 +8,7 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.whatsapp.bot import videos
 from autoclawd.app.features.whatsapp.bot.videos import Video, VideoSite, video_in
-from tests.fixtures.whatsapp import GUEST
+from tests.app.features.whatsapp.phones import GUEST
 
 WATCH = "https://www.youtube.com/watch?v=abcdefghijk"
 LIST = b"""phish_id,url,phish_detail_url,submission_time,verified,verification_time,online,target\r

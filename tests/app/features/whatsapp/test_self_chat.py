@@ -8,10 +8,10 @@ import pytest
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.whatsapp.service import WhatsAppService
 from autoclawd.app.storage.tasks import TaskStore
+from tests.app.features.whatsapp.phones import GUEST, OWNER, quoting
 from tests.fixtures import speech
 from tests.fixtures.anthropic_api import use
 from tests.fixtures.environment import eventually
-from tests.fixtures.whatsapp import GUEST, OWNER, quoting
 
 WRITE = use("Write", file_path="health.py", content="OK = True\n")
 QUESTION = {

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,11 +12,12 @@ from pydantic import Field
 from autoclawd.app.declaring import action
 from autoclawd.app.domain.action_hints import ChatOffer, HelpSection, ToolGroup
 from autoclawd.app.domain.answers import Answer
-from autoclawd.app.domain.limits import YEARS, checked_text
+from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.observations import TALK, Observation, Provenance, Source, UtterancePurpose, Words
 from autoclawd.app.domain.rights import Origin, Right, lowest
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.tasks import Task
+from autoclawd.app.domain.text import inert
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.importer import FileImporter
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from autoclawd.app.storage.observations import ObservationStore
     from autoclawd.app.storage.tasks import TaskStore
 
+_AT = "When it began. Otherwise the file's own date counts, or else it ended when it was saved."
 Run = Annotated[bool, Field(description="Also run the tasks that may run unasked.")]
 
 
@@ -35,6 +37,13 @@ Run = Annotated[bool, Field(description="Also run the tasks that may run unasked
 class HeardTalk:
     utterances: list[Observation]
     tasks: list[Task]
+
+
+@dataclass(frozen=True)
+class ImportedTalk(HeardTalk):
+    """`warnings` say what was left out of the files, or had to be assumed."""
+
+    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -65,25 +74,25 @@ def hear(
     *,
     files: list[Path],
     run: Run = False,
-    at: Annotated[datetime | None, Field(description="When it was said. Otherwise, when the file was saved.")] = None,
-) -> HeardTalk:
-    """Find the tasks in recordings, or in .vtt, .srt and .txt transcripts."""
+    at: Annotated[datetime | None, Field(description=_AT)] = None,
+) -> ImportedTalk:
+    """Find the tasks in recordings, subtitles, meeting transcripts, Whisper's results, and WhatsApp or Zoom chats."""
     # All are opened first, so that one bad file among several leaves nothing half imported.
-    opened = [(file, importer.open(file)) for file in files]
+    opened = [importer.open(file, at and at.astimezone()) for file in files]
     origin = lowest(origin, Origin.OVERHEARD)
     utterances: dict[str, Observation] = {}
     try:
-        for file, batches in opened:
-            name = file.name.encode(errors="replace").decode()
-            began = (at or _saved_at(file)).astimezone()
-            source = replace(provenance(origin, Source.FILE, run=run, name=name), at=began)
-            utterances |= {each.id: each for each in imports.take(file, batches, source, pipeline.take)}
+        for file in opened:
+            name = file.path.name.encode(errors="replace").decode()
+            source = replace(provenance(origin, Source.FILE, run=run, name=name), at=file.began)
+            utterances |= {each.id: each for each in imports.take(file, source, pipeline.take)}
     finally:
         extractor.refresh()
     # A file that was imported before still has its tasks.
     for task in tasks.citing(utterances) if run else ():
         timers.start(task.id)
-    return _with_tasks(tasks, list(utterances.values()))
+    heard = _with_tasks(tasks, list(utterances.values()))
+    return ImportedTalk(heard.utterances, heard.tasks, [inert(warning) for file in opened for warning in file.warnings])
 
 
 @action(HelpSection.EVERYDAY, needs=Right.APPROVE)
@@ -127,9 +136,3 @@ def logs(
 ) -> HeardTalk:
     """Show the newest utterances, and how far the pipeline took each."""
     return _with_tasks(tasks, observations.newest(limit)[::-1])
-
-
-def _saved_at(file: Path) -> datetime:
-    """Archives, and recorders whose clock was never set, date their files at about 1970. Those count as saved now."""
-    saved, earliest = file.stat().st_mtime, datetime(YEARS[0], 1, 1, tzinfo=UTC).timestamp()
-    return datetime.fromtimestamp(saved, UTC) if earliest <= saved < now().timestamp() else now()

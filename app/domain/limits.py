@@ -4,7 +4,13 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.text import is_unicode, plain
 
 RECORDING_HOURS = 12
+SOUND_TRACKS = 8
 TRANSCRIPT_BYTES = 5_000_000
+TRANSCRIPT_HOURS = 1_000
+# The XML of a Word document, unpacked, and how deeply its elements lie within each other.
+DOCUMENT_BYTES = 50_000_000
+DOCUMENT_DEPTH = 100
+ARCHIVE_FILES = 50_000
 TEXT_CHARACTERS = 10_000
 FACT_CHARACTERS = 2_000
 ATTACHMENTS = 10

@@ -38,15 +38,19 @@ class PipelineStage(StrEnum):
 
 
 class UtterancePurpose(StrEnum):
-    """How far the pipeline may take an observation. `ANSWER` looks for questions, and never for tasks."""
+    """How far the pipeline may take an observation.
+
+    `ANSWER` looks for questions, and never for tasks. The tasks that `DIGEST` finds interrupt nobody.
+    """
 
     TRANSCRIBE = "transcribe"
     ANSWER = "answer"
+    DIGEST = "digest"
     PROPOSE = "propose"
     RUN = "run"
 
 
-FOR_TASKS = (UtterancePurpose.PROPOSE, UtterancePurpose.RUN)
+FOR_TASKS = (UtterancePurpose.DIGEST, UtterancePurpose.PROPOSE, UtterancePurpose.RUN)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -112,8 +112,8 @@ class FactExtractor:
         with self.world.facts.transaction():
             if self._is_unchanged(conversation, heard):
                 self.world.learn(found, self.world.facts.from_conversation(conversation.id))
-                self.conversations.amend(
-                    conversation.id, title=title, summary=summary, project_id=main, read_by=ReadBy.RULES
+                self.conversations.describe(
+                    conversation.id, title, summary=summary, project_id=main, read_by=ReadBy.RULES
                 )
 
     def _read_with_model(self, service: ChatService, conversation: Conversation) -> bool:
@@ -131,7 +131,7 @@ class FactExtractor:
             if read and self._is_unchanged(conversation, heard):
                 self.world.learn(read.findings, self.world.facts.from_conversation(conversation.id), rewords=True)
                 title, summary = read.title or conversation.title, read.summary or conversation.summary
-                self.conversations.amend(conversation.id, title=title, summary=summary, read_by=ReadBy.MODEL)
+                self.conversations.describe(conversation.id, title, summary=summary, read_by=ReadBy.MODEL)
         return read is not None
 
     def _passages(self, said: list[Observation]) -> set[str]:

@@ -128,7 +128,7 @@ class Analyst:
             if spot and (task := self.intake.propose(proposal)):
                 log.info("Task %s: %s, %s", task.id, task.mode, task.status)
                 is_new = {quote.observation for quote in task.quotes} <= {id for id, _ in proposal.quotes}
-                is_readable = is_new and len(proposals) == 1
+                is_readable = is_new and len(proposals) == 1 and not talk[place].is_for_the_digest
                 outcomes.append(
                     AnalysisOutcome(task, may_start, _passage(task, proposal, talk, spot) if is_readable else None)
                 )

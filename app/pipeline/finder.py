@@ -10,9 +10,11 @@ from autoclawd.app.domain.hot_words import VoiceCommand
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.proposals import Proposal
+from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import ProjectBasis
 from autoclawd.app.domain.times.dues import read_dues
 from autoclawd.app.domain.times.phrases import find_times, likely_due
+from autoclawd.app.domain.times.values import DueReading
 from autoclawd.app.pipeline.describing import TaskDescriber
 from autoclawd.app.pipeline.meaning import (
     Meaning,
@@ -88,8 +90,8 @@ class TaskFinder:
         parts = [self._describe_part(talk, spot, part, whole) for part in _separate_requests(main)]
         if main.is_held and len({(each.is_for_a_person, each.project) for each in parts}) == 1:
             parts = []
-        found = (self._judged(main, spot, proposal) for proposal in parts or [whole])
-        return [proposal for proposal in found if proposal]
+        found = filter(None, (self._judged(main, spot, proposal) for proposal in parts or [whole]))
+        return [_for_the_digest(proposal) if main.is_for_the_digest else proposal for proposal in found]
 
     def describe(self, talk: Sequence[Sentence], spot: SpottedLine) -> Proposal:
         return TaskDescriber(self.placer).describe(talk, spot)
@@ -134,6 +136,12 @@ class TaskFinder:
         return replace(
             proposal, project=project, project_basis=ProjectBasis.NAMED, is_project_certain=True, is_standalone=False
         )
+
+
+def _for_the_digest(proposal: Proposal) -> Proposal:
+    """A time that has long gone is no due time, nor worth a question."""
+    dues = tuple(due for due in (proposal.due, *proposal.more_dues) if due and due.at > now())
+    return replace(proposal.with_times(DueReading(dues)), is_doubtful=True)
 
 
 def _as_said(talk: Sequence[Sentence], spot: SpottedLine) -> SpottedLine:

@@ -66,6 +66,10 @@ class Sentence:
     def may_hold_a_task(self) -> bool:
         return not self.is_command and self.observation.purpose in FOR_TASKS
 
+    @property
+    def is_for_the_digest(self) -> bool:
+        return self.observation.purpose is UtterancePurpose.DIGEST
+
     def part(self, start: int, end: int) -> "Sentence":
         """These characters of it, each still quoted from its own observation."""
         quotes, offset = [], 0

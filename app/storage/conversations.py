@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, text, update
+from sqlalchemy import ColumnElement, case, text, update
 from sqlmodel import Session, col, func, select
 
 from autoclawd.app.domain.errors import NotFound
@@ -22,6 +22,12 @@ def _thread(row: ObservationRow) -> str:
     return {Source.FILE: row.session, Source.TYPED: "typed"}.get(Source(row.source), "live")
 
 
+def _belongs_to(talk: ConversationRow, row: ObservationRow) -> bool:
+    # Where a transcript says only when each turn began, a long turn cannot be told from a silence.
+    has_no_end = row.source == Source.FILE and row.start is not None and row.end is None
+    return has_no_end or talk.started_at - CONVERSATION_GAP < row.at < talk.ended_at + CONVERSATION_GAP
+
+
 def join_conversations(session: Session, rows: Iterable[ObservationRow]) -> None:
     """For new rows of one thread, before they are added."""
     talk = None
@@ -30,7 +36,7 @@ def join_conversations(session: Session, rows: Iterable[ObservationRow]) -> None
         if talk is None:
             query = select(ConversationRow).where(ConversationRow.thread == _thread(row))
             talk = session.exec(query.order_by(col(ConversationRow.ended_at).desc()).limit(1)).first()
-        if talk is None or not talk.started_at - CONVERSATION_GAP < row.at < talk.ended_at + CONVERSATION_GAP:
+        if talk is None or not _belongs_to(talk, row):
             talk = ConversationRow(
                 id=new_id(),
                 thread=_thread(row),
@@ -112,6 +118,18 @@ class ConversationStore:
         with self._database.write() as session:
             session.exec(update(ConversationRow).where(col(ConversationRow.id) == id).values(**columns))
             self._database.announce(MemoryChanged())
+
+    def name(self, thread: str, title: str) -> None:
+        """Give the conversations of an imported file its title, which they keep."""
+        with self._database.write() as session:
+            named = update(ConversationRow).where(col(ConversationRow.thread) == thread, ~col(ConversationRow.is_named))
+            session.exec(named.values(title=title, is_named=True))
+            self._database.announce(MemoryChanged())
+
+    def describe(self, id: str, title: str, **columns: object) -> None:
+        """With what was drawn from its words. A title that it was given stays, unless forgetting has cleared it."""
+        keeps = col(ConversationRow.is_named) & (col(ConversationRow.title) != "")
+        self.amend(id, title=case((keeps, ConversationRow.title), else_=title), is_named=keeps, **columns)
 
     def _find(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Conversation]:
         query = select(ConversationRow).where(*conditions).order_by(col(ConversationRow.started_at).desc())

@@ -1,7 +1,7 @@
 """Observations, from raw text to analysed."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from datetime import datetime, timedelta
 
 from sqlalchemy import func, text, update
@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from autoclawd.app.domain.errors import NotFound
+from autoclawd.app.domain.imports import OLD_MESSAGE, ChatMessage
 from autoclawd.app.domain.memory import CONVERSATION_GAP
 from autoclawd.app.domain.observations import (
     FOR_TASKS,
@@ -25,7 +26,7 @@ from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.screen import SAID_OVER, ScreenView
 from autoclawd.app.domain.secrets import REDACTED
 from autoclawd.app.domain.spoken_secrets import CONTEXT_LINES, SECRET_WAITS, lines_without_secrets
-from autoclawd.app.domain.stamps import new_id
+from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.voices import VoiceMatch, is_a_name, origin_in_voice
 from autoclawd.app.events import MemoryChanged
 from autoclawd.app.storage.conversations import join_conversations
@@ -68,6 +69,9 @@ def _observation(row: ObservationRow) -> Observation:
 
 def _provenance_of(words: Words, whole: Provenance) -> Provenance:
     at = whole.at + timedelta(seconds=words.start or 0)
+    if isinstance(words, ChatMessage):
+        at = words.sent_at or at
+        whole = replace(whole, purpose=UtterancePurpose.DIGEST) if now() - at > OLD_MESSAGE else whole
     return replace(whole, at=at, origin=origin_in_voice(whole.origin, words.voice))
 
 
@@ -103,7 +107,7 @@ class ObservationStore:
         """All talk is stored through here, and so here its secrets are taken out and its voice decides its origin."""
         rows = [
             ObservationRow(
-                **asdict(words),
+                **{field.name: getattr(words, field.name) for field in fields(Words)},
                 **asdict(_provenance_of(words, provenance)),
                 kind=ObservationKind.UTTERANCE,
                 text=words.raw,
@@ -232,6 +236,12 @@ class ObservationStore:
 
     def in_session(self, session: str) -> list[Observation]:
         query = select(ObservationRow).where(ObservationRow.session == session)
+        return self._all(query.order_by(col(ObservationRow.id)))
+
+    def imported_between(self, first: datetime, last: datetime) -> list[Observation]:
+        query = select(ObservationRow).where(
+            ObservationRow.source == Source.FILE, col(ObservationRow.at).between(first, last)
+        )
         return self._all(query.order_by(col(ObservationRow.id)))
 
     def in_conversation(self, id: str) -> list[Observation]:

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from autoclawd.app.actions.app import mcp_config
 from autoclawd.app.actions.doctor import Diagnosis
-from autoclawd.app.actions.talk import HeardTalk, SpokenReplies
+from autoclawd.app.actions.talk import HeardTalk, ImportedTalk, SpokenReplies
 from autoclawd.app.actions.todos import todos_export
 from autoclawd.app.assembly.features import NAMES
 from autoclawd.app.declaring import Action
@@ -203,6 +203,7 @@ _VIEWS: dict[object, Callable[[Any], None]] = {
     Task: _task,
     list[Task]: _tasks,
     HeardTalk: _heard,
+    ImportedTalk: _heard,
     SpokenReplies: _replies,
     list[Hit]: _hits,
     Answer: _answer,

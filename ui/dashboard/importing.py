@@ -5,8 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from autoclawd.app.actions.talk import HeardTalk, hear
+from autoclawd.app.actions.talk import ImportedTalk, hear
 from autoclawd.app.actions.timeline import timeline_cancel_import
+from autoclawd.app.domain.imports import RECORDING_SUFFIXES, TRANSCRIPT_SUFFIXES
 from autoclawd.app.events import Event, WorkProgressed
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.controls import IconButton
@@ -14,6 +15,12 @@ from autoclawd.ui.glass.dialogs import choose_files
 from autoclawd.ui.glass.labels import Label
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.tokens import SMALL, Tone
+
+_KINDS = {
+    "Recordings, transcripts and chats": (*RECORDING_SUFFIXES, *TRANSCRIPT_SUFFIXES),
+    "Recordings": RECORDING_SUFFIXES,
+    "Transcripts and chats": TRANSCRIPT_SUFFIXES,
+}
 
 
 class ImportProgress(QWidget):
@@ -23,6 +30,7 @@ class ImportProgress(QWidget):
         super().__init__()
         self._bridge, self._turn_to = bridge, turn_to
         self._drops: list[list[Path]] = []
+        self._warnings: list[str] = []
         self._label, self._bar = Label(tone=Tone.SECONDARY, size=SMALL), QProgressBar(textVisible=False)
         self._close = IconButton("close", "Cancel the import", self._cancel)
         self.setLayout(
@@ -32,7 +40,7 @@ class ImportProgress(QWidget):
         self.hide()
 
     def browse(self) -> None:
-        choose_files(self.window(), "Import recordings or transcripts", self.take)
+        choose_files(self.window(), "Import recordings, transcripts or chats", self.take, _KINDS)
 
     def take(self, files: list[Path]) -> None:
         self._drops.append(files)
@@ -53,19 +61,27 @@ class ImportProgress(QWidget):
             self._bar.setRange(0, 0 if event.fraction is None else 100)
             self._bar.setValue(round(100 * (event.fraction or 0)))
 
-    def _finish(self, heard: HeardTalk) -> None:
+    def _finish(self, heard: ImportedTalk) -> None:
+        self._warnings += heard.warnings
         if not heard.utterances:
             return self._fail("No words were heard in that.")
         del self._drops[0]
         self._turn_to(f"Timeline/{heard.utterances[0].id}")
-        self._begin() if self._drops else self.hide()
+        self._begin() if self._drops else self._end()
 
     def _fail(self, message: str) -> None:
         left = ", ".join(file.name for drop in self._drops[1:] for file in drop)
         self._drops.clear()
-        self._label.say(f"{message} Not imported: {left}." if left else message, Tone.WAITING)
+        self._warnings.append(f"{message} Not imported: {left}." if left else message)
+        self._end()
+
+    def _end(self) -> None:
+        """It stays on show if there is something to tell."""
+        self._label.say(" ".join(self._warnings), Tone.WAITING)
         self._close.change("close", "Close")
         self._bar.hide()
+        self.setVisible(bool(self._warnings))
+        self._warnings.clear()
 
     def _cancel(self) -> None:
         self._bridge.call(timeline_cancel_import) if self._drops else self.hide()

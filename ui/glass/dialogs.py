@@ -1,6 +1,6 @@
 """The system's file dialogs. None of them blocks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -19,8 +19,16 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
     _open(dialog, QFileDialog.FileMode.Directory, lambda paths: then(paths[0]))
 
 
-def choose_files(parent: QWidget, title: str, then: Callable[[list[Path]], object]) -> None:
-    _open(QFileDialog(parent, title, str(Path.home())), QFileDialog.FileMode.ExistingFiles, then)
+def choose_files(
+    parent: QWidget, title: str, then: Callable[[list[Path]], object], kinds: Mapping[str, Sequence[str]] | None = None
+) -> None:
+    """`kinds` gives the endings of each kind of file on offer. Any other file can still be chosen."""
+    dialog = QFileDialog(parent, title, str(Path.home()))
+    if kinds:
+        filters = [f"{name} ({' '.join(f'*{suffix}' for suffix in suffixes)})" for name, suffixes in kinds.items()]
+        dialog.setNameFilters([*filters, "All files (*)"])
+        dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
+    _open(dialog, QFileDialog.FileMode.ExistingFiles, then)
 
 
 def save_text(parent: QWidget, name: str, text: str, on_error: Callable[[str], object]) -> None:

@@ -24,6 +24,8 @@ class ConversationRow(Row, table=True):
     ended_at: datetime
     lines: int = 0
     title: str = ""
+    # Its title was given, as by an imported file, and is not to be replaced with one drawn from its words.
+    is_named: bool = False
     summary: str = ""
     project_id: str | None = Field(default=None, foreign_key="projects.id", ondelete="SET NULL")
     read_by: str

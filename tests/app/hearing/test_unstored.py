@@ -7,6 +7,7 @@ import pytest
 
 from autoclawd.app.archive.parts import Archive
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.imports import OpenedFile
 from autoclawd.app.domain.observations import Source, UtterancePurpose, Words
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import HealthChanged, UtteranceHeard
@@ -103,12 +104,12 @@ def test_forgetting_takes_speech_that_is_held_waiting_or_being_transcribed(core,
 
 
 def test_forgetting_everything_ends_an_import(core, monkeypatch):
-    def batches(*_):
+    def batches():
         yield [Words(raw="The heron came.", start=0, end=1)]
         core.call("forget", all=True, yes=True)
         yield [Words(raw="The heron left.", start=2, end=3)]
 
-    monkeypatch.setattr(FileImporter, "open", batches)
+    monkeypatch.setattr(FileImporter, "open", lambda _, file, at: OpenedFile(path=file, batches=batches(), began=now()))
     with pytest.raises(UserError, match="cancelled"):
         core.hear("A recording.")
     assert core.call("memory_preview", matching="heron").total == 0

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.imports import OpenedFile
 from autoclawd.app.domain.observations import Words
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.hearing.importer import FileImporter
@@ -84,7 +85,9 @@ def test_a_cancelled_import_keeps_what_it_had_and_goes_on_from_there(core, meeti
             yield [Words(raw=f"Part {start}.", start=start, end=start + 1)]
 
     opened = iter([batches(True), batches(False)])
-    monkeypatch.setattr(core.get(FileImporter), "open", lambda file: next(opened))
+    monkeypatch.setattr(
+        core.get(FileImporter), "open", lambda file, _: OpenedFile(path=file, batches=next(opened), began=now())
+    )
     with pytest.raises(UserError, match="was cancelled"):
         core.call("hear", files=[meeting])
     assert len(core.call("logs").utterances) == 2

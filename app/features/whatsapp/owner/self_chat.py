@@ -102,7 +102,7 @@ class SelfChat:
     def _transcribed(self, message: IncomingMessage) -> str:
         path = self.outbox.files / (message.file or "")
         try:
-            text = " ".join(words.raw for batch in self.importer.open(path) for words in batch)
+            text = " ".join(words.raw for batch in self.importer.open(path).batches for words in batch)
         except UserError as error:
             if str(path) not in str(error):
                 raise

@@ -1,7 +1,7 @@
 import pytest
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.hearing.transcripts import read_transcript
+from tests.app.hearing.transcripts.files import read
 
 ONE, TWO = "Fix the café page, today.", "It costs 1,200."
 TIMED = [(1, 4.5, "Host", ONE), (65, 68.25, "Guest Two", TWO)]
@@ -32,17 +32,15 @@ FORMS = {
     "no-blank-lines.srt": (SUBRIP.replace("\n\n", "\n"), TIMED),
     "doubled-line-ends.srt": (SUBRIP.replace("\n", "\r\r\n"), TIMED),
     "empty-cue.srt": (f"0\n00:00:00,000 --> 00:00:01,000\n\n\n{SUBRIP}", TIMED),
+    "doubled-line-ends.vtt": (f"WEBVTT\n\n{SUBRIP}".replace("\n", "\n\n"), TIMED),
+    "utf-16.srt": (SUBRIP.encode("utf-16"), TIMED),
+    "windows-1252.srt": (SUBRIP.encode("cp1252"), TIMED),
     "subrip.txt": (SUBRIP, TIMED),
     "whisper.txt": (f"[{FIRST}]  \x1b[32mHost: {ONE}\x1b[0m\n[{SECOND}]  Guest Two: {TWO}\n", TIMED),
     "zoom.txt": (f"[Host] 00:00:01\n{ONE}\n\n[Guest Two] 00:01:05\n{TWO}\n", STARTED),
     "teams.txt": (f"Host   0:01\n{ONE}\n\nGuest Two   1:05\n{TWO}\n", STARTED),
     "stamped.txt": (f"[00:01] Host: {ONE}\n00:01:05\tGuest Two: {TWO}\n", STARTED),
 }
-
-
-def read(tmp_path, name, content):
-    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return [(each.start, each.end, each.speaker, each.raw) for each in read_transcript(tmp_path / name)]
 
 
 @pytest.mark.parametrize("name", FORMS)
@@ -77,8 +75,8 @@ def test_each_voice_in_a_cue_keeps_its_own_words(tmp_path):
         ("a.srt", "Just words.", "rename it to end in .txt"),
         ("a.srt", SUBRIP.replace("00:01:08,250", "00:01"), "damaged times on line 6"),
         ("a.srt", SUBRIP[: SUBRIP.rindex(" -->")], "damaged times on line 6"),
-        ("a.srt", SUBRIP.encode("utf-16"), "Save it again with the encoding UTF-8"),
-        ("a.txt", ONE.encode("cp1252"), "Save it again with the encoding UTF-8"),
+        pytest.param("a.txt", "Встреча завтра".encode("cp1251"), "with the encoding UTF-8", id="another code page"),
+        pytest.param("a.txt", ONE.encode("utf-16-le"), "with the encoding UTF-8", id="no byte order mark"),
         pytest.param("a.txt", "word " * 2001, "line over the limit of 10,000", id="long line"),
         pytest.param("a.txt", "word\n" * 1_000_001, "over the limit of 5 MB", id="large file"),
     ],
@@ -89,5 +87,24 @@ def test_a_file_that_cannot_be_read_in_full_is_refused_with_the_cause(tmp_path, 
 
 
 def test_a_speakers_name_is_the_same_however_its_accents_were_saved(tmp_path):
-    (file := tmp_path / "talk.vtt").write_text("WEBVTT\n\n00:01.000 --> 00:02.000\n<v Zoe\u0308>Hello.\n", "utf-8")
-    assert [words.speaker for words in read_transcript(file)] == ["Zo\xeb"]
+    assert read(tmp_path, "a.vtt", f"WEBVTT\n\n{FIRST}\n<v Zoe\u0308>Hello.\n") == [(1, 4.5, "Zo\xeb", "Hello.")]
+
+
+def test_rolling_captions_give_each_line_once_even_one_that_was_said_twice(tmp_path):
+    lines, content, above = ["fold it over", "and again", "and again", "like so"], "WEBVTT\n", " "
+    for n, line in enumerate(lines):
+        timed = line.replace(" ", f"<00:00:0{n}.500><c> ", 1) + "</c>"
+        content += f"\n00:0{n}.000 --> 00:0{n}.990 align:start\n{above}\n{timed}\n"
+        content += f"\n00:0{n}.990 --> 00:0{n + 1}.000 align:start\n{line}\n \n"
+        above = line
+    assert read(tmp_path, "a.vtt", content) == [(n, n + 0.99, None, line) for n, line in enumerate(lines)]
+
+
+def test_a_line_that_ordinary_subtitles_repeat_is_kept(tmp_path):
+    content = "".join(f"{n + 1}\n00:00:0{n},000 --> 00:00:0{n + 1},000\nNo.\n\n" for n in range(3))
+    assert len(read(tmp_path, "a.srt", content)) == 3
+
+
+def test_a_very_long_turn_is_cut_between_sentences(tmp_path):
+    said = [raw for *_, raw in read(tmp_path, "a.txt", f"{ONE} " * 500)]
+    assert (len(said), " ".join(said), said[0][-6:]) == (2, " ".join([ONE] * 500), "today.")

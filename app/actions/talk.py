@@ -17,7 +17,6 @@ from autoclawd.app.domain.observations import TALK, Observation, Provenance, Sou
 from autoclawd.app.domain.rights import Origin, Right, lowest
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.domain.text import inert
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.importer import FileImporter
@@ -92,7 +91,7 @@ def hear(
     for task in tasks.citing(utterances) if run else ():
         timers.start(task.id)
     heard = _with_tasks(tasks, list(utterances.values()))
-    return ImportedTalk(heard.utterances, heard.tasks, [inert(warning) for file in opened for warning in file.warnings])
+    return ImportedTalk(heard.utterances, heard.tasks, [warning for file in opened for warning in file.warnings])
 
 
 @action(HelpSection.EVERYDAY, needs=Right.APPROVE)

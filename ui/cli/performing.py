@@ -8,6 +8,7 @@ from typing import Any
 
 import typer
 
+from autoclawd.app.actions.talk import ImportedTalk
 from autoclawd.app.declaring import Action, Follow
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import TaskStatus
@@ -29,7 +30,8 @@ def perform(action: Action[..., Any], arguments: dict[str, Any], as_json: bool) 
         if action.preview:
             arguments["yes"] = _agrees(connection, action.preview, arguments)
         result = connection.call(action.name, arguments)
-        for warning in connection.call(action.warnings.name, {}) if action.warnings else ():
+        warnings = connection.call(action.warnings.name, {}) if action.warnings else ()
+        for warning in result["warnings"] if action.returns is ImportedTalk else warnings:
             print(plain(warning), file=sys.stderr)
         failure = None
         if action.follow:

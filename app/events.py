@@ -19,19 +19,17 @@ if TYPE_CHECKING:
     from autoclawd.app.domain.runs import RunActivity
     from autoclawd.app.domain.screen import ScreenStatus, ScreenView
     from autoclawd.app.domain.tasks import Task
-    from autoclawd.app.features.assistant.values.threads import Exchange
-    from autoclawd.app.features.learning.values import Habit
-    from autoclawd.app.features.webapps.values.routines import Replay
-    from autoclawd.app.features.webapps.values.webapps import WebApp
 
 
 @dataclass(frozen=True)
 class Event:
-    pass
+    """The base of all that is published. A subclass's name gives its type in JSON."""
 
 
 @dataclass(frozen=True)
 class HearingChanged(Event):
+    """Hearing is in another state, or has another mode, device or problem."""
+
     status: HearingStatus
 
 
@@ -42,6 +40,8 @@ class HearingRequested(Event):
 
 @dataclass(frozen=True)
 class PresentingChanged(Event):
+    """Words and toasts are now to be hidden, or may be shown again."""
+
     is_presenting: bool
 
 
@@ -61,26 +61,34 @@ class LevelMeasured(Event):
 
 @dataclass(frozen=True)
 class UtteranceHeard(Event):
+    """A line of talk has been stored, and waits to be cleaned."""
+
     utterance: Observation
 
 
 @dataclass(frozen=True)
 class UtteranceCleaned(Event):
+    """A stored line has its corrected text."""
+
     utterance: Observation
 
 
 @dataclass(frozen=True)
 class UtterancesAnalysed(Event):
+    """So many lines have been looked through for tasks."""
+
     count: int
 
 
 @dataclass(frozen=True)
 class SessionEnded(Event):
-    pass
+    """The talk that the pill shows is over."""
 
 
 @dataclass(frozen=True)
 class TaskChanged(Event):
+    """A task was made or changed, and is now like this."""
+
     task: Task
 
 
@@ -93,6 +101,8 @@ class ReminderFired(Event):
 
 @dataclass(frozen=True)
 class RunProgressed(Event):
+    """A run has said or done one more thing."""
+
     task_id: str
     activity: RunActivity
 
@@ -107,6 +117,8 @@ class WorkProgressed(Event):
 
 @dataclass(frozen=True)
 class ScreenChanged(Event):
+    """The reader of the screen is in another state."""
+
     status: ScreenStatus
 
 
@@ -131,6 +143,8 @@ class ScreenSeen(Event):
 
 @dataclass(frozen=True)
 class CapabilityOffered(Event):
+    """The screen matches a capability's triggers, and a toast is to offer it."""
+
     capability: Capability
 
 
@@ -140,44 +154,13 @@ class LibraryChanged(Event):
 
 
 @dataclass(frozen=True)
-class RecordingChanged(Event):
-    id: str
-
-
-@dataclass(frozen=True)
-class EnoughRecorded(Event):
-    """Once a recording, when it has a few steps and the user has come to rest."""
-
-    id: str
-
-
-@dataclass(frozen=True)
-class StoryRequested(Event):
-    """Someone said "build", which has stopped the recording. The owner is to be shown its story."""
-
-    id: str
-
-
-@dataclass(frozen=True)
-class HabitNoticed(Event):
-    habit: Habit
-
-
-@dataclass(frozen=True)
 class ProjectsChanged(Event):
-    pass
-
-
-@dataclass(frozen=True)
-class WorkflowProgressed(Event):
-    """A run of a workflow began, came to another step, or ended."""
-
-    id: str
+    """A project or a grant was added, changed or removed."""
 
 
 @dataclass(frozen=True)
 class SchedulesChanged(Event):
-    pass
+    """A schedule was added, changed or removed."""
 
 
 @dataclass(frozen=True)
@@ -233,54 +216,6 @@ class CardChanged(Event):
 
 
 @dataclass(frozen=True)
-class ExchangeChanged(Event):
-    """All of it so far. Once it has an `ending`, it has been stored."""
-
-    exchange: Exchange
-
-
-@dataclass(frozen=True)
-class ThreadRemoved(Event):
-    id: str
-
-
-@dataclass(frozen=True)
-class RoutinesChanged(Event):
-    """A web app or a routine was added, changed or removed."""
-
-
-@dataclass(frozen=True)
-class WebAppChanged(Event):
-    """Its live page is in another state."""
-
-    webapp: WebApp
-
-
-@dataclass(frozen=True)
-class PagePainted(Event):
-    """A web app that is being watched has a new picture, which `webapps_frame` gives."""
-
-    webapp_id: str
-
-
-@dataclass(frozen=True)
-class ReplayChanged(Event):
-    """It has begun, come to its next step, or ended."""
-
-    replay: Replay
-
-
-@dataclass(frozen=True)
-class WhatsAppChanged(Event):
-    """An account, its state, an enabled chat or someone's role."""
-
-
-@dataclass(frozen=True)
-class WhatsAppQueued(Event):
-    """The outbox may have something to send."""
-
-
-@dataclass(frozen=True)
 class SettingsChanged(Event):
     """A setting or a key was stored."""
 
@@ -297,12 +232,12 @@ class HealthChanged(Event):
 
 @dataclass(frozen=True)
 class DashboardRequested(Event):
-    pass
+    """The dashboard is to be opened and raised."""
 
 
 @dataclass(frozen=True)
 class SetupRequested(Event):
-    pass
+    """The set-up window is to be opened."""
 
 
 @dataclass(frozen=True)
@@ -314,7 +249,7 @@ class ForgettingRequested(Event):
 
 @dataclass(frozen=True)
 class StopRequested(Event):
-    pass
+    """The app is quitting, and every loop is to wake and end."""
 
 
 Publish = Callable[[Event], None]
@@ -348,5 +283,10 @@ class Bus:
     def alarm(self, *kinds: type[Event]) -> Iterator[threading.Event]:
         """A flag for a loop to sleep on, raised by these events and by the app stopping."""
         flag = threading.Event()
-        with self.subscribed(lambda event: flag.set() if isinstance(event, (*kinds, StopRequested)) else None):
+
+        def wake(event: Event) -> None:
+            if isinstance(event, (*kinds, StopRequested)):
+                flag.set()
+
+        with self.subscribed(wake):
             yield flag

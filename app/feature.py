@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime
+from functools import cached_property
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, Protocol
 
 from autoclawd.app.domain.cards import Card
@@ -18,9 +21,17 @@ if TYPE_CHECKING:
     from aiohttp.web import AbstractRouteDef
     from numpy import float32
     from numpy.typing import NDArray
+    from sqlalchemy import MetaData
 
+    from autoclawd.app.domain.forgetting import ForgetRequest
     from autoclawd.app.domain.runs import RunTool
     from autoclawd.app.loops import Loop
+    from autoclawd.app.settings.schema import SettingsSchema
+    from autoclawd.app.settings.section import FeatureSettings
+    from autoclawd.app.storage.database import Database
+    from autoclawd.app.storage.home_folders import HomeFolder, HomeFolders
+    from autoclawd.app.storage.stricter import RestoreRules
+    from autoclawd.app.storage.traces.rules import ForgettingRules
 
 AsyncCall = Callable[[Origin, str, Mapping[str, Any]], Awaitable[Any]]
 
@@ -48,6 +59,38 @@ class Feature:
     def name(self) -> str:
         """That of its folders."""
         return type(self).__module__.split(".")[-2]
+
+    def settings(self) -> FeatureSettings | None:
+        """Its section, which it reads with `settings.of(ItsSettings)`, and its limits on how long things are kept."""
+        return None
+
+    def events(self) -> ModuleType | None:
+        """The module that declares them, for the reference."""
+        return None
+
+    def tables(self) -> ModuleType | None:
+        """The module that declares them. A migration makes them, and an export holds each as JSON."""
+        return None
+
+    def folders(self) -> Iterable[HomeFolder]:
+        """Its folders in the home."""
+        return ()
+
+    def forgetting(self) -> ForgettingRules | None:
+        """Where its tables hold words, for forgetting, its preview and retention."""
+        return None
+
+    def while_erasing(self, services: Services, request: ForgetRequest) -> AbstractContextManager[None]:
+        """It surrounds the erasing of rows, for whatever the feature holds outside the database and its folders."""
+        return nullcontext()
+
+    def export(self, database: Database) -> Mapping[str, Iterable[str]]:
+        """More files for an export: the lines of each, by its name."""
+        return {}
+
+    def restoring(self) -> RestoreRules | None:
+        """What a restore stops, and what it keeps of the present database because that is stricter."""
+        return None
 
     def loops(self, services: Services) -> dict[str, Loop]:
         """What runs for as long as the app does, by the name under which a failure is shown."""
@@ -97,10 +140,36 @@ class Feature:
 
 
 class Features:
-    """The features of this app, in the order of their list."""
+    """The features of this app, in the order of their list. Each property joins their declarations to the core's."""
 
     def __init__(self, features: tuple[Feature, ...]) -> None:
         self._features = features
 
     def __iter__(self) -> Iterator[Feature]:
         return iter(self._features)
+
+    @cached_property
+    def settings_schema(self) -> SettingsSchema:
+        from autoclawd.app.settings.schema import SettingsSchema
+
+        return SettingsSchema(filter(None, (feature.settings() for feature in self)))
+
+    @cached_property
+    def database_schema(self) -> MetaData:
+        from autoclawd.app.storage.tables import core_schema
+
+        for feature in self:
+            feature.tables()
+        return core_schema()
+
+    @cached_property
+    def folders(self) -> HomeFolders:
+        from autoclawd.app.storage.home_folders import HomeFolders
+
+        return HomeFolders(folder for feature in self for folder in feature.folders())
+
+    @cached_property
+    def forgetting(self) -> ForgettingRules:
+        from autoclawd.app.storage.traces.holdings import CORE_RULES
+
+        return CORE_RULES.joined(filter(None, (feature.forgetting() for feature in self)))

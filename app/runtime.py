@@ -57,7 +57,7 @@ class Runtime:
         self._server: LocalServer | None = None
         with ExitStack() as stack:
             stack.enter_context(logging_to(home.logs))
-            settings = SettingsFile(home.settings, environment, self.bus.publish)
+            settings = SettingsFile(home.settings, environment, self.bus.publish, FEATURES.settings_schema)
             if is_app:
                 check_if_suspected(home.database)
             upgrade(home.database, home.backups)
@@ -129,7 +129,7 @@ class Runtime:
 
     def _recover(self, home: Home) -> None:
         if any(home.unfinished.glob("*")):
-            from autoclawd.app.archive.parts import Archive
+            from autoclawd.app.archive.recovery import finish_interrupted
 
-            self.services.get(Health).problems.update(self.services.get(Archive).recover())
+            self.services.get(Health).problems.update(self.services.call(finish_interrupted))
         self.services.call(recover_tasks)

@@ -19,7 +19,6 @@ from autoclawd.app.feature import Features
 from autoclawd.app.registry import as_json, event_type
 from autoclawd.app.server.routes import Routes
 from autoclawd.app.services import Services
-from autoclawd.app.settings import DECLARATIONS, Settings
 from autoclawd.ui.cli.commands import command_line
 
 FOLDER = Path(__file__).parents[1] / "docs" / "reference"
@@ -35,15 +34,16 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def _settings() -> Iterator[str]:
-    defaults = Settings()
-    for section, declared in groupby(DECLARATIONS.values(), lambda each: each.section):
+    schema = FEATURES.settings_schema
+    defaults = schema.model()
+    for section, declared in groupby(schema.declarations.values(), lambda each: each.section):
         rows = []
         for each in declared:
             value, field = each.value_in(defaults), each.field
             choices = f" One of: {', '.join(f'`{one}`' for one in type(value))}." if isinstance(value, Enum) else ""
             shown = json.dumps(as_json(value), ensure_ascii=False)
             rows.append((f"`{each.key}`", f"`{shown}`", f"{field.title}. {field.description or ''}{choices}"))
-        yield f"## {Settings.model_fields[section].title}"
+        yield f"## {schema.titles[section]}"
         yield _table(("Setting", "Default", "Meaning"), rows)
 
 
@@ -88,6 +88,8 @@ def _rest() -> Iterator[str]:
     yield _table(
         ("Route", "Does"), ((f"`{each.method} {each.path}`", inspect.getdoc(each.handler)) for each in declared)
     )
+    for feature in FEATURES:
+        feature.events()
     yield "## Events"
     yield _table(
         ("Type", "Fields"),

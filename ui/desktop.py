@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QProcess, QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.events import Bus
 from autoclawd.app.registry import Registry
@@ -95,7 +96,7 @@ def _run(sound: "SoundDevices | None", banner: str) -> None:
 
 def _show(home: Home, stack: ExitStack, sound: "SoundDevices | None", banner: str) -> None:
     bus, desktop = Bus(), this_desktop()
-    settings = SettingsFile(home.settings, os.environ, bus.publish).current
+    settings = SettingsFile(home.settings, os.environ, bus.publish, FEATURES.settings_schema).current
     application = _application()
     desktop.become_accessory()
     stack.enter_context(_on_signals(lambda: application.exit(0)))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.errors import Damaged, UserError, explain
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.lock import alone_in
@@ -51,7 +52,7 @@ class FaultWindow(QDialog):
     def _mend(self) -> None:
         try:
             with alone_in(home := Home.open()):
-                done = repair(home)
+                done = repair(home, FEATURES.settings_schema, FEATURES.folders)
         except (UserError, OSError) as error:
             self._say(explain(error), _REPAIRING)
         else:

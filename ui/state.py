@@ -14,6 +14,7 @@ from autoclawd.app.actions.ledger import tasks_unattended
 from autoclawd.app.actions.projects import projects_list
 from autoclawd.app.actions.settings import Setting, settings_list
 from autoclawd.app.actions.tasks import tasks_list
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.grants import Grant
 from autoclawd.app.domain.hearing import HearingState, HearingStatus
 from autoclawd.app.domain.lifecycle import CLOSED, TaskStatus
@@ -24,7 +25,7 @@ from autoclawd.app.domain.screen import SCREEN_OFF, ScreenState
 from autoclawd.app.domain.spending import Spending, UnattendedCounts
 from autoclawd.app.domain.status import AppStatus
 from autoclawd.app.domain.tasks import Task, TaskMode
-from autoclawd.app.settings import DECLARATIONS, Settings
+from autoclawd.app.settings import Settings
 from autoclawd.ui.bridge import Bridge
 
 CLOSED_TASKS_SHOWN = 100
@@ -94,7 +95,8 @@ class AppState(QObject):
         self.reminders: dict[str, datetime] = {}
         self.projects: list[Project] = []
         self.grants: list[Grant] = []
-        self.settings = {key: Setting(key, each.value_in(settings), None) for key, each in DECLARATIONS.items()}
+        declarations = FEATURES.settings_schema.declarations
+        self.settings = {key: Setting(key, each.value_in(settings), None) for key, each in declarations.items()}
         self.spending: Spending | None = None
         self.unattended = UnattendedCounts(finished=0, without_click=0)
         self.problems: dict[str, str] = {}

@@ -29,7 +29,11 @@ from autoclawd.app.events import ForgettingRequested, Publish
 from autoclawd.app.services import Process
 
 if TYPE_CHECKING:
-    from autoclawd.app.archive.parts import Archive
+    from autoclawd.app.archive.backups import Backups
+    from autoclawd.app.archive.export import Exporter
+    from autoclawd.app.archive.forgetter import Forgetter
+    from autoclawd.app.archive.preview import ForgetPreviewer
+    from autoclawd.app.archive.restoring import Restorer
     from autoclawd.app.memory.fact_extractor import FactExtractor
     from autoclawd.app.memory.pages import WorldModelFiles
     from autoclawd.app.memory.timeline import Timeline
@@ -49,7 +53,7 @@ Limit = Annotated[int, Field(ge=0, description="List at most this many.")]
 Yes = Annotated[bool, Field(description="Do it without asking.")]
 
 
-def _wish(
+def _request(
     timeline: Timeline,
     observations: ObservationStore,
     matching: str | None,
@@ -80,7 +84,7 @@ def _wish(
 @action(MEMORY, needs=Right.CONFIGURE)
 def memory_preview(
     pages: WorldModelFiles,
-    archive: Archive,
+    previewer: ForgetPreviewer,
     timeline: Timeline,
     observations: ObservationStore,
     *,
@@ -95,14 +99,14 @@ def memory_preview(
     limit: Limit = 1000,
 ) -> ForgetPreview:
     """Show what `forget` would erase, newest first, what it would leave, and what has already left this machine."""
-    wish = _wish(timeline, observations, matching, last, since, until, conversation, observation, all)
+    request = _request(timeline, observations, matching, last, since, until, conversation, observation, all)
     pages.sync()
-    return archive.previewer.preview(wish, offset, limit)
+    return previewer.preview(request, offset, limit)
 
 
 @action(HelpSection.MEMORY, needs=Right.CONFIGURE, preview=memory_preview)
 def forget(
-    archive: Archive,
+    forgetter: Forgetter,
     timeline: Timeline,
     observations: ObservationStore,
     *,
@@ -116,10 +120,10 @@ def forget(
     yes: Yes = False,
 ) -> dict[str, Any]:
     """Erase words, a time, a conversation or everything, with all that came of it. This cannot be undone."""
-    wish = _wish(timeline, observations, matching, last, since, until, conversation, observation, all)
+    request = _request(timeline, observations, matching, last, since, until, conversation, observation, all)
     if not yes:
         raise UserError("Nothing was forgotten. Add --yes to go ahead.")
-    return archive.forgetter.forget(wish)
+    return forgetter.forget(request)
 
 
 @action(MEMORY, needs=Right.RUN, internal=True)
@@ -132,28 +136,28 @@ def memory_offer_forgetting(
 
 
 @action(MEMORY, needs=Right.CONFIGURE)
-def memory_export(extractor: FactExtractor, archive: Archive, *, folder: Path) -> Path:
+def memory_export(extractor: FactExtractor, exporter: Exporter, *, folder: Path) -> Path:
     """Write everything as Markdown and JSON, to a new folder inside this one."""
     extractor.refresh()
-    return archive.export(folder)
+    return exporter.export(folder)
 
 
 @action(MEMORY, needs=Right.CONFIGURE)
 def memory_backup(
     extractor: FactExtractor,
-    archive: Archive,
+    backups: Backups,
     *,
     to: Annotated[Path | None, Field(description="Forgetting does not reach a backup there.")] = None,
 ) -> Path:
     """Make a backup, in AutoClawd's own folder unless another is named."""
     extractor.refresh()
-    return archive.backups.make(to)
+    return backups.make(to)
 
 
 @action(MEMORY, needs=Right.CONFIGURE)
-def memory_restore(extractor: FactExtractor, archive: Archive, *, backup: Path, yes: Yes = False) -> Restored:
+def memory_restore(extractor: FactExtractor, restorer: Restorer, *, backup: Path, yes: Yes = False) -> Restored:
     """Replace all that is kept with a backup. What it replaces is backed up first, and what was stricter stays so."""
     if not yes:
         raise UserError("That replaces all that is kept now. Add --yes to go ahead.")
     extractor.refresh()
-    return archive.restorer.restore(backup)
+    return restorer.restore(backup)

@@ -9,6 +9,7 @@ from pathlib import Path
 from autoclawd.app.archive.drafts import SCRATCH, copy_folder, drafting, naming_a_full_disk
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.feature import Features
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home, remove_locked, unused
 from autoclawd.app.storage.upgrade import upgrade
@@ -22,8 +23,9 @@ class Backups:
 
     home: Home
     database: Database
+    features: Features
     # Held while forgetting and restoring too, or a backup that was begun before would keep the words.
-    lock: threading.RLock = field(default_factory=threading.RLock)
+    lock: threading.RLock = field(default_factory=threading.RLock, init=False)
 
     def all(self) -> list[Home]:
         return [Home(file.parent) for file in sorted(self.home.backups.glob(f"{_STEM}-*/{self.home.database.name}"))]
@@ -46,9 +48,10 @@ class Backups:
         return Database(backup.database, lambda event: None)
 
     def make(self, parent: Path | None = None, outcome: str = "no backup was made") -> Path:
+        folders = self.features.folders
         if parent and not parent.is_dir():
             raise UserError(f"There is no folder at {parent}. Choose one that exists.")
-        if parent and any(map(parent.resolve().is_relative_to, self.home.kept_folders)):
+        if parent and any(map(parent.resolve().is_relative_to, folders.kept(self.home))):
             raise UserError(f"{parent} is part of what is backed up. Choose another folder.")
         if parent is None:
             parent = self.home.backups
@@ -59,9 +62,10 @@ class Backups:
             self.database.copy_to(draft.database)
             with suppress(FileNotFoundError):
                 shutil.copy(self.home.settings, draft.settings)
-            for ours, theirs in zip(self.home.kept_folders, draft.kept_folders, strict=True):
+            for ours, theirs in zip(folders.kept(self.home), folders.kept(draft), strict=True):
                 if ours.is_dir():
                     copy_folder(ours, theirs)
-            # A backup without this folder is one that never had the commands, and leaves the home's own alone.
-            draft.commands.mkdir(exist_ok=True)
+            # A backup without one of these is taken for an old one, and would leave the home's own alone.
+            for lacking in folders.lacking_in_old_backups(draft):
+                lacking.mkdir(exist_ok=True)
             return folder.rename(unused(parent, f"{_STEM}-{now():%Y%m%d-%H%M%S}"))

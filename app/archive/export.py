@@ -2,40 +2,51 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
 from pathlib import Path
 
+from sqlalchemy import MetaData
 from sqlmodel import Session, col, select
 
 from autoclawd.app.archive.drafts import copy_folder, drafting
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import escaped
-from autoclawd.app.features.assistant.storage.threads import ThreadStore
+from autoclawd.app.feature import Features
 from autoclawd.app.registry import as_json
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home, unused
-from autoclawd.app.storage.tables import whole_schema
 from autoclawd.app.storage.tables.memory import AnswerRow, ConversationRow, ObservationRow
 from autoclawd.app.storage.tasks import TaskStore
 
 
-def export(home: Home, database: Database, parent: Path) -> Path:
-    if not parent.is_dir():
-        raise UserError(f"There is no folder at {parent}. Choose one that exists.")
-    if parent.resolve().is_relative_to(home.path):
-        raise UserError(f"{parent} is in AutoClawd's own folder, where forgetting would miss it. Choose another.")
-    with drafting(home, parent, "nothing was exported") as folder:
-        with database.read() as session:
-            _tables(session, folder / "json")
-            _timeline(session, folder / "timeline")
-            _write(folder / "answers.md", _answers(session))
-        _write(folder / "chats.md", _chats(ThreadStore(database)))
-        _write(folder / "tasks.md", _tasks(TaskStore(database)))
-        for kept in filter(Path.is_dir, home.kept_folders):
-            copy_folder(kept, folder / kept.name)
-        return folder.rename(unused(parent, f"autoclawd-export-{now():%Y%m%d}"))
+@dataclass(frozen=True)
+class Exporter:
+    """Writes all that is kept to a new folder outside the home."""
+
+    home: Home
+    database: Database
+    features: Features
+
+    def export(self, parent: Path) -> Path:
+        if not parent.is_dir():
+            raise UserError(f"There is no folder at {parent}. Choose one that exists.")
+        if parent.resolve().is_relative_to(self.home.path):
+            raise UserError(f"{parent} is in AutoClawd's own folder, where forgetting would miss it. Choose another.")
+        with drafting(self.home, parent, "nothing was exported") as folder:
+            with self.database.read() as session:
+                _tables(session, self.features.database_schema, folder / "json")
+                _timeline(session, folder / "timeline")
+                _write(folder / "answers.md", _answers(session))
+            _write(folder / "tasks.md", _tasks(TaskStore(self.database)))
+            for feature in self.features:
+                for name, lines in feature.export(self.database).items():
+                    _write(folder / name, lines)
+            for kept in filter(Path.is_dir, self.features.folders.kept(self.home)):
+                copy_folder(kept, folder / kept.name)
+            return folder.rename(unused(parent, f"autoclawd-export-{now():%Y%m%d}"))
 
 
 def _write(file: Path, lines: Iterable[str]) -> None:
@@ -44,9 +55,9 @@ def _write(file: Path, lines: Iterable[str]) -> None:
         opened.writelines(f"{line}\n" for line in lines)
 
 
-def _tables(session: Session, folder: Path) -> None:
+def _tables(session: Session, schema: MetaData, folder: Path) -> None:
     """An array for each table, written row by row. The search index is derived, and left out."""
-    for name, table in whole_schema().tables.items():
+    for name, table in schema.tables.items():
         if not name.startswith("search_"):
             rows = session.connection().execute(table.select()).mappings()
             lines = (json.dumps(as_json(dict(row)), ensure_ascii=False) for row in rows)
@@ -82,15 +93,6 @@ def _answers(session: Session) -> Iterator[str]:
     yield "# Questions and answers"
     for row in session.exec(select(AnswerRow).order_by(col(AnswerRow.at))):
         yield f"\n## {escaped(row.question)}\n\n{_moment(row.at)}\n\n{escaped(row.answer)}"
-
-
-def _chats(threads: ThreadStore) -> Iterator[str]:
-    yield "# Chats with Dot"
-    for thread in reversed(threads.newest(None)):
-        yield f"\n## {escaped(thread.title)}"
-        for each in threads.exchanges(thread.id):
-            yield from [] if each.card_id else [f"\n{_moment(each.at)}\n\n> {escaped(each.text)}"]
-            yield from (f"\n{escaped(line)}" for line in each.answer.splitlines() if line.strip())
 
 
 def _tasks(tasks: TaskStore) -> Iterator[str]:

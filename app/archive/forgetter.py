@@ -1,7 +1,7 @@
 """Forgetting, in the running home and in its backups. One that is killed is finished at the next start."""
 
 import logging
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,11 +17,11 @@ from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.forgetting import Everything, Expired, ForgetRequest, Span
 from autoclawd.app.domain.lifecycle import UNDER_WAY, TaskStatus
 from autoclawd.app.events import Forgotten, MemoryChanged, Publish
-from autoclawd.app.features.webapps.library import secrets_in
-from autoclawd.app.features.webapps.service import WebAppService
+from autoclawd.app.feature import Features
 from autoclawd.app.hearing.forgotten import ForgottenSpeech
 from autoclawd.app.memory.fact_extractor import FactExtractor
 from autoclawd.app.memory.imports import ImportTracker
+from autoclawd.app.services import Services
 from autoclawd.app.storage.database import Database, connection_of
 from autoclawd.app.storage.home import Home, remove_locked
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -41,7 +41,7 @@ class LeftInBackups(UserError):
 
 @dataclass(frozen=True, kw_only=True)
 class Forgetter:
-    """Carries a wish out."""
+    """Stops the runs that a request reaches, and erases it from the home and its backups."""
 
     home: Home
     database: Database
@@ -51,29 +51,31 @@ class Forgetter:
     forgotten_speech: ForgottenSpeech
     decisions: TaskDecisions
     queue: RunQueue
-    webapps: WebAppService
+    features: Features
+    services: Services
     backups: Backups
     restorer: Restorer
     publish: Publish
 
-    def forget(self, wish: ForgetRequest) -> dict[str, Any]:
+    def forget(self, request: ForgetRequest) -> dict[str, Any]:
         """Gives the counts by kind and, if anything stays that holds the words or may, `left`."""
-        self.forgotten_speech.add(wish)
-        if isinstance(wish, Span | Everything):
+        self.forgotten_speech.add(request)
+        if isinstance(request, Span | Everything):
             self.imports.cancel()
         with self.backups.lock:
             self.restorer.finish()
             self.facts.pages.sync()
-            search = search_for(wish)
+            search = search_for(request)
             # Files are read here, so that new words need not wait for that to be stored.
             with self.database.read() as session:
-                reach = ForgetScope(sql := IdSetSql(connection_of(session)), self.home, wish, search)
-                left = remainder(sql, self.home, self.settings, wish, reach, search)
+                sql = IdSetSql(connection_of(session))
+                reach = ForgetScope(sql, self.home, self.features.forgetting, request, search)
+                left = remainder(sql, self.home, self.settings, self.features, request, reach, search)
                 reached = Tally(sql).statuses(reach.found)
-            journal = ForgettingJournal(wish, self._passwords())
+            journal = ForgettingJournal(request, self._passwords())
             try:
                 journal.save(self.home)
-                self._stop_runs(reached, wish)
+                self._stop_runs(reached, request)
                 counts = self._carry_out(journal, search)
             except Exception:
                 # The owner is told, and can ask again. At a later start, it would also erase what is said until then.
@@ -84,27 +86,31 @@ class Forgetter:
     def finish(self) -> None:
         """Before anything new is stored."""
         if journal := ForgettingJournal.load(self.home):
-            search = search_for(journal.wish)
+            search = search_for(journal.request)
             with self.database.read() as session:
-                reach = ForgetScope(sql := IdSetSql(connection_of(session)), self.home, journal.wish, search)
+                sql = IdSetSql(connection_of(session))
+                reach = ForgetScope(sql, self.home, self.features.forgetting, journal.request, search)
                 reached = Tally(sql).statuses(reach.found)
-            self._stop_runs(reached, journal.wish)
-            # The routines that had these were erased before the kill.
+            self._stop_runs(reached, journal.request)
+            # The rows that had these were erased before the kill.
             if unused := journal.passwords - self._passwords():
                 passwords.drop(unused)
             self._carry_out(journal, search)
         ForgettingJournal.remove(self.home)
 
     def _carry_out(self, journal: ForgettingJournal, search: FileSearch | None) -> dict[str, int]:
-        wish = journal.wish
+        request = journal.request
         try:
-            with self.webapps.forgetting(wish):
-                counts = Eraser(self.home, self.database).erase(wish, search, partial(journal.note, self.home, ""))
+            with ExitStack() as stack:
+                for feature in self.features:
+                    stack.enter_context(feature.while_erasing(self.services, request))
+                eraser = Eraser(self.home, self.database, self.features.forgetting)
+                counts = eraser.erase(request, search, partial(journal.note, self.home, ""))
         finally:
             self.publish(Forgotten())
             self.publish(MemoryChanged())
         faults = self._erase_from_backups(journal, search)
-        if isinstance(wish, Everything):
+        if isinstance(request, Everything):
             for file in self.home.logs.glob("*.log*"):
                 file.write_bytes(b"")
             for file in self.home.project_indexes.glob("*.npz"):
@@ -119,30 +125,32 @@ class Forgetter:
 
     def _erase_from_backups(self, journal: ForgettingJournal, search: FileSearch | None) -> list[str]:
         """One that is damaged must not keep the words in the others."""
-        wish, faults = journal.wish, []
+        request = journal.request
+        faults = []
         self.backups.drop_leftovers()
         for backup in self.backups.all():
             try:
                 with closing(self.backups.opened(backup)) as database:
-                    Eraser(backup, database).erase(wish, search, partial(journal.note, self.home, backup.path.name))
+                    eraser = Eraser(backup, database, self.features.forgetting)
+                    eraser.erase(request, search, partial(journal.note, self.home, backup.path.name))
                     database.empty_the_log()
             except (UserError, OSError) as error:
                 faults.append(f"{backup.path}: {explain(error)}")
-        for file in () if isinstance(wish, Expired) else self.backups.before_migrations():
+        for file in () if isinstance(request, Expired) else self.backups.before_migrations():
             file.unlink()
-        for folder in self.backups.damaged() if isinstance(wish, Everything) else ():
+        for folder in self.backups.damaged() if isinstance(request, Everything) else ():
             remove_locked(folder)
         return faults
 
-    def _stop_runs(self, reached: dict[str, str], wish: ForgetRequest) -> None:
+    def _stop_runs(self, reached: dict[str, str], request: ForgetRequest) -> None:
         tasks = TaskStore(self.database)
         with tasks.transaction():
             for task in tasks.among(reached):
-                if task.status in UNDER_WAY and (task.runs or not isinstance(wish, Expired)):
+                if task.status in UNDER_WAY and (task.runs or not isinstance(request, Expired)):
                     self.decisions.close(task.id, TaskStatus.CANCELLED)
-                    if isinstance(wish, Expired):
+                    if isinstance(request, Expired):
                         tasks.amend(task.id, reason="It waited for longer than what it was told is kept. Retry it.")
         self.queue.wait_for(reached)
 
     def _passwords(self) -> set[str]:
-        return secrets_in([step for routine in self.webapps.library.routines.all() for step in routine.steps])
+        return {name for in_use in self.features.forgetting.passwords for name in in_use(self.database)}

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from autoclawd.app.domain.forgetting import ForgetRequest
 from autoclawd.app.registry import as_json
 from autoclawd.app.storage.home import Home, remove_locked, write_atomically
-from autoclawd.app.storage.traces.holdings import Traces
+from autoclawd.app.storage.traces.found import Traces
 
 
 def forgetting_folder(home: Home) -> Path:
@@ -19,12 +19,12 @@ def forgetting_folder(home: Home) -> Path:
 
 @dataclass
 class ForgettingJournal:
-    """The wish, the keyring's names for routines' passwords, and what was found in each home so far.
+    """The request, the keyring's names for passwords in use, and what was found in each home so far.
 
     Erasing a file may take away the only sign that a row or another file belongs with it, so `found` is written first.
     """
 
-    wish: ForgetRequest
+    request: ForgetRequest
     passwords: set[str]
     found: dict[str, Traces] = field(default_factory=dict)
 
@@ -35,24 +35,22 @@ class ForgettingJournal:
             return None
         stored: dict[str, Any] = json.loads(file.read_bytes())
         [kind] = (each for each in get_args(ForgetRequest) if each.__name__ == stored["kind"])
-        found = {
-            place: Traces(**{name: set(ids) for name, ids in traces.items()})
-            for place, traces in stored["found"].items()
-        }
+        found = {place: Traces().add(ids) for place, ids in stored["found"].items()}
         return cls(TypeAdapter(kind).validate_python(stored["wish"]), set(stored["passwords"]), found)
 
     def save(self, home: Home) -> None:
         stored = {
-            "kind": type(self.wish).__name__,
-            "wish": as_json(asdict(self.wish)),
+            "kind": type(self.request).__name__,
+            # The name that the journal has had since the first release.
+            "wish": as_json(asdict(self.request)),
             "passwords": sorted(self.passwords),
-            "found": {place: vars(traces) for place, traces in self.found.items()},
+            "found": {place: traces.by_name() for place, traces in self.found.items()},
         }
         forgetting_folder(home).mkdir(parents=True, exist_ok=True)
         write_atomically(forgetting_folder(home) / "journal.json", json.dumps(stored, default=list).encode())
 
     def note(self, home: Home, place: str, found: Traces) -> Traces:
-        found.add(self.found.get(place, Traces()))
+        found.add(self.found.get(place, Traces()).by_name())
         if found:
             self.found[place] = found
             self.save(home)

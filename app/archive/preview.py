@@ -15,12 +15,14 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.forgetting import ForgetPreview, ForgetRequest, Phrase, PreviewItem
 from autoclawd.app.domain.lifecycle import UNDER_WAY, TaskStatus
 from autoclawd.app.domain.spending import SpendingPurpose
+from autoclawd.app.feature import Features
 from autoclawd.app.memory import markdown
 from autoclawd.app.storage.database import Database, connection_of
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.storage.traces.holdings import Traces
+from autoclawd.app.storage.traces.found import Traces
 from autoclawd.app.storage.traces.listing import listed
+from autoclawd.app.storage.traces.rules import ForgettingRules
 from autoclawd.app.storage.traces.sql import IdSetSql
 from autoclawd.app.storage.traces.tally import Tally
 
@@ -29,26 +31,30 @@ SHOWN_CHARACTERS = 200
 
 @dataclass(frozen=True, kw_only=True)
 class ForgetPreviewer:
-    """Lists what a wish reaches, and erases nothing."""
+    """Lists what a request reaches, and erases nothing."""
 
     home: Home
     database: Database
     settings: SettingsFile
     backups: Backups
+    features: Features
 
-    def preview(self, wish: ForgetRequest, offset: int, limit: int) -> ForgetPreview:
-        search = search_for(wish)
+    def preview(self, request: ForgetRequest, offset: int, limit: int) -> ForgetPreview:
+        search = search_for(request)
+        rules = self.features.forgetting
         with self.database.read() as session:
-            tally = Tally(sql := IdSetSql(connection_of(session)))
-            reach = ForgetScope(sql, self.home, wish, search)
-            counts, items = tally.counts(reach.found), list(_items(sql, self.home, wish, reach.found))
-            left = remainder(sql, self.home, self.settings, wish, reach, search)
+            sql = IdSetSql(connection_of(session))
+            tally = Tally(sql)
+            reach = ForgetScope(sql, self.home, rules, request, search)
+            counts = tally.counts(reach.found, rules)
+            items = list(_items(sql, self.home, rules, request, reach.found))
+            left = remainder(sql, self.home, self.settings, self.features, request, reach, search)
             notes = list(self._notes(tally, reach.found))
-        if older := self._only_in_backups(wish, search, items):
+        if older := self._only_in_backups(request, search, items):
             notes.append(f"Of what is listed, {len(older):,} {'is' if len(older) == 1 else 'are'} only in backups.")
         everything = sorted(items + older, key=lambda item: item.at, reverse=True)
         page = tuple(
-            replace(item, at=item.at.astimezone(), text=_excerpt(item.text, wish))
+            replace(item, at=item.at.astimezone(), text=_excerpt(item.text, request))
             for item in everything[offset : offset + limit]
         )
         samples = tuple(item.text for item in page)
@@ -57,12 +63,14 @@ class ForgetPreviewer:
         )
 
     def _only_in_backups(
-        self, wish: ForgetRequest, search: FileSearch | None, live: list[PreviewItem]
+        self, request: ForgetRequest, search: FileSearch | None, live: list[PreviewItem]
     ) -> list[PreviewItem]:
         def identity(item: PreviewItem) -> object:
             return item.kind, item.text, item.at if item.kind == "utterance" else None
 
-        known, older = set(map(identity, live)), []
+        rules = self.features.forgetting
+        known = set(map(identity, live))
+        older = []
         with self.backups.lock:
             for backup in self.backups.all():
                 # Forgetting names a backup that cannot be opened.
@@ -72,7 +80,8 @@ class ForgetPreviewer:
                     database.read() as session,
                 ):
                     sql = IdSetSql(connection_of(session))
-                    items = _items(sql, backup, wish, ForgetScope(sql, backup, wish, search).found)
+                    found = ForgetScope(sql, backup, rules, request, search).found
+                    items = _items(sql, backup, rules, request, found)
                     new = [item for item in items if identity(item) not in known]
                     known.update(map(identity, new))
                     older += [replace(item, is_only_in_backup=True) for item in new]
@@ -95,15 +104,17 @@ class ForgetPreviewer:
             yield "The copies of the database that were made before updates are deleted."
 
 
-def _items(sql: IdSetSql, home: Home, wish: ForgetRequest, found: Traces) -> Iterator[PreviewItem]:
-    yield from listed(sql, found)
+def _items(
+    sql: IdSetSql, home: Home, rules: ForgettingRules, request: ForgetRequest, found: Traces
+) -> Iterator[PreviewItem]:
+    yield from listed(sql, found, rules)
     for path in sorted(found.files):
         name = path.split("/", 2)[2].encode(errors="replace").decode()
         yield PreviewItem(at=_changed_at(home.path / path), kind="file", text=name)
-    for page in home.world_model.glob("*.md") if isinstance(wish, Phrase) else ():
+    for page in home.world_model.glob("*.md") if isinstance(request, Phrase) else ():
         blocks = markdown.parse(page.read_text("utf-8-sig", "replace")) if OUR_PAGE.fullmatch(page.name) else ()
         for block in blocks:
-            if is_named_prose(block, wish):
+            if is_named_prose(block, request):
                 yield PreviewItem(at=_changed_at(page), kind="note", text=block.text)
 
 
@@ -111,12 +122,12 @@ def _changed_at(file: Path) -> datetime:
     return datetime.fromtimestamp(file.lstat().st_mtime, UTC)
 
 
-def _excerpt(text: str, wish: ForgetRequest) -> str:
+def _excerpt(text: str, request: ForgetRequest) -> str:
     """On one line. Of a long text, the part that has the words."""
     line = " ".join(text.split())
     start = 0
-    if isinstance(wish, Phrase):
+    if isinstance(request, Phrase):
         starts = range(0, len(line), SHOWN_CHARACTERS // 2)
-        start = next((each for each in starts if wish.is_in(line[each : each + SHOWN_CHARACTERS])), 0)
+        start = next((each for each in starts if request.is_in(line[each : each + SHOWN_CHARACTERS])), 0)
     end = start + SHOWN_CHARACTERS
     return ("…" if start else "") + line[start:end] + ("…" if end < len(line) else "")

@@ -2,52 +2,48 @@
 
 import os
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from autoclawd.app.archive.erasing import OUR_PAGE
 from autoclawd.app.archive.file_search import FileSearch
 from autoclawd.app.archive.file_text import UnreadableFile
-from autoclawd.app.archive.forget_scope import ForgetScope, owned_folders
+from autoclawd.app.archive.forget_scope import ForgetScope
 from autoclawd.app.domain.forgetting import Everything, Expired, ForgetRequest, Phrase
+from autoclawd.app.feature import Features
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.settings_file import SettingsFile
+from autoclawd.app.storage.traces.found import Traces
+from autoclawd.app.storage.traces.rules import ForgettingRules
 from autoclawd.app.storage.traces.sql import IDS, IdSetSql
-from autoclawd.app.storage.traces.tally import Tally
-
-_TYPED_SETTINGS = (
-    "hearing.words",
-    "voice.wake_phrase",
-    "voice.hot_words",
-    "screen.excluded_apps",
-    "screen.excluded_sites",
-    "surroundings.places",
-)
 
 
 def remainder(
     sql: IdSetSql,
     home: Home,
     settings: SettingsFile,
-    wish: ForgetRequest,
+    features: Features,
+    request: ForgetRequest,
     reach: ForgetScope,
     search: FileSearch | None,
 ) -> tuple[str, ...]:
-    if isinstance(wish, Everything | Expired):
+    if isinstance(request, Everything | Expired):
         return ()
     left = list(_in_runs(sql, home, reach, search))
-    if search and isinstance(wish, Phrase):
-        left += _unreadable(home, reach.found.tasks | Tally(sql).threads(reach.found), search)
-        left += _in_own_files(home, search)
-        left += _in_choices(sql, settings, wish)
+    if search and isinstance(request, Phrase):
+        left += _unreadable(sql, home, features.forgetting, reach.found, search)
+        left += _in_own_files(home, features.folders.users(home), search)
+        left += _in_choices(sql, settings, request)
     return tuple(os.fsencode(each).decode(errors="replace") for each in dict.fromkeys(left))
 
 
-def _unreadable(home: Home, gone: set[str], search: FileSearch) -> Iterator[str]:
-    for folder in owned_folders(home):
-        cure = "Take it off its task" if folder.parent == home.attachments else "Remove its chat"
-        for file, finding in search.folder(folder) if folder.name not in gone else ():
+def _unreadable(sql: IdSetSql, home: Home, rules: ForgettingRules, found: Traces, search: FileSearch) -> Iterator[str]:
+    for folders in rules.row_folders:
+        gone = folders.going(sql, found)
+        staying = (folder for folder in folders.within(home) if folder.name not in gone)
+        for file, finding in chain.from_iterable(map(search.folder, staying)):
             if isinstance(finding, UnreadableFile):
-                yield f"{file} could not be searched, because it {finding.reason}. {cure} if it has the words."
+                yield f"{file} could not be searched, because it {finding.reason}. {folders.cure} if it has the words."
 
 
 def _in_runs(sql: IdSetSql, home: Home, reach: ForgetScope, search: FileSearch | None) -> Iterator[str]:
@@ -69,19 +65,19 @@ def _in_runs(sql: IdSetSql, home: Home, reach: ForgetScope, search: FileSearch |
                 yield f"{path}, in the result of task {task}, could not be searched, because it {finding.reason}."
 
 
-def _in_own_files(home: Home, search: FileSearch) -> Iterator[str]:
+def _in_own_files(home: Home, folders: list[Path], search: FileSearch) -> Iterator[str]:
     def is_erased_from(file: Path) -> bool:
         return file.parent == home.world_model and bool(OUR_PAGE.fullmatch(file.name))
 
-    for folder in (home.skills, home.capabilities, home.workflows, home.commands, home.world_model):
+    for folder in folders:
         for file, finding in search.folder(folder):
             if finding is True and not is_erased_from(file):
                 yield f"{file} has the words. It stays because it is a file that you keep. Edit it yourself."
 
 
 def _in_choices(sql: IdSetSql, settings: SettingsFile, phrase: Phrase) -> Iterator[str]:
-    for key in _TYPED_SETTINGS:
-        value = settings.get(key)
+    for key, declared in settings.schema.declarations.items():
+        value = settings.get(key) if declared.has_users_words else ()
         if phrase.is_in(*([value] if isinstance(value, str) else value)):
             yield f"The setting {key} has the words. It stays because you chose it. Change it in Settings."
     named = "SELECT p.name, value FROM projects p, json_each(json_insert(aliases, '$[#]', p.name))"

@@ -15,11 +15,11 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.forgetting import Restored
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.events import Forgotten, LibraryChanged, MemoryChanged, ProjectsChanged, Publish
-from autoclawd.app.features.whatsapp.storage.outbox import drop_pending
+from autoclawd.app.feature import Features
 from autoclawd.app.storage.database import Database, connection_of, explaining_faults
 from autoclawd.app.storage.home import Home, remove, remove_locked, write_atomically
 from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.storage.stricter import has_history, keep_the_stricter
+from autoclawd.app.storage.stricter import RestoreRules, has_history, keep_the_stricter
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.storage.traces.sql import IdSetSql
 from autoclawd.app.storage.upgrade import upgrade
@@ -45,6 +45,7 @@ class Restorer:
     review: Review
     decisions: TaskDecisions
     backups: Backups
+    features: Features
     publish: Publish
 
     @property
@@ -55,12 +56,16 @@ class Restorer:
     def _plan(self) -> Path:
         return self._staged.path / "plan.json"
 
+    @property
+    def _rules(self) -> list[RestoreRules]:
+        return [rules for feature in self.features if (rules := feature.restoring())]
+
     def restore(self, folder: Path) -> Restored:
         backup = Home(folder.resolve())
         if not backup.database.is_file() or backup.path == self.home.path:
             raise UserError(f"{folder} is not a backup. Choose a folder that `autoclawd memory backup` made.")
         self._require_idle()
-        settings = SettingsFile(backup.settings, {}, lambda event: None)
+        settings = SettingsFile(backup.settings, {}, lambda event: None, self.settings.schema)
         with self.backups.lock:
             self.finish()
             try:
@@ -93,21 +98,22 @@ class Restorer:
             raise UserError("A run is under way. Let it finish, or cancel it, and then restore.")
 
     def _stage(self, backup: Home) -> None:
-        staged = self._staged
+        staged, folders = self._staged, self.features.folders
         staged.path.mkdir(parents=True)
         _check(backup.database, staged.database)
         upgrade(staged.database, None)
         with closing(Database(staged.database, lambda event: None)) as database:
-            _stop_what_was_under_way(database)
-        for source, target in zip(backup.kept_folders, staged.kept_folders, strict=True):
+            _stop_what_was_under_way(database, self._rules)
+        for source, target in zip(folders.kept(backup), folders.kept(staged), strict=True):
             if source.is_dir():
                 copy_folder(source, target)
-            elif source != backup.commands:
+            elif source not in folders.lacking_in_old_backups(backup):
                 target.mkdir()
-        # Only a backup that a restore made has these two.
-        staged.workspaces.mkdir()
-        if backup.workspaces.is_dir():
-            copy_folder(backup.workspaces, staged.workspaces, keeps_links=True)
+        # Only a backup that a restore made has working files and runs.
+        for source, target in zip(folders.working(backup), folders.working(staged), strict=True):
+            target.mkdir()
+            if source.is_dir():
+                copy_folder(source, target, keeps_links=True)
         for run in backup.runs.glob("*/"):
             if not (self.home.runs / run.name).exists():
                 copy_folder(run, staged.runs / run.name, keeps_links=True)
@@ -118,14 +124,15 @@ class Restorer:
         with self.database.read() as session:
             sql = IdSetSql(connection_of(session))
             runs = sql.ids("SELECT id FROM runs")
-            is_new = not (has_history(sql) or self.backups.all() or self.backups.damaged())
+            is_new = not (has_history(sql, self._rules) or self.backups.all() or self.backups.damaged())
         replaced = self.backups.make(outcome=_UNCHANGED)
         try:
             with naming_a_full_disk(self.home.path, _UNCHANGED):
                 with closing(Database(self._staged.database, lambda event: None)) as staged, staged.write() as session:
                     theirs = IdSetSql(connection_of(session))
                     with self.database.read() as present:
-                        kept = keep_the_stricter(IdSetSql(connection_of(present)), theirs, is_new=is_new)
+                        ours = IdSetSql(connection_of(present))
+                        kept = keep_the_stricter(ours, theirs, self._rules, is_new=is_new)
                     unknown = runs - theirs.ids("SELECT id FROM runs")
                 changes, kept_settings = settings_to_restore(self.settings, settings, is_new=is_new)
                 Home(replaced).runs.mkdir()
@@ -139,7 +146,8 @@ class Restorer:
         return Restored(replaced=replaced, kept=(*kept_settings, *kept))
 
     def _replace_files(self) -> None:
-        staged, plan = self._staged, json.loads(self._plan.read_bytes())
+        staged, folders = self._staged, self.features.folders
+        plan = json.loads(self._plan.read_bytes())
         replaced = Home(self.home.backups / plan["replaced"])
         with naming_a_full_disk(self.home.path, "the restore will be finished when AutoClawd next starts"):
             # This marks the database as replaced, and frees the little room that the rest needs.
@@ -150,10 +158,11 @@ class Restorer:
             # Nothing here would know of these, and so forgetting could not reach them.
             for id in plan["runs"]:
                 _move(self.home.runs / id, replaced.runs / id)
-            if staged.workspaces.exists():
-                _move(self.home.workspaces, replaced.workspaces)
-                staged.workspaces.rename(self.home.workspaces)
-            for source, folder in zip(staged.kept_folders, self.home.kept_folders, strict=True):
+            for source, folder, aside in zip(*map(folders.working, (staged, self.home, replaced)), strict=True):
+                if source.exists():
+                    _move(folder, aside)
+                    source.rename(folder)
+            for source, folder in zip(folders.kept(staged), folders.kept(self.home), strict=True):
                 if source.exists():
                     _swap(source, folder)
             for run in staged.runs.glob("*"):
@@ -176,17 +185,17 @@ def _check(file: Path, copy: Path) -> None:
         raise UserError(f"{file} is damaged, so nothing was changed. Choose another backup.")
 
 
-def _stop_what_was_under_way(database: Database) -> None:
+def _stop_what_was_under_way(database: Database, features: list[RestoreRules]) -> None:
     """The backup does not know what these have done since, so they would do it again."""
-    drop_pending(database)
     tasks = TaskStore(database)
     for task in tasks.newest(TaskStatus.QUEUED, TaskStatus.WAITING):
         tasks.move(task.id, TaskStatus.CANCELLED, "It was restored from a backup. Retry it.")
     with database.write() as session:
-        run = connection_of(session).execute
-        run("UPDATE schedules SET is_paused = 1")
-        run("UPDATE workflow_runs SET status = 'cancelled' WHERE status = 'running'")
-        run("UPDATE cards SET status = 'expired' WHERE status = 'open'")
+        sql = IdSetSql(connection_of(session))
+        sql.rows("UPDATE schedules SET is_paused = 1")
+        for rules in features:
+            if rules.stop_pending:
+                rules.stop_pending(sql)
 
 
 def _move(source: Path, target: Path) -> None:
@@ -196,7 +205,8 @@ def _move(source: Path, target: Path) -> None:
         if source.stat().st_dev == target.parent.stat().st_dev:
             source.rename(target)
         else:
-            remove_locked(unwanted := source.with_name(f"{source.name}.moved"))
+            unwanted = source.with_name(f"{source.name}.moved")
+            remove_locked(unwanted)
             remove_locked(target)
             copy_folder(source, target, keeps_links=True)
             remove_locked(source.rename(unwanted))

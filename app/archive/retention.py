@@ -14,6 +14,7 @@ from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import HealthChanged, Publish
+from autoclawd.app.feature import Features
 from autoclawd.app.storage.clock import TrustedClock
 from autoclawd.app.storage.database import Database, connection_of
 from autoclawd.app.storage.home import Home
@@ -23,6 +24,8 @@ from autoclawd.app.storage.traces.tally import Tally
 from autoclawd.app.storage.traces.tracer import Tracer
 
 RECHECK_SECONDS = 600
+# Any other limit has the name of the kind that it is for.
+_OBSERVATION_KINDS = {"talk": [ObservationKind.UTTERANCE], "episode": [ObservationKind.PLACE, ObservationKind.SONG]}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +37,7 @@ class Retention:
     settings: SettingsFile
     backups: Backups
     forgetter: Forgetter
+    features: Features
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         """Once a day, since the index is rebuilt each time. A slip in the setting can be mended before it acts."""
@@ -50,38 +54,31 @@ class Retention:
 
     def expire(self, moment: datetime) -> bool:
         """False if it has to wait for a run that is working with some of it."""
-        wish = self._wish(moment)
+        request = self._request(moment)
         with self.database.read() as session:
-            found = ForgetScope(sql := IdSetSql(connection_of(session)), self.home, wish, None).found
+            sql = IdSetSql(connection_of(session))
+            found = ForgetScope(sql, self.home, self.features.forgetting, request, None).found
             if any(TaskStatus(status).is_active for status in Tally(sql).statuses(found).values()):
                 return False
         with self.backups.lock:
             # These are in an older format, and cannot be erased from.
             for file in self.backups.before_migrations():
-                if any(file.stat().st_mtime < before.timestamp() for before in wish.before.values()):
+                if any(file.stat().st_mtime < before.timestamp() for before in request.before.values()):
                     file.unlink()
-            if found or any(self._has_expired(backup, wish) for backup in self.backups.all()):
-                self.forgetter.forget(wish)
+            if found or any(self._has_expired(backup, request) for backup in self.backups.all()):
+                self.forgetter.forget(request)
         return True
 
-    def _has_expired(self, backup: Home, wish: Expired) -> bool:
+    def _has_expired(self, backup: Home, request: Expired) -> bool:
         with suppress(UserError, OSError), closing(self.backups.opened(backup)) as database, database.read() as session:
-            return bool(Tracer(IdSetSql(connection_of(session))).find(wish))
+            sql = IdSetSql(connection_of(session))
+            return bool(Tracer(sql, self.features.forgetting).find(request))
         return False
 
-    def _wish(self, moment: datetime) -> Expired:
-        keep = self.settings.current.keep
-        days = {
-            ObservationKind.UTTERANCE: keep.talk_days,
-            ObservationKind.CLIPBOARD: keep.clipboard_days,
-            ObservationKind.PLACE: keep.episode_days,
-            ObservationKind.SONG: keep.episode_days,
-            ObservationKind.SCREEN: keep.screen_days,
-            ObservationKind.SCREENSHOT: keep.screenshot_days,
-            "answer": keep.answer_days,
-            "task": keep.task_days,
-            "chat": keep.chat_days,
-            "replay": keep.replay_days,
-            "whatsapp": keep.whatsapp_days,
-        }
-        return Expired({str(kind): moment - timedelta(each) for kind, each in days.items() if each})
+    def _request(self, moment: datetime) -> Expired:
+        before = {}
+        for name, days in self.settings.current.keep:
+            limit = name.removesuffix("_days")
+            for kind in _OBSERVATION_KINDS.get(limit, [limit]) if days else ():
+                before[str(kind)] = moment - timedelta(days)
+        return Expired(before)

@@ -45,12 +45,16 @@ class Phrase:
 
 @dataclass(frozen=True)
 class Span:
+    """All that was stored between two moments."""
+
     since: datetime
     until: datetime
 
 
 @dataclass(frozen=True)
 class OneConversation:
+    """The lines of one conversation on the timeline."""
+
     id: str
 
 
@@ -65,12 +69,15 @@ class OneObservation:
 
 @dataclass(frozen=True)
 class Everything:
-    pass
+    """All but projects, settings, grants and the ledger."""
 
 
 @dataclass(frozen=True)
 class Expired:
-    """By kind of observation, "answer" or "task", the moment before which it goes. What was drawn from it stays."""
+    """By kind of observation, or by another limit in the section `keep`, the moment before which things go.
+
+    What was drawn from them stays.
+    """
 
     before: dict[str, datetime]
 
@@ -124,11 +131,14 @@ _NOUNS = {
     "clipboard": "clipboard item",
     "screen": "screen passage",
     "audio": "sound clip",
-    "whatsapp_messages": "WhatsApp message",
 }
 
 
-def in_words(counts: Mapping[str, Any]) -> str:
-    counts = {kind: count for kind, count in counts.items() if kind != "left"}
-    nouns = {_NOUNS.get(kind, kind.replace("_", " ").removesuffix("s")): count for kind, count in counts.items()}
-    return ", ".join(f"{count:,} {noun}{'s' * (count > 1)}" for noun, count in nouns.items() if count) or "nothing"
+def in_words(counts: Mapping[str, Any], nouns: Mapping[str, str]) -> str:
+    """`nouns` are those of `ForgettingRules`."""
+    parts = []
+    for kind, count in counts.items():
+        if count and kind != "left":
+            noun = _NOUNS.get(kind) or nouns.get(kind) or kind.replace("_", " ").removesuffix("s")
+            parts.append(f"{count:,} {noun}{'s' * (count > 1)}")
+    return ", ".join(parts) or "nothing"

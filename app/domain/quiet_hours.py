@@ -1,6 +1,6 @@
 import re
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import date, datetime, time, timedelta
 
 
 @dataclass(frozen=True)
@@ -26,3 +26,17 @@ class QuietHours:
         if not (has_started and not has_ended if self.start < self.end else has_started or not has_ended):
             return None
         return datetime.combine(local.date() + timedelta(days=has_ended), self.end).astimezone()
+
+
+def quieter(ours: str, theirs: str) -> str:
+    """Two stretches cannot both be kept, so `theirs` is taken only if it covers all of `ours`."""
+    if not (ours and theirs):
+        return ours or theirs
+    present, other = QuietHours.parse(ours), QuietHours.parse(theirs)
+    start = datetime.combine(date(2000, 1, 1), other.start)
+
+    def after_start(moment: time) -> timedelta:
+        return (datetime.combine(start, moment) - start) % timedelta(days=1)
+
+    is_covered = after_start(present.start) < after_start(present.end) <= after_start(other.end)
+    return theirs if is_covered else ours

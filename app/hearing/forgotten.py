@@ -15,18 +15,18 @@ IN_FORCE_SECONDS = 60
 
 @dataclass(frozen=True)
 class _Request:
-    wish: Span | Everything | Phrase
+    request: Span | Everything | Phrase
     at: datetime
     ends: float
 
     def covers(self, captured: CapturedSpeech, text: str) -> bool:
         if captured.at > self.at:
             return False
-        match self.wish:
+        match self.request:
             case Span(since, until):
                 return captured.at <= until and since <= captured.ends_at
             case Phrase():
-                return self.wish.is_in(text)
+                return self.request.is_in(text)
             case Everything():
                 return True
 
@@ -38,10 +38,10 @@ class ForgottenSpeech:
         self.lock = threading.Lock()
         self._requests: tuple[_Request, ...] = ()
 
-    def add(self, wish: ForgetRequest) -> None:
-        if isinstance(wish, Span | Everything | Phrase):
+    def add(self, request: ForgetRequest) -> None:
+        if isinstance(request, Span | Everything | Phrase):
             with self.lock:
-                self._requests += (_Request(wish, now(), time.monotonic() + IN_FORCE_SECONDS),)
+                self._requests += (_Request(request, now(), time.monotonic() + IN_FORCE_SECONDS),)
 
     def covers(self, captured: CapturedSpeech, text: str = "") -> bool:
         return any(request.covers(captured, text) for request in self._requests)

@@ -6,6 +6,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from autoclawd.app.domain.hotkeys import Chord
+from autoclawd.app.settings.restore_rules import (
+    BELONGS_TO_MACHINE,
+)
 from autoclawd.app.settings.section import Section, readable_by
 
 
@@ -17,6 +20,8 @@ Hotkey = Annotated[str, readable_by(Chord.parse)]
 
 
 class HotkeySettings(Section):
+    """The key combinations that work in any app."""
+
     talk: Hotkey = _hotkey("ctrl+alt+shift+space", "Push to talk", "Hold it to speak as the owner.")
     pause: Hotkey = _hotkey("ctrl+alt+shift+p", "Pause", "Pauses and resumes.")
     type_task: Hotkey = _hotkey("ctrl+alt+shift+k", "Type a task", "Opens a text box.")
@@ -26,17 +31,23 @@ class HotkeySettings(Section):
 
 
 class Theme(StrEnum):
+    """Whether the windows are light or dark."""
+
     SYSTEM = "system"
     LIGHT = "light"
     DARK = "dark"
 
 
 class Material(StrEnum):
+    """Whether the desktop shows through the pill and the toasts."""
+
     FROSTED = "frosted"
     SOLID = "solid"
 
 
 class AppearanceSettings(Section):
+    """How the windows look."""
+
     theme: Theme = Field(Theme.SYSTEM, title="Theme", description="Follow the system, or choose.")
     material: Material = Field(
         Material.FROSTED, title="Pill and toasts", description="Frosted lets a little of the desktop through."
@@ -44,7 +55,9 @@ class AppearanceSettings(Section):
 
 
 class ServerSettings(Section):
-    host: str = Field(
+    """Where REST and MCP are served, and by which names."""
+
+    host: Annotated[str, BELONGS_TO_MACHINE] = Field(
         "127.0.0.1",
         min_length=1,
         title="Address",
@@ -53,7 +66,7 @@ class ServerSettings(Section):
     port: int = Field(
         7892, ge=0, le=65535, title="Port", description="From the next start. If it is taken, a free one."
     )
-    allowed_hosts: tuple[str, ...] = Field(
+    allowed_hosts: Annotated[tuple[str, ...], BELONGS_TO_MACHINE] = Field(
         ("127.0.0.1", "localhost", "::1"),
         title="Allowed hosts",
         description="Names by which the server may be addressed, separated by commas.",

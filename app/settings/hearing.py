@@ -7,18 +7,25 @@ from pydantic import Field
 
 from autoclawd.app.domain.hearing import HearingMode
 from autoclawd.app.domain.hot_words import HotWord
-from autoclawd.app.settings.section import Section, readable_by
+from autoclawd.app.settings.restore_rules import (
+    NEVER_SWITCHED_ON,
+)
+from autoclawd.app.settings.section import USERS_WORDS, Section, readable_by
 
 
 class HearingSettings(Section):
-    enabled: bool = Field(False, title="Microphone", description="Listen for things to do.")
+    """What is listened to, and how it becomes text on this machine."""
+
+    enabled: Annotated[bool, NEVER_SWITCHED_ON] = Field(
+        False, title="Microphone", description="Listen for things to do."
+    )
     mode: HearingMode = Field(
         HearingMode.AMBIENT, title="Mode", description="Ambient finds tasks; transcribe only writes; search answers."
     )
     microphone: str = Field(
         "", title="Device", description="By name or id. The default avoids a Bluetooth headset if there is a built-in."
     )
-    system_audio: bool = Field(
+    system_audio: Annotated[bool, NEVER_SWITCHED_ON] = Field(
         False, title="System audio", description="Also hear calls and videos. Their words never start a run."
     )
     model: str = Field(
@@ -30,7 +37,7 @@ class HearingSettings(Section):
     language: str = Field(
         "auto", pattern="^(auto|[a-z]{2,3})$", title="Language", description="auto, or a code such as en."
     )
-    words: tuple[str, ...] = Field(
+    words: Annotated[tuple[str, ...], USERS_WORDS] = Field(
         (), title="Your words", description="Names and terms that are misheard, separated by commas."
     )
     silence_seconds: float = Field(
@@ -39,12 +46,16 @@ class HearingSettings(Section):
 
 
 class SpeechProvider(StrEnum):
+    """Who is given the sound to transcribe."""
+
     LOCAL = "local"
     GROQ = "groq"
     OPENAI = "openai"
 
 
 class SpeechSettings(Section):
+    """The service that transcribes in place of the local Whisper."""
+
     provider: SpeechProvider = Field(
         SpeechProvider.LOCAL,
         title="Transcribed by",
@@ -60,10 +71,12 @@ class SpeechSettings(Section):
 
 
 class VoiceSettings(Section):
-    wake_phrase: str = Field(
+    """The phrases that mark words as meant for AutoClawd."""
+
+    wake_phrase: Annotated[str, USERS_WORDS] = Field(
         "Hey Dot", max_length=60, title="Wake phrase", description="What follows it is meant for AutoClawd."
     )
-    hot_words: tuple[Annotated[str, readable_by(HotWord.parse)], ...] = Field(
+    hot_words: Annotated[tuple[Annotated[str, readable_by(HotWord.parse)], ...], USERS_WORDS] = Field(
         (),
         title="Hot words",
         description="As in: ship it = task shop, note to self = todo. Others are ask, replay, pause, cancel, clear.",

@@ -1,13 +1,20 @@
 """Settings for the models that find tasks, answer and search."""
 
 from enum import StrEnum
+from typing import Annotated
 
 from pydantic import Field
 
+from autoclawd.app.settings.restore_rules import (
+    HIGHER_WINS,
+    first_of,
+)
 from autoclawd.app.settings.section import Section
 
 
 class AnalysisProvider(StrEnum):
+    """Whose language model reads the passages that may hold a task."""
+
     AUTO = "auto"
     OLLAMA = "ollama"
     ANTHROPIC = "anthropic"
@@ -19,12 +26,16 @@ class AnalysisProvider(StrEnum):
 
 
 class StartsTasks(StrEnum):
+    """Which language models are trusted to start a task unasked."""
+
     CLOUD = "cloud"
     ALWAYS = "always"
     NEVER = "never"
 
 
 class AnalysisSettings(Section):
+    """How readily talk is taken for a task, and which model helps to decide."""
+
     sensitivity: float = Field(
         0.5, ge=0, le=1, title="Sensitivity", description="From 0, only the clearest tasks, to 1, many doubtful ones."
     )
@@ -49,7 +60,7 @@ class AnalysisSettings(Section):
     cloud_model: str = Field(
         "auto", min_length=1, title="Cloud model", description="Used when a cloud reads. auto picks a cheap one."
     )
-    starts_tasks: StartsTasks = Field(
+    starts_tasks: Annotated[StartsTasks, first_of("never", "cloud", "always")] = Field(
         StartsTasks.CLOUD,
         title="The model may start tasks",
         description="Whether a task that it is sure of runs unasked. cloud trusts a cloud's model, and no local one.",
@@ -65,6 +76,8 @@ class AnalysisSettings(Section):
 
 
 class ChatProvider(StrEnum):
+    """Whose model answers questions."""
+
     AUTO = "auto"
     OLLAMA = "ollama"
     ANTHROPIC = "anthropic"
@@ -76,12 +89,16 @@ class ChatProvider(StrEnum):
 
 
 class PictureSupport(StrEnum):
+    """Whether the chat model may be sent pictures."""
+
     AUTO = "auto"
     YES = "yes"
     NO = "no"
 
 
 class AssistantSettings(Section):
+    """The model that answers questions, and what it costs if its price is unknown."""
+
     provider: ChatProvider = Field(
         ChatProvider.AUTO,
         title="Answered by",
@@ -104,15 +121,17 @@ class AssistantSettings(Section):
     timeout_seconds: float = Field(
         120, gt=0, le=3600, title="Patience", description="Seconds of silence before the model is given up on."
     )
-    unlisted_input_usd: float = Field(
+    unlisted_input_usd: Annotated[float, HIGHER_WINS] = Field(
         15, ge=0, title="Unknown price, in", description="US dollars a million tokens read by a model with no price."
     )
-    unlisted_output_usd: float = Field(
+    unlisted_output_usd: Annotated[float, HIGHER_WINS] = Field(
         75, ge=0, title="Unknown price, out", description="The same for tokens written. Both are high on purpose."
     )
 
 
 class SearchSettings(Section):
+    """The model that finds passages by their meaning."""
+
     model: str = Field(
         "Xenova/all-MiniLM-L6-v2",
         min_length=1,

@@ -6,6 +6,8 @@ from autoclawd.app.settings.section import Section
 
 
 class OfferSettings(Section):
+    """How often a toast may offer a capability."""
+
     enabled: bool = Field(True, title="Offer to automate", description="A toast, when a capability's screen appears.")
     cool_down_minutes: float = Field(
         10,

@@ -1,18 +1,26 @@
 """Settings for runs and what they may cost."""
 
 from enum import StrEnum
+from typing import Annotated
 
 from pydantic import Field
 
+from autoclawd.app.settings.restore_rules import (
+    LOWER_WINS,
+)
 from autoclawd.app.settings.section import Section
 
 
 class RunProvider(StrEnum):
+    """Whose model Claude Code works with."""
+
     ANTHROPIC = "anthropic"
     OLLAMA = "ollama"
 
 
 class RunSettings(Section):
+    """The model that carries tasks out, and the limits on its time."""
+
     provider: RunProvider = Field(
         RunProvider.ANTHROPIC, title="Carried out by", description="ollama keeps runs local, at the Ollama address."
     )
@@ -31,8 +39,14 @@ class RunSettings(Section):
 
 
 class BudgetSettings(Section):
-    run_usd: float = Field(1, ge=0, title="For one run", description="US dollars that one run may spend.")
-    day_usd: float = Field(5, ge=0, title="For one day", description="US dollars a day for runs, answers and speech.")
-    guest_usd: float = Field(
+    """The caps against which money is reserved before it is spent."""
+
+    run_usd: Annotated[float, LOWER_WINS] = Field(
+        1, ge=0, title="For one run", description="US dollars that one run may spend."
+    )
+    day_usd: Annotated[float, LOWER_WINS] = Field(
+        5, ge=0, title="For one day", description="US dollars a day for runs, answers and speech."
+    )
+    guest_usd: Annotated[float, LOWER_WINS] = Field(
         0.25, ge=0, title="For guests", description="US dollars of a day's that WhatsApp guests may spend together."
     )

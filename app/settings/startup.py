@@ -1,11 +1,18 @@
 """Settings for what starts with the session, and with the app."""
 
+from typing import Annotated
+
 from pydantic import Field
 
+from autoclawd.app.settings.restore_rules import (
+    PRESENT_WINS,
+)
 from autoclawd.app.settings.section import Section
 
 
 class StartupSettings(Section):
+    """What starts at login, and what starts with the app."""
+
     at_login: bool = Field(
         False, title="Start at login", description="It also starts again after a crash. Quit stays quit."
     )
@@ -15,7 +22,7 @@ class StartupSettings(Section):
     ollama: bool = Field(
         False, title="Start Ollama", description="With AutoClawd, unless it is running already, and end it on Quit."
     )
-    ollama_releases: str = Field(
+    ollama_releases: Annotated[str, PRESENT_WINS] = Field(
         "https://github.com/ollama/ollama/releases/latest/download",
         pattern=r"^https?://\S+$",
         title="Ollama's downloads",

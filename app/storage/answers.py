@@ -40,6 +40,8 @@ def _hits(session: Session, ids: Collection[str]) -> dict[str, Hit]:
 
 
 class AnswerStore:
+    """Keeps the questions that were asked of memory, with their answers and sources."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -12,6 +12,8 @@ from autoclawd.app.storage.tables.capabilities import ApprovalRow
 
 
 class ApprovalStore:
+    """Records which version of a skill or a capability the owner approved, and with what grants."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -16,6 +16,8 @@ _BELIEVED, _LEAPT_TO = "clock.believed", "clock.leapt_to"
 
 @dataclass(frozen=True)
 class TrustedClock:
+    """Keeps a system clock that has jumped ahead from expiring what is still new."""
+
     database: Database
     publish: Publish
 

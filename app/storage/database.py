@@ -83,6 +83,8 @@ class _Transaction(threading.local):
 
 
 class Database:
+    """Gives out transactions, and publishes their events once they are committed."""
+
     def __init__(self, path: Path, publish: Publish) -> None:
         self._path = path
         self._publish = publish

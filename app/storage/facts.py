@@ -22,6 +22,8 @@ _KEPT = col(FactRow.text) != ""
 
 
 class FactStore:
+    """Keeps the world model's facts, each with the words that it came from."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self.transaction = database.write

@@ -3,6 +3,8 @@ from autoclawd.app.storage.tables.ledger import FlagRow
 
 
 class FlagStore:
+    """Keeps small named texts that have to outlast a restart."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

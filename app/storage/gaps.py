@@ -9,6 +9,8 @@ from autoclawd.app.storage.tables.memory import GapRow
 
 
 class GapStore:
+    """Records the stretches of talk that were lost, so that the timeline can show them."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -14,6 +14,8 @@ from autoclawd.app.storage.tables.tasks import GrantRow, ProjectRow
 
 
 class GrantStore:
+    """Keeps what the owner always allows the runs of a project to reach."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._approvals = ApprovalStore(database)

@@ -31,7 +31,8 @@ def write_files(folder: Path, contents: Mapping[str, bytes]) -> None:
     """By their paths within it. A script can be run."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in contents.items():
-        (file := folder / name).parent.mkdir(parents=True, exist_ok=True)
+        file = folder / name
+        file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, content, 0o700 if content.startswith(b"#!") else 0o600)
 
 
@@ -55,7 +56,8 @@ def remove_locked(folder: Path) -> None:
 
 
 def unused(parent: Path, name: str, suffix: str = "") -> Path:
-    paths = (parent / f"{name}{f' {number}' if number > 1 else ''}{suffix}" for number in itertools.count(1))
+    numbered = (f"{name} {number}" for number in itertools.count(2))
+    paths = (parent / f"{each}{suffix}" for each in itertools.chain([name], numbered))
     return next(path for path in paths if not os.path.lexists(path))
 
 
@@ -75,6 +77,8 @@ class Instance:
 
 @dataclass(frozen=True)
 class Home:
+    """Where the core keeps each thing, in the home folder or in a backup, which has the same shape."""
+
     path: Path
 
     @classmethod
@@ -111,14 +115,6 @@ class Home:
         return self.path / "attachments"
 
     @property
-    def chats(self) -> Path:
-        return self.path / "chats"
-
-    @property
-    def workspaces(self) -> Path:
-        return self.path / "workspaces"
-
-    @property
     def audio(self) -> Path:
         return self.path / "audio"
 
@@ -139,27 +135,6 @@ class Home:
         return self.path / "capabilities"
 
     @property
-    def workflows(self) -> Path:
-        return self.path / "workflows"
-
-    @property
-    def browser(self) -> Path:
-        return self.path / "browser"
-
-    @property
-    def whatsapp(self) -> Path:
-        return self.path / "whatsapp"
-
-    @property
-    def whatsapp_files(self) -> Path:
-        """Media on their way in or out."""
-        return self.whatsapp / "in-transit"
-
-    @property
-    def commands(self) -> Path:
-        return self.path / "commands"
-
-    @property
     def project_indexes(self) -> Path:
         return self.path / "project-index"
 
@@ -175,21 +150,6 @@ class Home:
     @property
     def logs(self) -> Path:
         return self.path / "logs"
-
-    @property
-    def kept_folders(self) -> tuple[Path, ...]:
-        """Those that a backup and an export hold."""
-        return (
-            self.world_model,
-            self.skills,
-            self.capabilities,
-            self.workflows,
-            self.commands,
-            self.attachments,
-            self.chats,
-            self.audio,
-            self.screenshots,
-        )
 
     def screenshot_of(self, observation_id: str) -> Path:
         return self.screenshots / f"{int(observation_id)}.jpg"

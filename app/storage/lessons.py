@@ -11,6 +11,8 @@ MOST_IN_USE = 300
 
 
 class LessonStore:
+    """Keeps the owner's verdicts on sentences, from which the detector learns."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

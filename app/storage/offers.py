@@ -4,6 +4,8 @@ from autoclawd.app.storage.tables.capabilities import OfferRow
 
 
 class OfferStore:
+    """Remembers when each capability was offered, and how the owner answered."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

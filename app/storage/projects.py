@@ -13,6 +13,8 @@ _PINNED = "projects.pinned"
 
 
 class ProjectStore:
+    """Keeps the user's projects, and refuses two with the same name."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._flags = FlagStore(database)

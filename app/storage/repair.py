@@ -12,19 +12,20 @@ import tomlkit
 
 from autoclawd.app.domain.errors import Damaged, UserError
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.settings import DECLARATIONS
+from autoclawd.app.settings.schema import SettingsSchema
 from autoclawd.app.storage.database import explaining_faults, suspicion_of
 from autoclawd.app.storage.home import Home, unused, write_atomically
-from autoclawd.app.storage.settings_file import SettingsFile, as_written
+from autoclawd.app.storage.home_folders import HomeFolders
+from autoclawd.app.storage.settings_file import SettingsFile
 
 _STATEMENT = re.compile(r"^(?=[ \t]*(?:\[\w|[\w.]+[ \t]*=))", re.MULTILINE)
 # The line that was lost may have been an exclusion, or the quiet hours.
 _SWITCHES = ("hearing.enabled", "screen.enabled")
 
 
-def repair(home: Home) -> list[str]:
+def repair(home: Home, schema: SettingsSchema, folders: HomeFolders) -> list[str]:
     """Says what it did. The caller holds the home's lock."""
-    return list(filter(None, (_repair_settings(home), _repair_database(home))))
+    return list(filter(None, (_repair_settings(home, schema), _repair_database(home, folders))))
 
 
 def check_if_suspected(database: Path) -> None:
@@ -46,14 +47,13 @@ def _is_whole(database: Path) -> bool:
         return False
 
 
-def _repair_database(home: Home) -> str | None:
+def _repair_database(home: Home, folders: HomeFolders) -> str | None:
     if not home.database.exists() or _is_whole(home.database):
         return None
     aside = Home(unused(home.backups, f"damaged-{now():%Y%m%d-%H%M%S}"))
     aside.path.mkdir(parents=True)
     # These go by the database's ids, which a new one would give out again. It moves last, so a crash is repaired anew.
-    folders = (home.runs, home.attachments, home.chats, home.workspaces, home.audio, home.screenshots, home.world_model)
-    for path in (*folders, *home.path.glob(f"{home.database.name}-*"), home.database):
+    for path in (*folders.named_by_ids(home), *home.path.glob(f"{home.database.name}-*"), home.database):
         if path.exists():
             path.rename(aside.path / path.name)
     suspicion_of(home.database).unlink(missing_ok=True)
@@ -63,18 +63,21 @@ def _repair_database(home: Home) -> str | None:
     return done
 
 
-def _repair_settings(home: Home) -> str | None:
+def _repair_settings(home: Home, schema: SettingsSchema) -> str | None:
     with suppress(Damaged):
-        SettingsFile(home.settings, {}, lambda event: None)
+        SettingsFile(home.settings, {}, lambda event: None, schema)
         return None
     content = home.settings.read_bytes()
-    kept = _readable(content.decode("utf-16" if content.startswith(codecs.BOM_UTF16) else "utf-8-sig", "replace"))
+    encoding = "utf-16" if content.startswith(codecs.BOM_UTF16) else "utf-8-sig"
+    kept = _readable(content.decode(encoding, "replace"), schema)
     # A default could erase what the lost line had kept for longer.
-    limits = (key for key, each in DECLARATIONS.items() if each.section == "keep" and each.field.default)
+    limits = (key for key, each in schema.declarations.items() if each.section == "keep" and each.field.default)
     document: dict[str, dict[str, Any]] = {}
     for key, value in (dict.fromkeys(limits, 0) | kept | dict.fromkeys(_SWITCHES, False)).items():
-        document.setdefault(DECLARATIONS[key].section, {})[DECLARATIONS[key].name] = value
-    write_atomically(aside := unused(home.path, "settings damaged", ".toml"), content)
+        setting = schema.declared(key)
+        document.setdefault(setting.section, {})[setting.name] = value
+    aside = unused(home.path, "settings damaged", ".toml")
+    write_atomically(aside, content)
     write_atomically(home.settings.resolve(), tomlkit.dumps(document).encode())
     return (
         f"The damaged settings are now in {aside}. Of them, {len(kept)} could be read, and are kept. The microphone "
@@ -82,7 +85,7 @@ def _repair_settings(home: Home) -> str | None:
     )
 
 
-def _readable(text: str) -> dict[str, Any]:
+def _readable(text: str, schema: SettingsSchema) -> dict[str, Any]:
     """Each setting that is valid by itself."""
     kept, section = {}, ""
     for statement in _STATEMENT.split(text):
@@ -92,5 +95,5 @@ def _readable(text: str) -> dict[str, Any]:
         with suppress(tomllib.TOMLDecodeError):
             for name, value in tomllib.loads(statement).items():
                 with suppress(UserError):
-                    kept[f"{section}.{name}"] = as_written(f"{section}.{name}", value)
+                    kept[f"{section}.{name}"] = schema.as_written(f"{section}.{name}", value)
     return kept

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from pydantic_core import to_jsonable_python
 from sqlalchemy import ColumnElement
 from sqlmodel import and_, col, func, select
 
@@ -17,7 +18,6 @@ from autoclawd.app.domain.spending import UnattendedCounts
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import RunProgressed
-from autoclawd.app.registry import as_json
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.tables.tasks import ActivityRow, RunRow, TaskRow
 
@@ -101,6 +101,8 @@ def came_to_nothing() -> ColumnElement[bool]:
 
 
 class RunStore:
+    """Records each attempt at a task: its prompt, activity, changes and check."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -196,7 +198,7 @@ class RunStore:
                 "counted_usd": row.counted_usd + stretch.cost_usd,
                 "seconds": row.seconds + stretch.seconds,
             }
-            row.sqlmodel_update(as_json(stretch) | sums | {"answer": None, "reply": None, "choices": {}})
+            row.sqlmodel_update(to_jsonable_python(stretch) | sums | {"answer": None, "reply": None, "choices": {}})
 
     def note(self, id: str, text: str) -> None:
         self.log(id, RunActivity(ActivityKind.NOTE, text, now()))

@@ -65,6 +65,8 @@ class IndexedPassage(NamedTuple):
 
 @dataclass(frozen=True)
 class EmbeddedPassage:
+    """A passage of an index entry with its vector, ready to be stored."""
+
     entry: int
     text: str
     signs: bytes
@@ -171,6 +173,8 @@ class IndexReader:
 
 
 class IndexStore:
+    """Gives out snapshots of the search index, and stores its vectors."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -1,30 +1,48 @@
 """Before a backup's database replaces the present one, it takes on whatever the present one has stricter."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from autoclawd.app.domain.projects import Autonomy
-from autoclawd.app.features.whatsapp.values import Role
 from autoclawd.app.storage.traces.sql import IdSetSql
 
-_USED = "projects grants approvals tasks ledger webapps whatsapp_chats whatsapp_people sqlite_sequence".split()
+_USED = ("projects", "grants", "approvals", "tasks", "ledger", "sqlite_sequence")
 _PAUSE = "hearing.paused_until"
 # These are about this machine and this moment, and not about what is kept.
 _PRESENT_FLAGS = "name GLOB 'hearing.*' OR name GLOB 'clock.*' OR name GLOB 'recurring.*'"
 
 
-def has_history(sql: IdSetSql) -> bool:
-    return any(sql.ids(f"SELECT 1 FROM {table} LIMIT 1") for table in _USED)
+@dataclass(frozen=True, kw_only=True)
+class RestoreRules:
+    """What a feature changes in a backup's database before that replaces the present one."""
+
+    # A row in one of these shows that the home is not new.
+    tables_of_choices: tuple[str, ...] = ()
+    # Ends what was under way. The backup does not know what came of that, and would do it again.
+    stop_pending: Callable[[IdSetSql], object] | None = None
+    # These two are given the present database and then the backup's. `carry_over` runs in a new home too.
+    carry_over: Callable[[IdSetSql, IdSetSql], None] | None = None
+    # Each takes back what was revoked since, and says so in sentences.
+    keep_stricter: tuple[Callable[[IdSetSql, IdSetSql], Iterable[str]], ...] = ()
 
 
-def keep_the_stricter(ours: IdSetSql, theirs: IdSetSql, *, is_new: bool) -> list[str]:
+def has_history(sql: IdSetSql, features: Sequence[RestoreRules]) -> bool:
+    tables = [*_USED, *(table for rules in features for table in rules.tables_of_choices)]
+    return any(sql.ids(f"SELECT 1 FROM {table} LIMIT 1") for table in tables)
+
+
+def keep_the_stricter(ours: IdSetSql, theirs: IdSetSql, features: Sequence[RestoreRules], *, is_new: bool) -> list[str]:
     """Changes `theirs`, and says what was kept. A new home has revoked nothing, and so takes the backup's grants."""
     kept = [*_flags(ours, theirs), *_spending(ours, theirs)]
     _never_repeat_ids(ours, theirs)
-    for row in ours.rows("SELECT digest, at FROM whatsapp_seen"):
-        theirs.rows("INSERT OR IGNORE INTO whatsapp_seen (digest, at) VALUES (?, ?)", *row)
-    for step in () if is_new else (_autonomy, _grants, _approvals, _routines, _webapps, _chats, _people):
-        kept += step(ours, theirs)
+    for rules in features:
+        if rules.carry_over:
+            rules.carry_over(ours, theirs)
+    if not is_new:
+        of_features = (step for rules in features for step in rules.keep_stricter)
+        for step in (_autonomy, _grants, _approvals, *of_features):
+            kept += step(ours, theirs)
     return kept
 
 
@@ -74,7 +92,8 @@ def _same_projects(ours: IdSetSql, theirs: IdSetSql) -> dict[str, str]:
 
 
 def _autonomy(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
-    levels, same = dict(ours.rows("SELECT id, autonomy FROM projects")), _same_projects(ours, theirs)
+    levels = dict(ours.rows("SELECT id, autonomy FROM projects"))
+    same = _same_projects(ours, theirs)
     for id, name, autonomy in list(theirs.rows("SELECT id, name, autonomy FROM projects")):
         allowed = levels.get(same.get(id), Autonomy.DRAFT)
         if list(Autonomy).index(allowed) < list(Autonomy).index(autonomy):
@@ -83,7 +102,8 @@ def _autonomy(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
 
 
 def _grants(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
-    held, same = set(ours.rows("SELECT project_id, access, target FROM grants")), _same_projects(ours, theirs)
+    held = set(ours.rows("SELECT project_id, access, target FROM grants"))
+    same = _same_projects(ours, theirs)
     query = "SELECT g.id, project_id, name, access, target FROM grants g LEFT JOIN projects p ON p.id = project_id"
     for id, project, name, access, target in list(theirs.rows(query)):
         if (same.get(project, project), access, target) not in held:
@@ -102,50 +122,3 @@ def _approvals(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
         if present is None or any(each not in present for each in (*json.loads(asked), *json.loads(kept))):
             theirs.rows("DELETE FROM approvals WHERE kind = ? AND slug = ?", kind, slug)
             yield f"The {kind} {slug} needs your approval again."
-
-
-def _routines(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
-    granted = set(ours.rows("SELECT id, steps FROM routines WHERE is_granted"))
-    for id, steps, name in list(theirs.rows("SELECT id, steps, name FROM routines WHERE is_granted")):
-        if (id, steps) not in granted:
-            theirs.rows("UPDATE routines SET is_granted = 0 WHERE id = ?", id)
-            yield f"The grant of the routine {name} stays revoked."
-
-
-def _webapps(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
-    granted = set(ours.rows("SELECT id, url FROM webapps WHERE is_granted"))
-    for id, url, name in list(theirs.rows("SELECT id, url, name FROM webapps WHERE is_granted")):
-        if (id, url) not in granted:
-            theirs.rows("UPDATE webapps SET is_granted = 0 WHERE id = ?", id)
-            yield f"Agents need your consent again to see the web app {name}."
-
-
-def _chats(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
-    query = "SELECT account, id, is_paused, reactions, downloads, phishing FROM whatsapp_chats"
-    present = {(account, id): switches for account, id, *switches in ours.rows(query)}
-    for account, id, is_paused, *extras in list(theirs.rows(query)):
-        if (account, id) not in present:
-            theirs.rows("DELETE FROM whatsapp_chats WHERE account = ? AND id = ?", account, id)
-            yield f"The WhatsApp chat {id} stays disabled."
-            continue
-        is_paused_now, *extras_now = present[account, id]
-        stricter = [max(is_paused, is_paused_now), *map(min, extras, extras_now)]
-        if stricter != [is_paused, *extras]:
-            change = "SET is_paused = ?, reactions = ?, downloads = ?, phishing = ? WHERE account = ? AND id = ?"
-            theirs.rows(f"UPDATE whatsapp_chats {change}", *stricter, account, id)
-            yield f"What is paused or switched off in the WhatsApp chat {id} stays so."
-
-
-def _people(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
-    roles = dict(ours.rows("SELECT id, role FROM whatsapp_people"))
-    for id, role in list(theirs.rows("SELECT id, role FROM whatsapp_people")):
-        allowed = Role(roles.get(id, Role.USER))
-        if not allowed.reaches(Role(role)):
-            theirs.rows("UPDATE whatsapp_people SET role = ? WHERE id = ?", allowed, id)
-            yield f"The WhatsApp role of {id} stays {allowed}. The backup has {role}."
-    blocked = "SELECT id FROM whatsapp_people WHERE is_blocked"
-    for id in sorted(ours.ids(blocked) - theirs.ids(blocked)):
-        block = """INSERT INTO whatsapp_people (id, name, role, is_blocked) VALUES (?, '', ?, 1)
-            ON CONFLICT (id) DO UPDATE SET is_blocked = 1"""
-        theirs.rows(block, id, Role.USER)
-        yield f"{id} stays blocked on WhatsApp."

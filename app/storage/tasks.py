@@ -43,6 +43,8 @@ def due_columns(due: Due | None, unclear_time: str | None = None) -> dict[str, A
 
 
 class TaskStore:
+    """Stores tasks with their evidence, and announces each change."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self.transaction = database.write

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
+from autoclawd.app import runtime
 from autoclawd.app.hearing import presence
 from autoclawd.app.providers.whisper_files import ensure_model
 from autoclawd.app.settings.hearing import HearingSettings
@@ -67,3 +68,22 @@ def agent_client(core):
     headers = {"Authorization": f"Bearer {core.home.agent_token()}"}
     with httpx.Client(base_url=url, headers=headers, trust_env=False, timeout=60) as client:
         yield client
+
+
+@pytest.fixture
+def command(core, monkeypatch):
+    """A core with none of the app's loops and no server, so that only the test changes the home."""
+    monkeypatch.setattr(runtime, "COMMAND_SERVES_AFTER_SECONDS", 3600)
+    core.options["is_app"] = False
+    core.environment["AUTOCLAWD_SEARCH__MODEL"] = "none"
+    return core
+
+
+@pytest.fixture
+def other(tmp_path, api):
+    """A second home, to restore into or from."""
+    (tmp_path / "other").mkdir()
+    core = Core(tmp_path / "other", api)
+    core.options["is_app"] = False
+    yield core
+    core.stop()

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.spending import CostShare, UnattendedCounts
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.ledger import Ledger, OverBudget
@@ -58,7 +59,10 @@ def test_reservations_count_against_the_day_until_settled_and_the_next_day_is_fr
     task = core.call("todos_add", content="Anything")
     core.stop()
     database = Database(core.home.database, print)
-    ledger = Ledger(database, SettingsFile(core.home.settings, {"AUTOCLAWD_BUDGET__DAY_USD": "1.5"}, print))
+    ledger = Ledger(
+        database,
+        SettingsFile(core.home.settings, {"AUTOCLAWD_BUDGET__DAY_USD": "1.5"}, print, FEATURES.settings_schema),
+    )
 
     first, second = (ledger.reserve_for_run(task, 0, "api") for _ in range(2))
     assert (first.usd, second.usd) == (1, 0.5)

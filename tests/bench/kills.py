@@ -16,6 +16,7 @@ from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.whatsapp.folders import COMMANDS
 from tests.app.features.whatsapp.phones import MESSAGE, WhatsAppStandIn, event
 from tests.bench import Row, at_most
 from tests.bench._app import fresh_product
@@ -103,8 +104,8 @@ def prepare(product, service):
         "AUTOCLAWD_BUDGET__DAY_USD": "1000",
     }
     write_index(product.home.path, record())
-    product.home.commands.mkdir()
-    (product.home.commands / "echo.py").write_text(ECHO)
+    COMMANDS.within(product.home).mkdir()
+    (COMMANDS.within(product.home) / "echo.py").write_text(ECHO)
     with killed_afterwards(product):
         steps = [{"kind": "capability", "target": "invoices"}] * STEPS
         product.act("workflows_save", workflow={"name": "Chore", "steps": steps})

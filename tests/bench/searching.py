@@ -16,8 +16,8 @@ from statistics import median, quantiles
 
 import psutil
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.memory.search.terms import telling
-from autoclawd.app.settings import DECLARATIONS
 from autoclawd.app.storage.search_index import scrub
 from tests.bench import Row, at_most, needed
 from tests.bench._app import fresh_product
@@ -74,7 +74,7 @@ def fill(product, said, count):
             f"SELECT entry, randomblob({DIMENSIONS // 8}), randomblob({DIMENSIONS}) FROM search_pending"
         )
         database.execute("DELETE FROM search_pending")
-        model = DECLARATIONS["search.model"].field.default
+        model = FEATURES.settings_schema.declarations["search.model"].field.default
         database.execute("INSERT INTO flags VALUES ('search model', ?)", (model,))
 
 

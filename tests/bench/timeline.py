@@ -24,9 +24,9 @@ def opening(folder):
         return time.process_time() - began
 
 
-def seconds_to_forget(product, *wish):
+def seconds_to_forget(product, *request):
     began = time.perf_counter()
-    product.json("forget", *wish, "--yes")
+    product.json("forget", *request, "--yes")
     return f"{time.perf_counter() - began:.0f} s"
 
 

@@ -13,6 +13,7 @@ import numpy as np
 import psutil
 
 from autoclawd.app.features.whatsapp.accounts import link
+from autoclawd.app.features.whatsapp.folders import COMMANDS
 from autoclawd.app.features.whatsapp.service import WhatsAppService
 from tests.app.features.whatsapp.phones import MESSAGE, OWNER, WhatsAppStandIn, event, paired
 from tests.bench import Row, at_most
@@ -34,8 +35,8 @@ def bot():
         mock.patch.object(link, "CHILD", "tests.app.features.whatsapp.phones"),
     ):
         core = Core(Path(folder), api)
-        core.home.commands.mkdir()
-        (core.home.commands / "echo.py").write_text(ECHO)
+        COMMANDS.within(core.home).mkdir()
+        (COMMANDS.within(core.home) / "echo.py").write_text(ECHO)
         try:
             for sender in SENDERS:
                 core.call("whatsapp_enable", chat=sender)

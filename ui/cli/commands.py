@@ -66,12 +66,15 @@ def command_line(arguments: list[str], desktop: Callable[[], int]) -> typer.Type
     @root.command(short_help="Set a damaged database or settings file aside.", rich_help_panel=HelpSection.SETUP)
     def repair() -> None:
         """Set a damaged database or settings file aside, so that AutoClawd can start. Nothing is deleted."""
+        from autoclawd.app.assembly.features import FEATURES
         from autoclawd.app.storage.home import Home
         from autoclawd.app.storage.lock import alone_in
         from autoclawd.app.storage.repair import repair
 
-        with alone_in(home := Home.open()):
-            print("\n".join(repair(home)) or "The database and the settings are whole, so nothing was changed.")
+        home = Home.open()
+        with alone_in(home):
+            done = repair(home, FEATURES.settings_schema, FEATURES.folders)
+        print("\n".join(done) or "The database and the settings are whole, so nothing was changed.")
 
     def stdio() -> None:
         """Speak MCP on standard streams, for Claude Desktop."""

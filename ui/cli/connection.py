@@ -82,8 +82,10 @@ class RegistryConnection:
                 self._stack.enter_context(client.watching(listener))
             return client
         self._stack.callback(held.release)
+        from autoclawd.app.assembly.features import FEATURES
         from autoclawd.app.runtime import Runtime
-        from autoclawd.app.storage.settings_file import BadValue, store
+        from autoclawd.app.settings.schema import BadValue
+        from autoclawd.app.storage.settings_file import store
 
         try:
             runtime = Runtime(self._home, is_app=False)
@@ -93,7 +95,7 @@ class RegistryConnection:
             if name != settings_set.name:
                 raise
             # Nothing starts on a mistyped setting, and yet this is the command that mends one.
-            store(self._home.settings, **arguments)
+            store(self._home.settings, FEATURES.settings_schema, **arguments)
             runtime = Runtime(self._home, is_app=False)
         self._stack.callback(runtime.close)
         if listener:

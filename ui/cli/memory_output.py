@@ -8,6 +8,7 @@ from rich.console import Console
 from autoclawd.app.actions.archive import forget
 from autoclawd.app.actions.digest import Digest
 from autoclawd.app.actions.world import ProfileChange
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.forgetting import ForgetPreview, Restored, in_words
 from autoclawd.app.domain.memory import ConversationDetail, Day, Fact
 from autoclawd.ui.cli.printing import Json, line, records, table, text
@@ -56,7 +57,7 @@ def show_preview(preview: Json, *, as_warning: bool = False) -> None:
     if 0 < len(preview["samples"]) < preview["total"]:
         more = "`autoclawd memory preview` lists the others, with --offset or --limit."
         console.print(text(f"That is {len(preview['samples']):,} of {preview['total']:,}, newest first. {more}", "dim"))
-    console.print(text(f"To forget: {in_words(preview['counts'])}.", "bold"))
+    console.print(text(f"To forget: {in_words(preview['counts'], FEATURES.forgetting.nouns)}.", "bold"))
     for note in (*preview["notes"], *(f"Left: {each}" for each in preview["left"])):
         console.print(text(note, "yellow"))
 
@@ -78,6 +79,6 @@ VIEWS: dict[object, Callable[[Any], None]] = {
     Digest: _digest,
     ProfileChange: lambda told: line(told["reply"]),
     ForgetPreview: show_preview,
-    forget: lambda counts: line(f"Forgotten: {in_words(counts)}."),
+    forget: lambda counts: line(f"Forgotten: {in_words(counts, FEATURES.forgetting.nouns)}."),
     Restored: _restored,
 }

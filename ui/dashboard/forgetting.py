@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from autoclawd.app.actions.archive import forget, memory_preview
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.forgetting import ForgetPreview, in_words, length_of
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import inert
@@ -18,24 +19,24 @@ from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
 from autoclawd.ui.glass.layout import Item, column, row
 from autoclawd.ui.glass.tokens import HEADING, Tone
 
-Wish = dict[str, Any]
+ForgetArguments = dict[str, Any]
 
 _WIDTH, _MARGIN, _SCROLL_BAR = 520, 24, 20
 _LENGTHS = {"10 minutes": "10m", "an hour": "1h", "a day": "1d"}
 
 
-def _since(length: str) -> Wish:
+def _since(length: str) -> ForgetArguments:
     """Fixed when it is asked for, so that no words slip out of it while the preview is being read."""
     return {"since": now() - length_of(length)}
 
 
 class ForgetDialog(QDialog):
-    """With no `wish`, the user chooses one."""
+    """With no `request`, the user chooses one."""
 
-    def __init__(self, parent: QWidget, bridge: Bridge, wish: Wish | None = None) -> None:
+    def __init__(self, parent: QWidget, bridge: Bridge, request: ForgetArguments | None = None) -> None:
         super().__init__(parent)
         self._bridge = bridge
-        self._wish: Wish | None = None
+        self._request: ForgetArguments | None = None
         self.setWindowTitle("Forget")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFixedWidth(_WIDTH)
@@ -54,9 +55,9 @@ class ForgetDialog(QDialog):
         self._go, self._close = button("Forget for good", self._forget, "primary"), button("Cancel", self.reject)
         for each in (self._go, self._close, self._older):
             each.setAutoDefault(False)
-        start = wish and wish.get("since")
+        start = request and request.get("since")
         title = f"Forget everything since {start:%H:%M}" if isinstance(start, datetime) else "Forget"
-        choosing: list[Item] = [] if wish else [row(self._ways, None), self._words]
+        choosing: list[Item] = [] if request else [row(self._ways, None), self._words]
         parts: tuple[Item, ...] = (
             ElidedLabel(title, size=HEADING, bold=True),
             *choosing,
@@ -67,7 +68,7 @@ class ForgetDialog(QDialog):
         )
         buttons = row(self._older, None, self._close, self._go)
         self.setLayout(column(*parts, None, buttons, spacing=12, margins=(_MARGIN, 20, _MARGIN, 20)))
-        self._look(wish)
+        self._look(request)
 
     def _await_typing(self) -> None:
         self._look(None)
@@ -81,12 +82,12 @@ class ForgetDialog(QDialog):
         else:
             self._look(_since(_LENGTHS[way]) if way in _LENGTHS else {"all": True})
 
-    def _look(self, wish: Wish | None) -> None:
-        self._wish = wish
-        self._say("Looking…" if wish else "You will see what it reaches before anything is erased.")
-        if wish:
-            looking = self._bridge.call(memory_preview, **wish).then(lambda preview: self._show(wish, preview))
-            looking.catch(lambda message: self._say(message) if wish is self._wish else None)
+    def _look(self, request: ForgetArguments | None) -> None:
+        self._request = request
+        self._say("Looking…" if request else "You will see what it reaches before anything is erased.")
+        if request:
+            looking = self._bridge.call(memory_preview, **request).then(lambda preview: self._show(request, preview))
+            looking.catch(lambda message: self._say(message) if request is self._request else None)
 
     def _say(self, text: str) -> None:
         self._counts.setText(text)
@@ -101,14 +102,16 @@ class ForgetDialog(QDialog):
         self._left.setVisible(bool(left))
 
     def _show_older(self) -> None:
-        if wish := self._wish:
+        if request := self._request:
             self._older.setEnabled(False)
-            looking = self._bridge.call(memory_preview, **wish, offset=len(self._items.items))
-            looking.then(lambda preview: self._show(wish, preview)).catch(self._say)
+            looking = self._bridge.call(memory_preview, **request, offset=len(self._items.items))
+            looking.then(lambda preview: self._show(request, preview)).catch(self._say)
 
-    def _show(self, wish: Wish, preview: ForgetPreview) -> None:
-        if wish is self._wish:
-            self._counts.setText(f"This erases {in_words(preview.counts)}. It cannot be undone.")
+    def _show(self, request: ForgetArguments, preview: ForgetPreview) -> None:
+        if request is self._request:
+            self._counts.setText(
+                f"This erases {in_words(preview.counts, FEATURES.forgetting.nouns)}. It cannot be undone."
+            )
             self._items.show_items((*self._items.items, *preview.items))
             self._older.setVisible(len(self._items.items) < preview.total)
             self._older.setEnabled(True)
@@ -127,14 +130,14 @@ class ForgetDialog(QDialog):
 
     def _forget(self) -> None:
         def done(counts: dict[str, Any]) -> None:
-            self._say(f"Forgotten: {in_words(counts)}.")
+            self._say(f"Forgotten: {in_words(counts, FEATURES.forgetting.nouns)}.")
             self._name_what_is_left(counts.get("left", ()))
             self._fit()
             self._words.clear()
             self._close.setText("Close")
             self._close.setAccessibleName("Close")
 
-        if wish := self._wish:
-            self._wish = None
+        if request := self._request:
+            self._request = None
             self._say("Forgetting…")
-            self._bridge.call(forget, **wish, yes=True).then(done).catch(self._say)
+            self._bridge.call(forget, **request, yes=True).then(done).catch(self._say)

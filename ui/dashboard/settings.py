@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QButtonGroup, QLineEdit, QWidget
 from autoclawd.app.actions.hearing import hearing_microphones
 from autoclawd.app.actions.settings import keys_list, settings_set
 from autoclawd.app.actions.setup import setup_open
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.sound import InputDevice
-from autoclawd.app.settings import DECLARATIONS, SettingDeclaration, Settings
 from autoclawd.app.settings.models import ChatProvider
+from autoclawd.app.settings.schema import SettingDeclaration
 from autoclawd.app.system.keys import KeyProvider, KeyStatus
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.contributions import SettingsSection
@@ -113,7 +114,7 @@ class _SettingField(FormRow):
 
 
 def setting_field(key: str, state: AppState, bridge: Bridge) -> QWidget:
-    return _SettingField(DECLARATIONS[key], state, bridge)
+    return _SettingField(FEATURES.settings_schema.declarations[key], state, bridge)
 
 
 class SettingsPage(QWidget):
@@ -124,8 +125,8 @@ class SettingsPage(QWidget):
         self._problems = Notice(Tone.WAITING)
         self._keys = {provider: KeyField(provider, bridge) for provider in KeyProvider}
         fields: dict[str, Callable[[], list[QWidget]]] = {"Keys": lambda: [*self._keys.values()]}
-        for name, declared in Settings.model_fields.items():
-            fields[declared.title or name] = partial(self._fields_of, name)
+        for name, title in FEATURES.settings_schema.titles.items():
+            fields[title] = partial(self._fields_of, name)
             if name == "keep":
                 fields["Your data"] = lambda: data_fields(self, bridge)
             if name == "runs":
@@ -168,7 +169,7 @@ class SettingsPage(QWidget):
         added = self._added.get(name, SettingsSection(name=name))
         fields: list[QWidget] = [
             added.editors[each.name]() if each.name in added.editors else _SettingField(each, state, bridge)
-            for each in DECLARATIONS.values()
+            for each in FEATURES.settings_schema.declarations.values()
             if each.section == name
         ]
         if name == "analysis":

@@ -202,5 +202,5 @@ class TalkView(QWidget):
             )
             menu.entry("Forget this line…", partial(self._forget, observation=line.id))
 
-    def _forget(self, **wish: str) -> None:
-        ForgetDialog(self.window(), self._bridge, wish).open()
+    def _forget(self, **request: str) -> None:
+        ForgetDialog(self.window(), self._bridge, request).open()

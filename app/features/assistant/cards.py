@@ -11,6 +11,7 @@ from autoclawd.app.domain.errors import Forbidden, NotFound, UserError, explain
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.features.assistant.call_descriptions import account_of
+from autoclawd.app.features.assistant.settings import ChatSettings
 from autoclawd.app.features.assistant.storage.cards import CardStore
 from autoclawd.app.features.assistant.values.threads import Exchange
 from autoclawd.app.registry import Registry, as_json
@@ -41,7 +42,7 @@ class ConfirmationCards:
         card = Card(
             id=new_id(),
             at=now(),
-            expires_at=now() + timedelta(minutes=self.settings.current.chat.card_minutes),
+            expires_at=now() + timedelta(minutes=self.settings.of(ChatSettings).card_minutes),
             action=name,
             arguments=given,
             title=title,

@@ -16,6 +16,7 @@ from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.features.assistant.cards import ConfirmationCards
 from autoclawd.app.features.assistant.chat_sandbox import ChatSandbox
+from autoclawd.app.features.assistant.settings import ChatSettings
 from autoclawd.app.features.assistant.storage.threads import ThreadStore
 from autoclawd.app.features.assistant.values.threads import Exchange
 from autoclawd.app.registry import as_json
@@ -99,7 +100,7 @@ class ChatTools:
         offer, schema = self._offers[action.name], lean(action.schema)
         for name in offer.without.split():
             del schema["properties"][name]
-        rounds = self._cards.settings.current.chat.page_rounds if offer.works_a_page else 0
+        rounds = self._cards.settings.of(ChatSettings).page_rounds if offer.works_a_page else 0
         return ChatTool(action.name, action.description, schema, partial(self._call, action.name), rounds)
 
     def _call(self, name: str, arguments: dict[str, Any]) -> object:

@@ -22,6 +22,8 @@ from autoclawd.app.features.assistant.chat_sandbox import ChatSandbox
 from autoclawd.app.features.assistant.chat_tools import SMALL_RESULT_CHARACTERS, ChatTools, told
 from autoclawd.app.features.assistant.events import ExchangeChanged
 from autoclawd.app.features.assistant.exchange_draft import ExchangeDraft
+from autoclawd.app.features.assistant.folders import CHATS, WORKSPACES
+from autoclawd.app.features.assistant.settings import ChatSettings
 from autoclawd.app.features.assistant.storage.threads import ThreadStore
 from autoclawd.app.features.assistant.values.threads import ChatTranscript, Exchange, ExchangeEnding
 from autoclawd.app.loops import spawn_thread
@@ -55,7 +57,9 @@ class Dot:
         process.at_close(self.wait)
 
     def desk(self, thread_id: str) -> ChatSandbox:
-        return ChatSandbox(self._home.chats / thread_id, self._home.workspaces / thread_id, self._platform)
+        return ChatSandbox(
+            CHATS.within(self._home) / thread_id, WORKSPACES.within(self._home) / thread_id, self._platform
+        )
 
     def begin(self, text: str, thread_id: str | None, files: Sequence[Path]) -> ExchangeDraft:
         """The message is stored before any model is asked, so a failure loses nothing."""
@@ -144,7 +148,7 @@ class Dot:
 
     def _answer(self, draft: ExchangeDraft) -> str:
         """Gives what the owner should know about the answer."""
-        settings, service, exchange = self._cards.settings.current.chat, self._chat.service(), draft.exchange
+        settings, service, exchange = self._cards.settings.of(ChatSettings), self._chat.service(), draft.exchange
         desk = self.desk(exchange.thread_id)
         earlier = [each for each in self.threads.exchanges(exchange.thread_id) if each.at < exchange.at]
         toolbox = ChatTools(

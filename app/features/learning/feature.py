@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from autoclawd.app.feature import Feature
@@ -9,12 +10,34 @@ from autoclawd.app.services import Services
 
 if TYPE_CHECKING:
     from autoclawd.app.loops import Loop
+    from autoclawd.app.settings.section import FeatureSettings
+    from autoclawd.app.storage.traces.rules import ForgettingRules
 
 
 class LearningFeature(Feature):
     """Learns a capability by watching a chore, and notices habits."""
 
     needs = ("webapps", "workflows")
+
+    def settings(self) -> FeatureSettings:
+        from autoclawd.app.features.learning.settings import SETTINGS
+
+        return SETTINGS
+
+    def events(self) -> ModuleType:
+        from autoclawd.app.features.learning import events
+
+        return events
+
+    def tables(self) -> ModuleType:
+        from autoclawd.app.features.learning import tables
+
+        return tables
+
+    def forgetting(self) -> ForgettingRules:
+        from autoclawd.app.features.learning.forgetting import FORGETTING
+
+        return FORGETTING
 
     def loops(self, services: Services) -> dict[str, Loop]:
         from autoclawd.app.features.learning.builder import CapabilityBuilder

@@ -10,6 +10,7 @@ from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, Event, Publish, ScreenSeen
 from autoclawd.app.features.learning.events import HabitNoticed
+from autoclawd.app.features.learning.settings import LearningSettings
 from autoclawd.app.features.learning.storage.visits import Visit, VisitStore
 from autoclawd.app.features.learning.values import Habit, site_or_app
 from autoclawd.app.loops import turns
@@ -90,7 +91,7 @@ class HabitFinder:
                         self.offer_one(looked_at := now(), publish)
 
     def _notice(self, event: Event) -> None:
-        if isinstance(event, ScreenSeen) and event.view and self._settings.current.learning.notice_habits:
+        if isinstance(event, ScreenSeen) and event.view and self._settings.of(LearningSettings).notice_habits:
             place, last = site_or_app(event.view.url, event.view.app), self._last
             self._last = Visit(event.view.at, place)
             if place and (last is None or last.place != place or event.view.at - last.at > LONGEST_STEP):

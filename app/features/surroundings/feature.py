@@ -12,10 +12,16 @@ from autoclawd.app.services import Services
 if TYPE_CHECKING:
     from autoclawd.app.loops import Loop
     from autoclawd.app.providers.whisper import Audio
+    from autoclawd.app.settings.section import FeatureSettings
 
 
 class SurroundingsFeature(Feature):
     """Keeps what was copied, where the user was and which songs played."""
+
+    def settings(self) -> FeatureSettings:
+        from autoclawd.app.features.surroundings.settings import SETTINGS
+
+        return SETTINGS
 
     def loops(self, services: Services) -> dict[str, Loop]:
         from autoclawd.app.features.surroundings.watchers import SurroundingsWatchers

@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.domain.text import plain
+from autoclawd.app.features.surroundings.settings import SurroundingsSettings
 from autoclawd.app.features.surroundings.values import LONGEST_PLACE_NAME, NamedNetwork, Place
 from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.storage.observations import ObservationStore
@@ -52,7 +53,7 @@ class PlaceNames:
             self._store(others)
 
     def _named(self) -> list[NamedNetwork]:
-        return [NamedNetwork.parse(each) for each in self._settings.current.surroundings.places if each]
+        return [NamedNetwork.parse(each) for each in self._settings.of(SurroundingsSettings).places if each]
 
     def _store(self, named: Sequence[NamedNetwork]) -> None:
         self._settings.set("surroundings.places", list(map(str, named)))

@@ -11,6 +11,7 @@ from pathlib import Path
 from playwright.async_api import BrowserContext, Error, Page, async_playwright
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.features.webapps.settings import WebAppSettings
 from autoclawd.app.features.webapps.tab import in_one_line
 from autoclawd.app.features.webapps.values.webapps import PAGE_HEIGHT, PAGE_WIDTH
 from autoclawd.app.storage.home import remove, write_atomically
@@ -82,7 +83,7 @@ class Browser:
         return self._window is not None and self._window.poll() is None
 
     def _program(self) -> Path:
-        return browser_program(self._settings.current.webapps.browser)
+        return browser_program(self._settings.of(WebAppSettings).browser)
 
     async def _launch(self) -> BrowserContext:
         if self._has_window():

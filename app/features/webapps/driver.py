@@ -14,9 +14,11 @@ from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.events import Publish
 from autoclawd.app.features.webapps.browser import Browser
 from autoclawd.app.features.webapps.exposure import exposure_of
+from autoclawd.app.features.webapps.folders import BROWSER
 from autoclawd.app.features.webapps.live import LivePage, LivePages
 from autoclawd.app.features.webapps.page_agent import PageAgent
 from autoclawd.app.features.webapps.replayer import Replayer
+from autoclawd.app.features.webapps.settings import WebAppSettings
 from autoclawd.app.features.webapps.storage.replays import ReplayStore
 from autoclawd.app.features.webapps.tab import explaining_the_browser
 from autoclawd.app.features.webapps.teaching import TeachingSession
@@ -44,9 +46,9 @@ class PageDriver:
     ) -> None:
         self._host, self._ledger = host, ledger
         self._is_closed = False
-        browser = Browser(home.browser, settings, environment)
-        self.pages = LivePages(browser, lambda: settings.current.webapps, exclusions, publish, self._note_visit)
-        self.replayer = Replayer(self.pages, replays, lambda: settings.current.webapps.wait_seconds)
+        browser = Browser(BROWSER.within(home), settings, environment)
+        self.pages = LivePages(browser, lambda: settings.of(WebAppSettings), exclusions, publish, self._note_visit)
+        self.replayer = Replayer(self.pages, replays, lambda: settings.of(WebAppSettings).wait_seconds)
         self.teaching, self.assisting = TeachingSession(self.pages), PageAgent(self.pages)
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
@@ -92,14 +94,14 @@ class PageDriver:
         await self.pages.stop_browser()
         await self.pages.browser.open_window(live.app.url)
 
-    async def forget(self, wish: ForgetRequest, kept: Collection[str]) -> None:
+    async def forget(self, request: ForgetRequest, kept: Collection[str]) -> None:
         for id, live in list(self.pages.pages.items()):
             steps = live.recorder.steps if live.recorder else []
-            if not isinstance(wish, Phrase) or wish.is_in(*map(repr, steps)):
+            if not isinstance(request, Phrase) or request.is_in(*map(repr, steps)):
                 await self.teaching.discard(live)
             if id not in kept:
                 await self.pages.remove(id)
-        if isinstance(wish, Everything):
+        if isinstance(request, Everything):
             await self.pages.stop_browser()
 
     def _note_visit(self, url: str) -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from autoclawd.app.domain.recipes import Recipe
@@ -14,11 +16,51 @@ from autoclawd.app.services import Services
 if TYPE_CHECKING:
     from aiohttp.web import AbstractRouteDef
 
+    from autoclawd.app.domain.forgetting import ForgetRequest
     from autoclawd.app.domain.runs import RunTool
+    from autoclawd.app.settings.section import FeatureSettings
+    from autoclawd.app.storage.home_folders import HomeFolder
+    from autoclawd.app.storage.stricter import RestoreRules
+    from autoclawd.app.storage.traces.rules import ForgettingRules
 
 
 class WebAppsFeature(Feature):
     """Web apps in a browser of our own, and the routines that are taught in them."""
+
+    def settings(self) -> FeatureSettings:
+        from autoclawd.app.features.webapps.settings import SETTINGS
+
+        return SETTINGS
+
+    def events(self) -> ModuleType:
+        from autoclawd.app.features.webapps import events
+
+        return events
+
+    def tables(self) -> ModuleType:
+        from autoclawd.app.features.webapps import tables
+
+        return tables
+
+    def folders(self) -> Iterable[HomeFolder]:
+        from autoclawd.app.features.webapps.folders import BROWSER
+
+        return [BROWSER]
+
+    def forgetting(self) -> ForgettingRules:
+        from autoclawd.app.features.webapps.forgetting import FORGETTING
+
+        return FORGETTING
+
+    def while_erasing(self, services: Services, request: ForgetRequest) -> AbstractContextManager[None]:
+        from autoclawd.app.features.webapps.service import WebAppService
+
+        return services.get(WebAppService).forgetting(request)
+
+    def restoring(self) -> RestoreRules:
+        from autoclawd.app.features.webapps.restoring import RESTORING
+
+        return RESTORING
 
     def routes(self, services: Services, call: AsyncCall) -> Iterable[AbstractRouteDef]:
         from autoclawd.app.features.webapps.routes import webapp_routes

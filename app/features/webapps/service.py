@@ -12,7 +12,9 @@ from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.events import Bus, Event, StopRequested
+from autoclawd.app.features.webapps.folders import BROWSER
 from autoclawd.app.features.webapps.library import RoutineLibrary, secrets_in
+from autoclawd.app.features.webapps.settings import WebAppSettings
 from autoclawd.app.features.webapps.values.routines import Replay, ReplayOutcome, Routine, RoutineStep
 from autoclawd.app.features.webapps.values.webapps import Exposure, WebApp
 from autoclawd.app.ledger import Ledger
@@ -146,18 +148,18 @@ class WebAppService:
         return self.library.change(routine, name, steps)
 
     @contextmanager
-    def forgetting(self, wish: ForgetRequest) -> Iterator[None]:
+    def forgetting(self, request: ForgetRequest) -> Iterator[None]:
         """Around the erasing of rows: what is in the keyring, in the browser or not yet saved goes with them."""
         routines = self.library.routines.all()
-        if not isinstance(wish, Expired):
+        if not isinstance(request, Expired):
             for replay in self.library.replays.running():
                 self.ended(replay, stop=True)
         yield
         self.library.release(routines)
-        if self._driver and not isinstance(wish, Expired):
-            self._driver.run(self._driver.forget(wish, {app.id for app in self.library.apps.all()}))
-        if isinstance(wish, Everything):
-            remove(self._home.browser)
+        if self._driver and not isinstance(request, Expired):
+            self._driver.run(self._driver.forget(request, {app.id for app in self.library.apps.all()}))
+        if isinstance(request, Everything):
+            remove(BROWSER.within(self._home))
 
     def remove_routine(self, routine: Routine) -> None:
         if routine.last_replay:
@@ -179,4 +181,4 @@ class WebAppService:
 
 
 def probe_browser(settings: SettingsFile) -> str:
-    return f"{browser_program(settings.current.webapps.browser)}, for web apps. It was not started."
+    return f"{browser_program(settings.of(WebAppSettings).browser)}, for web apps. It was not started."

@@ -19,6 +19,7 @@ from autoclawd.app.features.whatsapp.bot.calls import Tick
 from autoclawd.app.features.whatsapp.bot.command_loader import fault_in
 from autoclawd.app.features.whatsapp.bot.declaring import BotJob
 from autoclawd.app.features.whatsapp.events import WhatsAppChanged
+from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
 from autoclawd.app.loops import turns
 from autoclawd.app.scheduler.recurring import LONGEST_SLEEP_SECONDS, Recurring, seconds_until
 from autoclawd.app.storage.flags import FlagStore
@@ -49,7 +50,7 @@ class BotJobRunner:
         if not (self._has_asked_for_list or parts.phishing.exists) and any(c.phishing for c in parts.directory.chats()):
             self._has_asked_for_list = True
             self._run(phishing_list)
-        at = parts.settings.current.whatsapp.digest_at
+        at = parts.settings.of(WhatsAppSettings).digest_at
         digest = BotJob(
             name="digest",
             description="",

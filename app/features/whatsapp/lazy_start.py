@@ -6,7 +6,8 @@ import threading
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from autoclawd.app.events import Bus, Forgotten, Publish, WhatsAppChanged
+from autoclawd.app.events import Bus, Forgotten, Publish
+from autoclawd.app.features.whatsapp.events import WhatsAppChanged
 from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
 from autoclawd.app.loops import turns
 from autoclawd.app.services import Lazy

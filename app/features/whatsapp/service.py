@@ -13,6 +13,7 @@ from autoclawd.app.features.whatsapp.accounts.supervisor import AccountSuperviso
 from autoclawd.app.features.whatsapp.bot.command_loader import CommandLoader
 from autoclawd.app.features.whatsapp.bot.dispatcher import MessageDispatcher
 from autoclawd.app.features.whatsapp.bot.phishing import PhishingList
+from autoclawd.app.features.whatsapp.folders import COMMANDS, IN_TRANSIT, WHATSAPP
 from autoclawd.app.features.whatsapp.jobs import BotJobRunner
 from autoclawd.app.features.whatsapp.message_workers import FOR_GUESTS, MessageWorkers
 from autoclawd.app.features.whatsapp.owner.notifier import OwnerNotifier
@@ -56,9 +57,9 @@ class WhatsAppService:
         self.home, self.settings, self.ledger, self.chat, self.call = home, settings, ledger, chat, call
         self.bus, self.publish, self.stop, self.is_app = bus, bus.publish, stop, is_app
         self.accounts, self.directory = AccountStore(database), ChatDirectory(database)
-        self.messages, self.outbox = MessageStore(database), Outbox(database, home.whatsapp_files)
-        self.shelf = CommandLoader(home.commands, bus.publish)
-        self.phishing = PhishingList(home.whatsapp / "phishing", ledger)
+        self.messages, self.outbox = MessageStore(database), Outbox(database, IN_TRANSIT.within(home))
+        self.shelf = CommandLoader(COMMANDS.within(home), bus.publish)
+        self.phishing = PhishingList(WHATSAPP.within(home) / "phishing", ledger)
         tasks = TaskStore(database)
         self.self_chat = services.call(SelfChat, outbox=self.outbox, call=call)
         self.news = OwnerNotifier(self.accounts, self.outbox, tasks, settings, call)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from autoclawd.app.domain.schedules import Schedulable, ScheduledJob, StartArguments
@@ -10,12 +12,40 @@ from autoclawd.app.services import Services
 
 if TYPE_CHECKING:
     from autoclawd.app.loops import Loop
+    from autoclawd.app.storage.home_folders import HomeFolder
+    from autoclawd.app.storage.stricter import RestoreRules
+    from autoclawd.app.storage.traces.rules import ForgettingRules
 
 
 class WorkflowsFeature(Feature):
     """Ordered lists of skills, capabilities and routines."""
 
     needs = ("webapps",)
+
+    def events(self) -> ModuleType:
+        from autoclawd.app.features.workflows import events
+
+        return events
+
+    def tables(self) -> ModuleType:
+        from autoclawd.app.features.workflows import tables
+
+        return tables
+
+    def folders(self) -> Iterable[HomeFolder]:
+        from autoclawd.app.features.workflows.folders import WORKFLOWS
+
+        return [WORKFLOWS]
+
+    def forgetting(self) -> ForgettingRules:
+        from autoclawd.app.features.workflows.forgetting import FORGETTING
+
+        return FORGETTING
+
+    def restoring(self) -> RestoreRules:
+        from autoclawd.app.features.workflows.restoring import RESTORING
+
+        return RESTORING
 
     def loops(self, services: Services) -> dict[str, Loop]:
         from autoclawd.app.features.workflows.runner import WorkflowRunner

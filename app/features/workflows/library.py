@@ -10,6 +10,7 @@ from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.skills import as_slug
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.events import LibraryChanged, Publish
+from autoclawd.app.features.workflows.folders import WORKFLOWS
 from autoclawd.app.features.workflows.records import as_record, parse_workflow
 from autoclawd.app.features.workflows.values.workflows import Workflow, WorkflowSource
 from autoclawd.app.storage.home import Home
@@ -17,7 +18,7 @@ from autoclawd.app.storage.home import Home
 
 class WorkflowLibrary:
     def __init__(self, home: Home, publish: Publish) -> None:
-        self._own = IndexFile(home.workflows / "index.json", parse_workflow)
+        self._own = IndexFile(WORKFLOWS.within(home) / "index.json", parse_workflow)
         self._prebuilt = IndexFile(resources.WORKFLOWS, parse_workflow)
         self._publish = publish
         self._lock = threading.Lock()

@@ -11,7 +11,8 @@ from autoclawd.app.storage.tables import tasks as tasks
 from autoclawd.app.storage.tables.row import Row
 
 
-def whole_schema() -> MetaData:
+def core_schema() -> MetaData:
+    """A feature's tables join it when their module is imported."""
     for module in pkgutil.iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")
     return Row.metadata

@@ -9,6 +9,8 @@ from autoclawd.app.storage.tables.row import Row
 
 
 class ApprovalRow(Row, table=True):
+    """The version of a skill or a capability that the owner approved, and what it may reach."""
+
     __tablename__ = "approvals"
 
     kind: str = Field(primary_key=True)

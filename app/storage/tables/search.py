@@ -29,6 +29,8 @@ class SearchPendingRow(Row, table=True):
 
 
 class SearchVectorRow(Row, table=True):
+    """The embedding of one passage of an index entry."""
+
     __tablename__ = "search_vectors"
     # The index lets the signs be loaded without reading the vectors, which are eight times their size.
     __table_args__ = (Index("ix_search_vectors_signs", "id", "entry", "signs"), {"sqlite_autoincrement": True})

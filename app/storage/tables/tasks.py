@@ -10,6 +10,8 @@ from autoclawd.app.storage.tables.row import Row
 
 
 class ProjectRow(Row, table=True):
+    """A folder that the user works in, with its names, autonomy and check."""
+
     __tablename__ = "projects"
 
     id: str = Field(primary_key=True)
@@ -22,6 +24,8 @@ class ProjectRow(Row, table=True):
 
 
 class GrantRow(Row, table=True):
+    """One thing that runs may always reach, in one project or in tasks that have none."""
+
     __tablename__ = "grants"
     __table_args__ = (UniqueConstraint("project_id", "access", "target"),)
 
@@ -33,6 +37,8 @@ class GrantRow(Row, table=True):
 
 
 class TaskRow(Row, table=True):
+    """Something to do, with where it came from and its present status."""
+
     __tablename__ = "tasks"
 
     id: str = Field(primary_key=True)
@@ -71,6 +77,8 @@ class TaskRow(Row, table=True):
 
 
 class EvidenceRow(Row, table=True):
+    """Ties a task to an observation that caused it."""
+
     __tablename__ = "evidence"
 
     task_id: str = Field(foreign_key="tasks.id", ondelete="CASCADE", primary_key=True)
@@ -90,6 +98,8 @@ class LessonRow(Row, table=True):
 
 
 class StatusChangeRow(Row, table=True):
+    """One step in a task's history."""
+
     __tablename__ = "status_changes"
 
     id: int | None = Field(default=None, primary_key=True)
@@ -100,6 +110,8 @@ class StatusChangeRow(Row, table=True):
 
 
 class RunRow(Row, table=True):
+    """One attempt at a task, with what it was told and what it made."""
+
     __tablename__ = "runs"
     __table_args__ = (UniqueConstraint("task_id", "number"),)
 
@@ -133,6 +145,8 @@ class RunRow(Row, table=True):
 
 
 class ActivityRow(Row, table=True):
+    """One thing that a run said or did."""
+
     __tablename__ = "activity"
 
     id: int | None = Field(default=None, primary_key=True)

@@ -1,1 +1,1 @@
-"""What a wish to forget reaches in the database."""
+"""What a request to forget reaches in the database."""

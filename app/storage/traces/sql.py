@@ -12,6 +12,8 @@ IDS = "(SELECT value FROM json_each(?))"
 
 
 class IdSetSql:
+    """Runs plain SQL in which a set stands for `IDS`, and a moment is written as it is stored."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Collection, Iterable
 
-from autoclawd.app.storage.traces.holdings import Traces
+from autoclawd.app.storage.traces.found import Traces
+from autoclawd.app.storage.traces.rules import ForgettingRules
 from autoclawd.app.storage.traces.sql import IDS, IdSetSql
 
 
 class Tally:
+    """Answers questions about the rows that were found, before they are deleted."""
+
     def __init__(self, sql: IdSetSql) -> None:
         self._sql = sql
 
@@ -27,7 +30,7 @@ class Tally:
         query = f"SELECT id, status FROM tasks WHERE id IN {IDS} OR id IN (SELECT task_id FROM runs WHERE id IN {IDS})"
         return dict(self._sql.rows(query, found.tasks, found.runs))
 
-    def counts(self, found: Traces) -> dict[str, int]:
+    def counts(self, found: Traces, rules: ForgettingRules) -> dict[str, int]:
         kinds = dict(
             self._sql.rows(f"SELECT kind, count(*) FROM observations WHERE id IN {IDS} GROUP BY 1", found.observations)
         )
@@ -44,28 +47,14 @@ class Tally:
             "results": len(found.results),
             "files": len(found.files),
             "status_notes": len(found.remarks),
-            "workflow_runs": len(found.workflow_runs),
-            "schedules": len(found.schedules),
-            "recorded_steps": len(found.moments),
-            "visits": len(found.visits),
             "lessons": len(
                 self._sql.ids(f"SELECT rowid FROM lessons WHERE observation_id IN {IDS}", found.observations)
             ),
-            "answers": len(found.answers),
-            "web_apps": len(found.webapps),
-            "routines": len(found.routines),
-            "replays": len(found.replays),
-            "chat_messages": len(found.exchanges),
-            "whatsapp_messages": len(found.whatsapp_messages),
+            **{table.counted_as: len(found[table.name]) for table in rules.tables if table.is_counted},
         }
 
     def with_audio(self, found: Traces) -> set[int]:
         return self._sql.ids(f"SELECT id FROM observations WHERE has_audio AND id IN {IDS}", found.observations)
-
-    def whatsapp_files(self, found: Traces) -> set[str]:
-        query = f"""SELECT file FROM whatsapp_messages WHERE id IN {IDS}
-            UNION SELECT file FROM whatsapp_outbox WHERE id IN {IDS}"""
-        return self._sql.ids(query, found.whatsapp_messages, found.whatsapp_outbox)
 
     def with_picture(self, found: Traces) -> set[int]:
         return self._sql.ids(
@@ -79,6 +68,3 @@ class Tally:
             OR (task_id IS NULL AND purpose != 'run' AND at >= first
                 AND (purpose NOT IN ('speech', 'song') OR at <= datetime(last, '+2 minutes'))) GROUP BY 1, 2"""
         return list(self._sql.rows(query, found.observations, set(self.statuses(found))))
-
-    def threads(self, found: Traces) -> set[str]:
-        return self._sql.ids(f"SELECT thread_id FROM exchanges WHERE id IN {IDS}", found.exchanges)

@@ -5,14 +5,14 @@ from datetime import timedelta
 
 import pytest
 
-from autoclawd.app.archive.parts import Archive
+from autoclawd.app.archive.retention import Retention
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import ForgettingRequested
 from autoclawd.app.hearing.kept_audio import KeptAudio
 from autoclawd.app.storage.observations import ObservationStore
-from autoclawd.app.storage.tables import whole_schema
 from tests.fixtures.anthropic_api import Say, use
 from tests.fixtures.environment import eventually, files_in
 from tests.fixtures.processes import working_in
@@ -26,8 +26,8 @@ def traces(core, trace=b"uillabran"):
     return [str(path.relative_to(core.home.path)) for path, content in files.items() if trace in content.lower()]
 
 
-def forget(core, **wish):
-    return {kind: count for kind, count in core.call("forget", yes=True, **wish).items() if count}
+def forget(core, **asked):
+    return {kind: count for kind, count in core.call("forget", yes=True, **asked).items() if count}
 
 
 @pytest.mark.parametrize("by", ["matching", "last", "conversation", "all"])
@@ -44,11 +44,16 @@ def test_no_byte_is_left_of_the_words_or_of_what_came_of_them(core, api, shop, b
     core.call("ask", question=f"Who is {SECRET}?")
     shutil.copytree(core.call("memory_backup"), core.home.backups / ".autoclawd-scratch-crashed")
     shutil.copy(core.home.database, core.home.backups / "autoclawd-0001-20260101-000000.db")
-    wish = {"matching": SECRET.upper(), "last": "10m", "conversation": said.utterances[0].conversation_id, "all": True}
+    asked = {
+        "matching": SECRET.upper(),
+        "last": "10m",
+        "conversation": said.utterances[0].conversation_id,
+        "all": True,
+    }
     assert {path.split("/")[0] for path in traces(core)} >= {"runs", "world-model", "backups"}
 
-    preview = core.call("memory_preview", **{by: wish[by]})
-    counts = core.call("forget", yes=True, **{by: wish[by]})
+    preview = core.call("memory_preview", **{by: asked[by]})
+    counts = core.call("forget", yes=True, **{by: asked[by]})
 
     assert traces(core) == []
     assert counts == preview.counts
@@ -113,7 +118,7 @@ def test_each_kind_expires_after_its_own_time_and_what_was_drawn_from_talk_stays
     core.hear(f"We decided the footer is blue. {SECRET} left.", "Remind me to call the dentist.")
     core.get(ObservationStore).note(ObservationKind.CLIPBOARD, "copied", now())
     core.call("settings_set", key="keep.talk_days", value=30)
-    retention = core.get(Archive).retention
+    retention = core.get(Retention)
 
     retention.expire(now() + timedelta(days=8))
     assert (core.call("timeline_show").episodes, len(core.call("logs").utterances)) == ((), 2)
@@ -124,7 +129,7 @@ def test_each_kind_expires_after_its_own_time_and_what_was_drawn_from_talk_stays
 
 
 @pytest.mark.parametrize(
-    ("wish", "cause"),
+    ("asked", "cause"),
     [
         ({"all": True}, "Add --yes"),
         ({"yes": True}, "Say what to forget"),
@@ -133,10 +138,10 @@ def test_each_kind_expires_after_its_own_time_and_what_was_drawn_from_talk_stays
         ({"yes": True, "last": "ten"}, "not a length of time"),
     ],
 )
-def test_an_unclear_wish_forgets_nothing(core, wish, cause):
+def test_an_unclear_request_forgets_nothing(core, asked, cause):
     core.hear(KEPT)
     with pytest.raises(UserError, match=cause):
-        core.call("forget", **wish)
+        core.call("forget", **asked)
     assert len(core.call("logs").utterances) == 1
 
 
@@ -148,24 +153,6 @@ def test_asking_aloud_to_forget_only_asks_the_owner(core, words, minutes):
 
 
 def test_every_table_is_either_reached_or_holds_no_words():
-    reached = (
-        "observations conversations imports gaps facts fact_evidence answers tasks evidence lessons status_changes"
-    )
-    reached += " whatsapp_messages whatsapp_outbox whatsapp_people"
-    reached += " schedules workflow_runs"
-    reached += " recordings moments visits"
-    reached += " runs activity search_notes search_pending search_vectors"
-    reached += " threads exchanges cards"
-    reached += " webapps routines replays replay_pictures"
-    assert set(whole_schema().tables) == {
-        *reached.split(),
-        "projects",
-        "grants",
-        "approvals",
-        "offers",
-        "ledger",
-        "flags",
-        "whatsapp_accounts",
-        "whatsapp_chats",
-        "whatsapp_seen",
-    }
+    rules = FEATURES.forgetting
+    accounted_for = [*(table.name for table in rules.tables), *rules.dependent_tables, *rules.wordless_tables]
+    assert sorted(FEATURES.database_schema.tables) == sorted(accounted_for)

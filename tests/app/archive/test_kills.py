@@ -37,11 +37,11 @@ def test_a_killed_forgetting_is_finished_at_the_next_start_or_never_began(comman
     command.hear(f"We decided to sue {SECRET}.", "That ferry was a lovely boat.")
     with_attachment(command, "Pay", SECRET if by == "matching" else "bills")
     command.call("memory_backup")
-    wish = {by: SECRET if by == "matching" else command.call("logs").utterances[0].id}
+    request = {by: SECRET if by == "matching" else command.call("logs").utterances[0].id}
 
     outcomes = []
     for core in restarts(
-        command, api, tmp_path_factory.mktemp("killed"), lambda: command.call("forget", yes=True, **wish)
+        command, api, tmp_path_factory.mktemp("killed"), lambda: command.call("forget", yes=True, **request)
     ):
         lines = len(core.call("logs").utterances)
         outcomes.append((lines, bool(traces(core))))

@@ -2,14 +2,11 @@
 
 from datetime import timedelta
 
-from autoclawd.app.archive.parts import Archive
+from autoclawd.app.archive.retention import Retention
 from autoclawd.app.domain.observations import ObservationKind
 from autoclawd.app.domain.screen import SAID_OVER
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.features.assistant.tables import ExchangeRow, ThreadRow
-from autoclawd.app.features.assistant.values.threads import AttachedFile, ChatRound, Exchange, ToolStep
-from autoclawd.app.registry import as_json
-from autoclawd.app.storage.database import connection_of
+from autoclawd.app.storage.database import Database, connection_of
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.tasks import TaskStore
 from tests.app.archive.test_files import picture
@@ -22,19 +19,7 @@ OPTIONS = [{"label": label, "description": ""} for label in ("/health", "/health
 
 
 def database_of(core):
-    return core.get(Archive).backups.database
-
-
-def chat(core, thread, **fields):
-    exchange = Exchange(id=f"{thread}1", thread_id=thread, at=now(), text="Have a look.", **fields)
-    with database_of(core).write() as session:
-        session.add(ThreadRow(id=thread))
-        session.flush()
-        session.add(ExchangeRow(**as_json(exchange) | {"at": exchange.at}))
-
-
-def told(result):
-    return (ChatRound(steps=(ToolStep(id="s", tool="search", label="Searching", arguments={}, result=result),)),)
+    return core.get(Database)
 
 
 def write(file, content):
@@ -52,10 +37,7 @@ def test_a_run_is_reached_by_the_users_content_and_never_by_our_wording_or_claud
     ]
     [task] = command.hear("Bay is 4821.", "Yes.", TASK)
     command.then("run", task)
-    chat(command, "t", rounds=told('{"kind": "utterance", "origin": "overheard"}'))
-    ours = (
-        "Mark Claude Anthropic carry overheard origin successfully exist Bash sandbox unattended home running Searching"
-    )
+    ours = "Mark Claude Anthropic carry overheard origin successfully exist Bash sandbox unattended home running"
 
     assert [word for word in ours.split() if any(command.call("memory_preview", matching=word).counts.values())] == []
     assert command.call("memory_preview", matching="Brindlewick").counts["run_transcripts"] == 1
@@ -64,25 +46,6 @@ def test_a_run_is_reached_by_the_users_content_and_never_by_our_wording_or_claud
 
     assert forget(command, observation=command.call("logs").utterances[0].id) == {"utterances": 1, "run_transcripts": 1}
     assert (traces(command, b"bay is 4821"), command.then("apply", task).status) == ([], "applied")
-
-
-def test_a_short_line_takes_the_chat_that_was_shown_it_and_not_one_that_has_the_same_words(command):
-    chat(command, "before", rounds=told('[{"text": "Bay is 4821."}]'))
-    command.hear("Bay is 4821.", at=now())
-    chat(command, "shown", rounds=told('[{"text": "Bay is 4821."}]'))
-    chat(command, "other", rounds=told('[{"text": "The ebay is 48215 times bigger."}]'))
-
-    forget(command, observation=command.call("logs").utterances[0].id)
-
-    assert {thread.id for thread in command.call("chat_list")} == {"before", "other"}
-
-
-def test_a_line_that_was_typed_on_whatsapp_goes_from_its_log_too(command):
-    command.call("whatsapp_try", text=f"Remind me to ring {SECRET}")
-
-    forget(command, observation=command.call("logs").utterances[0].id)
-
-    assert traces(command) == []
 
 
 def test_a_file_goes_by_its_words_or_its_name_and_what_cannot_be_searched_is_named(command, tmp_path):
@@ -94,23 +57,17 @@ def test_a_file_goes_by_its_words_or_its_name_and_what_cannot_be_searched_is_nam
         "c.png": picture(),
     }
     command.call("tasks_attach", id=task.id, files=[write(tmp_path / name, each) for name, each in contents.items()])
-    chat(command, "long", attachments=(AttachedFile("log.txt", "The beginning."),))
-    write(command.home.workspaces / "long" / "log.txt", b"Nothing.\n" * 30_000 + SECRET.encode())
-    chat(command, "shell")
-    write(command.home.workspaces / "shell" / SECRET / "made.txt", b"z")
-    (command.home.workspaces / "shell" / "link").symlink_to(outside := write(tmp_path / "mine", SECRET.encode()))
     write_skill(command.home.skills, "notes", f"description: About {SECRET}")
     backup = command.call("memory_backup")
 
     counts = forget(command, matching=SECRET)
 
     assert [each.partition(" ")[0].rpartition("/")[2] for each in counts.pop("left")] == ["c.png", "SKILL.md"]
-    assert counts == {"files": 3, "chat_messages": 1}
+    assert counts == {"files": 2}
     assert [each.name for each in command.call("tasks_show", id=task.id).attachments] == ["b.txt", "c.png"]
     assert sorted(each.name for each in (backup / "attachments" / task.id).iterdir()) == ["b.txt", "c.png"]
-    assert ([thread.id for thread in command.call("chat_list")], outside.exists()) == (["shell"], True)
     assert list(command.home.path.rglob(f"*{SECRET}*")) == []
-    assert {path.rpartition("/")[2] for path in traces(command)} == {"SKILL.md", "link"}
+    assert {path.rpartition("/")[2] for path in traces(command)} == {"SKILL.md"}
 
 
 def test_a_drafted_result_goes_by_a_word_that_only_its_file_has(command, api):
@@ -166,7 +123,7 @@ def test_screen_text_expires_from_a_task_in_review_which_keeps_its_diff(command,
         connection_of(session).execute("DELETE FROM observations WHERE id = ?", [seen.id])
     assert any(path.startswith("runs/") for path in traces(command))
 
-    command.get(Archive).retention.expire(now() + timedelta(days=31))
+    command.get(Retention).expire(now() + timedelta(days=31))
 
     assert (traces(command), command.get(TaskStore).given(given.id).inputs) == ([], {"a": "b"})
     assert (command.then("apply", task).status, command.call("tasks_show", id=task.id).runs[0].summary) == (
@@ -186,7 +143,7 @@ def test_a_run_that_has_waited_past_the_limit_is_cancelled_and_loses_what_it_was
     assert command.then("run", task).status == "waiting"
     command.call("settings_set", key="keep.talk_days", value=5)
 
-    command.get(Archive).retention.expire(now() + timedelta(days=6))
+    command.get(Retention).expire(now() + timedelta(days=6))
 
     assert (traces(command), command.call("tasks_show", id=task.id).status) == ([], "cancelled")
 
@@ -197,6 +154,6 @@ def test_what_only_a_backup_has_expires_too(command):
     command.call("memory_restore", backup=empty, yes=True)
     write(command.home.backups / "autoclawd-0001-20260101-000000.db", SECRET.encode())
 
-    command.get(Archive).retention.expire(now() + timedelta(days=8))
+    command.get(Retention).expire(now() + timedelta(days=8))
 
     assert traces(command) == []

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, time
 import pytest
 from markdown_it import MarkdownIt
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.text import escaped, inert, plain
 from autoclawd.app.domain.times.dues import parse_due
@@ -55,14 +56,14 @@ def test_half_of_a_character_is_refused_however_deep_it_is(core, action, argumen
 
 def test_an_empty_item_in_a_list_of_the_settings_is_left_out(tmp_path):
     (file := tmp_path / "settings.toml").write_text('[voice]\nhot_words = ["", "note this = todo"]\n')
-    assert SettingsFile(file, {}, print).current.voice.hot_words == ("note this = todo",)
+    assert SettingsFile(file, {}, print, FEATURES.settings_schema).current.voice.hot_words == ("note this = todo",)
 
 
 @pytest.mark.parametrize("text", ["budget = 3\n", "[[budget]]\n"])
 def test_a_setting_is_not_written_over_what_is_no_section(tmp_path, text):
     (file := tmp_path / "settings.toml").write_text(text)
     with pytest.raises(UserError, match=r"Write it as \[budget\]"):
-        store(file, "budget.run_usd", 2)
+        store(file, FEATURES.settings_schema, "budget.run_usd", 2)
     assert file.read_text() == text
 
 

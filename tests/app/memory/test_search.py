@@ -7,6 +7,7 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.search import Filters
 from autoclawd.app.domain.stamps import now
@@ -186,7 +187,7 @@ def test_embedding_waits_while_transcription_is_behind(core, bare):
     with closing(Database(core.home.database, bus.publish)) as database:
         index = SearchIndex(
             database=database,
-            settings=SettingsFile(core.home.settings, {}, bus.publish),
+            settings=SettingsFile(core.home.settings, {}, bus.publish, FEATURES.settings_schema),
             bus=bus,
             stop=stop,
             is_behind=lambda: asked.set() or is_behind[0],

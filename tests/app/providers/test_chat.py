@@ -8,6 +8,7 @@ from contextlib import closing
 import genai_prices
 import pytest
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.chat import ChatFailed, ChatTool, IllustratedResult, Steering, UserMessage
 from autoclawd.app.domain.errors import Stopped, UserError
 from autoclawd.app.domain.pictures import Picture
@@ -37,7 +38,7 @@ class Talker:
     def turn(self, provider, *script, variables=None, origin=Origin.OWNER, earlier=(), **options):
         environment = self.api.chosen(provider) | (variables or {})
         self.api.script = list(script)
-        settings = SettingsFile(self.home.settings, environment, print)
+        settings = SettingsFile(self.home.settings, environment, print, FEATURES.settings_schema)
         self.ledger = Ledger(self.database, settings)
         chat = ChatClient(settings, Keys(environment, print), self.ledger, environment, self.stop)
         return chat.turn(

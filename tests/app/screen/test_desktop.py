@@ -12,7 +12,7 @@ import psutil
 import pytest
 from PIL import Image
 
-from autoclawd.app.archive.parts import Archive
+from autoclawd.app.archive.retention import Retention
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.exclusions import Exclusions
 from autoclawd.app.domain.rights import Origin
@@ -242,7 +242,7 @@ def test_screen_text_and_pictures_expire_each_in_its_time(core, browser, display
     eventually(lambda: list(core.home.screenshots.glob("*.jpg")))
     core.stop()
     core.environment["AUTOCLAWD_SCREEN__ENABLED"] = "false"
-    expire = core.get(Archive).retention.expire
+    expire = core.get(Retention).expire
     expire(now() + timedelta(days=8))
     assert (kinds(), list(core.home.screenshots.iterdir())) == ({"screen"}, [])
     expire(now() + timedelta(days=31))

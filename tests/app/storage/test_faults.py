@@ -7,12 +7,12 @@ from datetime import timedelta
 import pytest
 
 from autoclawd.app.archive import retention
-from autoclawd.app.archive.parts import Archive
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.errors import Damaged, UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import HealthChanged
 from autoclawd.app.storage.clock import TrustedClock
-from autoclawd.app.storage.database import DatabaseUnusable, connection_of
+from autoclawd.app.storage.database import Database, DatabaseUnusable, connection_of
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.repair import check_if_suspected, repair
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -31,7 +31,7 @@ def titles(core):
 
 
 def database_of(core):
-    return core.get(Archive).backups.database
+    return core.get(Database)
 
 
 def test_a_full_disk_stays_in_the_status_until_something_is_stored_again(command):
@@ -73,7 +73,7 @@ def test_damage_within_the_database_is_set_aside_whole_and_a_backup_comes_back(c
     command.call("todos_add", content="Water the ferns")
     backup = command.call("memory_backup")
     command.stop()
-    assert repair(home) == []
+    assert repair(home, FEATURES.settings_schema, FEATURES.folders) == []
     with closing(sqlite3.connect(home.database)) as connection:
         [(page, size)] = connection.execute(
             "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = 'schedules'"
@@ -91,7 +91,7 @@ def test_damage_within_the_database_is_set_aside_whole_and_a_backup_comes_back(c
         check_if_suspected(home.database)
     check_if_suspected(home.database)
 
-    [done] = repair(home)
+    [done] = repair(home, FEATURES.settings_schema, FEATURES.folders)
     [aside] = map(Home, home.backups.glob("damaged-*"))
     assert (str(backup) in done, aside.database.read_bytes() == damaged) == (True, True)
     assert ((aside.runs / "earlier").is_dir(), titles(command)) == (True, [])
@@ -109,10 +109,10 @@ def test_repair_keeps_the_settings_that_can_be_read_and_errs_on_the_safe_side(tm
     good = b'[screen]\nenabled = true\nexcluded_apps = [\n  "Bank",\n]\n[keep]\nclipboard_days = 2\n[keep]\n'
     home.settings.write_bytes(content := good + damage)
     with pytest.raises(Damaged, match="autoclawd repair"):
-        SettingsFile(home.settings, {}, print)
+        SettingsFile(home.settings, {}, print, FEATURES.settings_schema)
 
-    assert len(repair(home)) == 1
-    settings = SettingsFile(home.settings, {}, print).current
+    assert len(repair(home, FEATURES.settings_schema, FEATURES.folders)) == 1
+    settings = SettingsFile(home.settings, {}, print, FEATURES.settings_schema).current
     assert (settings.screen.excluded_apps, settings.screen.enabled) == (("Bank",), False)
     assert (settings.keep.clipboard_days, settings.keep.screen_days) == (2, 0)
     assert (tmp_path / "settings damaged.toml").read_bytes() == content
@@ -120,7 +120,7 @@ def test_repair_keeps_the_settings_that_can_be_read_and_errs_on_the_safe_side(tm
 
 def test_repair_is_not_offered_for_a_fault_in_the_environment(tmp_path):
     with pytest.raises(UserError, match="from AUTOCLAWD_KEEP__TALK_DAYS") as refused:
-        SettingsFile(tmp_path / "settings.toml", {"AUTOCLAWD_KEEP__TALK_DAYS": "long"}, print)
+        SettingsFile(tmp_path / "settings.toml", {"AUTOCLAWD_KEEP__TALK_DAYS": "long"}, print, FEATURES.settings_schema)
     assert not isinstance(refused.value, Damaged)
 
 

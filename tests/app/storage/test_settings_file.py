@@ -1,5 +1,6 @@
 import pytest
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.storage.settings_file import SettingsFile
 
@@ -8,7 +9,7 @@ from autoclawd.app.storage.settings_file import SettingsFile
 def load(tmp_path):
     def load(text="", **environment):
         (tmp_path / "settings.toml").write_bytes(text.encode() if isinstance(text, str) else text)
-        return SettingsFile(tmp_path / "settings.toml", environment, lambda event: None)
+        return SettingsFile(tmp_path / "settings.toml", environment, lambda event: None, FEATURES.settings_schema)
 
     return load
 

@@ -1,3 +1,4 @@
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -6,9 +7,9 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.storage.database import open_engine
-from autoclawd.app.storage.tables import whole_schema
 from autoclawd.app.storage.upgrade import MIGRATIONS, upgrade
 
 
@@ -32,11 +33,23 @@ def with_migration(database, body):
     return folder
 
 
+def tables_of_deleted_features():
+    """The first migration has a module for each feature that was released, and still makes its tables."""
+    gone = {"assistant", "learning", "webapps", "whatsapp", "workflows"} - {feature.name for feature in FEATURES}
+    sources = "".join((MIGRATIONS / "first" / f"{name}.py").read_text() for name in gone)
+    return set(re.findall(r'create_table\(\s*"(\w+)"', sources))
+
+
 def test_the_migrations_make_exactly_the_declared_tables(database):
+    left_over = tables_of_deleted_features()
+
+    def is_compared(name, *_):
+        return name not in left_over and not (name or "").startswith("search_words")
+
     engine = open_engine(database)
     with engine.connect() as connection:
-        but_fts = {"include_name": lambda name, *_: not (name or "").startswith("search_words")}
-        assert compare_metadata(MigrationContext.configure(connection, opts=but_fts), whole_schema()) == []
+        context = MigrationContext.configure(connection, opts={"include_name": is_compared})
+        assert compare_metadata(context, FEATURES.database_schema) == []
     engine.dispose()
     assert sql(database, "PRAGMA journal_mode") == [("wal",)]
 

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.proposals import ModeDecision, Proposal
 from autoclawd.app.domain.rights import Origin
@@ -18,7 +19,7 @@ from autoclawd.app.tasks.queue import RunQueue
 def test_a_run_is_halted_by_its_stored_status_and_never_by_an_earlier_one_that_is_announced_late(desk, stored):
     bus, halts = Bus(), []
     runner = SimpleNamespace(run=lambda id, halt: halts.append(halt))
-    settings = SettingsFile(desk.home.settings, {}, bus.publish)
+    settings = SettingsFile(desk.home.settings, {}, bus.publish, FEATURES.settings_schema)
     queue = RunQueue(lambda: runner, desk.tidying, desk.review, desk.tasks, settings, bus, only_new=False)
     proposed = desk.tasks.add(
         Proposal(title="Change", origin=Origin.OWNER, is_standalone=True), ModeDecision(TaskMode.ASK)

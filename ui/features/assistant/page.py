@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from autoclawd.app import events
 from autoclawd.app.domain.cards import Card
 from autoclawd.app.features.assistant.actions.chat import chat_list, chat_remove, chat_show, chat_start, chat_stop
+from autoclawd.app.features.assistant.events import ExchangeChanged, ThreadRemoved
 from autoclawd.app.features.assistant.values.threads import ChatThread, ChatTranscript, Exchange
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.attachments import accept_as_copy, local_files
@@ -118,13 +119,13 @@ class ChatPage(QWidget):
 
     def _notice(self, event: events.Event) -> None:
         match event:
-            case events.ExchangeChanged(news) | events.CardChanged(news):
+            case ExchangeChanged(news) | events.CardChanged(news):
                 if (news.thread_id or REQUESTS) == self._open:
                     self._conversation.take(news) if self._missed is None else self._missed.append(news)
                     self._show_busy()
                 if isinstance(news, Exchange) and (news.ending or not news.rounds):
                     self._load_threads()
-            case events.Forgotten() | events.ThreadRemoved():
+            case events.Forgotten() | ThreadRemoved():
                 self._threads = []
                 self._load_threads()
                 self.reveal(self._open)

@@ -4,8 +4,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from autoclawd.app.domain.cards import Card
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.events import CardChanged, Event, Forgotten, ThreadRemoved
+from autoclawd.app.events import CardChanged, Event, Forgotten
 from autoclawd.app.features.assistant.actions.cards import cards_list
+from autoclawd.app.features.assistant.events import ThreadRemoved
 from autoclawd.ui.bridge import Bridge
 
 # Stands for a thread's id, where the cards that belong to no thread are meant.

@@ -4,7 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from autoclawd.app.events import Event, ExchangeChanged
+from autoclawd.app.events import Event
+from autoclawd.app.features.assistant.events import ExchangeChanged
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.contributions import Page, PageGroup, ReviewRequest, TurnTo
 from autoclawd.ui.feature import FeatureWindows, WindowCommands

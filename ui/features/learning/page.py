@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from autoclawd.app.events import Event, Forgotten, HabitNoticed, RecordingChanged
+from autoclawd.app.events import Event, Forgotten
 from autoclawd.app.features.learning.actions import learning
+from autoclawd.app.features.learning.events import HabitNoticed, RecordingChanged
 from autoclawd.app.features.learning.values import ChoreRecording, Habit, RecordingPhase
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.empty_state import EmptyState

@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from autoclawd.app.events import EnoughRecorded, Event, HabitNoticed, StoryRequested
+from autoclawd.app.events import Event
 from autoclawd.app.features.learning.actions.learning import learn_decline, learn_start, learn_stop, learn_tell
+from autoclawd.app.features.learning.events import EnoughRecorded, HabitNoticed, StoryRequested
 from autoclawd.app.features.learning.values import Habit
 from autoclawd.ui.contributions import Advice, Mode, Page, PageGroup, Suggestion, TurnTo
 from autoclawd.ui.feature import FeatureWindows

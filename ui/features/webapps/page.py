@@ -21,6 +21,7 @@ from autoclawd.app.features.webapps.actions.webapps import (
     webapps_revoke,
     webapps_sign_in,
 )
+from autoclawd.app.features.webapps.events import ReplayChanged, RoutinesChanged, WebAppChanged
 from autoclawd.app.features.webapps.values.routines import Routine, RoutineDraft, RoutineStep
 from autoclawd.app.features.webapps.values.webapps import PageUse, WebApp
 from autoclawd.ui.bridge import Bridge, Pending
@@ -79,7 +80,7 @@ class WebAppsPage(QWidget):
 
     def _notice(self, event: events.Event) -> None:
         match event:
-            case events.WebAppChanged(app) if app.id in self._apps:
+            case WebAppChanged(app) if app.id in self._apps:
                 # What a replay or a model is doing is shown, unless the owner is at work in another web app.
                 is_taken = app.use in (PageUse.REPLAYING, PageUse.ASSISTING) and app.use is not self._apps[app.id].use
                 self._apps[app.id], self._is_stale = app, self._is_loading
@@ -87,7 +88,7 @@ class WebAppsPage(QWidget):
                 if is_taken and not (self._editor or self._bench.view.hasFocus() or (shown and shown.use)):
                     self._chosen = app.id
                 self._refresh()
-            case events.ReplayChanged(replay):
+            case ReplayChanged(replay):
                 self._is_stale = self._is_loading
                 self._routines = [
                     replace(each, last_replay=replay) if each.id == replay.routine_id else each
@@ -97,7 +98,7 @@ class WebAppsPage(QWidget):
             case events.Forgotten():
                 self._close_editor()
                 self._load()
-            case events.RoutinesChanged() | events.WebAppChanged():
+            case RoutinesChanged() | WebAppChanged():
                 self._load()
 
     def _load(self) -> None:

@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication, QImage
 
 from autoclawd.app.domain.pictures import Picture
-from autoclawd.app.events import Event, PagePainted
+from autoclawd.app.events import Event
 from autoclawd.app.features.webapps.actions.webapps import webapps_frame, webapps_touch, webapps_watch
+from autoclawd.app.features.webapps.events import PagePainted
 from autoclawd.app.features.webapps.values.webapps import Gesture, GestureKind, Gestures
 from autoclawd.ui.bridge import Bridge, Pending
 

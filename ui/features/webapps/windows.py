@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.domain.schedules import Schedulable
 from autoclawd.app.domain.skills import SkillSlot
-from autoclawd.app.events import Event, ReplayChanged
+from autoclawd.app.events import Event
+from autoclawd.app.features.webapps.events import ReplayChanged
 from autoclawd.app.features.webapps.values.routines import ReplayOutcome, Routine
 from autoclawd.ui.contributions import Page, PageGroup, PrivacyFacts, Startable, StartableKind, TurnTo, UncertainOutcome
 from autoclawd.ui.feature import FeatureWindows

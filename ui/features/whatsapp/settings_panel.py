@@ -8,9 +8,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from autoclawd.app.domain.recipients import number_in
-from autoclawd.app.events import Event, Forgotten, WhatsAppChanged
+from autoclawd.app.events import Event, Forgotten
 from autoclawd.app.features.whatsapp.accounts.installing import NOT_INSTALLED
 from autoclawd.app.features.whatsapp.actions import whatsapp as actions
+from autoclawd.app.features.whatsapp.events import WhatsAppChanged
 from autoclawd.app.features.whatsapp.values import (
     BAN_WARNING,
     Account,

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from autoclawd.app.domain.schedules import Schedulable, Schedule
-from autoclawd.app.events import WorkflowProgressed
 from autoclawd.app.features.workflows.actions.workflows import workflows_history, workflows_list, workflows_problems
+from autoclawd.app.features.workflows.events import WorkflowProgressed
 from autoclawd.app.features.workflows.values.workflows import Workflow
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.contributions import AgentsSection, LoadStartables, Startable, StartableKind, TurnTo

@@ -10,6 +10,7 @@ from autoclawd.app.declaring import action
 from autoclawd.app.domain.action_hints import ChatOffer, CommandGroup, HelpSection, ToolGroup
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Right
+from autoclawd.app.features.assistant.settings import ChatSettings
 from autoclawd.app.features.assistant.values.web import SearchResult, WebPage
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def web_search(ledger: Ledger, settings: SettingsFile, *, query: str) -> list[Se
     """Search the web, for the top five results."""
     from autoclawd.app.features.assistant.web import WebReader
 
-    return WebReader(ledger).search(checked_text(query, "The query"), settings.current.chat.search_url)
+    return WebReader(ledger).search(checked_text(query, "The query"), settings.of(ChatSettings).search_url)
 
 
 @action(WEB, needs=Right.RUN, chat=ChatOffer(ToolGroup.BASIC, "Reading a page", reads_the_web=True))

@@ -12,6 +12,7 @@ from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.surroundings.settings import SurroundingsSettings
 from autoclawd.app.features.surroundings.values import Place
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ PLACES = CommandGroup("places", HelpSection.SENSES, "Name the places that you wo
 def places_list(settings: SettingsFile, hearing: HearingSwitch, watchers: SurroundingsWatchers) -> list[Place]:
     """List the places that you have named, and which of them you are at."""
     networks = []
-    if settings.current.surroundings.place and not hearing.pause_in_force(now()):
+    if settings.of(SurroundingsSettings).place and not hearing.pause_in_force(now()):
         # The names are worth listing without it, and the status says what is wrong.
         with suppress(UserError):
             networks = watchers.networks()
@@ -41,7 +42,7 @@ def places_name(
     name: Annotated[str, Field(description="As in Home. A name in use gains this network.")],
 ) -> Place:
     """Name the place where you are, by its Wi-Fi network. Arrivals are then kept."""
-    if not settings.current.surroundings.place:
+    if not settings.of(SurroundingsSettings).place:
         raise UserError("Places are switched off. Run: autoclawd settings set surroundings.place true")
     places, networks = watchers.places, watchers.networks()
     given = places.give(name, networks)

@@ -11,6 +11,7 @@ from autoclawd.app.domain.action_hints import ChatOffer, ToolGroup
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.features.webapps.actions.webapps import WEB_APP_FIELDS, WEBAPPS, WebAppId
+from autoclawd.app.features.webapps.settings import WebAppSettings
 from autoclawd.app.features.webapps.values.routines import STEP_CHARACTERS, RoutineStep, StepAction
 from autoclawd.app.features.webapps.values.webapps import PAGE_HEIGHT, PAGE_WIDTH, PageReading, WebApp, checked_key
 from autoclawd.app.services import Process
@@ -52,7 +53,7 @@ def _lend(process: Process, webapps: WebAppService, id: str, minutes: float) -> 
 )
 def webapps_lend(settings: SettingsFile, process: Process, webapps: WebAppService, *, id: WebAppId) -> WebApp:
     """Let Dot and MCP clients see, click and type in a web app as you, for a while. Needed before working a page."""
-    return _lend(process, webapps, id, settings.current.webapps.lend_minutes)
+    return _lend(process, webapps, id, settings.of(WebAppSettings).lend_minutes)
 
 
 @action(WEBAPPS, needs=Right.PROPOSE, for_agents=True)

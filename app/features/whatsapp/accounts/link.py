@@ -19,6 +19,8 @@ from autoclawd.app.domain.recipients import PHONES
 from autoclawd.app.events import HealthChanged
 from autoclawd.app.features.whatsapp.accounts.child_pipe import AccountOffline, ChildPipe, Json
 from autoclawd.app.features.whatsapp.events import WhatsAppChanged, WhatsAppQueued
+from autoclawd.app.features.whatsapp.folders import WHATSAPP
+from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
 from autoclawd.app.features.whatsapp.storage.messages import INCOMING
 from autoclawd.app.features.whatsapp.values import Account, AccountState
 from autoclawd.app.loops import spawn_thread
@@ -50,7 +52,7 @@ class AccountLink:
         self._parts = parts
         self._number = address and address.removesuffix(PHONES)
         self._is_paired = account.state is AccountState.STOPPED
-        self._folder = parts.home.whatsapp / "accounts" / account.id
+        self._folder = WHATSAPP.within(parts.home) / "accounts" / account.id
         self._closing = threading.Event()
         self._wire: ChildPipe | None = None
         self._waiting_since = self._last_mail = time.monotonic()
@@ -77,7 +79,7 @@ class AccountLink:
             return
         with suppress(psutil.Error):
             megabytes = psutil.Process(wire.process.pid).memory_info().rss / 1e6
-            limit = self._parts.settings.current.whatsapp.memory_mb
+            limit = self._parts.settings.of(WhatsAppSettings).memory_mb
             if megabytes > (limit if moment - self._last_mail > LULL_SECONDS else 2 * limit) and self.is_connected:
                 log.warning("WhatsApp account %s is restarted at %d MB", self.account.id, megabytes)
                 wire.process.kill()

@@ -14,6 +14,7 @@ from autoclawd.app.events import Bus, HealthChanged, Publish
 from autoclawd.app.features.whatsapp.accounts.child_pipe import AccountOffline, SendRejected
 from autoclawd.app.features.whatsapp.accounts.link import AccountLink
 from autoclawd.app.features.whatsapp.events import WhatsAppChanged, WhatsAppQueued
+from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox, QueuedReply
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.loops import turns
@@ -66,7 +67,7 @@ class OutboxSender:
                 elif queued and due_at and due_at <= now():
                     began = time.monotonic()
                     self._send(queued, is_for_owner, stop)
-                    stop.wait(self._settings.current.whatsapp.pace_seconds - (time.monotonic() - began))
+                    stop.wait(self._settings.of(WhatsAppSettings).pace_seconds - (time.monotonic() - began))
                 else:
                     turn.next_in = seconds_until([due_at])
 

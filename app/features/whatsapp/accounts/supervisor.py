@@ -19,6 +19,7 @@ from autoclawd.app.features.whatsapp.accounts.installing import NOT_INSTALLED
 from autoclawd.app.features.whatsapp.accounts.link import LOGGED_OUT, AccountLink
 from autoclawd.app.features.whatsapp.accounts.sender import OUTBOX, OutboxSender
 from autoclawd.app.features.whatsapp.events import WhatsAppChanged
+from autoclawd.app.features.whatsapp.folders import WHATSAPP
 from autoclawd.app.features.whatsapp.values import Account, AccountState, GroupChat
 from autoclawd.app.loops import Joinable, spawn_thread, supervise, turns
 from autoclawd.app.storage.home import remove
@@ -105,7 +106,7 @@ class AccountSupervisor:
             self._end(account.id)
             self._parts.outbox.drop(account.id)
             self._parts.accounts.remove(account.id)
-            remove(self._parts.home.whatsapp / "accounts" / account.id)
+            remove(WHATSAPP.within(self._parts.home) / "accounts" / account.id)
         self._parts.publish(HealthChanged(f"WhatsApp {account.id}", None))
 
     def groups(self, account: str, id: str | None = None) -> list[GroupChat]:

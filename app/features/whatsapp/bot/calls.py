@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.recipients import ME, address_of
 from autoclawd.app.domain.rights import Origin
+from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
 from autoclawd.app.features.whatsapp.values import BotStats, IncomingMessage, OutgoingMessage, Person, Role
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ class Call:
 
     @property
     def prefix(self) -> str:
-        return self.parts.settings.current.whatsapp.prefix
+        return self.parts.settings.of(WhatsAppSettings).prefix
 
     def reply(self, text: object) -> None:
         self.replies.append(OutgoingMessage(text=str(text)))

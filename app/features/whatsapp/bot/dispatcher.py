@@ -25,6 +25,7 @@ from autoclawd.app.features.whatsapp.bot.declaring import BotCommand
 from autoclawd.app.features.whatsapp.bot.fonts import in_font
 from autoclawd.app.features.whatsapp.bot.matching import OWNER_WAITS, command_in, folded, has_word, is_dropped
 from autoclawd.app.features.whatsapp.bot.videos import video_in
+from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
 from autoclawd.app.features.whatsapp.storage.messages import StoredMessage
 from autoclawd.app.features.whatsapp.storage.outbox import signed
 from autoclawd.app.features.whatsapp.values import (
@@ -65,7 +66,7 @@ class MessageDispatcher:
                 is_wanted = is_owner or directory.chat(message.account, message.chat)
                 if is_wanted and not is_dropped(message, now(), is_owner=is_owner) and self._messages.is_new(message):
                     message = replace(message, text=message.text[: TEXT_CHARACTERS + 1])
-                    if is_owner and not command_in(message.text, self._parts.settings.current.whatsapp.prefix):
+                    if is_owner and not command_in(message.text, self._parts.settings.of(WhatsAppSettings).prefix):
                         message = replace(message, text=without_secrets(message.text))
                     admitted.append(self._messages.add(message, is_owner=is_owner, outcome=outcome))
                 elif message.file and message.file not in self._messages.files():
@@ -128,7 +129,7 @@ class MessageDispatcher:
 
     def _run(self, call: Call, stored: StoredMessage) -> MessageOutcome:
         """The rate limit, the cool-down, the role, and then the command. The assistant's calls come here too."""
-        stock, settings = self._parts.shelf.stock(), self._parts.settings.current.whatsapp
+        stock, settings = self._parts.shelf.stock(), self._parts.settings.of(WhatsAppSettings)
         command, message = stock.commands.get(call.command), call.message
         if not call.is_owner:
             cooldown = command.cooldown_seconds if command else 0
@@ -182,7 +183,7 @@ class MessageDispatcher:
         return MessageOutcome.DONE
 
     def _from_guest(self, stored: StoredMessage, call: Call, chat: WhatsAppChat | None) -> MessageOutcome:
-        message, settings = stored.message, self._parts.settings.current.whatsapp
+        message, settings = stored.message, self._parts.settings.of(WhatsAppSettings)
         if chat is None or len(message.text) > TEXT_CHARACTERS:
             return MessageOutcome.IGNORED
         person = self._parts.directory.person(message.sender)
@@ -201,7 +202,7 @@ class MessageDispatcher:
         return self._run(call, stored) if call.command else MessageOutcome.IGNORED
 
     def _name_command(self, call: Call) -> bool:
-        settings = self._parts.settings.current.whatsapp
+        settings = self._parts.settings.of(WhatsAppSettings)
         if named := command_in(call.message.text, settings.prefix):
             call.command, call.text = ASSISTANT if named[0] == folded(settings.name) else named[0][:40], named[1]
         return bool(named)
@@ -209,7 +210,7 @@ class MessageDispatcher:
     def _implied(self, message: IncomingMessage, chat: WhatsAppChat) -> str:
         if chat.downloads and video_in(message.text):
             return "download"
-        if message.mentions_us or has_word(message.text, self._parts.settings.current.whatsapp.name):
+        if message.mentions_us or has_word(message.text, self._parts.settings.of(WhatsAppSettings).name):
             return ASSISTANT
         turns = self._messages.memos(message, ASSISTANT, message.at - ATTENTION, limit=1, of_sender=True)
         return ASSISTANT if turns and turns[0][1] else ""

@@ -9,6 +9,7 @@ from autoclawd.app.domain.limits import ATTACHMENT_BYTES
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.features.whatsapp.bot.calls import Call
 from autoclawd.app.features.whatsapp.bot.matching import folded
+from autoclawd.app.features.whatsapp.folders import WHATSAPP
 
 MOST_FILES = 3
 
@@ -72,7 +73,7 @@ def _send_file(call: Call, name: str, content: str) -> str:
     if content:
         call.send_file(name or "note.txt", content.encode(errors="replace"))
         return "Sent."
-    shared = _shared(call.parts.home.whatsapp / "shared")
+    shared = _shared(WHATSAPP.within(call.parts.home) / "shared")
     if name not in shared:
         raise UserError(f"The shared files are: {', '.join(shared) or 'none'}.")
     call.send_file(name, shared[name].read_bytes())

@@ -14,7 +14,7 @@ from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Event, ReminderFired, TaskChanged
 from autoclawd.app.features.whatsapp.owner.notices import line, notice, reminder
 from autoclawd.app.features.whatsapp.owner.self_chat import is_from_whatsapp
-from autoclawd.app.features.whatsapp.settings import Notify
+from autoclawd.app.features.whatsapp.settings import Notify, WhatsAppSettings
 from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox
 from autoclawd.app.features.whatsapp.values import OutgoingMessage
@@ -75,7 +75,7 @@ class OwnerNotifier:
                     self._outbox.add(root.id, root.address or "", [each], is_for_owner=True)
 
     def _due(self, task: Task, chat: str) -> Iterator[OutgoingMessage]:
-        notify = self._settings.current.whatsapp.notify
+        notify = self._settings.of(WhatsAppSettings).notify
         is_ours = is_from_whatsapp(task) or self._outbox.notice(chat, task_id=task.id)
         if notify is Notify.NONE or (notify is Notify.OWN and not is_ours):
             return

@@ -9,7 +9,7 @@ from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.text import inert
 from autoclawd.app.features.whatsapp.events import WhatsAppQueued
 from autoclawd.app.features.whatsapp.storage.sql import PlainSql, moment_of
-from autoclawd.app.features.whatsapp.values import SIGNATURE, MessageOutcome, OutgoingMessage
+from autoclawd.app.features.whatsapp.values import SIGNATURE, OutgoingMessage
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import write_atomically
 
@@ -126,10 +126,3 @@ class Outbox:
     def _discard_files(self, condition: str, *values: object) -> None:
         for (file,) in self._sql.rows(f"SELECT file FROM whatsapp_outbox WHERE {condition}", *values):
             self.discard(file)
-
-
-def drop_pending(database: Database) -> None:
-    """For a backup that is being restored: what waited when it was made has been dealt with since."""
-    sql = PlainSql(database)
-    sql.change("DELETE FROM whatsapp_outbox WHERE sent_at IS NULL AND due_at <= ?", now())
-    sql.change("DELETE FROM whatsapp_messages WHERE outcome IN (?, ?)", MessageOutcome.WAITING, MessageOutcome.STARTED)

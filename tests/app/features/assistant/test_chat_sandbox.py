@@ -9,6 +9,7 @@ from psutil import process_iter
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.assistant.chat_sandbox import ChatSandbox
 from autoclawd.app.features.assistant.documents import text_of
+from autoclawd.app.features.assistant.folders import CHATS, WORKSPACES
 from autoclawd.app.system.platform import this_platform
 from tests.fixtures.environment import eventually
 
@@ -80,4 +81,8 @@ def test_attachments_reach_the_model_and_the_shell_and_a_result_can_be_saved(dot
     with pytest.raises(UserError, match=r"photo\.png cannot be read"):
         dot.say("And this", files=[table, photo])
     dot.core.call("forget", matching="bracken", yes=True)
-    assert not [*dot.core.home.chats.iterdir(), *dot.core.home.workspaces.iterdir(), *dot.core.call("chat_list")]
+    assert not [
+        *CHATS.within(dot.core.home).iterdir(),
+        *WORKSPACES.within(dot.core.home).iterdir(),
+        *dot.core.call("chat_list"),
+    ]

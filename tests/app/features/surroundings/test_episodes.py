@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.surroundings.places import Arrivals, PlaceNames
@@ -26,7 +27,7 @@ HOME, OFFICE, CAFE = [b"attic"], [b"corp \xff"], [b"free wifi"]
 class Day:
     def __init__(self, home, database):
         self.observations, self.flags = ObservationStore(database), FlagStore(database)
-        self.names = PlaceNames(SettingsFile(home.settings, {}, lambda event: None))
+        self.names = PlaceNames(SettingsFile(home.settings, {}, lambda event: None, FEATURES.settings_schema))
         self.start = self.clock = now()
 
     def arrivals(self):

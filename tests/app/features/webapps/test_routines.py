@@ -13,6 +13,7 @@ import pytest
 from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.features.webapps.events import ReplayChanged
+from autoclawd.app.features.webapps.folders import BROWSER
 from autoclawd.app.features.webapps.values.routines import RoutineStep, StepAction
 from tests.fixtures.environment import eventually
 from tests.fixtures.web import Site
@@ -312,7 +313,7 @@ def test_an_agent_works_a_lent_page_and_what_it_did_becomes_a_routine(visitor, s
 
 def test_a_login_outlasts_a_crash_and_the_idle_browser_stops(visitor, site, teach):
     def browser():
-        ours = f"--user-data-dir={visitor.core.home.browser / 'profile'}"
+        ours = f"--user-data-dir={BROWSER.within(visitor.core.home) / 'profile'}"
         found = []
         for each in psutil.Process().children(recursive=True):
             with suppress(psutil.Error):
@@ -322,7 +323,7 @@ def test_a_login_outlasts_a_crash_and_the_idle_browser_stops(visitor, site, teac
     teach("<button onclick=\"tell(document.cookie); document.cookie = 'login=ada'\">Sign in</button>")
     visitor.clicks("button")
     routine = visitor.saves()
-    eventually(lambda: b"ada" in b"".join(map(Path.read_bytes, visitor.core.home.browser.glob("cookies.json"))))
+    eventually(lambda: b"ada" in b"".join(map(Path.read_bytes, BROWSER.within(visitor.core.home).glob("cookies.json"))))
     browser()[0].kill()
     eventually(lambda: visitor.app.state == "failed")
     visitor.succeeds_at(routine)
@@ -401,5 +402,5 @@ def test_forgetting_everything_signs_out_and_leaves_no_web_app(visitor, site, te
     visitor.clicks("button")
     visitor.saves()
     counts = visitor.core.call("forget", all=True, yes=True)
-    assert (counts["web_apps"], counts["routines"], visitor.core.home.browser.exists()) == (1, 1, False)
+    assert (counts["web_apps"], counts["routines"], BROWSER.within(visitor.core.home).exists()) == (1, 1, False)
     visitor.id = visitor.core.call("webapps_add", url=f"{site.url}/").id

@@ -7,6 +7,7 @@ from pydantic_core import to_json
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.whatsapp.folders import COMMANDS, WHATSAPP
 from autoclawd.app.features.whatsapp.service import WhatsAppService
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox
 from autoclawd.app.features.whatsapp.values import IncomingMessage, MessageOutcome
@@ -39,8 +40,8 @@ def test_only_the_self_chat_is_read_until_a_chat_is_enabled(app, phone):
     reply = phone.say("!ping", OWN_LID)
     assert (reply.to, reply.text) == (OWNER, "Dot: pong")
     assert "DownloadAny" not in phone.calls
-    eventually(lambda: not list(app.home.whatsapp.glob("accounts/*/spool/*")))
-    kept = [*app.home.whatsapp.rglob("*"), *app.home.logs.iterdir(), *app.home.path.glob("autoclawd.db*")]
+    eventually(lambda: not list(WHATSAPP.within(app.home).glob("accounts/*/spool/*")))
+    kept = [*WHATSAPP.within(app.home).rglob("*"), *app.home.logs.iterdir(), *app.home.path.glob("autoclawd.db*")]
     assert not any(b"secret" in file.read_bytes() for file in kept if file.is_file())
 
     phone.deliver(reply.text)
@@ -53,8 +54,8 @@ def test_only_the_self_chat_is_read_until_a_chat_is_enabled(app, phone):
 
 
 def test_each_message_is_handled_once_and_in_order_across_a_kill_and_a_restart(app, phone):
-    app.home.commands.mkdir()
-    (app.home.commands / "echo.py").write_text(
+    COMMANDS.within(app.home).mkdir()
+    (COMMANDS.within(app.home) / "echo.py").write_text(
         "from autoclawd.app.whatsapp.commands import command\n@command()\ndef echo(call): return call.text"
     )
     for chat in (GUEST, OTHER):
@@ -117,7 +118,7 @@ def test_a_second_account_pairs_by_code_and_its_self_chat_is_nobody(app, service
         app.call("whatsapp_remove", account="main")
     app.call("whatsapp_remove", account=added.id)
     assert ("Logout" in second.calls, app.call("whatsapp_status").chats) == (True, [])
-    assert [each.name for each in (app.home.whatsapp / "accounts").iterdir()] == ["main"]
+    assert [each.name for each in (WHATSAPP.within(app.home) / "accounts").iterdir()] == ["main"]
 
 
 def test_pairing_that_nobody_completes_ends(app, service):
@@ -138,7 +139,7 @@ def test_after_a_crash_what_was_handed_over_is_handled_and_what_had_begun_is_not
     app.get(WhatsAppService).dispatcher.admit([begun := message("A", "!help")], MessageOutcome.STARTED)
     app.stop()
     for number, each in enumerate([begun, message("B", "!ping")]):
-        (app.home.whatsapp / "accounts" / "main" / "spool" / f"0-{number}.json").write_bytes(to_json(each))
+        (WHATSAPP.within(app.home) / "accounts" / "main" / "spool" / f"0-{number}.json").write_bytes(to_json(each))
     app.options["is_app"] = True
     assert app.runtime
     phone.waits_for("pong")

@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 
 from autoclawd.app.domain.stamps import new_id, now
+from autoclawd.app.features.whatsapp.folders import WHATSAPP
 from autoclawd.app.features.whatsapp.service import TRIAL_GROUP
 from autoclawd.app.features.whatsapp.values import IncomingMessage, MessageOutcome
 from tests.app.features.whatsapp.phones import GUEST, OTHER
@@ -61,7 +62,7 @@ def test_no_tool_takes_a_guest_to_anything_private(bot, says, chat_api):
     bot("remind me to pay the zanzibar invoice tomorrow")
     bot("zanzibar", bot.core.call("whatsapp_enable", chat=OTHER).id)
     bot.core.call("whatsapp_role", number=GUEST, role="super-admin")
-    (shared := bot.core.home.whatsapp / "shared").mkdir(parents=True)
+    (shared := WHATSAPP.within(bot.core.home) / "shared").mkdir(parents=True)
     (shared / "menu.txt").write_text("soup")
     (shared / "link.db").symlink_to(bot.core.home.database)
     refused = [

@@ -3,13 +3,14 @@ from datetime import timedelta
 
 import pytest
 
-from autoclawd.app.archive.parts import Archive
+from autoclawd.app.archive.retention import Retention
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.recipients import address_of
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.whatsapp.bot.fonts import in_font
 from autoclawd.app.features.whatsapp.bot.limits import held_back
 from autoclawd.app.features.whatsapp.bot.matching import command_in, has_word
+from autoclawd.app.features.whatsapp.folders import COMMANDS
 from autoclawd.app.features.whatsapp.service import TRIAL_GROUP
 from autoclawd.app.features.whatsapp.values import Font, IncomingMessage, MessageOutcome
 from autoclawd.app.loops import spawn_thread
@@ -26,8 +27,8 @@ def group(bot):
 
 
 def save(bot, name, source, encoding="utf-8"):
-    bot.core.home.commands.mkdir(exist_ok=True)
-    (bot.core.home.commands / f"{name}.py").write_bytes((IMPORT + source).encode(encoding))
+    COMMANDS.within(bot.core.home).mkdir(exist_ok=True)
+    (COMMANDS.within(bot.core.home) / f"{name}.py").write_bytes((IMPORT + source).encode(encoding))
 
 
 @pytest.mark.parametrize(
@@ -181,7 +182,7 @@ def test_forgetting_and_retention_reach_messages_and_names_but_not_a_block(bot, 
     assert bot.core.call("forget", matching="zanzibar", yes=True)["whatsapp_messages"] == 1
     assert not any(b"anzibar" in file.read_bytes() for file in bot.core.home.path.glob("autoclawd.db*"))
     assert [each.text for each in bot.core.call("whatsapp_log")] == ["lunch?"]
-    bot.core.get(Archive).retention.expire(now() + timedelta(days=31))
+    bot.core.get(Retention).expire(now() + timedelta(days=31))
     assert bot.core.call("whatsapp_log") == []
     assert [(each.id, each.is_blocked) for each in bot.parts.directory.people()] == [(GUEST, True)]
 

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.whatsapp.folders import IN_TRANSIT
 from autoclawd.app.features.whatsapp.service import WhatsAppService
 from autoclawd.app.storage.tasks import TaskStore
 from tests.app.features.whatsapp.phones import GUEST, OWNER, quoting
@@ -64,7 +65,7 @@ def test_a_voice_note_comes_back_as_a_diff_that_can_be_applied_and_undone(app, p
     assert sum("Dot: applied" in each.text for each in phone.sent) == 1
     phone.deliver(phone.share("audioMessage", b"OggS", PTT=True))
     phone.waits_for("That voice note is damaged")
-    eventually(lambda: not list(app.home.whatsapp_files.iterdir()))
+    eventually(lambda: not list(IN_TRANSIT.within(app.home).iterdir()))
 
 
 def test_a_run_sends_a_message_only_once_it_is_allowed(app, phone, api):

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.features.workflows.folders import WORKFLOWS
 from autoclawd.app.registry import as_json
 
 STEP = {"kind": "skill", "target": "meeting-notes"}
@@ -21,8 +22,8 @@ def test_a_saved_workflow_gets_a_free_slug_and_comes_back_the_same(core):
 
 def test_saving_keeps_unknown_fields_and_damaged_records(core):
     theirs = {"slug": "mine", "colour": "red", "steps": [STEP | {"note": "keep"}]}
-    core.home.workflows.mkdir()
-    (file := core.home.workflows / "index.json").write_text(json.dumps([{"slug": "bad", "steps": 3}, theirs]))
+    WORKFLOWS.within(core.home).mkdir()
+    (file := WORKFLOWS.within(core.home) / "index.json").write_text(json.dumps([{"slug": "bad", "steps": 3}, theirs]))
 
     edited = as_json(core.call("workflows_show", slug="mine"))
     edited["steps"].insert(0, {"kind": "skill", "target": "pdf-summary"})
@@ -49,4 +50,4 @@ def test_a_workflow_that_could_not_run_is_not_saved(core):
         with pytest.raises(UserError, match=message):
             core.call("workflows_save", workflow={"name": "Notes", "steps": [STEP]} | change)
 
-    assert not core.home.workflows.exists()
+    assert not WORKFLOWS.within(core.home).exists()

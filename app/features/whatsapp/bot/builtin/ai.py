@@ -8,6 +8,7 @@ from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import HealthChanged
 from autoclawd.app.features.whatsapp.bot.matching import folded
 from autoclawd.app.features.whatsapp.bot.tools import tools_for
+from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
 from autoclawd.app.whatsapp.commands import Call, UserError, command
 
 THREAD_LASTS, TURNS, ROUNDS = timedelta(hours=1), 20, 4
@@ -36,7 +37,7 @@ def ai(call: Call) -> str:
         call.remember("")
         return "I will be quiet until I am called."
     instructions = resources.prompt("whatsapp").format(
-        name=parts.settings.current.whatsapp.name,
+        name=parts.settings.of(WhatsAppSettings).name,
         today=f"{now():%A %Y-%m-%d, %H:00}",
         audience=_AUDIENCES[call.is_owner],
         role=call.role,

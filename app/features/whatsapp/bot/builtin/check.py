@@ -1,3 +1,4 @@
+from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
 from autoclawd.app.whatsapp.commands import Call, Tick, UserError, command, job
 
 
@@ -16,4 +17,4 @@ def check(call: Call) -> str:
 def phishing_list(tick: Tick) -> None:
     """Fetch PhishTank's list, if any chat wants warnings."""
     if any(chat.phishing for chat in tick.parts.directory.chats()):
-        tick.parts.phishing.refresh(tick.parts.settings.current.whatsapp.phishing_url)
+        tick.parts.phishing.refresh(tick.parts.settings.of(WhatsAppSettings).phishing_url)

@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.features.whatsapp.bot import videos
 from autoclawd.app.features.whatsapp.bot.command_loader import is_installed
+from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
 from autoclawd.app.whatsapp.commands import Call, UserError, command
 
 
@@ -18,4 +19,4 @@ def download(call: Call) -> None:
     if not is_installed("yt-dlp"):
         raise UserError("yt-dlp is missing. The owner can run: autoclawd whatsapp install")
     parts.ledger.settle(parts.ledger.reserve(SpendingPurpose.VIDEO, urlsplit(video.url).hostname or "", 0), 0)
-    call.send_file(*videos.fetch(video, int(1e6 * parts.settings.current.whatsapp.download_mb), parts.stop))
+    call.send_file(*videos.fetch(video, int(1e6 * parts.settings.of(WhatsAppSettings).download_mb), parts.stop))

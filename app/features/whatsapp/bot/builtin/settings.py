@@ -1,4 +1,5 @@
 from autoclawd.app.features.whatsapp.bot.matching import folded
+from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
 from autoclawd.app.features.whatsapp.values import Font
 from autoclawd.app.whatsapp.commands import Call, Role, UserError, command
 
@@ -18,7 +19,7 @@ def settings(call: Call) -> str:
     if call.is_owner:
         if value:
             call.act("settings_set", key=f"whatsapp.{folded(name)}", value=value.strip())
-        return "\n".join(f"{key}: {each}" for key, each in call.parts.settings.current.whatsapp)
+        return "\n".join(f"{key}: {each}" for key, each in call.parts.settings.of(WhatsAppSettings))
     change = {}
     if call.text:
         if not (choices := _OPTIONS.get(name := folded(name))):

@@ -24,7 +24,8 @@ def evaluated(annotation: Any, module: str) -> Any:
 def _imported_by(module: str) -> dict[str, str]:
     """Each name's module. It is read from the compiled code, since the packaged app has no source."""
     loader: Any = sys.modules[module].__loader__
-    found, source = {}, ""
+    found = {}
+    source = ""
     for instruction in dis.get_instructions(loader.get_code(module)):
         if instruction.opname == "IMPORT_NAME":
             source = instruction.argval

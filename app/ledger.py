@@ -60,13 +60,15 @@ class Ledger:
     def note(self, task: Task, purpose: SpendingPurpose, destination: str) -> None:
         """Something that a run sent for free, or whose cost is part of the run's."""
         row = LedgerRow(at=now(), purpose=purpose, destination=destination, reserved_usd=0, cost_usd=0)
-        row.task_id, row.project_id = task.id, task.project_id
+        row.task_id = task.id
+        row.project_id = task.project_id
         with self._database.write() as session:
             session.add(row)
 
     def allowance(self, spent_by_run: float) -> float:
         """What a run may still spend under both caps."""
-        run_cap, today = self._settings.current.budget.run_usd, self.spending(now())
+        run_cap = self._settings.current.budget.run_usd
+        today = self.spending(now())
         if run_cap - spent_by_run < SMALLEST_USD:
             raise OverBudget(f"The cap of ${run_cap:.2f} for one run is reached. Raise budget.run_usd in Settings.")
         if today.free_usd < SMALLEST_USD:
@@ -106,9 +108,8 @@ class Ledger:
                 raise OverBudget(f"Today's cap of ${today.cap_usd:.2f} is spent or reserved. Raise budget.day_usd.")
             if usd and purpose == SpendingPurpose.GUEST:
                 self._require_for_guests(usd)
-            session.add(
-                row := LedgerRow(at=now(), purpose=SpendingPurpose(purpose), destination=destination, reserved_usd=usd)
-            )
+            row = LedgerRow(at=now(), purpose=SpendingPurpose(purpose), destination=destination, reserved_usd=usd)
+            session.add(row)
             session.flush()
             assert row.id is not None
             return Reservation(row.id, usd)

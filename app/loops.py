@@ -39,7 +39,8 @@ def spawn_thread(name: str, work: Callable[[], None]) -> Joinable:
 
 def once(build: Callable[[], T]) -> Callable[[], T]:
     """Builds on first use. Unlike `functools.cache`, two threads cannot both do so."""
-    lock, cached = threading.Lock(), functools.cache(build)
+    lock = threading.Lock()
+    cached = functools.cache(build)
 
     def built() -> T:
         with lock:

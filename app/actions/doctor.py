@@ -38,6 +38,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """What one of the doctor's probes found."""
+
     name: str
     ok: bool
     detail: str

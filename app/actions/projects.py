@@ -29,7 +29,9 @@ if TYPE_CHECKING:
 
 PROJECTS = CommandGroup("projects", HelpSection.EVERYDAY, "The folders that tasks run in.")
 
-NAME_CHARACTERS, MOST_ALIASES, CHECK_CHARACTERS = 60, 10, 2000
+NAME_CHARACTERS = 60
+MOST_ALIASES = 10
+CHECK_CHARACTERS = 2000
 NO_CHECK = "none"
 # Long enough for most projects to be read, so that the next words can be placed in them.
 INDEXING_SECONDS = 3

@@ -36,6 +36,8 @@ SCREEN = CommandGroup("screen", HelpSection.SENSES, "Control the reading of the 
 
 @dataclass(frozen=True)
 class FrameReading:
+    """The text in a picture of a screen, and the capabilities that it would trigger."""
+
     text: str
     capabilities: list[str]
 
@@ -133,7 +135,8 @@ def screen_capture(process: Process, watcher: ScreenWatcher) -> Picture:
 def screen_canvas(process: Process, publish: Publish, *, text: str) -> str:
     """Show a few lines of plain text on the pill, until they are closed. An empty text takes them away."""
     process.require_app()
-    publish(CanvasSet(shown := "\n".join(map(plain, checked_text(text).splitlines())) if plain(text) else ""))
+    shown = "\n".join(map(plain, checked_text(text).splitlines())) if plain(text) else ""
+    publish(CanvasSet(shown))
     return "It has gone to the pill." if shown else "The pill's canvas is empty."
 
 

@@ -25,6 +25,8 @@ Name = Annotated[str, Field(description="Its environment variable, such as SLACK
 
 @dataclass(frozen=True)
 class SkillSecret:
+    """A key that skills may ask for and where it is kept, without its value."""
+
     name: str
     source: KeySource | None
 

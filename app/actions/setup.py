@@ -101,7 +101,8 @@ def setup_cancel(jobs: SetupJobs, *, job: SetupJob) -> None:
 @action(KEYS, needs=Right.CONFIGURE)
 def keys_test(keys: Keys, setup: Setup) -> KeyStatus:
     """Ask Anthropic whether it accepts the key in use. This costs nothing."""
-    status, credentials = keys.status(KeyProvider.ANTHROPIC), setup.credentials(keys)
+    status = keys.status(KeyProvider.ANTHROPIC)
+    credentials = setup.credentials(keys)
     if credentials is None and status.cloud:
         raise UserError(f"Runs go through {status.cloud}, which has no free test. Run a task to try it.")
     if credentials is None:

@@ -34,6 +34,8 @@ Run = Annotated[bool, Field(description="Also run the tasks that may run unasked
 
 @dataclass(frozen=True)
 class HeardTalk:
+    """The utterances that were stored from some words, and the tasks that came of them."""
+
     utterances: list[Observation]
     tasks: list[Task]
 

@@ -30,6 +30,8 @@ Words = Annotated[str, Field(max_length=FACT_CHARACTERS, description="One senten
 
 @dataclass(frozen=True)
 class ProfileChange:
+    """The reply to a correction of the profile, with the profile as it now stands."""
+
     reply: str
     profile: list[Fact]
 
@@ -121,7 +123,8 @@ def world_merge(pages: WorldModelFiles, world: WorldModel, store: FactStore, *, 
 def world_remove(pages: WorldModelFiles, store: FactStore, *, id: str) -> Fact:
     """Take a fact out of the world model for good. The words that it came from stay on the timeline."""
     with pages.changing():
-        store.remove(fact := store.get(id))
+        fact = store.get(id)
+        store.remove(fact)
         return fact
 
 

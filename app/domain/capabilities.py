@@ -5,11 +5,14 @@ from datetime import datetime, timedelta
 
 from autoclawd.app.domain.skills import Runnable
 
-BACK_OFF, LONGEST_QUIET = 4, timedelta(days=7)
+BACK_OFF = 4
+LONGEST_QUIET = timedelta(days=7)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Triggers:
+    """What on the screen makes a capability worth offering."""
+
     apps: tuple[str, ...] = ()
     url_patterns: tuple[str, ...] = ()
     ocr_patterns: tuple[str, ...] = ()

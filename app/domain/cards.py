@@ -39,10 +39,14 @@ class Card:
 
     @property
     def asker(self) -> str:
-        return "Dot" if self.thread_id else "A voice" if self.is_spoken else "An MCP client"
+        if self.thread_id:
+            return "Dot"
+        return "A voice" if self.is_spoken else "An MCP client"
 
 
 class AwaitsOwner(Forbidden):
+    """The call was not carried out, but a card now asks the owner to confirm it."""
+
     def __init__(self, card: Card) -> None:
         super().__init__(f"Not done: the owner has been asked to confirm it, on card {card.id}. Do not ask again.")
         self.card = card

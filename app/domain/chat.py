@@ -74,6 +74,8 @@ class ModelReply:
 
 @dataclass(frozen=True)
 class ToolResult:
+    """What one tool call gave, as it goes back to the model."""
+
     call: ToolCall
     text: str
     is_error: bool = False

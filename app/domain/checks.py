@@ -42,6 +42,8 @@ _CONFIGURATION = {
 
 
 class CheckStatus(StrEnum):
+    """How a project's check went, where `failed_before` means that it fails without the diff too."""
+
     PASSED = "passed"
     FAILED = "failed"
     FAILED_BEFORE = "failed_before"

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-QUOTED_LINES, QUOTED_CHARACTERS = 12, 200
+QUOTED_LINES = 12
+QUOTED_CHARACTERS = 200
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -29,6 +29,8 @@ _SENSITIVE = re.compile(
 
 
 class ChangeKind(StrEnum):
+    """What a run did to one file."""
+
     ADDED = "added"
     MODIFIED = "modified"
     DELETED = "deleted"

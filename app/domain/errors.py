@@ -6,15 +6,15 @@ from autoclawd.app.domain.text import inert
 
 
 class UserError(Exception):
-    pass
+    """A fault that the user can fix, whose message is shown as it is."""
 
 
 class NotFound(UserError):
-    pass
+    """Nothing has the id or the name that was given."""
 
 
 class Forbidden(UserError):
-    pass
+    """The caller lacks the right to do what it asked for."""
 
 
 class Damaged(UserError):
@@ -22,6 +22,8 @@ class Damaged(UserError):
 
 
 class Stopped(UserError):
+    """The app was told to quit in the middle of the work."""
+
     def __init__(self) -> None:
         super().__init__("AutoClawd was stopped before it had finished. What it had stored is kept.")
 

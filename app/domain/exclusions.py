@@ -40,6 +40,8 @@ _BROWSER_VAULTS = re.compile(
 
 @dataclass(frozen=True)
 class Site:
+    """An excluded host, or only a path under it."""
+
     host: str
     path: str
 
@@ -57,6 +59,8 @@ class Site:
 
 @dataclass(frozen=True)
 class Exclusions:
+    """The user's rules for what on the screen is never read."""
+
     apps: tuple[str, ...] = PASSWORD_MANAGERS
     sites: tuple[str, ...] = VAULT_SITES
     private_windows: bool = True

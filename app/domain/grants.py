@@ -8,6 +8,8 @@ WEB = "the web"
 
 
 class Access(StrEnum):
+    """The kinds of thing that a run can be granted."""
+
     READ = "read"  # a file, or a folder with all that is in it
     WRITE = "write"  # the same; it includes reading
     SHELL = "shell"  # one command, on a machine where no sandbox works
@@ -65,6 +67,8 @@ class AccessRequest:
 
 
 class GrantAnswer(StrEnum):
+    """What the owner said to a run's request for access."""
+
     ALLOW = "allow"
     DENY = "deny"
 

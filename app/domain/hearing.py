@@ -6,12 +6,16 @@ from enum import StrEnum
 
 
 class HearingMode(StrEnum):
+    """What is done with the words that are heard."""
+
     AMBIENT = "ambient"
     TRANSCRIBE = "transcribe"
     SEARCH = "search"
 
 
 class HearingState(StrEnum):
+    """Whether the microphone is being listened to, and if not, why."""
+
     OFF = "off"
     PAUSED = "paused"
     STARTING = "starting"

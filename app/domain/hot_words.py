@@ -5,6 +5,8 @@ from enum import StrEnum
 
 
 class VoiceCommand(StrEnum):
+    """What a hot word, or a command after the wake phrase, makes the app do."""
+
     TASK = "task"
     TODO = "todo"
     ASK = "ask"
@@ -21,6 +23,8 @@ OPEN_TO_ANYONE = (VoiceCommand.PAUSE, VoiceCommand.CANCEL, VoiceCommand.CLEAR)
 
 @dataclass(frozen=True)
 class HotWord:
+    """A phrase that the user has bound to a voice command."""
+
     phrase: str
     deed: VoiceCommand
     project: str | None = None

@@ -7,6 +7,8 @@ from typing import Self
 
 
 class Modifier(StrEnum):
+    """A key that is held down as part of a hotkey."""
+
     CTRL = "ctrl"
     ALT = "alt"
     SHIFT = "shift"

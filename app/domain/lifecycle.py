@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class TaskStatus(StrEnum):
+    """Where a task stands, between being heard and being closed."""
+
     POSSIBLE = "possible"
     PROPOSED = "proposed"
     QUEUED = "queued"

@@ -105,6 +105,8 @@ class Day:
 
 @dataclass(frozen=True, kw_only=True)
 class ConversationDetail:
+    """A conversation with its words, and the tasks and facts that came of it."""
+
     conversation: Conversation
     utterances: tuple[Observation, ...]
     tasks: tuple[Task, ...]

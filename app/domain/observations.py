@@ -9,6 +9,8 @@ from autoclawd.app.domain.voices import Attribution
 
 
 class ObservationKind(StrEnum):
+    """What an observation is a record of."""
+
     UTTERANCE = "utterance"
     CLIPBOARD = "clipboard"
     PLACE = "place"
@@ -18,6 +20,8 @@ class ObservationKind(StrEnum):
 
 
 class Source(StrEnum):
+    """The input through which an observation came."""
+
     MICROPHONE = "microphone"
     SYSTEM_AUDIO = "system_audio"
     FILE = "file"

@@ -12,6 +12,8 @@ APPLY_OFFER = "You applied this project's last ten diffs as they came, and kept 
 
 
 class Autonomy(StrEnum):
+    """How far a project's tasks go unasked: to a proposal, to a diff, or to an applied diff."""
+
     SUGGEST = "suggest"
     DRAFT = "draft"
     APPLY = "apply"

@@ -45,6 +45,8 @@ class Proposal:
 
 @dataclass(frozen=True)
 class ModeDecision:
+    """Whether a new task runs by itself or waits, and the reason that is shown for that."""
+
     mode: TaskMode
     needs: WaitReason | None = None
     reason: str = ""
@@ -55,7 +57,8 @@ FOR_LATER = ModeDecision(TaskMode.ASK, WaitReason.APPROVAL, "It is for later, so
 
 def choose_mode(proposal: Proposal) -> ModeDecision:
     """Whether a task runs unasked, and if not, why."""
-    project, origin = proposal.project, proposal.origin
+    project = proposal.project
+    origin = proposal.origin
     if proposal.unclear_time:
         mode = TaskMode.USER if proposal.is_for_a_person else TaskMode.ASK
         return ModeDecision(

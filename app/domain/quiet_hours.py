@@ -22,7 +22,8 @@ class QuietHours:
     def end_after(self, moment: datetime) -> datetime | None:
         """When the quiet ends, if that moment is within it."""
         local = moment.astimezone()
-        has_started, has_ended = local.time() >= self.start, local.time() >= self.end
+        has_started = local.time() >= self.start
+        has_ended = local.time() >= self.end
         if not (has_started and not has_ended if self.start < self.end else has_started or not has_ended):
             return None
         return datetime.combine(local.date() + timedelta(days=has_ended), self.end).astimezone()
@@ -32,7 +33,8 @@ def quieter(ours: str, theirs: str) -> str:
     """Two stretches cannot both be kept, so `theirs` is taken only if it covers all of `ours`."""
     if not (ours and theirs):
         return ours or theirs
-    present, other = QuietHours.parse(ours), QuietHours.parse(theirs)
+    present = QuietHours.parse(ours)
+    other = QuietHours.parse(theirs)
     start = datetime.combine(date(2000, 1, 1), other.start)
 
     def after_start(moment: time) -> timedelta:

@@ -8,6 +8,8 @@ from autoclawd.app.domain.grants import AccessRequest
 
 
 class RecipeKind(StrEnum):
+    """Whether a task follows a skill or a capability."""
+
     SKILL = "skill"
     CAPABILITY = "capability"
 

@@ -5,7 +5,8 @@ import re
 from autoclawd.app.domain.errors import UserError
 
 ME = "me"
-PHONES, GROUPS = "@s.whatsapp.net", "@g.us"
+PHONES = "@s.whatsapp.net"
+GROUPS = "@g.us"
 
 
 def address_of(text: str) -> str:

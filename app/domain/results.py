@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Attachment:
+    """A file that was put on a task, by its name and its size."""
+
     name: str
     bytes: int
 

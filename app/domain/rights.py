@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Right(StrEnum):
+    """What an action requires of its caller's origin."""
+
     READ = "read"
     PROPOSE = "propose"
     RUN = "run"

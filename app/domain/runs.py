@@ -22,6 +22,8 @@ class StopCause(StrEnum):
 
 @dataclass(frozen=True)
 class QuestionOption:
+    """One of the answers that Claude offers with a question."""
+
     label: str
     description: str = ""
 
@@ -60,6 +62,8 @@ class Run:
 
 
 class ActivityKind(StrEnum):
+    """What a line in a run's log tells of."""
+
     SAID = "said"
     TOOL = "tool"
     OUTPUT = "output"
@@ -70,6 +74,8 @@ class ActivityKind(StrEnum):
 
 @dataclass(frozen=True)
 class RunActivity:
+    """One line in the log of what a run is doing."""
+
     kind: ActivityKind
     text: str
     at: datetime
@@ -77,6 +83,8 @@ class RunActivity:
 
 @dataclass(frozen=True, kw_only=True)
 class StatusChange:
+    """One entry in a task's history."""
+
     status: TaskStatus
     reason: str
     at: datetime

@@ -8,6 +8,8 @@ from typing import Any
 
 
 class Schedulable(StrEnum):
+    """The kinds of thing that a schedule can start."""
+
     SKILL = "skill"
     CAPABILITY = "capability"
     WORKFLOW = "workflow"

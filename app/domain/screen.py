@@ -81,6 +81,8 @@ class TextPiece:
 
 
 class ScreenState(StrEnum):
+    """Whether the screen is being read, and if not, why."""
+
     OFF = "off"
     PAUSED = "paused"
     READING = "reading"

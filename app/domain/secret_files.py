@@ -79,7 +79,8 @@ _PLACEHOLDER = re.compile(
 
 def is_secret_file(path: str, head: bytes) -> bool:
     """`path` is relative to the project, with "/" between its names. `head` is the file's first `HEAD_BYTES`."""
-    name, text = path.rpartition("/")[2].lower(), _text(head)
+    name = path.rpartition("/")[2].lower()
+    text = _text(head)
     if has_secret_name(path):
         is_certificate = _PUBLIC_BLOCK.search(text) and "PRIVATE" not in text and len(head) < HEAD_BYTES
         return not (name.endswith((".pem", ".key")) and is_certificate)

@@ -16,6 +16,8 @@ NO_SPEAKERS = "No speakers"
 
 @dataclass(frozen=True)
 class InputDevice:
+    """A microphone, with what is needed to choose among several."""
+
     id: str
     name: str
     is_default: bool = False

@@ -20,6 +20,8 @@ class Spending:
 
 @dataclass(frozen=True)
 class DayCost:
+    """All that was spent on one day."""
+
     day: date
     cost_usd: float
 

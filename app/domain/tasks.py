@@ -23,6 +23,8 @@ TITLE_CHARACTERS = 100
 
 
 class TaskMode(StrEnum):
+    """Who starts a task: the app by itself, the owner's click, or nobody, since it is the user's own to do."""
+
     AUTO = "auto"
     ASK = "ask"
     USER = "user"

@@ -19,11 +19,15 @@ class CallAllowed:
 
 @dataclass(frozen=True)
 class CallRefused:
+    """The call is not made, and Claude is told the reason and goes on."""
+
     reason: str
 
 
 @dataclass(frozen=True)
 class CallNeedsOwner:
+    """The call asks the owner questions, so the run waits for the answers."""
+
     questions: tuple[RunQuestion, ...]
 
 

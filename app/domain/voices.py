@@ -6,7 +6,8 @@ from enum import StrEnum
 
 from autoclawd.app.domain.rights import Origin
 
-OWNER_LABEL, OWNER_ID = "You", "owner"
+OWNER_LABEL = "You"
+OWNER_ID = "owner"
 _NUMBERED_SPEAKER = re.compile(r"(speaker|participant|person|guest|unknown|user)?[\W_]*(\d*|[a-z])", re.IGNORECASE)
 
 

@@ -9,7 +9,8 @@ from autoclawd.app.domain.errors import UserError
 # In scripts that put no spaces between words, a word may begin and end anywhere. Korean joins its particles on.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\U0010ffff"
 # The vowel signs of these scripts are parts of words, although `\w` leaves them out.
-_INDIC, _SOUTH_EAST_ASIAN = "\u0900-\u0963\u0966-\u0dff", "\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3"
+_INDIC = "\u0900-\u0963\u0966-\u0dff"
+_SOUTH_EAST_ASIAN = "\u0e01-\u0e4e\u0e81-\u0ecd\u1000-\u103f\u1780-\u17d3"
 _LETTER = rf"(?:[^\W_]|[{_INDIC}{_SOUTH_EAST_ASIAN}])"
 _SPACED_LETTER = rf"(?:[^\W_{_UNSPACED}]|[{_INDIC}])"
 _GAP = rf"(?:[^\w{_INDIC}{_SOUTH_EAST_ASIAN}]|_)"

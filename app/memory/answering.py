@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -38,6 +38,8 @@ _CUT_SHORT = "The model ran out of room before it had finished."
 
 
 class ForgottenMeanwhile(UserError):
+    """What an answer drew on was forgotten while it was being written."""
+
     def __init__(self) -> None:
         super().__init__("Something was forgotten while the answer was being written, so it was dropped. Ask again.")
 
@@ -64,6 +66,8 @@ class MemoryQuestion:
 
 
 class Answerer:
+    """Gathers the evidence for a question, and writes an answer that cites it."""
+
     def __init__(self, answers: AnswerStore, observations: ObservationStore, chat: ChatClient, bus: Bus) -> None:
         self.answers = answers
         self._observations = observations
@@ -107,8 +111,12 @@ class Answerer:
         answer = question.unanswered()
         show(answer)
         report = question.report() if question.report else None
-        # Only a recap is the better for a model's words.
-        hits = question.find() if report is None else report.cited if question.intent is Intent.RECAP else ()
+        hits: Sequence[Hit] = ()
+        if report is None:
+            hits = question.find()
+        elif question.intent is Intent.RECAP:
+            # Only a recap is the better for a model's words.
+            hits = report.cited
         evidence = gather(question.text, hits, self._observations, question.spoken_as)
         if report:
             answer = self._reported(answer, question.origin, report, evidence, show)
@@ -136,7 +144,8 @@ class Answerer:
     def _written(self, answer: Answer, origin: Origin, evidence: Evidence, show: Callable[[Answer], None]) -> Answer:
         if not evidence.best:
             return replace(answer, answer=NOTHING)
-        lines, pieces = evidence.lines, list[str]()
+        lines = evidence.lines
+        pieces = list[str]()
 
         def show_more(piece: str) -> None:
             pieces.append(piece)

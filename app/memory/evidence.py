@@ -15,9 +15,11 @@ from autoclawd.app.storage.observations import ObservationStore
 # With the instructions and a reply, this fits Ollama's usual context.
 BUDGET_BYTES = 7000
 LINE_CHARACTERS = 500
-LINES_BEFORE, LINES_AFTER = 2, 3
+LINES_BEFORE = 2
+LINES_AFTER = 3
 # What JSON adds around a line, and around a passage.
-_LINE_BYTES, _PASSAGE_BYTES = 35, 75
+_LINE_BYTES = 35
+_PASSAGE_BYTES = 75
 
 
 @dataclass
@@ -49,7 +51,8 @@ class Evidence:
 
 def gather(question: str, hits: Sequence[Hit], observations: ObservationStore, spoken_as: str | None) -> Evidence:
     """Nothing that was said to AutoClawd as a question or a command is evidence, and least of all `spoken_as`."""
-    evidence, room = Evidence(question), BUDGET_BYTES
+    evidence = Evidence(question)
+    room = BUDGET_BYTES
     for hit in hits:
         lines = [hit]
         if hit.kind is HitKind.UTTERANCE:

@@ -24,8 +24,10 @@ from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.tasks import TaskStore
 
-DISCUSSED_FOR_LINES, FEWEST_LINES_FOR_MODEL = 12, 4
-RECHECK_SECONDS, SHORTEST_REST_SECONDS = 15, 1
+DISCUSSED_FOR_LINES = 12
+FEWEST_LINES_FOR_MODEL = 4
+RECHECK_SECONDS = 15
+SHORTEST_REST_SECONDS = 1
 # A conversation is read whole each time that it grows, so a long one is given this many times as much rest.
 REST_FOR_WORK = 30
 MOST_TRIES = 2
@@ -104,11 +106,13 @@ class FactExtractor:
             self.conversations.amend(line.conversation_id, read_by=ReadBy.NOTHING)
 
     def _read_by_rules(self, conversation: Conversation, heard: list[Observation]) -> None:
-        said, projects = _meant(heard), self.projects.all()
+        said = _meant(heard)
+        projects = self.projects.all()
         discussed, main = self._discussed(said, projects)
         found = list(rules.statements(said, discussed))
         found += rules.people(said, [name for project in projects for name in (project.name, *project.aliases)])
-        title, summary = rules.title(heard), rules.summary(heard, found)
+        title = rules.title(heard)
+        summary = rules.summary(heard, found)
         with self.world.facts.transaction():
             if self._is_unchanged(conversation, heard):
                 self.world.learn(found, self.world.facts.from_conversation(conversation.id))
@@ -118,7 +122,8 @@ class FactExtractor:
 
     def _read_with_model(self, service: ChatService, conversation: Conversation) -> bool:
         heard = self.observations.in_conversation(conversation.id)
-        said, known = _meant(heard), self.world.facts.from_conversation(conversation.id)
+        said = _meant(heard)
+        known = self.world.facts.from_conversation(conversation.id)
         passed = self._passages(said) if service.is_cloud else {line.id for line in said}
         if not passed:
             self._tries[conversation.id] = MOST_TRIES
@@ -130,7 +135,8 @@ class FactExtractor:
         with self.world.facts.transaction():
             if read and self._is_unchanged(conversation, heard):
                 self.world.learn(read.findings, self.world.facts.from_conversation(conversation.id), rewords=True)
-                title, summary = read.title or conversation.title, read.summary or conversation.summary
+                title = read.title or conversation.title
+                summary = read.summary or conversation.summary
                 self.conversations.describe(conversation.id, title, summary=summary, read_by=ReadBy.MODEL)
         return read is not None
 

@@ -26,6 +26,8 @@ Take = Callable[[Batches, Provenance], list[Observation]]
 
 @dataclass
 class ImportTracker:
+    """Records how far each file's import has come, so that none of it is stored twice."""
+
     database: Database
     observations: ObservationStore
     conversations: ConversationStore

@@ -19,7 +19,8 @@ from autoclawd.app.memory.world import WorldModel
 from autoclawd.app.storage.home import write_atomically
 from autoclawd.app.storage.projects import ProjectStore
 
-GENERAL, GENERAL_TITLE = "you", "You"
+GENERAL = "you"
+GENERAL_TITLE = "You"
 # An editor may empty a file for a moment while it saves.
 SAVING_SECONDS = 2
 
@@ -43,7 +44,8 @@ class WorldModelFiles:
 
     def __init__(self, folder: Path, world: WorldModel, projects: ProjectStore) -> None:
         self._folder = folder
-        self._world, self._facts = world, world.facts
+        self._world = world
+        self._facts = world.facts
         self._projects = projects
         self._seen: object = None
         self._is_unsettled = False
@@ -60,13 +62,15 @@ class WorldModelFiles:
         """Returns what is wrong with any file that had to be left alone."""
         with self._facts.transaction():
             if self._seen != (state := self._state()):
-                self._seen, self._is_unsettled = None, False
+                self._seen = None
+                self._is_unsettled = False
                 self._problem = self._sync()
                 self._seen = None if self._is_unsettled else state
             return self._problem
 
     def _sync(self) -> str | None:
-        problems, pages = [], {}
+        problems = []
+        pages = {}
         for key, title in {GENERAL: GENERAL_TITLE, **{each.id: each.name for each in self._projects.all()}}.items():
             path = self._path(key, title)
             try:
@@ -82,7 +86,8 @@ class WorldModelFiles:
             else:
                 self._is_unsettled = True
         self._take_edits(pages)
-        facts, written = self._facts.all(with_quotes=False), self._facts.written()
+        facts = self._facts.all(with_quotes=False)
+        written = self._facts.written()
         for page in pages.values():
             self._write(page, {fact.id: fact for fact in facts if fact.project_id == page.project_id}, written)
         return "\n".join(problems) or None
@@ -99,7 +104,8 @@ class WorldModelFiles:
         return stamps, self._facts.changes, self._projects.all()
 
     def _take_edits(self, pages: dict[str, _Page]) -> None:
-        facts, written = {fact.id: fact for fact in self._facts.all(with_quotes=False)}, self._facts.written()
+        facts = {fact.id: fact for fact in self._facts.all(with_quotes=False)}
+        written = self._facts.written()
         found = set()
         for page in pages.values():
             for block in page.blocks:
@@ -134,7 +140,8 @@ class WorldModelFiles:
         block.mark(self._facts.add(finding, is_edited=True).id)
 
     def _write(self, page: _Page, facts: dict[str, Fact], written: dict[str, str]) -> None:
-        blocks, placed = [], {}
+        blocks = []
+        placed = {}
         for block in page.blocks:
             if block.id is None:
                 blocks.append(block)

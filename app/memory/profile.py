@@ -21,6 +21,8 @@ _TAKING_BACK = re.compile(r"(please )?(forget|remove|delete|drop)( that)?\b", re
 
 @dataclass(frozen=True)
 class Profile:
+    """What is known of the user, which they can read and correct."""
+
     world: WorldModel
 
     def facts(self) -> list[Fact]:

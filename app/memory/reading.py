@@ -17,7 +17,8 @@ from autoclawd.app.providers.chat.service import ChatService
 from autoclawd.app.providers.language_model import LanguageModel
 
 # Ollama silently drops the start of a prompt that overflows its 4,096 tokens.
-TALK_CHARACTERS, MOST_NOTES = 6000, 6
+TALK_CHARACTERS = 6000
+MOST_NOTES = 6
 # Minutes can wait, so they leave the last of an hour's calls to tasks.
 MOST_CLOUD_CALLS = 30
 
@@ -36,6 +37,8 @@ class Minutes(BaseModel):
 
 @dataclass(frozen=True)
 class ConversationReading:
+    """The title, the summary and the findings that are believed from a model's reading."""
+
     title: str
     summary: str
     findings: list[FactFinding]
@@ -75,7 +78,8 @@ def read(
 
 
 def _excerpt(heard: Sequence[Observation], cited: set[str]) -> list[Observation]:
-    chosen, room = set(), TALK_CHARACTERS
+    chosen = set()
+    room = TALK_CHARACTERS
     for line in sorted(by_salience(heard), key=lambda line: line.id not in cited and not line.origin.may(Right.RUN)):
         if topic(line.text) and (room := room - min(len(line.text), SENTENCE_CHARACTERS) - 12) > 0:
             chosen.add(line.id)

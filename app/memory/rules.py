@@ -12,7 +12,8 @@ from autoclawd.app.domain.tasks import as_title
 from autoclawd.app.domain.voices import is_a_name
 from autoclawd.app.memory.topics import is_a_number, keywords, meaningful, topic
 
-SENTENCE_CHARACTERS, SUMMARY_SENTENCES = 400, 2
+SENTENCE_CHARACTERS = 400
+SUMMARY_SENTENCES = 2
 
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s|$)|$)")
 _OPENING = re.compile(r"^((so|and|but|okay|ok|well|right|alright|yeah|yes|then|now|oh|anyway)\b[\s,.]*)+", re.I)
@@ -70,7 +71,8 @@ def statements(heard: Sequence[Observation], projects: Sequence[str | None]) -> 
 
 def _whole_decision(heard: Sequence[Observation], place: int, sentence: str) -> list[tuple[Observation, str]]:
     """With the line that says what was decided, where its own sentence does not. With none, it is no use."""
-    line, decided = heard[place], _PATTERNS[FactKind.DECISION].split(sentence)[-1]
+    line = heard[place]
+    decided = _PATTERNS[FactKind.DECISION].split(sentence)[-1]
     if any(not is_a_number(word) for word in meaningful(decided)):
         return [(line, sentence)]
     # "Let's go with that."

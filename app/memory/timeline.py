@@ -20,6 +20,8 @@ def bounds_of(day: date) -> tuple[datetime, datetime]:
 
 @dataclass(frozen=True)
 class Timeline:
+    """Gathers what happened on a day or in a conversation, for the dashboard to show."""
+
     conversations: ConversationStore
     observations: ObservationStore
     tasks: TaskStore

@@ -47,15 +47,18 @@ def topic(text: str) -> frozenset[str]:
 
 
 def say_the_same(one: str, other: str) -> bool:
-    first, second = topic(one), topic(other)
+    first = topic(one)
+    second = topic(other)
     is_alike = first == second if first else one.casefold() == other.casefold()
     return is_alike and bool(_NEGATION.search(one)) == bool(_NEGATION.search(other))
 
 
 def are_on_one_matter(earlier: str, later: str) -> bool:
     """Most of their words are shared, or the later one shares some and says that something has changed."""
-    first, second = topic(earlier), topic(later)
-    shared, fewest = len(first & second), min(len(first), len(second))
+    first = topic(earlier)
+    second = topic(later)
+    shared = len(first & second)
+    fewest = min(len(first), len(second))
     return shared > 0 and (
         first == second or (shared > 1 and shared > fewest / 2) or _is_a_change(later, shared, fewest)
     )
@@ -67,7 +70,8 @@ def _is_a_change(text: str, shared: int, fewest: int) -> bool:
 
 def keywords(lines: Iterable[str], most: int) -> list[str]:
     """The commonest words, with a pair in place of a word that mostly comes in it."""
-    words, pairs = Counter[str](), Counter[tuple[str, str]]()
+    words = Counter[str]()
+    pairs = Counter[tuple[str, str]]()
     for line in lines:
         kept = [word for word in meaningful(line) if not is_a_number(word)]
         words.update(kept)

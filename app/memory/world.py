@@ -27,6 +27,8 @@ def is_named_in(person: Fact, text: str) -> bool:
 
 
 class WorldModel:
+    """Adds, merges and rewords the facts that are known of the user's projects and people."""
+
     def __init__(self, facts: FactStore) -> None:
         self.facts = facts
 
@@ -52,7 +54,8 @@ class WorldModel:
 
     def reword(self, fact: Fact, text: str) -> Fact:
         """A person keeps their old name as an alias, and one who is given another's name is merged with them."""
-        text, aliases = plain(text), list(fact.aliases)
+        text = plain(text)
+        aliases = list(fact.aliases)
         with self.facts.transaction():
             if fact.kind is FactKind.PERSON:
                 if (other := self._called(text)) and other.id != fact.id and other.text:

@@ -79,7 +79,8 @@ def _open_plain_file(path: str, flags: int) -> int:
 
 def _is_in_the_cloud(status: os.stat_result) -> bool:
     """To read a file that iCloud or OneDrive has taken off the disk is to download it."""
-    dataless, recall_on_data_access = 0x40000000, 0x400000
+    dataless = 0x40000000
+    recall_on_data_access = 0x400000
     return bool(
         getattr(status, "st_flags", 0) & dataless or getattr(status, "st_file_attributes", 0) & recall_on_data_access
     )

@@ -20,7 +20,9 @@ from autoclawd.app.storage.home import Home
 
 log = logging.getLogger(__name__)
 
-LOOK_SECONDS, REREAD_SECONDS, YIELD_SECONDS = 60, 600, 0.5
+LOOK_SECONDS = 60
+REREAD_SECONDS = 600
+YIELD_SECONDS = 0.5
 # After work, it rests this many times as long, so that many or large projects cost no more than a few small ones.
 REST = 300
 
@@ -81,9 +83,8 @@ class ProjectIndexer:
             del self._entries[id]
             # It may have been removed while it was being read.
             self._home.index_of(id).unlink(missing_ok=True)
-        due = {
-            project: entry.look_at if (entry := self._entry(project)) else now - LOOK_SECONDS for project in projects
-        }
+        entries = {project: self._entry(project) for project in projects}
+        due = {project: entry.look_at if entry else now - LOOK_SECONDS for project, entry in entries.items()}
         if not due:
             return None
         project = min(due, key=due.__getitem__)
@@ -107,10 +108,13 @@ class ProjectIndexer:
 
     def _read(self, project: Project, now: float, rest: float) -> _Entry:
         self._give_way()
-        entry, folder, file = self._entry(project), project.existing_folder(), self._home.index_of(project.id)
+        entry = self._entry(project)
+        folder = project.existing_folder()
+        file = self._home.index_of(project.id)
         known = entry.index if entry else None
         began = time.monotonic()
-        files, head = listed_files(folder), read_head(folder)
+        files = listed_files(folder)
+        head = read_head(folder)
         current = fingerprint(files)
         look_at = now + min(max(LOOK_SECONDS, rest * (time.monotonic() - began)), 3 * REREAD_SECONDS)
         edits = recent_edits(files, head, time.time())

@@ -20,7 +20,8 @@ from autoclawd.app.projects.terms import Keys, Numbers, TermCounts, keys_of, phr
 from autoclawd.resources import PLACING
 
 MOST_WORDS = 60
-_MOST_SHOWN, _LEAST_WEIGHT_SHOWN = 3, 0.25
+_MOST_SHOWN = 3
+_LEAST_WEIGHT_SHOWN = 0.25
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,14 @@ class ProjectQuery:
     @classmethod
     def of(cls, text: str, background: TermBackground) -> "ProjectQuery":
         found = words(text)[:MOST_WORDS]
-        keys, count = np.array(keys_of(found), np.uint32), len(found)
+        keys = np.array(keys_of(found), np.uint32)
+        count = len(found)
         shares = background.shares(keys)
         places = np.arange(len(keys))
         # The two words of a pair. For a single word, both are the word itself.
         first, second = (np.where(places < count, places, places - count + offset) for offset in (0, 1))
-        spread, english = shares[:, IN_FILES], np.log(shares[:, ENGLISH_RATE]) / 5 + 2
+        spread = shares[:, IN_FILES]
+        english = np.log(shares[:, ENGLISH_RATE]) / 5 + 2
         traits = np.column_stack(
             [
                 shares,
@@ -67,9 +70,11 @@ class ProjectMatch:
 
 
 def _counts(keys: Keys, index: ProjectIndex) -> list[Numbers]:
-    contents, activity = index.contents, index.activity
+    contents = index.contents
+    activity = index.activity
     # A file that was edited since the contents were read may have new words.
-    text, subjects = np.maximum(contents.text[keys], activity.edited_text[keys]), activity.subjects[keys]
+    text = np.maximum(contents.text[keys], activity.edited_text[keys])
+    subjects = activity.subjects[keys]
     return [text, subjects, contents.names[keys], contents.description[keys], activity.latest[keys]]
 
 
@@ -140,7 +145,8 @@ def telling_terms(index: ProjectIndex, most: int) -> list[str]:
     """The words of its file names, README and dependencies that the project uses much and others little."""
     found = [word for word in index.contents.words if len(word) > 2]
     keys = word_keys(found)
-    shares, contents = shipped_background().shares(keys), index.contents
+    shares = shipped_background().shares(keys)
+    contents = index.contents
     uses = contents.text[keys] + contents.names[keys] + index.activity.subjects[keys]
     usual = contents.text.total * (shares[:, PASSAGE_RATE] + shares[:, ENGLISH_RATE])
     weights = np.log1p(uses) * np.log((uses + 1) / (usual + 1)) * (1.1 - shares[:, IN_FILES])

@@ -40,7 +40,10 @@ def stem(word: str) -> bytes:
         word = word[:-2]
     if len(word) > 3:
         word = word.removesuffix("e")
-        word = word[:-1] + "i" if word[-1] == "y" else word[:-1] if word[-1] == word[-2] else word
+        if word[-1] == "y":
+            word = word[:-1] + "i"
+        elif word[-1] == word[-2]:
+            word = word[:-1]
     return word.encode()
 
 
@@ -103,5 +106,6 @@ class TermCounts:
         counts[np.searchsorted(keys, new_keys)] += new_counts.astype(np.uint32)
         if len(keys) > MOST_TERMS:
             kept = np.sort(np.argpartition(counts, -MOST_TERMS)[-MOST_TERMS:])
-            keys, counts = keys[kept], counts[kept]
+            keys = keys[kept]
+            counts = counts[kept]
         return TermCounts(keys, counts, total)

@@ -17,6 +17,8 @@ Report = RunActivity | tuple[SpendingPurpose, str]
 
 
 class ClaudeEnding(Enum):
+    """Why Claude Code stopped working on a job."""
+
     FINISHED = auto()
     ASKED = auto()
     CAPPED = auto()
@@ -43,6 +45,8 @@ class ClaudeOutcome:
 
 
 class ClaudeCode:
+    """Runs a job in Claude Code for a caller on an ordinary thread."""
+
     def __init__(self, host: AsyncThread, environment: Mapping[str, str]) -> None:
         self._host = host
         self._environment = environment

@@ -59,7 +59,8 @@ class ApiFault:
             return f"{name} {cause}. {service.cloud.sign_in}, then try again."
         if self.status == 401 and service.variables.get(AUTH_TOKEN):
             return f"{service.host} refused {AUTH_TOKEN} (401). Start AutoClawd with a valid one, then try again."
-        if known := (_OLLAMA_FAULTS if service.is_ollama else _FAULTS).get(self.status or 0):
+        faults = _OLLAMA_FAULTS if service.is_ollama else _FAULTS
+        if known := faults.get(self.status or 0):
             return known.format(Name=name, model=service.model)
         if self.status:
             return f"{name} failed ({said or self.status}). Try again."

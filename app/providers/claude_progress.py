@@ -19,7 +19,9 @@ class ClaudeProgress:
     def __init__(
         self, job: ClaudeJob, report: Callable[[RunActivity], None], clock: Callable[[], float] = time.monotonic
     ) -> None:
-        self._job, self._report, self._clock = job, report, clock
+        self._job = job
+        self._report = report
+        self._clock = clock
         self._answer = f"an answer from {job.service.name}"
         self._is_compacting = False
         self._fault_kind: str | None = None

@@ -42,6 +42,8 @@ def _children_in(folder: Path) -> Iterator[str]:
 
 
 class ClaudeSession:
+    """Drives the Agent SDK through one job, and turns its messages into reports and an outcome."""
+
     def __init__(
         self,
         job: ClaudeJob,
@@ -62,7 +64,8 @@ class ClaudeSession:
     async def run(self) -> ClaudeOutcome:
         if self._job.service.is_ollama and (unready := await self._load_local_model()):
             return replace(unready, cost_usd=0)
-        result, progress = None, self._progress
+        result = None
+        progress = self._progress
         self._job.scratch.mkdir(mode=0o700)
         try:
             result = await self._converse()

@@ -58,7 +58,8 @@ def run_in_sandbox(
     from autoclawd.app.providers.claude_activity import without_keys
 
     assert job.is_sandboxed
-    mark, patience = secrets.token_hex(8), seconds + _GRACE_SECONDS
+    mark = secrets.token_hex(8)
+    patience = seconds + _GRACE_SECONDS
     call = {"command": f'bash -c "$CHECK_SCRIPT" 2>/dev/null | tail -c {OUTPUT_BYTES}', "timeout": int(patience * 1000)}
     variables = {
         "CHECK_SCRIPT": resources.CHECK_SCRIPT.read_text("utf-8"),
@@ -107,7 +108,8 @@ class _OneCall(ThreadingTCPServer):
 
     def __init__(self, call: dict[str, Any]) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.url, self.key = f"http://127.0.0.1:{self.server_address[1]}", secrets.token_hex(16)
+        self.url = f"http://127.0.0.1:{self.server_address[1]}"
+        self.key = secrets.token_hex(16)
         self.result = ""
         self._call = call
         self._thread = threading.Thread(target=self.serve_forever, args=(0.05,), name="check-model", daemon=True)
@@ -132,10 +134,12 @@ class _OneCall(ThreadingTCPServer):
             self.result = result if isinstance(result, str) else "\n".join(part.get("text", "") for part in result)
         block: dict[str, Any]
         if results or not request.get("tools"):
-            block, stop = {"type": "text", "text": ""}, "end_turn"
+            block = {"type": "text", "text": ""}
+            stop = "end_turn"
             delta = {"type": "text_delta", "text": "Done."}
         else:
-            block, stop = {"type": "tool_use", "id": "toolu_check", "name": "Bash", "input": {}}, "tool_use"
+            block = {"type": "tool_use", "id": "toolu_check", "name": "Bash", "input": {}}
+            stop = "tool_use"
             delta = {"type": "input_json_delta", "partial_json": json.dumps(self._call)}
         usage = {"input_tokens": 0, "output_tokens": 0}
         message = {"id": f"msg_{secrets.token_hex(8)}", "type": "message", "role": "assistant", "model": _MODEL}

@@ -64,10 +64,13 @@ class WaitTracker:
         """Says it once."""
         if self._wait is None or self._wait is self._shown or moment < self._wait.shown_from:
             return None
-        self._shown, self._is_on_show = self._wait, True
+        self._shown = self._wait
+        self._is_on_show = True
         return f"Waiting for {self._wait.subject}."
 
     def end(self) -> bool:
         """Whether a wait was on show, and so has to be taken down."""
-        was_on_show, self._is_on_show, self._wait = self._is_on_show, False, None
+        was_on_show = self._is_on_show
+        self._is_on_show = False
+        self._wait = None
         return was_on_show

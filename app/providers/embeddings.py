@@ -47,6 +47,8 @@ def download(model: str, stop: threading.Event) -> None:
 
 
 class EmbeddingModel:
+    """Turns texts into vectors that lie close together when their meanings do."""
+
     def __init__(self, folder: Path) -> None:
         import onnxruntime
         from tokenizers import Tokenizer

@@ -55,7 +55,8 @@ class LanguageModel:
 
     @property
     def may_answer(self) -> bool:
-        settings, resting = self._settings.current.analysis, self._resting
+        settings = self._settings.current.analysis
+        resting = self._resting
         is_resting = resting and resting[0] == settings and time.monotonic() < resting[1]
         return settings.provider is not AnalysisProvider.NONE and not is_resting
 

@@ -21,10 +21,12 @@ PULL_SILENCE_SECONDS = 600
 
 
 class ModelUnavailable(UserError):
-    pass
+    """The local language model cannot be used now."""
 
 
 class OllamaAbsent(ModelUnavailable):
+    """No Ollama answers at the address."""
+
     def __init__(self) -> None:
         super().__init__("Ollama does not answer. Install it from ollama.com and start it, or check analysis.url.")
 

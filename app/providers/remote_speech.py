@@ -35,6 +35,8 @@ class SpeechService:
 
 
 class RemoteFault(UserError):
+    """The remote speech service did not transcribe the sound."""
+
     def __init__(self, message: str, rest_seconds: float = REST_SECONDS) -> None:
         super().__init__(message)
         self.rest_seconds = rest_seconds

@@ -34,7 +34,8 @@ class _Weights:
         )
 
     def norm(self, target: Any, name: str) -> None:
-        target.gamma, target.beta = self[f"{name}.weight"], self[f"{name}.bias"]
+        target.gamma = self[f"{name}.weight"]
+        target.beta = self[f"{name}.bias"]
 
     def attention(self, target: Any, name: str, *fused: tuple[str, ...]) -> None:
         for layer, parts in zip(target.linear, (*fused, ("out",)), strict=True):
@@ -75,7 +76,8 @@ def convert(source: Path, out: Path) -> None:
     spec.register_vocabulary(_vocabulary(tokenizer, config["vocab_size"]))
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
-    layers, heads = config["decoder_layers"], config["decoder_attention_heads"]
+    layers = config["decoder_layers"]
+    heads = config["decoder_attention_heads"]
     upper_half = [(layer, head) for layer in range(layers // 2, layers) for head in range(heads)]
     spec.config.alignment_heads = generation.get("alignment_heads") or upper_half
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())

@@ -44,6 +44,8 @@ def _download(name: str, folder: Path) -> None:
     from tqdm.auto import tqdm
 
     class Progress(tqdm):  # type: ignore[type-arg]
+        """Reports a download's progress to the parent process, in place of drawing a bar."""
+
         def display(self, *_: Any, **__: Any) -> None:
             if self.total and self.total > SMALLEST_WEIGHTS_BYTES:
                 _say(fraction=0.95 * self.n / self.total)
@@ -68,7 +70,8 @@ def fetch(source: str, target: Path) -> None:
     download, draft = (target.with_name(f"{target.name}.{stage}") for stage in ("download", "draft"))
     folder = Path(source)
     if not folder.is_absolute():
-        _download(source, folder := download)
+        folder = download
+        _download(source, folder)
     shutil.rmtree(draft, ignore_errors=True)
     if (folder / "model.bin").is_file():
         folder.rename(draft)

@@ -52,7 +52,8 @@ class Recurring:
         through = datetime.fromisoformat(stored) if noted_for == when else moment
         found = reckon(when, through, moment, skips_missed=self.skips_missed)
         if found or noted_for != when:
-            self.flags.set(flag, f"{(through := moment).isoformat()} {when}")
+            through = moment
+            self.flags.set(flag, f"{through.isoformat()} {when}")
         if found and found.should_run:
             self.job()
         return next(times_after(when, through), None)

@@ -72,7 +72,8 @@ class Schedules:
             if when is not None or (row.is_paused and is_paused is False):
                 row.through = max(row.through, now())
             if when is not None:
-                row.times, row.words = to_come(when), plain(when)
+                row.times = to_come(when)
+                row.words = plain(when)
             row.skips_missed = row.skips_missed if skips_missed is None else skips_missed
             row.is_paused = row.is_paused if is_paused is None else is_paused
             return _schedule(row)
@@ -116,7 +117,8 @@ class Schedules:
     def _with_outcome(self, schedule: Schedule) -> Schedule:
         if not (schedule.last and schedule.last.started):
             return schedule
-        action, id = self._registry.actions.get(schedule.job.action), schedule.last.started
+        action = self._registry.actions.get(schedule.job.action)
+        id = schedule.last.started
         follow = action and action.follow
         try:
             run = self._registry.perform(Origin.OWNER, follow.show, id=id) if follow else self._tasks.get(id)
@@ -136,11 +138,15 @@ class Schedules:
             row.through = found.through
             if found.missed:
                 log.warning("Schedule %s missed %d of its times", id, len(found.missed))
-                row.missed, row.missed_at = row.missed + len(found.missed), found.missed[-1]
+                row.missed = row.missed + len(found.missed)
+                row.missed_at = found.missed[-1]
             elif found.should_run and not found.is_late:
-                row.missed, row.missed_at = 0, None
+                row.missed = 0
+                row.missed_at = None
             if found.should_run:
-                row.fired_at, row.started, row.problem = moment, None, None
+                row.fired_at = moment
+                row.started = None
+                row.problem = None
             self._database.announce(SchedulesChanged())
             return found.should_run
 
@@ -154,7 +160,8 @@ class Schedules:
             problem = explain(error)
         with self._database.write() as session:
             if row := session.get(ScheduleRow, schedule.id):
-                row.started, row.problem = started, problem
+                row.started = started
+                row.problem = problem
                 self._database.announce(SchedulesChanged())
 
     @contextmanager

@@ -116,7 +116,8 @@ def _as_cron(repeat: Repeat) -> str | None:
     if repeat.zone or "BYMINUTE" not in terms or terms.keys() & {"INTERVAL", "UNTIL", "BYSETPOS"}:
         return None
     weekdays = [DAY_CODES.index(code) for code in terms["BYDAY"].split(",")] if "BYDAY" in terms else []
-    day, month = terms.get("BYMONTHDAY", "*").replace("-1", "l"), terms.get("BYMONTH", "*")
+    day = terms.get("BYMONTHDAY", "*").replace("-1", "l")
+    month = terms.get("BYMONTH", "*")
     return f"{terms['BYMINUTE']} {terms['BYHOUR']} {day} {month} {_cron_days(weekdays)}"
 
 
@@ -150,7 +151,8 @@ def _line_in_words(line: str) -> str:
 def times_after(when: str, moment: datetime) -> Iterator[datetime]:
     for each in heapq.merge(*(_times_of(line, moment) for line in when.splitlines())):
         if each > moment:
-            yield (moment := each)
+            moment = each
+            yield moment
 
 
 def _times_of(line: str, moment: datetime) -> Iterator[datetime]:

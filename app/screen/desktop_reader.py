@@ -21,7 +21,8 @@ from autoclawd.app.system.platform import Platform
 # OCR gives way after this long, so that another window does not wait for a whole page.
 SLICE_SECONDS = 1.5
 # A page has its title before its pixels, and its pixels before its tree, so a change is read more than once.
-_LOOKS_AT_A_WINDOW, _LOOKS_AT_A_CHANGE = 3, 2
+_LOOKS_AT_A_WINDOW = 3
+_LOOKS_AT_A_CHANGE = 2
 _RETRY_SECONDS = 2
 _NEAR_POINTER = (300, 100)
 _NO_SELECTION = "Nothing is selected that may be read, or the app does not tell what is."
@@ -35,6 +36,8 @@ def _shown(*found: SceneText | Refusal) -> ShownWindows:
 
 
 class DesktopReader:
+    """Reads windows, regions and selections, inside the reader's process."""
+
     def __init__(self, platform: Platform) -> None:
         self._platform = platform
         self._pixels = PixelReader()
@@ -63,7 +66,9 @@ class DesktopReader:
             self._subject = None
             return self._news(Refusal.NO_WINDOW)
         if self._subject != (gate, front):
-            self._subject, self._picture, self._looks_owed = (gate, front), None, _LOOKS_AT_A_WINDOW
+            self._subject = (gate, front)
+            self._picture = None
+            self._looks_owed = _LOOKS_AT_A_WINDOW
         elif not self._is_worth_a_look(front, is_behind):
             return None
         started = time.process_time()
@@ -76,7 +81,8 @@ class DesktopReader:
         return news
 
     def front(self, gate: ScreenGate) -> ShownWindows:
-        return _shown(self._windows.read(gate, front) if (front := self._front()) else Refusal.NO_WINDOW)
+        front = self._front()
+        return _shown(self._windows.read(gate, front) if front else Refusal.NO_WINDOW)
 
     def region(self, gate: ScreenGate, region: Box) -> ShownWindows:
         """The lines that show there, of each window that does."""
@@ -106,11 +112,13 @@ class DesktopReader:
         return replace(_shown(seen), pointer=(point.x, point.y))
 
     def selection(self, gate: ScreenGate) -> ShownWindows:
-        seen = self._windows.selection(gate, front) if (front := self._front()) else Refusal.NO_WINDOW
+        front = self._front()
+        seen = self._windows.selection(gate, front) if front else Refusal.NO_WINDOW
         return ShownWindows(notes=(_NO_SELECTION,)) if isinstance(seen, SceneText) and not seen.lines else _shown(seen)
 
     def screenshot(self, gate: ScreenGate) -> tuple[SceneText, bytes] | None:
-        taken = self._windows.picture(gate, front) if (front := self._front()) else None
+        front = self._front()
+        taken = self._windows.picture(gate, front) if front else None
         return taken and (taken[0], as_jpeg(taken[1]))
 
     def image(self, path: Path) -> str:
@@ -122,7 +130,8 @@ class DesktopReader:
         return next((window for window in self._desktop.windows() if window.is_focused), None)
 
     def _news(self, seen: SceneText | Refusal) -> SceneText | Refusal | None:
-        before, self._seen = self._seen, seen
+        before = self._seen
+        self._seen = seen
         return None if seen == before else seen
 
     def _is_worth_a_look(self, window: Window, is_behind: bool) -> bool:
@@ -136,11 +145,13 @@ class DesktopReader:
         if not self._pace.is_due(time.monotonic(), 0 if is_owed else self._desktop.idle_seconds(), is_behind=is_behind):
             return False
         if self._is_drawn_in:
-            self._is_drawn_in, pixels = False, self._desktop.grab(window)
+            pixels = self._desktop.grab(window)
+            self._is_drawn_in = False
             if pixels is None:
                 return True
             if differs(self._picture, green := pixels[..., 1].copy()):
-                self._picture, self._looks_owed = green, max(self._looks_owed, _LOOKS_AT_A_CHANGE)
+                self._picture = green
+                self._looks_owed = max(self._looks_owed, _LOOKS_AT_A_CHANGE)
             else:
                 self._pace.found_still = time.monotonic()
         return is_owed or self._looks_owed > 0

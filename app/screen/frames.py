@@ -15,10 +15,13 @@ from autoclawd.app.system.desktop import Pixels
 
 _CARET_WIDTH = 3
 _MARGIN = 10
-_STRIP_WIDTH, _LEAST_VOTES = 128, 8
+_STRIP_WIDTH = 128
+_LEAST_VOTES = 8
 # The detector's memory grows with its input, so a page goes in tiles. They overlap by more than half a line.
-_TILE_HEIGHT, _TILE_OVERLAP = 384, 32
-_DENSE_WIDTH, _DENSE_LINE = 2000, 30
+_TILE_HEIGHT = 384
+_TILE_OVERLAP = 32
+_DENSE_WIDTH = 2000
+_DENSE_LINE = 30
 
 
 def grey(pixels: Pixels) -> Grey:
@@ -41,7 +44,8 @@ def scroll_between(before: Grey, after: Grey) -> int:
     for left in range(0, after.shape[1], _STRIP_WIDTH):
         old, new = before[:, left : left + _STRIP_WIDTH], after[:, left : left + _STRIP_WIDTH]
         if len(changed := np.flatnonzero((old != new).any(1)).tolist()) > _LEAST_VOTES:
-            were, are = _unique_rows(old, changed), _unique_rows(new, changed)
+            were = _unique_rows(old, changed)
+            are = _unique_rows(new, changed)
             votes.update(are[row] - were[row] for row in were if row in are)
     return next((offset for offset, count in votes.most_common(1) if count >= _LEAST_VOTES), 0)
 
@@ -57,6 +61,8 @@ def area(box: Box) -> tuple[slice, slice]:
 
 
 class FrameReader:
+    """Reads a window's pixels by OCR, and reuses what it read in the frame before."""
+
     def __init__(self, ocr: Callable[[], Ocr]) -> None:
         self._ocr = ocr
         self._frame: Grey | None = None
@@ -74,7 +80,8 @@ class FrameReader:
             self._find(frame, np.ones(frame.shape, bool))
         elif not np.array_equal(self._frame, frame):
             self._find(frame, self._carry_over(self._frame, frame))
-        self._frame, deadline = frame, time.monotonic() + seconds
+        self._frame = frame
+        deadline = time.monotonic() + seconds
         boxes = _in_order(list(self._lines))
         for box in boxes:
             if self._lines[box] is None and time.monotonic() < deadline:
@@ -84,7 +91,8 @@ class FrameReader:
 
     def _carry_over(self, before: Grey, frame: Grey) -> NDArray[np.bool_]:
         """Keeps the lines whose pixels are the same, in place or scrolled. Gives where to look for others."""
-        offset, height = scroll_between(before, frame), len(frame)
+        offset = scroll_between(before, frame)
+        height = len(frame)
         fresh: NDArray[np.bool_] = (before != frame) & (np.roll(before, offset, 0) != frame)
         kept: dict[Box, str | None] = {}
         for box, text in self._lines.items():
@@ -125,7 +133,8 @@ class FrameReader:
 def _tiles(fresh: NDArray[np.bool_]) -> Iterator[Box]:
     rows = np.flatnonzero(fresh.any(1))
     for band in np.split(rows, np.flatnonzero(np.diff(rows) > 2 * _TILE_OVERLAP) + 1) if len(rows) else ():
-        top, bottom = int(band[0]), int(band[-1]) + 1
+        top = int(band[0])
+        bottom = int(band[-1]) + 1
         step = math.ceil((bottom - top) / math.ceil((bottom - top) / _TILE_HEIGHT))
         for start in range(top, bottom, step):
             columns = np.flatnonzero(fresh[start : start + step].any(0))

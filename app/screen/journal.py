@@ -25,6 +25,8 @@ _MOST_WAITING = 100
 
 
 class ScreenJournal:
+    """Turns what the screen shows into observations."""
+
     def __init__(
         self,
         home: Home,
@@ -34,8 +36,12 @@ class ScreenJournal:
         on_stored: Callable[[list[Observation]], None],
         bus: Bus,
     ) -> None:
-        self._home, self._database, self._settings, self._bus = home, database, settings, bus
-        self._watcher, self._on_stored = watcher, on_stored
+        self._home = home
+        self._database = database
+        self._settings = settings
+        self._bus = bus
+        self._watcher = watcher
+        self._on_stored = on_stored
         self._observations = ObservationStore(database)
         self._news: deque[ScreenSeen | Forgotten] = deque(maxlen=_MOST_WAITING)
         self._stretch: tuple[str, datetime] | None = None
@@ -99,7 +105,8 @@ class ScreenJournal:
 
     def _picture_if_due(self) -> datetime | None:
         """Gives when to look again, if a view is waiting for its picture."""
-        view, chosen = self._watcher.view, self._settings.current.screen
+        view = self._watcher.view
+        chosen = self._settings.current.screen
         if not (view and chosen.enabled and chosen.screenshot_minutes) or (
             self._pictured and self._pictured[0] is view
         ):

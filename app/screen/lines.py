@@ -19,9 +19,11 @@ def joined(pieces: Iterable[TextPiece]) -> list[TextPiece]:
             runs[-1] = TextPiece(runs[-1].text + gap + piece.text, _around(last, piece.box))
         else:
             runs.append(piece)
-    lines, room = [], MOST_CHARACTERS
+    lines = []
+    room = MOST_CHARACTERS
     for run in runs:
-        texts, box = run.text.splitlines(), run.box
+        texts = run.text.splitlines()
+        box = run.box
         for number, text in enumerate(map(plain, texts)):
             if text and (room := room - len(text)) >= 0:
                 top = box.y + number * box.height // len(texts)

@@ -12,7 +12,8 @@ from autoclawd.app.domain.secrets import REDACTED
 
 LINES_REMEMBERED = 50_000
 PASSAGE_CHARACTERS = 1000
-QUIET, LONGEST_WAIT = timedelta(seconds=5), timedelta(seconds=60)
+QUIET = timedelta(seconds=5)
+LONGEST_WAIT = timedelta(seconds=60)
 _ALIKE = 80
 
 
@@ -40,6 +41,8 @@ class NewLines:
 
 
 class NewLineFilter:
+    """Picks out the lines of each view that have not been stored before."""
+
     def __init__(self, known: Iterable[str] = ()) -> None:
         # Only hashes, so they can outlast forgetting, and text that is still showing does not come back.
         self._known = dict.fromkeys(map(_key, known))
@@ -63,7 +66,8 @@ class NewLineFilter:
         return finished
 
     def finish(self) -> NewLines | None:
-        batch, self.batch = self.batch, None
+        batch = self.batch
+        self.batch = None
         self._known |= dict.fromkeys(map(_key, batch.lines if batch else ()))
         while len(self._known) > LINES_REMEMBERED:
             del self._known[next(iter(self._known))]

@@ -14,13 +14,17 @@ Grey: TypeAlias = NDArray[np.uint8]
 # The detector halves its input five times.
 _GRAIN = 32
 _LEAST_CONFIDENCE = 0.5
-_BLANK, _SPACE, _CHANCE_OF_A_SPACE = 0, -1, 0.05
+_BLANK = 0
+_SPACE = -1
+_CHANCE_OF_A_SPACE = 0.05
 # In heights of the line. The recogniser loses the spaces of longer stretches.
 _STRETCH = 10
 _INK = 48
 
 
 class Ocr:
+    """Finds the lines of text in a picture, and reads them."""
+
     def __init__(self) -> None:
         import cv2
         import rapidocr_onnxruntime

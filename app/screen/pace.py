@@ -5,13 +5,18 @@ from dataclasses import dataclass
 
 AWAY_SECONDS = 120
 _ACTIVE_SECONDS = 2
-_STILL_REST, _LONGEST_REST, _AWAY_REST = 1.5, 8, 30
+_STILL_REST = 1.5
+_LONGEST_REST = 8
+_AWAY_REST = 30
 # Seconds of rest for each second of work.
-_SHARE, _SHARE_WHEN_BEHIND = 3, 20
+_SHARE = 3
+_SHARE_WHEN_BEHIND = 20
 
 
 @dataclass
 class ReadingPace:
+    """Spaces out the readings of a window, by what they cost and how little they found."""
+
     ended: float = 0
     cost: float = 0
     # Readings in a row that found nothing new, as over a video.
@@ -28,4 +33,6 @@ class ReadingPace:
         return now - self.ended >= rest
 
     def note(self, now: float, cost: float, *, is_news: bool) -> None:
-        self.ended, self.cost, self.fruitless = now, cost, 0 if is_news else self.fruitless + 1
+        self.ended = now
+        self.cost = cost
+        self.fruitless = 0 if is_news else self.fruitless + 1

@@ -21,8 +21,11 @@ _ENDED = "The screen's reader stopped before it had answered. Try again, or run:
 
 
 class ScreenReaderProcess:
+    """Starts the process that reads the screen, and passes calls to it."""
+
     def __init__(self, environment: Mapping[str, str]) -> None:
-        self._stack, self._lock = ExitStack(), threading.Lock()
+        self._stack = ExitStack()
+        self._lock = threading.Lock()
         self._process = self._stack.enter_context(child(__name__, variables={**environment, **_ONE_THREAD}))
 
     def ask(self, method: str, *arguments: object) -> Any:
@@ -59,11 +62,11 @@ def _serve() -> None:
     # Whatever a library prints must not get among the answers.
     answers = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    lookout = DesktopReader(this_platform())
+    reader = DesktopReader(this_platform())
     while True:
         method, arguments = pickle.load(sys.stdin.buffer)
         try:
-            answer = getattr(lookout, method)(*arguments)
+            answer = getattr(reader, method)(*arguments)
         except UserError as error:
             answer = error
         except Exception:  # noqa: BLE001

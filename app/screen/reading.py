@@ -33,7 +33,9 @@ class AccessibleText:
 
 
 def sift(content: WindowContent, scene: Scene) -> AccessibleText:
-    pieces, barred, window = [], list(scene.barred), scene.window.box
+    pieces = []
+    barred = list(scene.barred)
+    window = scene.window.box
     for item in content.items:
         if isinstance(item, TextPiece):
             pieces.append(item)
@@ -52,7 +54,8 @@ def outside(pieces: list[TextPiece], barred: tuple[Box, ...]) -> list[TextPiece]
 
 
 def masked(pixels: Pixels, window: Box, masks: tuple[Box, ...]) -> Pixels:
-    scale, pixels = pixels.shape[1] / window.width, pixels.copy()
+    scale = pixels.shape[1] / window.width
+    pixels = pixels.copy()
     for box in masks:
         pixels[area(box.moved(-window.x, -window.y).grown(1, 1).scaled(scale))] = 128
     return pixels
@@ -72,5 +75,6 @@ class PixelReader:
         frames = self._frames[id] = self._frames.pop(id, FrameReader(self._ocr))
         if len(self._frames) > WINDOWS_REMEMBERED:
             del self._frames[next(iter(self._frames))]
-        lines, scale = joined(frames.read(grey(pixels), seconds)), box.width / pixels.shape[1]
+        lines = joined(frames.read(grey(pixels), seconds))
+        scale = box.width / pixels.shape[1]
         return [TextPiece(line.text, line.box.scaled(scale).moved(box.x, box.y)) for line in lines]

@@ -11,6 +11,8 @@ BEHIND_OURS = timedelta(minutes=2)
 
 
 class RecentViews:
+    """Remembers the last few views, so that one can be looked up by its time."""
+
     def __init__(self) -> None:
         self._views: deque[tuple[datetime, ScreenView | None, bool]] = deque(maxlen=VIEWS_KEPT)
 

@@ -12,6 +12,8 @@ from autoclawd.app.system.desktop import Outline, Window
 
 
 class Refusal(Enum):
+    """Why a window is not read, in words for the user."""
+
     NO_WINDOW = "No window is there to read."
     LOCKED = "The screen is locked."
     OURS = "AutoClawd does not read its own windows."
@@ -50,6 +52,8 @@ class SceneText:
 
 @dataclass(frozen=True)
 class ScreenGate:
+    """Judges a window against the exclusions before anything of it is read."""
+
     exclusions: Exclusions
     own_pid: int
 
@@ -81,7 +85,8 @@ class ScreenGate:
             for other in stack[place + 1 :]:
                 if other.box.meets(window.box) and not self._is_open(other, outline):
                     covered.append(other.box & window.box)
-        title, url = window.title or seen.name, seen.pages[0].url if seen.pages else None
+        title = window.title or seen.name
+        url = seen.pages[0].url if seen.pages else None
         if is_browser(names):
             page = seen.pages[0]
             # The other tabs may be of excluded sites, and so may a title that has come before its page.

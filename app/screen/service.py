@@ -18,7 +18,7 @@ from autoclawd.app.storage.settings_file import SettingsFile
 TASK_CHARACTERS = 8000
 
 
-def _is_from_the_desk(quote: Quote) -> bool:
+def _was_said_at_this_machine(quote: Quote) -> bool:
     """What is typed on a phone has the name of its source."""
     return quote.source is Source.MICROPHONE or (quote.source is Source.TYPED and quote.source_name is None)
 
@@ -41,16 +41,20 @@ class Screen:
         environment: Environment,
         bus: Bus,
     ) -> None:
-        self._watcher, self._observations = watcher, observations
-        self._settings, self._environment, self._bus = settings, environment, bus
+        self._watcher = watcher
+        self._observations = observations
+        self._settings = settings
+        self._environment = environment
+        self._bus = bus
 
     def go_with(self, task: Task) -> None:
         """Keeps what was showing while a new task was said or typed. It is no evidence, so the origin stays."""
-        said = next(filter(_is_from_the_desk, task.quotes[::-1]), None)
+        said = next(filter(_was_said_at_this_machine, task.quotes[::-1]), None)
         if said and task.mode is not TaskMode.USER and self._settings.current.screen.with_tasks:
             view = self._watcher.recent.at(said.at)
             if view and view.text and not self._observations.screen_under([said.observation]):
-                text, session = _ends_of(view.text), SAID_OVER + said.observation
+                text = _ends_of(view.text)
+                session = SAID_OVER + said.observation
                 self._observations.note_screen(ObservationKind.SCREEN, text, replace(view, at=said.at), session)
 
     def probe(self) -> str:

@@ -33,7 +33,9 @@ from autoclawd.app.screen.recent import RecentViews
 from autoclawd.app.screen.scene import Refusal, SceneText, ScreenGate
 from autoclawd.app.storage.settings_file import SettingsFile
 
-TICK_SECONDS, STILL_TICK_SECONDS, STILL_AFTER_SECONDS = 0.4, 0.8, 10
+TICK_SECONDS = 0.4
+STILL_TICK_SECONDS = 0.8
+STILL_AFTER_SECONDS = 10
 RETRY_SECONDS = 15
 _READING = ScreenStatus(ScreenState.READING, "Reading the screen")
 _ORDERS = (SettingsChanged, HearingRequested, ScreenRequested)
@@ -50,8 +52,11 @@ class ScreenWatcher:
         is_behind: Callable[[], bool],
         bus: Bus,
     ) -> None:
-        self._settings, self._environment, self._bus = settings, environment, bus
-        self._pause, self._is_behind = pause, is_behind
+        self._settings = settings
+        self._environment = environment
+        self._bus = bus
+        self._pause = pause
+        self._is_behind = is_behind
         self._holders: set[str] = set()
         self._reader: ScreenReaderProcess | None = None
         self._problem: str | None = None

@@ -18,8 +18,12 @@ _LONGEST_URL = 2000
 
 
 class WindowReader:
+    """Reads a window's text, selection or picture, if the gate admits it."""
+
     def __init__(self, desktop: Desktop, is_locked: Callable[[], bool], pixels: PixelReader) -> None:
-        self._desktop, self._is_locked, self._pixels = desktop, is_locked, pixels
+        self._desktop = desktop
+        self._is_locked = is_locked
+        self._pixels = pixels
         self._settled: Scene | None = None
 
     def read(self, gate: ScreenGate, window: Window, ocr_seconds: float = math.inf) -> SceneText | Refusal:
@@ -72,5 +76,6 @@ class WindowReader:
 
 
 def _sight(scene: Scene, lines: list[TextPiece]) -> SceneText:
-    window, url = scene.window, scene.url and redacted(plain(scene.url[:_LONGEST_URL]))
+    window = scene.window
+    url = scene.url and redacted(plain(scene.url[:_LONGEST_URL]))
     return SceneText(app=plain(window.app), title=redacted(plain(scene.title)), url=url, lines=tuple(lines))

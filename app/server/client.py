@@ -15,6 +15,8 @@ PROBE_SECONDS = 5
 
 
 class ServerClient:
+    """Calls actions in the running app, and follows its events."""
+
     def __init__(self, instance: Instance, token: str) -> None:
         self._instance = instance
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}

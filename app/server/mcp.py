@@ -23,7 +23,8 @@ Call = Callable[[str, Mapping[str, Any]], Awaitable[Any]]
 
 
 def _schema(action: Action[..., Any]) -> dict[str, Any]:
-    schema, names = action.schema, action.tool_names
+    schema = action.schema
+    names = action.tool_names
     return schema | {
         "properties": {names.get(name, name): each for name, each in schema["properties"].items()},
         "required": [names.get(name, name) for name in schema.get("required", ())],

@@ -33,7 +33,11 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
     except web.HTTPException as error:
         return refusal(error.status, f"{error.reason}. GET /api/actions lists what can be asked.")
     except (UserError, OSError) as error:
-        status = 404 if isinstance(error, NotFound) else 403 if isinstance(error, Forbidden) else 400
+        status = 400
+        if isinstance(error, NotFound):
+            status = 404
+        elif isinstance(error, Forbidden):
+            status = 403
         return refusal(status, explain(error))
     except Exception as error:
         log.exception("A request failed")
@@ -41,6 +45,8 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
 
 
 class Routes:
+    """The local server's handlers for actions, events and MCP."""
+
     def __init__(
         self, registry: Registry, bus: Bus, features: Features, services: Services, pool: ThreadPoolExecutor
     ) -> None:

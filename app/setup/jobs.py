@@ -15,13 +15,18 @@ Progress = Callable[[float], None]
 
 
 class SetupJobs:
+    """Runs and cancels set-up's downloads, installations and tests."""
+
     def __init__(self, publish: Publish, stop: threading.Event) -> None:
-        self._publish, self._stop = publish, stop
+        self._publish = publish
+        self._stop = stop
         self._running: dict[SetupJob, threading.Event] = {}
 
     def run(self, job: SetupJob, work: Callable[[Progress, threading.Event], T]) -> T | None:
         """None if it was cancelled. The work has a thread of its own, because a request cannot be interrupted."""
-        cancelled, outcome, shown = threading.Event(), Future[T](), -1
+        cancelled = threading.Event()
+        outcome = Future[T]()
+        shown = -1
 
         def progress(fraction: float) -> None:
             nonlocal shown

@@ -26,12 +26,15 @@ def hear_a_sentence(
     publish: Publish,
     cancelled: threading.Event,
 ) -> MicrophoneTest:
-    segmenter, has_sound, speech = Segmenter(VoiceDetector()), False, None
+    segmenter = Segmenter(VoiceDetector())
+    has_sound = False
+    speech = None
     pause = switch.pause_in_force(now())
     try:
         with switch.testing(), closing(sound.microphone(settings.microphone, cancelled)) as blocks:
             for block in blocks:
-                has_sound, seconds = has_sound or bool(block.any()), seconds - len(block) / RATE
+                has_sound = has_sound or bool(block.any())
+                seconds = seconds - len(block) / RATE
                 publish(LevelMeasured(scaled(loudness(block))))
                 speech = next(segmenter.feed(block), None)
                 if speech or seconds <= 0 or switch.pause_in_force(now()) != pause:

@@ -19,13 +19,15 @@ _BY_HAND = "or install it yourself from ollama.com."
 
 def install(releases: str, target: Path, progress: Progress, cancelled: threading.Event) -> None:
     """The target is whole, or is not there."""
-    name, tar = archive_name(), unpacker()
+    name = archive_name()
+    tar = unpacker()
     target.parent.mkdir(parents=True, exist_ok=True)
     # Quit does not wait for a download to tidy up.
     for left in target.parent.glob("ollama-download-*"):
         shutil.rmtree(left, ignore_errors=True)
     with tempfile.TemporaryDirectory(prefix="ollama-download-", dir=target.parent) as scratch:
-        archive, unpacked = Path(scratch, name), Path(scratch, "unpacked")
+        archive = Path(scratch, name)
+        unpacked = Path(scratch, "unpacked")
         try:
             with httpx.Client(base_url=releases, follow_redirects=True, timeout=PATIENCE_SECONDS) as client:
                 sums = client.get("sha256sum.txt").raise_for_status().text

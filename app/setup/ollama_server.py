@@ -37,7 +37,10 @@ class OllamaServer:
     """One that was running already is used, and never ended."""
 
     def __init__(self, settings: SettingsFile, environment: Mapping[str, str], bus: Bus, stop: threading.Event) -> None:
-        self._settings, self._environment, self._bus, self._stop = settings, environment, bus, stop
+        self._settings = settings
+        self._environment = environment
+        self._bus = bus
+        self._stop = stop
         self._lock = threading.Lock()
         self._running = ExitStack()
 

@@ -38,7 +38,10 @@ class Setup:
         jobs: SetupJobs,
         ollama_server: OllamaServer,
     ) -> None:
-        self._settings, self._ledger, self._environment, self._bus = settings, ledger, environment, bus
+        self._settings = settings
+        self._ledger = ledger
+        self._environment = environment
+        self._bus = bus
         self._hearing = sound, switch, transcriber
         self.jobs = jobs
         self.ollama = ollama_server

@@ -19,8 +19,13 @@ log = logging.getLogger(__name__)
 
 
 class Startup:
+    """Keeps the system's login entry in step with the setting."""
+
     def __init__(self, home: Home, settings: SettingsFile, environment: Mapping[str, str], bus: Bus) -> None:
-        self._home, self._settings, self._environment, self._bus = home, settings, environment, bus
+        self._home = home
+        self._settings = settings
+        self._environment = environment
+        self._bus = bus
         self._lock = threading.Lock()
 
     def register(self) -> None:

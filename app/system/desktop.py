@@ -32,6 +32,8 @@ class Window:
 
 @dataclass(frozen=True)
 class BrowserPage:
+    """A page that a browser's window shows, and where it lies on the screen."""
+
     url: str
     box: Box
     title: str = ""

@@ -21,7 +21,8 @@ class Attributes:
 
 def read_attributes(path: Path) -> Attributes:
     """Of a link, its own. Extended attributes that this user may not read are left out."""
-    status, extended = path.lstat(), {}
+    status = path.lstat()
+    extended = {}
     for name in _names(path):
         with suppress(OSError):
             extended[name] = _value(path, name)
@@ -30,7 +31,8 @@ def read_attributes(path: Path) -> Attributes:
 
 def give_attributes(path: Path, wanted: Attributes) -> bool:
     """As many as this user may give. Returns whether that was all of them."""
-    present, is_whole = read_attributes(path), True
+    present = read_attributes(path)
+    is_whole = True
     if sys.platform != "win32" and (present.owner, present.group) != (wanted.owner, wanted.group):
         try:
             os.chown(path, wanted.owner, wanted.group, follow_symlinks=False)
@@ -71,7 +73,8 @@ if sys.platform == "linux":
 
 elif sys.platform == "darwin":
     # Python has no calls for these on macOS. See listxattr(2), getxattr(2), setxattr(2) and copyfile(3).
-    _XATTR_NOFOLLOW, _COPYFILE_ACL = 1, 1
+    _XATTR_NOFOLLOW = 1
+    _COPYFILE_ACL = 1
     _libc = ctypes.CDLL(None, use_errno=True)
     _libc.listxattr.restype = _libc.getxattr.restype = ctypes.c_ssize_t
 

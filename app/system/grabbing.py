@@ -8,6 +8,8 @@ from autoclawd.app.system.desktop import Pixels
 
 
 class Grabber:
+    """Copies a rectangle of the screen's pixels."""
+
     def __init__(self) -> None:
         self._mss = mss.MSS()
 

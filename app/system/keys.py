@@ -15,6 +15,8 @@ _SERVICE = "autoclawd"
 
 
 class KeyProvider(StrEnum):
+    """A service for which an API key can be kept."""
+
     ANTHROPIC = "anthropic"
     GROQ = "groq"
     OPENAI = "openai"
@@ -31,6 +33,8 @@ class KeyProvider(StrEnum):
 
 
 class KeySource(StrEnum):
+    """Where a key was found."""
+
     MEMORY = "memory"
     ENVIRONMENT = "environment"
     KEYRING = "keyring"
@@ -50,6 +54,8 @@ class KeyStatus:
 
 
 class Keys:
+    """Finds, saves and removes API keys and the secrets that skills need."""
+
     def __init__(self, environment: Mapping[str, str], publish: Publish) -> None:
         self._environment = environment
         self._publish = publish

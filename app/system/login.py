@@ -18,6 +18,8 @@ LONGEST_RUN_COMMAND = 260
 
 
 class LoginEntry(Protocol):
+    """One system's way to start the app at login."""
+
     def add(self, command: Sequence[str]) -> None:
         """One that already has this command is left alone, since the system's settings may have disabled it."""
 
@@ -77,10 +79,13 @@ class LaunchAgent(_File):
             # The guardian has to outlive a crash.
             "AbandonProcessGroup": True,
         }
-        self._write(content := plistlib.dumps(agent), content)
+        content = plistlib.dumps(agent)
+        self._write(content, content)
 
 
 class Autostart(_File):
+    """The login entry on Linux, a desktop file in XDG's autostart folder."""
+
     def add(self, command: Sequence[str]) -> None:
         line = f"Exec={' '.join(map(_desktop_word, command))}\n".encode("utf-8", "surrogateescape")
         self._write(b"[Desktop Entry]\nType=Application\nName=AutoClawd\nIcon=autoclawd\nTerminal=false\n" + line, line)
@@ -105,6 +110,8 @@ if sys.platform == "win32":
     import winreg
 
     class RunValue:
+        """The login entry on Windows, a value in the registry's Run key."""
+
         def __init__(self, name: str) -> None:
             self._name = name
 

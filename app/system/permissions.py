@@ -18,7 +18,8 @@ def open_settings(permission: Permission) -> None:
 
 if sys.platform == "darwin":
     _PRIVACY = "x-apple.systempreferences:com.apple.preference.security?Privacy_"
-    _NOT_DETERMINED, _AUTHORIZED = 0, 3
+    _NOT_DETERMINED = 0
+    _AUTHORIZED = 3
 
     def permissions() -> list[Permission]:
         import ApplicationServices
@@ -65,7 +66,8 @@ elif sys.platform == "win32":
             return False
 
     def permissions() -> list[Permission]:
-        machine, user = winreg.HKEY_LOCAL_MACHINE, winreg.HKEY_CURRENT_USER
+        machine = winreg.HKEY_LOCAL_MACHINE
+        user = winreg.HKEY_CURRENT_USER
         switches = ((machine, _CONSENT), (user, _CONSENT), (user, rf"{_CONSENT}\NonPackaged"))
         return [
             Permission(

@@ -15,6 +15,8 @@ SYSTEM: str = sys.platform
 
 
 class Platform(Protocol):
+    """The one interface behind which each operating system's code lies."""
+
     def sandbox_problem(self) -> str | None:
         """Why Claude Code's shell sandbox cannot work here, and the cure; None when it can."""
 

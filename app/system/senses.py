@@ -42,6 +42,8 @@ class Watch(Protocol[T]):
 
 
 class Senses(Protocol):
+    """One system's way to watch the clipboard, the Wi-Fi networks and the music players."""
+
     def clipboard(self) -> Watch[str]:
         """Gives the texts copied since the last look. What is marked as secret is never read."""
 
@@ -56,13 +58,16 @@ class Polled(Generic[T]):
     """For a state of which the system sends no news to a thread without an event loop."""
 
     def __init__(self, read: Callable[[], list[T]], every_seconds: float) -> None:
-        self._read, self._every = read, every_seconds
-        self._state, self._read_at = read(), time.monotonic()
+        self._read = read
+        self._every = every_seconds
+        self._state = read()
+        self._read_at = time.monotonic()
 
     def look(self, seconds: float) -> list[T]:
         time.sleep(seconds)
         if time.monotonic() - self._read_at >= self._every:
-            self._state, self._read_at = self._read(), time.monotonic()
+            self._state = self._read()
+            self._read_at = time.monotonic()
         return self._state
 
     def close(self) -> None:
@@ -73,7 +78,8 @@ class PolledClipboard:
     """`count` changes with each copy, and is cheap. `read` gives None while the clipboard is busy."""
 
     def __init__(self, count: Callable[[], int], read: Callable[[], list[str] | None]) -> None:
-        self._count, self._read = count, read
+        self._count = count
+        self._read = read
         self._seen = count()
 
     def look(self, seconds: float) -> list[str]:

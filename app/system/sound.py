@@ -19,6 +19,8 @@ class Route:
 
 @dataclass(frozen=True)
 class SoundState:
+    """The system's sound devices and streams at one moment."""
+
     microphones: tuple[InputDevice, ...] = ()
     muted: frozenset[str] = frozenset()
     output: str | None = None

@@ -35,7 +35,8 @@ def send(data: bytes) -> None:
 def relay(chunks: "queue.Queue[bytes]", rate: int, channels: int, is_open: Callable[[], bool]) -> None:
     """Send what a callback hands over, and zeros in real time while it hands over nothing."""
     announce(rate, channels)
-    silence, due = bytes(block_bytes(rate, channels)), time.monotonic() + _LATE_SECONDS
+    silence = bytes(block_bytes(rate, channels))
+    due = time.monotonic() + _LATE_SECONDS
     while is_open():
         try:
             send(chunks.get(timeout=max(0, due - time.monotonic())))

@@ -14,6 +14,8 @@ ANSWER_SECONDS = 1.5
 
 
 class SoundPoll:
+    """Gives a recent `SoundState` at once, from a system that is slow to ask."""
+
     def __init__(self, read: Callable[[], SoundState], cure: str) -> None:
         """`read` raises OSError when the system's sound service has failed."""
         self._read = read
@@ -26,7 +28,8 @@ class SoundPoll:
     def survey(self) -> SoundState:
         self._thread = self._thread or spawn_thread("sound-poll", self._serve)
         if self._answer is None or (self._answer.done() and time.monotonic() - self._asked_at >= FRESH_SECONDS):
-            self._answer, self._asked_at = Future(), time.monotonic()
+            self._answer = Future()
+            self._asked_at = time.monotonic()
             self._requests.put(self._answer)
         wait([self._answer], max(0, self._asked_at + ANSWER_SECONDS - time.monotonic()))
         try:

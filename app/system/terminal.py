@@ -20,6 +20,8 @@ _LINUX_TERMINALS = (
 
 @dataclass(frozen=True)
 class TerminalCommand:
+    """A program to run in the user's terminal, with its arguments and its variables."""
+
     words: Sequence[str]
     variables: Mapping[str, str] = field(default_factory=dict)
 

@@ -16,6 +16,8 @@ from autoclawd.app.storage.tasks import TaskStore
 
 
 class Attachments:
+    """Copies files into a task's own folder, and removes them again."""
+
     def __init__(self, tasks: TaskStore, root: Path) -> None:
         self._tasks = tasks
         self._root = root
@@ -30,7 +32,8 @@ class Attachments:
         contents = list(map(content_of, files))
         with self._tasks.transaction():
             task = self._tasks.get(id)
-            (folder := self.folder(task)).mkdir(parents=True, exist_ok=True)
+            folder = self.folder(task)
+            folder.mkdir(parents=True, exist_ok=True)
             attached = list(task.attachments)
             for file, content in zip(files, contents, strict=True):
                 name = free_name(file, {each.name.casefold() for each in attached})

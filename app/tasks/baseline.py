@@ -34,7 +34,8 @@ class Baseline:
     """Its index gives each path's mode, place and size, and then its time of change, which version 0.1 left out."""
 
     def __init__(self, folder: Path) -> None:
-        self._contents, self._index = folder / "baseline", folder / "baseline.json"
+        self._contents = folder / "baseline"
+        self._index = folder / "baseline.json"
 
     def exists(self) -> bool:
         return self._index.exists()
@@ -46,7 +47,8 @@ class Baseline:
     def copy(self, files: Collection[str], source: Path, target: Path, others: Mapping[str, PathEntry]) -> list[str]:
         """Copy files and links, and remember them and `others`. Returns the paths of all that were still there."""
         make_folders(files, target)
-        index, start = {}, 0
+        index = {}
+        start = 0
         with self._contents.open("wb", buffering=PIECE_BYTES) as kept:
             for path in files:
                 try:
@@ -115,9 +117,11 @@ def make_folders(files: Iterable[str], target: Path) -> None:
 
 
 def _copy(source: str, target: str, kept: IO[bytes]) -> tuple[os.stat_result, int]:
-    status, size = os.lstat(source), 0
+    status = os.lstat(source)
+    size = 0
     if stat.S_ISLNK(status.st_mode):
-        os.symlink(link := os.readlink(source), target)
+        link = os.readlink(source)
+        os.symlink(link, target)
         return status, kept.write(os.fsencode(link))
     with (
         open(source, "rb", buffering=0) as original,

@@ -110,11 +110,13 @@ class Caches:
         }
 
     def _seeds(self) -> list[_Seed]:
-        cache, maven = _users(self._environment, "XDG_CACHE_HOME", Path.home() / ".cache"), Path.home() / ".m2"
+        cache = _users(self._environment, "XDG_CACHE_HOME", Path.home() / ".cache")
+        maven = Path.home() / ".m2"
         browsers = _users(
             self._environment, "PLAYWRIGHT_BROWSERS_PATH", platformdirs.user_cache_path() / "ms-playwright"
         )
-        rust, java = ("Cargo.toml",), ("pom.xml",)
+        rust = ("Cargo.toml",)
+        java = ("pom.xml",)
         return [
             _Seed("corepack", _users(self._environment, "COREPACK_HOME", cache / "node/corepack"), 3),
             _Seed("playwright", browsers, 1),

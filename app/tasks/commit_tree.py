@@ -16,7 +16,10 @@ from autoclawd.app.tasks.line_merge import merged_lines
 from autoclawd.app.tasks.listing import parents
 from autoclawd.app.tasks.user_repository import UserRepository
 
-_PLAIN, _EXECUTABLE, _LINK, _SUBMODULE = "100644", "100755", "120000", "160000"
+_PLAIN = "100644"
+_EXECUTABLE = "100755"
+_LINK = "120000"
+_SUBMODULE = "160000"
 
 
 class Inseparable(UserError):
@@ -41,10 +44,12 @@ class _Merger:
     repository: UserRepository
 
     def merged(self, edit: Edit, committed: _Blob | None) -> _Blob | None:
-        before, is_raw = self._blob(edit.path, edit.before, is_raw=False, is_kept=False), False
+        before = self._blob(edit.path, edit.before, is_raw=False, is_kept=False)
+        is_raw = False
         # git leaves the line endings of a file that was committed with CRLF, whatever its settings say now.
         if before and committed and edit.before and edit.before.content.id == committed.id != before.id:
-            before, is_raw = _Blob(before.mode, committed.id), True
+            before = _Blob(before.mode, committed.id)
+            is_raw = True
         after = self._blob(edit.path, edit.after, is_raw, is_kept=True)
         if committed in (before, after):
             return after
@@ -70,10 +75,13 @@ class _Merger:
         """As `git add` would store it: with the project's line endings, and through LFS or any other filter."""
         if entry is None or is_folder(entry):
             return None
-        mode = _LINK if entry.kind == stat.S_IFLNK else _EXECUTABLE if entry.is_executable else _PLAIN
+        mode = _EXECUTABLE if entry.is_executable else _PLAIN
+        if entry.kind == stat.S_IFLNK:
+            mode = _LINK
         filters = f"--path={path}" if is_file(entry) and not is_raw else "--no-filters"
         with tempfile.TemporaryDirectory() as folder:
-            with (copy := Path(folder, "content")).open("wb") as file:
+            copy = Path(folder, "content")
+            with copy.open("wb") as file:
                 entry.content.write_to(file)
             id = self.repository.git("hash-object", filters, *["-w"] * is_kept, "--", str(copy))
         return _Blob(mode, id.decode().strip())
@@ -83,7 +91,8 @@ def tree_with(edits: Sequence[Edit], repository: UserRepository, parent: str) ->
     """The id of the parent's tree with these edits, whose paths are relative to the repository's `folder`."""
     prefix = repository.ask("rev-parse", "--show-prefix")
     top = replace(repository, folder=Path(repository.ask("rev-parse", "--show-toplevel")))
-    blobs, merger = _blobs(top, parent), _Merger(top)
+    blobs = _blobs(top, parent)
+    merger = _Merger(top)
     changed: dict[str, _Blob | None] = {}
     stuck = []
     for edit in edits:

@@ -13,7 +13,8 @@ from autoclawd.app.tasks.edits import Edit
 from autoclawd.app.tasks.user_repository import GitRefused, UserRepository
 
 _PREFIX = "autoclawd"
-_NAME_CHARACTERS, _LONGEST_NAME = 40, 200
+_NAME_CHARACTERS = 40
+_LONGEST_NAME = 200
 # Without this, git makes up a name and an address from the account and the machine.
 _NO_GUESSING = ("-c", "user.useConfigOnly=true")
 

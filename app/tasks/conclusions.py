@@ -26,6 +26,8 @@ _REFUSED = "Some of its steps were refused; its activity shows which."
 
 @dataclass(frozen=True)
 class Conclusion:
+    """The status that a task takes when its run ends, and why."""
+
     status: TaskStatus
     reason: str = ""
     needs: WaitReason | None = None

@@ -15,6 +15,8 @@ from autoclawd.app.storage.tasks import TaskStore
 
 
 class TaskDecisions:
+    """Moves a task on as the owner says: runs, retries, answers or closes it."""
+
     def __init__(self, tasks: TaskStore, runs: RunStore, projects: ProjectStore, grants: GrantStore) -> None:
         self._grants = grants
         self._tasks = tasks

@@ -55,7 +55,8 @@ class Delivery:
             branch = committing.suggested_branch(task, repository)
             preview = replace(preview, branch=branch, message=committing.suggested_message(task))
         if commit := task.runs[-1].commit:
-            remote, unpushed = pull_requests.remote_for(commit, repository), pull_requests.unpushed(commit, repository)
+            remote = pull_requests.remote_for(commit, repository)
+            unpushed = pull_requests.unpushed(commit, repository)
             preview = replace(preview, remote=remote, unpushed=unpushed)
         return preview
 
@@ -75,7 +76,8 @@ class Delivery:
             branch = committing.suggested_branch(task, repository) if branch is None else branch
             message = message or committing.suggested_message(task)
             commit = committing.commit(of_files(edits), repository, task.runs[-1].start or now, branch, message)
-            count, total = len(of_files(edits)), len(task.changes)
+            count = len(of_files(edits))
+            total = len(task.changes)
             part = "" if count == total else f" {count:,} of {total:,} files"
             with self.tasks.transaction():
                 self.runs.set_commit(task.runs[-1].id, commit)
@@ -87,7 +89,8 @@ class Delivery:
 
     def open_pull_request(self, id: str, *, with_unpushed: bool) -> Task:
         task = self.tasks.get(id)
-        if (commit := task.runs[-1].commit if task.runs else None) is None:
+        commit = task.runs[-1].commit if task.runs else None
+        if commit is None:
             raise UserError(f"That task's diff is not committed. Run: autoclawd tasks commit {task.id}")
         if commit.pull_request:
             return task
@@ -144,7 +147,8 @@ def _has_diff(task: Task) -> bool:
 def _moved(task: Task, folder: Path) -> str:
     if (start := task.runs[-1].start) is None:
         return ""
-    then, now = Checkout(start.branch, start.commit, at=0), Checkout.of(folder)
+    then = Checkout(start.branch, start.commit, at=0)
+    now = Checkout.of(folder)
     if not now.is_elsewhere_than(then):
         return ""
     return f"The run started on {then.name}, and the project is now on {now.name}."

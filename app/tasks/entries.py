@@ -114,14 +114,16 @@ def read_entry(folder: Path, path: str) -> PathEntry | None:
 def write_entries(entries: Mapping[str, PathEntry], folder: Path) -> None:
     """Files and links, into a folder of our own."""
     for path, entry in entries.items():
-        (place := folder / path).parent.mkdir(parents=True, exist_ok=True)
+        place = folder / path
+        place.parent.mkdir(parents=True, exist_ok=True)
         if entry.kind == stat.S_IFLNK:
             place.symlink_to(os.fsdecode(entry.content.read()))
             continue
         with place.open("wb") as file:
             entry.content.write_to(file)
         if entry.is_executable:
-            place.chmod((mode := place.stat().st_mode) | (mode & 0o444) >> 2)
+            mode = place.stat().st_mode
+            place.chmod(mode | (mode & 0o444) >> 2)
 
 
 def pieces_of(file: Path) -> Iterator[bytes]:
@@ -130,7 +132,8 @@ def pieces_of(file: Path) -> Iterator[bytes]:
 
 
 def _is_listed(name: str, folder: Path) -> bool:
-    names, composed = os.listdir(folder), partial(unicodedata.normalize, "NFC")  # noqa: PTH208
+    names = os.listdir(folder)  # noqa: PTH208
+    composed = partial(unicodedata.normalize, "NFC")
     return name in names or composed(name) in map(composed, names)
 
 

@@ -33,6 +33,8 @@ _CAN_TAKE_CHANGES = (
 
 @dataclass(frozen=True)
 class Handovers:
+    """Opens a run in the user's own Claude Code, and takes in what they changed there."""
+
     home: Home
     tasks: TaskStore
     runs: RunStore
@@ -71,13 +73,15 @@ class Handovers:
             return self._refresh(id)
 
     def _refresh(self, id: str) -> Task:
-        workspace = self._workspace(task := self.tasks.get(id))
+        task = self.tasks.get(id)
+        workspace = self._workspace(task)
         if task.status not in _CAN_TAKE_CHANGES:
             raise UserError(f"That task's status is {task.status}, so its diff cannot change. Undo it, or answer it.")
         self._reopen(task)
         earlier = workspace.snapshots.edits() if workspace.snapshots.exist() else []
         workspace.capture()
-        changes, check = workspace.snapshots.changes(), task.check
+        changes = workspace.snapshots.changes()
+        check = task.check
         is_edited = workspace.snapshots.edits() != earlier
         if check and is_edited:
             check = unchecked(check.command, changes, "You changed its copy after the check.")

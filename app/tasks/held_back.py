@@ -99,6 +99,7 @@ def _to_hide(places: Iterable[Path], project: Path) -> Iterator[Path]:
         if is_dependency or place.is_relative_to(project) or (outer and place.is_relative_to(outer)):
             continue
         if not place.is_symlink():
-            yield (outer := place)
+            outer = place
+            yield outer
         elif place.is_file():
             yield place.resolve()

@@ -17,7 +17,8 @@ from autoclawd.app.tasks.git import git
 
 MOST_COMMITS = 10_000
 # A history that is larger, as one with videos may be, is cut to its last commits.
-MOST_BYTES, FEW_COMMITS = 500_000_000, 20
+MOST_BYTES = 500_000_000
+FEW_COMMITS = 20
 
 _PACKING = ("-c", "core.fsync=none", "-c", "core.compression=1", "pack-objects", "-q", "--window=0")
 _PERSON = re.compile(rb"^(author|committer) ([^<>\n]*?) ?<([^<>\n]*)> (\d+ [-+]\d{4})$", re.MULTILINE)
@@ -40,7 +41,8 @@ class CopyHistory:
     def __init__(self, run_folder: Path) -> None:
         self.folder = run_folder / "history"
         self.objects = self.folder / "objects"
-        self._record, self._whole = run_folder / "history.json", self.folder / "whole"
+        self._record = run_folder / "history.json"
+        self._whole = self.folder / "whole"
 
     def pack(self, enclosing: EnclosingRepository, is_private: Callable[[str], bool]) -> PackedHistory | None:
         """None if no commit has touched the project. Files whose path `is_private` are left out of every commit."""
@@ -83,7 +85,8 @@ class CopyHistory:
             trees = _trees(enclosing, parents)
             if not trees.get(next(iter(parents), "")):
                 return None
-            starts, tags = list(dict.fromkeys(filter(None, trees.values()))), {}
+            starts = list(dict.fromkeys(filter(None, trees.values())))
+            tags = {}
         else:
             parents = _parents(_read(enclosing, "rev-list", "--parents", limit, source))
             tags = _refs(enclosing, parents)
@@ -94,14 +97,16 @@ class CopyHistory:
         require_room(self.folder.parent, min(size, MOST_BYTES), "A copy of the project's history")
         make_repository(self.folder, enclosing.object_format, is_bare=True)
         # Packed from our side: git would put its temporary files among the user's objects.
-        (alternates := self.objects / "info/alternates").write_bytes(os.fsencode(enclosing.objects) + b"\n")
+        alternates = self.objects / "info/alternates"
+        alternates.write_bytes(os.fsencode(enclosing.objects) + b"\n")
         try:
             wanted = b"\n".join([*kept, *map(str.encode, tags.values()), b""])
             git("--git-dir", ".", *_PACKING, "--delta-base-offset", "objects/pack/pack", cwd=self.folder, given=wanted)
         finally:
             alternates.unlink()
         if enclosing.prefix:
-            head, shallow = self._commit_trees(enclosing, parents, trees), []
+            head = self._commit_trees(enclosing, parents, trees)
+            shallow = []
         else:
             cut = set(enclosing.shallow())
             head = source
@@ -158,7 +163,8 @@ def _trees(enclosing: EnclosingRepository, commits: Mapping[str, object]) -> dic
 
 
 def _commits(enclosing: EnclosingRepository, ids: list[str]) -> Iterator[bytes]:
-    output, start = _read(enclosing, "cat-file", "--batch=%(objectsize)", given="\n".join(ids).encode()), 0
+    output = _read(enclosing, "cat-file", "--batch=%(objectsize)", given="\n".join(ids).encode())
+    start = 0
     while start < len(output):
         body = output.index(b"\n", start) + 1
         end = body + int(output[start:body])

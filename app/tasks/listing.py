@@ -49,7 +49,8 @@ def project_files(folder: Path, empty_repository: Path) -> list[str]:
 def listing_of(folder: Path, empty_repository: Path) -> FileListing:
     """A project past the limits is refused."""
     sizes: dict[str, int] = {}
-    untracked, size = set(), 0
+    untracked = set()
+    size = 0
     for path, is_tracked in _listed(folder, empty_repository):
         try:
             status = os.lstat(f"{folder}/{path}")

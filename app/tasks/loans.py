@@ -15,14 +15,17 @@ class LentDependencies:
     """`stand_in` is the top of the copy, which lies at `prefix` within it. Places are relative to that top."""
 
     def __init__(self, run_folder: Path, stand_in: Path, prefix: str) -> None:
-        self._stand_in, self._prefix = stand_in, f"{prefix}/" if prefix else ""
+        self._stand_in = stand_in
+        self._prefix = f"{prefix}/" if prefix else ""
         # The first names those in the copy itself, and is all that version 0.1 wrote.
-        self._in_copy, self._others = run_folder / "lent.json", run_folder / "lent-from.json"
+        self._in_copy = run_folder / "lent.json"
+        self._others = run_folder / "lent-from.json"
         self._copied = run_folder / "dependencies-copied"
 
     def make(self, project: Path, copied: Collection[str], ignored: Iterable[str], around: Iterable[str]) -> None:
         """`around` are the monorepo's folders in which to look as well, each as the beginning of a path."""
-        root, folders = self._root(project), {"", *folders_of(copied)}
+        root = self._root(project)
+        folders = {"", *folders_of(copied)}
         names = dependencies.dependency_folders(project, copied)
         others = {place: root / place for place in dependencies.installed_at(root, around)}
         others = {place: original for place, original in others.items() if not (self._stand_in / place).exists()}

@@ -29,14 +29,16 @@ def levels_above(enclosing: EnclosingRepository | None) -> list[str]:
 
 def surround(enclosing: EnclosingRepository, stand_in: Path, empty_repository: Path) -> list[str]:
     """Returns the packages that were copied. Other folders are links, which open only what a run may read anyway."""
-    root, levels = enclosing.root, levels_above(enclosing)
+    root = enclosing.root
+    levels = levels_above(enclosing)
     if not levels:
         return []
     packages = _packages_needed(enclosing)
     for package in packages:
         _copy_package(root / package, stand_in / package, empty_repository)
     for path in _tracked_beside(enclosing, [enclosing.prefix, *packages]):
-        source, target = root / path, stand_in / path
+        source = root / path
+        target = stand_in / path
         if os.path.lexists(target) or source.parent.resolve() != source.parent:
             continue
         if source.is_dir() and not source.is_symlink():
@@ -75,7 +77,8 @@ def _installed(package: Path, root: Path) -> Iterator[Path]:
         return
     folders = [folder / "node_modules" for folder in (package, *package.parents) if folder.is_relative_to(root)]
     for name in names:
-        if link := next((place for folder in folders if os.path.islink(place := f"{folder}/{name}")), None):  # noqa: PTH114
+        places = (f"{folder}/{name}" for folder in folders)
+        if link := next(filter(os.path.islink, places), None):
             yield Path(os.path.realpath(link))
 
 

@@ -29,7 +29,9 @@ def refuse_outward_links(edits: Sequence[Edit], folder: Path) -> None:
 
 def _destination(link: Path, new: Mapping[Path, Path], edited: Container[Path]) -> Path:
     """Where it will lead, through the new links and those that the project already has."""
-    place, ahead, followed = link.parent, [link.name], 0
+    place = link.parent
+    ahead = [link.name]
+    followed = 0
     while ahead and followed < _MOST_LINKS:
         name = ahead.pop(0)
         step = place.parent if name == ".." else place / name
@@ -43,5 +45,6 @@ def _destination(link: Path, new: Mapping[Path, Path], edited: Container[Path]) 
         if target is None:
             place = step
         else:
-            ahead, followed = [*target.parts, *ahead], followed + 1
+            ahead = [*target.parts, *ahead]
+            followed = followed + 1
     return place

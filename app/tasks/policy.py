@@ -81,7 +81,8 @@ def _judge(tool: str, arguments: Mapping[str, Any], bounds: Bounds) -> Verdict:
             AccessRequest(Access.SEARCH, WEB), arguments.get("query"), bounds, (SpendingPurpose.SEARCH, WEB)
         )
     if tool == "WebFetch":
-        request = bounds.grantable.request(Access.HOST, _host(address := str(arguments.get("url"))))
+        address = str(arguments.get("url"))
+        request = bounds.grantable.request(Access.HOST, _host(address))
         return _by_grant(request, address, bounds, (SpendingPurpose.FETCH, request.target))
     if tool == tool_prefix(OURS) + REQUEST_TOOL:
         if (kind := arguments.get("kind")) not in list(Access):
@@ -136,7 +137,8 @@ def _judge_file_tool(tool: str, arguments: Mapping[str, Any], bounds: Bounds) ->
         pattern = str(arguments.get("pattern", ""))
         if (fixed := _FIXED_FOLDER.match(pattern)) and Path(pattern).is_absolute():
             # Claude Code searches this folder then, whatever `path` says.
-            arguments, pattern = {"path": fixed[0]}, pattern[fixed.end() :]
+            arguments = {"path": fixed[0]}
+            pattern = pattern[fixed.end() :]
         if _OUTWARD_PATTERN.search(pattern):
             return CallRefused("Give a relative pattern, and put the folder to search in `path`.")
     access, argument = _FILE_TOOLS[tool]
@@ -177,7 +179,8 @@ class Policy:
     def __call__(self, tool: str, arguments: Mapping[str, Any]) -> Verdict:
         verdict = judge(tool, arguments, self._bounds)
         if isinstance(verdict, CallNeedsOwner) and {each.text for each in verdict.questions} == set(self._choices):
-            choices, self._choices = self._choices, {}
+            choices = self._choices
+            self._choices = {}
             return CallAllowed(arguments={**arguments, "answers": choices})
         if not isinstance(verdict, AccessRequest) or verdict not in self._answers:
             return verdict

@@ -14,8 +14,10 @@ from autoclawd import resources
 from autoclawd.app.tasks.git import printable
 from autoclawd.app.tasks.held_back import is_secret
 
-FILE_CHARACTERS, ALL_CHARACTERS = 40_000, 80_000
-IMPORT_HOPS, MOST_NAMED = 5, 100
+FILE_CHARACTERS = 40_000
+ALL_CHARACTERS = 80_000
+IMPORT_HOPS = 5
+MOST_NAMED = 100
 
 _CLAUDES = ("CLAUDE.md", ".claude/CLAUDE.md")
 _NOTES = re.compile(r"(?:(.*?)/)??(?:(?:\.claude/)?CLAUDE\.md|CLAUDE\.local\.md|AGENTS\.md|\.claude/rules/.+\.md)")
@@ -29,7 +31,8 @@ def project_notes(copy: Path, top: Path, files: Iterable[str]) -> str:
     above = [folder for folder in reversed(copy.parents) if folder.is_relative_to(top)]
     inner = [copy / folder for folder in sorted(folders - {""}, key=lambda folder: (folder.count("/"), folder))]
     seen: set[Path] = set()
-    text, unread = "", []
+    text = ""
+    unread = []
     for folder in (copy, *above, *inner):
         bound = top if folder in above else copy
         for start in _notes_in(folder):

@@ -68,7 +68,8 @@ class RunQueue:
                 slot.thread.join()
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
-        tidied, recovered = None, time.monotonic()
+        tidied = None
+        recovered = time.monotonic()
         with self._bus.alarm(TaskChanged, SettingsChanged) as alarm:
             try:
                 for turn in turns(alarm, stop):

@@ -72,7 +72,8 @@ class JournalledWrites:
             self._report(id, None)
 
     def _finish_or_roll_back(self, id: str) -> list[str]:
-        journal, edited = EditJournal.load(self._file(id), self._runs_folder), []
+        journal = EditJournal.load(self._file(id), self._runs_folder)
+        edited = []
         run = Workspace(self._runs_folder / journal.run_id)
         if self._tasks.status_of(id) is not journal.status:
             edited = self._writer(journal).roll_back(journal.edits)

@@ -13,7 +13,8 @@ from autoclawd.app.tasks.enclosing import EnclosingRepository
 from autoclawd.app.tasks.monorepo import levels_above
 
 PYPI = ("https://pypi.org", "https://files.pythonhosted.org")
-NPM, YARN = "https://registry.npmjs.org", "https://registry.yarnpkg.com"
+NPM = "https://registry.npmjs.org"
+YARN = "https://registry.yarnpkg.com"
 CRATES = ("https://index.crates.io", "https://static.crates.io")
 GO = ("https://proxy.golang.org", "https://sum.golang.org")
 MAVEN = "https://repo.maven.apache.org"
@@ -23,7 +24,9 @@ _GRADLE = {
     "gradlePluginPortal|plugins": ("https://plugins.gradle.org", "https://plugins-artifacts.gradle.org"),
 }
 
-_DEPTH, _MOST_FOLDERS, _LARGEST_BYTES = 2, 2_000, 30_000_000
+_DEPTH = 2
+_MOST_FOLDERS = 2_000
+_LARGEST_BYTES = 30_000_000
 # Manifests in these are not the project's own.
 _PASSED_OVER = re.compile(r"\..*|node_modules|vendor|v?env|target|build|dist|(test)?data|.*fixtures.*|examples?|tests?")
 _ADDRESS = r"""(https?://[^\s"'<>,()\\]+)"""
@@ -33,7 +36,8 @@ _NPM_REGISTRY = re.compile(rf"""^[ \t]*"?((?:@[\w.-]+:)?registry)"?[ \t=]+["']?{
 
 def registry_hosts(project: Path, cargo_settings: Mapping[str, Any]) -> list[str]:
     """Each with its port, if it has one of its own. `cargo_settings` are the user's, which a run's Cargo is given."""
-    folders, addresses = _folders(project), set[str]()
+    folders = _folders(project)
+    addresses = set[str]()
     names = set[str]()
     for folder in folders:
         for file in (*folder.iterdir(), *(folder / name for name in _NESTED)):
@@ -160,8 +164,10 @@ def _gradle(text: str) -> Iterator[str]:
 
 
 # Readers give these among the addresses, since one file's default may be replaced in another.
-_MAY_USE_PYPI, _REPLACES_PYPI = "may use PyPI", "replaces PyPI"
-_REPLACES_NPM, _REPLACES_CRATES = "replaces npm", "replaces crates.io"
+_MAY_USE_PYPI = "may use PyPI"
+_REPLACES_PYPI = "replaces PyPI"
+_REPLACES_NPM = "replaces npm"
+_REPLACES_CRATES = "replaces crates.io"
 _NESTED = (".cargo/config.toml", ".mvn/wrapper/maven-wrapper.properties")
 _READERS: tuple[tuple[str, Callable[[str], Iterable[str]]], ...] = (
     (r"[\w.-]*requirements[\w.-]*\.(txt|in)|setup\.(py|cfg)", _requirements),

@@ -122,5 +122,6 @@ def require_grantable_key(name: str, reserved: tuple[str, ...] = ()) -> None:
 
 def _overlap(one: Path, other: Path) -> bool:
     # Without regard to case, as macOS and Windows read paths.
-    one, other = Path(str(one).casefold()), Path(str(other).casefold())
+    one = Path(str(one).casefold())
+    other = Path(str(other).casefold())
     return one.is_relative_to(other) or other.is_relative_to(one)

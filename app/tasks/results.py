@@ -27,16 +27,19 @@ def read(task: Task, runs_folder: Path) -> Result:
 
 def save(task: Task, runs_folder: Path, parent: Path) -> Path:
     """As one new file or folder, named after the task. Nothing that is there already is replaced."""
-    files, summary = _files(task, runs_folder), f"{task.runs[-1].summary}\n".encode()
+    files = _files(task, runs_folder)
+    summary = f"{task.runs[-1].summary}\n".encode()
     if not parent.is_dir():
         raise UserError(f"There is no folder at {parent}. Choose one that exists.")
     name = " ".join(re.findall(r"\w+", task.title))[:60].strip() or "Result"
     if not files:
-        with (file := unused(parent, name, ".md")).open("xb") as opened:
+        file = unused(parent, name, ".md")
+        with file.open("xb") as opened:
             opened.write(summary)
         return file
     require_room(parent, sum(entry.content.size for entry in files.values()), "Saving it")
-    (folder := unused(parent, name)).mkdir()
+    folder = unused(parent, name)
+    folder.mkdir()
     try:
         write_entries(files, folder)
         if task.runs[-1].summary:

@@ -69,10 +69,12 @@ class Review:
             task = self._tasks.get(id)
             if task.status is not TaskStatus.APPLIED:
                 raise UserError(f"That task's status is {task.status}. Only an applied one can be undone.")
-            folder, workspace = self._folder(task), self._workspace(task)
+            folder = self._folder(task)
+            workspace = self._workspace(task)
             self.settle(task)
             workspace.snapshots.require()
-            applied, checkout = self._record(workspace), Checkout.of(folder)
+            applied = self._record(workspace)
+            checkout = Checkout.of(folder)
             if applied is None:
                 raise UserError(f"The record of that Apply is gone ({workspace.applied}). Take it out by hand.")
             if not applied.edits:
@@ -113,9 +115,11 @@ class Review:
         return self._writes.unfinished()
 
     def _apply(self, task: Task, reason: str, *by_way_of: TaskStatus, files: Collection[str] | None = None) -> Task:
-        folder, workspace = self._folder(task), self._workspace(task)
+        folder = self._folder(task)
+        workspace = self._workspace(task)
         self.settle(task)
-        wanted = chosen_edits(everything := workspace.snapshots.edits(), files)
+        everything = workspace.snapshots.edits()
+        wanted = chosen_edits(everything, files)
         left_out = {*task.files} - {*files} if files else set()
         if left_out:
             reason = f"Only the files that you chose were applied. Left out: {named(left_out)}."
@@ -131,7 +135,8 @@ class Review:
         # After a restore or a checkout, the project can still hold what an earlier Apply of this task wrote.
         paths = {edit.path for edit in everything}
         paths |= folders_of(paths)
-        earlier = record.edits if (record := self._record(workspace)) else ()
+        record = self._record(workspace)
+        earlier = record.edits if record else ()
         undoable = with_earlier(journal.edits, (edit for edit in earlier if edit.path in paths), folder)
         if own := {edit.path for edit in of_files(wanted)} - {edit.path for edit in undoable}:
             reason = f"{reason} The project already had the change in {named(own)}, so Undo leaves it there.".strip()

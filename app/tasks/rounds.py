@@ -69,7 +69,8 @@ class CheckRounds:
     def carry_out(
         self, begun: StartedRun, job: ClaudeJob, started: float, sandbox_problem: str | None, halt: threading.Event
     ) -> tuple[RunWork, Conclusion]:
-        task, project = begun.task, begun.project
+        task = begun.task
+        project = begun.project
         # An answer to a question of the second round takes that round up again.
         is_second = bool(task.check and task.check.had_second_round and not begun.is_reply)
         work = self._stretch(begun, job, started, halt, is_second_round=is_second)
@@ -85,9 +86,11 @@ class CheckRounds:
         self, begun: StartedRun, job: ClaudeJob, started: float, halt: threading.Event, *, is_second_round: bool
     ) -> RunWork:
         """Claude Code works until it stops, and its cost and its diff are stored."""
-        task, money = begun.task, begun.money
+        task = begun.task
+        money = begun.money
         run = task.runs[-1]
-        brief, workspace = self.runs.brief(run.id), Workspace(self.home.runs / run.id)
+        brief = self.runs.brief(run.id)
+        workspace = Workspace(self.home.runs / run.id)
         outcome = self._absence_of_ollama(begun) or self.claude.work(job, self._recorder(task), halt)
         # Claude Code reports on the whole session, and makes up a price for a local model.
         reported = max(outcome.cost_usd or 0, brief.reported_usd)
@@ -108,7 +111,8 @@ class CheckRounds:
                 seconds=time.monotonic() - started,
             ),
         )
-        if names := left_out.named(ignored := workspace.capture()):
+        ignored = workspace.capture()
+        if names := left_out.named(ignored):
             self.runs.note(run.id, f"Left out of the diff, as ignored: {names}")
         changes = workspace.snapshots.changes()
         project = self._project_with_check(task)
@@ -143,7 +147,8 @@ class CheckRounds:
 
     def _second_round(self, begun: StartedRun, job: ClaudeJob, first: RunWork, halt: threading.Event) -> RunWork | None:
         """Claude is shown once how its diff broke the check, if money and time are left under the run's caps."""
-        check, seconds_left = first.check, job.max_seconds - first.seconds
+        check = first.check
+        seconds_left = job.max_seconds - first.seconds
         is_due = check is not None and check.status is CheckStatus.FAILED and not check.had_second_round
         if (
             not (check and is_due)
@@ -152,8 +157,10 @@ class CheckRounds:
             or halt.is_set()
         ):
             return None
-        task, money = self.tasks.get(begun.task.id), None
-        run, workspace = task.runs[-1], Workspace(self.home.runs / task.runs[-1].id)
+        task = self.tasks.get(begun.task.id)
+        money = None
+        run = task.runs[-1]
+        workspace = Workspace(self.home.runs / task.runs[-1].id)
         earlier = workspace.snapshots.edits()
         self.runs.note(run.id, "Claude is shown the failure, for one more round")
         try:
@@ -172,7 +179,8 @@ class CheckRounds:
             replace(begun, task=task, money=money), repair, time.monotonic(), halt, is_second_round=True
         )
         if workspace.snapshots.edits() == earlier:
-            self.runs.set_check(run.id, check := replace(check, had_second_round=True))
+            check = replace(check, had_second_round=True)
+            self.runs.set_check(run.id, check)
             return replace(second, check=check)
         return second if second.outcome.ending is ClaudeEnding.ASKED else self._checked(task, job, second, halt)
 

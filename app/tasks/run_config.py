@@ -41,11 +41,14 @@ from autoclawd.app.tasks.shell_tools import with_tools
 from autoclawd.app.tasks.variables import variables
 from autoclawd.app.tasks.workspace import Workspace
 
-TALK_LINES, FACTS_GIVEN = 6, 15
+TALK_LINES = 6
+FACTS_GIVEN = 15
 
 
 @dataclass(frozen=True, kw_only=True)
 class RunConfigBuilder:
+    """Builds the prompt and the job with which Claude Code is started for a task."""
+
     home: Home
     settings: SettingsFile
     tasks: TaskStore
@@ -65,10 +68,8 @@ class RunConfigBuilder:
         facts = self.facts.current(task.project_id) if task.project_id else []
         trusted = [fact for fact in facts if fact.origin is not Origin.OBSERVED]
         known = relevant(trusted, f"{task.title} {task.details}", FACTS_GIVEN)
-        talk, screen = (
-            self.observations.around(task.evidence, TALK_LINES),
-            self.observations.screen_under(task.evidence),
-        )
+        talk = self.observations.around(task.evidence, TALK_LINES)
+        screen = self.observations.screen_under(task.evidence)
         return prompts.task_prompt(task, talk, known, screen)
 
     def grantable(self, project: Project | None) -> Grantable:
@@ -118,7 +119,8 @@ class RunConfigBuilder:
         is_sandboxed: bool,
     ) -> ClaudeJob:
         run = task.runs[-1]
-        brief, workspace = self.runs.brief(run.id), Workspace(self.home.runs / run.id)
+        brief = self.runs.brief(run.id)
+        workspace = Workspace(self.home.runs / run.id)
         if brief.session is None:
             self._lay_out(task, project, workspace, is_sandboxed)
             task = self._follow_recipe(task, workspace)
@@ -127,7 +129,8 @@ class RunConfigBuilder:
             workspace.reopen(project.path if project else None, lends_dependencies=is_sandboxed)
         if brief.session and brief.reply:
             self.runs.note(run.id, f"You asked: {brief.reply}")
-        (attached := self.attachments.folder(task)).mkdir(parents=True, exist_ok=True)
+        attached = self.attachments.folder(task)
+        attached.mkdir(parents=True, exist_ok=True)
         grantable = self.grantable(project)
         granted = self.grants.granted(task) | brief.allowed
         secrets = (
@@ -153,7 +156,8 @@ class RunConfigBuilder:
             granted=granted,
             is_sandboxed=is_sandboxed,
         )
-        message, news = brief.reply if brief.session else brief.prompt, _news_of(attached)
+        message = brief.reply if brief.session else brief.prompt
+        news = _news_of(attached)
         wanted = bounds.targets(Access.MCP)
         servers = [each for each in self._servers_of(project).values() if each.name in wanted] if wanted else []
         settings = self.settings.current.runs

@@ -49,6 +49,8 @@ def request_access(
 
 @dataclass(frozen=True)
 class RunTools:
+    """Gives a run the tools with which it can ask AutoClawd about its task."""
+
     registry: Registry
     tasks: TaskStore
     observations: ObservationStore

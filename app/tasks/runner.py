@@ -39,6 +39,8 @@ RETRY_SECONDS = 5
 
 @dataclass(frozen=True, kw_only=True)
 class Runner:
+    """Carries out a queued task with Claude Code, and records how it ended."""
+
     home: Home
     settings: SettingsFile
     tasks: TaskStore
@@ -49,7 +51,7 @@ class Runner:
     environment: Mapping[str, str]
     platform: Platform
     claude: ClaudeCode
-    outfitter: RunConfigBuilder
+    config_builder: RunConfigBuilder
     review: Review
 
     def may_go_on(self, task: Task) -> bool:
@@ -68,10 +70,8 @@ class Runner:
                 self._work(begun, halt)
         except Exception as error:
             log.exception("Task %s failed", id)
-            failure, when = (
-                Conclusion(TaskStatus.FAILED, explain(error)),
-                TaskStatus.RUNNING if begun else TaskStatus.QUEUED,
-            )
+            failure = Conclusion(TaskStatus.FAILED, explain(error))
+            when = TaskStatus.RUNNING if begun else TaskStatus.QUEUED
             if begun:
                 failure = self._after_failure(begun, error)
             # On a full disk not even the failure can be stored, and the task would seem to be running for good.
@@ -104,7 +104,8 @@ class Runner:
             # A task that was cancelled and queued again before it began is left for the queue's next turn.
             if task.status is not TaskStatus.QUEUED or halt.is_set():
                 return None
-            if project := self.projects.get(task.project_id) if task.project_id else None:
+            project = self.projects.get(task.project_id) if task.project_id else None
+            if project:
                 project.existing_folder()
             elif not task.is_standalone:
                 raise UserError("Its project was removed. Run it again in another.")
@@ -119,7 +120,7 @@ class Runner:
             if run := _run_to_continue(task):
                 self.runs.set_status(run.id, TaskStatus.RUNNING)
             else:
-                self.runs.add(task, self.outfitter.prompt(task))
+                self.runs.add(task, self.config_builder.prompt(task))
             is_reply = run is not None and self.runs.brief(run.id).reply is not None
             return StartedRun(self.tasks.move(id, TaskStatus.RUNNING), project, service, money, is_reply)
 
@@ -128,13 +129,16 @@ class Runner:
         self.tasks.move(task.id, TaskStatus.WAITING, reason, needs)
 
     def _work(self, begun: StartedRun, halt: threading.Event) -> None:
-        task, project, money = begun.task, begun.project, begun.money
-        run, started = task.runs[-1], time.monotonic()
+        task = begun.task
+        project = begun.project
+        money = begun.money
+        run = task.runs[-1]
+        started = time.monotonic()
         try:
             self.review.settle(task)
             sandbox_problem = self.platform.sandbox_problem()
             budget = money.usd if money else None
-            job = self.outfitter.job(task, project, begun.service, budget, is_sandboxed=not sandbox_problem)
+            job = self.config_builder.job(task, project, begun.service, budget, is_sandboxed=not sandbox_problem)
         except BaseException:
             if money:
                 self.ledger.settle(money, 0)

@@ -23,7 +23,8 @@ PATCH_CHARACTERS = 1_000_000
 # A patch with every unchanged line is given only up to this size.
 WHOLE_CHARACTERS = 300_000
 
-_BASE, _RESULT = "refs/base", "refs/result"
+_BASE = "refs/base"
+_RESULT = "refs/result"
 # Snapshots hold exact bytes, whatever the project's own .gitattributes asks for.
 _ATTRIBUTES = "* -text -filter -ident -working-tree-encoding !eol !diff\n"
 # One uncompressed pack is several times faster to write than a loose object a file.
@@ -65,7 +66,8 @@ class Snapshots:
 
     def take(self, old_files: Iterable[str], before: Path, new_files: Iterable[str], after: Path) -> None:
         # Both are written before either is named, so that a failure leaves the last pair as it was.
-        base, result = self._tree(old_files, before), self._tree(new_files, after)
+        base = self._tree(old_files, before)
+        result = self._tree(new_files, after)
         self._git("update-ref", "--stdin", given=f"update {_BASE} {base}\nupdate {_RESULT} {result}\n".encode())
         (self.folder / _RESULT).touch()
 

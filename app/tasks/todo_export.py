@@ -14,6 +14,8 @@ _PRIORITIES = {Priority.HIGH: 1, Priority.NORMAL: 5, Priority.LOW: 9}
 
 
 class TodoFormat(StrEnum):
+    """The formats in which todos can be exported."""
+
     MARKDOWN = "markdown"
     ICALENDAR = "icalendar"
 

@@ -23,7 +23,8 @@ _INSTALLED = {"node_modules", ".venv", "venv", "env", "vendor", ".yarn"}
 @contextmanager
 def trial_copy(workspace: Workspace, ignored: Collection[str], *, is_untouched: bool) -> Iterator[None]:
     """Of the run's `ignored` files it has only installed packages, so the verdict rests on what Apply would write."""
-    aside, top = workspace.folder / _ASIDE, workspace.top
+    aside = workspace.folder / _ASIDE
+    top = workspace.top
     # A package of a monorepo lies deeper.
     inner = workspace.copy.relative_to(top)
     top.rename(aside)
@@ -48,7 +49,10 @@ def put_all_back(runs_folder: Path) -> None:
 
 
 def _clone(source: Path, target: Path, ignored: set[str]) -> None:
-    folders, links, shared, own = [""], [], [], {}
+    folders = [""]
+    links = []
+    shared = []
+    own = {}
     for folder in folders:
         with os.scandir(source / folder) as entries:
             for entry in entries:

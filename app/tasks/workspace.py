@@ -52,13 +52,17 @@ class Workspace:
         self.agent_state = folder / "claude"
         self.skills = folder / "skills"
         self.caches = folder / "caches"
-        self.applied, self.applying = folder / "applied.json", folder / "applying.json"
+        self.applied = folder / "applied.json"
+        self.applying = folder / "applying.json"
         self.snapshots = Snapshots(folder / "snapshots")
         self._baseline = Baseline(folder)
         self._rules = folder / "ignore-rules"
         self._prefix_file = folder / "prefix"
-        self._held_back, self._lent_secrets = folder / "held-back.json", folder / "lent-secrets.json"
-        self._shelved, self._released, self._opened = folder / "shelved.json", folder / "released", folder / "opened"
+        self._held_back = folder / "held-back.json"
+        self._lent_secrets = folder / "lent-secrets.json"
+        self._shelved = folder / "shelved.json"
+        self._released = folder / "released"
+        self._opened = folder / "opened"
 
     @property
     def copy(self) -> Path:
@@ -153,7 +157,8 @@ class Workspace:
 
     def capture(self) -> list[str]:
         """Snapshot the whole copy as the run's result. Returns the new files that are left out as ignored."""
-        base, present = self._baseline.sizes(), self._present()
+        base = self._baseline.sizes()
+        present = self._present()
         within = f"./{self._prefix}/" if self._prefix else "./"
         new = joined(within + path for path in present if path not in base)
         checking = (
@@ -174,7 +179,8 @@ class Workspace:
                 f"The run's result is over {size_limit()}. List what it builds in .gitignore, then retry."
             )
         unchanged = self._baseline.unchanged(kept, self.copy)
-        old_files, new_files = base.keys() - unchanged, kept.keys() - unchanged
+        old_files = base.keys() - unchanged
+        new_files = kept.keys() - unchanged
         size = 2 * sum(base[path] for path in old_files) + sum(kept[path] for path in new_files)
         require_room(self.folder.parent, size, "Keeping the run's changes")
         with tempfile.TemporaryDirectory(dir=self.folder) as before:
@@ -238,7 +244,8 @@ class Workspace:
     ) -> None:
         """Where a run has changed a file already, its own two versions take the place of the project's."""
         self.copy.mkdir(parents=True)
-        listing = listing_of(project := project or self.copy, self.snapshots.folder)
+        project = project or self.copy
+        listing = listing_of(project, self.snapshots.folder)
         ignored = ignored_paths(project, self.snapshots.folder)
         held_back = secrets_of(project, listing, ignored)
         changed = {*before, *after}
@@ -269,7 +276,8 @@ class Workspace:
 
     def _freeze_rules(self, copied: list[str], enclosing: EnclosingRepository | None) -> None:
         """So that a run cannot hide a file from the diff by editing .gitignore."""
-        (own := self._rules / self._prefix).mkdir(parents=True)
+        own = self._rules / self._prefix
+        own.mkdir(parents=True)
         self._baseline.restore([path for path in copied if f"/{path}".endswith("/.gitignore")], own)
         if enclosing:
             for level, rules in enclosing.ignore_files().items():
@@ -314,7 +322,8 @@ class Workspace:
         shelved = set(_read_paths(self._shelved))
         there = shelved.intersection(self._present())
         whole = self._baseline.unchanged(there, self.copy)
-        missing, sizes = shelved - whole, self._baseline.sizes()
+        missing = shelved - whole
+        sizes = self._baseline.sizes()
         require_room(self.folder.parent, sum(sizes[path] + BLOCK_BYTES for path in missing), "A copy of the project")
         for path in there - whole:
             (self.copy / path).unlink()

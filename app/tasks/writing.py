@@ -46,7 +46,8 @@ class EditWriter:
             raise UserError(f"The project's folder is missing: {self._folder}. Put it back.")
         self._remove_drafts(edits)
         self._mend_open_file(edits)
-        back, failures = [], []
+        back = []
+        failures = []
         for edit in edits:
             current = read_entry(self._folder, edit.path)
             is_half_swapped = current is None and not _is_rewrite(edit)
@@ -80,7 +81,8 @@ class EditWriter:
             self._clear(edit)
 
     def _put(self, edit: Edit) -> None:
-        place, entry = self._folder / edit.path, edit.after
+        place = self._folder / edit.path
+        entry = edit.after
         if entry is None:
             return
         if _is_rewrite(edit):

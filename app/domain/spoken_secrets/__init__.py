@@ -45,7 +45,8 @@ def lines_without_secrets(lines: Sequence[str]) -> list[str]:
     is_secret = bytearray(len(text))
     for start, end in spans:
         is_secret[start:end] = b"\1" * (end - start)
-    redacted, offset = [], 0
+    redacted = []
+    offset = 0
     for line in lines:
         runs = [found.span() for found in re.finditer(b"\1+", is_secret[offset : offset + len(line)])]
         offset += len(line) + 1

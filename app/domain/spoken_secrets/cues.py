@@ -89,7 +89,7 @@ def announced(text: str) -> Iterator[Span]:
             continue
         if _STATUS.match(text, max(0, name.start() - len("the "))):
             continue
-        if (span := _after(text, name, shape)) or (span := _before(text, name, shape)):
+        if span := _after(text, name, shape) or _before(text, name, shape):
             yield span
         if shape is SecretShape.WORDS or _SIGNING_IN.fullmatch(name[0]):
             yield from _nearby(text, name)
@@ -123,7 +123,8 @@ def _nearby(text: str, name: re.Match[str]) -> Iterator[Span]:
 
 
 def _after(text: str, name: re.Match[str], shape: SecretShape) -> Span | None:
-    before, end = text[max(0, name.start() - _LOOK_BACK) : name.start()], name.end()
+    before = text[max(0, name.start() - _LOOK_BACK) : name.start()]
+    end = name.end()
     # "Passwords are hard" tells none.
     is_one = not name["plural"]
     for link in (_IS, _ASSIGNED, *([_TO] if _SET.search(before) else [])):

@@ -12,7 +12,8 @@ _LONGEST_GLUE = 5
 _CORRECTING = {"sorry", "no", "i", "mean", "um", "uh", "er"}
 # A word, any punctuation that stands apart from it, and the end of its line.
 _WORD = re.compile(r"([^\s\w]{0,20}\w\S*|[@#$%&*+])((?:[ \t]*[.,;:?!…–—-])*)([ \t]*(?:\n|\Z))?")
-_OPENING, _CLOSING = "\"'“‘«(`", "\"'”’»)`.,;:?!…-–—"
+_OPENING = "\"'“‘«(`"
+_CLOSING = "\"'”’»)`.,;:?!…-–—"
 _NAME_IN_CODE = re.compile(
     r"[A-Z]+(_[A-Z]+)+|\$\{?[A-Z_]+\}?|<.*|\{.*|\\\[.*|[A-Za-z_][\w.]*[(\[].*|\w+(\.[a-z_]{2,})+"
 )
@@ -144,7 +145,8 @@ def _is_more_than_glue(word: SpokenWord) -> bool:
 
 
 def _spells(words: Sequence[SpokenWord], count: int, place: int) -> bool:
-    word, piece = words[place], clause(words[place:])
+    word = words[place]
+    piece = clause(words[place:])
     if is_measure(words[place:]) or (words[place - 1].text in ("for", "of", "at", "in", "by") and word.is_number):
         # "at 3" is a time, but "followed by 3" and "for 0" in "O for 0" are spelling.
         return words[place - 2].text == "followed"

@@ -46,7 +46,8 @@ def dates_from(fields: TimeFields, today: date, step: int) -> Iterator[Days]:
     if fields.year or (fields.span and fields.span.count is not None):
         within = days_of_span(CalendarSpan("year"), date(fields.year, 1, 1)) if fields.year else None
         first, last = within or days_of_span(fields.span or CalendarSpan("month"), today)
-        count, step = (last.year - first.year) * 12 + last.month - first.month + 1, 1
+        count = (last.year - first.year) * 12 + last.month - first.month + 1
+        step = 1
         if not fields.has(*set(CALENDAR_FIELDS) - {"year"}):
             yield first, last
             return

@@ -104,7 +104,8 @@ def _kept(fields: TimeFields, earlier: Due) -> TimeFields:
 
 def _moved(repeat: Repeat, fields: TimeFields, due: Due) -> Repeat:
     """A new hour or weekday is the whole series'. Any other change moves only the coming time."""
-    terms, wall = repeat.terms, wall_clock(due.at, repeat.zone)
+    terms = repeat.terms
+    wall = wall_clock(due.at, repeat.zone)
     if fields.has(*CLOCK_FIELDS) and terms["FREQ"] not in ("MINUTELY", "HOURLY"):
         terms |= {"BYHOUR": str(wall.hour), "BYMINUTE": str(wall.minute)}
     if terms["FREQ"] == "WEEKLY" and fields.only(*DAY_FIELDS).given.keys() == {"weekdays"}:
@@ -125,7 +126,8 @@ def _once(fields: TimeFields, lead: str, said: datetime, earlier_day: date | Non
             raise NotUnderstood
         minutes = (fields.minute_of_hour - now.minute) % 60 or 60
         return Due((said + timedelta(minutes=minutes)).replace(second=0, microsecond=0).astimezone())
-    day, hours = day_to_come(fields, now.date()), hours_into_day(fields.clock, fields.day_part)
+    day = day_to_come(fields, now.date())
+    hours = hours_into_day(fields.clock, fields.day_part)
     if fields.from_now and fields.from_now.is_on_the_clock:
         if not fields.from_now.span and day and hours is None:
             # "This time tomorrow"
@@ -172,7 +174,8 @@ def _at_an_hour(fields: TimeFields, day: date | None, hours: timedelta, now: dat
         return at - timedelta(1)
     if at > now:
         return at
-    clock, part = fields.clock, fields.day_part
+    clock = fields.clock
+    part = fields.day_part
     # "At nine" is in the evening once the morning's is over.
     if clock and not (clock.is_certain or part) and hours < _HALF_A_DAY and at + _HALF_A_DAY > now:
         return at + _HALF_A_DAY

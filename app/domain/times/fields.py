@@ -13,6 +13,8 @@ class NotUnderstood(ValueError):
 
 
 class SpanEdge(StrEnum):
+    """The part of a week, a month or a year that a phrase such as "the end of May" means."""
+
     START = "start"
     MIDDLE = "middle"
     END = "end"
@@ -89,7 +91,8 @@ class TimeFields:
         return TimeFields(**{name: value for name, value in self.given.items() if name in names})
 
     def __or__(self, other: "TimeFields") -> "TimeFields":
-        mine, theirs = self.given, other.given
+        mine = self.given
+        theirs = other.given
         if self.every and other.every and (1, "day") in (self.every, other.every) and self.weekdays != other.weekdays:
             # "Every morning on weekdays"
             mine["every"] = theirs["every"] = max(self.every, other.every, key=lambda every: every != (1, "day"))

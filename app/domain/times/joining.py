@@ -27,8 +27,10 @@ def joined(run: list[TimePart]) -> tuple[TimeFields, ...]:
             return _corrected(joined(run[:place]), joined(run[place + 1 :]))
     groups: list[list[TimeFields]] = [[]]
     bounds: dict[str, list[TimeFields]] = {"starting": [], "until": [], "except": []}
-    current, link = groups[0], ""
-    is_a_range, repeats = run[0].text == "between", any(part.has("every") for part in run)
+    current = groups[0]
+    link = ""
+    is_a_range = run[0].text == "between"
+    repeats = any(part.has("every") for part in run)
     for part in run:
         assert part.fields is not None
         word = part.text.split()[0]
@@ -38,7 +40,8 @@ def joined(run: list[TimePart]) -> tuple[TimeFields, ...]:
                 each.has(*part.fields.given.keys() - {"every"}) for each in current[-1:]
             )
             if is_listed and link in ("", ",") and current is groups[-1] and not part.has("day_part"):
-                groups.append(current := [])
+                current = []
+                groups.append(current)
             elif current is bounds["except"] and repeats and part.has(*CLOCK_FIELDS, "zone"):
                 current = groups[-1]
             elif part.has("every", "times") and current is not groups[-1]:
@@ -56,7 +59,8 @@ def joined(run: list[TimePart]) -> tuple[TimeFields, ...]:
         elif "and" in link.split() and is_a_range:
             current = bounds["until"]
         elif "and" in link.split() and current is groups[-1]:
-            groups.append(current := [])
+            current = []
+            groups.append(current)
     starting, until = (reduce(or_, bounds[name]) if bounds[name] else None for name in ("starting", "until"))
     shared = TimeFields(starting=starting, until=until)
     times = _completed([_with_edge_of_day(reduce(or_, group)) for group in groups if group])

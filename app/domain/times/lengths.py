@@ -62,14 +62,16 @@ def length_of(words: str) -> Length:
     months = days = working_days = seconds = 0.0
     unit = ""
     for found in re.finditer(rf"(.*?)\b({UNIT})({_FRACTION})", words):
-        unit, amount = found[2], _amount(f"{found[1]} {found[3]}")
+        unit = found[2]
+        amount = _amount(f"{found[1]} {found[3]}")
         months += amount * _MONTHS.get(unit, 0)
         days += amount * _DAYS.get(unit, 0)
         seconds += amount * _SECONDS.get(unit, 0)
         working_days += amount * (" " in unit)
     days += months % 1 * 30
     if unit == "day" and days % 1:
-        unit, seconds = "hour", seconds + days % 1 * 86400
+        unit = "hour"
+        seconds = seconds + days % 1 * 86400
     is_rough = bool(re.search("few|several", words))
     return Length(unit.split()[-1], int(months), int(days), int(working_days), seconds, is_rough)
 

@@ -84,7 +84,8 @@ def ends_a_phrase(word: str) -> bool:
 
 def runs_of_parts(text: str, words: Sequence[NormalisedWord], *, is_answer: bool) -> Iterator[list[TimePart]]:
     """Parts that follow each other with no other word between them."""
-    parts, texts = list(_scan(text, words)), [*(word.text for word in words), ""]
+    parts = list(_scan(text, words))
+    texts = [*(word.text for word in words), ""]
     run: list[TimePart] = []
     for place, part in enumerate(parts):
         if run and run[-1].last != part.first:
@@ -101,7 +102,8 @@ def runs_of_parts(text: str, words: Sequence[NormalisedWord], *, is_answer: bool
 
 def _scan(text: str, words: Sequence[NormalisedWord]) -> Iterator[TimePart]:
     spelled = " ".join(word.text for word in words)
-    starts, place = list(accumulate((len(word.text) + 1 for word in words), initial=0)), 0
+    starts = list(accumulate((len(word.text) + 1 for word in words), initial=0))
+    place = 0
     while place < len(words):
         matches = ((rule, rule.pattern.match(spelled, starts[place])) for rule in rules())
         found = [(rule, match) for rule, match in matches if match]
@@ -161,7 +163,9 @@ def _trailing(part: TimePart, setting: PartContext) -> TimePart | None:
 
 def _number(part: TimePart, setting: PartContext) -> TimePart | None:
     """An hour, a day of the month, or nothing to do with time."""
-    lead, earlier, later = setting.lead, setting.time_before, setting.time_after
+    lead = setting.lead
+    earlier = setting.time_before
+    later = setting.time_after
     opens = lead == "at" and (earlier or setting.word_before in ("", "me"))
     counts = setting.word_after.endswith("s") or setting.word_after in ("%", "percent", "of", "point", "-")
     if not (setting.is_closed or (opens and not counts) or (later and setting.word_after == "-")):

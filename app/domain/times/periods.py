@@ -22,7 +22,8 @@ from autoclawd.app.domain.times.zones import moment_at, wall_clock
 
 LONGEST_TYPED = 200
 # How far off "at three" may be, and "six hours ago".
-NEAR_A_CLOCK, NEAR_HOURS_AGO = timedelta(minutes=45), timedelta(hours=1)
+NEAR_A_CLOCK = timedelta(minutes=45)
+NEAR_HOURS_AGO = timedelta(hours=1)
 _DAY = timedelta(1)
 
 Days = tuple[date, date]
@@ -105,7 +106,8 @@ def _both_ends(fields: TimeFields, now: datetime, place: Callable[[TimeFields, d
 
 
 def _past(fields: TimeFields, now: datetime) -> Stretch:
-    now, ago = now.astimezone(), fields.from_now
+    now = now.astimezone()
+    ago = fields.from_now
     if fields.lately:
         return now - fields.lately.span, now
     if ago and ago.span >= timedelta():
@@ -125,7 +127,8 @@ def _past(fields: TimeFields, now: datetime) -> Stretch:
 
 
 def _days_ago(ago: Length, fields: TimeFields, today: date) -> Days:
-    day, unit = ago.after(today), "week" if ago.unit == "fortnight" else ago.unit
+    day = ago.after(today)
+    unit = "week" if ago.unit == "fortnight" else ago.unit
     if fields.weekdays:
         day += timedelta(fields.weekdays[0] - day.weekday())
     if ago.is_rough:
@@ -142,7 +145,8 @@ def _past_days(fields: TimeFields, today: date) -> Days:
     if any(count and count > 0 for count in (fields.days_ahead, fields.which, span and span.count)):
         raise NotUnderstood
     if fields.days_ahead is not None:
-        return (day := today + timedelta(fields.days_ahead)), day
+        day = today + timedelta(fields.days_ahead)
+        return day, day
     if is_on_the_calendar(fields):
         for first, last in dates_from(fields, today, -1):
             if fields.year or last < today or (first <= today and fields.which != -1):
@@ -151,7 +155,8 @@ def _past_days(fields: TimeFields, today: date) -> Days:
         back = today.weekday() - fields.weekdays[0]
         is_in_a_week = span is not None and span.unit == "week"
         back = back - 7 * (span.count or 0) if span and is_in_a_week else back % 7 or 7 * (fields.which == -1)
-        return (day := today - timedelta(back)), day + timedelta(len(fields.weekdays) - 1)
+        day = today - timedelta(back)
+        return day, day + timedelta(len(fields.weekdays) - 1)
     elif span and span.unit == "weekend" and today.weekday() < 5:
         # On a weekday, both "this" and "last" mean the one that has gone.
         return days_of_span(CalendarSpan("weekend", min(-1, span.count or 0)), today)
@@ -175,8 +180,10 @@ def _coming(fields: TimeFields, now: datetime) -> Stretch:
         days = next(each for each in (*dates_from(fields, today, 1), (today - _DAY, date.max)) if each[1] >= today)
     elif fields.weekdays == (today.weekday(),) and fields.only(*DAY_FIELDS).given.keys() == {"weekdays"}:
         days = today, today
-    elif day := day_to_come(fields, today) or (today if fields.has(*CLOCK_FIELDS) else None):
+    elif day := day_to_come(fields, today):
         days = day, day
+    elif fields.has(*CLOCK_FIELDS):
+        days = today, today
     else:
         raise NotUnderstood
     if days[1] < today or fields.lately:

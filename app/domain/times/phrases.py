@@ -180,7 +180,8 @@ def _phrase(text: str, words: Sequence[NormalisedWord], run: list[TimePart]) -> 
         after[:1] in (["until"], ["starting"]) and any(each.every for each in times)
     )
     if hangs_on_an_event or has_an_exception or (run[-1].has("shift") and not run[-1].has("weekdays")):
-        times, end = (), _end_of_clause(words, last)
+        times = ()
+        end = _end_of_clause(words, last)
     # "The Monday meeting" and "Friday's release" are things, and "about Friday" is a subject.
     is_a_thing = (before in _DETERMINERS and not lead and not ends_a_phrase("".join(after[:1]))) or after[:1] == ["'s"]
     has_clock = any(each.has("clock", "every", "from_now", "shift") for each in times)

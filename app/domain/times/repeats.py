@@ -36,7 +36,8 @@ class Repeat:
 
     def times(self, first: datetime, after: datetime) -> Iterator[datetime]:
         """Those later than `after`, of the series that begins at `first`."""
-        start, terms = wall_clock(first, self.zone).replace(microsecond=0), self.terms
+        start = wall_clock(first, self.zone).replace(microsecond=0)
+        terms = self.terms
         # An hour early, for the one that summer time repeats.
         since = wall_clock(after, self.zone) - timedelta(hours=1)
         if terms["FREQ"] in _STEPS and since > start:
@@ -45,15 +46,19 @@ class Repeat:
             start += (since - start) // step * step
         for wall in rrulestr(self.rule, dtstart=start).xafter(since):
             if (moment := moment_at(wall, self.zone)) > after:
-                yield (after := moment)
+                after = moment
+                yield after
 
     def in_words(self) -> str:
         """Without the time of day, which stands beside it."""
         terms = self.terms
         unit = next(unit for unit, frequency in FREQUENCIES.items() if frequency == terms["FREQ"])
-        count, days = int(terms.get("INTERVAL", 1)), _days_in_words(terms)
+        count = int(terms.get("INTERVAL", 1))
+        days = _days_in_words(terms)
         every = f"Every {unit}" if count == 1 else f"Every {count} {unit}s"
-        words = f"Every {days}" if every == "Every week" and days else f"{every} on {days}" if days else every
+        words = every
+        if days:
+            words = f"Every {days}" if every == "Every week" else f"{every} on {days}"
         if unit in ("minute", "hour") and (hours := terms.get("BYHOUR", "").split(","))[0]:
             words += f" from {hours[0]}:00 to {hours[-1]}:00"
         if "UNTIL" in terms:

@@ -59,7 +59,8 @@ def _by_the_clock(fields: TimeFields, now: datetime, begins: date) -> tuple[dict
     if fields.has("day", "month", "nth", "span", "edge", "day_part"):
         raise NotUnderstood
     terms = _frequency(count, unit) | _weekdays(fields.weekdays)
-    midnight, opens = datetime.combine(begins, time()), hours_into_day(fields.clock, None)
+    midnight = datetime.combine(begins, time())
+    opens = hours_into_day(fields.clock, None)
     if fields.minute_of_hour is not None:
         opens = timedelta(minutes=fields.minute_of_hour)
     if opens is None:
@@ -78,7 +79,10 @@ def _by_the_clock(fields: TimeFields, now: datetime, begins: date) -> tuple[dict
 def _by_the_day(fields: TimeFields, now: datetime, begins: date, usual: time) -> tuple[dict[str, str], datetime]:
     assert fields.every
     count, unit = fields.every
-    weekdays, day, month, nth = fields.weekdays, fields.day, fields.month, fields.nth
+    weekdays = fields.weekdays
+    day = fields.day
+    month = fields.month
+    nth = fields.nth
     if fields.minute_of_hour is not None:
         raise NotUnderstood
     if fields.span == CalendarSpan("weekend"):

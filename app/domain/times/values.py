@@ -7,7 +7,8 @@ from autoclawd.app.domain.times.repeats import Repeat
 from autoclawd.app.domain.times.zones import moment_at, wall_clock
 
 # When the reminder fires for a day with no hour.
-MORNING, EVENING = time(9), time(17)
+MORNING = time(9)
+EVENING = time(17)
 
 
 @dataclass(frozen=True)

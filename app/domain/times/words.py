@@ -100,7 +100,8 @@ def _number(texts: list[str], before: str) -> tuple[str, int]:
         return (f"0{_CARDINALS[texts[1]]}", 2) if is_on_a_clock else ("", 0)
     value, count = _below_a_hundred(texts)
     if texts[:2] == ["a", "hundred"]:
-        value, count = 1, 1
+        value = 1
+        count = 1
     if not count or texts[:count] == ["second"]:
         return "", 0
     if texts[count - 1] in _ORDINALS:

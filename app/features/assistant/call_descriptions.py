@@ -30,6 +30,5 @@ def account_of(registry: Registry, name: str, arguments: Mapping[str, Any]) -> t
 
 def _visible(text: str) -> str:
     """One line, in which no character can hide, reorder the rest, or pass for another detail."""
-    return "".join(
-        "↵" if each == "\n" else ascii(each)[1:-1] if unicodedata.category(each) in _UNSEEN else each for each in text
-    )
+    line = text.replace("\n", "↵")
+    return "".join(ascii(each)[1:-1] if unicodedata.category(each) in _UNSEEN else each for each in line)

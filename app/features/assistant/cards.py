@@ -23,6 +23,8 @@ MOST_UNWANTED = 5
 
 @dataclass(frozen=True)
 class ConfirmationCards:
+    """Puts an agent's request before the owner, and carries it out once if they confirm it."""
+
     store: CardStore
     registry: Registry
     settings: SettingsFile

@@ -27,12 +27,15 @@ from autoclawd.app.tasks.attachments import content_of, free_name
 
 SHELL_SECONDS = 60
 OUTPUT_BYTES = 8_000
-HANDED_BYTES, HANDED_FILES = 100_000_000, 1_000
+HANDED_BYTES = 100_000_000
+HANDED_FILES = 1_000
 _PATH = "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin"
 
 
 @dataclass(frozen=True)
 class ChatSandbox:
+    """The folders and the contained shell that one chat with Dot works in."""
+
     folder: Path
     workspace: Path
     platform: Platform
@@ -104,18 +107,22 @@ class ChatSandbox:
     def hand_over(self, paths: Sequence[str]) -> str:
         """Gives the name of the copy, which the shell can no longer change."""
         self._require_sandbox()
-        files, size = dict[PurePosixPath, bytes](), 0
+        files = dict[PurePosixPath, bytes]()
+        size = 0
         for path, content in self._files([self._inside(each) for each in paths]):
-            files[path], size = content, size + len(content)
+            files[path] = content
+            size = size + len(content)
             if size > HANDED_BYTES or len(files) > HANDED_FILES:
                 raise UserError(f"That is over {HANDED_BYTES // 10**6} MB or {HANDED_FILES:,} files. Hand over less.")
         self.handed.mkdir(parents=True, exist_ok=True)
         if len(files) == 1:
             [(path, content)] = files.items()
             name = Path(free_name(Path(path), ()))
-            write_atomically(copy := unused(self.handed, name.stem, name.suffix), content)
+            copy = unused(self.handed, name.stem, name.suffix)
+            write_atomically(copy, content)
             return copy.name
-        with zipfile.ZipFile(copy := unused(self.handed, "files", ".zip"), "x", zipfile.ZIP_DEFLATED) as archive:
+        copy = unused(self.handed, "files", ".zip")
+        with zipfile.ZipFile(copy, "x", zipfile.ZIP_DEFLATED) as archive:
             for path, content in files.items():
                 archive.writestr(re.sub(r"[\\\ud800-\udfff]", "_", str(path)), content)
         return copy.name

@@ -22,7 +22,9 @@ from autoclawd.app.features.assistant.values.threads import Exchange
 from autoclawd.app.registry import as_json
 from autoclawd.app.signatures import as_tool, lean
 
-MORE_TOOLS, SHELL, HAND_OVER = "more_tools", "shell", "hand_over"
+MORE_TOOLS = "more_tools"
+SHELL = "shell"
+HAND_OVER = "hand_over"
 _OWN = {
     MORE_TOOLS: ChatOffer(ToolGroup.BASIC, "Getting more tools"),
     SHELL: ChatOffer(ToolGroup.FILES, "Running a command"),
@@ -38,7 +40,8 @@ CUES = {
     ToolGroup.FILES: r"file|csv|zip|script|shell|command|calculat|convert",
     ToolGroup.STATS: r"stat|spen[dt]|cost|budget",
 }
-RESULT_CHARACTERS, SMALL_RESULT_CHARACTERS = 16_000, 5_000
+RESULT_CHARACTERS = 16_000
+SMALL_RESULT_CHARACTERS = 5_000
 
 
 def fitted(value: Any, characters: int) -> Any:
@@ -55,7 +58,8 @@ def told(offer: ChatOffer, result: object, characters: int) -> tuple[Illustrated
     """What the model gets of an action's result, and whether that has outside text in it."""
     if isinstance(result, Picture):
         return IllustratedResult("Here is the picture.", (result,)), True
-    value, pictures = as_json(result), tuple[Picture, ...]()
+    value = as_json(result)
+    pictures = tuple[Picture, ...]()
     if isinstance(picture := getattr(result, "picture", None), Picture):
         del value["picture"]
         pictures = (picture,)
@@ -63,20 +67,28 @@ def told(offer: ChatOffer, result: object, characters: int) -> tuple[Illustrated
 
 
 class ChatTools:
+    """Chooses the tools that Dot is offered in one exchange, and carries out its calls."""
+
     def __init__(
         self,
         *,
         cards: ConfirmationCards,
         threads: ThreadStore,
-        desk: ChatSandbox,
+        sandbox: ChatSandbox,
         earlier: Sequence[Exchange],
         current: Callable[[], Exchange],
         amend_step: Callable[..., None],
         stop: threading.Event,
         is_small: bool,
     ) -> None:
-        self._cards, self._registry, self._threads, self._desk = cards, cards.registry, threads, desk
-        self._earlier, self._current, self._amend_step, self._stop = earlier, current, amend_step, stop
+        self._cards = cards
+        self._registry = cards.registry
+        self._threads = threads
+        self._sandbox = sandbox
+        self._earlier = earlier
+        self._current = current
+        self._amend_step = amend_step
+        self._stop = stop
         self._is_small = is_small
         self._offers = {name: each.chat for name, each in self._registry.actions.items() if each.chat} | _OWN
         recent = (step.tool for each in earlier[-2:] for step in each.steps)
@@ -97,14 +109,16 @@ class ChatTools:
         ]
 
     def _tool(self, action: Action[..., Any]) -> ChatTool:
-        offer, schema = self._offers[action.name], lean(action.schema)
+        offer = self._offers[action.name]
+        schema = lean(action.schema)
         for name in offer.without.split():
             del schema["properties"][name]
         rounds = self._cards.settings.of(ChatSettings).page_rounds if offer.works_a_page else 0
         return ChatTool(action.name, action.description, schema, partial(self._call, action.name), rounds)
 
     def _call(self, name: str, arguments: dict[str, Any]) -> object:
-        offer, exchange = self._offers[name], self._current()
+        offer = self._offers[name]
+        exchange = self._current()
         if withheld := arguments.keys() & offer.without.split():
             raise UserError(f"{name} cannot take {min(withheld)} here. Leave it out.")
         origin = Origin.OWNER if self._needs_no_card(name, arguments) else Origin.AGENT
@@ -152,11 +166,12 @@ class ChatTools:
     def _shell(self, *, command: str) -> object:
         """Run a bash command in this chat's own folder, which has the attached files and keeps what you make. It
         has no network, and sees none of the user's other files."""
-        return self._desk.shell(command, self._stop.is_set)
+        return self._sandbox.shell(command, self._stop.is_set)
 
     def _hand_over(self, *, paths: list[str]) -> object:
         """Give the user files or folders that you made with the shell. Several become one zip file."""
-        self._amend_step(file=(name := self._desk.hand_over(paths)))
+        name = self._sandbox.hand_over(paths)
+        self._amend_step(file=name)
         return f"The user can now save {name}."
 
     def _more_tools(self, *, kit: ToolGroup) -> object:

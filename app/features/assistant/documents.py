@@ -47,7 +47,8 @@ def as_jpeg(content: bytes, name: str) -> bytes | None:
 
     flat = flattened(io.BytesIO(content), name)
     flat.thumbnail((PICTURE_PIXELS, PICTURE_PIXELS))
-    flat.save(saved := io.BytesIO(), "JPEG", quality=88)
+    saved = io.BytesIO()
+    flat.save(saved, "JPEG", quality=88)
     return saved.getvalue()
 
 

@@ -38,6 +38,8 @@ MOST_AT_ONCE = 8
 
 
 class Dot:
+    """Answers the owner's chat messages with a model and tools, each in the background."""
+
     def __init__(
         self,
         *,
@@ -50,13 +52,17 @@ class Dot:
         process: Process,
     ) -> None:
         self.threads = threads
-        self._cards, self._chat, self._home, self._platform, self._bus = cards, chat, home, platform, bus
+        self._cards = cards
+        self._chat = chat
+        self._home = home
+        self._platform = platform
+        self._bus = bus
         self._lock = threading.RLock()
         self._drafts: tuple[ExchangeDraft, ...] = ()
         bus.subscribe(self._notice)
         process.at_close(self.wait)
 
-    def desk(self, thread_id: str) -> ChatSandbox:
+    def sandbox(self, thread_id: str) -> ChatSandbox:
         return ChatSandbox(
             CHATS.within(self._home) / thread_id, WORKSPACES.within(self._home) / thread_id, self._platform
         )
@@ -66,7 +72,7 @@ class Dot:
         exchange = Exchange(id=new_id(), thread_id=thread_id or new_id(), at=now(), text=text)
         if thread_id:
             self.threads.get(thread_id)
-        attachments = self.desk(exchange.thread_id).attach(files, unless=partial(self._require_room, thread_id))
+        attachments = self.sandbox(exchange.thread_id).attach(files, unless=partial(self._require_room, thread_id))
         with self._lock:
             self._require_room(thread_id)
             return self._start(replace(exchange, attachments=attachments), not thread_id, is_outside=bool(files))
@@ -90,7 +96,7 @@ class Dot:
         )
         cards = tuple(self._cards.store.of_thread(id))
         return ChatTranscript(
-            thread=self.threads.get(id), exchanges=tuple(exchanges), cards=cards, folder=self.desk(id).handed
+            thread=self.threads.get(id), exchanges=tuple(exchanges), cards=cards, folder=self.sandbox(id).handed
         )
 
     def stop(self, thread_id: str) -> None:
@@ -102,7 +108,7 @@ class Dot:
 
     def remove(self, id: str) -> None:
         self.stop(self.threads.get(id).id)
-        self.desk(id).clear()
+        self.sandbox(id).clear()
         self.threads.remove(id)
 
     def wait(self) -> None:
@@ -120,7 +126,8 @@ class Dot:
 
     def _start(self, exchange: Exchange, is_first: bool, *, is_outside: bool) -> ExchangeDraft:
         self.threads.add(exchange, is_first=is_first, is_outside=is_outside)
-        draft, ahead = ExchangeDraft(exchange, self.threads, self._bus.publish), self._in(exchange.thread_id)
+        draft = ExchangeDraft(exchange, self.threads, self._bus.publish)
+        ahead = self._in(exchange.thread_id)
         self._drafts += (draft,)
         self._bus.publish(ExchangeChanged(exchange))
         spawn_thread("dot", partial(self._see_through, draft, ahead))
@@ -148,13 +155,15 @@ class Dot:
 
     def _answer(self, draft: ExchangeDraft) -> str:
         """Gives what the owner should know about the answer."""
-        settings, service, exchange = self._cards.settings.of(ChatSettings), self._chat.service(), draft.exchange
-        desk = self.desk(exchange.thread_id)
+        settings = self._cards.settings.of(ChatSettings)
+        service = self._chat.service()
+        exchange = draft.exchange
+        sandbox = self.sandbox(exchange.thread_id)
         earlier = [each for each in self.threads.exchanges(exchange.thread_id) if each.at < exchange.at]
         toolbox = ChatTools(
             cards=self._cards,
             threads=self.threads,
-            desk=desk,
+            sandbox=sandbox,
             earlier=earlier,
             current=lambda: draft.exchange,
             amend_step=draft.amend_step,
@@ -165,7 +174,7 @@ class Dot:
             earlier[max(0, len(earlier) - settings.history) :],
             exchange,
             {card.id: card for card in self._cards.store.of_thread(exchange.thread_id)},
-            desk.pictures,
+            sandbox.pictures,
             history.SMALL_CHARACTERS if service.is_small else history.CHARACTERS,
         )
         steering = Steering(

@@ -20,10 +20,14 @@ from autoclawd.app.features.assistant.values.threads import (
 
 
 class ExchangeDraft:
+    """Gathers Dot's answer and its tool steps as they arrive."""
+
     def __init__(self, exchange: Exchange, threads: ThreadStore, publish: Publish) -> None:
         self.exchange = exchange
-        self.stop, self.ended = threading.Event(), threading.Event()
-        self._threads, self._publish = threads, publish
+        self.stop = threading.Event()
+        self.ended = threading.Event()
+        self._threads = threads
+        self._publish = publish
         self._is_round_written = True
         self._is_gone = False
 

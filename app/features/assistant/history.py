@@ -8,7 +8,8 @@ from autoclawd.app.domain.chat import Message, ModelReply, ToolCall, ToolResult,
 from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.features.assistant.values.threads import Exchange, ToolStep, ToolStepStatus
 
-CHARACTERS, SMALL_CHARACTERS = 80_000, 10_000
+CHARACTERS = 80_000
+SMALL_CHARACTERS = 10_000
 EARLIER_RESULT_CHARACTERS = 2_000
 
 

@@ -32,6 +32,8 @@ _USAGE = 'Send {"type": "user_message", "text": "…"} or {"type": "stop"}.'
 
 
 class AgentRoutes:
+    """The routes that the assistant adds to the local server."""
+
     def __init__(self, call: AsyncCall, bus: Bus) -> None:
         self._call = call
         self._bus = bus
@@ -87,10 +89,14 @@ class _Line:
     """One connection, which is one thread. Only the newest state of each exchange waits, however slow the client."""
 
     def __init__(self, socket: web.WebSocketResponse, call: AsyncCall, origin: Origin, thread: str | None) -> None:
-        self._socket, self._call, self._origin, self._thread = socket, call, origin, thread
+        self._socket = socket
+        self._call = call
+        self._origin = origin
+        self._thread = thread
         self._waiting: dict[str | None, Event] = {}
         self._told: dict[str, Exchange] = {}
-        self._has_news, self._starting = asyncio.Event(), asyncio.Lock()
+        self._has_news = asyncio.Event()
+        self._starting = asyncio.Lock()
 
     def offer(self, event: Event) -> None:
         match event:
@@ -124,7 +130,8 @@ class _Line:
             while await self._has_news.wait():
                 async with self._starting:
                     self._has_news.clear()
-                    news, self._waiting = self._waiting, {}
+                    news = self._waiting
+                    self._waiting = {}
                 for frame in [frame for event in news.values() for frame in self._frames(event)]:
                     await self._socket.send_json(frame)
                 if None in news:

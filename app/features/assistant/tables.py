@@ -10,6 +10,8 @@ from autoclawd.app.storage.tables.row import Row
 
 
 class ThreadRow(Row, table=True):
+    """One chat with Dot, and whether text from outside has entered it."""
+
     __tablename__ = "threads"
 
     id: str = Field(primary_key=True)
@@ -17,6 +19,8 @@ class ThreadRow(Row, table=True):
 
 
 class ExchangeRow(Row, table=True):
+    """One message of the owner's, with all the rounds of Dot's answer."""
+
     __tablename__ = "exchanges"
 
     id: str = Field(primary_key=True)

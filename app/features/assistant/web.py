@@ -27,6 +27,8 @@ _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; AutoClawd)", "Accept-Encodin
 
 @dataclass(frozen=True)
 class WebReader:
+    """Fetches search results and pages for Dot, and notes each request in the ledger."""
+
     ledger: Ledger
 
     def search(self, query: str, engine: str) -> list[SearchResult]:
@@ -49,22 +51,27 @@ class WebReader:
 
     def read(self, url: str, start: int, web_apps: Collection[str]) -> WebPage:
         response, content = self._fetch(_parsed(url), web_apps, SpendingPurpose.WEB_PAGE)
-        where, kind = str(response.url), response.headers.get("Content-Type", "text/html").lower()
+        where = str(response.url)
+        kind = response.headers.get("Content-Type", "text/html").lower()
         if "html" in kind:
             title, text = documents.page_text(content, where, response.charset_encoding)
         else:
-            title, text = "", documents.text_of(content, "That", response.charset_encoding)
+            title = ""
+            text = documents.text_of(content, "That", response.charset_encoding)
         if not text:
             raise UserError("That page has no text. If it needs a browser, add it as a web app.")
         end = start + PART_CHARACTERS
         return WebPage(url=where, title=title[:200], text=text[start:end], next_start=end if end < len(text) else None)
 
-    def _fetch(self, url: httpx.URL, allowed: Collection[str], errand: SpendingPurpose) -> tuple[httpx.Response, bytes]:
-        sites, deadline = {_site(_parsed(each)) for each in allowed}, time.monotonic() + SECONDS
+    def _fetch(
+        self, url: httpx.URL, allowed: Collection[str], purpose: SpendingPurpose
+    ) -> tuple[httpx.Response, bytes]:
+        sites = {_site(_parsed(each)) for each in allowed}
+        deadline = time.monotonic() + SECONDS
         try:
             for _ in range(MOST_REDIRECTS + 1):
                 addresses = _addresses(url, may_be_private=_site(url) in sites)
-                self.ledger.settle(self.ledger.reserve(errand, url.host, 0), 0)
+                self.ledger.settle(self.ledger.reserve(purpose, url.host, 0), 0)
                 response, content = _get(url, addresses, deadline)
                 if not response.has_redirect_location:
                     break
@@ -110,7 +117,8 @@ def _get(url: httpx.URL, addresses: list[str], deadline: float) -> tuple[httpx.R
     )
     with httpx.HTTPTransport() as transport, ExitStack() as stack:
         # A server that sends its headers a byte at a time never trips a timeout.
-        (cutting := threading.Timer(deadline - time.monotonic(), transport.close)).start()
+        cutting = threading.Timer(deadline - time.monotonic(), transport.close)
+        cutting.start()
         stack.callback(cutting.cancel)
         try:
             response = transport.handle_request(request)
@@ -118,7 +126,8 @@ def _get(url: httpx.URL, addresses: list[str], deadline: float) -> tuple[httpx.R
             if not others or time.monotonic() > deadline:
                 raise
             return _get(url, others, deadline)
-        response.request, content = httpx.Request("GET", url), bytearray()
+        response.request = httpx.Request("GET", url)
+        content = bytearray()
         for chunk in response.iter_bytes() if response.is_success else ():
             content += chunk
             if len(content) > PAGE_BYTES or time.monotonic() > deadline:

@@ -26,7 +26,8 @@ MOST_A_DAY = 3
 # Among a few busy apps every order turns up by chance. In a chore, the first place leads to the rest.
 LEAST_SHARE = 0.6
 LOOK_EVERY = timedelta(hours=1)
-_OFFERED, _DECLINED = "offered", "declined"
+_OFFERED = "offered"
+_DECLINED = "declined"
 
 
 def find_habits(visits: Sequence[Visit]) -> list[Habit]:
@@ -46,18 +47,25 @@ def find_habits(visits: Sequence[Visit]) -> list[Habit]:
 
 def _chains(visits: Sequence[Visit]) -> Iterator[tuple[date, tuple[str, ...]]]:
     for start, first in enumerate(visits):
-        places, last = [first.place], first
+        places = [first.place]
+        last = first
         for visit in visits[start + 1 : start + LENGTHS[-1]]:
             if visit.place in places or visit.at - last.at > LONGEST_STEP:
                 break
-            places.append((last := visit).place)
+            last = visit
+            places.append(visit.place)
             if len(places) in LENGTHS:
                 yield first.at.date(), tuple(places)
 
 
 class HabitFinder:
+    """Notes which apps and sites come to the front, and offers to learn a sequence that recurs."""
+
     def __init__(self, visits: VisitStore, flags: FlagStore, settings: SettingsFile, bus: Bus) -> None:
-        self._visits, self._flags, self._settings, self._bus = visits, flags, settings, bus
+        self._visits = visits
+        self._flags = flags
+        self._settings = settings
+        self._bus = bus
         self._arrivals: deque[Visit] = deque(maxlen=100)
         self._last: Visit | None = None
         bus.subscribe(self._notice)
@@ -88,11 +96,13 @@ class HabitFinder:
                 if arrivals := [self._arrivals.popleft() for _ in range(len(self._arrivals))]:
                     self._visits.add(arrivals)
                     if now() - looked_at >= LOOK_EVERY:
-                        self.offer_one(looked_at := now(), publish)
+                        looked_at = now()
+                        self.offer_one(looked_at, publish)
 
     def _notice(self, event: Event) -> None:
         if isinstance(event, ScreenSeen) and event.view and self._settings.of(LearningSettings).notice_habits:
-            place, last = site_or_app(event.view.url, event.view.app), self._last
+            place = site_or_app(event.view.url, event.view.app)
+            last = self._last
             self._last = Visit(event.view.at, place)
             if place and (last is None or last.place != place or event.view.at - last.at > LONGEST_STEP):
                 self._arrivals.append(self._last)

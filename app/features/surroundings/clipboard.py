@@ -13,6 +13,8 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class ClipboardHistory:
+    """Stores copied texts as observations, except those that must not be kept."""
+
     def __init__(self, observations: ObservationStore) -> None:
         self._observations = observations
         # It outlasts forgetting, so that an app that offers the same text again does not bring it back.

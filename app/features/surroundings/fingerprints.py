@@ -17,7 +17,8 @@ from autoclawd.app.providers.whisper import RATE, Audio
 from autoclawd.app.system.bundle import extra_cure
 
 SNIPPET_SECONDS = 12
-SHORTEST_REST, LONGEST_REST = timedelta(minutes=2), timedelta(minutes=30)
+SHORTEST_REST = timedelta(minutes=2)
+LONGEST_REST = timedelta(minutes=30)
 _FRAME = 512
 _QUIETEST = 0.003
 
@@ -35,9 +36,14 @@ def may_be_music(audio: Audio) -> bool:
 
 
 class SongFingerprinter:
+    """Names the song in a stretch of sound by its fingerprint."""
+
     def __init__(self, snippets: SoundSnippets, songs: SongHistory, ledger: Ledger) -> None:
-        self._snippets, self._songs, self._ledger = snippets, songs, ledger
-        self._rest, self._next_at = SHORTEST_REST, now()
+        self._snippets = snippets
+        self._songs = songs
+        self._ledger = ledger
+        self._rest = SHORTEST_REST
+        self._next_at = now()
 
     def try_one(self, goes_on: Callable[[], bool], stop: threading.Event) -> bool:
         """Whether Shazam answered. Each miss doubles the rest, so that a fan is not sent all day."""
@@ -51,9 +57,11 @@ class SongFingerprinter:
             return False
         from autoclawd.app.features.surroundings.shazam import recognise
 
-        self._next_at, self._rest = now() + self._rest, min(2 * self._rest, LONGEST_REST)
+        self._next_at = now() + self._rest
+        self._rest = min(2 * self._rest, LONGEST_REST)
         if track := recognise(audio, self._departing, stop):
-            self._next_at, self._rest = now() + SHORTEST_REST, SHORTEST_REST
+            self._next_at = now() + SHORTEST_REST
+            self._rest = SHORTEST_REST
             self._songs.keep(track, now() - timedelta(seconds=SNIPPET_SECONDS))
         return True
 

@@ -21,6 +21,8 @@ _HAS_LEFT = "surroundings.has_left"
 
 
 class PlaceNames:
+    """Keeps the names that the user has given to Wi-Fi networks."""
+
     def __init__(self, settings: SettingsFile) -> None:
         self._settings = settings
         self._lock = threading.Lock()
@@ -30,7 +32,8 @@ class PlaceNames:
         return next((each.place for each in self._named() if each.network in joined), None)
 
     def all(self, networks: Sequence[bytes]) -> list[Place]:
-        names, here = [each.place for each in self._named()], self.of(networks)
+        names = [each.place for each in self._named()]
+        here = self.of(networks)
         return [Place(name=name, networks=names.count(name), is_here=name == here) for name in sorted(set(names))]
 
     def give(self, name: str, networks: Sequence[bytes]) -> str:
@@ -63,7 +66,9 @@ class Arrivals:
     """Across a restart, the newest episode says where we were, and a flag without words that we have left it."""
 
     def __init__(self, names: PlaceNames, observations: ObservationStore, flags: FlagStore) -> None:
-        self._names, self._observations, self._flags = names, observations, flags
+        self._names = names
+        self._observations = observations
+        self._flags = flags
         self._here: str | None = None
         self._online_at = self._looked_at = datetime.min.replace(tzinfo=UTC)
 

@@ -15,6 +15,8 @@ _BREAK_SECONDS = 2
 
 
 class SoundSnippets:
+    """Hands a few seconds of what is being heard to whoever waits for them."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._samples = 0
@@ -42,10 +44,13 @@ class SoundSnippets:
         try:
             while goes_on():
                 with self._lock:
-                    whole, self._whole = self._whole, []
+                    whole = self._whole
+                    self._whole = []
                 for audio in filter(is_fit, whole):
                     return audio
             return None
         finally:
             with self._lock:
-                self._samples, self._gathered, self._whole = 0, {}, []
+                self._samples = 0
+                self._gathered = {}
+                self._whole = []

@@ -50,7 +50,9 @@ class SongHistory:
                 self.keep(songs[song], since)
 
     def keep(self, track: Track, at: datetime) -> None:
-        if (song := digest(words := _words(track))) in self._noted:
+        words = _words(track)
+        song = digest(words)
+        if song in self._noted:
             return
         # The newest episode tells of a song that plays on across a restart.
         last = self._observations.latest(ObservationKind.SONG)

@@ -25,6 +25,8 @@ class NamedNetwork:
 
 @dataclass(frozen=True, kw_only=True)
 class Place:
+    """Somewhere that the user has named, known by its Wi-Fi networks."""
+
     name: str
     networks: int
     is_here: bool

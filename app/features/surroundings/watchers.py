@@ -59,6 +59,8 @@ def _following(open_watch: Callable[[], Watch[T]], notice: Callable[[Sequence[T]
 
 
 class SurroundingsWatchers:
+    """Runs the loops that watch the clipboard, the place and the music."""
+
     def __init__(
         self,
         *,
@@ -71,7 +73,10 @@ class SurroundingsWatchers:
         bus: Bus,
     ) -> None:
         senses = platform.senses()
-        self._senses, self._settings, self._hearing, self._bus = senses, settings, hearing, bus
+        self._senses = senses
+        self._settings = settings
+        self._hearing = hearing
+        self._bus = bus
         self.places = PlaceNames(settings)
         observations = ObservationStore(database)
         songs = SongHistory(observations)
@@ -131,7 +136,8 @@ class SurroundingsWatchers:
         def report(found: str | None = None) -> None:
             nonlocal problem
             if found != problem:
-                publish(HealthChanged(part, problem := found))
+                problem = found
+                publish(HealthChanged(part, problem))
 
         def is_wanted() -> bool:
             return not stop.is_set() and self._is_on(part) and not self._hearing.pause_in_force(now())
@@ -145,4 +151,7 @@ class SurroundingsWatchers:
                         report()
                 except UserError as error:
                     report(str(error))
-                turn.next_in = RETRY_SECONDS if problem else TICK_SECONDS if self._is_on(part) else None
+                if problem:
+                    turn.next_in = RETRY_SECONDS
+                else:
+                    turn.next_in = TICK_SECONDS if self._is_on(part) else None

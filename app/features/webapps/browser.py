@@ -27,8 +27,11 @@ _HISTORY = ("History*", "Cache", "Code Cache", "Sessions*", "Web Data*", "Top Si
 
 
 class Browser:
+    """One headless browser process, with the profile that holds the web apps' logins."""
+
     def __init__(self, folder: Path, settings: SettingsFile, environment: Mapping[str, str]) -> None:
-        self._profile, self._cookies = folder / "profile", folder / "cookies.json"
+        self._profile = folder / "profile"
+        self._cookies = folder / "cookies.json"
         self._settings = settings
         self._environment = {name: value for name, value in environment.items() if not name.endswith("_API_KEY")}
         self._lock = asyncio.Lock()

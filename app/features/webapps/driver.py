@@ -32,6 +32,8 @@ T = TypeVar("T")
 
 
 class PageDriver:
+    """Runs work on the live pages from any thread, and waits for its result."""
+
     def __init__(
         self,
         *,
@@ -44,12 +46,14 @@ class PageDriver:
         host: AsyncThread,
         publish: Publish,
     ) -> None:
-        self._host, self._ledger = host, ledger
+        self._host = host
+        self._ledger = ledger
         self._is_closed = False
         browser = Browser(BROWSER.within(home), settings, environment)
         self.pages = LivePages(browser, lambda: settings.of(WebAppSettings), exclusions, publish, self._note_visit)
         self.replayer = Replayer(self.pages, replays, lambda: settings.of(WebAppSettings).wait_seconds)
-        self.teaching, self.assisting = TeachingSession(self.pages), PageAgent(self.pages)
+        self.teaching = TeachingSession(self.pages)
+        self.assisting = PageAgent(self.pages)
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
         """Closing the app ends the work."""
@@ -78,7 +82,8 @@ class PageDriver:
         await self.pages.open(live)
         if not live.tab or live.problem:
             raise UserError(live.problem or "The browser has closed the page. Try again.")
-        tab, before = live.tab, await self.exposure(live)
+        tab = live.tab
+        before = await self.exposure(live)
         with explaining_the_browser():
             picture = Picture.of(await tab.photograph(), "image/jpeg")
         return picture, strictest(before, await self.exposure(live))

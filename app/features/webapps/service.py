@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 
 class WebAppService:
+    """What actions use to reach web apps: the library always, and the browser once a page is wanted."""
+
     def __init__(
         self,
         *,
@@ -44,7 +46,8 @@ class WebAppService:
         bus: Bus,
     ) -> None:
         self.library = RoutineLibrary(database)
-        self._home, self._settings = home, settings
+        self._home = home
+        self._settings = settings
         self._driver: PageDriver | None = None
 
         def build() -> "PageDriver":
@@ -91,7 +94,8 @@ class WebAppService:
 
     def photograph_for_agent(self, id: str) -> Picture:
         """Even the refusal to take a picture may quote the page, as when a dialog is open."""
-        app, driver = self.view(self.library.apps.get(id)), self.driver()
+        app = self.view(self.library.apps.get(id))
+        driver = self.driver()
         if not self.exclusions().has_url(app.url):
             driver.run(driver.pages.open(self.live(app.id)))
         self.exposure(app).require_shown(app)
@@ -101,7 +105,8 @@ class WebAppService:
 
     def may_quote(self, replay: Replay) -> bool:
         """Whether an agent may read its reason."""
-        app, routine = self.library.apps.get(replay.webapp_id), self.library.routines.get(replay.routine_id)
+        app = self.library.apps.get(replay.webapp_id)
+        routine = self.library.routines.get(replay.routine_id)
         is_excluded = any(map(self.exclusions().has_url, (app.url, routine.url)))
         return not is_excluded and replay.exposure.may_be_shown(self.view(app))
 
@@ -121,7 +126,8 @@ class WebAppService:
             steps=len(routine.steps),
             inputs=inputs,
         )
-        known, driver = passwords.fetch(secrets_in(routine.steps)), self.driver()
+        known = passwords.fetch(secrets_in(routine.steps))
+        driver = self.driver()
         driver.run(driver.replayer.start(self.live(routine.webapp_id), routine, replay, known))
         return replay
 
@@ -132,7 +138,7 @@ class WebAppService:
         driver.run((driver.replayer.stop if stop else driver.replayer.wait)(replay.id))
         return self.library.replays.get(replay.id)
 
-    def mender(self, replay_id: str) -> "StepRepairer":
+    def repairer(self, replay_id: str) -> "StepRepairer":
         from autoclawd.app.features.webapps.step_repair import StepRepairer
 
         replay = self.library.replays.get(replay_id)

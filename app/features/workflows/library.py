@@ -17,6 +17,8 @@ from autoclawd.app.storage.home import Home
 
 
 class WorkflowLibrary:
+    """Finds, saves and removes workflows in `workflows/index.json`, over the prebuilt ones."""
+
     def __init__(self, home: Home, publish: Publish) -> None:
         self._own = IndexFile(WORKFLOWS.within(home) / "index.json", parse_workflow)
         self._prebuilt = IndexFile(resources.WORKFLOWS, parse_workflow)
@@ -55,6 +57,7 @@ class WorkflowLibrary:
         return workflow
 
     def _free_slug(self, name: str) -> str:
-        stem, taken = as_slug(name) or "workflow", {each.slug for each in self.all()}
+        stem = as_slug(name) or "workflow"
+        taken = {each.slug for each in self.all()}
         slugs = (f"{stem}-{number}" if number > 1 else stem for number in itertools.count(1))
         return next(slug for slug in slugs if slug not in taken)

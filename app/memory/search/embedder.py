@@ -19,6 +19,8 @@ PATIENCE_SECONDS = 20
 
 
 class Embedder:
+    """Embeds the search index's new entries, a batch at a time."""
+
     def __init__(self, store: IndexStore, name: Callable[[], str], publish: Publish, stop: threading.Event) -> None:
         self._store = store
         self._name = name
@@ -31,7 +33,8 @@ class Embedder:
 
     def model(self, *, may_retry: bool = False) -> tuple[str, EmbeddingModel] | None:
         """With its name. None if there is to be none, or it cannot be had, which is then among the app's problems."""
-        name, failed = self._name(), self._failed
+        name = self._name()
+        failed = self._failed
         if failed and failed[0] == name and not (may_retry and time.monotonic() > failed[1]):
             return None
         if not self._loading.acquire(timeout=PATIENCE_SECONDS):

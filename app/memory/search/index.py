@@ -69,11 +69,14 @@ class SearchIndex:
         # Taken before the snapshot, so that signs from before a `Forgotten` cannot outlive this search.
         signs = self._signs_by(name)
         with self._store.read() as reader:
-            scope, is_listing = SearchScope(reader, filters), filters != Filters() and not words(query)
+            scope = SearchScope(reader, filters)
+            is_listing = filters != Filters() and not words(query)
             since, until = filters.since, filters.until
             period = None if since or until else find_period(query, now())
             if period and not telling(period.rest):
-                since, until, is_listing = period.since, period.until, True
+                since = period.since
+                until = period.until
+                is_listing = True
             elif period and not period.names_no_day and scope.narrow(period):
                 query = period.rest
             if is_listing:
@@ -139,7 +142,8 @@ class SearchIndex:
 def _best(
     reader: IndexReader, scope: SearchScope, query: str, model: EmbeddingModel | None, signs: SignVectors, limit: int
 ) -> list[Hit]:
-    count, matches = max(CANDIDATES, 2 * limit), match(reader, query, scope.size)
+    count = max(CANDIDATES, 2 * limit)
+    matches = match(reader, query, scope.size)
     nominated = set(likeliest(matches, scope, count))
     vector = model.embed(matches.topic) if model and model.can_read(matches.topic) else None
     close: dict[int, float] = {}

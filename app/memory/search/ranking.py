@@ -15,7 +15,8 @@ QUESTION = (0.8, 0.6)
 CONVERSATION = 0.3
 SPEAKER = 0.3
 EXACT = 0.5
-LENGTH, LONG_CHARACTERS = 0.1, 400
+LENGTH = 0.1
+LONG_CHARACTERS = 400
 STALE = 0.5
 # Below this cosine, a passage that shares no word with the query is not about it.
 RELATED = 0.3
@@ -30,7 +31,8 @@ def rank(
     """Best first, without those that nothing connects to the query. `passages` has the neighbours too."""
     known = list(passages)
     terms = [(term.weight, among(known, term.entries)) for term in matches.terms]
-    spoken, exact = among(known, matches.spoken), among(known, matches.exact)
+    spoken = among(known, matches.spoken)
+    exact = among(known, matches.exact)
     related = {entry for entry, cosine in cosines.items() if cosine >= RELATED}.union(*(found for _, found in terms))
     best_of: defaultdict[str | None, float] = defaultdict(float)
     for entry, cosine in cosines.items():
@@ -46,7 +48,8 @@ def rank(
         }
 
     def score(entry: int, near: Mapping[int, tuple[float, float]]) -> float:
-        passage, own = passages[entry], cosines.get(entry, 0)
+        passage = passages[entry]
+        own = cosines.get(entry, 0)
         wording = sum(
             weight * (1 if entry in found else max((near[each][0] for each in near if each in found), default=0))
             for weight, found in terms

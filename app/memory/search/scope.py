@@ -23,7 +23,8 @@ class SearchScope:
     def __init__(self, reader: IndexReader, filters: Filters) -> None:
         self._reader = reader
         first, last, notes = reader.extent()
-        self._zero, self._skipped = notes + MARGIN, first - 1
+        self._zero = notes + MARGIN
+        self._skipped = first - 1
         self.size = self._zero + last - self._skipped + 1 + MARGIN
         self.mask = np.ones(self.size, np.bool_)
         if filters.since or filters.until or filters.project_id:

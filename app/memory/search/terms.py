@@ -24,7 +24,9 @@ _ASKING = frozenset("say said says talk talked discuss discussed mention mention
 def _sort(character: str) -> str | None:
     category = unicodedata.category(character)
     if re.match(f"[{APART}]", character):
-        return "run" if category[0] in "LMN" else "symbol" if category in ("So", "Cn", "Co") else None
+        if category[0] in "LMN":
+            return "run"
+        return "symbol" if category in ("So", "Cn", "Co") else None
     return "word" if category[0] in "LMN" else None
 
 

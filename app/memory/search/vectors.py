@@ -50,21 +50,25 @@ class SignVectors:
     def update(self, reader: IndexReader) -> list[tuple[Entries, NDArray[np.uint64]]]:
         with self._lock:
             while found := reader.signs(after=self._last, limit=self._room() or BLOCK):
-                last, entries = found[0], entries_in(found[1])
+                last = found[0]
+                entries = entries_in(found[1])
                 words = np.frombuffer(found[2], np.uint64).reshape(len(entries), -1).T
                 if self._room():
                     earlier, their_words = self._blocks.pop()
-                    entries, words = np.concatenate([earlier, entries]), np.hstack([their_words, words])
+                    entries = np.concatenate([earlier, entries])
+                    words = np.hstack([their_words, words])
                 self._blocks.append((entries, np.ascontiguousarray(words)))
                 self._last = last
             return list(self._blocks)
 
     def nearest(self, reader: IndexReader, query: Vector, scope: SearchScope, count: int) -> list[int]:
         opposite = ~np.frombuffer(signs_of(query), np.uint64)
-        blocks, is_open = self.update(reader), scope.mask.all()
+        blocks = self.update(reader)
+        is_open = scope.mask.all()
         agreement = np.zeros(BLOCK * len(blocks), np.uint16)
         for place, (entries, words) in zip(range(0, len(agreement), BLOCK), blocks, strict=True):
-            allowed, same = is_open or scope.allows(entries), agreement[place : place + len(entries)]
+            allowed = is_open or scope.allows(entries)
+            same = agreement[place : place + len(entries)]
             if allowed.any():
                 for word, unwanted in zip(words, opposite, strict=True):
                     same += np.bitwise_count(word ^ unwanted)

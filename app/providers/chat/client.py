@@ -45,6 +45,8 @@ _UNSTEERED = Steering()
 
 
 class ChatClient:
+    """Sends requests to the chosen chat model, runs the tools that it calls, and pays through the ledger."""
+
     def __init__(
         self, settings: SettingsFile, keys: Keys, ledger: Ledger, environment: Mapping[str, str], stop: threading.Event
     ) -> None:
@@ -79,7 +81,7 @@ class ChatClient:
     def turn(
         self,
         origin: Origin,
-        errand: SpendingPurpose,
+        purpose: SpendingPurpose,
         instructions: str,
         messages: Sequence[Message],
         tools: Sequence[ChatTool] = (),
@@ -92,10 +94,12 @@ class ChatClient:
         """
         service = self.service()
         # Guests are let in by the owner, and the ledger holds them to a cap of their own.
-        if service.destination and not (origin.may(Right.RUN) or errand is SpendingPurpose.GUEST):
+        if service.destination and not (origin.may(Right.RUN) or purpose is SpendingPurpose.GUEST):
             raise ChatFailed(f"Only a model on this machine answers an {origin}. The owner can ask {service.name}.")
         sees = functools.cache(lambda: can_see(service, self._settings.current))
-        thread, rounds, used = [_for(service, sees, message) for message in messages], steering.rounds, 0
+        thread = [_for(service, sees, message) for message in messages]
+        rounds = steering.rounds
+        used = 0
 
         def go_on() -> None:
             if self._stop.is_set() or steering.is_stopped():
@@ -104,7 +108,8 @@ class ChatClient:
         while True:
             go_on()
             request = ChatRequest(instructions, tuple(thread), tuple(filter(steering.is_listed, tools)))
-            thread.append(reply := self._reply(service, errand, request, on_text, go_on))
+            reply = self._reply(service, purpose, request, on_text, go_on)
+            thread.append(reply)
             if reply.is_cut_short and (reply.calls or not reply.text.strip()):
                 raise ChatFailed(f"{service.model} ran out of room. Ask for less, or choose another assistant.model.")
             steering.on_step(reply)
@@ -116,7 +121,8 @@ class ChatClient:
             for place, call in enumerate(reply.calls, 1):
                 go_on()
                 steering.on_step(call)
-                steering.on_step(result := _use(call, tools) if place <= MOST_CALLS else _too_many(call))
+                result = _use(call, tools) if place <= MOST_CALLS else _too_many(call)
+                steering.on_step(result)
                 if used == rounds and place == len(reply.calls):
                     result = replace(result, text=result.text + _LAST_ROUND)
                 thread.append(_for(service, sees, result))
@@ -124,7 +130,7 @@ class ChatClient:
     def _reply(
         self,
         service: ChatService,
-        errand: SpendingPurpose,
+        purpose: SpendingPurpose,
         request: ChatRequest,
         on_text: Callable[[str], None],
         go_on: Callable[[], None],
@@ -135,7 +141,7 @@ class ChatClient:
         cost = prices.cost_usd(service, TokenUsage(request.size + FRAMING_TOKENS, REPLY_TOKENS), settings)
         destination = service.destination
         try:
-            reservation = self._ledger.reserve(errand, destination, cost, most_an_hour) if destination else None
+            reservation = self._ledger.reserve(purpose, destination, cost, most_an_hour) if destination else None
         except OverBudget as error:
             raise ChatFailed(str(error)) from None
         try:

@@ -15,12 +15,15 @@ from autoclawd.app.providers.chat import faults
 from autoclawd.app.providers.chat.service import ChatService
 
 USUAL_CONTEXT_TOKENS = 4096
-REPLY_TOKENS, SHAPED_REPLY_TOKENS = 1024, 400
+REPLY_TOKENS = 1024
+SHAPED_REPLY_TOKENS = 400
 BYTES_A_TOKEN = 3
 
 
 def stream(service: ChatService, request: ChatRequest) -> Iterator[str | TokenUsage | ModelReply]:
-    text, calls, last = "", list[ToolCall](), None
+    text = ""
+    calls = list[ToolCall]()
+    last = None
     request = _with_the_last_pictures(request)
     try:
         # A proxy named in the environment must not see what was heard.

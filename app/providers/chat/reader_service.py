@@ -37,7 +37,8 @@ def reader_service(
 ) -> ChatService:
     """Raises `ChatFailed` with no key, and `ModelUnavailable` with no Ollama. Finding out sends no heard text."""
     if analysis.provider in CLOUD_MODELS:
-        provider, chat = ChatProvider(analysis.provider), settings.assistant
+        provider = ChatProvider(analysis.provider)
+        chat = settings.assistant
         # The key may belong to the server at this address, unless the chat reaches another provider there.
         url = "" if chat.provider in _SERVED_AT_ASSISTANT_URL - {provider} else chat.url
         service = cloud_service(provider, cloud_model(analysis), url, analysis.timeout_seconds, keys, environment)

@@ -62,6 +62,8 @@ class ChatService:
 
 
 class ChatAdapter(Protocol):
+    """Turns a request into one provider's API call, and streams back its reply."""
+
     def stream(self, service: ChatService, request: ChatRequest) -> Iterator[str | TokenUsage | ModelReply]:
         """Text as it is written, usage as it is known, and last the whole reply. Any fault is a `ChatFailed`."""
 
@@ -98,10 +100,14 @@ def cloud_service(
     """`url` is the user's own address for it, or empty. Raises `ChatFailed` if there is no key."""
     usual_url, _ = _CLOUDS[provider]
     own_url = environment.get("ANTHROPIC_BASE_URL") if provider is ChatProvider.ANTHROPIC else url
-    url, key = own_url or usual_url, keys.get(KeyProvider(provider)) or ""
-    token, headers = "", dict[str, str]()
+    url = own_url or usual_url
+    key = keys.get(KeyProvider(provider)) or ""
+    token = ""
+    headers = dict[str, str]()
     if provider is ChatProvider.ANTHROPIC and (credentials := anthropic_credentials(keys, environment)):
-        key, token, headers = credentials.key, credentials.token, custom_headers(environment)
+        key = credentials.key
+        token = credentials.token
+        headers = custom_headers(environment)
     # A server of the user's own may want no key.
     if not (key or token) and not (provider is ChatProvider.OPENAI and own_url):
         raise ChatFailed(

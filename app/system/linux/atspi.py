@@ -16,10 +16,14 @@ Node = tuple[str, str]
 
 ROOT: Node = ("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root")
 _SHOWING = 25
-_ALL, _ANY, _IN_ORDER = 1, 2, 1
+_ALL = 1
+_ANY = 2
+_IN_ORDER = 1
 
 
 class AtspiRole(IntEnum):
+    """The kinds of accessible object that reading tells apart."""
+
     CANVAS = 6
     DRAWING_AREA = 18
     LABEL = 29
@@ -84,7 +88,8 @@ class Atspi:
 
     def _walk(self, under: Node, roles: Collection[AtspiRole]) -> list[Node]:
         """GTK 4 and older versions of Qt cannot search."""
-        found, waiting = [], self.children(under)[::-1]
+        found = []
+        waiting = self.children(under)[::-1]
         for _ in range(MOST_ELEMENTS):
             if not waiting:
                 break

@@ -28,7 +28,8 @@ class X11Clipboard:
     def __init__(self) -> None:
         self._copies: queue.Queue[str] = queue.Queue(64)
         self._socket: socket.socket | None = None
-        self._has_opened, self._has_ended = threading.Event(), threading.Event()
+        self._has_opened = threading.Event()
+        self._has_ended = threading.Event()
         if os.environ.get("DISPLAY"):
             spawn_thread("x11 clipboard", self._listen)
             if self._has_opened.wait(OPENING_SECONDS) and not self._has_ended.is_set():
@@ -72,11 +73,17 @@ class _Reader:
         from Xlib import X
         from Xlib.ext import xfixes
 
-        self._display, self._atom = display, display.get_atom
+        self._display = display
+        self._atom = display.get_atom
         self._window = display.screen().root.create_window(0, 0, 1, 1, 0, 0, event_mask=X.PropertyChangeMask)
-        self._asked, self._target, self._property = 0, "", 0
+        self._asked = 0
+        self._target = ""
+        self._property = 0
         self._parts: dict[int, bytes] = {}
-        self._last, self._is_new, self._is_marked, self._dropped_at = "", False, False, 0.0
+        self._last = ""
+        self._is_new = False
+        self._is_marked = False
+        self._dropped_at = 0.0
         display.xfixes_query_version()
         changes = (
             xfixes.XFixesSetSelectionOwnerNotifyMask
@@ -92,7 +99,8 @@ class _Reader:
         from Xlib import X
 
         while True:
-            event, whole = self._display.next_event(), None
+            event = self._display.next_event()
+            whole = None
             if event.type == X.SelectionNotify and event.property:
                 whole = self._answered(event.property)
             elif event.type == X.PropertyNotify and event.state == X.PropertyNewValue and event.atom in self._parts:
@@ -101,7 +109,8 @@ class _Reader:
                 self._owner_changed(event.owner.id != X.NONE)
             if whole is not None and len(whole) <= _MOST_BYTES:
                 text = whole.decode(_ENCODINGS[self._target], errors="replace")
-                previous, self._last = self._last, digest(text)
+                previous = self._last
+                self._last = digest(text)
                 if self._is_new and previous != self._last:
                     yield text
 
@@ -117,7 +126,8 @@ class _Reader:
     def _ask(self, target: str) -> None:
         # Each question has its own property, so that a late answer is not taken for the next owner's.
         self._asked += 1
-        self._target, self._property = target, self._atom(f"AUTOCLAWD_CLIPBOARD_{self._asked % 64}")
+        self._property = self._atom(f"AUTOCLAWD_CLIPBOARD_{self._asked % 64}")
+        self._target = target
         self._parts.pop(self._property, None)
         self._window.convert_selection(self._atom("CLIPBOARD"), self._atom(target), self._property, 0)
 

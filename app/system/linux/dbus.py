@@ -20,6 +20,8 @@ def connect(kind: str, seconds: float) -> Any:
     from jeepney.io.blocking import DBusConnection, prep_socket
 
     class Impatient(DBusConnection):  # type: ignore[misc]
+        """A D-Bus connection whose every call has a time limit."""
+
         # jeepney's greeting has no time limit of its own.
         def send_and_get_reply(self, message: Any, *, timeout: float | None = None) -> Any:
             return super().send_and_get_reply(message, timeout=timeout or seconds)
@@ -51,7 +53,9 @@ class BusWatch(Generic[T]):
     def __init__(self, kind: str, rules: Sequence[str], read: Callable[["BusWatch[T]"], list[T]], lost: str) -> None:
         from jeepney import MatchRule
 
-        self._rules, self._read, self._lost = rules, read, lost
+        self._rules = rules
+        self._read = read
+        self._lost = lost
         self._state: list[T] | None = None
         try:
             self._connection = connect(kind, ANSWER_SECONDS)

@@ -26,6 +26,8 @@ _NO_ATSPI = "AT-SPI does not answer, so browsers are not read. Run: sudo apt-get
 
 
 class LinuxDesktop:
+    """The `Desktop` of an X11 session."""
+
     def __init__(self) -> None:
         try:
             self._stack = WindowStack()
@@ -36,7 +38,9 @@ class LinuxDesktop:
         self._connect()
 
     def shortfall(self) -> str | None:
-        return _NO_ATSPI if self._atspi is None else _WAYLAND if self._grabber is None else None
+        if self._atspi is None:
+            return _NO_ATSPI
+        return _WAYLAND if self._grabber is None else None
 
     def windows(self) -> list[Window]:
         return self._stack.windows()
@@ -69,7 +73,8 @@ class LinuxDesktop:
 
     def _from_tree(self, window: Window, read: Callable[[AtspiTree], T]) -> T | None:
         try:
-            atspi, origin = self._connect(), self._stack.origins.get(window.id)
+            atspi = self._connect()
+            origin = self._stack.origins.get(window.id)
             tree = AtspiTree.of(atspi, window, origin) if atspi and origin else None
             return read(tree) if tree else None
         except TimeoutError:

@@ -22,6 +22,8 @@ _DISPLAY_CURE = "Start AutoClawd from a desktop, or run: autoclawd run --headles
 
 
 class Linux:
+    """The `Platform` on Linux."""
+
     def __init__(self) -> None:
         self._screen_lock = ScreenLock()
         self._x11 = X11()
@@ -40,7 +42,8 @@ class Linux:
         return sandbox.confined(command, folder)
 
     def display_problem(self) -> str | None:
-        display, plugins = os.environ.get("DISPLAY"), os.environ.get("QT_QPA_PLATFORM", "")
+        display = os.environ.get("DISPLAY")
+        plugins = os.environ.get("QT_QPA_PLATFORM", "")
         if set(plugins.split(";")) - {"", "xcb"} or (os.environ.get("WAYLAND_DISPLAY") and not plugins):
             return None
         if not display:

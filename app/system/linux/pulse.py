@@ -12,6 +12,8 @@ from autoclawd.app.system.sound import SoundState
 
 
 class Pulse(pulsectl.Pulse):  # type: ignore[misc]
+    """A client of the pulse server that can describe its devices and streams."""
+
     def __init__(self) -> None:
         super().__init__("AutoClawd", connect=False)
         self._deadline = 0.0

@@ -53,7 +53,8 @@ class PulseGraph:
 
     def _device(self, source: Any) -> InputDevice:
         properties = self._root(source).proplist | source.proplist
-        bus, form = properties.get("device.bus"), properties.get("device.form_factor")
+        bus = properties.get("device.bus")
+        form = properties.get("device.form_factor")
         is_bluetooth = bus == "bluetooth" or "bluez" in properties.get("device.api", "")
         return InputDevice(
             source.name,

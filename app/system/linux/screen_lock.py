@@ -17,6 +17,8 @@ _SCREEN_SAVERS = (
 
 
 class ScreenLock:
+    """Follows whether the session is locked, over D-Bus."""
+
     def __init__(self) -> None:
         self._system = _Bus("SYSTEM")
         self._session = _Bus("SESSION")

@@ -7,14 +7,18 @@ from autoclawd.app.system.linux.clipboard import X11Clipboard
 from autoclawd.app.system.linux.dbus import PROPERTIES, BusWatch, unwrapped
 from autoclawd.app.system.senses import Track, Watch
 
-_MANAGER, _MANAGER_PATH = "org.freedesktop.NetworkManager", "/org/freedesktop/NetworkManager"
-_MPRIS, _MPRIS_PATH = "org.mpris.MediaPlayer2", "/org/mpris/MediaPlayer2"
+_MANAGER = "org.freedesktop.NetworkManager"
+_MANAGER_PATH = "/org/freedesktop/NetworkManager"
+_MPRIS = "org.mpris.MediaPlayer2"
+_MPRIS_PATH = "/org/mpris/MediaPlayer2"
 _ACTIVATED = 2
 _NO_MANAGER = "NetworkManager does not answer, and places are told by its Wi-Fi. Start it, or switch Places off."
 _NO_SESSION = "The session's D-Bus, on which players name their songs, does not answer. Start AutoClawd from a desktop."
 
 
 class LinuxSenses:
+    """The `Senses` on Linux."""
+
     def clipboard(self) -> Watch[str]:
         return X11Clipboard()
 

@@ -27,6 +27,8 @@ _THROUGH_SERVER = (
 
 
 class LinuxSound:
+    """Lists sound devices on Linux, and gives the commands that record and play."""
+
     def __init__(self) -> None:
         self._pulse: Pulse | None = None
         self._has_server = False
@@ -48,7 +50,8 @@ class LinuxSound:
             self._alsa = SoundState(alsa.microphones(), is_playing=alsa.is_playing())
             self._alsa_until = time.monotonic() + _ALSA_SECONDS
             return self._alsa
-        self._has_server, self._is_frozen = True, False
+        self._has_server = True
+        self._is_frozen = False
         return state
 
     def recorder(self, microphone: InputDevice, tag: str) -> Program:

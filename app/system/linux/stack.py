@@ -17,6 +17,8 @@ _WITH_ALPHA = 32
 
 
 class WindowStack:
+    """Lists X11's visible windows from the top down, and notices drawing in them."""
+
     def __init__(self) -> None:
         self._display = Display()
         # Windows close between any two requests.
@@ -43,9 +45,11 @@ class WindowStack:
             if self._watched:
                 self._display.damage_destroy(self._watched[1])
             drawable = self._display.create_resource_object("window", window.id)
-            self._watched, self._is_damaged = (window.id, drawable.damage_create(damage.DamageReportNonEmpty)), True
+            self._watched = (window.id, drawable.damage_create(damage.DamageReportNonEmpty))
+            self._is_damaged = True
         self._take_news()
-        is_damaged, self._is_damaged = self._is_damaged, False
+        is_damaged = self._is_damaged
+        self._is_damaged = False
         if is_damaged:
             self._display.damage_subtract(self._watched[1])
             self._display.sync()
@@ -79,7 +83,9 @@ class WindowStack:
             with suppress(XError):
                 client = self._display.create_resource_object("window", id)
                 clients[self._frame_of(client).id] = client
-        focused, self.origins, found = self._property(self._root, "_NET_ACTIVE_WINDOW"), {}, []
+        focused = self._property(self._root, "_NET_ACTIVE_WINDOW")
+        self.origins = {}
+        found = []
         for frame in reversed(self._root.query_tree().children):
             state = frame.get_attributes()
             if state.map_state != X.IsViewable or state.win_class == X.InputOnly:
@@ -98,7 +104,8 @@ class WindowStack:
 
     def _described(self, client: Any, whole: Box, is_focused: bool) -> Window:
         client.change_attributes(event_mask=X.PropertyChangeMask)
-        size, corner = client.get_geometry(), self._root.translate_coords(client, 0, 0)
+        size = client.get_geometry()
+        corner = self._root.translate_coords(client, 0, 0)
         self.origins[client.id] = Box(corner.x, corner.y, size.width, size.height)
         # The shadow that a program draws round its own window shows what is behind.
         left, right, top, bottom = [*self._property(client, "_GTK_FRAME_EXTENTS"), 0, 0, 0, 0][:4]

@@ -20,7 +20,9 @@ class AtspiTree:
     """`origin` is the window without the frame that the window manager puts round it."""
 
     def __init__(self, atspi: Atspi, app: Node, frame: Node, origin: Box) -> None:
-        self._atspi, self._frame, self._origin = atspi, frame, origin
+        self._atspi = atspi
+        self._frame = frame
+        self._origin = origin
         self._roles = _CHROMIUM_TEXT if atspi.get(app, "Application.ToolkitName") == "Chromium" else _TEXT
         # Toolkits count in their own units, which on a dense monitor are larger than pixels.
         width = _extents(atspi, frame).width
@@ -54,7 +56,8 @@ class AtspiTree:
         items: list[TextPiece | FocusedField] = []
         for node in self._atspi.showing(top, self._roles):
             role = self._atspi.ask(node, "Accessible.GetRole")
-            item, last = self._item(node, role), next(reversed(items), None)
+            item = self._item(node, role)
+            last = next(reversed(items), None)
             if (
                 role == AtspiRole.LINK
                 and isinstance(item, TextPiece)
@@ -68,7 +71,8 @@ class AtspiTree:
         return WindowContent(tuple(map(_unmarked, items)), tuple(map(self._box, self._atspi.showing(top, _PAINTED))))
 
     def selection(self) -> list[TextPiece]:
-        ask, found = self._atspi.ask, []
+        ask = self._atspi.ask
+        found = []
         for node in self._atspi.showing(self._top(), self._roles - {AtspiRole.PASSWORD}):
             if ask(node, "Text.GetNSelections") and (span := ask(node, "Text.GetSelection", "i", 0)):
                 text = self._text(node, span[0], min(span[1], span[0] + LONGEST_TEXT))
@@ -81,8 +85,10 @@ class AtspiTree:
             node: BrowserPage(url, self._box(node), _name(self._atspi, node))
             for node in self._atspi.showing(self._frame, _PAGES)
             # Chromium's and WebKit's name for it, and Firefox's.
-            if (url := ask(node, "Document.GetAttributeValue", "s", "URI"))
-            or (url := ask(node, "Document.GetAttributeValue", "s", "DocURL"))
+            if (
+                url := ask(node, "Document.GetAttributeValue", "s", "URI")
+                or ask(node, "Document.GetAttributeValue", "s", "DocURL")
+            )
         }
         return dict(sorted(pages.items(), key=lambda each: -each[1].box.area))
 

@@ -13,7 +13,8 @@ from autoclawd.app.system.front_window import FrontWindow
 
 T = TypeVar("T")
 
-ANSWER_SECONDS, FIRST_ANSWER_SECONDS = 0.5, 2
+ANSWER_SECONDS = 0.5
+FIRST_ANSWER_SECONDS = 2
 OPENING_SECONDS = 5
 RECONNECT_SECONDS = 5
 
@@ -81,7 +82,8 @@ class X11:
             return None
 
     def _disconnect(self) -> bool:
-        display, self._display = self._display, None
+        display = self._display
+        self._display = None
         if display is not None:
             with suppress(Exception):
                 display.close()
@@ -98,7 +100,8 @@ class X11:
         return None if window is None or os.getpid() in self._property(window, "_NET_WM_PID") else window
 
     def _is_full_screen(self) -> bool:
-        atom, window = self._display.get_atom, self._active()
+        atom = self._display.get_atom
+        window = self._active()
         return (
             window is not None
             and atom("_NET_WM_STATE_FULLSCREEN") in self._property(window, "_NET_WM_STATE")

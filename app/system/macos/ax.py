@@ -20,7 +20,8 @@ from autoclawd.app.system.desktop import (
 _ANSWER_SECONDS = 1.0
 _SHAPE = ("AXRole", "AXSubrole", "AXPosition", "AXSize", "AXChildren")
 _FIELDS = ("AXTextField", "AXTextArea", "AXComboBox")
-_PAGE, _PASSWORD = "AXWebArea", "AXSecureTextField"
+_PAGE = "AXWebArea"
+_PASSWORD = "AXSecureTextField"
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ def _node(element: Any) -> _Node:
     if error:
         return _Node(element, "", Box(0, 0, 0, 0), [])
     role, subrole, position, size, children = values
-    at, size = _unpacked(position, ax.kAXValueCGPointType), _unpacked(size, ax.kAXValueCGSizeType)
+    at = _unpacked(position, ax.kAXValueCGPointType)
+    size = _unpacked(size, ax.kAXValueCGSizeType)
     box = Box(0, 0, 0, 0) if at is None or size is None else Box(at.x, at.y, size.width, size.height).scaled(1)
     kind = _PASSWORD if subrole == _PASSWORD else str(role)
     if kind in ("AXTable", "AXOutline"):
@@ -67,6 +69,8 @@ def _node(element: Any) -> _Node:
 
 
 class AxTree:
+    """Reads the outline, the text and the selection of one window on macOS."""
+
     def __init__(self, frame: _Node) -> None:
         self._frame = frame
 
@@ -149,4 +153,5 @@ def _item(node: _Node) -> TextPiece | FocusedField | None:
         text = _given(element, "AXStringForRange", shown) if shown else ""
         return FocusedField(label, TextPiece(text[-4 * LONGEST_TEXT :], node.box))
     name = {"AXStaticText": "AXValue", "AXButton": "AXTitle"}.get(node.role)
-    return TextPiece(text[:LONGEST_TEXT], node.box) if name and (text := _string(element, name)) else None
+    text = _string(element, name) if name else None
+    return TextPiece(text[:LONGEST_TEXT], node.box) if text else None

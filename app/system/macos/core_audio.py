@@ -12,11 +12,25 @@ from autoclawd.app.system.sound_poll import is_own_sound
 OUTPUT = "system"
 
 _SYSTEM = 1
-_GLOBAL, _INPUT, _OUTPUT = b"glob", b"inpt", b"outp"
-_DEVICES, _DEFAULT_INPUT, _DEFAULT_OUTPUT, _PROCESSES, _RUN_LOOP = b"dev#", b"dIn ", b"dOut", b"prs#", b"rnlp"
-_UID, _NAME, _STREAMS, _TRANSPORT, _DATA_SOURCE = b"uid ", b"lnam", b"stm#", b"tran", b"ssrc"
-_MUTE, _VOLUME, _IS_RUNNING_SOMEWHERE, _TERMINAL = b"mute", b"volm", b"gone", b"term"
-_PID, _IS_RUNNING_OUTPUT = b"ppid", b"piro"
+_GLOBAL = b"glob"
+_INPUT = b"inpt"
+_OUTPUT = b"outp"
+_DEVICES = b"dev#"
+_DEFAULT_INPUT = b"dIn "
+_DEFAULT_OUTPUT = b"dOut"
+_PROCESSES = b"prs#"
+_RUN_LOOP = b"rnlp"
+_UID = b"uid "
+_NAME = b"lnam"
+_STREAMS = b"stm#"
+_TRANSPORT = b"tran"
+_DATA_SOURCE = b"ssrc"
+_MUTE = b"mute"
+_VOLUME = b"volm"
+_IS_RUNNING_SOMEWHERE = b"gone"
+_TERMINAL = b"term"
+_PID = b"ppid"
+_IS_RUNNING_OUTPUT = b"piro"
 _BUILT_IN, _BLUETOOTH, _BLUETOOTH_LE, _VIRTUAL = (int.from_bytes(it) for it in (b"bltn", b"blue", b"blea", b"virt"))
 _HEADPHONE_JACK = int.from_bytes(b"hdpn")
 # Core Audio's own code for headphones, and USB Audio's for headphones and for a headset.
@@ -26,6 +40,8 @@ _UTF8 = 0x08000100
 
 
 class MacCoreAudio:
+    """Asks Core Audio for the state of its devices."""
+
     def __init__(self) -> None:
         self._audio = ctypes.CDLL("/System/Library/Frameworks/CoreAudio.framework/CoreAudio")
         self._foundation = ctypes.CDLL("/System/Library/Frameworks/CoreFoundation.framework/CoreFoundation")
@@ -36,12 +52,16 @@ class MacCoreAudio:
     def read(self) -> SoundState:
         if self._get(_SYSTEM, _DEVICES) is None:
             raise OSError("Core Audio gave no list of devices")
-        default, output = self._number(_SYSTEM, _DEFAULT_INPUT), self._number(_SYSTEM, _DEFAULT_OUTPUT)
-        microphones, muted = [], set()
+        default = self._number(_SYSTEM, _DEFAULT_INPUT)
+        output = self._number(_SYSTEM, _DEFAULT_OUTPUT)
+        microphones = []
+        muted = set()
         for device in self._numbers(_SYSTEM, _DEVICES):
             if not self._numbers(device, _STREAMS, _INPUT):
                 continue
-            id, name, transport = self._text(device, _UID), self._text(device, _NAME), self._number(device, _TRANSPORT)
+            id = self._text(device, _UID)
+            name = self._text(device, _NAME)
+            transport = self._number(device, _TRANSPORT)
             if transport == _VIRTUAL and (device == output or _LOOPBACK.search(name)):
                 continue
             is_bluetooth = transport in (_BLUETOOTH, _BLUETOOTH_LE)
@@ -84,7 +104,8 @@ class MacCoreAudio:
 
     def _get(self, item: int, selector: bytes, scope: bytes = _GLOBAL) -> bytes | None:
         """None when the object has no such property, or has just gone."""
-        address, size = _address(selector, scope), c_uint32()
+        address = _address(selector, scope)
+        size = c_uint32()
         if self._audio.AudioObjectGetPropertyDataSize(item, address, 0, None, byref(size)):
             return None
         data = ctypes.create_string_buffer(size.value)

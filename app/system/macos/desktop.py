@@ -29,6 +29,8 @@ _NOT_TRUSTED = "Allow AutoClawd in System Settings > Privacy & Security > Access
 
 
 class MacDesktop:
+    """The `Desktop` on macOS."""
+
     def __init__(self) -> None:
         # ScreenCaptureKit needs a connection to the window server, and this process must stay out of the Dock.
         NSApplication.sharedApplication().setActivationPolicy_(NSApplicationActivationPolicyProhibited)
@@ -99,7 +101,8 @@ class MacDesktop:
 
 
 def _window(listed: Any) -> Window:
-    bounds, pid = listed["kCGWindowBounds"], int(listed["kCGWindowOwnerPID"])
+    bounds = listed["kCGWindowBounds"]
+    pid = int(listed["kCGWindowOwnerPID"])
     # The name is in the user's language, and the bundle's is not.
     app = NSRunningApplication.runningApplicationWithProcessIdentifier_(pid)
     return Window(

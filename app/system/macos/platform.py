@@ -15,6 +15,8 @@ _SANDBOX_PROBE = ("/usr/bin/sandbox-exec", "-p", "(version 1) (allow default)", 
 
 
 class MacOS:
+    """The `Platform` on macOS."""
+
     def sandbox_problem(self) -> str | None:
         if subprocess.run(_SANDBOX_PROBE, capture_output=True, check=False).returncode:
             return "macOS cannot nest sandboxes. Start AutoClawd from Terminal, not from a sandboxed program."

@@ -8,7 +8,8 @@ from typing import Any
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.system.senses import LONGEST_COPY, Polled, PolledClipboard, Track, Watch
 
-_NETWORK_SECONDS, _PLAYER_SECONDS = 20, 5
+_NETWORK_SECONDS = 20
+_PLAYER_SECONDS = 5
 _SCRIPT_SECONDS = 5
 _STATION_MODE = 1
 _NOT_PERMITTED = "-1743"
@@ -38,6 +39,8 @@ _NO_LOCATION = (
 
 
 class MacSenses:
+    """The `Senses` on macOS."""
+
     def clipboard(self) -> Watch[str]:
         return PolledClipboard(lambda: int(_pasteboard().changeCount()), _copied)
 
@@ -89,7 +92,8 @@ def _ask_for_location() -> list[Any]:
     kept = []
 
     def ask() -> None:
-        kept.append(manager := CoreLocation.CLLocationManager.alloc().init())
+        manager = CoreLocation.CLLocationManager.alloc().init()
+        kept.append(manager)
         manager.requestWhenInUseAuthorization()
 
     Foundation.NSOperationQueue.mainQueue().addOperationWithBlock_(ask)

@@ -11,6 +11,8 @@ _PERMISSION = "Allow AutoClawd in System Settings > Privacy & Security > Microph
 
 
 class MacSound:
+    """Lists sound devices on macOS, and gives the commands that record and play."""
+
     def __init__(self) -> None:
         self._poll = SoundPoll(lambda: self._core_audio.read(), "Run: sudo killall coreaudiod")
 

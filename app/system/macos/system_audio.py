@@ -22,6 +22,8 @@ def _receiver(chunks: "queue.Queue[bytes]", stopped: threading.Event) -> Any:
     protocols = [objc.protocolNamed("SCStreamOutput"), objc.protocolNamed("SCStreamDelegate")]
 
     class AutoClawdSoundReceiver(NSObject, protocols=protocols):  # type: ignore[misc, call-arg]
+        """The delegate to which ScreenCaptureKit hands sound and errors."""
+
         def stream_didOutputSampleBuffer_ofType_(self, stream: Any, samples: Any, kind: int) -> None:
             if kind != ScreenCaptureKit.SCStreamOutputTypeAudio:
                 return

@@ -15,7 +15,8 @@ _MARKS = ("ExcludeClipboardContentFromMonitorProcessing", "Clipboard Viewer Igno
 # This one holds a DWORD, and is a mark when that is zero.
 _HISTORY = "CanIncludeInClipboardHistory"
 
-_user, _kernel = ctypes.WinDLL("user32"), ctypes.WinDLL("kernel32")
+_user = ctypes.WinDLL("user32")
+_kernel = ctypes.WinDLL("kernel32")
 _user.GetClipboardData.restype = wintypes.HANDLE
 _kernel.GlobalLock.restype = wintypes.LPVOID
 _kernel.GlobalSize.restype = ctypes.c_size_t

@@ -19,13 +19,16 @@ from autoclawd.app.system.sound_poll import is_own_sound
 _FRIENDLY_NAME = "{a45c254e-df1c-4efd-8020-67d146a850e0}", 14
 _BUS = "{a45c254e-df1c-4efd-8020-67d146a850e0}", 24
 _FORM_FACTOR = "{1da5d803-d492-4edd-8c23-e0c0ffee7f0e}", 0
-_HEADPHONES, _HEADSET = 3, 5
+_HEADPHONES = 3
+_HEADSET = 5
 _BUILT_IN_BUSES = ("HDAUDIO", "INTELAUDIO", "ACP", "ACPI", "PCI", "SOUNDWIRE")
 # Windows lists these recordings of the output among the microphones, and marks them in no way.
 _LOOPBACK = re.compile(r"stereo ?mix|what u hear|wave out mix|loopback", re.IGNORECASE)
 
 
 class WindowsCoreAudio:
+    """Asks Windows for the state of its sound devices."""
+
     def __init__(self) -> None:
         comtypes.CoInitializeEx()
 
@@ -37,14 +40,19 @@ class WindowsCoreAudio:
 
 
 def _read(devices: Any) -> SoundState:
-    default, output = _default(devices, EDataFlow.eCapture), _default(devices, EDataFlow.eRender)
+    default = _default(devices, EDataFlow.eCapture)
+    output = _default(devices, EDataFlow.eRender)
     inputs = devices.EnumAudioEndpoints(EDataFlow.eCapture.value, DEVICE_STATE.ACTIVE.value)
-    microphones, muted, is_playing = [], set(), False
+    microphones = []
+    muted = set()
+    is_playing = False
     for index in range(inputs.GetCount()):
         # A device may go between being listed and being asked.
         with suppress(comtypes.COMError):
             device = inputs.Item(index)
-            id, name, bus = device.GetId(), _property(device, _FRIENDLY_NAME), str(_property(device, _BUS)).upper()
+            id = device.GetId()
+            name = _property(device, _FRIENDLY_NAME)
+            bus = str(_property(device, _BUS)).upper()
             if name and not _LOOPBACK.search(name):
                 is_default = bool(default) and id == default.GetId()
                 microphones.append(InputDevice(id, name, is_default, bus in _BUILT_IN_BUSES, bus.startswith("BTH")))

@@ -21,11 +21,16 @@ assert sys.platform == "win32"
 T = TypeVar("T")
 
 _PER_MONITOR_AWARE_V2 = wintypes.HANDLE(-4)
-_EXTENDED_FRAME_BOUNDS, _CLOAKED = 9, 14
-_GWL_EXSTYLE, _WS_EX_TRANSPARENT, _WS_EX_LAYERED = -20, 0x20, 0x80000
+_EXTENDED_FRAME_BOUNDS = 9
+_CLOAKED = 14
+_GWL_EXSTYLE = -20
+_WS_EX_TRANSPARENT = 0x20
+_WS_EX_LAYERED = 0x80000
 _VIRTUAL_SCREEN = (76, 77, 78, 79)
 
-_user, _dwm, _kernel = ctypes.WinDLL("user32"), ctypes.WinDLL("dwmapi"), ctypes.WinDLL("kernel32")
+_user = ctypes.WinDLL("user32")
+_dwm = ctypes.WinDLL("dwmapi")
+_kernel = ctypes.WinDLL("kernel32")
 _user.GetForegroundWindow.restype = wintypes.HWND
 _Visitor = ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.HWND, wintypes.LPARAM)
 
@@ -35,10 +40,13 @@ class _LastInput(ctypes.Structure):
 
 
 class WindowsDesktop:
+    """The `Desktop` on Windows."""
+
     def __init__(self) -> None:
         # Then boxes, trees and pictures all count in real pixels, on every monitor.
         _user.SetProcessDpiAwarenessContext(_PER_MONITOR_AWARE_V2)
-        self._grabber, self._automation = Grabber(), uia.Automation()
+        self._grabber = Grabber()
+        self._automation = uia.Automation()
 
     def shortfall(self) -> str | None:
         return None
@@ -100,11 +108,13 @@ def _described(id: int, is_focused: bool) -> Window | None:
         or _attribute(handle, _CLOAKED, wintypes.DWORD()).value
     ):
         return None
-    style, at = _user.GetWindowLongW(handle, _GWL_EXSTYLE), _attribute(handle, _EXTENDED_FRAME_BOUNDS, wintypes.RECT())
+    style = _user.GetWindowLongW(handle, _GWL_EXSTYLE)
+    at = _attribute(handle, _EXTENDED_FRAME_BOUNDS, wintypes.RECT())
     # Graphics drivers keep a clear overlay over everything, which clicks pass through.
     if style & _WS_EX_TRANSPARENT and style & _WS_EX_LAYERED:
         return None
-    pid, title = wintypes.DWORD(), ctypes.create_unicode_buffer(512)
+    pid = wintypes.DWORD()
+    title = ctypes.create_unicode_buffer(512)
     _user.GetWindowThreadProcessId(handle, byref(pid))
     _user.GetWindowTextW(handle, title, len(title))
     app = _program(id, pid.value)

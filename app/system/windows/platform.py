@@ -15,6 +15,8 @@ assert sys.platform == "win32"
 
 
 class Windows:
+    """The `Platform` on Windows."""
+
     def sandbox_problem(self) -> str | None:
         return "Claude Code has no sandbox on Windows. For unattended commands, run AutoClawd in WSL 2."
 

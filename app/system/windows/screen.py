@@ -42,7 +42,8 @@ class _MonitorInfo(ctypes.Structure):
 
 
 def is_locked() -> bool:
-    info, size = ctypes.POINTER(_SessionInfo)(), wintypes.DWORD()
+    info = ctypes.POINTER(_SessionInfo)()
+    size = wintypes.DWORD()
     if not _wtsapi.WTSQuerySessionInformationW(None, _CURRENT_SESSION, _WTS_SESSION_INFO_EX, byref(info), byref(size)):
         return False
     try:
@@ -54,7 +55,8 @@ def is_locked() -> bool:
 def front_window() -> FrontWindow | None:
     if not (window := wintypes.HWND(_user.GetForegroundWindow())):
         return None
-    pid, title = wintypes.DWORD(), ctypes.create_unicode_buffer(512)
+    pid = wintypes.DWORD()
+    title = ctypes.create_unicode_buffer(512)
     _user.GetWindowThreadProcessId(window, byref(pid))
     if pid.value == os.getpid():
         return None
@@ -68,14 +70,16 @@ def front_window() -> FrontWindow | None:
 def is_full_screen() -> bool:
     if not (window := wintypes.HWND(_user.GetForegroundWindow())):
         return False
-    pid, kind = wintypes.DWORD(), ctypes.create_unicode_buffer(64)
+    pid = wintypes.DWORD()
+    kind = ctypes.create_unicode_buffer(64)
     _user.GetWindowThreadProcessId(window, byref(pid))
     _user.GetClassNameW(window, kind, len(kind))
     # A maximised window covers a monitor that has no taskbar, but keeps its caption.
     has_caption = _user.GetWindowLongW(window, _GWL_STYLE) & _WS_CAPTION == _WS_CAPTION
     if pid.value == os.getpid() or kind.value in _DESKTOP_CLASSES or has_caption:
         return False
-    box, info = wintypes.RECT(), _MonitorInfo(ctypes.sizeof(_MonitorInfo))
+    box = wintypes.RECT()
+    info = _MonitorInfo(ctypes.sizeof(_MonitorInfo))
     monitor = wintypes.HMONITOR(_user.MonitorFromWindow(window, _MONITOR_DEFAULTTONEAREST))
     if not (_user.GetWindowRect(window, byref(box)) and _user.GetMonitorInfoW(monitor, byref(info))):
         return False

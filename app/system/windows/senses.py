@@ -10,11 +10,14 @@ from autoclawd.app.system.windows import clipboard
 
 assert sys.platform == "win32"
 
-_NETWORK_SECONDS, _PLAYER_SECONDS = 20, 5
+_NETWORK_SECONDS = 20
+_PLAYER_SECONDS = 5
 _ANSWER_SECONDS = 2
 
 
 class WindowsSenses:
+    """The `Senses` on Windows."""
+
     def clipboard(self) -> Watch[str]:
         return PolledClipboard(clipboard.count, clipboard.copied)
 

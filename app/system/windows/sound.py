@@ -14,6 +14,8 @@ _PERMISSION = "Allow desktop apps in Settings > Privacy & security > Microphone,
 
 
 class WindowsSound:
+    """Lists sound devices on Windows, and gives the commands that record and play."""
+
     def __init__(self) -> None:
         self._poll = SoundPoll(lambda: self._core_audio.read(), "Restart the Windows Audio service.")
 

@@ -19,7 +19,8 @@ def _record() -> None:
 
     audio = pyaudio.PyAudio()
     device = audio.get_default_wasapi_loopback()
-    rate, channels = int(device["defaultSampleRate"]), device["maxInputChannels"]
+    rate = int(device["defaultSampleRate"])
+    channels = device["maxInputChannels"]
     stream = audio.open(
         rate=rate,
         channels=channels,

@@ -20,8 +20,10 @@ from autoclawd.app.system.desktop import (
 assert sys.platform == "win32"
 
 _uia: Any = comtypes.client.GetModule("UIAutomationCore.dll")
-_BUTTON, _EDIT = _uia.UIA_ButtonControlTypeId, _uia.UIA_EditControlTypeId
-_TEXT, _DOCUMENT = _uia.UIA_TextControlTypeId, _uia.UIA_DocumentControlTypeId
+_BUTTON = _uia.UIA_ButtonControlTypeId
+_EDIT = _uia.UIA_EditControlTypeId
+_TEXT = _uia.UIA_TextControlTypeId
+_DOCUMENT = _uia.UIA_DocumentControlTypeId
 _ROWS = (_uia.UIA_ListItemControlTypeId, _uia.UIA_TreeItemControlTypeId, _uia.UIA_DataItemControlTypeId)
 _ADDRESS = re.compile(r"[a-z][a-z+-]+:\S+")
 _ANSWER_MS = 2000
@@ -98,7 +100,8 @@ def _ranges(element: Any, which: str) -> str:
 
 
 def _item(element: Any) -> TextPiece | FocusedField | None:
-    name, box = element.CachedName or "", _box(element)
+    name = element.CachedName or ""
+    box = _box(element)
     if element.CachedIsPassword:
         return FocusedField("", TextPiece("", box), is_password=True)
     if element.CachedControlType in (_EDIT, _DOCUMENT):

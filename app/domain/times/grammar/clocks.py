@@ -52,7 +52,8 @@ def _on_the_clock(found: re.Match[str]) -> TimeFields:
 
 def _past_or_to(found: re.Match[str]) -> TimeFields | None:
     # "Half nine" is half past.
-    amount, way = found["amount"].removeprefix("a "), found.groupdict().get("way", "past")
+    amount = found["amount"].removeprefix("a ")
+    way = found.groupdict().get("way", "past")
     minutes = {"half": 30, "quarter": 15, "3 quarter": 45}.get(amount) or int(amount.split()[0])
     if amount.isdigit() and way != "past" and found["hour"].isdigit() and minutes not in (5, 10, 20, 25):
         return None
@@ -86,7 +87,8 @@ def _offset_zone(found: re.Match[str]) -> TimeFields:
 
 
 def _place_zone(found: re.Match[str]) -> TimeFields | None:
-    return TimeFields(zone=zone) if (zone := zone_named(found[1])) else None
+    zone = zone_named(found[1])
+    return TimeFields(zone=zone) if zone else None
 
 
 CLOCKS: dict[str, Reader] = {

@@ -10,7 +10,9 @@ from autoclawd.app.domain.times.words import MONTHS, WEEKDAYS
 
 Reader = Callable[[re.Match[str]], TimeFields | None]
 
-WORKING_DAYS, WEEKEND, ALL_DAYS = (0, 1, 2, 3, 4), (5, 6), tuple(range(7))
+WORKING_DAYS = (0, 1, 2, 3, 4)
+WEEKEND = (5, 6)
+ALL_DAYS = tuple(range(7))
 END_OF_DAY = DayPart(16, 24, time(17))
 LUNCH = DayPart(11, 14, time(12))
 PARTS = {
@@ -25,7 +27,9 @@ EDGES = dict.fromkeys(("start", "beginning", "early"), SpanEdge.START) | {
     "middle": SpanEdge.MIDDLE,
 }
 
-WEEKDAY, MONTH, PART = "|".join(WEEKDAYS), "|".join(MONTHS), "|".join(PARTS)
+WEEKDAY = "|".join(WEEKDAYS)
+MONTH = "|".join(MONTHS)
+PART = "|".join(PARTS)
 TH = "(?:st|nd|rd|th)"
 
 NOT_A_CLOCK = rf"(?! (?:[ap]m|oclock|{UNIT})\b)"
@@ -36,7 +40,8 @@ KIND_OF_DAY = r"(?:(?:working|business|work|week) ?day)"
 def clock_of(hour: str, minute: str | None = None, half: str | None = None) -> ClockTime:
     if hour in ("noon", "midnight"):
         return ClockTime(12 if hour == "noon" else 24, int(minute or 0), is_certain=True)
-    hours, minutes = int(hour), int(minute or 0)
+    hours = int(hour)
+    minutes = int(minute or 0)
     if hours > 24 or minutes > 59 or (half == "a" and hours > 12) or (half == "p" and not hours):
         raise NotUnderstood
     if half and hours > 12 and minute is None:
@@ -48,7 +53,9 @@ def clock_of(hour: str, minute: str | None = None, half: str | None = None) -> C
 
 def date_of(found: re.Match[str]) -> TimeFields:
     said = found.groupdict()
-    month, day, year = said["month"], said.get("day"), said.get("year")
+    month = said["month"]
+    day = said.get("day")
+    year = said.get("year")
     return TimeFields(
         month=int(month) if month.isdigit() else MONTHS.index(month) + 1,
         day=int(day) if day else None,
@@ -60,7 +67,11 @@ def weekdays_of(words: str) -> tuple[int, ...]:
     named = [WEEKDAYS.index(name) for name in re.findall(WEEKDAY, words)]
     if len(named) == 2:
         return tuple(sorted((named[0] + n) % 7 for n in range((named[1] - named[0]) % 7 + 1)))
-    return tuple(named) or (WEEKEND if "weekend" in words else ALL_DAYS if words == "day" else WORKING_DAYS)
+    if named:
+        return tuple(named)
+    if "weekend" in words:
+        return WEEKEND
+    return ALL_DAYS if words == "day" else WORKING_DAYS
 
 
 def unclear(_: re.Match[str]) -> TimeFields:

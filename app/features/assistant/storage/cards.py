@@ -32,6 +32,8 @@ def _card(row: CardRow) -> Card:
 
 
 class CardStore:
+    """Keeps confirmation cards in the database, and lets each be answered only once."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._running: set[str] = set()
@@ -84,7 +86,8 @@ class CardStore:
             self.get(id)
             row = session.get_one(CardRow, id)
             row.status, row.reason = status, reason
-            self._database.announce(CardChanged(card := self._current(row)))
+            card = self._current(row)
+            self._database.announce(CardChanged(card))
             return card
 
     def _current(self, row: CardRow) -> Card:

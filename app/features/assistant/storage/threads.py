@@ -17,6 +17,8 @@ _EXCHANGE = TypeAdapter(Exchange)
 
 
 class ThreadStore:
+    """Keeps chats and their exchanges in the database."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

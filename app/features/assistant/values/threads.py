@@ -10,6 +10,8 @@ from autoclawd.app.domain.cards import Card
 
 
 class ToolStepStatus(StrEnum):
+    """How one of Dot's tool calls went, where `asked` means that a card went to the owner."""
+
     RUNNING = "running"
     DONE = "done"
     FAILED = "failed"
@@ -47,6 +49,8 @@ class AttachedFile:
 
 
 class ExchangeEnding(StrEnum):
+    """Why Dot's answer to a message ended."""
+
     ANSWERED = "answered"
     STOPPED = "stopped"
     FAILED = "failed"

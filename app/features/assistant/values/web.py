@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class SearchResult:
+    """One hit of a web search."""
+
     title: str
     url: str
     snippet: str

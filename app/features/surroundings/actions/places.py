@@ -44,7 +44,8 @@ def places_name(
     """Name the place where you are, by its Wi-Fi network. Arrivals are then kept."""
     if not settings.of(SurroundingsSettings).place:
         raise UserError("Places are switched off. Run: autoclawd settings set surroundings.place true")
-    places, networks = watchers.places, watchers.networks()
+    places = watchers.places
+    networks = watchers.networks()
     given = places.give(name, networks)
     return next(place for place in places.all(networks) if place.name == given)
 

@@ -35,13 +35,15 @@ def _act(
     process: Process, webapps: WebAppService, id: str, step: RoutineStep, number: int | None = None
 ) -> PageReading:
     process.require_app()
-    live, driver = webapps.live(id), webapps.driver()
+    live = webapps.live(id)
+    driver = webapps.driver()
     return driver.run(driver.assisting.act(live, step, number))
 
 
 def _lend(process: Process, webapps: WebAppService, id: str, minutes: float) -> WebApp:
     process.require_app()
-    live, driver = webapps.live(id), webapps.driver()
+    live = webapps.live(id)
+    driver = webapps.driver()
     driver.run(driver.assisting.lend(live, minutes * 60))
     return live.view
 
@@ -72,7 +74,8 @@ def webapps_take_back(process: Process, webapps: WebAppService, *, id: WebAppId)
 def webapps_see(process: Process, webapps: WebAppService, *, id: WebAppId) -> PageReading:
     """Look at a lent web app: a picture, and the numbered elements that are on the screen."""
     process.require_app()
-    live, driver = webapps.live(id), webapps.driver()
+    live = webapps.live(id)
+    driver = webapps.driver()
     return driver.run(driver.assisting.see(live))
 
 

@@ -205,13 +205,13 @@ def replays_picture(webapps: WebAppService, *, id: str) -> Picture:
 @action(REPLAYS, needs=Right.CONFIGURE)
 def replays_suggest(webapps: WebAppService, chat: ChatClient, *, id: str) -> RepairSuggestion:
     """Ask the chat model which element a failed replay's step means now. Nothing is changed or clicked."""
-    return webapps.mender(id).suggest(chat)
+    return webapps.repairer(id).suggest(chat)
 
 
 @action(REPLAYS, needs=Right.CONFIGURE)
 def replays_mend(webapps: WebAppService, *, id: str, x: float | None = None, y: float | None = None) -> Routine:
     """Mend the step where a replay failed, with the element at x and y, or else with the one that was suggested."""
-    steps = webapps.mender(id).steps_with(None if x is None or y is None else (x, y))
+    steps = webapps.repairer(id).steps_with(None if x is None or y is None else (x, y))
     return webapps.library.routines.change(webapps.library.replays.get(id).routine_id, steps=steps)
 
 

@@ -15,49 +15,53 @@ from tests.fixtures.environment import eventually
 
 
 @pytest.fixture
-def desk(tmp_path):
+def sandbox(tmp_path):
     return ChatSandbox(tmp_path / "chat", tmp_path / "workspace", this_platform())
 
 
-def run(desk, command):
-    return desk.shell(command, lambda: False)
+def run(sandbox, command):
+    return sandbox.shell(command, lambda: False)
 
 
-def test_the_shell_has_its_folder_and_no_keys_other_files_or_network(desk, tmp_path, site, monkeypatch):
+def test_the_shell_has_its_folder_and_no_keys_other_files_or_network(sandbox, tmp_path, site, monkeypatch):
     monkeypatch.setenv("MADE_UP_API_KEY", "made-up")
     (outside := tmp_path / "diary.txt").write_text("private")
-    assert run(desk, "echo kept > note; cat note") == {"status": 0, "output": "kept\n"}
-    assert "made-up" not in run(desk, "env")["output"]
-    assert run(desk, f"cat {outside}")["status"] == 1
-    assert run(desk, f"echo > /dev/tcp/127.0.0.1/{site.server_port}")["status"] == 1
-    assert run(desk, "yes | head -c 100000")["output"].endswith("(cut short)")
+    assert run(sandbox, "echo kept > note; cat note") == {"status": 0, "output": "kept\n"}
+    assert "made-up" not in run(sandbox, "env")["output"]
+    assert run(sandbox, f"cat {outside}")["status"] == 1
+    assert run(sandbox, f"echo > /dev/tcp/127.0.0.1/{site.server_port}")["status"] == 1
+    assert run(sandbox, "yes | head -c 100000")["output"].endswith("(cut short)")
 
 
-def test_a_stopped_command_leaves_nothing_running(desk):
+def test_a_stopped_command_leaves_nothing_running(sandbox):
     assert (
-        "stopped" in desk.shell("sleep $((600 + 11)) & touch begun; wait", (desk.workspace / "begun").exists)["status"]
+        "stopped"
+        in sandbox.shell("sleep $((600 + 11)) & touch begun; wait", (sandbox.workspace / "begun").exists)["status"]
     )
     eventually(
         lambda: not any("sleep 611" in " ".join(each.info["cmdline"] or ()) for each in process_iter(["cmdline"]))
     )
 
 
-def test_the_shell_is_refused_where_no_sandbox_works(desk, monkeypatch):
+def test_the_shell_is_refused_where_no_sandbox_works(sandbox, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(UserError, match=r"no sandbox works here.*bubblewrap"):
-        run(desk, "touch made")
-    assert not desk.workspace.exists()
+        run(sandbox, "touch made")
+    assert not sandbox.workspace.exists()
 
 
-def test_only_plain_files_in_the_workspace_are_handed_over(desk, tmp_path):
+def test_only_plain_files_in_the_workspace_are_handed_over(sandbox, tmp_path):
     (tmp_path / "diary.txt").write_text("private")
-    run(desk, f"mkdir out; echo a > out/a; echo b > b.txt; ln -s {tmp_path}/diary.txt out/link; ln -s {tmp_path} up")
-    run(desk, "mkfifo pipe")
-    assert [desk.hand_over([path]) for path in ("b.txt", "/workspace/b.txt")] == ["b.txt", "b 2.txt"]
-    assert sorted(zipfile.ZipFile(desk.handed / desk.hand_over(["out", "b.txt"])).namelist()) == ["b.txt", "out/a"]
+    run(sandbox, f"mkdir out; echo a > out/a; echo b > b.txt; ln -s {tmp_path}/diary.txt out/link; ln -s {tmp_path} up")
+    run(sandbox, "mkfifo pipe")
+    assert [sandbox.hand_over([path]) for path in ("b.txt", "/workspace/b.txt")] == ["b.txt", "b 2.txt"]
+    assert sorted(zipfile.ZipFile(sandbox.handed / sandbox.hand_over(["out", "b.txt"])).namelist()) == [
+        "b.txt",
+        "out/a",
+    ]
     for paths in (["out/link"], ["up/diary.txt"], ["../diary.txt"], [f"{tmp_path}/diary.txt"], ["pipe"], []):
         with pytest.raises(UserError, match="shell's folder"):
-            desk.hand_over(paths)
+            sandbox.hand_over(paths)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])

@@ -153,5 +153,5 @@ def _item(node: _Node) -> TextPiece | FocusedField | None:
         text = _given(element, "AXStringForRange", shown) if shown else ""
         return FocusedField(label, TextPiece(text[-4 * LONGEST_TEXT :], node.box))
     name = {"AXStaticText": "AXValue", "AXButton": "AXTitle"}.get(node.role)
-    text = _string(element, name) if name else None
+    text = _string(element, name) if name else ""
     return TextPiece(text[:LONGEST_TEXT], node.box) if text else None

@@ -64,13 +64,13 @@ def test_the_wake_phrase_addresses_the_next_words_and_can_pause(room, monkeypatc
     # On a busy machine, hearing the phrase can take longer than it lasts.
     monkeypatch.setattr(attention, "AWAKE", timedelta(minutes=5))
     # Whisper hears a bare "Hey Dot" differently with each ripple of the hiss. test_transcribing.py has it from a file.
-    room.listen(voice__wake_phrase="Hello computer")
-    room.say("Hello computer.")
+    room.listen(voice__wake_phrase="Good morning computer")
+    room.say("Good morning computer.")
     assert room.shows("Go ahead").is_addressed
     assert room.say(REMINDER).origin is Origin.ADDRESSED
     room.shows("Listening")
 
-    room.say("Hello computer, stop listening.")
+    room.say("Good morning computer, stop listening.")
     room.shows("Paused")
     eventually(lambda: room.sound.recorded_sources() == set())
 

@@ -68,6 +68,8 @@ def _conversation(row: ConversationRow) -> Conversation:
 
 
 class ConversationStore:
+    """Reads the timeline's conversations, and stores their titles and summaries."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

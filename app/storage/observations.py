@@ -100,6 +100,8 @@ def _redact(session: Session, rows: list[ObservationRow]) -> None:
 
 
 class ObservationStore:
+    """Stores what was heard, seen or copied, and how far each line has got through the pipeline."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

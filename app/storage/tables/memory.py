@@ -9,6 +9,8 @@ from autoclawd.app.storage.tables.row import Row
 
 
 class ConversationRow(Row, table=True):
+    """A stretch of talk on the timeline, with its title and summary."""
+
     __tablename__ = "conversations"
     __table_args__ = (
         Index("ix_conversations_thread", "thread", "ended_at"),
@@ -42,6 +44,8 @@ class ImportRow(Row, table=True):
 
 
 class ObservationRow(Row, table=True):
+    """One piece of evidence: an utterance, screen text, a clipboard item or an episode."""
+
     __tablename__ = "observations"
     __table_args__ = (
         Index("ix_observations_pending", "id", sqlite_where=text("stage != 'analysed'")),
@@ -76,6 +80,8 @@ class ObservationRow(Row, table=True):
 
 
 class GapRow(Row, table=True):
+    """A stretch of talk that was lost, and why."""
+
     __tablename__ = "gaps"
 
     id: int | None = Field(default=None, primary_key=True)
@@ -103,6 +109,8 @@ class FactRow(Row, table=True):
 
 
 class FactEvidenceRow(Row, table=True):
+    """Ties a fact to an observation that says it."""
+
     __tablename__ = "fact_evidence"
 
     fact_id: str = Field(foreign_key="facts.id", ondelete="CASCADE", primary_key=True)
@@ -111,6 +119,8 @@ class FactEvidenceRow(Row, table=True):
 
 
 class AnswerRow(Row, table=True):
+    """A question to memory, its answer and the sources that it cites."""
+
     __tablename__ = "answers"
 
     id: str = Field(primary_key=True)

@@ -5,7 +5,6 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
-from autoclawd.app.archive.parts import Archive
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.imports import OpenedFile
 from autoclawd.app.domain.observations import Source, UtterancePurpose, Words
@@ -16,7 +15,7 @@ from autoclawd.app.hearing.backlog import CapturedSpeech, SpeechBacklog
 from autoclawd.app.hearing.importer import FileImporter
 from autoclawd.app.hearing.segmenter import Speech
 from autoclawd.app.hearing.transcriber import Transcriber
-from autoclawd.app.storage.database import connection_of
+from autoclawd.app.storage.database import Database, connection_of
 from tests.fixtures.environment import eventually
 
 
@@ -65,7 +64,7 @@ def talk(core, monkeypatch):
 
 def test_speech_that_meets_a_full_disk_is_stored_in_order_once_there_is_room(core, talk):
     def allow(pages):
-        with core.get(Archive).backups.database.write() as session:
+        with core.get(Database).write() as session:
             connection_of(session).execute(f"PRAGMA max_page_count = {pages}")
 
     allow(1)
@@ -79,18 +78,18 @@ def test_speech_that_meets_a_full_disk_is_stored_in_order_once_there_is_room(cor
 
 
 @pytest.mark.parametrize(
-    ("wish", "kept"),
+    ("asked", "kept"),
     [
         ({"all": True}, []),
         ({"last": "10m"}, ["Long ago."]),
         ({"matching": "heron"}, ["Long ago.", "Still spoken."]),
     ],
 )
-def test_forgetting_takes_speech_that_is_held_waiting_or_being_transcribed(core, talk, wish, kept):
+def test_forgetting_takes_speech_that_is_held_waiting_or_being_transcribed(core, talk, asked, kept):
     def forget():
         talk.say("A waiting heron.", 3)
         talk.say("Long ago.", 900)
-        core.call("forget", yes=True, **wish)
+        core.call("forget", yes=True, **asked)
         talk.say("Still spoken.", 2 + (now() - began).total_seconds())
         talk.say("Afterwards.")
 
@@ -100,7 +99,7 @@ def test_forgetting_takes_speech_that_is_held_waiting_or_being_transcribed(core,
     talk.say("A heron in hand.", 6, is_push_to_talk=True)
 
     assert talk.heard_through("Afterwards.") == [*kept, "Afterwards."]
-    assert ("A waiting heron." in talk.transcribed) == ("matching" in wish)
+    assert ("A waiting heron." in talk.transcribed) == ("matching" in asked)
 
 
 def test_forgetting_everything_ends_an_import(core, monkeypatch):

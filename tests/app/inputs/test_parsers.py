@@ -9,6 +9,7 @@ from itertools import islice
 
 import pytest
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.capabilities.invocations import as_command
 from autoclawd.app.capabilities.matching import matching
 from autoclawd.app.capabilities.records import parse_capability
@@ -34,7 +35,7 @@ from autoclawd.app.memory import markdown
 from autoclawd.app.pipeline.clean import clean
 from autoclawd.app.registry import as_json
 from autoclawd.app.scheduler import times
-from autoclawd.app.settings import DECLARATIONS, Settings
+from autoclawd.app.settings import Settings
 from autoclawd.app.storage.settings_file import SettingsFile, store
 from tests.fixtures.library import record
 
@@ -224,9 +225,13 @@ def test_a_transcript_gives_words_or_a_clear_refusal(tmp_path):
 
 def test_any_setting_is_taken_from_the_environment_or_clearly_refused(tmp_path):
     def read(text):
-        for setting in DECLARATIONS.values():
+        for setting in FEATURES.settings_schema.declarations.values():
             with suppress(UserError):
-                as_json(SettingsFile(tmp_path / "none.toml", {setting.variable: text}, print).current)
+                as_json(
+                    SettingsFile(
+                        tmp_path / "none.toml", {setting.variable: text}, print, FEATURES.settings_schema
+                    ).current
+                )
 
     assert faults_of(read, SETTINGS, ROUNDS // 10) == {}
 
@@ -235,8 +240,8 @@ def test_a_settings_file_is_read_and_changed_or_clearly_refused(tmp_path):
     def read(text):
         (file := tmp_path / "settings.toml").write_text(text)
         with suppress(UserError):
-            SettingsFile(file, {}, print)
-        store(file, "budget.run_usd", 2)
+            SettingsFile(file, {}, print, FEATURES.settings_schema)
+        store(file, FEATURES.settings_schema, "budget.run_usd", 2)
 
     samples = (
         '[budget]\nday_usd = 2.5 # a\n[voice]\nhot_words = ["a = todo"]\n',

@@ -18,17 +18,12 @@ from autoclawd.app.domain import secrets
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.exclusions import Exclusions
 from autoclawd.app.domain.forgetting import length_of
+from autoclawd.app.domain.recipients import recipient
 from autoclawd.app.domain.screen import ScreenView
 from autoclawd.app.domain.text import escaped
 from autoclawd.app.domain.times.dues import parse_due, read_dues
 from autoclawd.app.domain.times.periods import find_period, parse_period
 from autoclawd.app.domain.times.phrases import find_times, likely_due
-from autoclawd.app.features.learning.drafts import MANIFEST, record_of
-from autoclawd.app.features.webapps.action_log import start_of, steps_in
-from autoclawd.app.features.webapps.values import webapps
-from autoclawd.app.features.whatsapp import values
-from autoclawd.app.features.whatsapp.bot.matching import command_in, has_word
-from autoclawd.app.features.workflows.records import parse_workflow
 from autoclawd.app.hearing.transcripts import read_transcript
 from autoclawd.app.hearing.wake_phrase import find_address
 from autoclawd.app.memory import markdown
@@ -77,30 +72,6 @@ CAPABILITY = record(
     grants=[{"access": "whatsapp", "target": "+1 202 555 0123"}],
     skillMDPath="a/SKILL.md",
 )
-WORKFLOW = {
-    "slug": "a",
-    "name": "A",
-    "inputs": [{"name": "b"}],
-    "steps": [{"kind": "skill", "target": "c", "inputs": {"d": "{{b}}"}}],
-}
-LOG = {
-    "version": 1,
-    "startUrl": "http://127.0.0.1:80/a",
-    "events": [
-        {
-            "ts": 1,
-            "type": "click",
-            "button": 1,
-            "x": 1,
-            "y": 2,
-            "key": "Shift",
-            "target": {"role": "a", "place": [1, 2]},
-        },
-        {"ts": 2, "type": "type", "text": "a", "input": "b"},
-        {"ts": 3, "type": "key", "key": "Shift+Tab"},
-        {"ts": 4, "type": "scroll", "x": 1, "y": 2, "by": [0, 3]},
-    ],
-}
 SKILL = """---
 name: a
 description: "Does: it"
@@ -116,6 +87,7 @@ DUES = ("tomorrow at 3:30 pm", "in 20 minutes", "in 3 weeks", "on the 31st of Ma
 MOMENTS = ("2030-01-31", "2030-01-31T09:00+01:00", "0001-01-01T00:00", "9999-12-31T23:59-01:00", "9999-12-31")
 PERIODS = ("last Tuesday morning", "since 3 March 2029", "the last 2 weeks", "six days ago", "before May", "this month")
 SECRETS = ("password: a1!", "https://a:b@c.example/?key=12345678", "4111 1111 1111 1111", "-----BEGIN PRIVATE KEY-----")
+ADDRESSES = ("https://[::1]:80/a", "a.example")
 WORDS = ("Hey Dot, um, I I think so.", "!remind me in 5m", "Dot, pause")
 
 
@@ -162,21 +134,13 @@ PARSERS = {
         ("mon, fri at 5pm", "every 2 hours", "*/5 1-3 L * 5#2", "0 9 LW 2 *", "2030-01-31 9:00", *MOMENTS),
     ),
     "speech": (lambda text: (clean(text, "en"), find_address(text, Settings().voice)), WORDS),
-    "chat command": (lambda text: (command_in(text, "!"), has_word(text, "dot")), WORDS),
-    "phone number": (values.recipient, ("+1 (202) 555-0123", "00000-1@g.us")),
+    "phone number": (recipient, ("+1 (202) 555-0123", "00000-1@g.us")),
     "secret": (lambda text: (secrets.looks_secret(text), secrets.redacted(text)), SECRETS),
-    "key": (webapps.checked_key, ("Shift+Tab", "+")),
-    "address": (
-        lambda text: (Exclusions().has_url(text), webapps.checked_url(text)),
-        ("https://[::1]:80/a", "a.example"),
-    ),
+    "address": (Exclusions().has_url, ADDRESSES),
     "invocation": (lambda text: as_command(text, {"a": "A"}), ("sh -c 'b {{ a }}' \"${a}\" <a> $ARGUMENTS",)),
     "front matter": (lambda text: parse_skill("a", text), (SKILL,)),
     "world model": (page, ("# A\n\n## Facts\n\n- B \\* <!-- 0123456789 -->\n  c\n",)),
     "capability": (trigger, (CAPABILITY,)),
-    "learned capability": (lambda given: list(record_of({MANIFEST: json.dumps(given)})), (CAPABILITY,)),
-    "workflow": (parse_workflow, (WORKFLOW,)),
-    "action log": (lambda log: (steps_in(log), start_of(log)), (LOG,)),
 }
 SETTINGS = (
     "ctrl+alt+p",

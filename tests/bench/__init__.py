@@ -21,6 +21,10 @@ def at_most(figure, value, limit, unit="", digits=2):
     return Row(figure, f"{value:.{digits}f}{unit}", f"at most {round(limit, digits):g}{unit}", bool(value <= limit))
 
 
+def at_least(figure, value, limit, unit="", digits=3):
+    return Row(figure, f"{value:.{digits}f}{unit}", f"at least {limit:g}{unit}", bool(value >= limit))
+
+
 def needed(data, name) -> Path:
     """A file or folder within the data folder."""
     if data is None or not (data / name).exists():

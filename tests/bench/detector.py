@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autoclawd.app.pipeline.spotting import POSSIBLE, SHOWN, Spotter
-from tests.bench import Row, at_most, needed
+from tests.bench import at_least, at_most, needed
 from tests.fixtures.anthropic_api import AnthropicApi
 from tests.fixtures.core import Core
 
@@ -85,10 +85,6 @@ def share_and_rate(tasks, meetings):
     found = action_items(row for task in tasks for row in task.rows)
     every = action_items(row for meeting in meetings for row in meeting.rows)
     return len(found) / len(every), sum(task.is_false for task in tasks) / sum(each.hours for each in meetings)
-
-
-def at_least(figure, value, limit):
-    return Row(figure, f"{value:.3f}", f"at least {limit:g}", value >= limit)
 
 
 def lone_figures(name, rows, tasks, precision, recall):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.bench import Row, at_most, needed
+from tests.bench import Row, at_least, at_most, needed
 from tests.bench._app import at_a_desktop, children_cpu, fresh_product
 from tests.bench.quiet_room import cpu_seconds
 from tests.fixtures.browser import Browser
@@ -21,10 +21,6 @@ from tests.fixtures.user import TOAST
 
 SIZE, STILL_SECONDS, PAGES, TOASTS = (1920, 1080), 30, 8, 5
 TYPED = "Thank you for the figures, which I shall pass on to the board before its meeting"
-
-
-def at_least(figure, value, limit, unit):
-    return Row(figure, f"{value:.1f}{unit}", f"at least {limit}{unit}", value >= limit)
 
 
 def recall(wanted, text):
@@ -87,7 +83,7 @@ def in_a_browser(stock):
                 time.sleep(3)
                 assert lines[20] in product.act("screen_view")["text"]
             cost = (cpu_seconds([reader]) - before) / PAGES
-            yield at_least("A browser page, through accessibility: less CPU by", stock / cost, 50, "×")
+            yield at_least("A browser page, through accessibility: less CPU by", stock / cost, 50, "×", 1)
             time.sleep(15)
             yield at_most("A still screen: share of one core, added", share_of_a_core(app) - off, 1, "%")
             yield Row("The whole app with the screen off: share of one core", f"{off:.2f}%")
@@ -111,15 +107,15 @@ def run(data):
     stock = stock_cpu(page(lines, SIZE))
     yield Row("A stock call on a frame: CPU", f"{stock:.1f} s")
     text, cost = look([page([*lines[:20], TYPED[: 2 * n + 2], *lines[20:34]], SIZE) for n in range(40)])
-    yield at_least("Typing, 40 frames: less CPU by", stock / cost, 30, "×")
+    yield at_least("Typing, 40 frames: less CPU by", stock / cost, 30, "×", 1)
     yield Row("Words read from its last frame", f"{recall(' '.join([TYPED, *lines[:34]]), text):.1f}%")
     text, cost = look([page(lines, SIZE, scrolled=95 * n) for n in range(12)])
-    yield at_least("Scrolling, 12 frames: less CPU by", stock / cost, 6, "×")
+    yield at_least("Scrolling, 12 frames: less CPU by", stock / cost, 6, "×", 1)
     yield Row("Words read from its last frame", f"{recall(' '.join(lines[35:70]), text):.1f}%")
     yield from in_a_browser(stock)
     with fresh_product() as product:
         for file in sorted(needed(data, "screens").glob("*.png")):
             wanted = " ".join(json.loads(file.with_suffix(".json").read_text()))
             yield at_least(
-                f"Words read from {file.name}", recall(wanted, product.json("look", file)[0]["text"]), 98, "%"
+                f"Words read from {file.name}", recall(wanted, product.json("look", file)[0]["text"]), 98, "%", 1
             )

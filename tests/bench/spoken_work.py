@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 from autoclawd.app.pipeline.meaning import meaning_of
-from tests.bench import at_most, needed
-from tests.bench.detector import at_least, cue
+from tests.bench import at_least, at_most, needed
+from tests.bench.detector import cue
 from tests.fixtures.anthropic_api import AnthropicApi
 from tests.fixtures.core import Core
 

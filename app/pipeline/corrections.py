@@ -12,19 +12,19 @@ from autoclawd.app.domain.tasks import Task, TaskMode
 from autoclawd.app.domain.times.phrases import find_times, without_times
 from autoclawd.app.domain.voices import VoiceMatch
 from autoclawd.app.pipeline.duplicates import gist, refers_to
+from autoclawd.app.pipeline.holds import belongs_to
 from autoclawd.app.pipeline.meaning import (
     Meaning,
     Reaction,
     Relation,
     SpeechAct,
     WordRole,
-    WorkKind,
     meaning_of,
     reaction_to,
 )
 from autoclawd.app.pipeline.meaning.titles import actions, command
-from autoclawd.app.pipeline.pauses import A_WORD
 from autoclawd.app.pipeline.spotting import TURNS_BEFORE
+from autoclawd.app.pipeline.spotting.busyness import busyness
 from autoclawd.app.pipeline.talk import Sentence, conversation_before
 from autoclawd.app.storage.tasks import TaskStore
 
@@ -35,7 +35,7 @@ CHANGING = (Relation.CORRECTS, Relation.MOVES, Relation.REPLACES)
 # From these chances a relation is acted on. Below them, and from `_UNEASY`, the task asks.
 _LIKELY, _SURE, _UNEASY, _UNEASY_FROM_AFAR = 0.6, 0.9, 0.3, 0.75
 _NEW_THOUGHT = timedelta(seconds=5)
-_LATELY, _DISCUSSION_WORDS = timedelta(minutes=1), 70
+_BUSY = 0.6
 _CLOSING = {SpeechAct.FINISHED: Relation.FINISHED, SpeechAct.RETRACTION: Relation.WITHDRAWS}
 
 
@@ -111,7 +111,7 @@ def _of_the_last(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> Corr
         relation = Relation.CONTINUES
     if task.unclear_time and is_near and relation not in HOLDING_BACK and _is_only_a_time(sentence.text):
         return Correction(task, Relation.CORRECTS)
-    if relation is None and _is_in_one_hold(sentence, said, task):
+    if relation is None and said and belongs_to(sentence, said) and task.status is not TaskStatus.WITHDRAWN:
         relation = Relation.CONTINUES
     # Someone else's "never mind" may be about something of their own.
     if relation is Relation.WITHDRAWS and said and _is_someone_else(sentence.observation, said.observation):
@@ -142,8 +142,10 @@ def _just_spoken_of(tasks: TaskStore, talk: Sequence[Sentence], place: int) -> t
 
 def _is_amid_talk(talk: Sequence[Sentence], place: int, task: Task) -> bool:
     """Then the next sentence is as likely to go on with that talk."""
-    recent = (each for each in conversation_before(talk, place, TURNS_BEFORE) if talk[place].at - each.at < _LATELY)
-    return sum(len(each.text.split()) for each in recent if not task.overlaps(each.quotes)) > _DISCUSSION_WORDS
+    others = [
+        each.as_turn() for each in conversation_before(talk, place, TURNS_BEFORE) if not task.overlaps(each.quotes)
+    ]
+    return busyness(others, talk[place].at.timestamp()) > _BUSY
 
 
 def _acted_on(reaction: Reaction, meaning: Meaning, *, is_near: bool) -> Relation | None:
@@ -168,14 +170,13 @@ def _acted_on(reaction: Reaction, meaning: Meaning, *, is_near: bool) -> Relatio
 def _begins_anew(sentence: Sentence, said: Sentence) -> bool:
     """After a pause, words that are a task by themselves are the next one, though they may read as more of this."""
     meaning = meaning_of(sentence.text)
-    pause = sentence.at - said.at - A_WORD * len(said.text.split())
     is_a_task = meaning.chance(SpeechAct.REQUEST, SpeechAct.BUG_REPORT, SpeechAct.UNFINISHED) > _UNEASY
     has_its_own_subject = (
         meaning.span(WordRole.TOPIC, WordRole.DO, WordRole.ING, WordRole.THING) and not meaning.lacks_object
     )
     has_its_own_subject = has_its_own_subject or meaning.act is SpeechAct.UNFINISHED
     is_added = bool(meaning.words) and meaning.words[0].text in ("also", "and", "plus")
-    return pause > _NEW_THOUGHT and is_a_task and bool(has_its_own_subject) and not is_added
+    return sentence.pause_after(said) > _NEW_THOUGHT and is_a_task and bool(has_its_own_subject) and not is_added
 
 
 def _says_it_again(reaction: Reaction, task: Task, sentence: Sentence) -> bool:
@@ -190,12 +191,3 @@ def _is_only_a_time(text: str) -> bool:
     """An answer to "when?"."""
     phrases = find_times(text, is_answer=True)
     return bool(phrases) and len(without_times(text, phrases).split()) <= 2
-
-
-def _is_in_one_hold(sentence: Sentence, said: Sentence | None, task: Task) -> bool:
-    """All of a push-to-talk hold belongs to its request, but for an errand among work, or the reverse."""
-    if not (sentence.is_held and said and said.observation.id == sentence.observation.id):
-        return False
-    meaning = meaning_of(sentence.text)
-    is_apart = meaning.states_a_task > _LIKELY and (meaning.work is WorkKind.ERRAND or task.mode is TaskMode.USER)
-    return not is_apart and task.status is not TaskStatus.WITHDRAWN

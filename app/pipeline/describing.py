@@ -32,10 +32,7 @@ class TaskDescriber:
 
     def evidence(self, text: str) -> float:
         """The log-odds that these words gain, or lose, as work on one of the user's projects."""
-        projects = self.placer.projects
-        # A name that is not said as the place of the work may be its subject, or ordinary words.
-        places = (each.naming for each in mentions(text, projects) if each.is_explicit or each.aside)
-        naming = max(places, default=Naming.WORDS)
+        projects, naming = self.placer.projects, self._naming(text)
         if naming >= Naming.PLACE:
             return NAMED_OUTRIGHT if naming is Naming.EXPLICIT else NAMED
         meaning = meaning_of(text)
@@ -87,11 +84,17 @@ class TaskDescriber:
             quotes=tuple(quote for sentence in said for quote in sentence.quotes),
         ).with_times(reading)
 
+    def _naming(self, text: str) -> Naming:
+        """A name that is not said as the place of the work may be its subject, or ordinary words."""
+        places = (each for each in mentions(text, self.placer.projects) if each.is_explicit or each.aside)
+        return max((each.naming for each in places), default=Naming.WORDS)
+
     def _work(self, meaning: Meaning) -> tuple[WorkKind, bool]:
         """Also whether it is surely code. Only an outright name can turn an errand into it: a shop has a door too."""
         chance = min(max(meaning.chance_of_work(WorkKind.CODE), 1e-4), 1 - 1e-4)
         evidence = self.evidence(meaning.text) if 0.005 < chance < 0.95 else 0
-        if evidence == NAMED or meaning.work is WorkKind.OWN_STEP:
+        is_loosely_named = Naming.PLACE <= self._naming(meaning.text) < Naming.EXPLICIT
+        if is_loosely_named or meaning.work is WorkKind.OWN_STEP:
             evidence = min(evidence, NAMED) / 2
         odds = chance / (1 - chance) * math.exp(evidence)
         return WorkKind.CODE if odds > 1 else meaning.work, odds / (1 + odds) >= _SURELY_CODE

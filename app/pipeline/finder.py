@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Protocol
 
 from autoclawd.app.domain.hot_words import VoiceCommand
@@ -16,19 +15,18 @@ from autoclawd.app.domain.times.dues import read_dues
 from autoclawd.app.domain.times.phrases import find_times, likely_due
 from autoclawd.app.domain.times.values import DueReading
 from autoclawd.app.pipeline.describing import TaskDescriber
+from autoclawd.app.pipeline.holds import with_whole_holds
 from autoclawd.app.pipeline.meaning import (
     Meaning,
-    Relation,
     SpeechAct,
     WordRole,
     WorkKind,
     intent_of,
     meaning_of,
-    reaction_to,
 )
-from autoclawd.app.pipeline.meaning.titles import actions
 from autoclawd.app.pipeline.mentions import mentions, only_one
 from autoclawd.app.pipeline.placing import ProjectPlacer
+from autoclawd.app.pipeline.splitting import separate_requests
 from autoclawd.app.pipeline.spotting import POSSIBLE, SHOWN, TURNS_AFTER, TURNS_BEFORE, UNSURE, SpottedLine, TalkTurn
 from autoclawd.app.pipeline.talk import Sentence
 
@@ -72,14 +70,14 @@ class TaskFinder:
     def spots(self, talk: Sequence[Sentence], first: int) -> dict[int, SpottedLine]:
         """By their main sentence, those at `first` or later and those just before, which have gained context."""
         places = [n for n in range(max(0, first - CONTEXT), len(talk)) if talk[n].may_hold_a_task and talk[n].text]
-        turns = [TalkTurn(talk[n].text, talk[n].observation.speaker, talk[n].at.timestamp()) for n in places]
+        turns = [talk[n].as_turn() for n in places]
         found: dict[int, SpottedLine] = {}
         for spot in self.detector.spots(turns, 0, TaskDescriber(self.placer).evidence):
             main = places[spot.main]
             spot = SpottedLine(main, tuple(places[n] for n in spot.turns), spot.confidence)
             if main >= first - REVISITED and (spot := _as_said(talk, spot)).confidence >= self.bands.possible:
                 found[main] = spot
-        return _with_whole_holds(talk, found)
+        return with_whole_holds(talk, found)
 
     def proposals(self, talk: Sequence[Sentence], spot: SpottedLine) -> list[Proposal]:
         """More than one if a sentence asks for several things."""
@@ -87,7 +85,7 @@ class TaskFinder:
         whole = self.describe(talk, spot)
         if main.address:
             return [self._by_hot_word(main, whole)]
-        parts = [self._describe_part(talk, spot, part, whole) for part in _separate_requests(main)]
+        parts = [self._describe_part(talk, spot, part, whole) for part in separate_requests(main, self.projects)]
         if main.is_held and len({(each.is_for_a_person, each.project) for each in parts}) == 1:
             parts = []
         found = filter(None, (self._judged(main, spot, proposal) for proposal in parts or [whole]))
@@ -161,23 +159,6 @@ def _as_said(talk: Sequence[Sentence], spot: SpottedLine) -> SpottedLine:
     return replace(spot, confidence=UNSURE if is_shown else min(spot.confidence, UNSURE))
 
 
-def _with_whole_holds(talk: Sequence[Sentence], spots: dict[int, SpottedLine]) -> dict[int, SpottedLine]:
-    """One push-to-talk hold is one request. Only an errand among work, or the reverse, stands apart from it."""
-    holds: dict[str, list[int]] = {}
-    for place, sentence in enumerate(talk):
-        if sentence.is_held and sentence.may_hold_a_task and not sentence.address:
-            holds.setdefault(sentence.observation.id, []).append(place)
-    for places in holds.values():
-        if not (own := [spots[place] for place in places if place in spots]):
-            continue
-        first = max(own, key=lambda spot: spot.confidence)
-        apart = [spot.main for spot in own if _is_an_errand(talk[spot.main]) != _is_an_errand(talk[first.main])]
-        before = [place for place in places if place <= first.main and place not in apart]
-        spots = {main: spot for main, spot in spots.items() if main not in before}
-        spots[first.main] = replace(first, turns=tuple(sorted({*first.turns, *before})))
-    return spots
-
-
 def _may_be_at_the_keyboard(meaning: Meaning, title: str) -> bool:
     """A slight job, said with any sign that the speaker or their neighbour is about to do it."""
     is_their_own = (
@@ -185,30 +166,3 @@ def _may_be_at_the_keyboard(meaning: Meaning, title: str) -> bool:
         or meaning.chance(SpeechAct.NARRATION, SpeechAct.GUIDANCE) > _MAYBE
     )
     return meaning.names_a_job < _PLAIN_JOB and (is_their_own or bool(_POINTING.fullmatch(title)))
-
-
-def _is_an_errand(sentence: Sentence) -> bool:
-    return meaning_of(sentence.text).work is WorkKind.ERRAND
-
-
-def _separate_requests(sentence: Sentence) -> list[Sentence]:
-    """The parts of "fix the footer and remind me to call Sam". There are none if it asks for one thing."""
-    found, cuts = actions(meaning_of(sentence.text)), [0]
-    for earlier, later in pairwise(found):
-        first, second = (sentence.text[slice(*each.span)] for each in (earlier, later))
-        is_whole = min(len(first.split()), len(second.split())) > 1 and not later.pointer
-        if is_whole and reaction_to(first, second).chance(Relation.CONTINUES) < _LIKELY:
-            cuts.append(_cut_between(sentence.text, earlier.span.end, later.span.start))
-    return [sentence.part(*span) for span in pairwise([*cuts, len(sentence.text)])] if len(cuts) > 1 else []
-
-
-def _cut_between(text: str, start: int, end: int) -> int:
-    """After the first request's due time, if it has one."""
-    meaning = meaning_of(text)
-    due = [word.end for word, role in zip(meaning.words, meaning.roles, strict=True) if role is WordRole.WHEN]
-    following = [word.end for word in meaning.words if start < word.end <= end]
-    for place in following:
-        if place not in due:
-            break
-        start = place
-    return start + len(text[start:end]) - len(text[start:end].lstrip(",; "))

@@ -8,7 +8,7 @@ from autoclawd.app.domain.rights import Origin, lowest
 from autoclawd.app.pipeline.meaning import Relation, SpeechAct, WordRole, meaning_of, reaction_to
 from autoclawd.app.pipeline.talk import Sentence
 
-LONGEST_PAUSE, A_WORD = timedelta(seconds=8), timedelta(seconds=0.4)
+LONGEST_PAUSE = timedelta(seconds=8)
 MOST_PARTS, _FEWEST_WORDS = 4, 3
 _WORTH_ASKING, _LIKELY, _LIKELY_IF_WHOLE = 0.4, 0.5, 0.85
 
@@ -28,7 +28,7 @@ def _completes(first: Sentence, second: Sentence) -> bool:
         return False
     is_one_voice = first.observation.speaker == second.observation.speaker
     is_as_trusted = (first.origin is Origin.OBSERVED) == (second.origin is Origin.OBSERVED)
-    pause = second.at - first.at - A_WORD * len(first.text.split())
+    pause = second.pause_after(first)
     if (
         not (is_one_voice and is_as_trusted)
         or pause > LONGEST_PAUSE * len(first.quotes)

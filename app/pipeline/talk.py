@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from autoclawd.app.domain.hot_words import VoiceCommand
 from autoclawd.app.domain.intents import Intent
@@ -12,10 +12,12 @@ from autoclawd.app.domain.observations import FOR_TASKS, Observation, Source, Ut
 from autoclawd.app.domain.rights import Origin, Right, lowest
 from autoclawd.app.domain.times.phrases import stops_within_times
 from autoclawd.app.hearing.wake_phrase import WakeMatch, find_address, spoken_deed
+from autoclawd.app.pipeline.spotting import TalkTurn
 from autoclawd.app.settings.hearing import VoiceSettings
 
 _MOST_CUES = 4
 _LONGEST_GAP_SECONDS = 1.5
+_A_WORD = timedelta(seconds=0.4)
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s+[^a-z]|$)|$)")
 # Where one of these begins a cue, a new clause does too.
 _CLAUSE = re.compile(r"(and|but|so|or|'?cause|because|then|if|which|yeah|okay|well|just|i|we|you|it|they|there)\b")
@@ -38,6 +40,11 @@ class Sentence:
     @property
     def at(self) -> datetime:
         return self.observation.at
+
+    @property
+    def length(self) -> timedelta:
+        """How long it took to say, judged by its words."""
+        return _A_WORD * len(self.text.split())
 
     @property
     def is_direct(self) -> bool:
@@ -69,6 +76,12 @@ class Sentence:
     @property
     def is_for_the_digest(self) -> bool:
         return self.observation.purpose is UtterancePurpose.DIGEST
+
+    def pause_after(self, earlier: "Sentence") -> timedelta:
+        return self.at - earlier.at - earlier.length
+
+    def as_turn(self) -> TalkTurn:
+        return TalkTurn(self.text, self.observation.speaker, self.at.timestamp(), self.length.total_seconds())
 
     def part(self, start: int, end: int) -> "Sentence":
         """These characters of it, each still quoted from its own observation."""

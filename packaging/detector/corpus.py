@@ -50,7 +50,7 @@ def reminders(folder: Path, *, held_out: bool) -> list[dict]:
 
 def _meeting(listed: dict, spoken: list[dict]) -> Meeting:
     cut = list(sentences((_heard(number, row) for number, row in enumerate(spoken)), VoiceSettings()))
-    turns = [TalkTurn(each.text, each.observation.speaker, each.at.timestamp()) for each in cut]
+    turns = [each.as_turn() for each in cut]
     sources = [[spoken[int(id)] for id, _ in each.quotes] for each in cut]
     return Meeting(listed["conv"], listed["seconds"] / 3600, spoken, turns, sources)
 

@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autoclawd.app.pipeline.meaning import Meaning, SpeechAct, WordRole, WorkKind
+from autoclawd.app.pipeline.spotting.busyness import FADING_SECONDS, busyness
 from autoclawd.app.pipeline.spotting.cues import DEEDS, PLEDGES, MeetingCue, cues
 from autoclawd.app.pipeline.spotting.values import TURNS_AFTER, TURNS_BEFORE, TalkTurn
 
 Floats = NDArray[np.float32]
-_FADING_SECONDS, _LATELY = 30, 0.02
-# Recent words, faded by their age. A meeting has about 70.
-_QUIET, _DISCUSSION, _MOST_WORDS = 15, 40, 100
+_LATELY, _MOST_WORDS = 0.02, 100
 _SCENE_SECONDS, _LIKELY_SCENE = 15, 0.25
 _SIGNAL_ACTS = (SpeechAct.REQUEST, SpeechAct.COMMITMENT, SpeechAct.SUGGESTION, SpeechAct.NARRATION, SpeechAct.QUESTION)
 # For each step away and each line: the neighbour's place, and how much it counts.
@@ -28,7 +27,7 @@ class TurnContext:
     """The turns of a talk, with what each means by itself."""
 
     def __init__(self, turns: Sequence[TalkTurn], meanings: Sequence[Meaning]) -> None:
-        self._meanings = meanings
+        self._turns, self._meanings = turns, meanings
         self._words = np.array([len(each.words) for each in meanings], np.float32)
         self._moments = np.array([turn.at for turn in turns])
         self._speakers = np.array([turn.speaker or "" for turn in turns])
@@ -36,9 +35,11 @@ class TurnContext:
         self._after = self._neighbours(range(1, TURNS_AFTER + 1))
         self._recent_words = _total(self._before, self._words)
 
-    def busyness(self) -> Floats:
-        """0 for a line out of the quiet, and 1 for one in the middle of a discussion."""
-        return np.interp(self._recent_words, [_QUIET, _DISCUSSION], [0, 1]).astype(np.float32)
+    def busyness(self) -> list[float]:
+        return [
+            busyness(self._turns[max(0, place - TURNS_BEFORE) : place], turn.at)
+            for place, turn in enumerate(self._turns)
+        ]
 
     def is_a_meeting(self) -> list[bool]:
         """Whether a transcript names another speaker in the turns around each line."""
@@ -96,7 +97,7 @@ class TurnContext:
     def _neighbours(self, steps: range) -> _Neighbours:
         wanted = np.add.outer(np.array(steps), np.arange(len(self._words)))
         places = wanted.clip(0, len(self._words) - 1)
-        nearness = np.exp(-abs(self._moments[places] - self._moments) / _FADING_SECONDS) * (places == wanted)
+        nearness = np.exp(-abs(self._moments[places] - self._moments) / FADING_SECONDS) * (places == wanted)
         return places, nearness.astype(np.float32)
 
 

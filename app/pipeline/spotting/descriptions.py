@@ -7,7 +7,7 @@ from autoclawd.app.pipeline.meaning.words import is_content
 from autoclawd.app.pipeline.spotting.values import TalkTurn
 
 _MOST_TURNS_BACK = 4
-_PAUSE_SECONDS, _SECONDS_A_WORD = 20, 0.4
+_PAUSE_SECONDS = 20
 _LIKELY, _POSSIBLE = 0.5, 0.15
 
 
@@ -40,7 +40,7 @@ def _just_before(turns: Sequence[TalkTurn], meanings: Sequence[Meaning], place: 
     found = []
     for earlier in range(place - 1, max(-1, place - 1 - _MOST_TURNS_BACK), -1):
         meaning = meanings[earlier]
-        pause = turns[earlier + 1].at - turns[earlier].at - _SECONDS_A_WORD * len(meaning.words)
+        pause = turns[earlier + 1].at - turns[earlier].at - turns[earlier].length
         if pause > _PAUSE_SECONDS or meaning.states_a_task > _LIKELY:
             break
         if len(meaning.words) > 2 and any(is_content(word.text) for word in meaning.words):

@@ -12,11 +12,12 @@ TURNS_BEFORE, TURNS_AFTER = 40, 3
 
 @dataclass(frozen=True)
 class TalkTurn:
-    """One cleaned sentence or utterance. `at` is in seconds, on one clock for all turns."""
+    """One cleaned sentence or utterance. `at` is in seconds, on one clock for all turns, and so is its length."""
 
     text: str
     speaker: str | None
     at: float
+    length: float = 0
 
 
 @dataclass(frozen=True)

@@ -99,6 +99,12 @@ def test_a_project_that_is_named_once_is_both_tasks(hear):
     assert seen(tasks) == [("Shorten the page titles", "blog", "auto"), ("Remove the visitor counter", "blog", "auto")]
 
 
+@pytest.mark.parametrize(("more", "title"), [("a tag cloud to", "Add a tag cloud"), ("to", "Add a store map")])
+def test_one_verb_for_two_projects_is_a_task_in_each(hear, more, title):
+    tasks = hear(f"We need to add a store map to the shop project and {more} the blog project.")
+    assert seen(tasks) == [("Add a store map", "shop", "auto"), (title, "blog", "auto")]
+
+
 def test_yes_do_it_makes_a_request_of_a_suggestion(hear):
     assert seen(hear("Maybe we should add a stock export to the shop project.", "Yes, let's do it.")) == [
         ("Add a stock export", "shop", "auto")

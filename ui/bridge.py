@@ -11,7 +11,7 @@ from shiboken6 import isValid
 
 from autoclawd.app.declaring import Action
 from autoclawd.app.domain.errors import UserError, explain
-from autoclawd.app.domain.rights import Origin, Right
+from autoclawd.app.domain.rights import Origin
 from autoclawd.app.events import Bus
 from autoclawd.app.registry import Registry
 
@@ -71,10 +71,13 @@ class Bridge(QObject):
             return self._registry.result().call(Origin.OWNER, action.name, arguments)
 
         pending: Pending[R] = Pending(self.failed.emit)
-        is_switch = action.needs is not Right.READ and action.name.startswith(("settings_", "hearing_"))
         if not self._is_closed:
-            (self._changes if is_switch else self._others).submit(self._perform, action.name, work, pending)
+            (self._changes if action.in_order else self._others).submit(self._perform, action.name, work, pending)
         return pending
+
+    def action_named(self, name: str) -> Action[..., Any] | None:
+        """For a name in something that the core has sent, so the registry is ready."""
+        return self._registry.result().actions.get(name)
 
     def compute(self, work: Callable[[], R]) -> Pending[R]:
         """A window's own slow work, such as a layout."""

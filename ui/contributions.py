@@ -157,12 +157,19 @@ class AgentsSection:
 
 
 @dataclass(frozen=True)
+class PageLink:
+    """A button that leads to a place in the dashboard."""
+
+    label: str
+    place: str
+
+
+@dataclass(frozen=True)
 class Advice:
-    """What an empty view says to do next, with a button that leads to `place`."""
+    """What an empty view says to do next."""
 
     text: str
-    button: str
-    place: str
+    link: PageLink
 
 
 @dataclass(frozen=True, kw_only=True)

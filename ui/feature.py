@@ -1,6 +1,6 @@
 """What a feature adds to the windows. They know it only through these hooks, and each exists for a present use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from autoclawd.app.declaring import Action
 from autoclawd.app.events import Event
 from autoclawd.app.feature import Features
 from autoclawd.ui.bridge import Bridge
@@ -17,6 +18,7 @@ from autoclawd.ui.contributions import (
     LoadStartables,
     Mode,
     Page,
+    PageLink,
     PrivacyFacts,
     ReviewRequest,
     SettingsSection,
@@ -35,6 +37,8 @@ class WindowCommands:
     active_page: Callable[[], str | None]
     tell: Callable[[str], object]
     suggest: Callable[[Suggestion], object]
+    # Asks every feature's `link_to_work`.
+    link_to_work: Callable[[Action[..., Any], Mapping[str, Any]], PageLink | None]
 
 
 class FeatureWindows(QObject):
@@ -77,6 +81,10 @@ class FeatureWindows(QObject):
 
     def startable_kinds(self) -> Sequence[StartableKind[Any]]:
         return ()
+
+    def link_to_work(self, action: Action[..., Any], arguments: Mapping[str, Any]) -> PageLink | None:
+        """Where the user can watch what an agent's call of one of this feature's actions does."""
+        return None
 
 
 def load_windows(features: Features, state: AppState, bridge: Bridge, windows: WindowCommands) -> list[FeatureWindows]:

@@ -1,7 +1,8 @@
 """Makes the windows, and connects them to one another and to the hotkeys."""
 
+from collections.abc import Mapping
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QRect, QSettings
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
@@ -11,6 +12,7 @@ from autoclawd.app.actions.pill import pill_shows
 from autoclawd.app.actions.settings import settings_set
 from autoclawd.app.actions.tasks import tasks_add
 from autoclawd.app.assembly.features import FEATURES
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import (
     CapabilityOffered,
@@ -24,6 +26,7 @@ from autoclawd.app.events import (
 )
 from autoclawd.app.storage.home import Home
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import PageLink
 from autoclawd.ui.feature import WindowCommands, load_windows
 from autoclawd.ui.glass.icons import icon
 from autoclawd.ui.glass.placement import inside, room_around
@@ -67,6 +70,7 @@ class AppWindows:
             active_page=lambda: self._dashboard.active_page if self._dashboard else None,
             tell=lambda message: self._toasts.tell(message),
             suggest=lambda suggestion: self._toasts.suggest(suggestion),
+            link_to_work=self._link_to_work,
         )
         self._features = load_windows(FEATURES, state, bridge, commands)
         self._menu = AppMenu(state, bridge, self._doors, self._features)
@@ -160,6 +164,10 @@ class AppWindows:
             self._pill.setVisible(is_shown)
         else:
             self._toasts.tell("With no tray, only the pill shows that the microphone is on. Double-click to shrink it.")
+
+    def _link_to_work(self, action: Action[..., Any], arguments: Mapping[str, Any]) -> PageLink | None:
+        links = (feature.link_to_work(action, arguments) for feature in self._features)
+        return next(filter(None, links), None)
 
     def _pill_area(self) -> QRect:
         return self._pill.destination if self._pill.isVisible() else QRect()

@@ -97,7 +97,7 @@ class CapabilityGrid(QStackedWidget):
         if capabilities:
             self._blank.say("Nothing matches", "Try fewer words.")
         elif advice := self._advice:
-            following = button(advice.button, partial(self._turn_to, advice.place), "primary")
+            following = button(advice.link.label, partial(self._turn_to, advice.link.place), "primary")
             self._blank.say("No agents yet", advice.text, following)
         else:
             self._blank.say("No agents yet", "New capability makes one from your skills.")

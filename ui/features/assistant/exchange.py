@@ -13,6 +13,7 @@ from autoclawd.app.domain.cards import Card
 from autoclawd.app.features.assistant.actions.chat import chat_save
 from autoclawd.app.features.assistant.values.threads import Exchange, ExchangeEnding, ToolStep, ToolStepStatus
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import PageLink, TurnTo
 from autoclawd.ui.features.assistant.card import CardView
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import ChipButton, IconButton, PaintedButton, button
@@ -24,7 +25,6 @@ from autoclawd.ui.glass.markdown import MarkdownView
 from autoclawd.ui.glass.tokens import SMALL, Tone, colour, monospace
 
 DETAIL_CHARACTERS = 1500
-_STARTING_A_TASK = ("tasks_add", "tasks_run", "skills_run", "capabilities_run")
 _MARKS = {
     ToolStepStatus.RUNNING: ("progress-clock", Tone.RUNNING),
     ToolStepStatus.DONE: ("check", Tone.GOOD),
@@ -33,17 +33,8 @@ _MARKS = {
 }
 
 
-def _sequel(exchange: Exchange) -> tuple[str, str]:
-    """The place in the dashboard where what Dot set going can be followed, and the words for going there."""
-    for step in reversed(exchange.steps):
-        if step.tool.startswith("webapps_") or step.tool == "routines_replay":
-            return (
-                "Show the page",
-                f"Web apps/{step.arguments.get('id', '') if step.tool.startswith('webapps_') else ''}",
-            )
-        if step.status is ToolStepStatus.DONE and step.tool in _STARTING_A_TASK:
-            return "Open the Inbox", "Inbox"
-    return "", ""
+# Where in the dashboard the user can follow what a step set going.
+LinkFor = Callable[[ToolStep], PageLink | None]
 
 
 class _StepLine(PaintedButton):
@@ -112,8 +103,9 @@ class _StepView(QWidget):
 
 
 class ExchangeView(QWidget):
-    def __init__(self, exchange: Exchange, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
+    def __init__(self, exchange: Exchange, bridge: Bridge, turn_to: TurnTo, link_for: LinkFor) -> None:
         super().__init__()
+        self._link_for = link_for
         self._bridge, self._exchange = bridge, exchange
         self._link = button("", lambda: turn_to(self._place), "link")
         self._place = ""
@@ -146,7 +138,9 @@ class ExchangeView(QWidget):
                 self._steps[step.id].present(step, cards.get(step.card_id or ""))
         self._reason.say(exchange.reason, Tone.FAILED if exchange.ending is ExchangeEnding.FAILED else Tone.WAITING)
         self._state.say({None: "Dot is working…", ExchangeEnding.STOPPED: "Stopped"}.get(exchange.ending, ""))
-        label, self._place = _sequel(exchange)
+        links = filter(None, map(self._link_for, reversed(exchange.steps)))
+        link = next(links, PageLink("", ""))
+        label, self._place = link.label, link.place
         self._link.setText(label)
         self._link.setAccessibleName(label)
         self._link.setVisible(bool(label))

@@ -1,6 +1,5 @@
 """Chats with Dot: the list, the open one, and the box to write in."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
@@ -12,8 +11,10 @@ from autoclawd.app.features.assistant.actions.chat import chat_list, chat_remove
 from autoclawd.app.features.assistant.events import ExchangeChanged, ThreadRemoved
 from autoclawd.app.features.assistant.values.threads import ChatThread, ChatTranscript, Exchange
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import TurnTo
 from autoclawd.ui.dashboard.attachments import accept_as_copy, local_files
 from autoclawd.ui.features.assistant.composer import Composer
+from autoclawd.ui.features.assistant.exchange import LinkFor
 from autoclawd.ui.features.assistant.model import ModelChip
 from autoclawd.ui.features.assistant.thread_view import ThreadView
 from autoclawd.ui.features.assistant.threads import ThreadList
@@ -30,7 +31,7 @@ _OUTSIDE = "Dot has read text that is not yours, which could be giving it orders
 
 class ChatPage(QWidget):
     def __init__(
-        self, state: AppState, bridge: Bridge, waiting: WaitingCards, turn_to: Callable[[str], object]
+        self, state: AppState, bridge: Bridge, waiting: WaitingCards, turn_to: TurnTo, link_for: LinkFor
     ) -> None:
         super().__init__()
         self._bridge, self._waiting = bridge, waiting
@@ -42,7 +43,7 @@ class ChatPage(QWidget):
         self._is_sending = False
         self._list, self._conversation, self._problem = (
             ThreadList(),
-            ThreadView(bridge, turn_to),
+            ThreadView(bridge, turn_to, link_for),
             Notice(Tone.WAITING),
         )
         self._model = ModelChip(bridge, turn_to, self._problem)

@@ -1,6 +1,6 @@
 """The open thread, or the cards that belong to none. It follows the end for as long as the reader is there."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
 from PySide6.QtCore import QTimer
@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QStackedWidget
 from autoclawd.app.domain.cards import Card
 from autoclawd.app.features.assistant.values.threads import Exchange
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.contributions import TurnTo
 from autoclawd.ui.dashboard.empty_state import EmptyState
 from autoclawd.ui.features.assistant.card import CardView
-from autoclawd.ui.features.assistant.exchange import ExchangeView
+from autoclawd.ui.features.assistant.exchange import ExchangeView, LinkFor
 from autoclawd.ui.glass.controls import button
 from autoclawd.ui.glass.layout import column, refill, scrolling
 
@@ -21,9 +22,9 @@ _ADVICE = "It can search your memory and the web, start tasks, replay routines a
 
 
 class ThreadView(QStackedWidget):
-    def __init__(self, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
+    def __init__(self, bridge: Bridge, turn_to: TurnTo, link_for: LinkFor) -> None:
         super().__init__()
-        self._bridge, self._turn_to = bridge, turn_to
+        self._bridge, self._turn_to, self._link_for = bridge, turn_to, link_for
         self.exchanges: dict[str, Exchange] = {}
         self._cards: dict[str, Card] = {}
         self._views: dict[str, ExchangeView] = {}
@@ -65,7 +66,7 @@ class ThreadView(QStackedWidget):
     def _paint(self) -> None:
         for exchange in list(self.exchanges.values())[self._hidden :]:
             if exchange.id not in self._views:
-                self._views[exchange.id] = ExchangeView(exchange, self._bridge, self._turn_to)
+                self._views[exchange.id] = ExchangeView(exchange, self._bridge, self._turn_to, self._link_for)
                 self._items.addWidget(self._views[exchange.id])
             self._views[exchange.id].present(exchange, self._cards)
         # Answered ones stay, so that no other slides under the pointer.

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.events import Event
 from autoclawd.app.features.assistant.events import ExchangeChanged
+from autoclawd.app.features.assistant.values.threads import ToolStep, ToolStepStatus
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.contributions import Page, PageGroup, ReviewRequest, TurnTo
+from autoclawd.ui.contributions import Page, PageGroup, PageLink, ReviewRequest, TurnTo
 from autoclawd.ui.feature import FeatureWindows, WindowCommands
 from autoclawd.ui.features.assistant.waiting_cards import WaitingCards, place_of
 from autoclawd.ui.glass.wording import breakable, shorten
@@ -56,10 +57,16 @@ class AssistantWindows(FeatureWindows):
     def _dismiss(self, thread_id: str | None) -> None:
         self._dismissed_ids.update(card.id for card in self._waiting.cards if card.thread_id == thread_id)
 
+    def _link_for(self, step: ToolStep) -> PageLink | None:
+        action = self.bridge.action_named(step.tool)
+        if action and action.starts_run and step.status is ToolStepStatus.DONE:
+            return PageLink("Open the Inbox", "Inbox")
+        return self.windows.link_to_work(action, step.arguments) if action else None
+
     def _page(self, turn_to: TurnTo) -> QWidget:
         from autoclawd.ui.features.assistant.page import ChatPage
 
-        return ChatPage(self.state, self.bridge, self._waiting, turn_to)
+        return ChatPage(self.state, self.bridge, self._waiting, turn_to, self._link_for)
 
 
 WINDOWS = AssistantWindows

@@ -8,7 +8,7 @@ from autoclawd.app.events import Event
 from autoclawd.app.features.learning.actions.learning import learn_decline, learn_start, learn_stop, learn_tell
 from autoclawd.app.features.learning.events import EnoughRecorded, HabitNoticed, StoryRequested
 from autoclawd.app.features.learning.values import Habit
-from autoclawd.ui.contributions import Advice, Mode, Page, PageGroup, Suggestion, TurnTo
+from autoclawd.ui.contributions import Advice, Mode, Page, PageGroup, PageLink, Suggestion, TurnTo
 from autoclawd.ui.feature import FeatureWindows
 
 PAGE = "Canvas"
@@ -19,8 +19,7 @@ class LearningWindows(FeatureWindows):
 
     first_capability = Advice(
         "Do a chore once while AutoClawd watches.\nThe next time that screen appears, it offers to do it.",
-        "Learn a chore",
-        PAGE,
+        PageLink("Learn a chore", PAGE),
     )
 
     def notice(self, event: Event) -> None:

@@ -1,13 +1,26 @@
 """What this feature adds to the windows."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from PySide6.QtWidgets import QWidget
 
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.schedules import Schedulable
 from autoclawd.app.domain.skills import SkillSlot
 from autoclawd.app.events import Event
 from autoclawd.app.features.webapps.events import ReplayChanged
 from autoclawd.app.features.webapps.values.routines import ReplayOutcome, Routine
-from autoclawd.ui.contributions import Page, PageGroup, PrivacyFacts, Startable, StartableKind, TurnTo, UncertainOutcome
+from autoclawd.ui.contributions import (
+    Page,
+    PageGroup,
+    PageLink,
+    PrivacyFacts,
+    Startable,
+    StartableKind,
+    TurnTo,
+    UncertainOutcome,
+)
 from autoclawd.ui.feature import FeatureWindows
 
 PAGE = "Web apps"
@@ -43,6 +56,14 @@ class WebAppsWindows(FeatureWindows):
             events=(ReplayChanged,),
         )
         return [routines]
+
+    def link_to_work(self, action: Action[..., Any], arguments: Mapping[str, Any]) -> PageLink | None:
+        from autoclawd.app.features.webapps.actions.routines import routines_replay
+        from autoclawd.app.features.webapps.actions.webapps import WEBAPPS
+
+        if action.place is WEBAPPS:
+            return PageLink("Show the page", f"{PAGE}/{arguments.get('id', '')}")
+        return PageLink("Show the page", PAGE) if action is routines_replay else None
 
     def _page(self, turn_to: TurnTo) -> QWidget:
         from autoclawd.ui.features.webapps.page import WebAppsPage

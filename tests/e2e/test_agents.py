@@ -6,7 +6,7 @@ from tests.fixtures.anthropic_api import Say
 from tests.fixtures.browser import Browser
 from tests.fixtures.environment import eventually
 from tests.fixtures.library import record, write_index, write_skill
-from tests.fixtures.user import DASHBOARD, User
+from tests.fixtures.user import DASHBOARD, TOAST, User
 
 EDITOR, IMPORT = "Edit the capability", "Import skills"
 
@@ -32,9 +32,9 @@ def test_a_capability_is_edited_offered_approved_and_run_and_skills_are_imported
         assert json.loads(index.read_bytes())[0] == asking | {"triggers": asking["triggers"] | {"apps": ["Chromium"]}}
 
         browser.show("<h1>Invoice 12</h1>", title="Billing", host="billing.example")
-        user.awaits_a_toast()
+        user.holds_toasts()
         product.act("settings_set", key="screen.enabled", value=True)
-        user.accepts_the_toast("Automate this?")
+        user.clicks(TOAST, "Automate this?")
         user.waits_for(DASHBOARD, "Reach the host books.example")
         user.clicks(DASHBOARD, "Approve and run")
         user.waits_for(DASHBOARD, "It is filed.")

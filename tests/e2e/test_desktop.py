@@ -112,6 +112,7 @@ def test_with_no_compositor_a_typed_task_ends_in_a_toast_that_waits_for_the_pres
         eventually(lambda: user.pill()[2] == 28)
         assert display.window(TOAST) is None
 
+        user.holds_toasts()
         user.presses("ctrl+alt+shift+h")
         user.waits_for(TOAST, "A diff is ready")
         _, top, _, height = user.pill()

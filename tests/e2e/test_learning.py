@@ -48,9 +48,9 @@ def test_a_chore_is_watched_built_offered_and_run(product, display, api):
         api.script = [use("Bash", command='echo "$SCREEN_URL" > invoice.txt'), Say("Filed.")]
         browser.show("<h1>Invoice 13</h1>", title="Invoice 13", host="billing.example", path="/invoices/13")
         user.waits_until_gone(TOAST)
-        user.awaits_a_toast()
+        user.holds_toasts()
         product.act("settings_set", key="screen.enabled", value=True)
-        user.accepts_the_toast("File an invoice")
+        user.clicks(TOAST, "File an invoice")
         [task] = eventually(
             lambda: [
                 each for each in product.act("capabilities_history", slug="file-invoice") if each["status"] == "done"

@@ -65,10 +65,11 @@ class Bridge(QObject):
         bus.subscribe(lambda event: self.post(partial(self.happened.emit, event)))
 
     def call(self, action: Action[P, R], /, *positional: P.args, **named: P.kwargs) -> Pending[R]:
-        arguments = dict(zip((each.name for each in action.parameters), positional, strict=False)) | named
+        """An action's arguments are all named. `positional` is there only for the type checker."""
+        assert not positional, f"Name the arguments of {action.name}."
 
         def work() -> Any:
-            return self._registry.result().call(Origin.OWNER, action.name, arguments)
+            return self._registry.result().call(Origin.OWNER, action.name, named)
 
         pending: Pending[R] = Pending(self.failed.emit)
         if not self._is_closed:

@@ -43,15 +43,38 @@ class Page:
     count: Callable[[], int] = lambda: 0
 
 
+class SettingsTopic(StrEnum):
+    """The entries down the side of Settings."""
+
+    GENERAL = "General"
+    HEARING = "Hearing"
+    SCREEN = "Screen"
+    PRIVACY = "Privacy"
+    TASKS = "Tasks"
+    MODELS = "Models and keys"
+    ADVANCED = "Advanced"
+
+
+@dataclass(frozen=True)
+class SettingsPanel:
+    """A part of Settings that is no setting, with the `words` by which a search finds it."""
+
+    words: str
+    build: Callable[[], QWidget]
+
+
 @dataclass(frozen=True, kw_only=True)
 class SettingsSection:
-    """How one section of the settings file is shown. Each setting gets a row with no help from the feature.
+    """Where and how one section of the settings file is shown. Each setting gets a row with no further help.
 
-    `panel` stands above those rows, and `editors` replace the rows of the settings that they name.
+    `topic` is a `SettingsTopic` or the name of a new one, and the settings named in `advanced` go under Advanced.
+    `panel` stands above the rows, and `editors` replace the rows of the settings that they name.
     """
 
     name: str
-    panel: Callable[[], QWidget] | None = None
+    topic: str = SettingsTopic.ADVANCED
+    advanced: tuple[str, ...] = ()
+    panel: SettingsPanel | None = None
     editors: Mapping[str, Callable[[], QWidget]] = field(default_factory=dict)
 
 

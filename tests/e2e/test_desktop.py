@@ -131,13 +131,14 @@ def test_the_form_stores_a_setting_refuses_a_bad_one_and_markup_stays_text(produ
     user = User(product, display)
     with user.at_the_app():
         user.opens("Settings")
+        user.presses("Tab Down")
+        user.waits_for(DASHBOARD, "Speech model")
+        user.clicks(DASHBOARD, "Models and keys")
         user.waits_for(DASHBOARD, "ANTHROPIC_API_KEY gives it")
-        user.presses("Tab Tab Right")
-        user.waits_for(DASHBOARD, "Session gap")
-        user.clicks(DASHBOARD, "Appearance")
+        user.clicks(DASHBOARD, "General")
         user.clicks(DASHBOARD, "Light")
         eventually(lambda: product.act("settings_get", key="appearance.theme") == "light")
-        user.clicks(DASHBOARD, "Privacy")
+        user.enters(DASHBOARD, "Search settings", "quiet hours")
         user.enters(DASHBOARD, "Quiet hours", "teatime")
         eventually(lambda: sum("22:00-07:00" in text for text in user.texts(DASHBOARD)) == 2)
         assert product.act("settings_get", key="privacy.quiet_hours") == ""

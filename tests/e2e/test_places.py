@@ -7,7 +7,7 @@ def test_a_place_is_named_and_removed_in_settings(product, display):
     with NetworkManager(display.environment["DBUS_SESSION_BUS_ADDRESS"]) as manager, user.at_the_app():
         manager.join(b"attic")
         user.opens("Settings")
-        user.clicks(DASHBOARD, "Surroundings")
+        user.enters(DASHBOARD, "Search settings", "places")
         user.waits_for(DASHBOARD, "Switch Places on first")
         product.act("settings_set", key="surroundings.place", value=True)
         user.scrolls_to("Press Enter to name the Wi-Fi network you are on.")

@@ -19,7 +19,7 @@ from autoclawd.ui.dashboard.inbox import Inbox
 from autoclawd.ui.dashboard.logs import LogsPage
 from autoclawd.ui.dashboard.projects import ProjectsPage
 from autoclawd.ui.dashboard.search import SearchPage
-from autoclawd.ui.dashboard.settings import SettingsPage
+from autoclawd.ui.dashboard.settings.page import SettingsPage
 from autoclawd.ui.dashboard.sidebar import Sidebar
 from autoclawd.ui.dashboard.spending import SpendingPage
 from autoclawd.ui.dashboard.timeline import TimelinePage

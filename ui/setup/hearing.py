@@ -7,7 +7,7 @@ from autoclawd.app.actions.setup import setup_cancel, setup_microphone, setup_sp
 from autoclawd.app.domain.setup import MicrophoneTest, SetupJob
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.form import FormRow
-from autoclawd.ui.dashboard.settings import setting_field
+from autoclawd.ui.dashboard.settings.field import setting_field
 from autoclawd.ui.glass.controls import button
 from autoclawd.ui.glass.labels import Chip, Label, Notice
 from autoclawd.ui.glass.layout import column, frame, row

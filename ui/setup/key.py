@@ -10,7 +10,7 @@ from autoclawd.app.actions.setup import keys_test, setup_key
 from autoclawd.app.system.clouds import Cloud
 from autoclawd.app.system.keys import KeyProvider, KeySource, KeyStatus
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.settings import setting_field
+from autoclawd.ui.dashboard.settings.field import setting_field
 from autoclawd.ui.glass.controls import TextField, button
 from autoclawd.ui.glass.labels import Notice
 from autoclawd.ui.glass.layout import row

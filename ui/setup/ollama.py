@@ -6,7 +6,7 @@ from autoclawd.app.domain.setup import OllamaState, OllamaStatus, SetupJob
 from autoclawd.app.settings.models import AnalysisProvider
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.form import FormRow
-from autoclawd.ui.dashboard.settings import setting_field
+from autoclawd.ui.dashboard.settings.field import setting_field
 from autoclawd.ui.glass.controls import button
 from autoclawd.ui.glass.labels import Chip
 from autoclawd.ui.glass.tokens import Tone

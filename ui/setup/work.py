@@ -10,7 +10,7 @@ from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.form import FormRow
-from autoclawd.ui.dashboard.settings import setting_field
+from autoclawd.ui.dashboard.settings.field import setting_field
 from autoclawd.ui.glass.controls import TextField, button
 from autoclawd.ui.glass.dialogs import choose_folder
 from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice

@@ -8,7 +8,17 @@ from autoclawd.app.events import Event
 from autoclawd.app.features.learning.actions.learning import learn_decline, learn_start, learn_stop, learn_tell
 from autoclawd.app.features.learning.events import EnoughRecorded, HabitNoticed, StoryRequested
 from autoclawd.app.features.learning.values import Habit
-from autoclawd.ui.contributions import Advice, Mode, Page, PageGroup, PageLink, Suggestion, TurnTo
+from autoclawd.ui.contributions import (
+    Advice,
+    Mode,
+    Page,
+    PageGroup,
+    PageLink,
+    SettingsSection,
+    SettingsTopic,
+    Suggestion,
+    TurnTo,
+)
 from autoclawd.ui.feature import FeatureWindows
 
 PAGE = "Canvas"
@@ -33,6 +43,9 @@ class LearningWindows(FeatureWindows):
 
     def pages(self) -> list[Page]:
         return [Page(name=PAGE, icon="vector-polyline", group=PageGroup.AUTOMATION, build=self._page)]
+
+    def settings_sections(self) -> list[SettingsSection]:
+        return [SettingsSection(name="learning", topic=SettingsTopic.SCREEN)]
 
     def modes(self) -> list[Mode]:
         learn = Mode(

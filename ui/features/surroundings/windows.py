@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from autoclawd.ui.contributions import SettingsSection
+from autoclawd.ui.contributions import SettingsSection, SettingsTopic
 from autoclawd.ui.feature import FeatureWindows
 
 
@@ -10,7 +10,7 @@ class SurroundingsWindows(FeatureWindows):
     """The list of named places, in Settings."""
 
     def settings_sections(self) -> list[SettingsSection]:
-        return [SettingsSection(name="surroundings", editors={"places": self._place_list})]
+        return [SettingsSection(name="surroundings", topic=SettingsTopic.PRIVACY, editors={"places": self._place_list})]
 
     def _place_list(self) -> QWidget:
         from autoclawd.ui.features.surroundings.place_list import PlaceList

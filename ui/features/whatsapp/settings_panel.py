@@ -30,7 +30,7 @@ from autoclawd.ui.dashboard.form import FormRow, line_edit, ruled
 from autoclawd.ui.features.whatsapp.pairing import PairingCode
 from autoclawd.ui.glass.controls import ConfirmButton, Switch, button
 from autoclawd.ui.glass.labels import Chip
-from autoclawd.ui.glass.layout import column, refill, rule
+from autoclawd.ui.glass.layout import column, frame, refill, row, rule
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.tokens import Tone
 
@@ -67,20 +67,17 @@ class WhatsAppSetup(QWidget):
         self._own_number = self._number_edit("Number to pair", lambda: self._pair(self._own_number.text()))
         self._by_code = button("Get a code", lambda: self._pair(self._own_number.text()))
         self._by_qr = button("Show QR code", lambda: self._pair(None))
-        self._pairing = FormRow("Pair an account", self._own_number, self._by_code, self._by_qr)
+        pairing = frame(row(self._own_number, self._by_code, self._by_qr, None))
+        self._pairing = FormRow("Pair an account", wide=pairing)
 
         self._chat = self._number_edit("Number of a chat to enable", self._enable_typed)
         self._groups = button("Groups…", self._list_groups)
-        self._enabling = FormRow(
-            "Enabled chats",
-            self._chat,
-            button("Enable", self._enable_typed),
-            self._groups,
-            note="Only these are read, besides your own.",
-        )
+        enabling = frame(row(self._chat, button("Enable", self._enable_typed), self._groups, None))
+        self._enabling = FormRow("Enabled chats", note="Only these are read, besides your own.", wide=enabling)
         self._person = self._number_edit("Number of a person", lambda: self._choose_role.click())
         self._choose_role = button("Give a role…", self._offer_roles_for_typed)
-        self._roles = FormRow("Roles", self._person, self._choose_role, note="No role reaches anything private.")
+        giving = frame(row(self._person, self._choose_role, None))
+        self._roles = FormRow("Roles", note="No role reaches anything private.", wide=giving)
 
         self._accounts, self._chats, self._people = _Rows(), _Rows(), _Rows()
         self._before, self._after = QWidget(), QWidget()

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from autoclawd.ui.contributions import PrivacyFacts, SettingsSection
+from autoclawd.ui.contributions import PrivacyFacts, SettingsPanel, SettingsSection
 from autoclawd.ui.feature import FeatureWindows
 
 
@@ -14,7 +14,9 @@ class WhatsAppWindows(FeatureWindows):
     )
 
     def settings_sections(self) -> list[SettingsSection]:
-        return [SettingsSection(name="whatsapp", panel=self._panel)]
+        panel = SettingsPanel("Install, pair an account, QR code, the bot's chats, people and roles", self._panel)
+        advanced = ("per_minute", "pace_seconds", "download_mb", "memory_mb", "phishing_url")
+        return [SettingsSection(name="whatsapp", topic="WhatsApp", advanced=advanced, panel=panel)]
 
     def _panel(self) -> QWidget:
         from autoclawd.ui.features.whatsapp.settings_panel import WhatsAppSetup

@@ -11,9 +11,10 @@ from autoclawd.app.actions.archive import memory_backup, memory_export, memory_r
 from autoclawd.app.domain.forgetting import Restored
 from autoclawd.ui.bridge import Bridge, Pending
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
-from autoclawd.ui.dashboard.form import FormRow
+from autoclawd.ui.dashboard.form import FormRow, ruled
 from autoclawd.ui.glass.controls import button
 from autoclawd.ui.glass.dialogs import choose_folder
+from autoclawd.ui.glass.layout import column
 
 
 def _restored(result: Restored) -> str:
@@ -22,7 +23,9 @@ def _restored(result: Restored) -> str:
     )
 
 
-def data_fields(page: QWidget, bridge: Bridge) -> list[QWidget]:
+def your_data(bridge: Bridge) -> QWidget:
+    page = QWidget()
+
     def follow(field: FormRow, work: Pending[Any], done: Callable[[Any], str]) -> None:
         def fail(message: str) -> None:
             field.note.setText("")
@@ -59,4 +62,5 @@ def data_fields(page: QWidget, bridge: Bridge) -> list[QWidget]:
         button("Forget…", lambda: ForgetDialog(page.window(), bridge).open()),
         note="Words, a stretch of time or everything, with all that came of it.",
     )
-    return [forgetting, exporting, backing_up, restoring]
+    page.setLayout(column(*ruled([forgetting, exporting, backing_up, restoring]), spacing=0))
+    return page

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from autoclawd.app.actions.digest import LessonCount, detector_reset, detector_show
 from autoclawd.app.actions.grants import grants_add, grants_revoke, mcp_servers
-from autoclawd.app.actions.settings import keys_remove, keys_set
+from autoclawd.app.actions.settings import keys_list, keys_remove, keys_set
 from autoclawd.app.domain.grants import Access, Grant, McpServer
 from autoclawd.app.system.keys import KeyProvider, KeySource, KeyStatus
 from autoclawd.ui.bridge import Bridge
@@ -60,6 +60,23 @@ class KeyField(FormRow):
             self._bridge.call(keys_set, provider=self._provider, key=SecretStr(key)).then(self.present).catch(
                 self.error.say
             )
+
+
+class KeyList(QWidget):
+    """Has a row for each provider's key, and looks for the keys each time that it is shown."""
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self._bridge = bridge
+        self._fields = {provider: KeyField(provider, bridge) for provider in KeyProvider}
+        self.setLayout(column(*ruled(list(self._fields.values())), spacing=0))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._bridge.call(keys_list).then(self._show)
+
+    def _show(self, found: list[KeyStatus]) -> None:
+        for status in found:
+            self._fields[status.provider].present(status)
 
 
 class GrantList(QWidget):

@@ -25,6 +25,11 @@ class PrivacySettings(Section):
     hide_in_full_screen: Annotated[bool, HIGHER_WINS] = Field(
         True, title="Hide in full screen", description="No words or toasts are shown over a full-screen app."
     )
+    hide_from_screen_shares: Annotated[bool, HIGHER_WINS] = Field(
+        True,
+        title="Hide from screen shares",
+        description="Ask macOS or Windows to leave the pill and toasts out of captures. Not every system obeys.",
+    )
     keep_audio_days: Annotated[float, LOWER_WINS] = Field(
         0, ge=0, le=3650, title="Keep sound", description="Days to keep it for playing back. 0 keeps and leaves none."
     )

@@ -35,6 +35,7 @@ class GlassWindow(QWidget):
         self.shadow = QMargins(*[SHADOW if self._is_composited else 0] * 4)
         self.glass = QWidget(self)
         state.settings_changed.connect(self._restyle)
+        state.settings_changed.connect(self._hide_from_capture)
 
     @property
     def body(self) -> QRect:
@@ -45,6 +46,9 @@ class GlassWindow(QWidget):
         self.setGeometry(body.marginsAdded(self.shadow))
 
     def setVisible(self, visible: bool) -> None:
+        if visible:
+            # Before it shows, so that not one frame is shared.
+            self._hide_from_capture()
         super().setVisible(visible)
         if visible and self.testAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating):
             self._desktop.float_above(self)
@@ -83,6 +87,9 @@ class GlassWindow(QWidget):
     @property
     def _is_frosted(self) -> bool:
         return self._is_composited and self._state.setting("appearance.material") is Material.FROSTED
+
+    def _hide_from_capture(self) -> None:
+        self._desktop.hide_from_capture(self, self._state.setting("privacy.hide_from_screen_shares"))
 
     def _restyle(self) -> None:
         if self.isVisible():

@@ -26,6 +26,9 @@ class WindowSystem(Protocol):
     def float_above(self, window: QWidget) -> None:
         """Keep a window on every workspace, out of the taskbar and away from the focus. Call it after each show."""
 
+    def hide_from_capture(self, window: QWidget, is_hidden: bool) -> None:
+        """Ask that screen shares, recordings and screenshots leave a window out, or no longer. It may be ignored."""
+
     def blur_behind(self, window: QWidget, area: QRect | None, radius: int, is_dark: bool) -> bool:
         """Put, move or (with no area) remove a blur behind a rounded part of a window. True if there is one now."""
 

@@ -98,7 +98,9 @@ class SettingsPage(QWidget):
         for each in self._buttons.values():
             group.addButton(each)
         # The arrow keys check a button without clicking it, and during a search the checked one may be clicked again.
-        group.buttonToggled.connect(lambda each, is_checked: is_checked and self._choose(each.accessibleName()))
+        group.buttonToggled.connect(
+            lambda each, is_checked: self._choose(each.accessibleName()) if is_checked else None
+        )
         group.buttonClicked.connect(lambda each: self._choose(each.accessibleName()))
         setup = button("Open set-up", lambda: bridge.call(setup_open), "link")
         side = frame(column(*self._buttons.values(), 8, row(4, setup, None), None, spacing=2, margins=(14, 0, 0, 0)))

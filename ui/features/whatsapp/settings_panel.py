@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.recipients import number_in
 from autoclawd.app.events import Event, Forgotten
 from autoclawd.app.features.whatsapp.accounts.installing import NOT_INSTALLED
@@ -23,7 +24,6 @@ from autoclawd.app.features.whatsapp.values import (
     WhatsAppChat,
     WhatsAppOverview,
 )
-from autoclawd.app.registry import Action
 from autoclawd.app.system.bundle import IS_BUNDLED
 from autoclawd.ui.bridge import Bridge, Pending
 from autoclawd.ui.dashboard.form import FormRow, line_edit, ruled

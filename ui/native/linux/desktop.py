@@ -46,6 +46,9 @@ class LinuxWindowSystem:
             atom = self._display.get_atom(f"_NET_WM_STATE_{state}")
             self._request(window, "_NET_WM_STATE", _ADD_STATE, atom, 0, _FROM_PAGER)
 
+    def hide_from_capture(self, window: QWidget, is_hidden: bool) -> None:
+        """X11 has no way to ask: any client can read the whole screen."""
+
     def blur_behind(self, window: QWidget, area: QRect | None, radius: int, is_dark: bool) -> bool:
         return False
 

@@ -55,6 +55,12 @@ class MacWindowSystem:
         if window.isVisible():
             panel.orderFrontRegardless()
 
+    def hide_from_capture(self, window: QWidget, is_hidden: bool) -> None:
+        # From macOS 15, programs that capture with ScreenCaptureKit may see the window all the same.
+        if _is_on_cocoa():
+            sharing = AppKit.NSWindowSharingNone if is_hidden else AppKit.NSWindowSharingReadOnly
+            _view(window).window().setSharingType_(sharing)
+
     def blur_behind(self, window: QWidget, area: QRect | None, radius: int, is_dark: bool) -> bool:
         if not _is_on_cocoa():
             return False

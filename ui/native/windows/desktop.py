@@ -18,6 +18,7 @@ assert sys.platform == "win32"
 
 _GWL_EXSTYLE = -20
 _WS_EX_TOOLWINDOW, _WS_EX_APPWINDOW, _WS_EX_NOACTIVATE = 0x80, 0x40000, 0x8000000
+_WDA_NONE, _WDA_EXCLUDEFROMCAPTURE = 0x0, 0x11
 _HWND_TOPMOST = HWND(-1)
 _SWP_NOSIZE, _SWP_NOMOVE, _SWP_NOACTIVATE, _SWP_FRAMECHANGED = 0x1, 0x2, 0x10, 0x20
 
@@ -44,6 +45,12 @@ class Win32WindowSystem:
         _user32.SetWindowLongW(handle, _GWL_EXSTYLE, style | _WS_EX_TOOLWINDOW | _WS_EX_NOACTIVATE)
         in_place = _SWP_NOSIZE | _SWP_NOMOVE | _SWP_NOACTIVATE | _SWP_FRAMECHANGED
         _user32.SetWindowPos(handle, _HWND_TOPMOST, 0, 0, 0, 0, in_place)
+
+    def hide_from_capture(self, window: QWidget, is_hidden: bool) -> None:
+        # Windows 10 may refuse this for a translucent window.
+        if _is_native():
+            affinity = _WDA_EXCLUDEFROMCAPTURE if is_hidden else _WDA_NONE
+            _user32.SetWindowDisplayAffinity(HWND(int(window.winId())), affinity)
 
     def blur_behind(self, window: QWidget, area: QRect | None, radius: int, is_dark: bool) -> bool:
         # Acrylic and Mica fill a window's whole rectangle, including the margin that holds its shadow.

@@ -17,9 +17,9 @@ from autoclawd.app.domain.grants import AccessRequest
 from autoclawd.app.domain.runs import StopCause
 from autoclawd.app.domain.verdicts import CallAllowed, CallNeedsOwner, CallRefused, Verdict
 from autoclawd.app.providers.claude_activity import without_keys
-from autoclawd.app.providers.claude_code import ClaudeEnding, ClaudeOutcome, Report
 from autoclawd.app.providers.claude_faults import declined
 from autoclawd.app.providers.claude_options import ClaudeJob, options_for
+from autoclawd.app.providers.claude_outcome import ClaudeEnding, ClaudeOutcome, Report
 from autoclawd.app.providers.claude_progress import ClaudeProgress
 from autoclawd.app.providers.claude_servers import OURS
 from autoclawd.app.providers.claude_tools import server_of

@@ -22,8 +22,9 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.runs import RunActivity
 from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.verdicts import CallAllowed
-from autoclawd.app.providers.claude_code import ClaudeCode, Report
+from autoclawd.app.providers.claude_code import ClaudeCode
 from autoclawd.app.providers.claude_options import ClaudeJob
+from autoclawd.app.providers.claude_outcome import Report
 from autoclawd.app.providers.claude_service import ClaudeService
 from autoclawd.app.settings.runs import RunProvider
 

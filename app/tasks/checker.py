@@ -13,8 +13,9 @@ from autoclawd.app.domain.checks import Check, CheckStatus
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.runs import ActivityKind, RunActivity
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.providers.claude_code import ClaudeCode, Report
+from autoclawd.app.providers.claude_code import ClaudeCode
 from autoclawd.app.providers.claude_options import ClaudeJob
+from autoclawd.app.providers.claude_outcome import Report
 from autoclawd.app.providers.claude_shell import ShellExit, run_in_sandbox
 from autoclawd.app.tasks.trial_copy import trial_copy
 from autoclawd.app.tasks.workspace import Workspace

@@ -8,7 +8,7 @@ from autoclawd.app.domain.grants import Access, AccessRequest
 from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
 from autoclawd.app.domain.runs import StopCause
 from autoclawd.app.domain.text import plain
-from autoclawd.app.providers.claude_code import ClaudeEnding, ClaudeOutcome
+from autoclawd.app.providers.claude_outcome import ClaudeEnding, ClaudeOutcome
 from autoclawd.app.tasks.left_out import reason_for_no_diff
 
 REASON_CHARACTERS = 500

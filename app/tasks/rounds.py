@@ -15,8 +15,9 @@ from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.ledger import Ledger, OverBudget, Reservation
 from autoclawd.app.providers import ollama
-from autoclawd.app.providers.claude_code import ClaudeCode, ClaudeEnding, ClaudeOutcome, Report
+from autoclawd.app.providers.claude_code import ClaudeCode
 from autoclawd.app.providers.claude_options import ClaudeJob
+from autoclawd.app.providers.claude_outcome import ClaudeEnding, ClaudeOutcome, Report
 from autoclawd.app.providers.claude_service import ClaudeService
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.projects import ProjectStore

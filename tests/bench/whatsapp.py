@@ -14,7 +14,7 @@ import psutil
 
 from autoclawd.app.features.whatsapp.accounts import link
 from autoclawd.app.features.whatsapp.folders import COMMANDS
-from autoclawd.app.features.whatsapp.service import WhatsAppService
+from autoclawd.app.features.whatsapp.storage.messages import MessageStore
 from tests.app.features.whatsapp.phones import MESSAGE, OWNER, WhatsAppStandIn, event, paired
 from tests.bench import Row, at_most
 from tests.fixtures.anthropic_api import AnthropicApi
@@ -56,7 +56,7 @@ def guests_log(core):
 
 
 def wait_until_handled(core):
-    messages = core.get(WhatsAppService).messages
+    messages = core.get(MessageStore)
     eventually(lambda: messages.stats().commands.get("echo", 0) >= EACH * len(SENDERS), 200)
 
 

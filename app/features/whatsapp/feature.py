@@ -58,7 +58,7 @@ class WhatsAppFeature(Feature):
         return {"WhatsApp": services.get(LazyStart).loop}
 
     def probes(self) -> dict[str, Callable[..., str]]:
-        from autoclawd.app.features.whatsapp.service import probe
+        from autoclawd.app.features.whatsapp.probe import probe
 
         return {"WhatsApp": probe}
 

@@ -13,7 +13,7 @@ from autoclawd.app.loops import turns
 from autoclawd.app.services import Lazy
 
 if TYPE_CHECKING:
-    from autoclawd.app.features.whatsapp.service import WhatsAppService
+    from autoclawd.app.features.whatsapp.loops import WhatsAppLoops
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class LazyStart:
     """Waits for the first account, and then runs WhatsApp's loops."""
 
     accounts: AccountStore
-    whatsapp: Lazy[WhatsAppService]
+    loops: Lazy[WhatsAppLoops]
     bus: Bus
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
@@ -29,4 +29,4 @@ class LazyStart:
         with self.bus.alarm(WhatsAppChanged, Forgotten) as alarm:
             has_account = any(self.accounts.all() for _ in turns(alarm, stop))
         if has_account:
-            self.whatsapp().loop(publish, stop)
+            self.loops().loop(publish, stop)

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from autoclawd.app.domain.recipients import ME
@@ -10,6 +10,7 @@ from autoclawd.app.events import Bus, Event, Publish, StopRequested
 from autoclawd.app.features.whatsapp.bot.dispatcher import MessageDispatcher
 from autoclawd.app.features.whatsapp.owner.notifier import OwnerNotifier
 from autoclawd.app.features.whatsapp.storage.messages import MessageStore, StoredMessage
+from autoclawd.app.features.whatsapp.values import IncomingMessage
 from autoclawd.app.loops import turns
 
 FOR_GUESTS = 4
@@ -20,15 +21,23 @@ OWNER_SECONDS = 1.5
 
 
 class MessageWorkers:
-    def __init__(self, messages: MessageStore, dispatcher: MessageDispatcher, news: OwnerNotifier, bus: Bus) -> None:
+    """Hands waiting messages to the dispatcher, in order within each chat, and the owner's first."""
+
+    def __init__(
+        self, messages: MessageStore, dispatcher: MessageDispatcher, notifier: OwnerNotifier, bus: Bus
+    ) -> None:
         self._messages = messages
         self._dispatcher = dispatcher
-        self._news = news
+        self._notifier = notifier
         self._owner_has_mail = threading.Event()
         self._change = threading.Condition()
         # For each chat that is being handled, the moment until which no other should be begun.
         self._busy: dict[str, float] = {}
         self._bus = bus
+
+    def receive(self, messages: Iterable[IncomingMessage]) -> None:
+        if self._dispatcher.admit(messages):
+            self.wake()
 
     def wake(self) -> None:
         self._owner_has_mail.set()
@@ -39,18 +48,18 @@ class MessageWorkers:
         """News is told here too, so that it never repeats or overtakes a reply."""
 
         def hear(event: Event) -> None:
-            if self._news.hear(event) or isinstance(event, StopRequested):
+            if self._notifier.hear(event) or isinstance(event, StopRequested):
                 self._owner_has_mail.set()
 
         with self._bus.subscribed(hear):
-            self._news.catch_up()
+            self._notifier.catch_up()
             for turn in turns(self._owner_has_mail, stop):
                 if stored := self._messages.next(is_owner=True):
                     with self._right_of_way():
                         self._dispatcher.handle(stored)
                     turn.next_in = 0
                 else:
-                    self._news.tell()
+                    self._notifier.tell()
 
     def guests(self, publish: Publish, stop: threading.Event) -> None:
         with self._bus.subscribed(lambda event: self.wake() if isinstance(event, StopRequested) else None):
@@ -80,7 +89,8 @@ class MessageWorkers:
                     self._change.wait(early)
                 elif not (stored := self._messages.next(is_owner=False, except_chats=list(self._busy))):
                     self._change.wait()
-            self._busy[chat := stored.message.chat if stored else ""] = time.monotonic() + SLOW_SECONDS
+            chat = stored.message.chat if stored else ""
+            self._busy[chat] = time.monotonic() + SLOW_SECONDS
         try:
             yield stored
         finally:

@@ -25,6 +25,8 @@ class Role(StrEnum):
 
 
 class AccountState(StrEnum):
+    """How far an account is from being paired and connected."""
+
     UNPAIRED = "unpaired"
     PAIRING = "pairing"
     CONNECTING = "connecting"
@@ -47,6 +49,8 @@ class Account:
 
 
 class Font(StrEnum):
+    """The style of letters in which the bot writes in a chat."""
+
     PLAIN = "plain"
     BOLD = "bold"
     ITALIC = "italic"
@@ -70,6 +74,8 @@ class WhatsAppChat:
 
 @dataclass(frozen=True)
 class GroupChat:
+    """A group that an account is in, as WhatsApp describes it."""
+
     id: str
     name: str
     members: int
@@ -77,6 +83,8 @@ class GroupChat:
 
 @dataclass(frozen=True, kw_only=True)
 class Person:
+    """Someone whom the bot knows, with their role."""
+
     id: str
     name: str = ""
     role: Role = Role.USER
@@ -84,6 +92,8 @@ class Person:
 
 
 class MessageForm(StrEnum):
+    """What a message carries, where `voice` was recorded in the chat and `audio` is a shared file."""
+
     TEXT = "text"
     VOICE = "voice"
     AUDIO = "audio"
@@ -136,6 +146,8 @@ class OutgoingMessage:
 
 
 class MessageOutcome(StrEnum):
+    """What became of an incoming message."""
+
     WAITING = "waiting"
     STARTED = "started"
     DONE = "done"
@@ -164,6 +176,8 @@ class LoggedMessage:
 
 @dataclass(frozen=True, kw_only=True)
 class BotStats:
+    """How much the bot has been used, by a person, in a chat or in all."""
+
     messages: int
     people: int
     commands: dict[str, int]
@@ -195,5 +209,7 @@ class WhatsAppOverview:
 
 @dataclass(frozen=True)
 class TrialReplies:
+    """What the bot would have sent in answer to a trial message."""
+
     replies: list[str]
     outcome: MessageOutcome

@@ -28,7 +28,8 @@ class NeonizeAdapter:
 
     def is_self_chat(self, info: Proto) -> bool:
         """`IsFromMe` alone is true of all that the user sends to anyone."""
-        source, own = info.MessageSource, (self.phone, self.lid)
+        source = info.MessageSource
+        own = (self.phone, self.lid)
         sent_to = info.DeviceSentMeta.DestinationJID
         return bool(
             source.IsFromMe
@@ -41,12 +42,15 @@ class NeonizeAdapter:
 
     def chat(self, info: Proto) -> str:
         source = info.MessageSource
-        other = None if source.IsGroup else source.RecipientAlt if source.IsFromMe else source.SenderAlt
+        other = None
+        if not source.IsGroup:
+            other = source.RecipientAlt if source.IsFromMe else source.SenderAlt
         return self._by_number(address(source.Chat), other)
 
     def incoming(self, event: Proto) -> tuple[IncomingMessage, Proto]:
         """With the part of the message that holds its media, if it has any."""
-        info, message = event.Info, event.Message
+        info = event.Info
+        message = event.Message
         source = info.MessageSource
         if is_edit := message.protocolMessage.HasField("editedMessage"):
             message = message.protocolMessage.editedMessage

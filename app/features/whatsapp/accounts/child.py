@@ -124,7 +124,8 @@ class NeonizeConnection:
             message = self._with_file(message, event, media.fileLength)
         self._sequence += 1
         # Not synced, which would hold a burst up: it has to outlast the processes, and the parent stores it at once.
-        (draft := Path("spool", "draft")).write_bytes(to_json(message))
+        draft = Path("spool", "draft")
+        draft.write_bytes(to_json(message))
         # The owner's sort first.
         draft.replace(draft.with_name(f"{int(not is_owner)}-{self._sequence}.json"))
         self.tell("mail")
@@ -138,19 +139,23 @@ class NeonizeConnection:
             content = self._client.download_any(event.Message)
         except DownloadError:
             return replace(message, problem="That could not be fetched from WhatsApp. Send it again.")
-        write_atomically(self._files / (name := new_id()), content)
+        name = new_id()
+        write_atomically(self._files / name, content)
         return replace(message, file=name)
 
     def _send(self, order: Json) -> str:
         from neonize.proto.waE2E.WAWebProtobufsE2E_pb2 import Message
 
-        to, text = _jid(order["chat"]), order["text"]
+        to = _jid(order["chat"])
+        text = order["text"]
         if order["reacts_to"]:
             chat, sender, id = order["reacts_to"].split(" ", 2)
-            to, message = _jid(chat), self._client.build_reaction(_jid(chat), _jid(sender), id, text)
+            to = _jid(chat)
+            message = self._client.build_reaction(_jid(chat), _jid(sender), id, text)
         elif order["file"]:
             # Given a string, neonize would open or fetch it.
-            content, name = (self._files / order["file"]).read_bytes(), order["file_name"]
+            content = (self._files / order["file"]).read_bytes()
+            name = order["file_name"]
             kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
             message = self._client.build_document_message(content, filename=name, mimetype=kind)
             message.documentMessage.caption = text

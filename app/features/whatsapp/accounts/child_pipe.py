@@ -15,15 +15,19 @@ Json = dict[str, Any]
 
 
 class AccountOffline(UserError):
+    """The account has no connection now, so the request may be tried again later."""
+
     def __init__(self) -> None:
         super().__init__("That WhatsApp account is not connected. `autoclawd whatsapp status` says why.")
 
 
 class SendRejected(UserError):
-    pass
+    """WhatsApp did not take the request."""
 
 
 class ChildPipe:
+    """Sends orders to an account's child process, and reads its answers and its news."""
+
     def __init__(self, process: "subprocess.Popen[bytes]") -> None:
         self.process = process
         self._lock = threading.Lock()

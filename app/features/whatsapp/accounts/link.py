@@ -1,7 +1,5 @@
 """Keeps one account's child process running, and takes in what it hands over."""
 
-from __future__ import annotations
-
 import fnmatch
 import logging
 import os
@@ -9,31 +7,34 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import psutil
 from pydantic import ValidationError
 
 from autoclawd.app.domain.errors import explain
 from autoclawd.app.domain.recipients import PHONES
-from autoclawd.app.events import HealthChanged
+from autoclawd.app.events import HealthChanged, Publish
 from autoclawd.app.features.whatsapp.accounts.child_pipe import AccountOffline, ChildPipe, Json
 from autoclawd.app.features.whatsapp.events import WhatsAppChanged, WhatsAppQueued
 from autoclawd.app.features.whatsapp.folders import WHATSAPP
+from autoclawd.app.features.whatsapp.message_workers import MessageWorkers
 from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
+from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
+from autoclawd.app.features.whatsapp.storage.directory import ChatDirectory
 from autoclawd.app.features.whatsapp.storage.messages import INCOMING
+from autoclawd.app.features.whatsapp.storage.outbox import Outbox
 from autoclawd.app.features.whatsapp.values import Account, AccountState
 from autoclawd.app.loops import spawn_thread
-from autoclawd.app.storage.home import remove
+from autoclawd.app.storage.home import Home, remove
+from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.system.children import child
-
-if TYPE_CHECKING:
-    from autoclawd.app.features.whatsapp.service import WhatsAppService
 
 log = logging.getLogger(__name__)
 
 CHILD = "autoclawd.app.features.whatsapp.accounts.child"
-FIRST_DELAY_SECONDS, LONGEST_DELAY_SECONDS = 1.0, 60.0
+FIRST_DELAY_SECONDS = 1.0
+LONGEST_DELAY_SECONDS = 60.0
 # Insisting after a refusal is what gets a number banned.
 REFUSED_SECONDS = 900
 # A restart loses what the child has received and not yet handed over, so it waits for a lull.
@@ -48,13 +49,29 @@ LOGGED_OUT = "It was logged out, on the phone or by WhatsApp. Pair it again."
 class AccountLink:
     """For an account that is not paired, it makes one attempt: by QR code or, given its `address`, by a code."""
 
-    def __init__(self, parts: WhatsAppService, account: Account, address: str | None = None) -> None:
-        self._parts = parts
+    def __init__(
+        self,
+        account: Account,
+        address: str | None,
+        home: Home,
+        settings: SettingsFile,
+        accounts: AccountStore,
+        directory: ChatDirectory,
+        outbox: Outbox,
+        workers: MessageWorkers,
+        publish: Publish,
+    ) -> None:
+        self._settings = settings
+        self._accounts = accounts
+        self._directory = directory
+        self._outbox = outbox
+        self._workers = workers
+        self._publish = publish
         self._number = address and address.removesuffix(PHONES)
         self._is_paired = account.state is AccountState.STOPPED
-        self._folder = WHATSAPP.within(parts.home) / "accounts" / account.id
+        self._folder = WHATSAPP.within(home) / "accounts" / account.id
         self._closing = threading.Event()
-        self._wire: ChildPipe | None = None
+        self._pipe: ChildPipe | None = None
         self._waiting_since = self._last_mail = time.monotonic()
         self.account = replace(account, state=AccountState.CONNECTING if self._is_paired else AccountState.PAIRING)
         self._thread = spawn_thread(f"WhatsApp {account.id}", self._keep_up)
@@ -64,38 +81,38 @@ class AccountLink:
         return self.account.state is AccountState.CONNECTED
 
     def ask(self, do: str, seconds: float, **details: object) -> Any:
-        if not (self.is_connected and self._wire):
+        if not (self.is_connected and self._pipe):
             raise AccountOffline
-        return self._wire.ask(do, seconds, **details)
+        return self._pipe.ask(do, seconds, **details)
 
     def admit(self) -> None:
         """Tells the child which chats it may read."""
-        if self._wire:
-            self._wire.order(do="admit", **self._admitted())
+        if self._pipe:
+            self._pipe.order(do="admit", **self._admitted())
 
     def watch(self, moment: float) -> None:
         """Ends a child that has grown too large, or has waited too long for a connection."""
-        if not (wire := self._wire):
+        if not (pipe := self._pipe):
             return
         with suppress(psutil.Error):
-            megabytes = psutil.Process(wire.process.pid).memory_info().rss / 1e6
-            limit = self._parts.settings.of(WhatsAppSettings).memory_mb
+            megabytes = psutil.Process(pipe.process.pid).memory_info().rss / 1e6
+            limit = self._settings.of(WhatsAppSettings).memory_mb
             if megabytes > (limit if moment - self._last_mail > LULL_SECONDS else 2 * limit) and self.is_connected:
                 log.warning("WhatsApp account %s is restarted at %d MB", self.account.id, megabytes)
-                wire.process.kill()
+                pipe.process.kill()
         if not self.is_connected and moment - self._waiting_since > PATIENCE_SECONDS:
-            wire.process.kill()
+            pipe.process.kill()
 
     def close(self) -> None:
         self._closing.set()
-        if wire := self._wire:
-            wire.process.kill()
+        if pipe := self._pipe:
+            pipe.process.kill()
         self._thread.join()
-        self._parts.publish(HealthChanged(f"WhatsApp {self.account.id}", None))
+        self._publish(HealthChanged(f"WhatsApp {self.account.id}", None))
 
     def _admitted(self) -> Json:
-        chats = [chat.id for chat in self._parts.directory.chats() if chat.account == self.account.id]
-        return {"chats": chats, "is_root": self._parts.accounts.root().id == self.account.id}
+        chats = [chat.id for chat in self._directory.chats() if chat.account == self.account.id]
+        return {"chats": chats, "is_root": self._accounts.root().id == self.account.id}
 
     def _keep_up(self) -> None:
         delay = FIRST_DELAY_SECONDS
@@ -109,7 +126,7 @@ class AccountLink:
             if self._closing.is_set():
                 return
             if problem == LOGGED_OUT:
-                self._parts.accounts.amend(self.account.id, is_logged_out=True)
+                self._accounts.amend(self.account.id, is_logged_out=True)
                 return self._show(AccountState.LOGGED_OUT, problem)
             if not self._is_paired:
                 return self._show(
@@ -125,25 +142,26 @@ class AccountLink:
         """Returns why it ended, if that is known."""
         for keys in () if self._is_paired else self._folder.glob("session.db*"):
             remove(keys)
-        for folder in (self._folder / "spool", self._parts.outbox.files):
+        for folder in (self._folder / "spool", self._outbox.files):
             folder.mkdir(parents=True, exist_ok=True)
         self._collect()
         problem = None
         with child(CHILD) as process:
-            wire, self._waiting_since = ChildPipe(process), time.monotonic()
-            places = {"folder": str(self._folder), "files": str(self._parts.outbox.files)}
-            wire.order(account=self.account.id, number=self._number, **places, **self._admitted())
-            self._wire = wire
+            pipe = ChildPipe(process)
+            self._waiting_since = time.monotonic()
+            places = {"folder": str(self._folder), "files": str(self._outbox.files)}
+            pipe.order(account=self.account.id, number=self._number, **places, **self._admitted())
+            self._pipe = pipe
             # Either may have happened before there was a child to tell.
             self.admit()
             if self._closing.is_set():
                 process.kill()
             try:
-                for news in wire.news():
+                for news in pipe.news():
                     if problem := problem or self._hear(news):
                         process.kill()
             finally:
-                self._wire = None
+                self._pipe = None
         self._collect()
         return problem
 
@@ -157,14 +175,15 @@ class AccountLink:
             case {"news": "qr" | "code"}:
                 self._show(AccountState.PAIRING, qr=news.get("qr"), code=news.get("code"))
             case {"news": "connected", "address": address}:
-                self._is_paired, self._number = True, None
+                self._is_paired = True
+                self._number = None
                 if self.account.address not in (None, address):
                     # What was meant for the number that it had must not go to it from another.
-                    self._parts.outbox.drop(self.account.id)
+                    self._outbox.drop(self.account.id)
                 self.account = replace(self.account, address=address)
-                self._parts.accounts.amend(self.account.id, address=address, is_logged_out=False)
+                self._accounts.amend(self.account.id, address=address, is_logged_out=False)
                 self._show(AccountState.CONNECTED)
-                self._parts.publish(WhatsAppQueued())
+                self._publish(WhatsAppQueued())
             case {"news": "offline"} if self.is_connected:
                 self._waiting_since = time.monotonic()
                 self._show(AccountState.CONNECTING)
@@ -182,8 +201,7 @@ class AccountLink:
             for file in files:
                 with suppress(ValidationError):
                     messages.append(INCOMING.validate_json(file.read_bytes()))
-            if self._parts.dispatcher.admit(messages):
-                self._parts.lanes.wake()
+            self._workers.receive(messages)
             for file in files:
                 file.unlink()
 
@@ -191,5 +209,5 @@ class AccountLink:
         self, state: AccountState, problem: str | None = None, qr: str | None = None, code: str | None = None
     ) -> None:
         self.account = replace(self.account, state=state, problem=problem, qr=qr, code=code)
-        self._parts.publish(HealthChanged(f"WhatsApp {self.account.id}", problem))
-        self._parts.publish(WhatsAppChanged())
+        self._publish(HealthChanged(f"WhatsApp {self.account.id}", problem))
+        self._publish(WhatsAppChanged())

@@ -3,17 +3,17 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.recipients import number_in
+from autoclawd.app.domain.recipients import ME, number_in
 from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, HealthChanged, Publish
 from autoclawd.app.features.whatsapp.accounts.child_pipe import AccountOffline, SendRejected
 from autoclawd.app.features.whatsapp.accounts.link import AccountLink
 from autoclawd.app.features.whatsapp.events import WhatsAppChanged, WhatsAppQueued
+from autoclawd.app.features.whatsapp.root_outbox import RootOutbox
 from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox, QueuedReply
 from autoclawd.app.ledger import Ledger
@@ -43,14 +43,14 @@ class OutboxSender:
         settings: SettingsFile,
         ledger: Ledger,
         bus: Bus,
-        tell_owner: Callable[[str], None],
+        root_outbox: RootOutbox,
     ) -> None:
         self._link = link
         self._outbox = outbox
         self._settings = settings
         self._ledger = ledger
         self._bus = bus
-        self._tell_owner = tell_owner
+        self._root_outbox = root_outbox
         # WhatsApp's ids for those that went and could not be noted yet, so that a full disk sends none over and over.
         self._gone: dict[int, str] = {}
 
@@ -104,4 +104,4 @@ class OutboxSender:
             if not (is_for_owner or queued.reply.reacts_to):
                 # The root account may not be paired.
                 with suppress(UserError):
-                    self._tell_owner(f"a message to {number_in(queued.chat)} could not be sent. {error}")
+                    self._root_outbox.send(ME, f"a message to {number_in(queued.chat)} could not be sent. {error}")

@@ -31,7 +31,14 @@ from autoclawd.app.features.whatsapp.values import (
 from autoclawd.app.services import Process
 
 if TYPE_CHECKING:
-    from autoclawd.app.features.whatsapp.service import WhatsAppService
+    from autoclawd.app.features.whatsapp.accounts.supervisor import AccountSupervisor
+    from autoclawd.app.features.whatsapp.bot.command_loader import CommandLoader
+    from autoclawd.app.features.whatsapp.bot.dispatcher import MessageDispatcher
+    from autoclawd.app.features.whatsapp.root_outbox import RootOutbox
+    from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
+    from autoclawd.app.features.whatsapp.storage.directory import ChatDirectory
+    from autoclawd.app.features.whatsapp.storage.messages import MessageStore
+    from autoclawd.app.features.whatsapp.storage.outbox import Outbox
 
 WHATSAPP = CommandGroup("whatsapp", HelpSection.CONNECTIONS, "Accounts, the self-chat and the bot.")
 
@@ -42,16 +49,16 @@ Number = Annotated[str, Field(description="With its country code.")]
 
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
-def whatsapp_status(whatsapp: WhatsAppService) -> WhatsAppOverview:
+def whatsapp_status(supervisor: AccountSupervisor, directory: ChatDirectory, outbox: Outbox) -> WhatsAppOverview:
     """Show the accounts, the enabled chats, and who has a role or is blocked."""
     from autoclawd.app.features.whatsapp.accounts.supervisor import is_installed
 
     return WhatsAppOverview(
         is_installed=is_installed(),
-        accounts=whatsapp.supervisor.accounts(),
-        chats=whatsapp.directory.chats(),
-        people=[each for each in whatsapp.directory.people() if each.is_blocked or each.role is not Role.USER],
-        unsent=whatsapp.outbox.unsent(),
+        accounts=supervisor.accounts(),
+        chats=directory.chats(),
+        people=[each for each in directory.people() if each.is_blocked or each.role is not Role.USER],
+        unsent=outbox.unsent(),
     )
 
 
@@ -67,7 +74,7 @@ def whatsapp_install(publish: Publish) -> None:
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_pair(
-    whatsapp: WhatsAppService,
+    supervisor: AccountSupervisor,
     *,
     number: Annotated[str | None, Field(description="Pair this number by a code, instead of by QR code.")] = None,
     account: Annotated[str | None, Field(description="One that was logged out. Otherwise one is added.")] = None,
@@ -76,33 +83,36 @@ def whatsapp_pair(
     """Link an account. The first is the root, whose self-chat speaks for you."""
     if not accept_risk:
         raise UserError(f"{BAN_WARNING} To pair all the same, add --accept-risk.")
-    return whatsapp.supervisor.pair(number, account)
+    return supervisor.pair(number, account)
 
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
-def whatsapp_remove(whatsapp: WhatsAppService, *, account: Which) -> None:
+def whatsapp_remove(supervisor: AccountSupervisor, accounts: AccountStore, *, account: Which) -> None:
     """Unlink an account, and delete its keys, its enabled chats and its unsent replies."""
-    whatsapp.supervisor.remove(whatsapp.accounts.get(account))
+    supervisor.remove(accounts.get(account))
 
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
-def whatsapp_root(whatsapp: WhatsAppService, *, account: Which) -> None:
+def whatsapp_root(accounts: AccountStore, *, account: Which) -> None:
     """Make an account the root. Whoever holds its phone can then do all that you can."""
-    if not (chosen := whatsapp.accounts.get(account)).address:
+    if not (chosen := accounts.get(account)).address:
         raise UserError("That account is not paired. Pair it first.")
-    whatsapp.accounts.make_root(chosen.id)
+    accounts.make_root(chosen.id)
 
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
-def whatsapp_groups(process: Process, whatsapp: WhatsAppService, *, account: OfAccount = None) -> list[GroupChat]:
+def whatsapp_groups(
+    process: Process, supervisor: AccountSupervisor, accounts: AccountStore, *, account: OfAccount = None
+) -> list[GroupChat]:
     """Ask WhatsApp for an account's groups, to choose from. Nothing of them is kept."""
     process.require_app()
-    return whatsapp.supervisor.groups(whatsapp.accounts.get(account).id)
+    return supervisor.groups(accounts.get(account).id)
 
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_enable(
-    whatsapp: WhatsAppService,
+    directory: ChatDirectory,
+    accounts: AccountStore,
     *,
     chat: Where,
     account: OfAccount = None,
@@ -116,67 +126,73 @@ def whatsapp_enable(
     """Let the bot read and answer a chat, or change its options."""
     given = {"reactions": reactions, "downloads": downloads, "phishing": phishing, "font": font, "is_paused": paused}
     options = {key: value for key, value in (given | {"name": name and plain(name)[:60]}).items() if value is not None}
-    return whatsapp.directory.enable(whatsapp.accounts.get(account).id, address_of(chat), **options)
+    return directory.enable(accounts.get(account).id, address_of(chat), **options)
 
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
-def whatsapp_disable(whatsapp: WhatsAppService, *, chat: Where, account: OfAccount = None) -> None:
+def whatsapp_disable(
+    accounts: AccountStore, directory: ChatDirectory, outbox: Outbox, *, chat: Where, account: OfAccount = None
+) -> None:
     """Stop reading a chat, and drop the replies that wait for it."""
-    place = whatsapp.accounts.get(account).id, address_of(chat)
-    if not whatsapp.directory.chat(*place):
+    place = accounts.get(account).id, address_of(chat)
+    if not directory.chat(*place):
         raise NotFound("That chat is not enabled. `autoclawd whatsapp status` lists those that are.")
-    whatsapp.directory.disable(*place)
-    whatsapp.outbox.drop(*place)
+    directory.disable(*place)
+    outbox.drop(*place)
 
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
-def whatsapp_role(whatsapp: WhatsAppService, *, number: Number, role: Role) -> Person:
+def whatsapp_role(directory: ChatDirectory, *, number: Number, role: Role) -> Person:
     """Give someone a role. It opens chat commands to them, and nothing private."""
-    return whatsapp.directory.amend(address_of(number), role=role)
+    return directory.amend(address_of(number), role=role)
 
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
-def whatsapp_block(whatsapp: WhatsAppService, *, number: Number) -> Person:
+def whatsapp_block(directory: ChatDirectory, *, number: Number) -> Person:
     """Make the bot ignore someone."""
-    return whatsapp.directory.amend(address_of(number), is_blocked=True)
+    return directory.amend(address_of(number), is_blocked=True)
 
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
-def whatsapp_unblock(whatsapp: WhatsAppService, *, number: Number) -> Person:
+def whatsapp_unblock(directory: ChatDirectory, *, number: Number) -> Person:
     """Let someone use the bot again."""
-    return whatsapp.directory.amend(address_of(number), is_blocked=False)
+    return directory.amend(address_of(number), is_blocked=False)
 
 
 @action(WHATSAPP, needs=Right.APPROVE)
 def whatsapp_send(
-    whatsapp: WhatsAppService,
+    root_outbox: RootOutbox,
     *,
     to: Annotated[str, Field(description="A phone number, a group's id, or 'me'.")],
     text: str,
 ) -> None:
     """Put a message in the root account's outbox."""
-    whatsapp.send(to, text)
+    root_outbox.send(to, text)
 
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
-def whatsapp_commands(whatsapp: WhatsAppService) -> list[CommandInfo]:
+def whatsapp_commands(loader: CommandLoader) -> list[CommandInfo]:
     """List the chat commands and jobs, and what is wrong with any of your own."""
-    return whatsapp.shelf.stock(afresh=True).listing()
+    return loader.current(afresh=True).listing()
 
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
-def whatsapp_log(whatsapp: WhatsAppService, *, limit: Annotated[int, Field(ge=1, le=5000)] = 50) -> list[LoggedMessage]:
+def whatsapp_log(messages: MessageStore, *, limit: Annotated[int, Field(ge=1, le=5000)] = 50) -> list[LoggedMessage]:
     """Show the newest messages, and what became of each."""
-    return whatsapp.messages.log(limit)[::-1]
+    return messages.log(limit)[::-1]
 
 
 @action(WHATSAPP, needs=Right.CONFIGURE)
 def whatsapp_try(
-    whatsapp: WhatsAppService,
+    dispatcher: MessageDispatcher,
+    accounts: AccountStore,
     *,
     text: str,
     from_: Annotated[str | None, Field(description="The sender's number. Otherwise you.")] = None,
     group: Annotated[bool, Field(description="In the group 00000@g.us, which can be enabled like any.")] = False,
 ) -> TrialReplies:
     """Put one message through the real dispatcher. Its replies are shown, and never sent."""
-    return whatsapp.trial(checked_text(text, "The message"), from_, in_group=group)
+    from autoclawd.app.features.whatsapp.bot.trials import trial_message
+
+    text = checked_text(text, "The message")
+    return dispatcher.trial(trial_message(accounts.root(), text, from_, in_group=group))

@@ -8,21 +8,25 @@ import shlex
 import sys
 import threading
 import traceback
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial, wraps
 from pathlib import Path
 from types import ModuleType
 
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.text import plain
 from autoclawd.app.events import HealthChanged, Publish
-from autoclawd.app.features.whatsapp.bot import builtin
 from autoclawd.app.features.whatsapp.bot.declaring import BotCommand, BotJob, DeclaredFunction
-from autoclawd.app.features.whatsapp.bot.matching import folded
+from autoclawd.app.features.whatsapp.folders import COMMANDS
+from autoclawd.app.features.whatsapp.matching import folded
 from autoclawd.app.features.whatsapp.values import CommandInfo
+from autoclawd.app.services import Services
+from autoclawd.app.storage.home import Home
 from autoclawd.app.system.bundle import IS_BUNDLED
 
 LARGEST_BYTES = 1_000_000
+_BUILT_IN = "autoclawd.app.features.whatsapp.builtin"
 
 
 @dataclass(frozen=True)
@@ -45,33 +49,49 @@ class LoadedCommands:
 
 
 class CommandLoader:
-    def __init__(self, folder: Path, publish: Publish) -> None:
-        self._folder = folder
+    """Gives the commands and jobs that there are now, built in or in the home's commands folder."""
+
+    def __init__(self, home: Home, services: Services, publish: Publish) -> None:
+        self._folder = COMMANDS.within(home)
+        self._services = services
         self._publish = publish
         self._lock = threading.Lock()
         self._loaded: dict[tuple[Path, int, int], list[DeclaredFunction] | str] = {}
-        self._stock: LoadedCommands | None = None
+        self._current: LoadedCommands | None = None
 
-    def stock(self, *, afresh: bool = False) -> LoadedCommands:
+    def current(self, *, afresh: bool = False) -> LoadedCommands:
         """`afresh` also tries the broken files again, since a package may have been installed."""
         with self._lock:
             files = sorted(filter(None, map(_version, self._folder.glob("[!._]*.py"))))
             if afresh:
                 importlib.invalidate_caches()
-            elif self._stock and files == list(self._loaded):
-                return self._stock
+            elif self._current and files == list(self._loaded):
+                return self._current
             kept = {key: found for key, found in self._loaded.items() if not (afresh and isinstance(found, str))}
             self._loaded = {key: kept.get(key) or _load(key[0]) for key in files}
-            self._stock = stock = LoadedCommands()
-            for module in pkgutil.iter_modules(builtin.__path__):
-                _shelve(stock, _declared_in(importlib.import_module(f"{builtin.__name__}.{module.name}")))
+            self._current = current = LoadedCommands()
+            _add_to(current, map(self._with_services, _built_in()))
             for (file, _, _), found in self._loaded.items():
                 if isinstance(found, str):
-                    stock.problems[folded(file.stem)] = found
+                    current.problems[folded(file.stem)] = found
                 else:
-                    _shelve(stock, found)
-            self._publish(HealthChanged("WhatsApp commands", " ".join(stock.problems.values()) or None))
-            return stock
+                    _add_to(current, found)
+            self._publish(HealthChanged("WhatsApp commands", " ".join(current.problems.values()) or None))
+            return current
+
+    def _with_services(self, declared: DeclaredFunction) -> DeclaredFunction:
+        """A built-in function asks for services by the types of its further parameters, as an action does."""
+
+        @wraps(declared.run)
+        def run(given: object) -> object:
+            return self._services.call(partial(declared.run, given))
+
+        return replace(declared, run=run)
+
+
+def _built_in() -> Iterator[DeclaredFunction]:
+    for module in pkgutil.iter_modules(importlib.import_module(_BUILT_IN).__path__, f"{_BUILT_IN}."):
+        yield from _declared_in(importlib.import_module(module.name))
 
 
 def _version(file: Path) -> tuple[Path, int, int] | None:
@@ -113,19 +133,19 @@ def fault_in(file: Path, error: BaseException) -> str:
     return f"{file.name}{f', line {lines[-1]}' if lines else ''}: {cause} Mend it, and save it."
 
 
-def _shelve(stock: LoadedCommands, declared: Iterable[DeclaredFunction]) -> None:
+def _add_to(current: LoadedCommands, declared: Iterable[DeclaredFunction]) -> None:
     for each in declared:
         name = folded(str(each.name))
         if not re.fullmatch(r"[\w-]+", name):
-            stock.problems[name] = f"{name!r} cannot be a command's name. Use one word."
-        elif name in stock.commands or name in stock.jobs:
-            stock.problems[name] = f"Two commands are called {name}, and the first is used. Rename yours."
+            current.problems[name] = f"{name!r} cannot be a command's name. Use one word."
+        elif name in current.commands or name in current.jobs:
+            current.problems[name] = f"Two commands are called {name}, and the first is used. Rename yours."
         elif missing := [package for package in map(str, each.packages) if not is_installed(package)]:
-            stock.problems[name] = _needs(name, missing)
+            current.problems[name] = _needs(name, missing)
         elif isinstance(each, BotCommand):
-            stock.commands[name] = each
+            current.commands[name] = each
         elif isinstance(each, BotJob):
-            stock.jobs[name] = each
+            current.jobs[name] = each
 
 
 def is_installed(requirement: str) -> bool:

@@ -3,6 +3,8 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Concatenate
 
 from autoclawd.app.features.whatsapp.bot.calls import Call, Tick
 from autoclawd.app.features.whatsapp.values import Role
@@ -11,14 +13,22 @@ from autoclawd.app.scheduler.times import parse
 
 @dataclass(frozen=True, kw_only=True)
 class DeclaredFunction:
+    """What a chat command and a job have in common."""
+
     name: str
     description: str
     packages: tuple[str, ...]
+    run: Callable[..., object]
+
+    @property
+    def file(self) -> Path:
+        return Path(inspect.getfile(inspect.unwrap(self.run)))
 
 
 @dataclass(frozen=True, kw_only=True)
 class BotCommand(DeclaredFunction):
-    run: Callable[[Call], object]
+    """A function that answers a chat command, with who may use it and how often."""
+
     usage: str
     example: str
     role: Role
@@ -32,7 +42,8 @@ class BotCommand(DeclaredFunction):
 
 @dataclass(frozen=True, kw_only=True)
 class BotJob(DeclaredFunction):
-    run: Callable[[Tick], object]
+    """A function that runs at set times."""
+
     when: str
 
 
@@ -46,7 +57,7 @@ def command(
     for_assistant: bool = False,
     is_private: bool = False,
     packages: Sequence[str] = (),
-) -> Callable[[Callable[[Call], object]], BotCommand]:
+) -> Callable[[Callable[Concatenate[Call, ...], object]], BotCommand]:
     """What the function returns is the reply. One that `is_private` works only in the owner's self-chat."""
     return lambda run: BotCommand(
         name=name or run.__name__,
@@ -62,7 +73,7 @@ def command(
     )
 
 
-def job(*, when: str, packages: Sequence[str] = ()) -> Callable[[Callable[[Tick], object]], BotJob]:
+def job(*, when: str, packages: Sequence[str] = ()) -> Callable[[Callable[Concatenate[Tick, ...], object]], BotJob]:
     """`when` is written as for a schedule, as in "weekdays at 9:00"."""
     parse(when)
     return lambda run: BotJob(

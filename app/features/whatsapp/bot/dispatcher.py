@@ -1,16 +1,11 @@
 """Takes each message through the same steps, in order, and stores its replies together with what became of it."""
 
-from __future__ import annotations
-
 import difflib
-import inspect
 import logging
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import timedelta
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.errors import Forbidden, UserError, explain
 from autoclawd.app.domain.limits import TEXT_CHARACTERS
@@ -20,14 +15,18 @@ from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import plain
 from autoclawd.app.features.whatsapp.bot import limits
 from autoclawd.app.features.whatsapp.bot.calls import Call
-from autoclawd.app.features.whatsapp.bot.command_loader import fault_in
+from autoclawd.app.features.whatsapp.bot.command_loader import CommandLoader, fault_in
 from autoclawd.app.features.whatsapp.bot.declaring import BotCommand
 from autoclawd.app.features.whatsapp.bot.fonts import in_font
-from autoclawd.app.features.whatsapp.bot.matching import OWNER_WAITS, command_in, folded, has_word, is_dropped
+from autoclawd.app.features.whatsapp.bot.phishing import PhishingList
 from autoclawd.app.features.whatsapp.bot.videos import video_in
+from autoclawd.app.features.whatsapp.matching import OWNER_WAITS, command_in, folded, has_word, is_dropped
+from autoclawd.app.features.whatsapp.owner.self_chat import SelfChat
 from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
-from autoclawd.app.features.whatsapp.storage.messages import StoredMessage
-from autoclawd.app.features.whatsapp.storage.outbox import signed
+from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
+from autoclawd.app.features.whatsapp.storage.directory import ChatDirectory
+from autoclawd.app.features.whatsapp.storage.messages import MessageStore, StoredMessage
+from autoclawd.app.features.whatsapp.storage.outbox import Outbox, signed
 from autoclawd.app.features.whatsapp.values import (
     IncomingMessage,
     MessageForm,
@@ -37,10 +36,9 @@ from autoclawd.app.features.whatsapp.values import (
     TrialReplies,
     WhatsAppChat,
 )
+from autoclawd.app.registry import Registry
 from autoclawd.app.storage.home import remove
-
-if TYPE_CHECKING:
-    from autoclawd.app.features.whatsapp.service import WhatsAppService
+from autoclawd.app.storage.settings_file import SettingsFile
 
 log = logging.getLogger(__name__)
 
@@ -50,30 +48,50 @@ _REACTIONS = {MessageOutcome.DONE: "👍", MessageOutcome.FAILED: "❌", Message
 
 
 class MessageDispatcher:
-    def __init__(self, parts: WhatsAppService) -> None:
-        self._parts = parts
-        self._messages = parts.messages
+    """Decides what each incoming message asks for and whether its sender may, and then runs it."""
+
+    def __init__(
+        self,
+        settings: SettingsFile,
+        accounts: AccountStore,
+        directory: ChatDirectory,
+        messages: MessageStore,
+        outbox: Outbox,
+        loader: CommandLoader,
+        phishing: PhishingList,
+        self_chat: SelfChat,
+        registry: Registry,
+    ) -> None:
+        self._settings = settings
+        self._accounts = accounts
+        self._directory = directory
+        self._messages = messages
+        self._outbox = outbox
+        self._loader = loader
+        self._phishing = phishing
+        self._self_chat = self_chat
+        self._registry = registry
 
     def admit(
         self, messages: Iterable[IncomingMessage], outcome: MessageOutcome = MessageOutcome.WAITING
     ) -> list[StoredMessage]:
         """Stores those that are new and are for us. Of the others nothing is kept."""
-        directory, admitted = self._parts.directory, []
+        admitted = []
         with self._messages.transaction():
-            root = self._parts.accounts.root()
+            root = self._accounts.root()
             for message in messages:
                 is_owner = message.is_self_chat and message.account == root.id
-                is_wanted = is_owner or directory.chat(message.account, message.chat)
+                is_wanted = is_owner or self._directory.chat(message.account, message.chat)
                 if is_wanted and not is_dropped(message, now(), is_owner=is_owner) and self._messages.is_new(message):
                     message = replace(message, text=message.text[: TEXT_CHARACTERS + 1])
-                    if is_owner and not command_in(message.text, self._parts.settings.of(WhatsAppSettings).prefix):
+                    if is_owner and not command_in(message.text, self._settings.of(WhatsAppSettings).prefix):
                         message = replace(message, text=without_secrets(message.text))
                     admitted.append(self._messages.add(message, is_owner=is_owner, outcome=outcome))
                 elif message.file and message.file not in self._messages.files():
-                    self._parts.outbox.discard(message.file)
+                    self._outbox.discard(message.file)
             for sender, name in {each.message.sender: each.message.sender_name for each in admitted}.items():
                 if name := plain(name)[:60]:
-                    directory.amend(sender, name=name)
+                    self._directory.amend(sender, name=name)
             self._messages.prune(now())
         return admitted
 
@@ -84,10 +102,22 @@ class MessageDispatcher:
         return TrialReplies([], MessageOutcome.IGNORED)
 
     def handle(self, stored: StoredMessage, *, is_trial: bool = False) -> tuple[MessageOutcome, list[OutgoingMessage]]:
-        began, message = time.perf_counter(), stored.message
+        began = time.perf_counter()
+        message = stored.message
         origin = Origin.OWNER if stored.is_owner else Origin.GUEST
-        call = Call(command="", text="", message=message, role=Role.SUPER_ADMIN, origin=origin, parts=self._parts)
-        chat = None if stored.is_owner else self._parts.directory.chat(message.account, message.chat)
+        call = Call(
+            command="",
+            text="",
+            message=message,
+            role=Role.SUPER_ADMIN,
+            origin=origin,
+            settings=self._settings,
+            directory=self._directory,
+            message_store=self._messages,
+            outbox=self._outbox,
+            registry=self._registry,
+        )
+        chat = None if stored.is_owner else self._directory.chat(message.account, message.chat)
         outcome = self._guarded(
             call, lambda: self._from_owner(stored, call) if stored.is_owner else self._from_guest(stored, call, chat)
         )
@@ -105,7 +135,7 @@ class MessageDispatcher:
     def recover(self) -> None:
         """What a crash cut short may have taken effect, so it is not done again."""
         wanted = self._messages.files()
-        for file in self._parts.outbox.files.glob("*"):
+        for file in self._outbox.files.glob("*"):
             # A younger one may belong to a message that has yet to be collected.
             if file.name not in wanted and time.time() - file.stat().st_mtime > OWNER_WAITS.total_seconds():
                 remove(file)
@@ -129,8 +159,10 @@ class MessageDispatcher:
 
     def _run(self, call: Call, stored: StoredMessage) -> MessageOutcome:
         """The rate limit, the cool-down, the role, and then the command. The assistant's calls come here too."""
-        stock, settings = self._parts.shelf.stock(), self._parts.settings.of(WhatsAppSettings)
-        command, message = stock.commands.get(call.command), call.message
+        loaded = self._loader.current()
+        settings = self._settings.of(WhatsAppSettings)
+        command = loaded.commands.get(call.command)
+        message = call.message
         if not call.is_owner:
             cooldown = command.cooldown_seconds if command else 0
             attempts = self._messages.attempts(
@@ -142,7 +174,7 @@ class MessageDispatcher:
                 call.replies += [OutgoingMessage(text=held[1])] if held[1] else []
                 return held[0]
         if command is None:
-            return self._unknown(call, stock.commands, stock.problems.get(call.command))
+            return self._unknown(call, loaded.commands, loaded.problems.get(call.command))
         if not command.is_open_to(call.role, is_owner=call.is_owner):
             needs = "works only in the owner's own chat" if command.is_private else f"needs the role {command.role}"
             call.reply(f"{call.prefix}{call.command} {needs}.")
@@ -169,8 +201,8 @@ class MessageDispatcher:
         log.error("The WhatsApp command %r failed", call.command, exc_info=error)
         if not call.is_owner:
             return "That did not work. The owner's log says why."
-        if command := self._parts.shelf.stock().commands.get(call.command):
-            return fault_in(Path(inspect.getfile(command.run)), error)
+        if command := self._loader.current().commands.get(call.command):
+            return fault_in(command.file, error)
         return explain(error) if isinstance(error, Exception) else "That did not work."
 
     def _from_owner(self, stored: StoredMessage, call: Call) -> MessageOutcome:
@@ -179,15 +211,16 @@ class MessageDispatcher:
             return self._run(call, stored)
         if not self._messages.amend(stored.id, outcome=MessageOutcome.STARTED):
             return MessageOutcome.IGNORED
-        call.replies += self._parts.self_chat.take(message)
+        call.replies += self._self_chat.take(message)
         return MessageOutcome.DONE
 
     def _from_guest(self, stored: StoredMessage, call: Call, chat: WhatsAppChat | None) -> MessageOutcome:
-        message, settings = stored.message, self._parts.settings.of(WhatsAppSettings)
+        message = stored.message
+        settings = self._settings.of(WhatsAppSettings)
         if chat is None or len(message.text) > TEXT_CHARACTERS:
             return MessageOutcome.IGNORED
-        person = self._parts.directory.person(message.sender)
-        if message.sender != self._parts.accounts.root().address:
+        person = self._directory.person(message.sender)
+        if message.sender != self._accounts.root().address:
             if person.is_blocked:
                 return MessageOutcome.BLOCKED
             call.role = person.role
@@ -195,22 +228,25 @@ class MessageDispatcher:
         if settings.paused or (chat.is_paused and not (call.command == "resume" and call.role.reaches(Role.ADMIN))):
             call.command = ""
             return MessageOutcome.PAUSED
-        if chat.phishing and self._parts.phishing.is_in(message.text):
-            call.command, call.text = "check", message.text
+        if chat.phishing and self._phishing.is_in(message.text):
+            call.command = "check"
+            call.text = message.text
         elif not is_named:
-            call.command, call.text = self._implied(message, chat), message.text
+            call.command = self._implied(message, chat)
+            call.text = message.text
         return self._run(call, stored) if call.command else MessageOutcome.IGNORED
 
     def _name_command(self, call: Call) -> bool:
-        settings = self._parts.settings.of(WhatsAppSettings)
+        settings = self._settings.of(WhatsAppSettings)
         if named := command_in(call.message.text, settings.prefix):
-            call.command, call.text = ASSISTANT if named[0] == folded(settings.name) else named[0][:40], named[1]
+            call.command = ASSISTANT if named[0] == folded(settings.name) else named[0][:40]
+            call.text = named[1]
         return bool(named)
 
     def _implied(self, message: IncomingMessage, chat: WhatsAppChat) -> str:
         if chat.downloads and video_in(message.text):
             return "download"
-        if message.mentions_us or has_word(message.text, self._parts.settings.of(WhatsAppSettings).name):
+        if message.mentions_us or has_word(message.text, self._settings.of(WhatsAppSettings).name):
             return ASSISTANT
         turns = self._messages.memos(message, ASSISTANT, message.at - ATTENTION, limit=1, of_sender=True)
         return ASSISTANT if turns and turns[0][1] else ""
@@ -237,18 +273,20 @@ class MessageDispatcher:
         is_trial: bool,
         **columns: object,
     ) -> None:
-        message, outbox = stored.message, self._parts.outbox
+        message = stored.message
         # The owner's words are in memory by now, and one copy is easier to forget than two.
         if outcome is MessageOutcome.BLOCKED or (stored.is_owner and columns.get("command") != ASSISTANT):
             columns["text"] = ""
         else:
             # A command gets its text as it was typed, and the log does not.
             columns["text"] = without_secrets(message.text)
-        outbox.discard(message.file)
+        self._outbox.discard(message.file)
         with self._messages.transaction():
             is_kept = self._messages.close(stored.id, outcome, **columns)
-            if is_kept and (stored.is_owner or self._parts.directory.chat(message.account, message.chat)):
-                outbox.add(message.account, message.chat, replies, is_for_owner=stored.is_owner, is_trial=is_trial)
+            if is_kept and (stored.is_owner or self._directory.chat(message.account, message.chat)):
+                self._outbox.add(
+                    message.account, message.chat, replies, is_for_owner=stored.is_owner, is_trial=is_trial
+                )
             else:
                 for reply in replies:
-                    outbox.discard(reply.file)
+                    self._outbox.discard(reply.file)

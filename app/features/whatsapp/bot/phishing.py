@@ -5,13 +5,13 @@ import hashlib
 import io
 import re
 import zlib
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.spending import SpendingPurpose
+from autoclawd.app.features.whatsapp.folders import WHATSAPP
 from autoclawd.app.ledger import Ledger
-from autoclawd.app.storage.home import write_atomically
+from autoclawd.app.storage.home import Home, write_atomically
 
 LARGEST_BYTES = 200_000_000
 _SIZE = 8
@@ -24,8 +24,10 @@ def _mark(host: str, rest: str) -> bytes:
 
 
 class PhishingList:
-    def __init__(self, file: Path, ledger: Ledger) -> None:
-        self._file = file
+    """Says whether a text has a link that PhishTank lists, from a copy of the list on disk."""
+
+    def __init__(self, home: Home, ledger: Ledger) -> None:
+        self._file = WHATSAPP.within(home) / "phishing"
         self._ledger = ledger
         self._marks: bytes | None = None
 
@@ -59,7 +61,8 @@ class PhishingList:
         if not marks:
             raise UserError("The phishing list is not PhishTank's CSV file. Check whatsapp.phishing_url.")
         self._file.parent.mkdir(exist_ok=True)
-        write_atomically(self._file, content := b"".join(marks))
+        content = b"".join(marks)
+        write_atomically(self._file, content)
         self._marks = content
 
 

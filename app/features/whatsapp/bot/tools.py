@@ -1,83 +1,117 @@
 """All that the assistant can do in a chat. Each tool goes through a command, so the caller's role and limits hold."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from autoclawd.app.actions.search import search
 from autoclawd.app.domain.chat import ChatTool
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import ATTACHMENT_BYTES
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.features.whatsapp.bot.calls import Call
-from autoclawd.app.features.whatsapp.bot.matching import folded
+from autoclawd.app.features.whatsapp.bot.command_loader import CommandLoader
+from autoclawd.app.features.whatsapp.bot.declaring import BotCommand
+from autoclawd.app.features.whatsapp.bot.dispatcher import MessageDispatcher
 from autoclawd.app.features.whatsapp.folders import WHATSAPP
+from autoclawd.app.features.whatsapp.matching import folded
+from autoclawd.app.signatures import as_tool
+from autoclawd.app.storage.home import Home
 
 MOST_FILES = 3
 
 
-def _schema(**required: str) -> dict[str, Any]:
-    properties = {name: {"type": "string", "description": text} for name, text in required.items()}
-    return {"type": "object", "properties": properties, "required": list(required)}
+def _text(description: str) -> Any:
+    # A model may well write a phone number, or a quiz's answer, as a number.
+    return Field(description=description, coerce_numbers_to_str=True)
 
 
-def tools_for(call: Call) -> list[ChatTool]:
-    commands = {
-        name: each
-        for name, each in call.parts.shelf.stock().commands.items()
-        if each.for_assistant and each.is_open_to(call.role, is_owner=call.is_owner)
-    }
+@dataclass(frozen=True)
+class BotTools:
+    """The tools with which the assistant answers one call. A method's docstring is what the model reads."""
 
-    def run(name: object, text: object = "") -> str:
-        if (name := folded(str(name)).removeprefix(folded(call.prefix))) not in commands:
+    call: Call
+    home: Home
+    loader: CommandLoader
+    dispatcher: MessageDispatcher
+
+    def offered(self) -> list[ChatTool]:
+        functions: list[Callable[..., object]] = [
+            self._list_commands,
+            self._run_command,
+            self._look_up_user,
+            self._look_up_group,
+            self._get_stats,
+            self._send_file,
+        ]
+        if self.call.is_owner:
+            functions.append(self._search_memory)
+        return [as_tool(ChatTool, each) for each in functions]
+
+    def _commands(self) -> dict[str, BotCommand]:
+        return {
+            name: each
+            for name, each in self.loader.current().commands.items()
+            if each.for_assistant and each.is_open_to(self.call.role, is_owner=self.call.is_owner)
+        }
+
+    def _list_commands(self) -> list[dict[str, str]]:
+        """List the commands that you may run."""
+        return [
+            {"name": name, "usage": each.usage, "does": each.description} for name, each in self._commands().items()
+        ]
+
+    def _run_command(
+        self,
+        *,
+        name: Annotated[str, _text("Without its prefix.")],
+        text: Annotated[str, _text("What follows the name. It may be empty.")] = "",
+    ) -> str:
+        """Run a command."""
+        name = folded(name).removeprefix(folded(self.call.prefix))
+        if name not in self._commands():
             raise UserError("You may not run that for this person. list_commands gives those that you may.")
-        return call.parts.dispatcher.on_behalf(call, name, str(text or ""))
+        return self.dispatcher.on_behalf(self.call, name, text)
 
-    def listed(_: object) -> list[dict[str, str]]:
-        return [{"name": name, "usage": each.usage, "does": each.description} for name, each in commands.items()]
+    def _look_up_user(
+        self, *, number: Annotated[str, _text("With its country code. Empty for the person who is writing.")] = ""
+    ) -> str:
+        """Look up someone who has written in this chat."""
+        return self._run_command(name="user", text=number)
 
-    def search(given: dict[str, Any]) -> list[dict[str, object]]:
-        hits = call.parts.call(Origin.AGENT, "search", {"query": given.get("query"), "limit": 10})
-        return [{"at": hit.at, "speaker": hit.speaker, "text": hit.text} for hit in hits]
+    def _look_up_group(self) -> str:
+        """Look up this group."""
+        return self._run_command(name="group")
 
-    tools = [
-        ChatTool("list_commands", "List the commands that you may run.", _schema(), listed),
-        ChatTool(
-            "run_command",
-            "Run a command.",
-            _schema(name="Without its prefix.", text="What follows the name. It may be empty."),
-            lambda given: run(given.get("name"), given.get("text")),
-        ),
-        ChatTool(
-            "look_up_user",
-            "Look up someone who has written in this chat.",
-            _schema(number="With its country code. Empty for the person who is writing."),
-            lambda given: run("user", given.get("number")),
-        ),
-        ChatTool("look_up_group", "Look up this group.", _schema(), lambda _: run("group")),
-        ChatTool("get_stats", "Count this chat's messages and commands.", _schema(), lambda _: run("stats")),
-        ChatTool(
-            "send_file",
-            "Send a text file that you write or, with no content, one of the files that the owner shares.",
-            _schema(name="Empty to list the shared files.", content="It may be empty."),
-            lambda given: _send_file(call, str(given.get("name") or ""), str(given.get("content") or "")),
-        ),
-    ]
-    memory = ChatTool(
-        "search_memory", "Search what the owner has said and heard.", _schema(query="A few words."), search
-    )
-    return [*tools, memory] if call.is_owner else tools
+    def _get_stats(self) -> str:
+        """Count this chat's messages and commands."""
+        return self._run_command(name="stats")
 
-
-def _send_file(call: Call, name: str, content: str) -> str:
-    if sum(bool(reply.file) for reply in call.replies) >= MOST_FILES:
-        raise UserError(f"One answer has {MOST_FILES} files at most.")
-    if content:
-        call.send_file(name or "note.txt", content.encode(errors="replace"))
+    def _send_file(
+        self,
+        *,
+        name: Annotated[str, _text("Empty to list the shared files.")] = "",
+        content: Annotated[str, _text("It may be empty.")] = "",
+    ) -> str:
+        """Send a text file that you write or, with no content, one of the files that the owner shares."""
+        if sum(bool(reply.file) for reply in self.call.replies) >= MOST_FILES:
+            raise UserError(f"One answer has {MOST_FILES} files at most.")
+        if content:
+            self.call.send_file(name or "note.txt", content.encode())
+            return "Sent."
+        shared = _shared(WHATSAPP.within(self.home) / "shared")
+        if name not in shared:
+            raise UserError(f"The shared files are: {', '.join(shared) or 'none'}.")
+        self.call.send_file(name, shared[name].read_bytes())
         return "Sent."
-    shared = _shared(WHATSAPP.within(call.parts.home) / "shared")
-    if name not in shared:
-        raise UserError(f"The shared files are: {', '.join(shared) or 'none'}.")
-    call.send_file(name, shared[name].read_bytes())
-    return "Sent."
+
+    def _search_memory(self, *, query: Annotated[str, _text("A few words.")]) -> list[dict[str, object]]:
+        """Search what the owner has said and heard."""
+        hits = self.call.registry.perform(Origin.AGENT, search, query=query, limit=10)
+        return [{"at": hit.at, "speaker": hit.speaker, "text": hit.text} for hit in hits]
 
 
 def _shared(folder: Path) -> dict[str, Path]:

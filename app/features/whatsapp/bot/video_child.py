@@ -12,7 +12,7 @@ from autoclawd.app.system.children import end_with_parent
 
 
 class VideoTooLarge(Exception):
-    pass
+    """The download has passed the limit on its size."""
 
 
 def confine(hosts: Sequence[str]) -> None:
@@ -67,7 +67,8 @@ def main(folder: str, order: dict[str, Any]) -> dict[str, object]:
     end_with_parent()
     confine(order["hosts"])
     try:
-        name = download(file := Path(folder, "video"), order["url"], order["extractors"], order["limit"])
+        file = Path(folder, "video")
+        name = download(file, order["url"], order["extractors"], order["limit"])
     except VideoTooLarge:
         return {"is_too_large": True}
     return {"name": name} if file.is_file() else {}

@@ -44,6 +44,8 @@ _LINKS = (
 
 @dataclass(frozen=True)
 class Video:
+    """A link to a video on one of the sites that may be downloaded from."""
+
     url: str
     site: VideoSite
 

@@ -10,7 +10,8 @@ from autoclawd.app.domain.tasks import Task, TaskMode
 from autoclawd.app.domain.text import plain
 from autoclawd.app.features.whatsapp.values import OutgoingMessage
 
-SUMMARY_CHARACTERS, MOST_FILES = 3000, 10
+SUMMARY_CHARACTERS = 3000
+MOST_FILES = 10
 _MARKS = dict.fromkeys(CheckStatus, "⚠️") | {CheckStatus.PASSED: "✅", CheckStatus.FAILED: "❌"}
 
 

@@ -1,11 +1,11 @@
 """Tells the self-chat of results, questions and reminders, each once, and sends the digest."""
 
 import queue
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
-from typing import Any
 
+from autoclawd.app.actions.digest import digest_show
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.rights import Origin
@@ -18,6 +18,7 @@ from autoclawd.app.features.whatsapp.settings import Notify, WhatsAppSettings
 from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox
 from autoclawd.app.features.whatsapp.values import OutgoingMessage
+from autoclawd.app.registry import Registry
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
 
@@ -33,19 +34,21 @@ _NEWS = (
 
 
 class OwnerNotifier:
+    """Puts a notice in the outbox when a task needs the owner or has ended."""
+
     def __init__(
         self,
         accounts: AccountStore,
         outbox: Outbox,
         tasks: TaskStore,
         settings: SettingsFile,
-        call: Callable[[Origin, str, Mapping[str, Any]], Any],
+        registry: Registry,
     ) -> None:
         self._accounts = accounts
         self._outbox = outbox
         self._tasks = tasks
         self._settings = settings
-        self._call = call
+        self._registry = registry
         self._changed: queue.SimpleQueue[str] = queue.SimpleQueue()
 
     def hear(self, event: Event) -> bool:
@@ -91,7 +94,7 @@ class OwnerNotifier:
         yield from (each for each in news if not self._outbox.has_told(chat, task.id, each.stamp or ""))
 
     def digest(self) -> str:
-        found = self._call(Origin.OWNER, "digest_show", {})
+        found = self._registry.perform(Origin.OWNER, digest_show)
         sections = {
             "Decided": [fact.text for fact in found.decisions],
             "Finished": list(map(line, found.results)),

@@ -3,13 +3,13 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
 
+from autoclawd.app.actions.todos import todos_add
 from autoclawd.app.domain.answers import CITATION, Answer
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.intents import Intent
@@ -29,6 +29,7 @@ from autoclawd.app.hearing.importer import FileImporter
 from autoclawd.app.pipeline.replies.replier import Replier
 from autoclawd.app.pipeline.stages import Pipeline
 from autoclawd.app.pipeline.task_timers import TaskTimers
+from autoclawd.app.registry import Registry
 from autoclawd.app.services import Lazy
 from autoclawd.app.storage.tasks import TaskStore
 from autoclawd.app.tasks.attachments import Attachments
@@ -42,6 +43,8 @@ _HOLDING = "holding"
 
 @dataclass(frozen=True, kw_only=True)
 class SelfChat:
+    """Turns the owner's messages to themselves into tasks, notes and answers."""
+
     outbox: Outbox
     tasks: TaskStore
     attachments: Attachments
@@ -49,7 +52,8 @@ class SelfChat:
     replier: Lazy[Replier]
     timers: Lazy[TaskTimers]
     pipeline: Lazy[Pipeline]
-    call: Callable[[Origin, str, Mapping[str, Any]], Any]
+    notice_answers: NoticeAnswers
+    registry: Registry
 
     def take(self, message: IncomingMessage) -> list[OutgoingMessage]:
         if message.problem:
@@ -59,7 +63,7 @@ class SelfChat:
         if message.form in (MessageForm.VOICE, MessageForm.AUDIO):
             message = replace(message, text=self._transcribed(message), file=None)
         may_answer_a_notice = origin is Origin.OWNER and not message.file
-        if may_answer_a_notice and (answered := NoticeAnswers(self.outbox, self.call).take(message)) is not None:
+        if may_answer_a_notice and (answered := self.notice_answers.take(message)) is not None:
             return answered
         return self.heed(message, origin)
 
@@ -119,7 +123,7 @@ class SelfChat:
             task = self.tasks.get(told.task_id)
         if task is None or not task.status.is_open or len(task.attachments) >= ATTACHMENTS:
             origin = Origin.OBSERVED if message.is_forwarded else Origin.OWNER
-            task = self.call(origin, "todos_add", {"content": f"Look at {message.file_name} from {SOURCE}"})
+            task = self.registry.perform(origin, todos_add, content=f"Look at {message.file_name} from {SOURCE}")
             self.tasks.amend(task.id, tags=[SOURCE.lower(), _HOLDING])
         task = self._attach(task.id, message)
         ask = "\nTell me what to do with it, or it stays on your list." if _HOLDING in task.tags else ""

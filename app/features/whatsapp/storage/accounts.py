@@ -14,6 +14,8 @@ MOST = 8
 
 
 class AccountStore:
+    """Keeps the list of accounts in the database, and knows which is the root."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._sql = PlainSql(database)
@@ -66,5 +68,7 @@ class AccountStore:
 
 
 def _account(id: str, address: str | None, is_root: int, is_logged_out: int) -> Account:
-    state = AccountState.LOGGED_OUT if is_logged_out else AccountState.STOPPED if address else AccountState.UNPAIRED
+    state = AccountState.STOPPED if address else AccountState.UNPAIRED
+    if is_logged_out:
+        state = AccountState.LOGGED_OUT
     return Account(id=id, address=address, is_root=bool(is_root), state=state)

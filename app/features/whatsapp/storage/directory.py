@@ -14,6 +14,8 @@ _PEOPLE = "SELECT id, name, role, is_blocked FROM whatsapp_people"
 
 
 class ChatDirectory:
+    """Keeps each enabled chat's options and each person's role in the database."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._sql = PlainSql(database)

@@ -20,12 +20,16 @@ _STORED = "SELECT id, whole, text, is_owner FROM whatsapp_messages"
 
 @dataclass(frozen=True)
 class StoredMessage:
+    """An incoming message with its row's id, and whether it came from the owner's self-chat."""
+
     id: int
     message: IncomingMessage
     is_owner: bool
 
 
 class MessageStore:
+    """Keeps incoming messages in the database, with what became of each."""
+
     def __init__(self, database: Database) -> None:
         self._sql = PlainSql(database)
         self.transaction = database.write

@@ -3,21 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from pathlib import Path
 
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.domain.text import inert
 from autoclawd.app.features.whatsapp.events import WhatsAppQueued
+from autoclawd.app.features.whatsapp.folders import IN_TRANSIT
 from autoclawd.app.features.whatsapp.storage.sql import PlainSql, moment_of
 from autoclawd.app.features.whatsapp.values import SIGNATURE, OutgoingMessage
 from autoclawd.app.storage.database import Database
-from autoclawd.app.storage.home import write_atomically
+from autoclawd.app.storage.home import Home, write_atomically
 
 LONGEST = 10_000
 
 
 @dataclass(frozen=True)
 class QueuedReply:
+    """A message in the outbox, with the chat that it is for."""
+
     id: int
     chat: str
     reply: OutgoingMessage
@@ -25,6 +27,8 @@ class QueuedReply:
 
 @dataclass(frozen=True)
 class SentNotice:
+    """Which task a sent message told of, and a stamp of how that task then stood."""
+
     task_id: str
     stamp: str
     sent_at: datetime
@@ -38,16 +42,19 @@ def signed(reply: OutgoingMessage) -> OutgoingMessage:
 
 
 class Outbox:
-    def __init__(self, database: Database, files: Path) -> None:
+    """Keeps outgoing messages and their files until they are sent, across restarts."""
+
+    def __init__(self, database: Database, home: Home) -> None:
         self._database = database
         self._sql = PlainSql(database)
-        self.files = files
+        self.files = IN_TRANSIT.within(home)
         self.transaction = database.write
 
     def keep(self, content: bytes) -> str:
         """Gives the name for an `OutgoingMessage`'s file."""
         self.files.mkdir(parents=True, exist_ok=True)
-        write_atomically(self.files / (name := new_id()), content)
+        name = new_id()
+        write_atomically(self.files / name, content)
         return name
 
     def discard(self, file: str | None) -> None:

@@ -15,6 +15,8 @@ def moment_of(stored: str) -> datetime:
 
 @dataclass(frozen=True)
 class PlainSql:
+    """Runs queries on the database without the ORM."""
+
     database: Database
 
     def rows(self, query: str, *values: object) -> list[Any]:

@@ -1,7 +1,6 @@
 import pytest
 
 from autoclawd.app.features.whatsapp.accounts import link, sender
-from autoclawd.app.features.whatsapp.service import WhatsAppService
 from tests.app.features.whatsapp.phones import WhatsAppStandIn, paired
 from tests.fixtures.core import Core
 
@@ -39,10 +38,6 @@ class Bot:
 
     def __init__(self, core):
         self.core = core
-
-    @property
-    def parts(self):
-        return self.core.get(WhatsAppService)
 
     def __call__(self, text, sender=None, **how):
         return "\n".join(self.core.call("whatsapp_try", text=text, from_=sender, **how).replies)

@@ -7,12 +7,23 @@ from pydantic_core import to_json
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.whatsapp.accounts.supervisor import AccountSupervisor
+from autoclawd.app.features.whatsapp.bot.dispatcher import MessageDispatcher
 from autoclawd.app.features.whatsapp.folders import COMMANDS, WHATSAPP
-from autoclawd.app.features.whatsapp.service import WhatsAppService
+from autoclawd.app.features.whatsapp.root_outbox import RootOutbox
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox
 from autoclawd.app.features.whatsapp.values import IncomingMessage, MessageOutcome
-from tests.app.features.whatsapp.phones import GROUP, GUEST, MESSAGE, OTHER, OWN_LID, OWNER, event
-from tests.fixtures import whatsapp
+from tests.app.features.whatsapp.phones import (
+    DISCONNECTED,
+    GROUP,
+    GUEST,
+    LOGGED_OUT,
+    MESSAGE,
+    OTHER,
+    OWN_LID,
+    OWNER,
+    event,
+)
 from tests.fixtures.environment import eventually
 
 
@@ -28,7 +39,7 @@ def has_reconnected(app, phone, times):
 def enable(app, chat, account=None, **options):
     """Returns once the child knows of it, since that obeys its orders in turn."""
     app.call("whatsapp_enable", chat=chat, account=account, **options)
-    app.get(WhatsAppService).supervisor.tick(time.monotonic())
+    app.get(AccountSupervisor).tick(time.monotonic())
     app.call("whatsapp_groups", account=account)
 
 
@@ -67,7 +78,7 @@ def test_each_message_is_handled_once_and_in_order_across_a_kill_and_a_restart(a
     os.kill(phone.pids[-1], signal.SIGKILL)
     has_reconnected(app, phone, 1)
     app.call("forget", all=True, yes=True)
-    phone.tell(whatsapp.DISCONNECTED)
+    phone.tell(DISCONNECTED)
     eventually(lambda: state(app) == "connecting")
     for each in events[:12]:
         phone.tell(MESSAGE, each)
@@ -85,14 +96,14 @@ def test_a_refused_reply_is_tried_again_and_a_swollen_child_is_replaced(app, pho
     phone.refusals = 2
     assert phone.say("!ping").text == "Dot: pong"
     eventually(lambda: not app.call("whatsapp_status").unsent)
-    supervisor = app.get(WhatsAppService).supervisor
+    supervisor = app.get(AccountSupervisor)
     with supervisor._lock:
         app.call("settings_set", key="whatsapp.memory_mb", value=20)
         supervisor.tick(time.monotonic())
         app.call("settings_set", key="whatsapp.memory_mb", value=500)
     has_reconnected(app, phone, 1)
 
-    phone.tell(whatsapp.LOGGED_OUT)
+    phone.tell(LOGGED_OUT)
     eventually(lambda: state(app) == "logged out")
     app.stop()
     assert state(app) == "logged out"
@@ -123,7 +134,7 @@ def test_a_second_account_pairs_by_code_and_its_self_chat_is_nobody(app, service
 
 def test_pairing_that_nobody_completes_ends(app, service):
     assert app.call("whatsapp_pair", accept_risk=True).qr.startswith("2@")
-    app.get(WhatsAppService).supervisor.tick(time.monotonic() + 1000)
+    app.get(AccountSupervisor).tick(time.monotonic() + 1000)
     eventually(lambda: state(app) == "unpaired")
     assert "not paired in time" in app.call("whatsapp_status").accounts[0].problem
 
@@ -136,7 +147,7 @@ def test_after_a_crash_what_was_handed_over_is_handled_and_what_had_begun_is_not
 
     app.stop()
     app.options["is_app"] = False
-    app.get(WhatsAppService).dispatcher.admit([begun := message("A", "!help")], MessageOutcome.STARTED)
+    app.get(MessageDispatcher).admit([begun := message("A", "!help")], MessageOutcome.STARTED)
     app.stop()
     for number, each in enumerate([begun, message("B", "!ping")]):
         (WHATSAPP.within(app.home) / "accounts" / "main" / "spool" / f"0-{number}.json").write_bytes(to_json(each))
@@ -161,10 +172,9 @@ def test_a_reply_that_went_but_could_not_be_noted_is_not_sent_again(app, phone, 
 def test_a_reply_that_a_crash_cut_off_is_sent_at_the_next_start(app, phone):
     app.stop()
     app.options["is_app"] = False
-    parts = app.get(WhatsAppService)
-    parts.send("me", "the invoice is ready")
+    app.get(RootOutbox).send("me", "the invoice is ready")
     # How the first release marked one that was on its way.
-    parts.outbox._sql.change("UPDATE whatsapp_outbox SET sent_as = '?'")
+    app.get(Outbox)._sql.change("UPDATE whatsapp_outbox SET sent_as = '?'")
     app.stop()
     app.options["is_app"] = True
     assert app.runtime

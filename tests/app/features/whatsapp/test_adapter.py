@@ -4,7 +4,7 @@ import pytest
 
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.whatsapp.accounts.adapter import NeonizeAdapter
-from autoclawd.app.features.whatsapp.bot.matching import is_dropped
+from autoclawd.app.features.whatsapp.matching import is_dropped
 from tests.app.features.whatsapp.phones import GROUP, GUEST, OWN_LID, OWNER, event, jid
 
 KNOWN_LID = "90000000000123@lid"

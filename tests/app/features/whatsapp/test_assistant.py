@@ -4,8 +4,10 @@ from datetime import timedelta
 import pytest
 
 from autoclawd.app.domain.stamps import new_id, now
+from autoclawd.app.features.whatsapp.bot.dispatcher import MessageDispatcher
+from autoclawd.app.features.whatsapp.bot.trials import TRIAL_GROUP
 from autoclawd.app.features.whatsapp.folders import WHATSAPP
-from autoclawd.app.features.whatsapp.service import TRIAL_GROUP
+from autoclawd.app.features.whatsapp.storage.messages import MessageStore
 from autoclawd.app.features.whatsapp.values import IncomingMessage, MessageOutcome
 from tests.app.features.whatsapp.phones import GUEST, OTHER
 from tests.fixtures.chat_api import Writes
@@ -24,7 +26,7 @@ def says(bot, chat_api):
         message = IncomingMessage(
             account="main", id=new_id(), chat=TRIAL_GROUP, sender=sender, at=at, text=text, **more
         )
-        return bot.parts.dispatcher.trial(message).replies
+        return bot.core.get(MessageDispatcher).trial(message).replies
 
     return say
 
@@ -51,8 +53,10 @@ def test_a_thread_keeps_twenty_turns(bot, says, chat_api):
     chat_api.script = [Writes("Yes.")]
     for number in range(25):
         earlier = IncomingMessage(account="main", id="", chat=TRIAL_GROUP, sender=GUEST, at=now(), text=str(number))
-        bot.parts.messages.amend(
-            bot.parts.messages.add(earlier, is_owner=False, outcome=MessageOutcome.DONE).id, command="ai", memo="Yes."
+        bot.core.get(MessageStore).amend(
+            bot.core.get(MessageStore).add(earlier, is_owner=False, outcome=MessageOutcome.DONE).id,
+            command="ai",
+            memo="Yes.",
         )
     says("and now?", minutes=8)
     assert asked(chat_api) == [*map(str, range(5, 25)), "and now?"]

@@ -7,11 +7,17 @@ from autoclawd.app.archive.retention import Retention
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.recipients import address_of
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.whatsapp.bot.calls import Call
 from autoclawd.app.features.whatsapp.bot.fonts import in_font
 from autoclawd.app.features.whatsapp.bot.limits import held_back
-from autoclawd.app.features.whatsapp.bot.matching import command_in, has_word
+from autoclawd.app.features.whatsapp.bot.trials import TRIAL_GROUP
 from autoclawd.app.features.whatsapp.folders import COMMANDS
-from autoclawd.app.features.whatsapp.service import TRIAL_GROUP
+from autoclawd.app.features.whatsapp.jobs import BotJobRunner
+from autoclawd.app.features.whatsapp.matching import command_in, has_word
+from autoclawd.app.features.whatsapp.message_workers import MessageWorkers
+from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
+from autoclawd.app.features.whatsapp.storage.directory import ChatDirectory
+from autoclawd.app.features.whatsapp.storage.outbox import Outbox
 from autoclawd.app.features.whatsapp.values import Font, IncomingMessage, MessageOutcome
 from autoclawd.app.loops import spawn_thread
 from tests.app.features.whatsapp.phones import GUEST, OTHER
@@ -144,12 +150,12 @@ def test_a_saved_command_is_reloaded_and_broken_ones_are_reported_while_the_rest
 
 def test_a_job_runs_once_at_its_time(bot):
     save(bot, "morning", '@job(when="daily at 9:00")\ndef morning(tick): tick.send("Good morning", to="+12025550123")')
-    bot.parts.accounts.amend(bot.parts.accounts.add().id, address=OTHER)
+    bot.core.get(AccountStore).amend(bot.core.get(AccountStore).add().id, address=OTHER)
     moment = now()
     for hours in (0, 26, 26):
-        bot.parts.jobs.tick(moment + timedelta(hours=hours))
-    queued = bot.parts.outbox.next("main", is_for_owner=False)
-    assert (queued.chat, queued.reply.text, bot.parts.outbox.unsent()) == (GUEST, "Dot: Good morning", 1)
+        bot.core.get(BotJobRunner).tick(moment + timedelta(hours=hours))
+    queued = bot.core.get(Outbox).next("main", is_for_owner=False)
+    assert (queued.chat, queued.reply.text, bot.core.get(Outbox).unsent()) == (GUEST, "Dot: Good morning", 1)
 
 
 def test_no_command_takes_a_guest_to_anything_private(bot, group):
@@ -158,7 +164,7 @@ def test_no_command_takes_a_guest_to_anything_private(bot, group):
     bot("remind me to pay the zanzibar invoice tomorrow")
     bot.core.call("whatsapp_enable", chat=OTHER, name="zanzibar")
     bot("zanzibar", OTHER)
-    bot.parts.directory.amend(OTHER, name="zanzibar", role="admin")
+    bot.core.get(ChatDirectory).amend(OTHER, name="zanzibar", role="admin")
     [task] = bot.core.call("tasks_list")
     bot.core.call("whatsapp_role", number=GUEST, role="super-admin")
     bot.core.call("settings_set", key="whatsapp.per_minute", value=1000)
@@ -178,33 +184,34 @@ def test_no_command_takes_a_guest_to_anything_private(bot, group):
 def test_forgetting_and_retention_reach_messages_and_names_but_not_a_block(bot, group):
     group("the zanzibar plan")
     group("lunch?", OTHER)
-    bot.parts.directory.amend(GUEST, name="Zanzibar Jones", is_blocked=True)
+    bot.core.get(ChatDirectory).amend(GUEST, name="Zanzibar Jones", is_blocked=True)
     assert bot.core.call("forget", matching="zanzibar", yes=True)["whatsapp_messages"] == 1
     assert not any(b"anzibar" in file.read_bytes() for file in bot.core.home.path.glob("autoclawd.db*"))
     assert [each.text for each in bot.core.call("whatsapp_log")] == ["lunch?"]
     bot.core.get(Retention).expire(now() + timedelta(days=31))
     assert bot.core.call("whatsapp_log") == []
-    assert [(each.id, each.is_blocked) for each in bot.parts.directory.people()] == [(GUEST, True)]
+    assert [(each.id, each.is_blocked) for each in bot.core.get(ChatDirectory).people()] == [(GUEST, True)]
 
 
-def test_a_slow_command_holds_up_only_its_own_chat(bot):
-    save(bot, "slow", "@command()\ndef slow(call): call.parts.gate.wait(60)")
-    parts, stop = bot.parts, threading.Event()
-    parts.gate = threading.Event()
+def test_a_slow_command_holds_up_only_its_own_chat(bot, monkeypatch):
+    gate, stop = threading.Event(), threading.Event()
+    monkeypatch.setattr(Call, "gate", gate, raising=False)
+    save(bot, "slow", "@command()\ndef slow(call): call.gate.wait(60)")
+    workers = bot.core.get(MessageWorkers)
     for chat, text in ((GUEST, "!slow"), (GUEST, "!ping"), (OTHER, "!ping")):
-        parts.directory.enable("main", chat)
-        parts.dispatcher.admit([IncomingMessage(account="main", id=text, chat=chat, sender=chat, at=now(), text=text)])
+        bot.core.get(ChatDirectory).enable("main", chat)
+        workers.receive([IncomingMessage(account="main", id=text, chat=chat, sender=chat, at=now(), text=text)])
 
     def outcomes():
         return [each.outcome for each in bot.core.call("whatsapp_log")]
 
-    lanes = [spawn_thread("lane", lambda: parts.lanes.guests(print, stop)) for _ in range(2)]
+    threads = [spawn_thread("guests", lambda: workers.guests(print, stop)) for _ in range(2)]
     try:
         eventually(lambda: outcomes() == ["started", "waiting", "done"])
-        parts.gate.set()
+        gate.set()
         eventually(lambda: outcomes() == ["done"] * 3)
     finally:
         stop.set()
-        parts.lanes.wake()
-        for lane in lanes:
-            lane.join()
+        workers.wake()
+        for thread in threads:
+            thread.join()

@@ -7,7 +7,9 @@ import pytest
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.whatsapp.bot import videos
+from autoclawd.app.features.whatsapp.bot.phishing import PhishingList
 from autoclawd.app.features.whatsapp.bot.videos import Video, VideoSite, video_in
+from autoclawd.app.features.whatsapp.jobs import BotJobRunner
 from tests.app.features.whatsapp.phones import GUEST
 
 WATCH = "https://www.youtube.com/watch?v=abcdefghijk"
@@ -89,13 +91,13 @@ def test_a_link_is_downloaded_only_where_that_is_switched_on(bot, monkeypatch):
 def test_the_phishing_list_is_fetched_only_when_wanted_and_outlasts_a_bad_refresh(bot, site):
     bot.core.call("settings_set", key="whatsapp.phishing_url", value=f"{site.url}/list")
     bot.core.call("whatsapp_enable", chat=GUEST)
-    bot.parts.jobs.tick(moment := now())
+    bot.core.get(BotJobRunner).tick(moment := now())
     assert site.asked == []
     bot.core.call("whatsapp_enable", chat=GUEST, phishing=True)
-    bot.parts.jobs.tick(moment)
+    bot.core.get(BotJobRunner).tick(moment)
     for path, cause in (("/page", "not PhishTank's CSV"), ("/limited", "status 509")):
         with pytest.raises(UserError, match=cause):
-            bot.parts.phishing.refresh(site.url + path)
+            bot.core.get(PhishingList).refresh(site.url + path)
 
     links = [
         "WWW.Bank.example.test/any",

@@ -1,6 +1,6 @@
 """This feature's parsers, on good input that has been mangled."""
 
-from autoclawd.app.features.whatsapp.bot.matching import command_in, has_word
+from autoclawd.app.features.whatsapp.matching import command_in, has_word
 from tests.app.inputs.test_parsers import WORDS, faults_of
 
 

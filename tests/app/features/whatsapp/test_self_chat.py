@@ -7,7 +7,8 @@ import pytest
 
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.whatsapp.folders import IN_TRANSIT
-from autoclawd.app.features.whatsapp.service import WhatsAppService
+from autoclawd.app.features.whatsapp.jobs import BotJobRunner
+from autoclawd.app.features.whatsapp.owner.notifier import OwnerNotifier
 from autoclawd.app.storage.tasks import TaskStore
 from tests.app.features.whatsapp.phones import GUEST, OWNER, quoting
 from tests.fixtures import speech
@@ -107,12 +108,11 @@ def test_a_reminder_is_sent_once_and_the_digest_at_its_time(app, phone):
     delivered(app, phone, "Dot: done: Renew the passport")
     assert sum("reminder:" in each.text for each in phone.sent) == 1
 
-    parts = app.get(WhatsAppService)
-    assert "*Finished*" in parts.news.digest()
+    assert "*Finished*" in app.get(OwnerNotifier).digest()
     app.stop()
     app.options["is_app"] = False
     app.call("settings_set", key="whatsapp.digest_at", value="18:00")
-    jobs, moment = app.get(WhatsAppService).jobs, now()
+    jobs, moment = app.get(BotJobRunner), now()
     for days in (0, 1, 1):
         jobs.tick(moment + timedelta(days, hours=2 * days))
     assert app.call("whatsapp_status").unsent == 1

@@ -1,11 +1,14 @@
-from autoclawd.app.whatsapp.commands import Call, Role, command
+from autoclawd.app.actions.settings import settings_set
+from autoclawd.app.features.whatsapp.bot.calls import Call
+from autoclawd.app.features.whatsapp.bot.declaring import command
+from autoclawd.app.features.whatsapp.values import Role
 
 
 def _set(call: Call, *, is_paused: bool) -> str:
     if call.is_owner:
-        call.act("settings_set", key="whatsapp.paused", value=is_paused)
+        call.perform(settings_set, key="whatsapp.paused", value=is_paused)
         return "in all other chats"
-    call.parts.directory.change(call.message.account, call.message.chat, is_paused=is_paused)
+    call.directory.change(call.message.account, call.message.chat, is_paused=is_paused)
     return "in this chat"
 
 

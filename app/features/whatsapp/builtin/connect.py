@@ -1,17 +1,21 @@
-from autoclawd.app.features.whatsapp.values import BAN_WARNING
-from autoclawd.app.whatsapp.commands import Call, Role, UserError, command
+from autoclawd.app.domain.errors import UserError
+from autoclawd.app.features.whatsapp.accounts.supervisor import AccountSupervisor
+from autoclawd.app.features.whatsapp.bot.calls import Call
+from autoclawd.app.features.whatsapp.bot.declaring import command
+from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
+from autoclawd.app.features.whatsapp.values import BAN_WARNING, Role
 
 
 @command(usage="NUMBER", example="+1 202 555 0123", role=Role.SUPER_ADMIN, cooldown_seconds=60)
-def connect(call: Call) -> str:
+def connect(call: Call, accounts: AccountStore, supervisor: AccountSupervisor) -> str:
     """Link another WhatsApp account to the bot, by a code."""
     if call.message.is_group:
         raise UserError("A group would see the code. Ask in a chat of your own.")
     # The first account becomes the root, and its self-chat the owner.
-    if not call.parts.accounts.root().address:
+    if not accounts.root().address:
         raise UserError("The first account is paired in Settings.")
     try:
-        account = call.parts.supervisor.pair(call.text)
+        account = supervisor.pair(call.text)
     except UserError:
         if call.is_owner:
             raise

@@ -3,8 +3,9 @@ import random
 import re
 
 from autoclawd import resources
-from autoclawd.app.features.whatsapp.bot.matching import folded
-from autoclawd.app.whatsapp.commands import Call, command
+from autoclawd.app.features.whatsapp.bot.calls import Call
+from autoclawd.app.features.whatsapp.bot.declaring import command
+from autoclawd.app.features.whatsapp.matching import folded
 
 
 def _words(text: str) -> str:

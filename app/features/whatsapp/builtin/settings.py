@@ -1,7 +1,10 @@
-from autoclawd.app.features.whatsapp.bot.matching import folded
+from autoclawd.app.actions.settings import settings_set
+from autoclawd.app.domain.errors import UserError
+from autoclawd.app.features.whatsapp.bot.calls import Call
+from autoclawd.app.features.whatsapp.bot.declaring import command
+from autoclawd.app.features.whatsapp.matching import folded
 from autoclawd.app.features.whatsapp.settings import WhatsAppSettings
-from autoclawd.app.features.whatsapp.values import Font
-from autoclawd.app.whatsapp.commands import Call, Role, UserError, command
+from autoclawd.app.features.whatsapp.values import Font, Role
 
 _SWITCH = {"on": True, "off": False}
 _OPTIONS: dict[str, dict[str, object]] = {
@@ -18,16 +21,17 @@ def settings(call: Call) -> str:
     name, _, value = call.text.partition(" ")
     if call.is_owner:
         if value:
-            call.act("settings_set", key=f"whatsapp.{folded(name)}", value=value.strip())
-        return "\n".join(f"{key}: {each}" for key, each in call.parts.settings.of(WhatsAppSettings))
+            call.perform(settings_set, key=f"whatsapp.{folded(name)}", value=value.strip())
+        return "\n".join(f"{key}: {each}" for key, each in call.settings.of(WhatsAppSettings))
     change = {}
     if call.text:
-        if not (choices := _OPTIONS.get(name := folded(name))):
+        name = folded(name)
+        if not (choices := _OPTIONS.get(name)):
             raise UserError(f"The options are: {', '.join(_OPTIONS)}.")
         if (value := folded(value).strip()) not in choices:
             raise UserError(f"{name} can be: {', '.join(choices)}.")
         change = {name: choices[value]}
-    chat = call.parts.directory.change(call.message.account, call.message.chat, **change)
+    chat = call.directory.change(call.message.account, call.message.chat, **change)
     return "\n".join(
         f"{option}: {word}"
         for option, words in _OPTIONS.items()

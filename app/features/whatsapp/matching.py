@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 from autoclawd.app.features.whatsapp.values import SIGNATURE, IncomingMessage, MessageForm
 
 # A guest has stopped waiting by then. What the owner sent while this machine slept is still wanted.
-GUESTS_WAIT, OWNER_WAITS = timedelta(minutes=5), timedelta(days=7)
+GUESTS_WAIT = timedelta(minutes=5)
+OWNER_WAITS = timedelta(days=7)
 _NOT_CHATS = ("@broadcast", "@newsletter", "@bot")
 
 

@@ -1,6 +1,9 @@
+from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.recipients import number_in
-from autoclawd.app.features.whatsapp.bot.matching import folded
-from autoclawd.app.whatsapp.commands import Call, Role, UserError, command
+from autoclawd.app.features.whatsapp.bot.calls import Call
+from autoclawd.app.features.whatsapp.bot.declaring import command
+from autoclawd.app.features.whatsapp.matching import folded
+from autoclawd.app.features.whatsapp.values import Role
 
 
 @command(usage="[@PERSON or NUMBER  user|admin|super-admin]", example="+1 202 555 0123 admin", role=Role.SUPER_ADMIN)
@@ -16,8 +19,9 @@ def roles(call: Call) -> str:
     who, _, word = call.text.rpartition(" ")
     if not who or folded(word) not in list(Role):
         raise UserError(f"Name someone, and then one of: {', '.join(Role)}.")
-    person, role = call.person(who.strip()), Role(folded(word))
+    person = call.person(who.strip())
+    role = Role(folded(word))
     if not call.is_owner and Role.SUPER_ADMIN in (role, person.role):
         raise UserError("Only the owner makes or unmakes a super-admin, in their own chat.")
-    call.parts.directory.amend(person.id, role=role)
+    call.directory.amend(person.id, role=role)
     return f"{person.name or 'That number'} now has the role {role}."

@@ -1,4 +1,5 @@
-from autoclawd.app.whatsapp.commands import Call, command
+from autoclawd.app.features.whatsapp.bot.calls import Call
+from autoclawd.app.features.whatsapp.bot.declaring import command
 
 
 @command(cooldown_seconds=5, for_assistant=True)

@@ -25,6 +25,14 @@ LONGEST_TYPED = 200
 NEAR_A_CLOCK = timedelta(minutes=45)
 NEAR_HOURS_AGO = timedelta(hours=1)
 _DAY = timedelta(1)
+_COUNT = r"(\d{1,2}|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|fifty)"
+_UNIT = "(minute|hour|day|week)"
+_LOOSE = {
+    r"(?:just now|(?:a few )?moments ago|(?<!half )(?<!of )a (?:moment|second|minute) ago)": "in the last 5 minutes",
+    r"a (?:little|short) while (?:ago|back)": "in the last 2 hours",
+    rf"an? {_UNIT} or (two|three) ago": r"from \2 \1s ago to 1 \1 ago",
+    rf"(?:between )?{_COUNT}(?: or | to | and ){_COUNT} {_UNIT}s ago": r"from \2 \3s ago to \1 \3s ago",
+}
 
 Days = tuple[date, date]
 Stretch = tuple[datetime, datetime]
@@ -47,7 +55,7 @@ class Period:
 
 def find_period(text: str, now: datetime) -> Period | None:
     """The first period of the past that the text names."""
-    text = " ".join(text.split())
+    text = _spelled_out(" ".join(text.split()))
     periods = [period for phrase in find_times(text) if (period := _period(text, phrase, now, _past))]
     return min(periods, key=lambda period: period.names_no_day, default=None)
 
@@ -69,6 +77,13 @@ def parse_period(text: str, now: datetime) -> Period:
     if period:
         return period
     raise UserError(f"{text[:60]!r} is not a time. Write one like 'yesterday', 'last Tuesday', 'March' or 2030-01-31.")
+
+
+def _spelled_out(text: str) -> str:
+    """Loose ways to name the recent past, as the periods that they mean."""
+    for loose, exact in _LOOSE.items():
+        text = re.sub(rf"(?i)\b{loose}\b", exact, text)
+    return text
 
 
 def _period(

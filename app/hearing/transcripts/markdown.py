@@ -3,7 +3,7 @@
 import re
 
 _BLOCK_MARK = re.compile(r"(?m)^ {0,3}(?:#{1,6} +|[-*] +(?:\[[ x]\] +)?|> ?|(?:---+|\[\w+\]: <?data:.*)$)")
-_HEADING_ID = re.compile(r"(?m) \{#[^{}\n]{0,200}\}$")
+_HEADING_ID = re.compile(r"(?m) \{#[^{}\n]{0,200}\} *$")
 _LINK = re.compile(r"!\[[^\[\]\n]*\](?:\([^()\n]*\)|\[\w+\])|\[([^\[\]\n]*)\]\([^()\s]*\)")
 _EMPHASIS = re.compile(r"(?<![\w\\*])(\*{1,3})(?=[^\s*])([^*\n]+)(?<!\\)\1")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from autoclawd.app.domain.observations import Words
 
 # A colon between brackets is part of the name: "Ida (pronouns: she/her): words".
-_LABELLED = re.compile(r"(?:-|>>)? ?(?P<label>(?:\([^()]{0,60}\)|[^:：]){1,100}?)(?:: +|： *|:$)(?P<text>.*)")
+_LABELLED = re.compile(r"(?:-|>>)? ?(?P<label>(?>\([^()]{0,60}\)|[^:：]){1,100}?)(?:: +|： *|:$)(?P<text>.*)")
 # What follows one of these is a firm, a team, a handle or a pronoun, and may be written in any way.
 _AFFILIATION = re.compile(r" ?[|(\[（/@·•]| [-–—] ")
 _NAME = re.compile(r"[^\W\d_][\w.'’@-]*(?:,? \w[\w.'’-]*){0,4}")

@@ -1,6 +1,7 @@
 """From a file to lines of text, through any archive, document or markup around them."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import IO
@@ -15,7 +16,7 @@ from autoclawd.app.hearing.transcripts.archives import open_archive, read_member
 _GARBLED = re.compile(r"[^\0-\x7f]{5}|Ã[¡-¿]|â€")
 # Terminal colours, and the byte order marks of files that were joined.
 _NOISE = re.compile(r"\x1b\[[\d;]*m|\ufeff|\x1a\Z")
-_LINE_END = re.compile(r"\r*\n|\r")
+_LINE_END = re.compile(r"\r{0,3}\n|\r")
 _SPACES = str.maketrans("\xa0\u202f\u2028\u2029\v\f", "  \n\n\n\n")
 
 
@@ -44,6 +45,7 @@ def _unpacked(path: Path, name: PurePath, file: IO[bytes]) -> UnpackedText:
     suffix = name.suffix.lower()
     text = word_document.text_of(path, file) if suffix == ".docx" else _decoded(path, file)
     text = _LINE_END.sub("\n", _NOISE.sub("", text)).translate(_SPACES)
+    text = unicodedata.normalize("NFC", text)
     if suffix == ".md":
         text = markdown.text_of(text)
     return UnpackedText(name.stem, suffix, [line.rstrip() for line in text.split("\n")])
@@ -61,6 +63,6 @@ def _decoded(path: Path, file: IO[bytes]) -> str:
     if "\0\0" in text or content.startswith((b"%PDF-", b"{\\rtf")):
         raise UnknownKindOfFile.at(path)
     is_unicode = (decoded.original_encoding or "").startswith("utf")
-    if decoded.contains_replacement_characters or "\0" in text or (not is_unicode and _GARBLED.search(text)):
+    if "\0" in text or (not is_unicode and _GARBLED.search(text)) or (text and decoded.contains_replacement_characters):
         raise UserError(f"{path} is in an encoding that cannot be read. Save it again with the encoding UTF-8.")
     return text

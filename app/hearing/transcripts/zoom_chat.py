@@ -31,14 +31,14 @@ _FROM_AND_TO = {
 _STAMP = r"(?:(?P<day>\d{4}-\d\d-\d\d) )?(?P<clock>\d{1,2}:\d\d:\d\d(?: [AP]M)?)"
 _SAVED = re.compile(
     rf"{_STAMP}\s{{1,4}}(?P<from>{'|'.join(_FROM_AND_TO)})\s+"
-    rf"(?P<name>(?:\([^()]{{0,60}}\)|[^:]){{1,200}}?) ?[:：](?:\s+|$)(?P<text>.*)"
+    rf"(?P<name>(?>\([^()]{{0,60}}\)|[^:]){{1,200}}?) ?[:：](?:\s+|$)(?P<text>.*)"
 )
 _RECORDED = re.compile(rf"{_STAMP}\s{{1,4}}(?P<name>[^\t]{{1,100}}?):(?:\t|$)(?P<text>.*)")
 _QUOTED = r"""["“„«「].{0,1000}?["”“»」]"""
 _REACTION = re.compile(
     rf"""(?sx) (?:Reacted\ to|Heeft\ gereageerd\ op|Se\ ha\ reaccionado\ a|A\ réagi\ à|Reagiu\ a|Ha\ reagito\ a
       |Hat\ auf|Отреагировал\S*\ на)\ {_QUOTED}\ \w{{1,5}}\ \S{{1,12}}(?:\ reagiert)?
-    | Reacted\ to\ .{{1,30}}\ with\ "[^\w\s]{{1,12}}" | Removed\ an?\ \S{{1,12}}\ reaction\ from\ .{{1,1000}}
+    | Reacted\ to\ .{{1,200}}\ with\ "\d?[^\w\s]{{1,12}}" | Removed\ an?\ \S{{1,12}}\ reaction\ from\ .{{1,1000}}
     | 已使用\S{{1,12}}回应{_QUOTED}"""
 )
 _REPLY = re.compile(

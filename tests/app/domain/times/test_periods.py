@@ -96,3 +96,20 @@ def test_what_is_due_is_asked_of_a_coming_period(phrase, expected):
 def test_a_typed_period_must_be_understood_whole(text):
     with pytest.raises(UserError, match="is not a time"):
         parse_period(text, WEDNESDAY)
+
+
+@pytest.mark.parametrize(
+    ("words", "period"),
+    [
+        ("just now", "30-05-15 13:55/30-05-15 14:00"),
+        ("a minute ago", "30-05-15 13:55/30-05-15 14:00"),
+        ("a little while ago", "30-05-15 12:00/30-05-15 14:00"),
+        ("an hour or two ago", "30-05-15 11:00/30-05-15 13:30"),
+        ("two or three hours ago", "30-05-15 10:00/30-05-15 13:00"),
+        ("between 10 and 20 minutes ago", "30-05-15 13:30/30-05-15 13:55"),
+        ("two or three days ago", "30-05-12/30-05-14"),
+    ],
+)
+def test_a_question_may_name_the_recent_past_loosely(words, period):
+    found = find_period(f"What was said {words}?", WEDNESDAY)
+    assert (shown(found), found.rest) == (period, "What was said ?")

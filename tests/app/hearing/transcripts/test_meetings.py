@@ -100,6 +100,7 @@ def test_zoom_lets_people_call_themselves_anything(tmp_path, name):
         ["When shall we meet?", "10:30", "Fine."],
         ["See you at 10:30", "Bring the keys."],
         ["3/4/24 10:30 - fed the cat", "3/5/24 10:30 - fed it again"],
+        ["()" * 60],
         ["One more thing: fix it", "And another thing: test it"],
     ],
 )

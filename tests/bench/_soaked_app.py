@@ -23,7 +23,8 @@ class Feeder:
 
     def __init__(self, windows):
         self._windows, self._bridge = windows, windows._bridge
-        self.services = self._bridge._registry.result()._services
+        services = self._bridge._registry.result()._services
+        self._publish, self._observations = services.get(Publish), services.get(ObservationStore)
         self._stalls = None
 
     def hear(self, session, lines):
@@ -36,15 +37,15 @@ class Feeder:
                 purpose=UtterancePurpose.RUN,
                 at=datetime.fromisoformat(at),
             )
-            self.services.get(Publish)(PartialHeard(text[: len(text) // 2]))
-            [heard] = self.services.get(ObservationStore).add([Words(raw=text, language="en")], provenance)
-            self.services.get(Publish)(UtteranceHeard(heard))
-        eventually(lambda: not self.services.get(ObservationStore).pending(except_sessions=[], limit=1), 300)
-        self.services.get(Publish)(SessionEnded())
+            self._publish(PartialHeard(text[: len(text) // 2]))
+            [heard] = self._observations.add([Words(raw=text, language="en")], provenance)
+            self._publish(UtteranceHeard(heard))
+        eventually(lambda: not self._observations.pending(except_sessions=[], limit=1), 300)
+        self._publish(SessionEnded())
         self._on_the_window_thread(lambda: None)
 
     def see(self, at, view):
-        self.services.get(Publish)(ScreenSeen(ScreenView(at=datetime.fromisoformat(at), **view)))
+        self._publish(ScreenSeen(ScreenView(at=datetime.fromisoformat(at), **view)))
 
     def turn_to(self, page):
         if self._stalls:
@@ -52,7 +53,7 @@ class Feeder:
         self._on_the_window_thread(partial(self._windows.open_page, page))
 
     def pages(self):
-        return list(self._on_the_window_thread(partial(self._windows.open_page, "Inbox"))._builders)
+        return list(self._on_the_window_thread(partial(self._windows.open_page, "Inbox"))._pages)
 
     def stalls(self):
         """Since the last call. The first starts the watch."""

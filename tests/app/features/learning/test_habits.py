@@ -47,16 +47,17 @@ def test_places_that_are_far_apart_in_time_are_no_sequence():
     )
 
 
-def test_a_habit_is_offered_once_and_can_be_declined_and_forgotten(core):
+def test_a_habit_is_offered_once_and_can_be_declined_and_forgotten(core, monkeypatch):
+    monkeypatch.setattr("autoclawd.app.features.learning.habits.LOOK_EVERY", timedelta(0))
     habits = core.get(HabitFinder)
     for day in (3, 2, 1):
         for minute, app in enumerate(CHORE):
             at = now().replace(hour=9, minute=minute) - timedelta(days=day)
             core.runtime.bus.publish(ScreenSeen(ScreenView(at=at, app=app)))
-    [habit] = eventually(lambda: core.call("learn_habits"))
-    for _ in range(2):
-        habits.offer_one(now(), core.runtime.bus.publish)
-    assert eventually(lambda: [each for each in core.events if isinstance(each, HabitNoticed)]) == [HabitNoticed(habit)]
+    eventually(lambda: any(isinstance(each, HabitNoticed) for each in core.events))
+    [habit] = core.call("learn_habits")
+    habits.offer_one(now(), core.runtime.bus.publish)
+    assert [each for each in core.events if isinstance(each, HabitNoticed)] == [HabitNoticed(habit)]
 
     core.call("learn_decline", habit=habit.id)
     assert core.call("learn_habits") == []

@@ -1,9 +1,12 @@
+import gc
 import os
 import threading
+from unittest import mock
 
 import pytest
 
 from autoclawd.app import NO_TELEMETRY
+from autoclawd.app.storage import database
 from tests.fixtures.anthropic_api import AnthropicApi
 from tests.fixtures.chat_api import ChatApi
 from tests.fixtures.display import Display
@@ -24,6 +27,12 @@ def pytest_collection_modifyitems(items):
         test.add_marker("slow")
 
 
+def pytest_collection_finish():
+    # Or the collector goes through every imported module again and again, for a sixth of the tests' time.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 @pytest.fixture(autouse=True, scope="session")
 def _allow_listed_environment(tmp_path_factory):
     """Not even by mistake does a test reach this machine's keys, home folder, microphone or screen."""
@@ -32,6 +41,23 @@ def _allow_listed_environment(tmp_path_factory):
     os.environ.update(
         allowed | NO_TELEMETRY, AUTOCLAWD_HOME=str(tmp_path_factory.mktemp("home")), PULSE_SERVER="unix:/nonexistent"
     )
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _shared_compiled_sql():
+    """Each test opens a database of its own, and compiling the same statements again took longer than most tests."""
+    open_engine, dialect, compiled = database.open_engine, None, {}
+
+    def open_sharing(*arguments):
+        nonlocal dialect
+        engine = open_engine(*arguments)
+        # A statement is cached under its dialect.
+        engine.dialect = dialect = dialect or engine.dialect
+        engine.update_execution_options(compiled_cache=compiled)
+        return engine
+
+    with mock.patch.object(database, "open_engine", open_sharing):
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -13,6 +13,8 @@ from tests.app.archive.test_forgetting import SECRET, traces
 from tests.app.archive.test_reach import write
 from tests.fixtures.kills import before_each_change, restarts
 
+pytestmark = pytest.mark.slow
+
 
 def with_attachment(core, title, content):
     task = core.call("todos_add", content=title)

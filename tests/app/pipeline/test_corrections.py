@@ -23,6 +23,7 @@ def test_never_mind_long_afterwards_or_from_someone_else_withdraws_nothing(core,
     assert [task.status for task in core.hear(f"A: {DENTIST}", "B: Never mind.", "A: Yes.")] == ["proposed"]
 
 
+@pytest.mark.slow
 def test_never_mind_stops_a_run_that_is_under_way(core, api, shop):
     api.silent_from_turn = 0
     task = core.once(core.begin(), lambda task: api.requests and task.status == "running")

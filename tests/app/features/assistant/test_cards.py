@@ -8,6 +8,7 @@ from autoclawd.app.domain.cards import AwaitsOwner
 from autoclawd.app.domain.errors import Forbidden, NotFound, UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.webapps.service import WebAppService
 
 
 @pytest.fixture
@@ -107,7 +108,8 @@ def test_a_card_is_forgotten_with_its_task(core, ask):
 
 def test_a_card_shows_what_a_routine_types_to_the_owner_and_not_to_the_agent(core, api, agent_client):
     log = {"version": 1, "events": [{"ts": 0, "type": "type", "text": "Quixlor", "input": "name"}]}
-    routine = core.call("routines_add", webapp=core.call("webapps_add", url=api.url).id, name="Sign", log=log)
+    app = core.get(WebAppService).library.apps.add(api.url, "Shop")
+    routine = core.call("routines_add", webapp=app.id, name="Sign", log=log)
     asked = agent_client.post("/api/actions/routines_replay", json={"id": routine.id})
     [card] = core.call("cards_list")
     shown = agent_client.post("/api/actions/cards_show", json={"id": card.id})

@@ -1,10 +1,14 @@
 import json
 
+import pytest
+
 from tests.fixtures.chat_api import Writes
 from tests.fixtures.environment import eventually
 from tests.fixtures.web import Site
 
 FORM = '<form method="post"><label>Customer <input name="customer"></label><button>Order</button></form>'
+
+pytestmark = pytest.mark.slow
 
 
 def aimed(tool, words, **arguments):

@@ -66,6 +66,7 @@ def test_only_a_videos_id_is_taken_from_a_link(text, url):
     assert getattr(video_in(text), "url", None) == url
 
 
+@pytest.mark.slow
 def test_a_download_keeps_to_its_site_and_its_limit(site):
     def fetch(path, limit=10_000):
         return videos.fetch(Video(site.url + path, VideoSite(("127.0.0.1",), ("generic",))), limit, threading.Event())

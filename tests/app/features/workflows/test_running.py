@@ -125,6 +125,7 @@ def test_the_prebuilt_workflows_use_only_built_in_skills_and_their_inputs(core):
         core.call("workflows_remove", slug=first.slug)
 
 
+@pytest.mark.slow
 def test_a_command_sees_its_own_run_through_and_resumes_a_failed_step(core, api):
     core.options["is_app"] = False
     api.status = 401

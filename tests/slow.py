@@ -1,20 +1,18 @@
 """Which tests `make quick` leaves out. Most are known by what they use, and the rest have `@pytest.mark.slow`."""
 
-import inspect
-
-# A desktop, a sound server, Whisper, Chromium, and the program as a process of its own.
-SLOW_FIXTURES = {"display", "launch", "sound", "model", "visitor", "product"}
-# To script Anthropic's API, or to wait for a run with one of these methods of `Core`, is to start Claude Code.
-CLAUDE_CODE_NAMES = {"script", "run", "then", "settled"}
+# A desktop, a sound server, Whisper, Chromium, and the program or a WhatsApp account as a process of its own.
+SLOW_FIXTURES = {"display", "launch", "sound", "model", "visitor", "product", "phone"}
+# The methods of `Core` that wait for Claude Code.
+WAITING_FOR_A_RUN = {"run", "then", "settled"}
 
 
 def is_slow(test):
     if test.get_closest_marker("quick"):
         return False
-    if test.path.parent.name == "e2e" or SLOW_FIXTURES & set(test.fixturenames):
-        return True
-    return "api" in test.fixturenames and bool(CLAUDE_CODE_NAMES & _names_in(test.function))
+    return test.path.parent.name == "e2e" or bool(SLOW_FIXTURES & set(test.fixturenames)) or _starts_claude_code(test)
 
 
-def _names_in(function):
-    return set(inspect.unwrap(function).__code__.co_names)
+def _starts_claude_code(test):
+    code = test.function.__code__
+    scripts_the_api = "script" in code.co_names and "api" in code.co_varnames + code.co_cellvars
+    return scripts_the_api or ("core" in test.fixturenames and bool(WAITING_FOR_A_RUN & set(code.co_names)))

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from autoclawd.app.events import RunProgressed
 from tests.fixtures.anthropic_api import Say, use
 from tests.fixtures.environment import KEY, eventually
@@ -11,6 +13,7 @@ from tests.fixtures.product import write_files
 WRITE = use("Write", file_path="health.py", content="OK = True\n")
 
 
+@pytest.mark.quick
 def test_a_run_works_on_unsaved_files_and_ends_in_a_diff_that_applies_and_undoes(core, api, shop):
     (shop / "app.py").write_text("VERSION = 2\n")
     (shop / "draft.txt").write_text("untracked\n")

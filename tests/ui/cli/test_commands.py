@@ -31,11 +31,13 @@ def test_every_action_is_a_command_whose_help_is_its_description(autoclawd):
         assert " ".join(action.description.split()[:4]) in autoclawd(*action.words, "--help")
 
 
+@pytest.mark.quick
 def test_no_summary_in_the_help_is_cut_short(autoclawd):
     for group in ([], ["tasks"], ["projects"], ["mcp"]):
         assert "..." not in autoclawd(*group, "--help").partition("Commands:")[2]
 
 
+@pytest.mark.quick
 def test_results_are_shown_for_people(autoclawd, product, api):
     assert autoclawd("tasks", "list") == "None yet."
     assert "name shop" in autoclawd("projects", "add", make_project(product.folder / "shop"))
@@ -51,6 +53,7 @@ def test_results_are_shown_for_people(autoclawd, product, api):
     assert "claude mcp add" in autoclawd("mcp", "config")
 
 
+@pytest.mark.quick
 def test_the_help_leads_with_everyday_commands_and_leaves_plumbing_out(autoclawd):
     first = autoclawd("--help").split("Everyday:")[1].split("Memory:")[0]
     assert {"say", "tasks", "ask"} <= set(first.split()) and " pill " not in first

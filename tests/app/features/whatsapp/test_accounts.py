@@ -132,6 +132,7 @@ def test_a_second_account_pairs_by_code_and_its_self_chat_is_nobody(app, service
     assert [each.name for each in (WHATSAPP.within(app.home) / "accounts").iterdir()] == ["main"]
 
 
+@pytest.mark.slow
 def test_pairing_that_nobody_completes_ends(app, service):
     assert app.call("whatsapp_pair", accept_risk=True).qr.startswith("2@")
     app.get(AccountSupervisor).tick(time.monotonic() + 1000)

@@ -4,6 +4,8 @@ import re
 import runpy
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 REFERENCE = ROOT / "docs/reference"
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -13,6 +15,7 @@ def prose(page):
     return re.sub(r"(?s)```.*?```", "", page.read_text())
 
 
+@pytest.mark.slow(reason="It needs every feature.")
 def test_the_reference_is_as_the_declarations_are():
     generated = runpy.run_path(ROOT / "packaging/reference.py")["pages"]()
     assert {name: (REFERENCE / name).read_text() for name in generated} == generated, "Run: make reference"

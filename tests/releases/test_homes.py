@@ -26,6 +26,7 @@ def as_then(now, then):
     return now
 
 
+@pytest.mark.slow(reason="It needs every feature.")
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 def test_a_released_home_gives_the_answers_that_it_gave_then(release, tmp_path, api):
     shutil.copytree(release / "home", tmp_path / "home")

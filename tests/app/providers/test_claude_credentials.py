@@ -78,7 +78,6 @@ def test_set_up_doctor_and_chat_use_the_token_and_the_headers(core, api):
         True,
         False,
     )
-    assert core.call("chat_model").with_keys == ("anthropic",)
 
     from autoclawd.app.domain.chat import ChatRequest, UserMessage
     from autoclawd.app.providers.chat import anthropic_chat

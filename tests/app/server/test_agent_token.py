@@ -3,9 +3,12 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from autoclawd.app.assembly.actions import ACTIONS
 
 
+@pytest.mark.slow(reason="It needs every feature.")
 def test_the_token_opens_exactly_what_the_docs_list(agent_client):
     page = (Path(__file__).parents[3] / "docs/reference/privacy.md").read_text("utf-8")
     table = re.findall(r"^\|.*", page.partition("## What an agent may call")[2].partition("\n## ")[0], re.MULTILINE)

@@ -153,3 +153,8 @@ def test_the_model_cannot_put_a_file_of_the_owners_before_a_run():
 
 def schema_of(action, argument):
     return json.dumps(ACTIONS[action].schema["properties"][argument])
+
+
+def test_a_gateways_token_counts_as_anthropics_key(core):
+    core.environment["ANTHROPIC_AUTH_TOKEN"] = core.environment.pop("ANTHROPIC_API_KEY")
+    assert core.call("chat_model").with_keys == ("anthropic",)

@@ -90,6 +90,13 @@ class Analyst:
         yield AnalysisStep(None, {each.id: None for each in new if each.id not in last_places})
         self.commands.conclude(new)
 
+    def proposals(self, heard: Observation) -> list[Proposal]:
+        """What these words ask for when taken by themselves. Nothing is stored or obeyed."""
+        finder = self.finder()
+        talk, _ = self._talk([], self.commands.recognised(list(sentences([heard], self.settings.current.voice))))
+        spots = finder.spots(talk, 0)
+        return [proposal for place in sorted(spots) for proposal in finder.proposals(talk, spots[place])]
+
     def order(self, heard: Observation) -> Task:
         """Words that are a task whatever their wording."""
         sentence = Sentence(text=heard.text, quotes=((heard.id, heard.text),), observation=heard, origin=heard.origin)

@@ -106,6 +106,7 @@ class MessageForm(StrEnum):
 class IncomingMessage:
     """`quotes` is the id of the message that it replies to, and `handle` what WhatsApp needs for a reaction.
 
+    `edits` is the id of the message whose new text it is.
     Only the owner's media are fetched: into `file` in our folder or, failing that, with a `problem`.
     """
 
@@ -122,6 +123,7 @@ class IncomingMessage:
     mentions_us: bool = False
     mentions: tuple[str, ...] = ()
     quotes: str | None = None
+    edits: str | None = None
     handle: str = ""
     file: str | None = None
     file_name: str = ""

@@ -73,6 +73,7 @@ class NeonizeAdapter:
             mentions_us=self.phone in mentions,
             mentions=mentions,
             quotes=_text(context.stanzaID) or None,
+            edits=_text(event.Message.protocolMessage.key.ID) if is_edit else None,
             handle=f"{address(source.Chat)} {address(source.Sender)} {info.ID}",
             file_name=_text(message.documentMessage.fileName) or _name(form, media),
         ), None if form is MessageForm.TEXT else media

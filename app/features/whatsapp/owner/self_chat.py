@@ -1,5 +1,6 @@
 """What the owner writes, says or shares in the self-chat goes through the pipeline, or is answered from memory."""
 
+import hashlib
 import re
 import shutil
 import tempfile
@@ -18,15 +19,16 @@ from autoclawd.app.domain.limits import ATTACHMENTS, checked_text
 from autoclawd.app.domain.observations import Observation, Provenance, Source, UtterancePurpose, Words
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.spoken_secrets import without_secrets
-from autoclawd.app.domain.stamps import new_id, now
+from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import plain
 from autoclawd.app.features.whatsapp.owner.notice_answers import NoticeAnswers
-from autoclawd.app.features.whatsapp.owner.notices import moment, notice
+from autoclawd.app.features.whatsapp.owner.notices import line, moment, notice
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox
 from autoclawd.app.features.whatsapp.values import IncomingMessage, MessageForm, OutgoingMessage
 from autoclawd.app.hearing.importer import FileImporter
 from autoclawd.app.pipeline.replies.replier import Replier
+from autoclawd.app.pipeline.rewording import RewordedTasks, Rewording
 from autoclawd.app.pipeline.stages import Pipeline
 from autoclawd.app.pipeline.task_timers import TaskTimers
 from autoclawd.app.registry import Registry
@@ -52,6 +54,7 @@ class SelfChat:
     replier: Lazy[Replier]
     timers: Lazy[TaskTimers]
     pipeline: Lazy[Pipeline]
+    rewording: Lazy[Rewording]
     notice_answers: NoticeAnswers
     registry: Registry
 
@@ -69,7 +72,9 @@ class SelfChat:
 
     def heed(self, message: IncomingMessage, origin: Origin) -> list[OutgoingMessage]:
         """Nothing starts until it has its files."""
-        session = new_id()
+        session = _session_of(message)
+        if message.edits and (reworded := self.rewording().reword(session, checked_text(message.text, "The message"))):
+            return self._told_of_edit(reworded)
         with self.replier().collected(session) as replies:
             heard = self._through_the_pipeline(message, origin, session) if message.text.strip() else []
         # A task has a notice of its own.
@@ -89,6 +94,16 @@ class SelfChat:
         heard_as = f": “{message.text[:300]}”" if message.form is MessageForm.VOICE else "."
         return [notice(self.tasks.get(task.id)) for task in tasks] or [OutgoingMessage(text=f"noted{heard_as}")]
 
+    def _told_of_edit(self, reworded: RewordedTasks) -> list[OutgoingMessage]:
+        changed = [
+            notice(self.timers().start(task.id))
+            if task.status.is_open
+            else OutgoingMessage(text=f"off your list: {task.title}")
+            for task in reworded.changed
+        ]
+        late = [OutgoingMessage(text=f"too late for your edit to change: {line(task)}") for task in reworded.too_late]
+        return changed + late
+
     def _through_the_pipeline(self, message: IncomingMessage, origin: Origin, session: str) -> list[Observation]:
         is_spoken = message.form in (MessageForm.VOICE, MessageForm.AUDIO)
         kind = "voice note" if is_spoken else "message"
@@ -101,7 +116,7 @@ class SelfChat:
             at=min(message.at, now()),
         )
         words = Words(raw=message.text if is_spoken else checked_text(message.text, "The message"))
-        return self.pipeline().take([[words]], provenance)
+        return self.pipeline().take([[words]], provenance)[-1:]
 
     def _transcribed(self, message: IncomingMessage) -> str:
         path = self.outbox.files / (message.file or "")
@@ -159,6 +174,11 @@ class SelfChat:
 
 def is_from_whatsapp(task: Task) -> bool:
     return any(f" {SOURCE} " in (quote.source_name or "") for quote in task.quotes)
+
+
+def _session_of(message: IncomingMessage) -> str:
+    """An edit has that of the message which it edits."""
+    return hashlib.sha256(f"{message.account} {message.edits or message.id}".encode()).hexdigest()[:16]
 
 
 def _told(answer: Answer) -> OutgoingMessage:

@@ -136,3 +136,29 @@ def test_a_bare_word_answers_the_last_notice(bot):
     bot("remind me to water the plants tomorrow")
     assert bot("Dismiss.") == "Dot: dismissed: Water the plants"
     assert "Renew the passport (todo)" in bot("!tasks")
+
+
+def test_editing_a_message_changes_its_todo(app, phone):
+    def edit(text):
+        content = {"type": "MESSAGE_EDIT", "key": {"ID": "FIRST"}, "editedMessage": {"conversation": text}}
+        phone.deliver({"protocolMessage": content})
+
+    phone.say("Remind me to call the dentist tomorrow at 9.", id="FIRST")
+    [before] = app.call("tasks_list")
+
+    edit("Remind me to call the plumber tomorrow at 11. Remind me to buy stamps.")
+    phone.waits_for("Buy stamps")
+    after = app.call("tasks_show", id=before.id)
+    assert (after.title, after.due - before.due) == ("Call the plumber", timedelta(hours=2))
+    assert [quote.text for quote in after.quotes] == ["Remind me to call the plumber tomorrow at 11."]
+    assert all("dentist" not in hit.text for hit in app.call("search", query="dentist"))
+
+    edit("Remind me to buy ten stamps.")
+    phone.waits_for("off your list: Call the plumber")
+    [left] = (task for task in app.call("tasks_list") if task.status.is_open)
+    assert left.title == "Buy ten stamps"
+
+    app.call("tasks_done", id=left.id)
+    edit("Remind me to buy envelopes.")
+    phone.waits_for("too late for your edit")
+    assert not any(task.status.is_open for task in app.call("tasks_list"))

@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.observations import Source
-from autoclawd.app.memory.fact_extractor import FactExtractor
-from autoclawd.app.memory.pages import WorldModelFiles
-from autoclawd.app.memory.search.index import SearchIndex
-from autoclawd.app.projects.indexer import ProjectIndexer
 from autoclawd.app.services import Process, Services
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.backlog import SpeechBacklog
+    from autoclawd.app.memory.fact_extractor import FactExtractor
+    from autoclawd.app.memory.pages import WorldModelFiles
+    from autoclawd.app.memory.search.index import SearchIndex
+    from autoclawd.app.projects.indexer import ProjectIndexer
     from autoclawd.app.storage.home import Home
     from autoclawd.app.storage.projects import ProjectStore
 

@@ -5,21 +5,21 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from autoclawd import resources
-from autoclawd.app.capabilities.library import SkillLibrary
 from autoclawd.app.feature import Features
 from autoclawd.app.services import Lazy, Process, Services
-from autoclawd.app.tasks.attachments import Attachments
-from autoclawd.app.tasks.delivery import Delivery
-from autoclawd.app.tasks.queue import RunQueue
-from autoclawd.app.tasks.review import Review
-from autoclawd.app.tasks.run_config import RunConfigBuilder
-from autoclawd.app.tasks.tidying import RunFolderCleaner
 
 if TYPE_CHECKING:
     from autoclawd.app.capabilities.launcher import SkillLauncher
+    from autoclawd.app.capabilities.library import SkillLibrary
     from autoclawd.app.ledger import Ledger
     from autoclawd.app.storage.home import Home
+    from autoclawd.app.tasks.attachments import Attachments
+    from autoclawd.app.tasks.delivery import Delivery
+    from autoclawd.app.tasks.queue import RunQueue
+    from autoclawd.app.tasks.review import Review
+    from autoclawd.app.tasks.run_config import RunConfigBuilder
     from autoclawd.app.tasks.runner import Runner
+    from autoclawd.app.tasks.tidying import RunFolderCleaner
 
 
 def build_review(services: Services, home: Home) -> Review:

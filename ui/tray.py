@@ -20,7 +20,8 @@ from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.pins import fill_with_pins
 from autoclawd.ui.glass.tokens import Tone, colour
 from autoclawd.ui.glass.wording import counted
-from autoclawd.ui.state import AppState, TaskGroup
+from autoclawd.ui.state import AppState
+from autoclawd.ui.state.tasks import TaskGroup
 
 _PAUSES = {"For 15 minutes": 15, "For an hour": 60, "Until resumed": None}
 
@@ -80,15 +81,17 @@ class AppMenu(Popup):
         self._add_features_modes()
         self._toggle(self, "Read the screen", "screen.enabled")
         self.entry("Presenting", partial(call, hearing.presenting, on=not state.is_presenting), state.is_presenting)
-        self.entry("Clear the transcript", partial(call, hearing.hearing_clear)).setEnabled(bool(state.lines))
+        self.entry("Clear the transcript", partial(call, hearing.hearing_clear)).setEnabled(
+            bool(state.transcript.lines)
+        )
         self.entry("Forget the last 10 minutes…", partial(call, memory_offer_forgetting, minutes=10))
         self.addSeparator()
-        waiting = state.count(TaskGroup.NEEDS_YOU)
+        waiting = state.tasks.count(TaskGroup.NEEDS_YOU)
         text = f"{counted(waiting, 'task')} waiting" if waiting else "No tasks waiting"
         self.entry(text, doors.open_inbox).setEnabled(waiting > 0)
         self.entry("Type a task…", doors.type_task)
         self.entry("Ask a question…", doors.type_question)
-        last = next((id for id, line in reversed(state.lines.items()) if line.text), "")
+        last = next((id for id, line in reversed(state.transcript.lines.items()) if line.text), "")
         self.entry("Make the last line a task", partial(call, tasks_make, utterance=last)).setEnabled(bool(last))
         fill_with_pins(self._pins, state, self._bridge)
         self.addMenu(self._pins).setEnabled(bool(state.projects))

@@ -41,8 +41,8 @@ def measure(folder, count):
     from tests.bench._dashboard import dashboard, timed, wait_for
 
     def change(number):
-        seen, id = [], list(state.tasks)[number]
-        state.tasks_changed.connect(lambda: seen.append(True), Qt.ConnectionType.SingleShotConnection)
+        seen, id = [], list(state.tasks.by_id)[number]
+        state.tasks.changed.connect(lambda: seen.append(True), Qt.ConnectionType.SingleShotConnection)
         core.call("tasks_done", id=id)
         wait_for(lambda: seen)
 
@@ -55,7 +55,7 @@ def measure(folder, count):
 
     fill(Home.open(folder / "home"), count)
     with dashboard(folder) as (core, state, window):
-        wait_for(lambda: len(state.tasks) == count)
+        wait_for(lambda: len(state.tasks.by_id) == count)
         QTest.qWait(200)
         tasks, filters = window.findChild(TaskList), window.findChild(FilterBar)
         bar = tasks.verticalScrollBar()

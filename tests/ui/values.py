@@ -1,4 +1,4 @@
-"""Tasks as the windows get them."""
+"""Tasks and utterances as the windows get them."""
 
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from autoclawd.app.domain.checks import unchecked
 from autoclawd.app.domain.diffs import Change, ChangeKind
 from autoclawd.app.domain.lifecycle import TaskStatus
-from autoclawd.app.domain.observations import Source
+from autoclawd.app.domain.observations import Observation, ObservationKind, PipelineStage, Source, UtterancePurpose
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.runs import Run
 from autoclawd.app.domain.tasks import Priority, Quote, Task, TaskMode
@@ -23,6 +23,12 @@ def change(path="app.py", **fields):
 def quote(text, observation=1):
     heard = {"origin": Origin.OVERHEARD, "source": Source.MICROPHONE, "source_name": None, "at": NOW}
     return Quote(observation=str(observation), text=text, **heard)
+
+
+def utterance(text, **fields):
+    plain = {"id": "1", "raw": text, "text": text, "at": NOW, "session": "live", "analysed_by": None}
+    plain |= {"kind": ObservationKind.UTTERANCE, "stage": PipelineStage.STORED, "purpose": UtterancePurpose.RUN}
+    return Observation(**plain | {"origin": Origin.OVERHEARD, "source": Source.MICROPHONE} | fields)
 
 
 def run(**fields):

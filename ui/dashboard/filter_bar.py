@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 from autoclawd.ui.dashboard.listing import TaskFilter
 from autoclawd.ui.glass.controls import Choice, TextField
 from autoclawd.ui.glass.layout import column, row
-from autoclawd.ui.state import AppState, TaskGroup
+from autoclawd.ui.state import AppState
+from autoclawd.ui.state.tasks import TaskGroup
 
 
 class FilterBar(QWidget):
@@ -33,7 +34,7 @@ class FilterBar(QWidget):
         return TaskFilter(self.text.text(), self._project.currentData() or None, TaskGroup(group) if group else None)
 
     def open(self, group: TaskGroup | None = None) -> None:
-        self._state.load_history()
+        self._state.tasks.load_history()
         self.text.clear()
         self._group.offer({"": "All tasks"} | {str(each): str(each) for each in TaskGroup}, str(group or ""))
         self._offer_projects("")

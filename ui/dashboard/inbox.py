@@ -30,7 +30,8 @@ from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.message_box import MessageBox
 from autoclawd.ui.glass.tokens import SMALL, TITLE, Tone
 from autoclawd.ui.glass.wording import counted
-from autoclawd.ui.state import AppState, TaskGroup, group_of
+from autoclawd.ui.state import AppState
+from autoclawd.ui.state.tasks import TaskGroup, group_of
 
 
 class Inbox(QWidget):
@@ -39,7 +40,7 @@ class Inbox(QWidget):
         self._state, self._bridge, self._turn_to = state, bridge, turn_to
         self._box = MessageBox("Add a task, or just say it", "plus", look="field")
         self._box.entered.connect(self._add)
-        self._error, self._filters, self._list = Notice(), FilterBar(state), TaskList(state)
+        self._error, self._filters, self._list = Notice(), FilterBar(state), TaskList(state.tasks)
         self._filtering = IconButton("magnify", "Filter", self._toggle_filters)
         self._blank, self._card, self._detail = EmptyState(), TaskCard(state, bridge, turn_to), QStackedWidget()
         self._detail.addWidget(self._blank)
@@ -65,10 +66,10 @@ class Inbox(QWidget):
         self._card.facts.replaced.connect(self.reveal)
         self._filters.changed.connect(self._apply_filters)
         self._filters.text.returnPressed.connect(self._list.setFocus)
-        state.tasks_changed.connect(lambda: self.refresh() if self.isVisible() else None)
+        state.tasks.changed.connect(lambda: self.refresh() if self.isVisible() else None)
         for signal in (state.projects_changed, state.hearing_changed):
             signal.connect(lambda: self._show_selected() if self.isVisible() else None)
-        state.steps_changed.connect(self._list.viewport().update)
+        state.tasks.steps_changed.connect(self._list.viewport().update)
         state.forgotten.connect(self.refresh)
         state.status_changed.connect(self._show_score)
         self._show_score()
@@ -85,7 +86,7 @@ class Inbox(QWidget):
 
     def reveal(self, id: str) -> None:
         self.refresh()
-        if not self._list.select(id) and (task := self._state.tasks.get(id)):
+        if not self._list.select(id) and (task := self._state.tasks.by_id.get(id)):
             self._filters.open(TaskGroup.DIGEST) if group_of(task) is TaskGroup.DIGEST else self._filters.put_away()
             if not self._list.select(id) and group_of(task) is TaskGroup.DIGEST:
                 self._show_whole_digest()
@@ -93,7 +94,7 @@ class Inbox(QWidget):
 
     def show_what_needs_the_user(self) -> None:
         """Or with nothing of the kind, the top of the list. A task that is being worked on stays."""
-        is_needed = self._state.count(TaskGroup.NEEDS_YOU) > 0
+        is_needed = self._state.tasks.count(TaskGroup.NEEDS_YOU) > 0
         is_at_work = any(group_of(task) is TaskGroup.NEEDS_YOU for task in self._list.chosen()) or not is_needed
         if (self.isVisible() and is_at_work) or (self._list.chosen() and self._card.has_unsent_words):
             return
@@ -103,7 +104,7 @@ class Inbox(QWidget):
         self._list.select_first()
 
     def refresh(self) -> None:
-        groups, wanted = self._state.groups, replace(self._filters.wanted, is_whole=self._is_digest_whole)
+        groups, wanted = self._state.tasks.groups, replace(self._filters.wanted, is_whole=self._is_digest_whole)
         self._list.present(listed(groups, wanted, now()))
         is_digest = wanted.group is TaskGroup.DIGEST
         best = count_listed(groups, wanted if is_digest else TaskFilter(group=TaskGroup.DIGEST), now())
@@ -186,7 +187,7 @@ class Inbox(QWidget):
         self._detail.setCurrentWidget(self._card if len(chosen) == 1 else self._blank)
         self._card.widen(self._card.is_wide and len(chosen) == 1)
         if len(chosen) == 1:
-            self._card.present(self._state.tasks[chosen[0].id])
+            self._card.present(self._state.tasks.by_id[chosen[0].id])
         elif chosen:
             count = len(self._dismissible())
             buttons = [button(f"Dismiss {count:,}", self._dismiss_selected, "primary")] if count else []

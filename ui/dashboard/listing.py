@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from autoclawd.app.domain.digest import BEST_OF_A_DAY, ranked
 from autoclawd.app.domain.tasks import Priority, Task
 from autoclawd.ui.glass import wording
-from autoclawd.ui.state import TaskGroup
+from autoclawd.ui.state.tasks import TaskGroup
 
 # A string is a heading.
 Row = Task | str

@@ -50,7 +50,9 @@ def _cells(heard: Observation | Gap, tasks: list[Task]) -> list[Cell]:
     ]
 
 
-class _Table(QAbstractTableModel):
+class LogModel(QAbstractTableModel):
+    """Gives utterances and gaps to a table, newest first, with a column for each stage of the pipeline."""
+
     def __init__(self) -> None:
         super().__init__()
         self.entries: list[Observation | Gap] = []
@@ -93,7 +95,7 @@ class LogsPage(QWidget):
     def __init__(self, state: AppState, bridge: Bridge, open_task: Callable[[str], object]) -> None:
         super().__init__()
         self._bridge, self._open_task = bridge, open_task
-        self._table, self._view = _Table(), QTableView(showGrid=False)
+        self._table, self._view = LogModel(), QTableView(showGrid=False)
         self._view.setAccessibleName("Pipeline")
         self._view.setProperty("look", "ruled")
         self._view.setModel(self._table)
@@ -118,7 +120,7 @@ class LogsPage(QWidget):
         self._play.hide()
         self._soon = QTimer(self, singleShot=True, interval=300)
         self._soon.timeout.connect(self._load)
-        for signal in (state.pipeline_moved, state.tasks_changed):
+        for signal in (state.pipeline_moved, state.tasks.changed):
             signal.connect(lambda: self._soon.start() if self.isVisible() and not self._soon.isActive() else None)
 
     def showEvent(self, event: QShowEvent) -> None:

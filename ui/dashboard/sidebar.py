@@ -82,7 +82,7 @@ class Sidebar(QFrame):
             column(logo, 6, listing, progress, notice, foot, spacing=2, margins=(12, 18, 12, 16), grow=listing)
         )
         notice.say(banner and f"{banner}: the voice and Claude's answers are scripted, and the project is a sample.")
-        for signal in (state.hearing_changed, state.tasks_changed, state.status_changed):
+        for signal in (state.hearing_changed, state.tasks.changed, state.status_changed):
             signal.connect(self.refresh)
         self.refresh()
 

@@ -92,7 +92,7 @@ class TaskCard(QWidget):
         middle = frame(column(self._tabs))
         parts = (self._head, middle, self._steps, self._receipt, self._error, self._foot)
         self.setLayout(column(*parts, spacing=12, margins=(24, 24, 24, 24), grow=middle))
-        state.run_progressed.connect(self._add_activity)
+        state.tasks.run_progressed.connect(self._add_activity)
         state.projects_changed.connect(self._show_actions)
 
     def present(self, task: Task) -> None:

@@ -15,7 +15,7 @@ from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.icons import paint_icon
 from autoclawd.ui.glass.labels import CHIP_HEIGHT, chip_width, paint_chip, paint_line
 from autoclawd.ui.glass.tokens import CARD_RADIUS, SMALL, TEXT, Tone, colour
-from autoclawd.ui.state import AppState
+from autoclawd.ui.state.tasks import TaskState
 
 CARD_HEIGHT, HEADING_HEIGHT, GAP = 98, 36, 8
 _Select = QItemSelectionModel.SelectionFlag
@@ -38,10 +38,10 @@ class TaskList(QTableView):
     dismissal_wanted = Signal()
     ticked = Signal(str)
 
-    def __init__(self, state: AppState) -> None:
+    def __init__(self, tasks: TaskState) -> None:
         super().__init__(showGrid=False)
         self.setTabKeyNavigation(False)
-        self._state = state
+        self._tasks = tasks
         self._rows: RowsModel[Row] = RowsModel(_describe)
         self._places: dict[str, int] = {}
         self._headings: list[int] = []
@@ -127,7 +127,7 @@ class TaskList(QTableView):
             self.setRowHeight(place, HEADING_HEIGHT)
 
     def _is_kept(self, before: Task) -> bool:
-        status = self._state.status_of(before.id)
+        status = self._tasks.status_of(before.id)
         return before.id in self._places and (status is not TaskStatus.DISMISSED or status is before.status)
 
     def _select(self, places: list[int], current: int) -> None:
@@ -163,6 +163,6 @@ class TaskList(QTableView):
         line.translate(0, 51)
         label, tone = wording.standing(row)
         paint_chip(painter, QRectF(line.left(), line.top(), chip_width(label), CHIP_HEIGHT), label, tone)
-        news = wording.step(self._state.steps.get(row.id, "")) or wording.ago(row.updated_at, now())
+        news = wording.step(self._tasks.steps.get(row.id, "")) or wording.ago(row.updated_at, now())
         facts = wording.facts(row.project, row.assignee, wording.files(row), news)
         paint_line(painter, line.adjusted(chip_width(label) + 8, 0, 0, 0), facts, Tone.FAINT, SMALL)

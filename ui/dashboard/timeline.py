@@ -56,7 +56,7 @@ class TimelinePage(QWidget):
         self._list.chosen.connect(self._show_chosen)
         self._soon = QTimer(self, singleShot=True, interval=500)
         self._soon.timeout.connect(self._load)
-        for signal in (state.memory_changed, state.pipeline_moved, state.tasks_changed):
+        for signal in (state.memory_changed, state.pipeline_moved, state.tasks.changed):
             signal.connect(lambda: self._soon.start() if self.isVisible() and not self._soon.isActive() else None)
         state.forgotten.connect(self._talk.clear)
 

@@ -25,7 +25,8 @@ from autoclawd.ui.dashboard.spending import SpendingPage
 from autoclawd.ui.dashboard.timeline import TimelinePage
 from autoclawd.ui.feature import FeatureWindows
 from autoclawd.ui.glass.layout import row
-from autoclawd.ui.state import AppState, TaskGroup
+from autoclawd.ui.state import AppState
+from autoclawd.ui.state.tasks import TaskGroup
 
 
 @runtime_checkable
@@ -101,7 +102,10 @@ class Dashboard(QWidget):
         everyday, knowledge, automation, app = (partial(Page, group=group) for group in PageGroup)
         return [
             everyday(
-                name="Inbox", icon="inbox", build=lambda _: self.inbox, count=lambda: state.count(TaskGroup.NEEDS_YOU)
+                name="Inbox",
+                icon="inbox",
+                build=lambda _: self.inbox,
+                count=lambda: state.tasks.count(TaskGroup.NEEDS_YOU),
             ),
             everyday(
                 name="Timeline", icon="clock-outline", build=partial(TimelinePage, state, bridge, self._importing)

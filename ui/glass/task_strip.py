@@ -14,7 +14,7 @@ from autoclawd.ui.glass.labels import ElidedLabel
 from autoclawd.ui.glass.layout import column, refill, row
 from autoclawd.ui.glass.task_buttons import DISMISS, DONE, SNOOZE, TaskButton, quick_offer
 from autoclawd.ui.glass.tokens import SMALL, Tone
-from autoclawd.ui.state import TaskGroup, group_of
+from autoclawd.ui.state.tasks import TaskGroup, group_of
 
 HEIGHT = 76
 

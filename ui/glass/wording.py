@@ -16,7 +16,7 @@ from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import ProjectBasis, Quote, Task
 from autoclawd.ui.glass.tokens import Tone
-from autoclawd.ui.state import TaskGroup, group_of
+from autoclawd.ui.state.tasks import TaskGroup, group_of
 
 HEARING_TONES = {
     HearingState.OFF: Tone.FAINT,

@@ -21,7 +21,8 @@ from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.pins import fill_with_pins
 from autoclawd.ui.glass.tokens import SMALL, Tone, colour, font
 from autoclawd.ui.glass.wording import HEARING_TONES, counted, shorten
-from autoclawd.ui.state import AppState, TaskGroup
+from autoclawd.ui.state import AppState
+from autoclawd.ui.state.tasks import TaskGroup
 
 _SCREEN_LOOKS = {
     ScreenState.OFF: ("eye-off-outline", Tone.FAINT),
@@ -67,7 +68,7 @@ class Badge(PaintedButton):
         self.count, self.tone = 0, Tone.ACCENT
 
     def count_in(self, state: AppState) -> None:
-        waiting, running = state.count(TaskGroup.NEEDS_YOU), state.count(TaskGroup.RUNNING)
+        waiting, running = state.tasks.count(TaskGroup.NEEDS_YOU), state.tasks.count(TaskGroup.RUNNING)
         self.count, self.tone = (waiting, Tone.ACCENT) if waiting else (running, Tone.RUNNING)
         set_tip(self, f"{counted(waiting, 'task')} waiting for you, {running} running")
         self.setVisible(self.count > 0)

@@ -26,7 +26,8 @@ from autoclawd.ui.pill.canvas import PillCanvas
 from autoclawd.ui.pill.header import HEIGHT, Header
 from autoclawd.ui.pill.movable import MovableGlass
 from autoclawd.ui.pill.transcript import LiveTranscript, Piece
-from autoclawd.ui.state import AppState, TaskGroup
+from autoclawd.ui.state import AppState
+from autoclawd.ui.state.tasks import TaskGroup
 
 DOT = QSize(28, 28)
 LINGER_MS = 10_000
@@ -76,10 +77,10 @@ class Pill(MovableGlass):
         self.double_clicked.connect(self._toggle_collapsed)
         self._header.menu_wanted.connect(lambda: menu.popup(QCursor.pos()))
         self._header.badge.clicked.connect(self._toggle_task)
-        state.task_changed.connect(self._notice_task)
+        state.tasks.task_changed.connect(self._notice_task)
         bridge.happened.connect(self._notice_reply)
-        state.session_ended.connect(self._put_task_away)
-        for signal in (state.hearing_changed, state.transcript_changed, state.tasks_changed, state.steps_changed):
+        state.transcript.session_ended.connect(self._put_task_away)
+        for signal in (state.hearing_changed, state.transcript.changed, state.tasks.changed, state.tasks.steps_changed):
             signal.connect(self._refresh)
         for signal in (state.settings_changed, state.status_changed, state.projects_changed, answer.changed):
             signal.connect(self._refresh)
@@ -120,9 +121,9 @@ class Pill(MovableGlass):
         is_transcribing = state.setting("hearing.mode") is HearingMode.TRANSCRIBE
         self._transcript.say(self._pieces(), 6 if is_transcribing else 3)
         has_words = may_open and self._transcript.height() > 0
-        task = state.tasks.get(self._task_id or "") if may_open else None
+        task = state.tasks.by_id.get(self._task_id or "") if may_open else None
         if task:
-            self._strip.present(task, state.steps.get(task.id, ""))
+            self._strip.present(task, state.tasks.steps.get(task.id, ""))
         modes_on = (mode for feature in self._features for mode in feature.modes() if mode.is_on)
         self._header.refresh(next(modes_on, None), is_open=has_words or has_answer or task is not None)
         self._dot.change(HEARING_TONES[state.hearing.state], is_filled=state.hearing.state.is_open)
@@ -153,10 +154,10 @@ class Pill(MovableGlass):
 
     def _pieces(self) -> list[Piece]:
         # Above an answer, its question would only be said twice.
-        lines = [] if self._answer.answer else list(self._state.lines.values())[-60:]
+        lines = [] if self._answer.answer else list(self._state.transcript.lines.values())[-60:]
         strong = [line.is_clean and not line.is_from_system_audio for line in lines]
         said = [(line.text, Tone.PRIMARY if full else Tone.SECONDARY) for line, full in zip(lines, strong, strict=True)]
-        return [*said, (self._state.partial, Tone.FAINT)]
+        return [*said, (self._state.transcript.partial, Tone.FAINT)]
 
     def _notice_task(self, before: Task | None, task: Task) -> None:
         is_shown = task.status.is_open and task.status is not TaskStatus.POSSIBLE
@@ -177,7 +178,7 @@ class Pill(MovableGlass):
         """A task is its own reply, where there is room to show it."""
         if not isinstance(event, Replied):
             return
-        if event.task_id in self._state.tasks and not self._is_collapsed:
+        if event.task_id in self._state.tasks.by_id and not self._is_collapsed:
             self._task_id = event.task_id
             self._linger.start()
             self._answer.show_reply(event.answer, None) if event.asks else self._answer.put_away()
@@ -187,7 +188,7 @@ class Pill(MovableGlass):
 
     def _put_task_away(self) -> None:
         """Once the session is over, and the task has had its moment and is not being pointed at."""
-        if self._state.lines or self._linger.isActive():
+        if self._state.transcript.lines or self._linger.isActive():
             return
         # Qt is not told that the pointer has left when it is the window that moved away.
         if self.underMouse() and self.body.contains(QCursor.pos()):
@@ -197,7 +198,7 @@ class Pill(MovableGlass):
             self._refresh()
 
     def _toggle_task(self) -> None:
-        pressing = self._state.groups[TaskGroup.NEEDS_YOU] or self._state.groups[TaskGroup.RUNNING]
+        pressing = self._state.tasks.groups[TaskGroup.NEEDS_YOU] or self._state.tasks.groups[TaskGroup.RUNNING]
         first = max(pressing.values(), key=lambda task: task.updated_at, default=None)
         if self._state.is_presenting:
             return self.clicked.emit()
@@ -213,7 +214,9 @@ class Pill(MovableGlass):
         self._refresh()
 
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(" ".join(line.text for line in self._state.lines.values() if line.text))
+        QGuiApplication.clipboard().setText(
+            " ".join(line.text for line in self._state.transcript.lines.values() if line.text)
+        )
 
     def _clear(self) -> None:
         self._bridge.call(hearing_clear)

@@ -78,9 +78,9 @@ class TaskStep(SetupStep):
             self._reason,
             self._heard,
         )
-        for signal in (state.hearing_changed, state.transcript_changed, state.steps_changed, state.tasks_changed):
+        for signal in (state.hearing_changed, state.transcript.changed, state.tasks.steps_changed, state.tasks.changed):
             signal.connect(self._refresh_if_shown)
-        state.task_changed.connect(self._notice)
+        state.tasks.task_changed.connect(self._notice)
         state.level_changed.connect(self._level.push)
 
     def refresh(self) -> None:
@@ -91,17 +91,17 @@ class TaskStep(SetupStep):
         self._listen.setVisible(is_closed)
         self._level.setVisible(hearing.state.is_open)
         self._hearing.say(hearing.summary, HEARING_TONES[hearing.state])
-        words = state.partial or next((line.text for line in reversed(state.lines.values())), "")
+        words = state.transcript.partial or next((line.text for line in reversed(state.transcript.lines.values())), "")
         self._heard.say(f"It heard: “{shorten(words, 200)}”" if words and not state.is_presenting else "")
         is_ambient = state.setting("hearing.mode") is HearingMode.AMBIENT
         self._problem.say(
             hearing.detail or ("" if is_ambient else "Only the Ambient mode finds tasks. See the pill's menu.")
         )
-        if task := state.tasks.get(self._task_id):
-            self._strip.present(task, state.steps.get(task.id, ""))
+        if task := state.tasks.by_id.get(self._task_id):
+            self._strip.present(task, state.tasks.steps.get(task.id, ""))
         self._strip.setVisible(task is not None)
         self._reason.say((task and task.reason) or "")
-        self._mark(any(each.origin in (Origin.OVERHEARD, Origin.ADDRESSED) for each in state.tasks.values()))
+        self._mark(any(each.origin in (Origin.OVERHEARD, Origin.ADDRESSED) for each in state.tasks.by_id.values()))
 
     def _notice(self, before: Task | None, task: Task) -> None:
         if before is None and self.isVisible():

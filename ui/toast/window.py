@@ -100,9 +100,9 @@ class Toasts(GlassWindow):
         )
         self._card.answered.connect(self._answer)
         self.glass.setLayout(column(self._news, self._card, spacing=0))
-        state.task_changed.connect(self._notice)
+        state.tasks.task_changed.connect(self._notice)
         state.hearing_changed.connect(self._hold_or_release)
-        state.reminders_changed.connect(self._move_on)
+        state.tasks.reminders_changed.connect(self._move_on)
         for feature in features:
             feature.changed.connect(self._move_on)
         state.forgotten.connect(self._move_on)
@@ -170,7 +170,7 @@ class Toasts(GlassWindow):
             self._next()
 
     def _is_stale(self, item: Task | str) -> bool:
-        return isinstance(item, Task) and self._state.status_of(item.id) is not item.status
+        return isinstance(item, Task) and self._state.tasks.status_of(item.id) is not item.status
 
     def _hold_or_release(self) -> None:
         if self._state.is_presenting and isinstance(self._shown, Task | str):
@@ -202,7 +202,7 @@ class Toasts(GlassWindow):
             if not self._is_stale(item := self._waiting.popleft()):
                 return item
         requests = filter(None, (feature.review_request() for feature in self._features))
-        return next(requests, None) or next(map(_Reminder, self._state.reminders), None)
+        return next(requests, None) or next(map(_Reminder, self._state.tasks.reminders), None)
 
     def _next(self) -> None:
         self._shown = shown = None if self._state.is_presenting else self._take_next()
@@ -225,10 +225,13 @@ class Toasts(GlassWindow):
                 self._message.say(APPLY_OFFER if offers_apply(shown) else "")
                 self._strip.present(shown, has_heading=True)
             case _Reminder(id):
-                is_missed, more = now() - self._state.reminders[id] > MISSED_AFTER, len(self._state.reminders) - 1
+                is_missed, more = (
+                    now() - self._state.tasks.reminders[id] > MISSED_AFTER,
+                    len(self._state.tasks.reminders) - 1,
+                )
                 heading = facts("Missed reminder" if is_missed else "Reminder", f"{more} more" if more else "")
                 self._heading.say(heading, Tone.ACCENT)
-                self._strip.present(self._state.tasks[id], is_reminder=True)
+                self._strip.present(self._state.tasks.by_id[id], is_reminder=True)
             case ReviewRequest():
                 self._heading.say(shown.heading, Tone.WAITING)
                 self._message.say(shown.message)

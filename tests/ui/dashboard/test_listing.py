@@ -4,7 +4,7 @@ from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Priority, TaskMode
 from autoclawd.ui.dashboard.listing import TaskFilter, listed
-from autoclawd.ui.state import TaskGroup, group_of
+from autoclawd.ui.state.tasks import TaskGroup, group_of
 from tests.ui.values import NOW, quote, task
 
 DAY = timedelta(days=1)

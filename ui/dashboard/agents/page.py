@@ -74,7 +74,7 @@ class AgentsPage(QStackedWidget):
         head = column(title, searching, self._problems, spacing=12, margins=(24, 20, 24, 8))
         self.addWidget(frame(column(head, self._stack, grow=self._stack)))
         self._clock = QTimer(self, interval=RELOAD_MS)
-        for signal in (self._clock.timeout, self._search.textEdited, state.tasks_changed):
+        for signal in (self._clock.timeout, self._search.textEdited, state.tasks.changed):
             signal.connect(self._load)
         self._tabs.chosen.connect(self.reveal)
         run_events = [event for kind in self._kinds for event in kind.events]

@@ -35,7 +35,7 @@ class BuildPanel(QWidget):
         body = column(self._story, self._review, self._gap)
         parts = (self._title, self._note, self._problem, self._busy, body, row(None, self._buttons))
         self.setLayout(column(*parts, spacing=10, margins=(20, 16, 20, 16), grow=body))
-        for signal in (state.steps_changed, state.tasks_changed):
+        for signal in (state.tasks.steps_changed, state.tasks.changed):
             signal.connect(self._show_progress)
 
     def present(self, recording: ChoreRecording | None) -> None:
@@ -89,12 +89,12 @@ class BuildPanel(QWidget):
 
     def _show_progress(self) -> None:
         if (shown := self._shown) and shown.phase is RecordingPhase.BUILDING:
-            task = self._state.tasks.get(shown.task_ids[-1])
+            task = self._state.tasks.by_id.get(shown.task_ids[-1])
             if task and task.status is TaskStatus.WAITING:
                 self._note.say(task.reason, Tone.WAITING)
             else:
                 doing = "Mending faults in what it wrote." if shown.was_sent_back else "Writing skills and triggers."
-                self._note.say(self._state.steps.get(shown.task_ids[-1], doing)[:200], Tone.SECONDARY)
+                self._note.say(self._state.tasks.steps.get(shown.task_ids[-1], doing)[:200], Tone.SECONDARY)
             self._busy.setVisible(task is None or task.status.is_active)
 
     def _say(self, title: str, note: str, *buttons: QWidget) -> None:

@@ -1,1 +1,1 @@
-"""The doors that people use: windows and the command line."""
+"""What people use: the windows and the command line."""

@@ -48,7 +48,10 @@ class Pending(Generic[R]):
 
 
 class Bridge(QObject):
-    """Actions that are called before `registry` is ready wait for it."""
+    """Calls actions off the window thread, and brings their results and the core's events back to it.
+
+    Actions that are called before `registry` is ready wait for it.
+    """
 
     happened = Signal(object)
     failed = Signal(str)

@@ -11,9 +11,12 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
+# Before PySide6, whose import hook breaks this import if only a part of pydantic has been loaded.
+import pydantic.fields  # noqa: F401
 from PySide6.QtCore import QProcess, QSocketNotifier, QTimer
 from PySide6.QtWidgets import QApplication
 
+from autoclawd.app.actions.app import dashboard
 from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.events import Bus
@@ -86,7 +89,7 @@ def _run(sound: "SoundDevices | None", banner: str) -> None:
     if isinstance(lock, Instance):
         from autoclawd.app.server.client import ServerClient
 
-        ServerClient(lock, home.token()).call("dashboard", {})
+        ServerClient(lock, home.token()).call(dashboard.name, {})
         print(f"AutoClawd is already running for {home.path}, as process {lock.pid}.", file=sys.stderr)
         return
     with ExitStack() as stack:
@@ -116,7 +119,8 @@ def _show(home: Home, stack: ExitStack, sound: "SoundDevices | None", banner: st
             from autoclawd.app.runtime import Runtime
 
             adopt_shell_path(os.environ)
-            runtimes.append(runtime := Runtime(home, is_app=True, bus=bus, sound=sound))
+            runtime = Runtime(home, is_app=True, bus=bus, sound=sound)
+            runtimes.append(runtime)
             runtime.start(Worker)
             registry.set_result(runtime.registry)
         except Exception as error:  # noqa: BLE001

@@ -21,15 +21,17 @@ _REPAIRING = "Repair sets the damaged file aside, whole, so that AutoClawd can s
 
 
 class FaultWindow(QDialog):
-    """It is accepted when the user wants to start again."""
+    """Says why the app cannot start, and offers to repair that. It is accepted when the user wants to start again."""
 
     def __init__(self, error: Exception) -> None:
         super().__init__()
         self.setWindowTitle("AutoClawd cannot start")
         self.setFixedWidth(_WIDTH)
         self._title = ElidedLabel("AutoClawd cannot start", size=HEADING, bold=True)
-        self._cause, self._note = Notice(), Label(tone=Tone.SECONDARY)
-        self._repair, self._again = button("Repair", self._mend), button("Start again", self.accept, "primary")
+        self._cause = Notice()
+        self._note = Label(tone=Tone.SECONDARY)
+        self._repair = button("Repair", self._do_repair)
+        self._again = button("Start again", self.accept, "primary")
         showing = button("Show the folder", self._show_folder, "link")
         buttons = row(showing, None, button("Quit", self.reject), self._repair, self._again)
         self.setLayout(
@@ -49,9 +51,10 @@ class FaultWindow(QDialog):
         with suppress(UserError):
             QDesktopServices.openUrl(QUrl.fromLocalFile(Home.open().path))
 
-    def _mend(self) -> None:
+    def _do_repair(self) -> None:
         try:
-            with alone_in(home := Home.open()):
+            home = Home.open()
+            with alone_in(home):
                 done = repair(home, FEATURES.settings_schema, FEATURES.folders)
         except (UserError, OSError) as error:
             self._say(explain(error), _REPAIRING)

@@ -14,10 +14,16 @@ from autoclawd.ui.tray import MenuCommands
 
 
 class HotkeyBindings:
-    """They are first bound when the core answers with the settings, by when the pill is on the screen."""
+    """Binds the global hotkeys that the settings name, and acts on them.
 
-    def __init__(self, state: AppState, bridge: Bridge, desktop: WindowSystem, doors: MenuCommands) -> None:
-        self._state, self._bridge, self._desktop, self._doors = state, bridge, desktop, doors
+    They are first bound when the core answers with the settings, by when the pill is on the screen.
+    """
+
+    def __init__(self, state: AppState, bridge: Bridge, desktop: WindowSystem, commands: MenuCommands) -> None:
+        self._state = state
+        self._bridge = bridge
+        self._desktop = desktop
+        self._commands = commands
         self._chords: dict[str, Chord] = {}
         self._bound: hotkeys.Hotkeys | None = None
         state.settings_changed.connect(self._bind)
@@ -48,8 +54,8 @@ class HotkeyBindings:
             case "presenting", True:
                 self._bridge.call(presenting, on=not self._state.is_presenting)
             case "type_task", True:
-                self._doors.type_task()
+                self._commands.type_task()
             case "ask", True:
-                self._doors.type_question()
+                self._commands.type_question()
             case "dashboard", True:
-                self._doors.open_inbox()
+                self._commands.open_inbox()

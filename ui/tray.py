@@ -41,13 +41,13 @@ class MenuCommands:
 
 
 class AppMenu(Popup):
-    """Filled each time that it opens, so that it is never out of date."""
+    """The menu of the tray and the pill, filled each time that it opens so that it is never out of date."""
 
     def __init__(
-        self, state: AppState, bridge: Bridge, doors: MenuCommands, features: Sequence[FeatureWindows]
+        self, state: AppState, bridge: Bridge, commands: MenuCommands, features: Sequence[FeatureWindows]
     ) -> None:
         super().__init__()
-        self._state, self._bridge, self._doors = state, bridge, doors
+        self._state, self._bridge, self._commands = state, bridge, commands
         self._features = features
         self._pauses, self._microphones, self._modes = (Popup(title, self) for title in ("Pause", "Microphone", "Mode"))
         self._pins = Popup("Pin a project", self)
@@ -60,7 +60,7 @@ class AppMenu(Popup):
         self.addAction(state.hearing.summary)
 
     def _fill(self) -> None:
-        state, doors, call = self._state, self._doors, self._bridge.call
+        state, commands, call = self._state, self._commands, self._bridge.call
         for menu in (self, self._pauses, self._modes, self._pins):
             menu.clear()
         self.note(state.hearing.summary)
@@ -88,20 +88,20 @@ class AppMenu(Popup):
         self.addSeparator()
         waiting = state.tasks.count(TaskGroup.NEEDS_YOU)
         text = f"{counted(waiting, 'task')} waiting" if waiting else "No tasks waiting"
-        self.entry(text, doors.open_inbox).setEnabled(waiting > 0)
-        self.entry("Type a task…", doors.type_task)
-        self.entry("Ask a question…", doors.type_question)
+        self.entry(text, commands.open_inbox).setEnabled(waiting > 0)
+        self.entry("Type a task…", commands.type_task)
+        self.entry("Ask a question…", commands.type_question)
         last = next((id for id, line in reversed(state.transcript.lines.items()) if line.text), "")
         self.entry("Make the last line a task", partial(call, tasks_make, utterance=last)).setEnabled(bool(last))
         fill_with_pins(self._pins, state, self._bridge)
         self.addMenu(self._pins).setEnabled(bool(state.projects))
         self.addSeparator()
-        self.entry("Show the pill", partial(doors.show_pill, not doors.is_pill_shown()), doors.is_pill_shown())
-        self.entry("Dashboard", doors.open_inbox)
-        self.entry("Settings", doors.open_settings)
-        self.entry("Set-up…", doors.open_setup)
+        self.entry("Show the pill", partial(commands.show_pill, not commands.is_pill_shown()), commands.is_pill_shown())
+        self.entry("Dashboard", commands.open_inbox)
+        self.entry("Settings", commands.open_settings)
+        self.entry("Set-up…", commands.open_setup)
         self.addSeparator()
-        self.entry("Quit", doors.quit)
+        self.entry("Quit", commands.quit)
 
     def _add_features_modes(self) -> None:
         self._modes.addSeparator()

@@ -48,14 +48,19 @@ if TYPE_CHECKING:
 
 
 class AppWindows:
+    """Owns every window, and opens the right one for a click, a hotkey or an event."""
+
     def __init__(self, home: Home, state: AppState, bridge: Bridge, desktop: WindowSystem, banner: str) -> None:
-        self._state, self._bridge, self._desktop, self._banner = state, bridge, desktop, banner
+        self._state = state
+        self._bridge = bridge
+        self._desktop = desktop
+        self._banner = banner
         self._memory = QSettings(str(home.windows), QSettings.Format.IniFormat)
         self._dashboard: Dashboard | None = None
         self._on_show: list[str] | None = None
         QApplication.setWindowIcon(icon(None, colour(Tone.ACCENT)))
-        mend_hearing = partial(self.open_page, "Settings/Hearing")
-        self._doors = MenuCommands(
+        open_hearing_settings = partial(self.open_page, "Settings/Hearing")
+        self._commands = MenuCommands(
             is_pill_shown=lambda: self._pill.isVisible(),
             show_pill=self._show_pill,
             open_inbox=partial(self.open_page, "Inbox"),
@@ -65,15 +70,15 @@ class AppWindows:
             type_question=lambda: self._question_box.open(),
             quit=lambda: QApplication.exit(0),
         )
-        commands = WindowCommands(
+        for_features = WindowCommands(
             open_page=self.open_page,
             active_page=lambda: self._dashboard.active_page if self._dashboard else None,
             tell=lambda message: self._toasts.tell(message),
             suggest=lambda suggestion: self._toasts.suggest(suggestion),
             link_to_work=self._link_to_work,
         )
-        self._features = load_windows(FEATURES, state, bridge, commands)
-        self._menu = AppMenu(state, bridge, self._doors, self._features)
+        self._features = load_windows(FEATURES, state, bridge, for_features)
+        self._menu = AppMenu(state, bridge, self._commands, self._features)
         open_hit = opener(self.open_page, self.open_task)
         answer = PillAnswer(bridge, open_hit, lambda id: self.open_page(f"Search/{id}"), self.open_task)
         self._pill = Pill(
@@ -84,13 +89,13 @@ class AppWindows:
             self._menu,
             answer,
             self.open_task,
-            mend_hearing,
+            open_hearing_settings,
             self._features,
             banner,
         )
-        self._pill.clicked.connect(self._doors.open_inbox)
+        self._pill.clicked.connect(self._commands.open_inbox)
         self._pill.show()
-        self._hotkeys = HotkeyBindings(state, bridge, desktop, self._doors)
+        self._hotkeys = HotkeyBindings(state, bridge, desktop, self._commands)
         bridge.happened.connect(self._notice)
 
     def finish_starting(self) -> None:
@@ -102,7 +107,7 @@ class AppWindows:
         self._pill.refreshed.connect(self._report_tasks_on_show)
         self._toasts.changed.connect(self._report_tasks_on_show)
         self._report_tasks_on_show()
-        self._tray = Tray(self._state, self._menu, self._doors.open_inbox)
+        self._tray = Tray(self._state, self._menu, self._commands.open_inbox)
         self._tray.show()
         if self._state.setting("startup.setup"):
             # The answer comes once the core has started, so the window takes nothing from that.
@@ -117,7 +122,8 @@ class AppWindows:
         if name == "Inbox":
             self._dashboard.inbox.show_what_needs_the_user()
         self._dashboard.turn_to(name)
-        if not QApplication.screenAt((body := self._dashboard.frameGeometry()).center()):
+        body = self._dashboard.frameGeometry()
+        if not QApplication.screenAt(body.center()):
             # Its monitor has gone, and some window managers leave no more than an edge in view.
             self._dashboard.move(inside(body, room_around(body.center())).topLeft())
         self._desktop.bring_forward(self._dashboard)
@@ -189,7 +195,7 @@ class AppWindows:
         elif isinstance(event, CapabilityOffered):
             self._toasts.suggest(offer_of(event.capability, self._bridge, self.open_page))
         elif isinstance(event, HealthChanged) and event.part == "database" and event.problem:
-            # Until it is mended, nothing that is said can be kept, and a mark on the pill is too quiet for that.
+            # Until it is fixed, nothing that is said can be kept, and a mark on the pill is too quiet for that.
             self._toasts.tell(event.problem)
         elif isinstance(event, ForgettingRequested):
             self.open_page("Timeline").offer_to_forget(event.since)

@@ -18,7 +18,7 @@ class Section(BaseModel):
 
 @dataclass(frozen=True)
 class FeatureSection:
-    """A feature's own section, which the form shows just `before` the core's section of that name."""
+    """A feature's own section, which is listed just `before` the core's section of that name."""
 
     name: str
     title: str

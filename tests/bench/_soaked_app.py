@@ -73,7 +73,7 @@ def serve(windows):
             order, *arguments = json.loads(line)
             print(json.dumps(getattr(feeder, order)(*arguments)), flush=True)
     finally:
-        windows._bridge.post(windows._doors.quit)
+        windows._bridge.post(windows._commands.quit)
 
 
 def finish_starting(windows, original=AppWindows.finish_starting):

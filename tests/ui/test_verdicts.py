@@ -9,7 +9,7 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.pipeline.replies.orders import TaskOrders
 from autoclawd.ui.glass import wording
-from autoclawd.ui.glass.task_buttons import quick_offer
+from autoclawd.ui.glass.task_buttons import quick_button
 from autoclawd.ui.glass.tokens import Tone
 from tests.ui.values import NOW, change, checked
 
@@ -20,7 +20,7 @@ def test_the_verdict_leads_and_only_a_pass_is_green_or_one_click(status):
     label, tone = wording.standing(diff)
 
     assert label == diff.check.headline
-    assert (tone is Tone.GOOD, quick_offer(diff) is not None) == (has_passed, has_passed)
+    assert (tone is Tone.GOOD, quick_button(diff) is not None) == (has_passed, has_passed)
     assert wording.standing(replace(diff, check=None))[1] is not Tone.GOOD
 
 

@@ -42,6 +42,8 @@ def brief(output: str) -> str:
 
 
 class ActivityView(QTextEdit):
+    """Lets the user follow a run as it works, and read afterwards what it said and did."""
+
     def __init__(self) -> None:
         self._entries: list[RunActivity | StatusChange] = []
         super().__init__()
@@ -86,7 +88,8 @@ class ActivityView(QTextEdit):
 
     def _append(self, at: datetime | None, text: str, tone: Tone) -> None:
         """An entry is one paragraph, which hangs to the right of its time. Output has no time."""
-        indent, paragraph = QFontMetrics(font(SMALL)).horizontalAdvance("00:00:00") + 14, QTextBlockFormat()
+        indent = QFontMetrics(font(SMALL)).horizontalAdvance("00:00:00") + 14
+        paragraph = QTextBlockFormat()
         paragraph.setLeftMargin(indent)
         paragraph.setTextIndent(-indent if at else 0)
         paragraph.setTabPositions([QTextOption.Tab(indent, QTextOption.TabType.LeftTab)])

@@ -27,13 +27,16 @@ _ADVICE = "Type to search. Press Enter to ask, as in “What did we decide about
 
 
 class AnswerPane(QStackedWidget):
+    """Shows one question on the Search page, with its answer as it is written."""
+
     def __init__(self, bridge: Bridge, open_hit: OpenHit, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._bridge = bridge
         self.answer: Answer | None = None
         # One at a time, since each holds one of the bridge's few threads. The newest waits its turn.
         self._asking: list[tuple[Answer, ChosenFilters]] = []
-        self._question, self._facts = Label(size=HEADING + 3, bold=True), ElidedLabel(tone=Tone.FAINT, size=SMALL)
+        self._question = Label(size=HEADING + 3, bold=True)
+        self._facts = ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._view = AnswerView(open_hit, is_brief=False)
         self._choose = button("Choose a model", partial(turn_to, "Settings/Answers and chat"), "link")
         self._tools = frame(row(self._choose, None, button("Remove", self._remove), button("Copy", self._copy)))

@@ -32,6 +32,8 @@ def accept_as_copy(event: QDropEvent) -> list[Path]:
 
 
 class AttachmentRow(QWidget):
+    """Shows a task's files as chips, and takes in those that are dropped or pasted."""
+
     def __init__(self, bridge: Bridge, error: Notice) -> None:
         super().__init__()
         self._bridge, self._error = bridge, error
@@ -65,7 +67,8 @@ class AttachmentRow(QWidget):
             shutil.rmtree(file.parent)
             self._error.say(error)
 
-        image.save(str(file := Path(tempfile.mkdtemp(prefix="autoclawd-"), "screenshot.png")))
+        file = Path(tempfile.mkdtemp(prefix="autoclawd-"), "screenshot.png")
+        image.save(str(file))
         self._bridge.call(tasks_attach, id=self._id, files=[file]).then(lambda _: finish()).catch(finish)
 
     def _offer_removal(self, name: str) -> None:

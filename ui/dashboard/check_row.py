@@ -21,11 +21,15 @@ def shown_check(task: Task) -> Check | None:
 
 
 class CheckRow(QWidget):
-    """Hidden while a task has no finished diff. `output` is a page for the card's tabs."""
+    """Gives the verdict of the project's check at the top of a task's card.
+
+    Hidden while a task has no finished diff. `output` is a page for the card's tabs.
+    """
 
     def __init__(self) -> None:
         super().__init__()
-        self._verdict, self._command = Chip(), ElidedLabel(tone=Tone.FAINT, size=SMALL)
+        self._verdict = Chip()
+        self._command = ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._remarks = Label(tone=Tone.SECONDARY, size=SMALL)
         self.output = read_only(QPlainTextEdit(), "Check")
         self.output.setFont(monospace())

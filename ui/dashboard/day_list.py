@@ -74,10 +74,13 @@ def _lines(entry: Entry) -> list[str]:
 
 
 def _height(entry: Entry) -> int:
-    return 30 + GAP if len(lines := _lines(entry)) == 1 else 24 + 21 * len(lines) + GAP
+    lines = _lines(entry)
+    return 30 + GAP if len(lines) == 1 else 24 + 21 * len(lines) + GAP
 
 
 class DayList(QListView):
+    """Lists one day's digest, conversations, episodes and gaps, for the user to choose one."""
+
     chosen = Signal()
 
     def __init__(self) -> None:
@@ -96,7 +99,8 @@ class DayList(QListView):
         timed: list[Timed] = [*day.conversations, *day.episodes, *day.people, *day.gaps]
         rows: list[Entry] = [digest] if digest.decisions or digest.results or digest.possible else []
         rows += sorted(timed, key=_moment, reverse=True)
-        keys, position = list(map(key_of, rows)), self.verticalScrollBar().value()
+        keys = list(map(key_of, rows))
+        position = self.verticalScrollBar().value()
         fallback = next((place for place, row in enumerate(rows) if isinstance(row, Conversation)), 0)
         is_same = self.current is not None and key_of(self.current) == wanted
         self.blockSignals(True)

@@ -9,9 +9,12 @@ from autoclawd.ui.glass.tokens import HEADING, Tone
 
 
 class EmptyState(QWidget):
+    """Fills a view that has nothing to show, and says what to do next."""
+
     def __init__(self, heading: str = "", advice: str = "") -> None:
         super().__init__()
-        self._heading, self._advice = Label(heading, size=HEADING, bold=True), Label(advice, Tone.SECONDARY)
+        self._heading = Label(heading, size=HEADING, bold=True)
+        self._advice = Label(advice, Tone.SECONDARY)
         for label in (self._heading, self._advice):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._buttons = row()
@@ -21,7 +24,8 @@ class EmptyState(QWidget):
     def say(self, heading: str, advice: str, *buttons: QWidget) -> None:
         # Left alone when nothing has changed, or a click could land between two buttons' lives.
         names = [each.accessibleName() for each in buttons]
-        if self.property("shown") != (shown := "\n".join([heading, advice, *names])):
+        shown = "\n".join([heading, advice, *names])
+        if self.property("shown") != shown:
             self.setProperty("shown", shown)
             self._heading.setText(heading)
             self._advice.setText(advice)

@@ -11,13 +11,16 @@ from autoclawd.ui.state.tasks import TaskGroup
 
 
 class FilterBar(QWidget):
+    """Narrows the Inbox by words, project and group."""
+
     changed = Signal()
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
         self.text = TextField("Filter by words", "magnify")
-        self._group, self._project = Choice("Group"), Choice("Project")
+        self._group = Choice("Group")
+        self._project = Choice("Project")
         self.setLayout(column(self.text, row(self._group, self._project)))
         self.text.textEdited.connect(self.changed)
         for choice in (self._group, self._project):

@@ -36,10 +36,12 @@ def lay_out(known: Points, edges: Edges) -> Points:
 
 def _repulsion(points: Points) -> Points:
     """In bands of rows that fit the processor's cache, which is several times faster than all at once."""
-    force, (xs, ys) = np.empty_like(points), np.ascontiguousarray(points.T)
+    force = np.empty_like(points)
+    (xs, ys) = np.ascontiguousarray(points.T)
     for top in range(0, len(points), BAND):
         band = slice(top, top + BAND)
         across, down = xs[band, None] - xs, ys[band, None] - ys
         weight = 1 / (across * across + down * down + 0.01)
-        force[band, 0], force[band, 1] = np.einsum("ij,ij->i", across, weight), np.einsum("ij,ij->i", down, weight)
+        force[band, 0] = np.einsum("ij,ij->i", across, weight)
+        force[band, 1] = np.einsum("ij,ij->i", down, weight)
     return force

@@ -31,7 +31,10 @@ def _since(length: str) -> ForgetArguments:
 
 
 class ForgetDialog(QDialog):
-    """With no `request`, the user chooses one."""
+    """Shows all that forgetting would erase, and erases it once the user agrees.
+
+    With no `request`, the user chooses one.
+    """
 
     def __init__(self, parent: QWidget, bridge: Bridge, request: ForgetArguments | None = None) -> None:
         super().__init__(parent)
@@ -40,7 +43,8 @@ class ForgetDialog(QDialog):
         self.setWindowTitle("Forget")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setFixedWidth(_WIDTH)
-        self._ways, self._words = Segments(("words", *_LENGTHS, "everything")), TextField("A word or a phrase")
+        self._ways = Segments(("words", *_LENGTHS, "everything"))
+        self._words = TextField("A word or a phrase")
         self._ways.select("words")
         self._ways.chosen.connect(self._choose)
         self._typing = QTimer(self, singleShot=True, interval=400)
@@ -52,7 +56,8 @@ class ForgetDialog(QDialog):
         self._left = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._left.setAccessibleName("What will be left")
         self._left.setFixedHeight(88)
-        self._go, self._close = button("Forget for good", self._forget, "primary"), button("Cancel", self.reject)
+        self._go = button("Forget for good", self._forget, "primary")
+        self._close = button("Cancel", self.reject)
         for each in (self._go, self._close, self._older):
             each.setAutoDefault(False)
         start = request and request.get("since")

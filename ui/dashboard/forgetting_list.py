@@ -18,7 +18,10 @@ _LINE_HEIGHT, _GAP, _MOST_LINES, _TALLEST = 18, 8, 4, 250
 
 
 class ForgettingList(QListView):
-    """Each item's words are wrapped, so that the word that matched is never cut off."""
+    """Lists each thing that forgetting would erase.
+
+    Each item's words are wrapped, so that the word that matched is never cut off.
+    """
 
     def __init__(self, text_width: int) -> None:
         super().__init__()

@@ -16,11 +16,12 @@ class FormRow(QWidget):
 
     def __init__(self, title: str, *controls: Item, note: str = "", wide: QWidget | None = None) -> None:
         super().__init__()
-        self.note, self.error = Label(note, Tone.FAINT, SMALL), Label(tone=Tone.FAILED, size=SMALL)
+        self.note = Label(note, Tone.FAINT, SMALL)
+        self.error = Label(tone=Tone.FAILED, size=SMALL)
         self.error.hide()
         text = column(Label(title), self.note, spacing=2)
-        parts = (row(text, 12, *controls, grow=text), *[wide] * bool(wide), self.error)
-        self.setLayout(column(*parts, spacing=6, margins=(16, 10, 16, 10)))
+        below = [wide, self.error] if wide else [self.error]
+        self.setLayout(column(row(text, 12, *controls, grow=text), *below, spacing=6, margins=(16, 10, 16, 10)))
 
 
 def line_edit(name: str) -> QLineEdit:

@@ -22,6 +22,8 @@ MOST_SMOOTH_EDGES = 300
 
 @dataclass(frozen=True)
 class Node:
+    """One dot of a graph, with the name that is drawn beside it."""
+
     id: str
     name: str
     tone: Tone
@@ -29,7 +31,10 @@ class Node:
 
 
 class GraphView(QWidget):
-    """`chosen` gives the id of a node that was clicked, or "" for empty space."""
+    """Draws a graph that can be panned, zoomed and clicked.
+
+    `chosen` gives the id of a node that was clicked, or "" for empty space.
+    """
 
     chosen = Signal(str)
 
@@ -42,13 +47,18 @@ class GraphView(QWidget):
         self._edges: Edges = np.zeros((0, 2), np.intp)
         self._lit: Collection[str] | None = None
         self._current = ""
-        self._centre, self._zoom, self._is_fitted = np.zeros(2), 1.0, True
+        self._centre = np.zeros(2)
+        self._zoom = 1.0
+        self._is_fitted = True
         self._grip: QPointF | None = None
         self._has_dragged = False
 
     def present(self, nodes: Sequence[Node], edges: Edges, points: Points) -> None:
         self.nodes, self._edges, self.points = nodes, edges, points
-        self.fit() if self._is_fitted else self.update()
+        if self._is_fitted:
+            self.fit()
+        else:
+            self.update()
 
     def light(self, ids: Collection[str] | None, current: str) -> None:
         """With `ids`, every other node is dimmed."""
@@ -84,13 +94,16 @@ class GraphView(QWidget):
             set_tip(self, shorten(node.name, 300) if node else "")
         elif (moved := event.position() - self._grip).manhattanLength() > 3 or self._has_dragged:
             self._centre = self._centre - np.array([moved.x(), moved.y()]) / self._zoom
-            self._grip, self._has_dragged, self._is_fitted = event.position(), True, False
+            self._grip = event.position()
+            self._has_dragged = True
+            self._is_fitted = False
             self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grip = None
         if not self._has_dragged:
-            self.chosen.emit(node.id if (node := self._node_at(event.position())) else "")
+            node = self._node_at(event.position())
+            self.chosen.emit(node.id if node else "")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         places = self._places()

@@ -24,14 +24,18 @@ _KINDS = {
 
 
 class ImportProgress(QWidget):
-    """Files are taken one drop at a time, in order. Their tasks are proposed, and none runs by itself."""
+    """Imports the recordings and transcripts that are dropped on the dashboard, and shows how far it is.
+
+    Files are taken one drop at a time, in order. Their tasks are proposed, and none runs by itself.
+    """
 
     def __init__(self, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._bridge, self._turn_to = bridge, turn_to
         self._drops: list[list[Path]] = []
         self._warnings: list[str] = []
-        self._label, self._bar = Label(tone=Tone.SECONDARY, size=SMALL), QProgressBar(textVisible=False)
+        self._label = Label(tone=Tone.SECONDARY, size=SMALL)
+        self._bar = QProgressBar(textVisible=False)
         self._close = IconButton("close", "Cancel the import", self._cancel)
         self.setLayout(
             column(row(self._label, self._close, spacing=0, grow=self._label), self._bar, margins=(8, 0, 0, 8))
@@ -67,7 +71,10 @@ class ImportProgress(QWidget):
             return self._fail("No words were heard in that.")
         del self._drops[0]
         self._turn_to(f"Timeline/{heard.utterances[0].id}")
-        self._begin() if self._drops else self._end()
+        if self._drops:
+            self._begin()
+        else:
+            self._end()
 
     def _fail(self, message: str) -> None:
         left = ", ".join(file.name for drop in self._drops[1:] for file in drop)
@@ -84,4 +91,7 @@ class ImportProgress(QWidget):
         self._warnings.clear()
 
     def _cancel(self) -> None:
-        self._bridge.call(timeline_cancel_import) if self._drops else self.hide()
+        if self._drops:
+            self._bridge.call(timeline_cancel_import)
+        else:
+            self.hide()

@@ -35,15 +35,21 @@ from autoclawd.ui.state.tasks import TaskGroup, group_of
 
 
 class Inbox(QWidget):
+    """The page where tasks are added, sorted by what needs the user, and acted on."""
+
     def __init__(self, state: AppState, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._state, self._bridge, self._turn_to = state, bridge, turn_to
         self._box = MessageBox("Add a task, or just say it", "plus", look="field")
         self._box.entered.connect(self._add)
-        self._error, self._filters, self._list = Notice(), FilterBar(state), TaskList(state.tasks)
+        self._error = Notice()
+        self._filters = FilterBar(state)
+        self._list = TaskList(state.tasks)
         self._filtering = IconButton("magnify", "Filter", self._toggle_filters)
-        self._blank, self._card, self._detail = EmptyState(), TaskCard(state, bridge, turn_to), QStackedWidget()
-        self._detail.addWidget(self._blank)
+        self._empty_state = EmptyState()
+        self._card = TaskCard(state, bridge, turn_to)
+        self._detail = QStackedWidget()
+        self._detail.addWidget(self._empty_state)
         self._detail.addWidget(self._card)
         self._score = ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._digest = button("Digest", lambda: self._filters.open(TaskGroup.DIGEST), "quiet")
@@ -87,7 +93,10 @@ class Inbox(QWidget):
     def reveal(self, id: str) -> None:
         self.refresh()
         if not self._list.select(id) and (task := self._state.tasks.by_id.get(id)):
-            self._filters.open(TaskGroup.DIGEST) if group_of(task) is TaskGroup.DIGEST else self._filters.put_away()
+            if group_of(task) is TaskGroup.DIGEST:
+                self._filters.open(TaskGroup.DIGEST)
+            else:
+                self._filters.put_away()
             if not self._list.select(id) and group_of(task) is TaskGroup.DIGEST:
                 self._show_whole_digest()
                 self._list.select(id)
@@ -125,7 +134,10 @@ class Inbox(QWidget):
         self._left.setFixedWidth(min(384, int(0.43 * self.width())))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self._escape() if event.key() == Qt.Key.Key_Escape else event.ignore()
+        if event.key() == Qt.Key.Key_Escape:
+            self._escape()
+        else:
+            event.ignore()
 
     def _show_whole_digest(self) -> None:
         self._is_digest_whole = True
@@ -133,7 +145,9 @@ class Inbox(QWidget):
 
     def _show_score(self) -> None:
         score = self._state.unattended
-        self._score.say(f"{score.without_click:,} of {score.finished:,} finished with no click" * bool(score.finished))
+        self._score.say(
+            f"{score.without_click:,} of {score.finished:,} finished with no click" if score.finished else ""
+        )
 
     def _fill_menu(self, menu: Popup) -> None:
         menu.entry("Digest", lambda: self._filters.open(TaskGroup.DIGEST))
@@ -160,7 +174,10 @@ class Inbox(QWidget):
         self._list.select_first()
 
     def _toggle_filters(self) -> None:
-        self._find() if self._filters.isHidden() else self._filters.put_away()
+        if self._filters.isHidden():
+            self._find()
+        else:
+            self._filters.put_away()
 
     def _find(self) -> None:
         self._card.widen(False)
@@ -177,42 +194,47 @@ class Inbox(QWidget):
         was_wide = self._card.is_wide
         self._card.widen(False)
         self._list.setFocus()
-        if len(chosen := self._list.chosen()) > 1:
+        chosen = self._list.chosen()
+        if len(chosen) > 1:
             self._list.select(chosen[0].id)
         elif not was_wide:
             self._filters.put_away()
 
     def _show_selected(self) -> None:
         chosen = self._list.chosen()
-        self._detail.setCurrentWidget(self._card if len(chosen) == 1 else self._blank)
+        self._detail.setCurrentWidget(self._card if len(chosen) == 1 else self._empty_state)
         self._card.widen(self._card.is_wide and len(chosen) == 1)
         if len(chosen) == 1:
             self._card.present(self._state.tasks.by_id[chosen[0].id])
         elif chosen:
             count = len(self._dismissible())
             buttons = [button(f"Dismiss {count:,}", self._dismiss_selected, "primary")] if count else []
-            advice = "Runs that are under way stop when they are dismissed." * any(t.status.is_active for t in chosen)
-            self._blank.say(f"{counted(len(chosen), 'task')} selected", advice, *buttons)
+            advice = (
+                "Runs that are under way stop when they are dismissed."
+                if any(t.status.is_active for t in chosen)
+                else ""
+            )
+            self._empty_state.say(f"{counted(len(chosen), 'task')} selected", advice, *buttons)
         else:
             self._advise()
 
     def _advise(self) -> None:
         wanted, projects = self._filters.wanted, self._state.projects
         if self._list.model().rowCount():
-            self._blank.say("No task selected", "Choose one from the list.")
+            self._empty_state.say("No task selected", "Choose one from the list.")
         elif wanted == TaskFilter(group=TaskGroup.DIGEST):
-            self._blank.say("The digest is empty", "What may have been meant as a task waits here, quietly.")
+            self._empty_state.say("The digest is empty", "What may have been meant as a task waits here, quietly.")
         elif wanted != TaskFilter():
-            self._blank.say("No task matches", "", button("Show all", self._filters.put_away))
+            self._empty_state.say("No task matches", "", button("Show all", self._filters.put_away))
         elif not projects:
             advice = "Add the folder that you work in. Tasks run in a copy of it, and change nothing until you apply."
             adding = button("Add a project", lambda: self._turn_to("Projects"), "primary")
-            self._blank.say("Start with a project", advice, adding)
+            self._empty_state.say("Start with a project", advice, adding)
         else:
             example = f"For example: “We need to add a health check to the {projects[0].name} project.”"
             is_off = self._state.hearing.state in (HearingState.OFF, HearingState.PAUSED)
             turn_on = button("Turn the microphone on", lambda: self._bridge.call(hearing_resume), "primary")
-            self._blank.say("Say what needs doing", example, *[turn_on] * is_off)
+            self._empty_state.say("Say what needs doing", example, *([turn_on] if is_off else []))
 
     def _dismissible(self) -> list[Task]:
         return [task for task in self._list.chosen() if task.status.may_become(TaskStatus.DISMISSED)]

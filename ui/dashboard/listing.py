@@ -16,7 +16,10 @@ Row = Task | str
 
 @dataclass(frozen=True)
 class TaskFilter:
-    """With no `group`, every group but the digest. Of that, each day's best, unless it `is_whole` or is searched."""
+    """Which tasks the Inbox is to list.
+
+    With no `group`, every group but the digest. Of that, each day's best, unless it `is_whole` or is searched.
+    """
 
     text: str = ""
     project_id: str | None = None

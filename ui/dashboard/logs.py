@@ -92,10 +92,13 @@ class LogModel(QAbstractTableModel):
 
 
 class LogsPage(QWidget):
+    """Shows how far each recent utterance has come through the pipeline."""
+
     def __init__(self, state: AppState, bridge: Bridge, open_task: Callable[[str], object]) -> None:
         super().__init__()
         self._bridge, self._open_task = bridge, open_task
-        self._table, self._view = LogModel(), QTableView(showGrid=False)
+        self._table = LogModel()
+        self._view = QTableView(showGrid=False)
         self._view.setAccessibleName("Pipeline")
         self._view.setProperty("look", "ruled")
         self._view.setModel(self._table)
@@ -112,7 +115,8 @@ class LogsPage(QWidget):
             header.resizeSection(place, width)
         self._view.selectionModel().currentRowChanged.connect(self._offer_actions)
 
-        self._play, self._error = button("Play", self._play_selected, compact=True), Notice()
+        self._play = button("Play", self._play_selected, compact=True)
+        self._error = Notice()
         self._make = button("Make this a task", self._make_selected, "primary", compact=True)
         self._empty = Label("Nothing has been heard yet. Turn the microphone on and say something.", Tone.SECONDARY)
         top = row(ElidedLabel("Logs", size=TITLE, bold=True), None, self._play, self._make)
@@ -131,7 +135,8 @@ class LogsPage(QWidget):
         call(logs, limit=SHOWN).then(lambda heard: call(hearing_gaps).then(lambda gaps: self._show(heard, gaps)))
 
     def _show(self, heard: HeardTalk, gaps: list[Gap]) -> None:
-        selected, position = self._selected(), self._view.verticalScrollBar().value()
+        selected = self._selected()
+        position = self._view.verticalScrollBar().value()
         self._table.replace(heard, gaps)
         if selected in self._table.entries:
             self._view.selectRow(self._table.entries.index(selected))

@@ -20,7 +20,10 @@ _WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
 
 @dataclass(frozen=True, kw_only=True)
 class Passage:
-    """One with a `tone` stands out. `place` is where in the dashboard a click on it leads."""
+    """A line of talk, a fact, a quote or a task, as one row of a list.
+
+    One with a `tone` stands out. `place` is where in the dashboard a click on it leads.
+    """
 
     id: str
     heading: str
@@ -42,6 +45,8 @@ def of_task(task: Task) -> Passage:
 
 
 class PassageList(QListView):
+    """Lists texts of any length, each wrapped under a small heading."""
+
     chosen = Signal()
     followed = Signal(str)
 
@@ -80,7 +85,10 @@ class PassageList(QListView):
                 return self.scrollTo(self.currentIndex(), QListView.ScrollHint.PositionAtCenter)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self._follow() if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) else super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._follow()
+        else:
+            super().keyPressEvent(event)
 
     def _follow(self) -> None:
         if self.current and self.current.place:

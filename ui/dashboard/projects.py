@@ -32,6 +32,8 @@ _MEANINGS = {
 
 
 class ProjectsPage(QWidget):
+    """Adds and removes projects, and sets their names, checks and autonomy."""
+
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__()
         self._state, self._bridge = state, bridge
@@ -123,7 +125,10 @@ class ProjectsPage(QWidget):
         return frame(column(row(name, field, grow=field), Label(source, Tone.FAINT, SMALL), spacing=4))
 
     def _toggle_pin(self, project: Project) -> None:
-        self._call(projects_unpin) if project.is_pinned else self._call(projects_pin, project=project.id)
+        if project.is_pinned:
+            self._call(projects_unpin)
+        else:
+            self._call(projects_pin, project=project.id)
 
     def _change(self, project: Project, **changes: object) -> None:
         self._call(projects_set, project=project.id, **changes)

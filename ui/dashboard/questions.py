@@ -14,7 +14,10 @@ from autoclawd.ui.glass.wording import shorten
 
 
 class QuestionForm(QWidget):
-    """An option fills in its question's box. With one question that takes one answer, it is sent at once."""
+    """Collects the user's answers to the questions that a run has asked.
+
+    An option fills in its question's box. With one question that takes one answer, it is sent at once.
+    """
 
     answered = Signal()
 

@@ -12,14 +12,18 @@ FILES_SHOWN = 20
 
 
 class ResultView(QScrollArea):
-    """Markdown is rendered, and any other file is shown as code."""
+    """Shows the closing words and the files of a run that made no diff.
+
+    Markdown is rendered, and any other file is shown as code.
+    """
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
         self.setAccessibleName("Result")
         self._parts = [MarkdownView("Claude's result")]
         self._column = column(self._parts[0], None, spacing=16)
-        self.setWidget(inner := frame(self._column))
+        inner = frame(self._column)
+        self.setWidget(inner)
         inner.setAutoFillBackground(False)
 
     def present(self, result: Result | None) -> None:

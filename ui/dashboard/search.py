@@ -29,6 +29,8 @@ QUESTIONS = 200
 
 
 class SearchPage(QWidget):
+    """Searches everything remembered as the user types, and answers a question on Enter."""
+
     def __init__(
         self, state: AppState, bridge: Bridge, turn_to: Callable[[str], object], open_task: Callable[[str], object]
     ) -> None:
@@ -36,7 +38,8 @@ class SearchPage(QWidget):
         self._bridge, self._open_hit = bridge, opener(turn_to, open_task)
         # Counts the loads, so that a slow one cannot overwrite a later one.
         self._loads = 0
-        self._box, self._filters = TextField("Search, or ask a question", "magnify"), SearchFilters(state)
+        self._box = TextField("Search, or ask a question", "magnify")
+        self._filters = SearchFilters(state)
         clear = self._box.addAction(icon("close", colour(Tone.FAINT)), TextField.ActionPosition.TrailingPosition)
         clear.setText("Clear")
         clear.setVisible(False)
@@ -79,7 +82,9 @@ class SearchPage(QWidget):
 
     def _load(self) -> None:
         self._loads += 1
-        number, query, wanted = self._loads, self._box.text().strip(), self._filters.wanted
+        number = self._loads
+        query = self._box.text().strip()
+        wanted = self._filters.wanted
 
         def show(heading: str, rows: list[Hit] | list[Answer], error: str = "") -> None:
             if number == self._loads:

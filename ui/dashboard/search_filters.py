@@ -14,6 +14,8 @@ _PERIODS = ("today", "yesterday", "this week", "last week", "this month", "last 
 
 
 class ChosenFilters(TypedDict):
+    """The arguments that the Search page's filters add to a search."""
+
     when: str | None
     project: str | None
     person: str | None
@@ -21,12 +23,16 @@ class ChosenFilters(TypedDict):
 
 
 class SearchFilters(QWidget):
+    """Narrows a search by time, project, kind and person."""
+
     changed = Signal()
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self._when, self._project, self._kind = Choice("Time"), Choice("Project"), Choice("Kind")
+        self._when = Choice("Time")
+        self._project = Choice("Project")
+        self._kind = Choice("Kind")
         self._person = TextField("Anyone", "account-outline")
         self._when.offer({"": "Any time"} | {period: period.capitalize() for period in _PERIODS}, "")
         self._kind.offer({"": "Any kind"} | {str(kind): name for kind, (name, _) in KINDS.items()}, "")

@@ -14,7 +14,7 @@ from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.icons import paint_icon
 from autoclawd.ui.glass.labels import paint_line
-from autoclawd.ui.glass.sources import KINDS, LINE_HEIGHT, whence
+from autoclawd.ui.glass.sources import KINDS, LINE_HEIGHT, origin_line
 from autoclawd.ui.glass.tokens import CARD_RADIUS, SMALL, Tone, colour
 from autoclawd.ui.glass.wrapping import wrapped
 
@@ -28,10 +28,14 @@ Row = Hit | Answer | str
 
 
 def _describe(row: Row) -> str:
-    return row.text[:400] if isinstance(row, Hit) else row.question if isinstance(row, Answer) else ""
+    if isinstance(row, Hit):
+        return row.text[:400]
+    return row.question if isinstance(row, Answer) else ""
 
 
 class SearchList(QListView):
+    """Lists a search's hits or, with nothing typed, the earlier questions."""
+
     chosen = Signal(object)
 
     def __init__(self) -> None:
@@ -86,7 +90,7 @@ class SearchList(QListView):
                 line.translate(0, LINE_HEIGHT)
             icon = QRectF(line.left(), line.top() + 2, 14, LINE_HEIGHT)
             paint_icon(painter, icon, KINDS[row.kind][1], colour(Tone.FAINT), 14)
-            paint_line(painter, line.adjusted(20, 2, 0, 2), whence(row, now()), Tone.FAINT, SMALL)
+            paint_line(painter, line.adjusted(20, 2, 0, 2), origin_line(row, now()), Tone.FAINT, SMALL)
         else:
             paint_line(painter, line, row.question, Tone.PRIMARY, bold=True)
             gist = re.sub(f" ?{CITATION.pattern}", "", row.answer)

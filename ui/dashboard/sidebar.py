@@ -38,7 +38,7 @@ class _PageButton(PaintedButton):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         is_open = self.isChecked()
-        painter.setBrush(colour("card", 1 if is_open else 0.5 if self.underMouse() else 0))
+        painter.setBrush(colour("card", self.emphasis))
         painter.drawRoundedRect(area, BUTTON_RADIUS, BUTTON_RADIUS)
         tone = Tone.ACCENT if is_open else Tone.SECONDARY
         paint_icon(painter, QRectF(10, 0, 24, ENTRY_HEIGHT), self._page.icon, colour(tone))

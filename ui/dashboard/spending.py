@@ -41,15 +41,19 @@ def _bars(costs: Iterable[tuple[str, float]]) -> list[_Entry]:
 
 def _sent(each: OutboundRequest) -> _Entry:
     name = wording.facts(each.destination, each.task, wording.clock(each.at, now()))
-    return _Entry(name, each.cost_usd, note=wording.facts(each.what, f"{each.count:,} times" * (each.count > 1)))
+    return _Entry(name, each.cost_usd, note=wording.facts(each.what, f"{each.count:,} times" if each.count > 1 else ""))
 
 
 class SpendingPage(QWidget):
+    """Shows what was spent by day, project and task, and what left the machine."""
+
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__()
         self._bridge, self._chosen = bridge, "days"
         self._entries: dict[str, list[_Entry]] = {name: [] for name in ("days", "projects", "tasks", SENT)}
-        self._total, self._empty, views = Label(tone=Tone.SECONDARY), Label(tone=Tone.FAINT), Segments(self._entries)
+        self._total = Label(tone=Tone.SECONDARY)
+        self._empty = Label(tone=Tone.FAINT)
+        views = Segments(self._entries)
         views.select(self._chosen)
         views.chosen.connect(self._choose)
         self._rows: RowsModel[_Entry] = RowsModel(

@@ -50,18 +50,22 @@ def passages(talk: ConversationDetail, *, is_raw: bool) -> Iterator[Passage]:
 
 
 def _heading(line: Observation) -> str:
-    return wording.facts(line.speaker, "System audio" * (line.source is Source.SYSTEM_AUDIO), f"{line.at:%H:%M}")
+    return wording.facts(line.speaker, "System audio" if line.source is Source.SYSTEM_AUDIO else "", f"{line.at:%H:%M}")
 
 
 class TalkView(QWidget):
+    """Shows the timeline's chosen entry, and lets a conversation's words and speakers be corrected."""
+
     def __init__(self, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._bridge, self._turn_to = bridge, turn_to
         self._entry: Entry | None = None
         self._talk: ConversationDetail | None = None
         self._is_raw, self._wanted, self._edited = False, "", ""
-        self._title, self._facts = Label(size=18, bold=True), ElidedLabel(tone=Tone.FAINT, size=SMALL)
-        self._summary, self._error = Label(tone=Tone.SECONDARY), Notice()
+        self._title = Label(size=18, bold=True)
+        self._facts = ElidedLabel(tone=Tone.FAINT, size=SMALL)
+        self._summary = Label(tone=Tone.SECONDARY)
+        self._error = Notice()
         self._forms = Segments(("clean", "raw"))
         self._forms.select("clean")
         self._forms.chosen.connect(self._choose_form)
@@ -69,7 +73,8 @@ class TalkView(QWidget):
         self._lines = PassageList("Transcript")
         self._lines.followed.connect(turn_to)
         self._lines.chosen.connect(self._show_editor)
-        self._speaker, self._text = TextField("Speaker"), TextField("What was said")
+        self._speaker = TextField("Speaker")
+        self._text = TextField("What was said")
         self._speaker.setFixedWidth(110)
         self._speaker.returnPressed.connect(lambda: self._store(timeline_name, speaker=self._speaker.text()))
         self._text.returnPressed.connect(lambda: self._store(timeline_correct, text=self._text.text()))
@@ -78,8 +83,8 @@ class TalkView(QWidget):
         )
         self._editor = frame(row(self._speaker, self._text, line_menu, margins=(10, 0, 10, 0)))
         top = row(self._title, self._forms, self._more, grow=self._title)
-        self._picture = Thumbnail()
-        head = column(top, self._facts, self._summary, self._picture, spacing=6, margins=(10, 0, 10, 0))
+        self._thumbnail = Thumbnail()
+        head = column(top, self._facts, self._summary, self._thumbnail, spacing=6, margins=(10, 0, 10, 0))
         self.setLayout(column(head, self._lines, self._error, self._editor, margins=(14, 22, 14, 20), grow=self._lines))
 
     def present(self, entry: Entry, wanted: str = "") -> None:
@@ -87,7 +92,7 @@ class TalkView(QWidget):
         if self._entry is None or key_of(entry) != key_of(self._entry):
             self._talk, self._wanted = None, ""
             self._lines.present([])
-            self._picture.present(None)
+            self._thumbnail.present(None)
             self._error.say("")
         self._entry, self._wanted = entry, wanted or self._wanted
         self._forms.setVisible(isinstance(entry, Conversation))
@@ -121,7 +126,7 @@ class TalkView(QWidget):
     def clear(self) -> None:
         self._entry = self._talk = None
         self._head("", "")
-        self._picture.present(None)
+        self._thumbnail.present(None)
         self._lines.present([])
 
     def _head(self, title: str, facts: str, summary: str = "") -> None:
@@ -149,7 +154,7 @@ class TalkView(QWidget):
 
     def _show_picture(self, entry: Observation, file: Path) -> None:
         if self._entry == entry:
-            self._picture.present(file)
+            self._thumbnail.present(file)
 
     def _choose_form(self, form: str) -> None:
         self._is_raw = form == "raw"

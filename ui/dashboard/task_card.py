@@ -47,7 +47,10 @@ _ONE_LINE_WIDTH = 640
 
 
 class TaskCard(QWidget):
-    """`widened` tells that it has asked for the whole window, or has given that up."""
+    """Says of one task what it is, why it exists, what happened and what can be done.
+
+    `widened` tells that it has asked for the whole window, or has given that up.
+    """
 
     widened = Signal(bool)
 
@@ -56,15 +59,19 @@ class TaskCard(QWidget):
         self._state, self._bridge, self._turn_to = state, bridge, turn_to
         self._task: Task | None = None
         self.is_wide = False
-        self._title, self._error = Label(size=18, bold=True), Notice()
+        self._title = Label(size=18, bold=True)
+        self._error = Notice()
         self.facts = TaskFacts(state, bridge, self._error)
         self.facts.resized.connect(self._fit_head_soon)
         self._more = IconButton("dots-horizontal", "More", lambda: Popup.drop(self, self._more, self._fill_menu))
         self._quotes = column(spacing=3, margins=(0, 2, 0, 2))
-        self._reason, self._details, self._summary = Notice(), Label(), MarkdownView("Claude's summary")
+        self._reason = Notice()
+        self._details = Label()
+        self._summary = MarkdownView("Claude's summary")
         self._summary.resized.connect(self._fit_head_soon)
-        self._attachments, self._questions = AttachmentRow(bridge, self._error), QuestionForm()
-        self._questions.answered.connect(self._answer)
+        self._attachments = AttachmentRow(bridge, self._error)
+        self._question_form = QuestionForm()
+        self._question_form.answered.connect(self._answer)
         self._receipt = Notice(Tone.SECONDARY)
         self._held_back = HeldBackRow(bridge, self._receipt, self._error)
         self.setAcceptDrops(True)
@@ -72,11 +79,14 @@ class TaskCard(QWidget):
         self._check = CheckRow()
         why = (top, self._check, self.facts, 2, quoted(self._quotes), 2, self._details, self._attachments)
         self._head = scrolling(
-            column(*why, self._reason, self._questions, self._summary, self._held_back, None, spacing=10)
+            column(*why, self._reason, self._question_form, self._summary, self._held_back, None, spacing=10)
         )
 
-        self._diff, self._result, self._tabs = ChangesPane(bridge, self._error), ResultView(), QTabWidget()
-        self._activity, self._prompt = ActivityView(), read_only(QPlainTextEdit(), "Prompt")
+        self._diff = ChangesPane(bridge, self._error)
+        self._result = ResultView()
+        self._tabs = QTabWidget()
+        self._activity = ActivityView()
+        self._prompt = read_only(QPlainTextEdit(), "Prompt")
         self._diff.widening_wanted.connect(self.widen)
         self._steps = NextSteps(bridge, self._diff, self._error)
         self._steps.changed.connect(self._show_actions)
@@ -86,7 +96,8 @@ class TaskCard(QWidget):
         self._reply = QLineEdit(placeholderText="Ask for a change…")
         self._reply.setAccessibleName("Ask for a change")
         self._reply.returnPressed.connect(self._send_reply)
-        self._send, self._buttons = button("Send", self._send_reply, "primary"), row()
+        self._send = button("Send", self._send_reply, "primary")
+        self._buttons = row()
         self._asking = frame(row(self._reply, self._send))
         self._foot = row(self._asking, row(None, self._buttons, spacing=0))
         middle = frame(column(self._tabs))
@@ -105,7 +116,8 @@ class TaskCard(QWidget):
             self.widen(False)
         self._diff.present(task)
         self._steps.present(task)
-        has_result, has_changes = wording.has_result(task), bool(task.changes) and not task.is_standalone
+        has_result = wording.has_result(task)
+        has_changes = bool(task.changes) and not task.is_standalone
         self.widen(self.is_wide and has_changes)
         self._tabs.setTabVisible(0, has_changes)
         self._tabs.setTabVisible(1, has_result)
@@ -115,7 +127,8 @@ class TaskCard(QWidget):
             self._error.say("")
             self._receipt.say("")
             has_diff = has_changes and not task.status.is_active and task.status is not TaskStatus.WAITING
-            self._tabs.setCurrentWidget(self._result if has_result else self._diff if has_diff else self._activity)
+            work = self._diff if has_diff else self._activity
+            self._tabs.setCurrentWidget(self._result if has_result else work)
         self._tabs.setVisible(bool(task.runs))
         self._show_head(task)
         self._show_actions()
@@ -131,7 +144,8 @@ class TaskCard(QWidget):
             self.is_wide = is_wide
             self._diff.show_as_wide(is_wide)
             self.widened.emit(is_wide)
-            self._diff.setFocus() if is_wide else None
+            if is_wide:
+                self._diff.setFocus()
 
     def paste(self) -> None:
         if self.isVisible() and (data := QGuiApplication.clipboard().mimeData()):
@@ -174,7 +188,8 @@ class TaskCard(QWidget):
             menu.entry("Open in Timeline", partial(self._turn_to, f"Timeline/{self._task.evidence[0]}"))
         menu.entry("Attach files…", self._attachments.browse)
         menu.entry("Paste a screenshot", self.paste)
-        if (task := self._task) and task.runs and not task.status.is_active:
+        task = self._task
+        if task and task.runs and not task.status.is_active:
             menu.entry(
                 "Open in Claude Code",
                 lambda: self._bridge.call(tasks_open, id=task.id).then(self._handed_over).catch(self._error.say),
@@ -186,7 +201,8 @@ class TaskCard(QWidget):
             self._receipt.say("No terminal was found. The command is on the clipboard: paste it into yours.")
 
     def _load_outcome(self) -> None:
-        if (task := self._task) and wording.has_result(task):
+        task = self._task
+        if task and wording.has_result(task):
             self._bridge.call(tasks_result, id=task.id).then(partial(self._show_result, task)).catch(self._error.say)
         elif task and task.changes and not task.status.is_active:
             self._diff.load()
@@ -196,8 +212,13 @@ class TaskCard(QWidget):
         """As tall as its text, up to a part of the card; past that it scrolls."""
         if inner := self._head.widget():
             has_warning = self._task is not None and self._task.is_delicate
-            share = 0.5 if has_warning or not self._tabs.isTabVisible(0) else 0.25 if self.is_wide else 0.4
-            has_tabs = self._tabs.isVisible() and self._questions.isHidden()
+            if has_warning or not self._tabs.isTabVisible(0):
+                share = 0.5
+            elif self.is_wide:
+                share = 0.25
+            else:
+                share = 0.4
+            has_tabs = self._tabs.isVisible() and self._question_form.isHidden()
             most = int(share * self.height()) if has_tabs else self.height() - 220
             self._head.setFixedHeight(min(inner.heightForWidth(self._head.width()), most))
 
@@ -206,7 +227,7 @@ class TaskCard(QWidget):
         self.facts.present(task)
         self._attachments.present(task)
         self._held_back.present(task)
-        self._questions.present(task.runs[-1].questions if task.needs is WaitReason.ANSWER else ())
+        self._question_form.present(task.runs[-1].questions if task.needs is WaitReason.ANSWER else ())
         self._title.setText(task.title)
         self._details.say(task.details if task.quotes else "")
         said = [(Label(words), Label(source, Tone.FAINT, SMALL)) for words, source in wording.causes(task, now())]
@@ -225,10 +246,11 @@ class TaskCard(QWidget):
         self._summary.present(inert(task.runs[-1].summary) if has_summary else "")
 
     def _show_actions(self) -> None:
-        if (task := self._task) is None:
+        task = self._task
+        if task is None:
             return
         buttons: list[QWidget] = [
-            button(each.label, partial(self._perform, task, each), each.look) for each in self._steps.offers(task)
+            button(each.label, partial(self._perform, task, each), each.look) for each in self._steps.buttons(task)
         ]
         if task.needs in (WaitReason.KEY, WaitReason.BUDGET):
             part = "Keys" if task.needs is WaitReason.KEY else "Budget"
@@ -251,22 +273,22 @@ class TaskCard(QWidget):
         self._send.setVisible(comments > 0)
         self._fit_foot()
 
-    def _perform(self, task: Task, offer: TaskButton) -> None:
+    def _perform(self, task: Task, choice: TaskButton) -> None:
         def fill(menu: Popup) -> None:
             menu.note("Run it in")
             for project in self._state.projects:
                 menu.entry(
-                    project.name, partial(self._perform, task, replace(offer, arguments={"project": project.id}))
+                    project.name, partial(self._perform, task, replace(choice, arguments={"project": project.id}))
                 )
-            alone = replace(offer, arguments={"no_project": True})
+            alone = replace(choice, arguments={"no_project": True})
             menu.entry("No project, for a result to read", partial(self._perform, task, alone))
 
-        if offer.action is tasks_commit:
+        if choice.action is tasks_commit:
             return self._steps.commit(task)
-        if offer.action is tasks_run and not (task.project or task.is_standalone or offer.arguments):
+        if choice.action is tasks_run and not (task.project or task.is_standalone or choice.arguments):
             return Popup.drop(self, self.mapToGlobal(self._buttons.geometry().topLeft()), fill)
         self._error.say("")
-        self._bridge.call(offer.action, id=task.id, **offer.arguments).catch(self._refused)
+        self._bridge.call(choice.action, id=task.id, **choice.arguments).catch(self._refused)
 
     def _refused(self, problem: str) -> None:
         """The cause may be a conflict that the card does not show yet."""
@@ -275,7 +297,9 @@ class TaskCard(QWidget):
 
     def _answer(self) -> None:
         if self._task:
-            self._bridge.call(tasks_answer, id=self._task.id, answers=self._questions.answers).catch(self._error.say)
+            self._bridge.call(tasks_answer, id=self._task.id, answers=self._question_form.answers).catch(
+                self._error.say
+            )
 
     def _save(self, task: Task, folder: Path) -> None:
         saving = self._bridge.call(tasks_save, id=task.id, folder=folder).catch(self._error.say)

@@ -29,7 +29,10 @@ _PROMPTS = {"due": "When? As in “Friday at 3” or “every Monday”. Empty r
 
 
 class TaskFacts(QWidget):
-    """A task that has begun is replaced when it moves to another project; `replaced` gives the new one's id."""
+    """Shows a task's project, time and priority as chips that correct them.
+
+    A task that has begun is replaced when it moves to another project; `replaced` gives the new one's id.
+    """
 
     replaced = Signal(str)
     resized = Signal()
@@ -37,7 +40,9 @@ class TaskFacts(QWidget):
     def __init__(self, state: AppState, bridge: Bridge, error: Notice) -> None:
         super().__init__()
         self._state, self._bridge, self._error = state, bridge, error
-        self._chips, self._others, self._editor = Flow(), Flow(6), TextField("Correction")
+        self._chips = Flow()
+        self._others = Flow(6)
+        self._editor = TextField("Correction")
         self._others_row = frame(self._others)
         self._why = Label(tone=Tone.FAINT, size=SMALL)
         self._task: Task | None = None
@@ -59,7 +64,8 @@ class TaskFacts(QWidget):
         self.resized.emit()
 
     def fill_menu(self, menu: Popup) -> None:
-        if (task := self._task) is None:
+        task = self._task
+        if task is None:
             return
         menu.entry("Rename…", partial(self._edit, "title", task.title))
         if not task.status.is_open:
@@ -73,7 +79,10 @@ class TaskFacts(QWidget):
             menu.entry("I did this myself", partial(self._call, tasks_done, task))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self._close_editor() if event.key() == Qt.Key.Key_Escape else event.ignore()
+        if event.key() == Qt.Key.Key_Escape:
+            self._close_editor()
+        else:
+            event.ignore()
 
     def _project_chips(self, task: Task) -> list[QWidget]:
         if not task.project:

@@ -34,6 +34,8 @@ def _height(row: Row) -> int:
 
 
 class TaskList(QTableView):
+    """Lists the Inbox's tasks under their headings, and keeps the selection as they change."""
+
     selected = Signal()
     dismissal_wanted = Signal()
     ticked = Signal(str)
@@ -62,7 +64,8 @@ class TaskList(QTableView):
 
     def present(self, rows: list[Row]) -> None:
         """The selection follows its tasks. When they are dismissed or no longer listed, it stays where it was."""
-        chosen, position = self.chosen(), self.verticalScrollBar().value()
+        chosen = self.chosen()
+        position = self.verticalScrollBar().value()
         place = self._places[chosen[0].id] if chosen else 0
         current = self._rows.rows[self.currentIndex().row()] if self.currentIndex().isValid() else ""
         self.blockSignals(True)

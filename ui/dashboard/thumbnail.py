@@ -11,6 +11,8 @@ HEIGHT = 240
 
 
 class Thumbnail(PaintedButton):
+    """Shows a screenshot small, and opens its file on a click."""
+
     def __init__(self) -> None:
         super().__init__("Open the screenshot")
         self.setFixedHeight(HEIGHT)

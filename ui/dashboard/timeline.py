@@ -27,6 +27,8 @@ from autoclawd.ui.state import AppState
 
 
 class TimelinePage(QWidget):
+    """Lets the user go through what was heard and seen, a day at a time."""
+
     def __init__(
         self, state: AppState, bridge: Bridge, importing: ImportProgress, turn_to: Callable[[str], object]
     ) -> None:
@@ -36,9 +38,13 @@ class TimelinePage(QWidget):
         self._date: date | None = None
         self._day: Day | None = None
         self._wanted: TimelinePosition | None = None
-        self._list, self._talk, self._blank = DayList(), TalkView(bridge, turn_to), EmptyState()
-        self._detail, self._name, self._error = QStackedWidget(), ElidedLabel(size=HEADING, bold=True), Notice()
-        self._detail.addWidget(self._blank)
+        self._list = DayList()
+        self._talk = TalkView(bridge, turn_to)
+        self._empty_state = EmptyState()
+        self._detail = QStackedWidget()
+        self._name = ElidedLabel(size=HEADING, bold=True)
+        self._error = Notice()
+        self._detail.addWidget(self._empty_state)
         self._detail.addWidget(self._talk)
         self._earlier = IconButton(
             "chevron-left", "Earlier day", lambda: self._go(self._day.earlier if self._day else None)
@@ -102,9 +108,9 @@ class TimelinePage(QWidget):
 
     def _show_chosen(self) -> None:
         entry, wanted, self._wanted = self._list.current, self._wanted, None
-        self._detail.setCurrentWidget(self._talk if entry else self._blank)
+        self._detail.setCurrentWidget(self._talk if entry else self._empty_state)
         if entry:
             self._talk.present(entry, wanted.id if wanted else "")
         else:
             advice = "What is heard shows here. You can also drop a recording or a transcript on this window."
-            self._blank.say("Nothing on this day", advice, button("Import…", self._importing.browse))
+            self._empty_state.say("Nothing on this day", advice, button("Import…", self._importing.browse))

@@ -13,7 +13,10 @@ ROOT = QModelIndex()
 
 
 class RowsModel(QAbstractListModel, Generic[Row]):
-    """`describe` gives a row's text for screen readers. A row with none cannot be selected."""
+    """Gives a list of plain values to a Qt view.
+
+    `describe` gives a row's text for screen readers. A row with none cannot be selected.
+    """
 
     def __init__(self, describe: Callable[[Row], str]) -> None:
         super().__init__()

@@ -35,6 +35,8 @@ class _Revealing(Protocol):
 
 
 class Dashboard(QWidget):
+    """The main window, which builds each page when it is first opened and shows one at a time."""
+
     def __init__(
         self, state: AppState, bridge: Bridge, memory: QSettings, features: Sequence[FeatureWindows], banner: str
     ) -> None:
@@ -47,13 +49,13 @@ class Dashboard(QWidget):
             self.resize(QSize(1160, 760).boundedTo(self.screen().availableSize()))
 
         self.inbox = Inbox(state, bridge, self.turn_to)
-        self._bridge, self._importing = bridge, ImportProgress(bridge, self.turn_to)
+        self._bridge, self._import_progress = bridge, ImportProgress(bridge, self.turn_to)
         self.setAcceptDrops(True)
         pages = self._all_pages(features)
         self._pages = {page.name: page for group in PageGroup for page in pages if page.group is group}
         self._built: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
-        self._sidebar = Sidebar(state, pages, self.turn_to, self._importing, banner)
+        self._sidebar = Sidebar(state, pages, self.turn_to, self._import_progress, banner)
         self.inbox.widened.connect(self._sidebar.setHidden)
         self.setLayout(row(self._sidebar, self._stack, spacing=0, grow=self._stack))
 
@@ -92,7 +94,7 @@ class Dashboard(QWidget):
         event.setAccepted(bool(local_files(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._importing.take(accept_as_copy(event))
+        self._import_progress.take(accept_as_copy(event))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._memory.setValue("dashboard/geometry", self.saveGeometry())
@@ -108,7 +110,7 @@ class Dashboard(QWidget):
                 count=lambda: state.tasks.count(TaskGroup.NEEDS_YOU),
             ),
             everyday(
-                name="Timeline", icon="clock-outline", build=partial(TimelinePage, state, bridge, self._importing)
+                name="Timeline", icon="clock-outline", build=partial(TimelinePage, state, bridge, self._import_progress)
             ),
             everyday(
                 name="Search", icon="magnify", build=lambda turn_to: SearchPage(state, bridge, turn_to, self.open_task)

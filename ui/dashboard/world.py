@@ -26,13 +26,17 @@ _EMPTY = "Decisions, people and open questions are gathered from what is heard. 
 
 
 class WorldPage(QWidget):
+    """Shows the people, projects and facts that are known as a graph."""
+
     def __init__(self, state: AppState, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._state, self._bridge = state, bridge
         self._graph, self._current = WorldGraph(facts=(), links=()), ""
         self._drawing = drawing(self._graph, (), None)
-        self._view, self._panel = GraphView(), WorldPanel(bridge, turn_to)
-        self._search, self._project = TextField("Find in the world model", "magnify"), Choice("Project")
+        self._view = GraphView()
+        self._panel = WorldPanel(bridge, turn_to)
+        self._search = TextField("Find in the world model", "magnify")
+        self._project = Choice("Project")
         self._project.setFixedWidth(150)
         self._search.textEdited.connect(lambda: self._choose(""))
         self._project.activated.connect(self._filter)
@@ -73,7 +77,8 @@ class WorldPage(QWidget):
 
     def _show(self, graph: WorldGraph) -> None:
         names = {"": "All projects"} | {project.id: project.name for project in self._state.projects}
-        self._project.offer(names, chosen if (chosen := self._project.currentData()) in names else "")
+        chosen = self._project.currentData()
+        self._project.offer(names, chosen if chosen in names else "")
         self._graph = graph
         self._drawing = drawn = drawing(graph, self._state.projects, self._project.currentData() or None)
         if [node.id for node in drawn.nodes] == [node.id for node in self._view.nodes]:
@@ -109,7 +114,8 @@ class WorldPage(QWidget):
         self._view.light({id, *near}, id)
 
     def _list_matches(self, facts: list[Fact]) -> None:
-        words, project_id = self._search.text().casefold().split(), self._project.currentData()
+        words = self._search.text().casefold().split()
+        project_id = self._project.currentData()
         drawn = {node.id for node in self._drawing.nodes}
         found = [
             fact

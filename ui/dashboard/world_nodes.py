@@ -19,6 +19,8 @@ MOST_FACTS = 1500
 
 @dataclass(frozen=True)
 class WorldDrawing:
+    """The part of the world model that is on show, as nodes and edges."""
+
     nodes: list[Node]
     edges: Edges
     neighbours: dict[str, list[str]]

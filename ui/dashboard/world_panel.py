@@ -21,15 +21,20 @@ MOST_LISTED, MOST_TO_MERGE_WITH = 300, 30
 
 
 class WorldPanel(QWidget):
+    """Shows the chosen node's words, quotes and neighbours, and lets it be corrected."""
+
     def __init__(self, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._bridge, self._turn_to = bridge, turn_to
         self._fact: Fact | None = None
         self._people: Sequence[Fact] = ()
-        self._kind, self._title = ElidedLabel(size=SMALL, bold=True), Label(size=HEADING, bold=True)
-        self._note, self._reply = Label(tone=Tone.FAINT, size=SMALL), Notice(Tone.SECONDARY)
+        self._kind = ElidedLabel(size=SMALL, bold=True)
+        self._title = Label(size=HEADING, bold=True)
+        self._note = Label(tone=Tone.FAINT, size=SMALL)
+        self._reply = Notice(Tone.SECONDARY)
         self._more = IconButton("dots-horizontal", "More", lambda: Popup.drop(self, self._more, self._fill_menu))
-        self._editor, self._telling = TextField("New wording"), TextField("Tell it about you, or correct it")
+        self._editor = TextField("New wording")
+        self._telling = TextField("Tell it about you, or correct it")
         self._editor.returnPressed.connect(self._store)
         self._telling.returnPressed.connect(self._tell)
         self._list = PassageList("Linked")
@@ -50,7 +55,12 @@ class WorldPanel(QWidget):
 
     def present_fact(self, fact: Fact, linked: Sequence[Fact], people: Sequence[Fact]) -> None:
         also = f"Also {', '.join(fact.aliases)}" if fact.aliases else ""
-        by = "Your wording" if fact.is_edited else "" if fact.quotes else f"Origin: {fact.origin}"
+        if fact.is_edited:
+            by = "Your wording"
+        elif fact.quotes:
+            by = ""
+        else:
+            by = f"Origin: {fact.origin}"
         self._head(
             fact, wording.kind_of(fact), fact.text, wording.facts(fact.project, wording.clock(fact.at, now()), by, also)
         )
@@ -69,7 +79,8 @@ class WorldPanel(QWidget):
         self._list.present([*others, *quotes] if fact.kind is FactKind.PERSON else [*quotes, *others])
 
     def _head(self, fact: Fact | None, kind: tuple[str, Tone], title: str, note: str) -> None:
-        if self._title.text() != (title := wording.shorten(title, 400)):
+        title = wording.shorten(title, 400)
+        if self._title.text() != title:
             self._editor.hide()
             self._reply.say("")
         self._fact = fact
@@ -79,7 +90,8 @@ class WorldPanel(QWidget):
         self._more.setVisible(fact is not None)
 
     def _fill_menu(self, menu: Popup) -> None:
-        if (fact := self._fact) is None:
+        fact = self._fact
+        if fact is None:
             return
         menu.entry("Rename…" if fact.kind is FactKind.PERSON else "Reword…", self._edit)
         if fact.kind is FactKind.PERSON and self._people:

@@ -30,7 +30,10 @@ def _brief(text: str) -> str:
 
 
 class CitedText(QWidget):
-    """Painted, not rich text, since a model's words may hold any markup."""
+    """Shows an answer's words, with citations that can be clicked.
+
+    Painted, not rich text, since a model's words may hold any markup.
+    """
 
     def __init__(self, size: int, open_hit: OpenHit) -> None:
         super().__init__()
@@ -67,7 +70,10 @@ class CitedText(QWidget):
                 layout.lineAt(number).draw(painter, QPointF(0, number * self._line_height + 1))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.setCursor(Qt.CursorShape.PointingHandCursor) if self._cited_at(event) else self.unsetCursor()
+        if self._cited_at(event):
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        else:
+            self.unsetCursor()
         event.setAccepted(self._pressed is not None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -81,7 +87,8 @@ class CitedText(QWidget):
             self._open_hit(pressed)
 
     def _cited_at(self, event: QMouseEvent) -> Hit | None:
-        layout, number = self._laid_out(self.width()), int(event.position().y() // self._line_height)
+        layout = self._laid_out(self.width())
+        number = int(event.position().y() // self._line_height)
         if not 0 <= number < layout.lineCount() or event.position().x() > layout.lineAt(number).naturalTextWidth():
             return None
         place = layout.lineAt(number).xToCursor(event.position().x(), QTextLine.CursorPosition.CursorOnCharacter)
@@ -92,16 +99,22 @@ class CitedText(QWidget):
         style.setForeground(colour(Tone.ACCENT))
         style.setFont(font(self._size - 2, bold=True))
         for span, _ in self._links:
-            formats.append(link := QTextLayout.FormatRange())
-            link.start, link.length, link.format = span.start, len(span), style
+            link = QTextLayout.FormatRange()
+            formats.append(link)
+            link.start = span.start
+            link.length = len(span)
+            link.format = style
         return laid_out(self._text, font(self._size), width, formats)
 
 
 class AnswerView(QWidget):
+    """Shows an answer as it is written, and then its sources."""
+
     def __init__(self, open_hit: OpenHit, *, is_brief: bool) -> None:
         super().__init__()
         self._open_hit, self._is_brief = open_hit, is_brief
-        self._words, self._note = CitedText(TEXT if is_brief else HEADING, open_hit), Label(size=SMALL)
+        self._words = CitedText(TEXT if is_brief else HEADING, open_hit)
+        self._note = Label(size=SMALL)
         self._note.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self._rows = column(spacing=0 if is_brief else 4)
         self._sources = frame(row(self._rows, margins=(2, 4, 2, 4) if is_brief else (8, 8, 8, 8)))

@@ -53,11 +53,20 @@ class PaintedButton(QAbstractButton):
             painter.setOpacity(1 if self.isEnabled() else 0.45)
             self.paint(painter, QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
 
+    @property
+    def emphasis(self) -> float:
+        """How strongly an entry of a list is highlighted, from 0 to 1."""
+        if self.isChecked():
+            return 1
+        return 0.5 if self.underMouse() else 0
+
     def paint(self, painter: QPainter, area: QRectF) -> None:
         """Subclasses draw here, with a pen that shows the keyboard focus."""
 
 
 class IconButton(PaintedButton):
+    """A round button with only an icon, whose name is its tooltip."""
+
     def __init__(self, icon: str, name: str, on_click: Callable[[], object]) -> None:
         super().__init__(name)
         self.setFixedSize(26, 26)
@@ -77,6 +86,8 @@ class IconButton(PaintedButton):
 
 
 class ChipButton(PaintedButton):
+    """A small label with an icon, which can be clicked."""
+
     def __init__(self, text: str, icon: str, on_click: Callable[[], object], tone: Tone = Tone.SECONDARY) -> None:
         super().__init__(text)
         self._icon, self._tone = icon, tone
@@ -101,7 +112,7 @@ class ChipButton(PaintedButton):
 
 
 class ConfirmButton(QPushButton):
-    """For what cannot be taken back: the first click asks, and a second soon after does it."""
+    """A button for what cannot be taken back: the first click asks, and a second soon after does it."""
 
     def __init__(self, text: str, question: str, on_confirmed: Callable[[], object]) -> None:
         super().__init__()
@@ -127,6 +138,8 @@ class ConfirmButton(QPushButton):
 
 
 class Switch(PaintedButton):
+    """Turns one thing on or off, in place of a checkbox."""
+
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setCheckable(True)
@@ -199,7 +212,7 @@ class Segments(QFrame):
 
 
 class TextField(QLineEdit):
-    """Its prompt is its name too."""
+    """A box for one line of text, with a prompt and perhaps an icon. Its prompt is its name too."""
 
     def __init__(self, prompt: str, icon: str = "") -> None:
         super().__init__(placeholderText=prompt)
@@ -215,6 +228,8 @@ class TextField(QLineEdit):
 
 
 class Choice(QComboBox):
+    """A drop-down list of plain-text labels, which scrolling past cannot change."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -237,7 +252,10 @@ class Choice(QComboBox):
 
 
 class Slider(QSlider):
-    """From 0 to 1. `chosen` is emitted only for the user's changes, once the handle is let go."""
+    """Chooses a share by dragging.
+
+    From 0 to 1. `chosen` is emitted only for the user's changes, once the handle is let go.
+    """
 
     chosen = Signal(float)
     STEPS = 20

@@ -32,6 +32,8 @@ def _can_be_drawn(emoji: str) -> bool:
 
 
 class Emblem(QWidget):
+    """Shows a skill's or a capability's emoji on a tile."""
+
     def __init__(self, emoji: str = "") -> None:
         super().__init__()
         self.emoji = emoji

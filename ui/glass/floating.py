@@ -14,7 +14,7 @@ OPACITY_OVER_BLUR = 0.72
 
 
 class GlassWindow(QWidget):
-    """Frameless and on top. Its children go in `glass`, the part inside the shadow."""
+    """The base of the frameless windows that stay on top. Children go in `glass`, the part inside the shadow."""
 
     def __init__(
         self, title: str, radius: int, state: AppState, desktop: WindowSystem, *, takes_focus: bool = False
@@ -66,7 +66,12 @@ class GlassWindow(QWidget):
         self._restyle()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        opacity = OPACITY_OVER_BLUR if self._is_blurred else tokens().glass_opacity if self._is_frosted else 1
+        if self._is_blurred:
+            opacity = OPACITY_OVER_BLUR
+        elif self._is_frosted:
+            opacity = tokens().glass_opacity
+        else:
+            opacity = 1
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if not self.glass.geometry().adjusted(8, 8, -8, -8).contains(event.rect()):

@@ -5,6 +5,8 @@ from PySide6.QtWidgets import QLayout, QLayoutItem
 
 
 class Flow(QLayout):
+    """Lays widgets out in a row, and begins a new line instead of squeezing them."""
+
     def __init__(self, spacing: int = 8) -> None:
         super().__init__()
         self._items: list[QLayoutItem] = []
@@ -45,7 +47,10 @@ class Flow(QLayout):
         return max((item.sizeHint().height() for item in self._items), default=0)
 
     def _places(self, width: int) -> list[QRect]:
-        places, left, top, height = [], 0, 0, self._line_height()
+        places = []
+        left = 0
+        top = 0
+        height = self._line_height()
         for item in self._items:
             wanted = min(item.sizeHint().width(), width)
             if left + wanted > width:

@@ -56,7 +56,7 @@ def paint_chip(painter: QPainter, area: QRectF, text: str, tone: Tone) -> None:
 
 
 class Label(QLabel):
-    """Wraps, and can be selected."""
+    """Plain text that wraps and can be selected."""
 
     def __init__(self, text: str = "", tone: Tone = Tone.PRIMARY, size: int = TEXT, *, bold: bool = False) -> None:
         super().__init__()
@@ -89,7 +89,7 @@ class Notice(Label):
 
 
 class ElidedLabel(QWidget):
-    """Never wraps; elided when there is no room."""
+    """One line of plain text, which is elided when there is no room."""
 
     def __init__(self, text: str = "", tone: Tone = Tone.PRIMARY, size: int = TEXT, *, bold: bool = False) -> None:
         super().__init__()
@@ -114,6 +114,8 @@ class ElidedLabel(QWidget):
 
 
 class Chip(ElidedLabel):
+    """A short status on a tinted, rounded ground."""
+
     def __init__(self, text: str = "", tone: Tone = Tone.SECONDARY) -> None:
         super().__init__(text, tone)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)

@@ -55,7 +55,8 @@ def quoted(layout: QLayout) -> QFrame:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
-    area, inner = QScrollArea(widgetResizable=True), frame(layout)
+    area = QScrollArea(widgetResizable=True)
+    inner = frame(layout)
     area.setWidget(inner)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

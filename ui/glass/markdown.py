@@ -61,7 +61,10 @@ def _style_sheet() -> str:
 
 
 class MarkdownView(QTextBrowser):
-    """As tall as its text. A link shows its address when pointed at, and opens only on a click."""
+    """Shows a model's Markdown without loading or running anything.
+
+    As tall as its text. A link shows its address when pointed at, and opens only on a click.
+    """
 
     resized = Signal()
 

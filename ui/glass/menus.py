@@ -11,6 +11,8 @@ from autoclawd.ui.glass.tokens import is_composited
 
 
 class Popup(QMenu):
+    """A menu whose entries are always plain text, whatever they hold."""
+
     def __init__(self, title: str = "", parent: QWidget | None = None) -> None:
         super().__init__(as_caption(title), parent)
         self.setAttribute(Qt.WidgetAttribute.WA_TranslucentBackground, is_composited())
@@ -27,12 +29,14 @@ class Popup(QMenu):
         self.entry(text, lambda: None).setEnabled(False)
 
     def submenu(self, title: str) -> "Popup":
-        self.addMenu(made := Popup(title, self))
+        made = Popup(title, self)
+        self.addMenu(made)
         return made
 
     @classmethod
     def drop(cls, parent: QWidget, under: QWidget | QPoint, fill: Callable[["Popup"], object]) -> None:
         """A menu for one use."""
-        fill(menu := cls(parent=parent))
+        menu = cls(parent=parent)
+        fill(menu)
         menu.aboutToHide.connect(menu.deleteLater)
         menu.popup(under if isinstance(under, QPoint) else under.mapToGlobal(QPoint(0, under.height() + 4)))

@@ -12,7 +12,10 @@ ICON_WIDTH = 22
 
 
 class MessageBox(QTextEdit):
-    """Enter sends its text and Shift+Enter begins a line. It grows with the text, and its prompt is its name too."""
+    """A box in which a message of one line or several is typed.
+
+    Enter sends its text and Shift+Enter begins a line. It grows with the text, and its prompt is its name too.
+    """
 
     entered = Signal()
     resized = Signal()

@@ -39,7 +39,7 @@ def opener(turn_to: Callable[[str], object], open_task: Callable[[str], object])
     return open_hit
 
 
-def whence(hit: Hit, now: datetime) -> str:
+def origin_line(hit: Hit, now: datetime) -> str:
     return wording.facts(hit.speaker or KINDS[hit.kind][0], f"{wording.day(hit.at.date(), now)} {hit.at:%H:%M}")
 
 
@@ -75,7 +75,7 @@ class SourceRow(PaintedButton):
         for words in self._lines(self.width()):
             paint_line(painter, line, words, Tone.PRIMARY)
             line.translate(0, LINE_HEIGHT)
-        paint_line(painter, line.translated(0, -1), whence(self._hit, now()), Tone.FAINT, SMALL)
+        paint_line(painter, line.translated(0, -1), origin_line(self._hit, now()), Tone.FAINT, SMALL)
 
     def _lines(self, width: int) -> list[str]:
         is_said = self._hit.kind is HitKind.UTTERANCE

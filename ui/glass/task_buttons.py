@@ -12,17 +12,21 @@ from autoclawd.app.domain.tasks import Task, TaskMode
 
 @dataclass(frozen=True)
 class TaskButton:
+    """One thing that can be done with a task: its label, and the action that a click calls."""
+
     label: str
     action: Action[..., Task]
     arguments: dict[str, Any] = field(default_factory=dict)
     look: str = ""
 
 
-DISMISS, CANCEL = TaskButton("Dismiss", tasks.tasks_dismiss), TaskButton("Cancel", tasks.tasks_cancel)
-DONE, SNOOZE = TaskButton("Done", tasks.tasks_done, look="primary"), TaskButton("Snooze", tasks.tasks_snooze)
+DISMISS = TaskButton("Dismiss", tasks.tasks_dismiss)
+CANCEL = TaskButton("Cancel", tasks.tasks_cancel)
+DONE = TaskButton("Done", tasks.tasks_done, look="primary")
+SNOOZE = TaskButton("Snooze", tasks.tasks_snooze)
 
 
-def offers(task: Task) -> list[TaskButton]:
+def buttons_for(task: Task) -> list[TaskButton]:
     """At most one is primary, and it comes last."""
     is_todo = task.mode is TaskMode.USER
     go_on = [TaskButton("Continue", runs.tasks_continue)] if task.may_continue else []
@@ -69,8 +73,8 @@ def offers(task: Task) -> list[TaskButton]:
     return go_on or ([TaskButton("Run again" if task.runs else "Run", runs.tasks_retry)] if can_run else [])
 
 
-def quick_offer(task: Task) -> TaskButton | None:
+def quick_button(task: Task) -> TaskButton | None:
     """What may be done without opening the task. Consent, and a diff with a warning, have to be read first."""
     if task.is_delicate or task.needs not in (None, WaitReason.APPROVAL) or task.status is TaskStatus.DONE:
         return None
-    return next(reversed(offers(task)), None)
+    return next(reversed(buttons_for(task)), None)

@@ -12,7 +12,7 @@ from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import IconButton, button
 from autoclawd.ui.glass.labels import ElidedLabel
 from autoclawd.ui.glass.layout import column, refill, row
-from autoclawd.ui.glass.task_buttons import DISMISS, DONE, SNOOZE, TaskButton, quick_offer
+from autoclawd.ui.glass.task_buttons import DISMISS, DONE, SNOOZE, TaskButton, quick_button
 from autoclawd.ui.glass.tokens import SMALL, Tone
 from autoclawd.ui.state.tasks import TaskGroup, group_of
 
@@ -20,12 +20,16 @@ HEIGHT = 76
 
 
 class TaskStrip(QFrame):
+    """Shows a task in two lines on the pill or a toast, with its next step a click away."""
+
     def __init__(self, bridge: Bridge, open_task: Callable[[str], object]) -> None:
         super().__init__()
         self._bridge, self._open_task = bridge, open_task
         self.setFixedHeight(HEIGHT)
-        self._title, self._facts = ElidedLabel(bold=True), ElidedLabel(size=SMALL)
-        self._added, self._removed = ElidedLabel(tone=Tone.GOOD, size=SMALL), ElidedLabel(tone=Tone.FAILED, size=SMALL)
+        self._title = ElidedLabel(bold=True)
+        self._facts = ElidedLabel(size=SMALL)
+        self._added = ElidedLabel(tone=Tone.GOOD, size=SMALL)
+        self._removed = ElidedLabel(tone=Tone.FAILED, size=SMALL)
         self._buttons = row(spacing=6)
         self._buttons_for: object = None
         lower = row(self._facts, self._added, self._removed, None, self._buttons, spacing=3)
@@ -51,21 +55,23 @@ class TaskStrip(QFrame):
             line.setMinimumWidth(line.sizeHint().width())
             # The verdict has first call on the room.
             line.setVisible(has_diff and not tells_verdict)
-        offer = quick_offer(task)
-        offers = [offer] if offer else []
+        choice = quick_button(task)
+        choices = [choice] if choice else []
         if is_reminder:
-            offers = [SNOOZE, *[DONE] * (task.mode is TaskMode.USER), *offers * task.is_for_later]
-        can_open = len(offers) < 2 and group_of(task) is not TaskGroup.RUNNING
+            later = choices if task.is_for_later else []
+            choices = [SNOOZE, DONE, *later] if task.mode is TaskMode.USER else [SNOOZE, *later]
+        can_open = len(choices) < 2 and group_of(task) is not TaskGroup.RUNNING
         asks = task.status is TaskStatus.PROPOSED and not (task.starts_at or is_reminder)
         # Rebuilt only when they change, or a click would be lost each time that the run takes a step.
-        if self._buttons_for != (key := (task.id, has_diff, offers, can_open, asks)):
+        key = (task.id, has_diff, choices, can_open, asks)
+        if self._buttons_for != key:
             self._buttons_for = key
-            look = "" if offers else "primary"
+            look = "" if choices else "primary"
             opening = button("Review" if has_diff else "Open", lambda: self._open_task(task.id), look, compact=True)
-            buttons = [*[opening] * can_open, *(self._button(task, each) for each in offers)]
+            buttons = [*([opening] if can_open else []), *(self._button(task, each) for each in choices)]
             dismissing = partial(self._bridge.call, DISMISS.action, id=task.id)
             refill(self._buttons, [*buttons, *([IconButton("close", DISMISS.label, dismissing)] if asks else [])])
 
-    def _button(self, task: Task, offer: TaskButton) -> QWidget:
-        acting = partial(self._bridge.call, offer.action, id=task.id, **offer.arguments)
-        return button(offer.label, acting, offer.look, compact=True)
+    def _button(self, task: Task, choice: TaskButton) -> QWidget:
+        acting = partial(self._bridge.call, choice.action, id=task.id, **choice.arguments)
+        return button(choice.label, acting, choice.look, compact=True)

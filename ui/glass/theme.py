@@ -7,7 +7,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication
 
 from autoclawd.app.settings.desktop import Theme
-from autoclawd.ui.glass.tokens import BUTTON_RADIUS, CARD_RADIUS, Tokens, Tone, colour, font, is_composited, tokens
+from autoclawd.ui.glass.tokens import BUTTON_RADIUS, CARD_RADIUS, ThemeTokens, Tone, colour, font, is_composited, tokens
 from autoclawd.ui.state import AppState
 
 _PALETTE = {
@@ -56,7 +56,7 @@ def _rgba(token: str, opacity: float) -> str:
     return colour(token, opacity).name(colour(token).NameFormat.HexArgb)
 
 
-def _style_sheet(t: Tokens) -> str:
+def _style_sheet(t: ThemeTokens) -> str:
     tones = "".join(f'QLabel[tone="{tone}"] {{ color: {getattr(t, tone)}; }}' for tone in Tone)
     return f"""
     {tones}

@@ -13,7 +13,7 @@ FLOATING_WIDTH = 340
 
 
 class Tone(StrEnum):
-    """Named after the token that gives its colour."""
+    """The meaning of a colour, named after the token that gives it."""
 
     PRIMARY = "primary"
     SECONDARY = "secondary"
@@ -26,7 +26,9 @@ class Tone(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Tokens:
+class ThemeTokens:
+    """The colours and opacities of the dark or the light theme."""
+
     is_dark: bool
     ground: str
     sidebar: str
@@ -52,7 +54,7 @@ class Tokens:
     shadow_opacity: float
 
 
-DARK = Tokens(
+DARK = ThemeTokens(
     is_dark=True,
     ground="#131419",
     sidebar="#0e0f13",
@@ -77,7 +79,7 @@ DARK = Tokens(
     edge_opacity=0.10,
     shadow_opacity=0.42,
 )
-LIGHT = Tokens(
+LIGHT = ThemeTokens(
     is_dark=False,
     ground="#f6f6f8",
     sidebar="#ededf1",
@@ -104,7 +106,7 @@ LIGHT = Tokens(
 )
 
 
-def tokens() -> Tokens:
+def tokens() -> ThemeTokens:
     """Those in force, which the application holds as it does its palette."""
     application = QApplication.instance()
     return DARK if application and application.property("is_dark") else LIGHT

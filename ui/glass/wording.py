@@ -205,7 +205,9 @@ def due(task: Task, now: datetime) -> tuple[str, Tone] | None:
 
 def ago(moment: datetime, now: datetime) -> str:
     minutes = int((now - moment).total_seconds() // 60)
-    return "just now" if minutes < 1 else f"{minutes} min ago" if minutes < 60 else clock(moment, now)
+    if minutes < 1:
+        return "just now"
+    return f"{minutes} min ago" if minutes < 60 else clock(moment, now)
 
 
 def source(quote: Quote) -> str:

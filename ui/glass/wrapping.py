@@ -29,6 +29,7 @@ def units(text: str) -> int:
 def wrapped(text: str, width: float, most: int) -> list[str]:
     """The last line holds all that is left, for `paint_line` to elide."""
     text = plain(text[:_CHARACTERS])
-    layout, encoded = laid_out(text, font(), width), text.encode("utf-16-le")
+    layout = laid_out(text, font(), width)
+    encoded = text.encode("utf-16-le")
     starts = [2 * layout.lineAt(number).textStart() for number in range(min(most, layout.lineCount()))]
     return [encoded[a:b].decode("utf-16-le", "replace") for a, b in zip(starts, [*starts[1:], None], strict=True)]

@@ -10,6 +10,8 @@ OnChange = Callable[[str, bool], None]
 
 
 class Hotkeys(Protocol):
+    """A set of global chords that stay bound until it is closed."""
+
     @property
     def problem(self) -> str | None:
         """Why some or all of the chords cannot work, in one line."""
@@ -20,6 +22,8 @@ class Hotkeys(Protocol):
 
 @dataclass(frozen=True)
 class NoHotkeys:
+    """Stands in where nothing is or can be bound, and says why not."""
+
     problem: str | None = None
 
     def close(self) -> None:

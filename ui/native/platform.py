@@ -12,7 +12,7 @@ from autoclawd.ui.native.hotkeys import Hotkeys, OnChange
 
 
 class WindowSystem(Protocol):
-    """Every method is called on the window thread."""
+    """What each operating system does for the windows that Qt cannot. Every method is called on the window thread."""
 
     def prepare(self) -> None:
         """Set what Qt reads as it starts. Call it before the QApplication exists."""

@@ -23,6 +23,8 @@ ANSWER_MS, REPLY_MS = 90_000, 10_000
 
 
 class PillAnswer(QWidget):
+    """Shows on the pill, for a while, the reply to the newest question or order."""
+
     changed = Signal()
 
     def __init__(
@@ -36,7 +38,8 @@ class PillAnswer(QWidget):
         self.answer: Answer | None = None
         self.task_id: str | None = None
         self._open_answer, self._open_task = open_answer, open_task
-        self._question, self._view = ElidedLabel(bold=True), AnswerView(open_hit, is_brief=True)
+        self._question = ElidedLabel(bold=True)
+        self._view = AnswerView(open_hit, is_brief=True)
         self._more = more = IconButton("arrow-expand", "Open in Search", self._open)
         close = IconButton("close", "Close the answer", self.put_away)
         title = row(self._question, more, close, spacing=0, margins=(10, 0, 2, 0), grow=self._question)
@@ -96,5 +99,8 @@ class PillAnswer(QWidget):
         self._view.layout().activate()  # type: ignore[union-attr]
         self._more.change("arrow-expand", "Open the task" if task_id else "Open in Search")
         self._more.setVisible(bool(task_id) or (is_whole and is_stored and bool(answer.answer)))
-        self._linger.start(ANSWER_MS) if is_whole else self._linger.stop()
+        if is_whole:
+            self._linger.start(ANSWER_MS)
+        else:
+            self._linger.stop()
         self.changed.emit()

@@ -15,6 +15,8 @@ MOST_LINES = 12
 
 
 class PillCanvas(QWidget):
+    """Shows an MCP client's note on the pill, marked as an agent's."""
+
     changed = Signal()
 
     def __init__(self, bridge: Bridge) -> None:

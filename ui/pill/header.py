@@ -42,7 +42,7 @@ PINNED_CHARACTERS = 12
 
 
 class Waveform(QWidget):
-    """It moves only while someone speaks, and has no timer of its own."""
+    """Shows the loudness of recent speech as bars. It moves only while someone speaks, and has no timer of its own."""
 
     def __init__(self, bars: int = BARS) -> None:
         super().__init__()
@@ -68,7 +68,8 @@ class Badge(PaintedButton):
         self.count, self.tone = 0, Tone.ACCENT
 
     def count_in(self, state: AppState) -> None:
-        waiting, running = state.tasks.count(TaskGroup.NEEDS_YOU), state.tasks.count(TaskGroup.RUNNING)
+        waiting = state.tasks.count(TaskGroup.NEEDS_YOU)
+        running = state.tasks.count(TaskGroup.RUNNING)
         self.count, self.tone = (waiting, Tone.ACCENT) if waiting else (running, Tone.RUNNING)
         set_tip(self, f"{counted(waiting, 'task')} waiting for you, {running} running")
         self.setVisible(self.count > 0)
@@ -83,6 +84,8 @@ class Badge(PaintedButton):
 
 
 class Header(QWidget):
+    """The pill's first line, which always tells whether the microphone and the screen are being read."""
+
     menu_wanted = Signal()
 
     def __init__(self, state: AppState, bridge: Bridge, open_settings: Callable[[], object], banner: str) -> None:
@@ -95,7 +98,9 @@ class Header(QWidget):
         # Narrow, so that the pill keeps its size at rest.
         self._microphone.setFixedWidth(20)
         self._screen.setFixedWidth(20)
-        self._waveform, self._summary, self._mode = Waveform(), ElidedLabel(), ElidedLabel(tone=Tone.FAINT, size=SMALL)
+        self._waveform = Waveform()
+        self._summary = ElidedLabel()
+        self._mode = ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._signs = [
             IconButton(name, "", open_settings) for name in ("cloud", "volume-high", "presentation", "alert")
         ]
@@ -103,7 +108,7 @@ class Header(QWidget):
         self._pause = IconButton("pause", "Pause", self._toggle_pause)
         self._pin = IconButton("pin-outline", "Pin a project", self._offer_pins)
         self._pinned = ChipButton("", "pin", self._offer_pins)
-        self._cure = button("", self._mend, "link")
+        self._fix = button("", self._fix_hearing, "link")
         self._feature_mode: Mode | None = None
         self._stop = IconButton("record", "", lambda: self._feature_mode and self._feature_mode.stop())
         self.setLayout(
@@ -119,7 +124,7 @@ class Header(QWidget):
                     self.badge,
                     self._dot,
                     self._pause,
-                    self._cure,
+                    self._fix,
                 ),
                 spacing=3,
                 margins=(10, 0, 10, 0),
@@ -133,10 +138,11 @@ class Header(QWidget):
         tone, is_listening = HEARING_TONES[state], state is HearingState.LISTENING
         mode = self._state.setting("hearing.mode")
         icon = _MODE_ICONS[mode]
+        usual_tone = Tone.FAILED if state is HearingState.FAILED else Tone.SECONDARY
         self._microphone.change(
             icon if state.is_open else "microphone-off",
             "Menu",
-            Tone.ACCENT if hearing.is_addressed else Tone.FAILED if state is HearingState.FAILED else Tone.SECONDARY,
+            Tone.ACCENT if hearing.is_addressed else usual_tone,
         )
         self._show_signs()
         self._show_screen()
@@ -158,13 +164,13 @@ class Header(QWidget):
         self._mode.say(hearing.summary if hearing.is_addressed else mode_name)
         set_tip(self, hearing.detail or hearing.summary)
         self.badge.count_in(self._state)
-        cure = {HearingState.OFF: "Turn on", HearingState.FAILED: "Choose"}.get(state, "")
-        self._cure.setText(cure)
-        self._cure.setAccessibleName(cure)
-        self._cure.setVisible(bool(cure))
-        self._dot.setVisible(not cure)
+        fix = {HearingState.OFF: "Turn on", HearingState.FAILED: "Choose"}.get(state, "")
+        self._fix.setText(fix)
+        self._fix.setAccessibleName(fix)
+        self._fix.setVisible(bool(fix))
+        self._dot.setVisible(not fix)
         self._dot.change(tone, is_filled=state.is_open)
-        self._pause.setVisible(not cure)
+        self._pause.setVisible(not fix)
         self._pause.change(*(("play", "Resume") if state is HearingState.PAUSED else ("pause", "Pause")))
 
     def _show_screen(self) -> None:
@@ -201,7 +207,7 @@ class Header(QWidget):
     def _toggle_pause(self) -> None:
         self._bridge.call(hearing_resume if self._state.hearing.state is HearingState.PAUSED else hearing_pause)
 
-    def _mend(self) -> None:
+    def _fix_hearing(self) -> None:
         if self._state.hearing.state is HearingState.OFF:
             self._bridge.call(hearing_resume)
         else:

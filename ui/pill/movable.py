@@ -15,7 +15,9 @@ from autoclawd.ui.state import AppState
 LONGEST_DOUBLE_CLICK_MS = 300
 
 
-class MovableGlass(GlassWindow):
+class MovableWindow(GlassWindow):
+    """A floating window that can be dragged, snaps to the edges and remembers its place."""
+
     clicked = Signal()
     double_clicked = Signal()
     moved = Signal()

@@ -20,6 +20,8 @@ SETTLE_MS = 400
 
 
 class TextBox(GlassWindow):
+    """The floating box in which a task or a question is typed after its hotkey."""
+
     def __init__(
         self, state: AppState, desktop: WindowSystem, noun: str, prompt: str, send: Callable[[str], Pending[Any]]
     ) -> None:

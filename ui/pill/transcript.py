@@ -15,6 +15,8 @@ Piece = tuple[str, Tone]
 
 
 class LiveTranscript(QWidget):
+    """Shows the last lines of the session on the pill, as they are spoken and cleaned."""
+
     def __init__(self, width: int) -> None:
         super().__init__()
         self.setFixedWidth(width)
@@ -45,7 +47,9 @@ class LiveTranscript(QWidget):
             style, span = QTextCharFormat(), QTextLayout.FormatRange()
             style.setForeground(colour(tone))
             style.setFontItalic(tone is Tone.FAINT)
-            span.start, span.length, span.format = start, units(text), style
+            span.start = start
+            span.length = units(text)
+            span.format = style
             start += span.length
             spans.append(span)
         return laid_out("".join(text for text, _ in self._pieces), font(), self.width(), spans)

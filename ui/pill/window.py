@@ -24,7 +24,7 @@ from autoclawd.ui.native.platform import WindowSystem
 from autoclawd.ui.pill.answer import PillAnswer
 from autoclawd.ui.pill.canvas import PillCanvas
 from autoclawd.ui.pill.header import HEIGHT, Header
-from autoclawd.ui.pill.movable import MovableGlass
+from autoclawd.ui.pill.movable import MovableWindow
 from autoclawd.ui.pill.transcript import LiveTranscript, Piece
 from autoclawd.ui.state import AppState
 from autoclawd.ui.state.tasks import TaskGroup
@@ -33,7 +33,9 @@ DOT = QSize(28, 28)
 LINGER_MS = 10_000
 
 
-class Pill(MovableGlass):
+class Pill(MovableWindow):
+    """The window that is always on show, and grows to hold the words, an answer or the newest task."""
+
     refreshed = Signal()
 
     def __init__(
@@ -58,10 +60,12 @@ class Pill(MovableGlass):
         self._linger = QTimer(self, singleShot=True, interval=LINGER_MS)
         self._linger.timeout.connect(self._put_task_away)
 
-        self._header, self._strip = Header(state, bridge, open_settings, banner), TaskStrip(bridge, open_task)
+        self._header = Header(state, bridge, open_settings, banner)
+        self._strip = TaskStrip(bridge, open_task)
         self._strip.setProperty("look", "inset")
         self._transcript = LiveTranscript(FLOATING_WIDTH - 36)
-        copy, clear = button("Copy", self._copy, "primary", compact=True), button("Clear", self._clear, compact=True)
+        copy = button("Copy", self._copy, "primary", compact=True)
+        clear = button("Clear", self._clear, compact=True)
         self._words = frame(row(self._transcript, margins=(18, 0, 18, 12)))
         self._tools = frame(row(None, clear, copy, spacing=6, margins=(12, 0, 14, 12)))
         self._task = frame(row(self._strip, margins=(8, 0, 8, 8)))
@@ -117,7 +121,8 @@ class Pill(MovableGlass):
     def _refresh(self) -> None:
         state = self._state
         has_answer = self._answer.answer is not None and not state.is_presenting
-        is_dot, may_open = self._is_collapsed and not has_answer, not (self._is_collapsed or state.is_presenting)
+        is_dot = self._is_collapsed and not has_answer
+        may_open = not (self._is_collapsed or state.is_presenting)
         is_transcribing = state.setting("hearing.mode") is HearingMode.TRANSCRIBE
         self._transcript.say(self._pieces(), 6 if is_transcribing else 3)
         has_words = may_open and self._transcript.height() > 0
@@ -147,7 +152,8 @@ class Pill(MovableGlass):
         width = FLOATING_WIDTH if height > HEIGHT else max(REST.width(), self._header.sizeHint().width())
         self.become(DOT if is_dot else QSize(min(width, FLOATING_WIDTH), height))
         self._fit_content()
-        if self._shows_words != (shows_words := may_open and self.isVisible()):
+        shows_words = may_open and self.isVisible()
+        if self._shows_words != shows_words:
             self._shows_words = shows_words
             self._bridge.call(hearing_partials, shown=shows_words)
         self.refreshed.emit()
@@ -181,7 +187,10 @@ class Pill(MovableGlass):
         if event.task_id in self._state.tasks.by_id and not self._is_collapsed:
             self._task_id = event.task_id
             self._linger.start()
-            self._answer.show_reply(event.answer, None) if event.asks else self._answer.put_away()
+            if event.asks:
+                self._answer.show_reply(event.answer, None)
+            else:
+                self._answer.put_away()
             self._refresh()
         else:
             self._answer.show_reply(event.answer, event.task_id)

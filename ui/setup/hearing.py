@@ -20,12 +20,16 @@ TEST_SENTENCE = "The quick brown fox jumps over the lazy dog."
 
 
 class SpeechStep(SetupStep):
+    """Chooses the speech model and its language, and downloads it."""
+
     name = "Speech model"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__(state, bridge)
-        self._ready, self._get = Chip("Ready", Tone.GOOD), button("Download", self._begin, "primary")
-        self._standing, self._download = FormRow("Whisper", self._ready, self._get), Download(bridge, self._ended)
+        self._ready = Chip("Ready", Tone.GOOD)
+        self._get = button("Download", self._begin, "primary")
+        self._standing = FormRow("Whisper", self._ready, self._get)
+        self._download = Download(bridge, self._ended)
         self._lay_out(
             "The speech model",
             "Whisper turns speech into text on this machine. It is downloaded once, from huggingface.co.",
@@ -68,12 +72,15 @@ def _verdict(test: MicrophoneTest) -> tuple[str, Tone]:
 
 
 class MicrophoneStep(SetupStep):
+    """Chooses a microphone, and lets the user see that it is heard."""
+
     name = "Microphone"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__(state, bridge)
         self._is_testing = False
-        self._test, self._result = button("Test the microphone", self._toggle, "primary"), Notice()
+        self._test = button("Test the microphone", self._toggle, "primary")
+        self._result = Notice()
         self._test.setMinimumWidth(180)
         self._level = Waveform(bars=48)
         self._level.setAccessibleName("Microphone level")

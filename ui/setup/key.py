@@ -34,11 +34,14 @@ def _standing(status: KeyStatus) -> str:
 
 
 class KeyStep(SetupStep):
+    """Takes and tests the Anthropic key, and sets the spending caps."""
+
     name = "Anthropic key"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__(state, bridge)
-        self._key, self._standing = TextField("Paste the key", "key-outline"), Notice()
+        self._key = TextField("Paste the key", "key-outline")
+        self._standing = Notice()
         self._key.setEchoMode(QLineEdit.EchoMode.Password)
         self._key.returnPressed.connect(self._test)
         self._has_tested = False

@@ -18,6 +18,8 @@ from autoclawd.ui.state import AppState
 
 
 class PermissionsStep(SetupStep):
+    """Says which of the system's permissions are missing, and leads to where they are given."""
+
     name = "Permissions"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
@@ -45,7 +47,8 @@ class PermissionsStep(SetupStep):
         }
         controls: list[QWidget] = [Chip(*standing[permission.is_granted])]
         if permission.opener:
-            controls.append(link := button("Open settings", partial(self._open, permission), compact=True))
+            link = button("Open settings", partial(self._open, permission), compact=True)
+            controls.append(link)
             link.setAccessibleName(f"Open settings for {permission.name}")
         return FormRow(permission.name, *controls, note=permission.use)
 
@@ -54,6 +57,8 @@ class PermissionsStep(SetupStep):
 
 
 class SandboxStep(SetupStep):
+    """Tests whether a run's shell can be sandboxed on this machine."""
+
     name = "Sandbox"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:

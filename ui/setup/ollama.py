@@ -29,14 +29,18 @@ _WORDING = {
 
 
 class OllamaStep(SetupStep):
+    """Installs and starts Ollama and pulls its model, each on a click."""
+
     name = "Ollama"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__(state, bridge)
         self._found: OllamaState | None = None
         self._is_starting = False
-        self._chip, self._act = Chip("Looking"), button("", self._advance, "primary")
-        self._standing, self._download = FormRow("Ollama", self._chip, self._act), Download(bridge, self._ended)
+        self._chip = Chip("Looking")
+        self._act = button("", self._advance, "primary")
+        self._standing = FormRow("Ollama", self._chip, self._act)
+        self._download = Download(bridge, self._ended)
         self._lay_out(
             "A language model of your own",
             "This is optional. Without it, tasks are still found and run. With Ollama, they get better titles, "

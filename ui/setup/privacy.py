@@ -50,6 +50,8 @@ def _fact(title: str, text: str) -> QWidget:
 
 
 class PrivacyStep(SetupStep):
+    """Tells a new user what is heard, what is stored and what leaves the machine."""
+
     name = "Your privacy"
 
     def __init__(self, state: AppState, bridge: Bridge, features: Sequence[PrivacyFacts]) -> None:

@@ -31,7 +31,10 @@ def relabel(control: QPushButton, text: str) -> None:
 
 
 class SetupStep(QWidget):
-    """`is_done` is what is found to be so, and is never stored. `name` is for the list of steps."""
+    """The base of each page of set-up.
+
+    `is_done` is what is found to be so, and is never stored. `name` is for the list of steps.
+    """
 
     changed = Signal()
     name: str
@@ -68,7 +71,8 @@ class Download(QWidget):
         super().__init__()
         self._bridge, self._on_end = bridge, on_end
         self.job: SetupJob | None = None
-        self._label, self._bar = Label(tone=Tone.SECONDARY, size=SMALL), QProgressBar(textVisible=False)
+        self._label = Label(tone=Tone.SECONDARY, size=SMALL)
+        self._bar = QProgressBar(textVisible=False)
         self._cancel = button("Cancel", lambda: self.job and bridge.call(setup_cancel, job=self.job), "link")
         self.setLayout(column(row(self._label, self._cancel, grow=self._label), self._bar, spacing=4))
         bridge.happened.connect(self._notice)

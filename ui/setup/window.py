@@ -39,9 +39,14 @@ class _StepButton(PaintedButton):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         is_open, is_done = self.isChecked(), self._step.is_done
-        painter.setBrush(colour("card", 1 if is_open else 0.5 if self.underMouse() else 0))
+        painter.setBrush(colour("card", self.emphasis))
         painter.drawRoundedRect(area, BUTTON_RADIUS, BUTTON_RADIUS)
-        tone = Tone.GOOD if is_done else Tone.ACCENT if is_open else Tone.FAINT
+        if is_done:
+            tone = Tone.GOOD
+        elif is_open:
+            tone = Tone.ACCENT
+        else:
+            tone = Tone.FAINT
         paint_icon(painter, QRectF(10, 0, 24, 34), "check-circle" if is_done else "circle-outline", colour(tone))
         paint_line(painter, area.adjusted(42, 0, 0, 0), self._step.name, Tone.PRIMARY if is_open else Tone.SECONDARY)
 
@@ -51,6 +56,8 @@ class _StepButton(PaintedButton):
 
 
 class SetupWindow(QWidget):
+    """Leads a new user through the steps of set-up, any of which can be skipped."""
+
     def __init__(
         self, state: AppState, bridge: Bridge, open_task: Callable[[str], object], privacy: Sequence[PrivacyFacts]
     ) -> None:
@@ -71,9 +78,11 @@ class SetupWindow(QWidget):
         self._steps: list[SetupStep] = [PrivacyStep(state, bridge, privacy)]
         self._steps += [kind(state, bridge) for kind in kinds]
         self._steps += [TaskStep(state, bridge, open_task), LeavingStep(state, bridge)]
-        self._stack, self._place = QStackedWidget(), ElidedLabel(tone=Tone.FAINT, size=SMALL)
+        self._stack = QStackedWidget()
+        self._place = ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._buttons = [_StepButton(step, partial(self._turn_to, at)) for at, step in enumerate(self._steps)]
-        self._back, self._next = button("Back", partial(self._move, -1)), button("Continue", partial(self._move, 1))
+        self._back = button("Back", partial(self._move, -1))
+        self._next = button("Continue", partial(self._move, 1))
         for step in self._steps:
             self._stack.addWidget(step)
             step.changed.connect(self._refresh)
@@ -102,7 +111,8 @@ class SetupWindow(QWidget):
             focused.click()
 
     def _move(self, by: int) -> None:
-        if (place := self._stack.currentIndex() + by) == len(self._steps):
+        place = self._stack.currentIndex() + by
+        if place == len(self._steps):
             self.close()
             place = 0
         self._turn_to(place)
@@ -122,5 +132,6 @@ class SetupWindow(QWidget):
         may_go_on = place == 0 or is_last or self._steps[place].is_done
         self._place.say(f"Step {place + 1} of {count}")
         self._back.setVisible(place > 0)
-        relabel(self._next, "Finish" if is_last else "Continue" if may_go_on else "Skip")
+        onward = "Continue" if may_go_on else "Skip"
+        relabel(self._next, "Finish" if is_last else onward)
         restyle(self._next, look="primary" if may_go_on else "")

@@ -24,11 +24,14 @@ from autoclawd.ui.state import AppState
 
 
 class ProjectStep(SetupStep):
+    """Adds the first project's folder."""
+
     name = "First project"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__(state, bridge)
-        self._path, self._rows = TextField("The path of a folder", "folder-outline"), column()
+        self._path = TextField("The path of a folder", "folder-outline")
+        self._rows = column()
         self._path.returnPressed.connect(self._add)
         self._lay_out(
             "A first project",
@@ -45,7 +48,10 @@ class ProjectStep(SetupStep):
         self._mark(bool(fields))
 
     def _add(self) -> None:
-        self._take(Path(typed)) if (typed := self._path.text().strip()) else self._browse()
+        if typed := self._path.text().strip():
+            self._take(Path(typed))
+        else:
+            self._browse()
 
     def _browse(self) -> None:
         choose_folder(self, "Choose a project's folder", self._take)
@@ -56,14 +62,19 @@ class ProjectStep(SetupStep):
 
 
 class TaskStep(SetupStep):
+    """Has the user say a first task, and shows what became of it."""
+
     name = "First task"
 
     def __init__(self, state: AppState, bridge: Bridge, open_task: Callable[[str], object]) -> None:
         super().__init__(state, bridge)
         self._task_id = ""
-        self._sentence, self._hearing, self._level = Label(size=HEADING), ElidedLabel(), Waveform(bars=32)
+        self._sentence = Label(size=HEADING)
+        self._hearing = ElidedLabel()
+        self._level = Waveform(bars=32)
         self._listen = button("Turn the microphone on", self._turn_on, "primary")
-        self._heard, self._reason = Label(tone=Tone.SECONDARY), Notice(Tone.WAITING)
+        self._heard = Label(tone=Tone.SECONDARY)
+        self._reason = Notice(Tone.WAITING)
         self._strip = TaskStrip(bridge, open_task)
         self._strip.setProperty("look", "card")
         self._strip.hide()
@@ -85,8 +96,8 @@ class TaskStep(SetupStep):
 
     def refresh(self) -> None:
         state, hearing = self._state, self._state.hearing
-        wish = f"We need to add a health check to the {state.projects[-1].name} project." if state.projects else ""
-        self._sentence.setText(f"“{wish or 'Remind me to water the plants tomorrow at nine.'}”")
+        example = f"We need to add a health check to the {state.projects[-1].name} project." if state.projects else ""
+        self._sentence.setText(f"“{example or 'Remind me to water the plants tomorrow at nine.'}”")
         is_closed = hearing.state in (HearingState.OFF, HearingState.PAUSED)
         self._listen.setVisible(is_closed)
         self._level.setVisible(hearing.state.is_open)
@@ -112,6 +123,8 @@ class TaskStep(SetupStep):
 
 
 class LeavingStep(SetupStep):
+    """Chooses what stays on once set-up is over, such as starting at login."""
+
     name = "Leave it on"
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:

@@ -51,7 +51,12 @@ class TaskState(QObject):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
-        self._clear()
+        self.by_id: dict[str, Task] = {}
+        self.groups: dict[TaskGroup, dict[str, Task]] = {group: {} for group in TaskGroup}
+        self.steps: dict[str, str] = {}
+        # By task, the moment of each reminder that has fired and is not answered.
+        self.reminders: dict[str, datetime] = {}
+        self._has_history = False
         # Many changes in a burst, as from an import, make one refresh.
         self._burst = QTimer(self, singleShot=True, interval=BURST_MS)
         self._burst.timeout.connect(self.changed)
@@ -71,14 +76,6 @@ class TaskState(QObject):
             self._has_history = True
             self._bridge.call(tasks_list, status=list(CLOSED)).then(self._add_tasks)
 
-    def _clear(self) -> None:
-        self.by_id: dict[str, Task] = {}
-        self.groups: dict[TaskGroup, dict[str, Task]] = {group: {} for group in TaskGroup}
-        self.steps: dict[str, str] = {}
-        # By task, the moment of each reminder that has fired and is not answered.
-        self.reminders: dict[str, datetime] = {}
-        self._has_history: bool = False
-
     def _notice(self, event: events.Event) -> None:
         match event:
             case events.TaskChanged(task):
@@ -96,7 +93,9 @@ class TaskState(QObject):
     def _forget(self) -> None:
         """Nothing says what went, so all is dropped, and what is left is loaded again."""
         fired = self.reminders
-        self._clear()
+        self.by_id, self.steps, self.reminders = {}, {}, {}
+        self.groups = {group: {} for group in TaskGroup}
+        self._has_history = False
         self.changed.emit()
         self._load_tasks(fired)
 

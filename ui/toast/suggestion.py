@@ -19,7 +19,8 @@ from autoclawd.ui.glass.tokens import SMALL, Tone
 def offer_of(capability: Capability, bridge: Bridge, open_page: Callable[[str], object]) -> Suggestion:
     """One whose grants are not approved opens in Agents, where they can be read."""
     slug = capability.slug
-    run, review = partial(bridge.call, offers_accept, slug=slug), partial(open_page, f"Agents/offer/{slug}")
+    run = partial(bridge.call, offers_accept, slug=slug)
+    review = partial(open_page, f"Agents/offer/{slug}")
     return Suggestion(
         emoji=capability.emoji,
         title=capability.name,
@@ -31,18 +32,16 @@ def offer_of(capability: Capability, bridge: Bridge, open_page: Callable[[str], 
 
 
 class SuggestionCard(PaintedButton):
-    """`answered` carries the reply that was chosen."""
+    """Shows a suggestion in the toast's window, as one large button. `answered` carries the reply that was chosen."""
 
     answered = Signal(object)
 
     def __init__(self) -> None:
         super().__init__("Suggestion")
         self._shown: Suggestion | None = None
-        self._emblem, self._title, self._question = (
-            Emblem(),
-            ElidedLabel(bold=True),
-            ElidedLabel(tone=Tone.ACCENT, size=SMALL),
-        )
+        self._emblem = Emblem()
+        self._title = ElidedLabel(bold=True)
+        self._question = ElidedLabel(tone=Tone.ACCENT, size=SMALL)
         self._never = button("Never for this", lambda: self._answer(lambda shown: shown.never), "quiet")
         close = IconButton("close", "Close", lambda: self._answer(lambda shown: shown.ignore))
         words = column(row(self._title, close, grow=self._title), row(self._question, None, self._never), spacing=0)

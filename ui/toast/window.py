@@ -50,7 +50,12 @@ def _heading(task: Task) -> tuple[str, Tone]:
         return standing(task)
     if task.status is TaskStatus.REVIEW and task.check:
         headline, tone = verdict(task.check)
-        changed = "the check" if task.check.changed_check else "tests" if task.check.changed_tests else ""
+        if task.check.changed_check:
+            changed = "the check"
+        elif task.check.changed_tests:
+            changed = "tests"
+        else:
+            changed = ""
         return facts(headline, f"the diff changes {changed}" if changed else "a diff to review"), tone
     return _HEADINGS[task.status]
 
@@ -78,7 +83,10 @@ class Toasts(GlassWindow):
         features: Sequence[FeatureWindows],
     ) -> None:
         super().__init__("AutoClawd toast", CARD_RADIUS, state, desktop)
-        self._bridge, self._open_task, self._pill, self._is_on_show = bridge, open_task, pill, is_on_show
+        self._bridge = bridge
+        self._open_task = open_task
+        self._pill = pill
+        self._is_on_show = is_on_show
         self._waiting: deque[Task | str] = deque(maxlen=MOST_WAITING)
         self._shown: Task | str | _Reminder | Suggestion | ReviewRequest | None = None
         self._features = features
@@ -86,7 +94,8 @@ class Toasts(GlassWindow):
         self._left_ms = 0
         self._clock = QTimer(self, interval=TICK_MS)
         self._clock.timeout.connect(self._tick)
-        self._heading, self._message = ElidedLabel(size=SMALL, bold=True), Label(tone=Tone.SECONDARY)
+        self._heading = ElidedLabel(size=SMALL, bold=True)
+        self._message = Label(tone=Tone.SECONDARY)
         self._message.setContentsMargins(16, 0, 16, 14)
         self._strip = TaskStrip(bridge, self._open)
         self._strip.layout().setContentsMargins(16, 0, 12, 12)  # type: ignore[union-attr]
@@ -94,10 +103,8 @@ class Toasts(GlassWindow):
         top = row(self._heading, None, IconButton("close", "Close", self._close), margins=(16, 8, 8, 0))
         review = button("Review", self._review, "primary", compact=True)
         self._asking = frame(row(None, review, margins=(16, 0, 12, 12)))
-        self._news, self._card = (
-            frame(column(top, self._message, self._asking, self._strip, spacing=0)),
-            SuggestionCard(),
-        )
+        self._news = frame(column(top, self._message, self._asking, self._strip, spacing=0))
+        self._card = SuggestionCard()
         self._card.answered.connect(self._answer)
         self.glass.setLayout(column(self._news, self._card, spacing=0))
         state.tasks.task_changed.connect(self._notice)
@@ -199,7 +206,8 @@ class Toasts(GlassWindow):
         if self._suggested and not (self._waiting and isinstance(self._waiting[0], str)):
             return self._suggested
         while self._waiting:
-            if not self._is_stale(item := self._waiting.popleft()):
+            item = self._waiting.popleft()
+            if not self._is_stale(item):
                 return item
         requests = filter(None, (feature.review_request() for feature in self._features))
         return next(requests, None) or next(map(_Reminder, self._state.tasks.reminders), None)
@@ -209,11 +217,19 @@ class Toasts(GlassWindow):
         self._suggested = None
         self.changed.emit()
         is_suggestion = isinstance(shown, Suggestion)
-        self._left_ms = SHOWN_MS if isinstance(shown, Task | str) else SUGGESTED_MS if is_suggestion else 0
+        if isinstance(shown, Task | str):
+            self._left_ms = SHOWN_MS
+        elif is_suggestion:
+            self._left_ms = SUGGESTED_MS
+        else:
+            self._left_ms = 0
         self._news.setVisible(not is_suggestion)
         self._card.setVisible(is_suggestion)
         is_held = self.isVisible() and is_suggestion and self.underMouse()
-        self._clock.start() if self._left_ms and not is_held else self._clock.stop()
+        if self._left_ms and not is_held:
+            self._clock.start()
+        else:
+            self._clock.stop()
         self._strip.setVisible(not isinstance(shown, str | ReviewRequest))
         self._asking.setVisible(isinstance(shown, ReviewRequest))
         self._message.say(shown[:400] if isinstance(shown, str) else "")
@@ -225,10 +241,8 @@ class Toasts(GlassWindow):
                 self._message.say(APPLY_OFFER if offers_apply(shown) else "")
                 self._strip.present(shown, has_heading=True)
             case _Reminder(id):
-                is_missed, more = (
-                    now() - self._state.tasks.reminders[id] > MISSED_AFTER,
-                    len(self._state.tasks.reminders) - 1,
-                )
+                is_missed = now() - self._state.tasks.reminders[id] > MISSED_AFTER
+                more = len(self._state.tasks.reminders) - 1
                 heading = facts("Missed reminder" if is_missed else "Reminder", f"{more} more" if more else "")
                 self._heading.say(heading, Tone.ACCENT)
                 self._strip.present(self._state.tasks.by_id[id], is_reminder=True)
@@ -249,7 +263,10 @@ class Toasts(GlassWindow):
         self._left_ms -= TICK_MS
         self.update(self._bar().toAlignedRect())
         if self._left_ms <= 0:
-            self._answer(self._shown.ignore) if isinstance(self._shown, Suggestion) else self._next()
+            if isinstance(self._shown, Suggestion):
+                self._answer(self._shown.ignore)
+            else:
+                self._next()
 
     def _open(self, id: str) -> None:
         self._open_task(id)

@@ -7,7 +7,7 @@ from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
 from autoclawd.app.domain.tasks import TaskMode
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.labels import as_tip
-from autoclawd.ui.glass.task_buttons import offers, quick_offer
+from autoclawd.ui.glass.task_buttons import buttons_for, quick_button
 from autoclawd.ui.glass.tokens import Tone
 from tests.ui.values import NOW, change, quote, run, task
 
@@ -19,7 +19,7 @@ def asking(access):
 
 
 def labels(of):
-    return [offer.label for offer in offers(of)]
+    return [offer.label for offer in buttons_for(of)]
 
 
 @pytest.mark.parametrize("mode", TaskMode)
@@ -27,7 +27,7 @@ def labels(of):
 def test_every_task_has_a_standing_and_at_most_one_primary_button_which_comes_last(status, mode):
     shown = task(status=status, mode=mode)
     assert wording.standing(shown)[0]
-    assert not any(offer.look for offer in offers(shown)[:-1])
+    assert not any(offer.look for offer in buttons_for(shown)[:-1])
 
 
 def test_a_command_with_no_sandbox_cannot_be_allowed_always():
@@ -38,14 +38,14 @@ def test_a_command_with_no_sandbox_cannot_be_allowed_always():
 def test_a_task_that_waits_for_corrections_can_be_cancelled_from_the_pill():
     assert wording.standing(task(starts_at=NOW))[0] == "Starts in a moment"
     assert labels(task(starts_at=NOW)) == ["Run now", "Cancel"]
-    assert quick_offer(task(starts_at=NOW)).label == "Cancel"
+    assert quick_button(task(starts_at=NOW)).label == "Cancel"
 
 
 def test_consent_and_delicate_diffs_have_no_button_on_the_pill():
-    assert quick_offer(task(status=TaskStatus.REVIEW, changes=(change(),))).label == "Apply"
-    assert quick_offer(task(status=TaskStatus.REVIEW, changes=(change("package.json"),))) is None
-    assert quick_offer(task(status=TaskStatus.REVIEW, changes=(change(),), reason="It may be unfinished.")) is None
-    assert quick_offer(asking(Access.READ)) is None
+    assert quick_button(task(status=TaskStatus.REVIEW, changes=(change(),))).label == "Apply"
+    assert quick_button(task(status=TaskStatus.REVIEW, changes=(change("package.json"),))) is None
+    assert quick_button(task(status=TaskStatus.REVIEW, changes=(change(),), reason="It may be unfinished.")) is None
+    assert quick_button(asking(Access.READ)) is None
 
 
 def test_a_sentence_cut_across_cues_is_quoted_whole_and_a_later_mention_is_not():

@@ -62,7 +62,10 @@ _ACTIONS = {
 
 
 class SkillDetail(AgentDetail):
-    """One that `is_on_offer` was opened from its toast, and runs on the screen that the toast was about."""
+    """Shows one skill or capability in full, to approve, run, edit or schedule it.
+
+    One that `is_on_offer` was opened from its toast, and runs on the screen that the toast was about.
+    """
 
     def __init__(
         self,
@@ -75,19 +78,22 @@ class SkillDetail(AgentDetail):
         is_on_offer: bool,
     ) -> None:
         super().__init__()
-        self._state, self._bridge, self._turn_to, self._is_on_offer = state, bridge, turn_to, is_on_offer
+        self._state = state
+        self._bridge = bridge
+        self._turn_to = turn_to
+        self._is_on_offer = is_on_offer
         self._load_startables = load_startables
         self._kind, self._slug, self._group = kind, slug, kind.plural
         self._actions = _ACTIONS[kind]
         self._one: Skill | Capability | None = None
         self._tasks: list[Task] | None = None
         self._form: RunForm | None = None
-        self._emblem, self._title, self._facts = (
-            Emblem(),
-            ElidedLabel(slug, size=HEADING, bold=True),
-            ElidedLabel(size=SMALL),
-        )
-        self._about, self._missing, self._error = Label(tone=Tone.SECONDARY), Notice(Tone.WAITING), Notice()
+        self._emblem = Emblem()
+        self._title = ElidedLabel(slug, size=HEADING, bold=True)
+        self._facts = ElidedLabel(size=SMALL)
+        self._about = Label(tone=Tone.SECONDARY)
+        self._missing = Notice(Tone.WAITING)
+        self._error = Notice()
         self._buttons, self._grants, self._forms, self._rest, self._history = row(), *(column() for _ in range(4))
         names = column(self._title, self._facts, spacing=0)
         top = row(IconButton("arrow-left", "Back", self._leave), self._emblem, names, self._buttons, grow=names)
@@ -109,9 +115,12 @@ class SkillDetail(AgentDetail):
             return
         self._one, self._emblem.emoji = one, one.emoji
         is_built_in = isinstance(one, Skill) and one.is_built_in
-        kind = (
-            "Built-in skill" if is_built_in else one.category.capitalize() if isinstance(one, Capability) else "Skill"
-        )
+        if is_built_in:
+            kind = "Built-in skill"
+        elif isinstance(one, Capability):
+            kind = one.category.capitalize()
+        else:
+            kind = "Skill"
         self._emblem.update()
         self._title.say(one.name)
         self._facts.say(facts(kind, one.slug), Tone.FAINT)

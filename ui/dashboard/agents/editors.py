@@ -65,6 +65,8 @@ class Sheet(QDialog):
 
 
 class SkillEditor(Sheet):
+    """Edits a skill's SKILL.md as plain text."""
+
     def __init__(self, parent: QWidget, bridge: Bridge, slug: str, text: str) -> None:
         edit = QPlainTextEdit(text)
         edit.setAccessibleName("SKILL.md")
@@ -93,7 +95,10 @@ class _Step(OrderedCard):
 
 
 class CapabilityEditor(Sheet):
-    """Only what was typed in is changed. With an empty `record`, it makes a new one."""
+    """Edits a capability's name, triggers and steps in a form.
+
+    Only what was typed in is changed. With an empty `record`, it makes a new one.
+    """
 
     def __init__(self, parent: QWidget, bridge: Bridge, record: Mapping[str, Any]) -> None:
         self._bridge, self._record = bridge, record
@@ -140,7 +145,8 @@ def _fill(edit: QLineEdit, value: object) -> None:
 
 
 def _edit(name: str, value: object) -> QLineEdit:
-    _fill(edit := line_edit(name), value)
+    edit = line_edit(name)
+    _fill(edit, value)
     edit.setFixedWidth(WIDE)
     return edit
 

@@ -70,23 +70,28 @@ class _Card(PaintedButton):
 
 
 class CapabilityGrid(QStackedWidget):
+    """Shows the capabilities that match a search as cards, each with a Run button."""
+
     def __init__(
         self, turn_to: Callable[[str], object], run: Callable[[Capability], object], advice: Advice | None
     ) -> None:
         super().__init__()
         self._turn_to, self._run, self._advice = turn_to, run, advice
         self._shown: object = None
-        self._cells, self._blank, self._more = QGridLayout(), EmptyState(), Label(tone=Tone.FAINT, size=SMALL)
+        self._cells = QGridLayout()
+        self._empty_state = EmptyState()
+        self._more = Label(tone=Tone.FAINT, size=SMALL)
         self._cells.setSpacing(12)
         for place in range(COLUMNS):
             self._cells.setColumnStretch(place, 1)
         self._cards = scrolling(column(self._cells, self._more, None, margins=(24, 0, 24, 24)))
         self.addWidget(self._cards)
-        self.addWidget(self._blank)
+        self.addWidget(self._empty_state)
 
     def present(self, capabilities: Sequence[Capability], query: str) -> None:
         wanted = found(capabilities, query)
-        if self._shown == (shown := (wanted, bool(capabilities))):
+        shown = (wanted, bool(capabilities))
+        if self._shown == shown:
             return
         self._shown = shown
         refill(self._cells, [])
@@ -95,10 +100,10 @@ class CapabilityGrid(QStackedWidget):
             self._cells.addWidget(card, *divmod(place, COLUMNS))
         self._more.say(f"{len(wanted) - MOST_SHOWN} more. Search to find them." if wanted[MOST_SHOWN:] else "")
         if capabilities:
-            self._blank.say("Nothing matches", "Try fewer words.")
+            self._empty_state.say("Nothing matches", "Try fewer words.")
         elif advice := self._advice:
             following = button(advice.link.label, partial(self._turn_to, advice.link.place), "primary")
-            self._blank.say("No agents yet", advice.text, following)
+            self._empty_state.say("No agents yet", advice.text, following)
         else:
-            self._blank.say("No agents yet", "New capability makes one from your skills.")
-        self.setCurrentWidget(self._cards if wanted else self._blank)
+            self._empty_state.say("No agents yet", "New capability makes one from your skills.")
+        self.setCurrentWidget(self._cards if wanted else self._empty_state)

@@ -19,12 +19,16 @@ MOST_SHOWN = 300
 
 
 class ImportSheet(Sheet):
+    """Shows what a folder of skills holds and asks for, before the user imports it."""
+
     def __init__(self, parent: QWidget, bridge: Bridge, folder: Path, found: list[FoundSkill]) -> None:
         self._bridge, self._folder = bridge, folder
         self._switches: dict[str, Switch] = {}
         fields = list(map(self._field, found[:MOST_SHOWN]))
         advice = "They are copied, and nothing is run. What a skill wants needs your approval before its first run."
-        more = f" Only the first {MOST_SHOWN} are listed: choose a folder further in." * (len(found) > MOST_SHOWN)
+        more = (
+            f" Only the first {MOST_SHOWN} are listed: choose a folder further in." if len(found) > MOST_SHOWN else ""
+        )
         parts = (Label(advice + more, Tone.SECONDARY), section(f"{counted(len(found), 'skill')} found", fields))
         body = scrolling(column(*parts, None, margins=(0, 0, 8, 0)))
         super().__init__(parent, "Import skills", body, "Import", self._import)
@@ -58,7 +62,10 @@ class ImportSheet(Sheet):
         def done(found: list[FoundSkill]) -> None:
             imported = {one.slug for one in found if one.is_imported}
             failed = [f"{one.slug}: {one.problem}" for one in found if one.slug not in imported]
-            self.error.say("\n".join(failed[:5])) if failed else self.accept()
+            if failed:
+                self.error.say("\n".join(failed[:5]))
+            else:
+                self.accept()
 
         importing = self._bridge.call(skills_import, folder=self._folder, only=self._chosen, yes=True)
         importing.unless_deleted(self).then(done).catch(self.error.say)

@@ -37,7 +37,7 @@ def listed_skills(skills: Sequence[Skill], query: str) -> list[LibraryEntry]:
             f"Agents/skill/{each.slug}",
             each.emoji,
             each.name,
-            "Built in" * each.is_built_in,
+            "Built in" if each.is_built_in else "",
             facts(*each.missing) or each.description,
             standing(each) or ("Ready", Tone.GOOD),
         )
@@ -71,21 +71,24 @@ class _List(QListView):
 
 
 class LibraryList(QStackedWidget):
+    """Lists skills or a feature's things in the Agents tab, and opens the one that is clicked."""
+
     def __init__(self, name: str, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._turn_to = turn_to
         self._rows: RowsModel[LibraryEntry] = RowsModel(lambda one: facts(one.name, one.about, one.chip[0]))
-        self._list, self._blank = _List(uniformItemSizes=True), EmptyState("Nothing matches", "Try fewer words.")
+        self._list = _List(uniformItemSizes=True)
+        self._empty_state = EmptyState("Nothing matches", "Try fewer words.")
         self._list.setAccessibleName(name)
         paint_rows(self._list, self._rows, lambda _: ROW_HEIGHT, _paint)
         self._list.clicked.connect(self._open)
         self.addWidget(self._list)
-        self.addWidget(self._blank)
+        self.addWidget(self._empty_state)
 
     def present(self, wanted: list[LibraryEntry]) -> None:
         if wanted != self._rows.rows:
             self._rows.replace(wanted)
-        self.setCurrentWidget(self._list if wanted else self._blank)
+        self.setCurrentWidget(self._list if wanted else self._empty_state)
 
     def _open(self, index: QModelIndex) -> None:
         self._turn_to(self._rows.rows[index.row()].place)

@@ -10,7 +10,7 @@ from autoclawd.ui.glass.layout import column, frame
 
 
 class OrderedCard(QWidget):
-    """Its buttons are put at the end of `top`."""
+    """The base of one item in an editor's list, such as a step. Its buttons are put at the end of `top`."""
 
     top: QHBoxLayout
 
@@ -19,6 +19,8 @@ T = TypeVar("T", bound=OrderedCard)
 
 
 class OrderedCards(QWidget, Generic[T]):
+    """Holds an editor's items in an order that the user can change."""
+
     def __init__(self, noun: str, *, is_movable: bool = True) -> None:
         super().__init__()
         self.items: list[T] = []
@@ -40,5 +42,6 @@ class OrderedCards(QWidget, Generic[T]):
         self._cards.removeWidget(card)
         if by is None:
             return card.deleteLater()
-        self.items.insert(place := min(max(place + by, 0), len(self.items)), item)
+        place = min(max(place + by, 0), len(self.items))
+        self.items.insert(place, item)
         self._cards.insertWidget(place, card)

@@ -15,6 +15,8 @@ from autoclawd.ui.state import AppState
 
 
 class RunForm(QWidget):
+    """Collects the inputs, context, project and files that a run is given."""
+
     def __init__(
         self,
         state: AppState,
@@ -27,7 +29,9 @@ class RunForm(QWidget):
         super().__init__()
         self.slots = tuple(slots)
         self._inputs = {slot.name: line_edit(slot.name) for slot in slots}
-        self._context, self._project, self._files = line_edit("Context"), Choice("Project"), list[Path]()
+        self._context = line_edit("Context")
+        self._project = Choice("Project")
+        self._files = list[Path]()
         self._project.setFixedWidth(FIELD_WIDTH)
         names = filter(None, (*(each.name for each in state.projects), project))
         self._project.offer({"": "No project"} | {name: name for name in names}, project or "")

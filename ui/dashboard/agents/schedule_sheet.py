@@ -25,7 +25,8 @@ class _Times:
 
     def __init__(self, bridge: Bridge, words: str, skips_missed: bool) -> None:
         self._bridge = bridge
-        self.words, self.is_late_wanted = line_edit("When"), Switch("Make up for a missed time")
+        self.words = line_edit("When")
+        self.is_late_wanted = Switch("Make up for a missed time")
         self.words.setFixedWidth(WIDE)
         self.is_late_wanted.setChecked(not skips_missed)
         examples = {
@@ -56,6 +57,8 @@ class _Times:
 
 
 class TimesSheet(Sheet):
+    """Changes when an existing schedule fires."""
+
     def __init__(self, parent: QWidget, bridge: Bridge, schedule: Schedule) -> None:
         times = _Times(bridge, schedule.when, schedule.skips_missed)
 
@@ -76,6 +79,8 @@ class TimesSheet(Sheet):
 
 
 class ScheduleSheet(Sheet):
+    """Asks what to start, with which inputs and when, and makes the schedule."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -87,11 +92,9 @@ class ScheduleSheet(Sheet):
     ) -> None:
         self._state, self._bridge, self._startables = state, bridge, startables
         self._form: RunForm | None = None
-        self._choice, self._forms, self._times = (
-            Choice("Choose what to start"),
-            column(),
-            _Times(bridge, "daily at 9:00", False),
-        )
+        self._choice = Choice("Choose what to start")
+        self._forms = column()
+        self._times = _Times(bridge, "daily at 9:00", False)
         self._choice.setFixedWidth(WIDE)
         self._choice.offer({each.key: each.label for each in startables.values()}, key)
         self._choice.activated.connect(self._ask_for_inputs)
@@ -105,7 +108,8 @@ class ScheduleSheet(Sheet):
             self._form.copy(typed)
 
     def _ask_for_inputs(self) -> None:
-        self.go.setEnabled(bool(chosen := self._startables.get(self._choice.currentData())))
+        chosen = self._startables.get(self._choice.currentData())
+        self.go.setEnabled(bool(chosen))
         if chosen:
             self._form = RunForm(
                 self._state, chosen.inputs, chosen.context, chosen.project, has_only_inputs=chosen.has_only_inputs
@@ -119,7 +123,8 @@ class ScheduleSheet(Sheet):
         # What was left as it is follows later edits to what is started.
         given["context"] = None if given["context"] == chosen.context else given["context"]
         given["project"] = given["project"] or ("" if chosen.project else None)
-        words, skips = self._times.words.text(), not self._times.is_late_wanted.isChecked()
+        words = self._times.words.text()
+        skips = not self._times.is_late_wanted.isChecked()
         self.close_after(
             self._bridge.call(schedules_add, kind=chosen.kind, target=chosen.id, when=words, **given, skip_missed=skips)
         )

@@ -41,33 +41,39 @@ def _account(schedule: Schedule) -> str:
 
 
 class ScheduleList(QStackedWidget):
+    """Lists the schedules with their next and last runs, to pause, change or delete them."""
+
     def __init__(self, bridge: Bridge, turn_to: TurnTo, kinds: Sequence[StartableKind[Any]]) -> None:
         super().__init__()
         self._bridge, self._turn_to = bridge, turn_to
         self._kinds = {each.kind: each for each in kinds}
         self._shown: object = None
-        self._cards, self._blank = column(spacing=6), EmptyState()
+        self._cards = column(spacing=6)
+        self._empty_state = EmptyState()
         self._list = scrolling(column(self._cards, None, margins=(24, 0, 24, 24)))
         self.addWidget(self._list)
-        self.addWidget(self._blank)
+        self.addWidget(self._empty_state)
 
     def present(self, schedules: Sequence[Schedule], query: str) -> None:
         words = query.casefold().split()
         wanted = [
             each for each in schedules if all(word in f"{each.job.name} {each.summary}".casefold() for word in words)
         ]
-        if self._shown != (shown := (wanted, now().date())):
+        shown = (wanted, now().date())
+        if self._shown != shown:
             self._shown = shown
             refill(self._cards, list(map(self._card, wanted)))
         if schedules:
-            self._blank.say("Nothing matches", "Try fewer words.")
+            self._empty_state.say("Nothing matches", "Try fewer words.")
         else:
             kinds = listed([f"a {kind}" for kind in self._kinds], "or")
-            self._blank.say("Nothing is scheduled", f"New schedule starts {kinds} at set times.")
-        self.setCurrentWidget(self._list if wanted else self._blank)
+            self._empty_state.say("Nothing is scheduled", f"New schedule starts {kinds} at set times.")
+        self.setCurrentWidget(self._list if wanted else self._empty_state)
 
     def _card(self, schedule: Schedule) -> QWidget:
-        job, last, switch = schedule.job, schedule.last, Switch(f"Keep to the schedule of {schedule.job.name}")
+        job = schedule.job
+        last = schedule.last
+        switch = Switch(f"Keep to the schedule of {schedule.job.name}")
         switch.setChecked(not schedule.is_paused)
         switch.clicked.connect(
             lambda is_on: self._bridge.call(schedules_resume if is_on else schedules_pause, id=schedule.id)

@@ -22,7 +22,10 @@ class _Box(MessageBox):
 
 
 class CommentEditor(QWidget):
-    """`changed` gives the comment before and after each key."""
+    """The box in which a comment on some lines of a diff is written.
+
+    `changed` gives the comment before and after each key.
+    """
 
     changed = Signal(object, object)
     closed = Signal()
@@ -31,10 +34,8 @@ class CommentEditor(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.comment: Comment | None = None
-        self._box, self._lines = (
-            _Box("What should change here?", look="field"),
-            ElidedLabel(tone=Tone.FAINT, size=SMALL - 1),
-        )
+        self._box = _Box("What should change here?", look="field")
+        self._lines = ElidedLabel(tone=Tone.FAINT, size=SMALL - 1)
         self._box.textChanged.connect(self._store)
         self._box.entered.connect(self._close)
         foot = row(self._lines, None, button("Keep", self._close, compact=True))

@@ -16,7 +16,10 @@ WIDTH, _ROW_HEIGHT = 232, 44
 
 
 class FileList(QListView):
-    """Choosing a file scrolls the view to it, and scrolling the view marks the file at its top."""
+    """Lists a diff's files, to jump to one or leave it out.
+
+    Choosing a file scrolls the view to it, and scrolling the view marks the file at its top.
+    """
 
     def __init__(self, view: DiffView) -> None:
         super().__init__(uniformItemSizes=True)
@@ -49,7 +52,8 @@ class FileList(QListView):
 
     def _reveal(self, place: int) -> None:
         if place >= 0:
-            self._view.reveal(file := self._rows.rows[place])
+            file = self._rows.rows[place]
+            self._view.reveal(file)
             # The last files cannot reach the top.
             self._mark(file)
 
@@ -64,7 +68,8 @@ class FileList(QListView):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(colour("card", 1 if is_selected else 0))
         painter.drawRoundedRect(area, BUTTON_RADIUS, BUTTON_RADIUS)
-        is_chosen, left = self._view.draft.is_chosen(file.diff), BUTTON_WIDTH if self._view.is_open else 12
+        is_chosen = self._view.draft.is_chosen(file.diff)
+        left = BUTTON_WIDTH if self._view.is_open else 12
         if self._view.is_open:
             paint_tick(painter, QRectF(area.left(), area.top(), BUTTON_WIDTH, area.height()), is_chosen)
         line = QRectF(area.left() + left, area.top() + 4, area.width() - left - 6, 20)

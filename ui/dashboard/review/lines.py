@@ -16,7 +16,10 @@ _HUNK = re.compile(r"@@ -(\d+)(?:,\d+)? \+(\d+)")
 
 
 class LineMark(StrEnum):
-    """A remark is our own words, such as the number of lines that a patch leaves out."""
+    """Whether a line of a patch is added, removed, unchanged or a remark.
+
+    A remark is our own words, such as the number of lines that a patch leaves out.
+    """
 
     ADDED = "+"
     REMOVED = "-"
@@ -26,7 +29,10 @@ class LineMark(StrEnum):
 
 @dataclass(eq=False, slots=True)
 class DiffLine:
-    """`text` is for showing and `source` for copying. `partner` is the line that it replaces or is replaced by."""
+    """One numbered line of a file's patch.
+
+    `text` is for showing and `source` for copying. `partner` is the line that it replaces or is replaced by.
+    """
 
     mark: LineMark
     text: str
@@ -41,9 +47,9 @@ def visible(text: str) -> str:
 
 
 def lines_of(file: FileDiff) -> list[DiffLine]:
-    remarks = ["You have changed this file since. Apply will merge."] * file.is_stale
+    remarks = ["You have changed this file since. Apply will merge."] if file.is_stale else []
     remarks += [f"Renamed from {visible(file.renamed_from)}"] if file.renamed_from else []
-    remarks += [f"Binary file, {file.change.kind}"] * file.change.is_binary
+    remarks += [f"Binary file, {file.change.kind}"] if file.change.is_binary else []
     lines = [*(DiffLine(LineMark.REMARK, each) for each in remarks), *_parsed(file.patch)]
     code = [line for line in lines if line.mark is not LineMark.REMARK]
     # Where all of the lines end alike, the ending says nothing.
@@ -102,9 +108,12 @@ def _parsed(patch: str) -> Iterator[DiffLine]:
         elif mark == "\\":
             yield DiffLine(LineMark.REMARK, source.strip())
         elif hunk := _HUNK.match(text):
-            if (skipped := int(hunk[2]) - new) > 0:
-                yield DiffLine(LineMark.REMARK, f"⋯ {skipped:,} unchanged line{'s' * (skipped > 1)}")
-            old, new, is_in_hunk = int(hunk[1]), int(hunk[2]), True
+            skipped = int(hunk[2]) - new
+            if skipped > 0:
+                yield DiffLine(LineMark.REMARK, f"⋯ {skipped:,} unchanged line{'s' if skipped > 1 else ''}")
+            old = int(hunk[1])
+            new = int(hunk[2])
+            is_in_hunk = True
         else:
             is_in_hunk = False
             if text.startswith(("new mode", "new file mode")) and text.endswith(("755", "120000")):

@@ -20,7 +20,7 @@ from autoclawd.ui.dashboard.review.pane import ChangesPane
 from autoclawd.ui.glass.controls import TextField, button
 from autoclawd.ui.glass.labels import Label, Notice
 from autoclawd.ui.glass.layout import column, frame, refill, row
-from autoclawd.ui.glass.task_buttons import TaskButton, offers
+from autoclawd.ui.glass.task_buttons import TaskButton, buttons_for
 from autoclawd.ui.glass.tokens import SMALL, Tone
 from autoclawd.ui.glass.wording import counted
 
@@ -28,7 +28,10 @@ _NAMED = 3
 
 
 class NextSteps(QWidget):
-    """Lines above a card's buttons. `changed` is emitted when `offers` may have another answer."""
+    """Says what stands between a diff and its project, and offers its ways into git.
+
+    Lines above a card's buttons. `changed` is emitted when `buttons` may have another answer.
+    """
 
     changed = Signal()
 
@@ -59,10 +62,12 @@ class NextSteps(QWidget):
             # Whatever stops this also stops the diff or Apply, which say so.
             self._bridge.call(tasks_preview, id=task.id).then(show).catch(lambda _: None)
 
-    def offers(self, task: Task) -> list[TaskButton]:
+    def buttons(self, task: Task) -> list[TaskButton]:
         """The task's own, with Commit, and with Apply fitted to the files that are chosen."""
         is_committed = any(run.commit for run in task.runs[-1:])
-        usual = [TaskButton("Apply", tasks_apply)] if is_committed and task.status is TaskStatus.DONE else offers(task)
+        usual = (
+            [TaskButton("Apply", tasks_apply)] if is_committed and task.status is TaskStatus.DONE else buttons_for(task)
+        )
         others = [each for each in usual if each.action is not tasks_apply]
         files = self._chosen(task)
         committing = [TaskButton("Commit…", tasks_commit)] if self._preview.branch and files != [] else []
@@ -86,7 +91,8 @@ class NextSteps(QWidget):
         return [path for path in self._preview.conflicts if path not in self._pane.draft.left_out]
 
     def _show(self) -> None:
-        if (task := self._task) is None:
+        task = self._task
+        if task is None:
             return
         lines: list[QWidget] = []
         commit = task.runs[-1].commit if task.runs and not task.status.is_active else None
@@ -147,7 +153,8 @@ class CommitSheet(Sheet):
     def __init__(
         self, parent: QWidget, bridge: Bridge, task: Task, preview: CommitPreview, files: list[str] | None
     ) -> None:
-        branch, message = TextField("Branch"), QPlainTextEdit(preview.message or "", tabChangesFocus=True)
+        branch = TextField("Branch")
+        message = QPlainTextEdit(preview.message or "", tabChangesFocus=True)
         branch.setText(preview.branch or "")
         message.setAccessibleName("Message")
         start = task.runs[-1].start

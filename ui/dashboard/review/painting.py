@@ -53,7 +53,10 @@ def _comment_text(area: QRectF) -> QRectF:
 
 
 class RowPainter:
-    """Knows the measures of the font and the gutter. `inks_of` gives a line's colours, as far as they are known."""
+    """Draws one row of a diff with its numbers, marks and syntax colours.
+
+    Knows the measures of the font and the gutter. `inks_of` gives a line's colours, as far as they are known.
+    """
 
     def __init__(self, inks_of: Callable[[ShownFile, DiffLine], list[Ink]]) -> None:
         self._inks_of, self._font = inks_of, monospace()
@@ -205,7 +208,9 @@ def _formatted(text: str, start: int, end: int, ink: str) -> QTextLayout.FormatR
     # Qt counts in UTF-16, where an emoji is two.
     start, end = (len(text[: max(0, at)].encode("utf-16-le", "replace")) // 2 for at in (start, end))
     made = QTextLayout.FormatRange()
-    made.start, made.length, made.format = start, end - start, _format_of(getattr(tokens(), ink))
+    made.start = start
+    made.length = end - start
+    made.format = _format_of(getattr(tokens(), ink))
     return made
 
 

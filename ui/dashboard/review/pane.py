@@ -29,7 +29,10 @@ FILES_IN_MENU = 100
 
 
 class ChangesPane(QWidget):
-    """A draft is kept for each task, so that looking at another loses no comment."""
+    """Lets the user review a task's diff, leave files out and comment on lines.
+
+    A draft is kept for each task, so that looking at another loses no comment.
+    """
 
     edited = Signal()
     widening_wanted = Signal(bool)
@@ -45,7 +48,8 @@ class ChangesPane(QWidget):
         self._view.edited.connect(self.edited)
         self._list = file_list.FileList(self._view)
         self._files = ChipButton("", "format-list-bulleted", lambda: Popup.drop(self, self._files, self._fill_menu))
-        self._added, self._removed = ElidedLabel(tone=Tone.GOOD, size=SMALL), ElidedLabel(tone=Tone.FAILED, size=SMALL)
+        self._added = ElidedLabel(tone=Tone.GOOD, size=SMALL)
+        self._removed = ElidedLabel(tone=Tone.FAILED, size=SMALL)
         self._folding = IconButton("unfold-less-horizontal", "Fold all files", self._fold_all)
         self._splitting = IconButton("view-split-vertical", "Side by side", self._toggle_split)
         self._widening = IconButton("arrow-expand", "", lambda: self.widening_wanted.emit(not self._is_wide))
@@ -115,8 +119,8 @@ class ChangesPane(QWidget):
         self._list.present(files)
         self._files.setText(counted(len(files), "file"))
         self._files.setVisible(bool(files))
-        self._added.say(f"+{sum(each.change.added for each in self.files):,}" * bool(files))
-        self._removed.say(f"−{sum(each.change.removed for each in self.files):,}" * bool(files))
+        self._added.say(f"+{sum(each.change.added for each in self.files):,}" if files else "")
+        self._removed.say(f"−{sum(each.change.removed for each in self.files):,}" if files else "")
         self._folding.change("unfold-less-horizontal", "Fold all files")
         self._arrange()
         self.edited.emit()
@@ -132,7 +136,8 @@ class ChangesPane(QWidget):
     def _arrange(self) -> None:
         self._list.setVisible(len(self._view.files) > 1 and self.width() >= file_list.WIDTH + ONE_COLUMN_WIDTH)
         self._splitting.setVisible(self._room() >= ONE_COLUMN_WIDTH)
-        self._view.split(is_split := self._is_split())
+        is_split = self._is_split()
+        self._view.split(is_split)
         one, two = ("view-sequential-outline", "One column"), ("view-split-vertical", "Side by side")
         self._splitting.change(*(one if is_split else two))
 

@@ -46,6 +46,8 @@ class ShownFile:
 
 
 class DiffRowKind(Enum):
+    """What a row of a diff holds, which decides how it is drawn and what a click does."""
+
     NAME = auto()
     CODE = auto()
     REMARK = auto()
@@ -63,7 +65,7 @@ class DiffCell(NamedTuple):
 
 
 class DiffRow(NamedTuple):
-    """Code has one cell, or two side by side. A fold has the lines that it hides."""
+    """One row of a diff on the screen. Code has one cell, or two side by side. A fold has the lines that it hides."""
 
     kind: DiffRowKind
     file: ShownFile
@@ -86,7 +88,10 @@ class DiffRow(NamedTuple):
 
 @dataclass(frozen=True)
 class DiffLayout:
-    """`columns` is the room for text in a cell. `width_of` gives a character's width, in columns."""
+    """Folds and wraps a diff's files into rows of equal height.
+
+    `columns` is the room for text in a cell. `width_of` gives a character's width, in columns.
+    """
 
     columns: int
     is_split: bool = False

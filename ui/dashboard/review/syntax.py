@@ -35,7 +35,10 @@ _INKS = {
 
 
 class Colouring:
-    """Each version of a file is read as a whole, so that a line within a long string or comment is known as such."""
+    """Works out a file's syntax colours a little at a time.
+
+    Each version of a file is read as a whole, so that a line within a long string or comment is known as such.
+    """
 
     def __init__(self, path: str, lines: list[DiffLine]) -> None:
         self._inks: dict[DiffLine, list[Ink]] = {}
@@ -61,7 +64,8 @@ class Colouring:
             ink = _ink_of(kind)
             for number, piece in enumerate(value.split("\n")):
                 if number:
-                    if (line := next(ahead, None)) and only in (None, line.mark):
+                    line = next(ahead, None)
+                    if line and only in (None, line.mark):
                         self._inks[line] = inks
                     inks, column = [], 0
                     yield True

@@ -31,7 +31,10 @@ COLOURING_SECONDS = 0.005
 
 
 class DiffView(QTableView):
-    """`edited` is emitted when the draft changes. Unless it `is_open`, files cannot be unticked nor comments begun."""
+    """Shows a diff's lines, to select, fold, copy and comment on.
+
+    `edited` is emitted when the draft changes. Unless it `is_open`, files cannot be unticked nor comments begun.
+    """
 
     edited = Signal()
 
@@ -45,7 +48,8 @@ class DiffView(QTableView):
         self._hovered_side = 0
         self._tall: list[int] = []
         self._uncoloured: dict[DiffLine, ShownFile] = {}
-        self._painter, self._rows = RowPainter(self._inks_of), RowsModel(describe)
+        self._painter = RowPainter(self._inks_of)
+        self._rows = RowsModel(describe)
         self._colouring = QTimer(self, singleShot=True)
         self._colouring.timeout.connect(self._colour)
         self._editor = CommentEditor(self.viewport())
@@ -89,7 +93,8 @@ class DiffView(QTableView):
         self._scroll_to(next(place for place in self._tall if self._rows.rows[place].file is file))
 
     def lay_out(self) -> None:
-        position, current = self.verticalScrollBar().value(), self.currentIndex().row()
+        position = self.verticalScrollBar().value()
+        current = self.currentIndex().row()
         self._layout = self._painter.layout(self.viewport().width(), self._is_split)
         for place in self._tall:
             self.setRowHeight(place, ROW_HEIGHT)
@@ -135,7 +140,8 @@ class DiffView(QTableView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        point, width = event.position().toPoint(), self.viewport().width()
+        point = event.position().toPoint()
+        width = self.viewport().width()
         if event.button() is not Qt.MouseButton.LeftButton or (row := self._row_at(point)) is None:
             return
         is_at_the_end = point.x() > width - BUTTON_WIDTH
@@ -258,7 +264,7 @@ class DiffView(QTableView):
             for side, cell in enumerate(row.cells)
             if cell and any(is_about(each, row.file, cell.line) for each in self.draft.comments)
         ]
-        self._painter.paint(painter, area, row, [*commented, *[self._side] * is_selected], hovered)
+        self._painter.paint(painter, area, row, [*commented, *([self._side] if is_selected else [])], hovered)
         if row.kind is DiffRowKind.NAME:
             if is_selected and self.hasFocus():
                 painter.fillRect(QRectF(area.left(), area.top() + 9, 2, 16), colour(Tone.ACCENT))
@@ -267,7 +273,8 @@ class DiffView(QTableView):
         return None
 
     def _inks_of(self, file: ShownFile, line: DiffLine) -> list[Ink]:
-        if (inks := file.colouring.inks(line)) is None:
+        inks = file.colouring.inks(line)
+        if inks is None:
             self._uncoloured[line] = file
             self._colouring.start()
         return inks or []

@@ -29,6 +29,8 @@ _KEY_USES = {
 
 
 class KeyField(FormRow):
+    """Takes or removes one provider's key, and says where the present one comes from."""
+
     def __init__(self, provider: KeyProvider, bridge: Bridge) -> None:
         self._provider, self._bridge = provider, bridge
         name, self._use = provider.label, _KEY_USES[provider]
@@ -80,6 +82,8 @@ class KeyList(QWidget):
 
 
 class GrantList(QWidget):
+    """Lists what runs are always allowed, each with a way to revoke it."""
+
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__()
         self._state, self._bridge = state, bridge
@@ -103,6 +107,8 @@ class GrantList(QWidget):
 
 
 class ServerList(QWidget):
+    """Lists the user's own MCP servers, and allows them for a project."""
+
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__()
         self._state, self._bridge = state, bridge
@@ -146,6 +152,8 @@ class ServerList(QWidget):
 
 
 class LessonsField(FormRow):
+    """Says how much the detector has learned from the user, and resets that."""
+
     def __init__(self, bridge: Bridge) -> None:
         self._bridge = bridge
         self._reset = ConfirmButton("Reset", "Really forget?", partial(self._load, resets=True))

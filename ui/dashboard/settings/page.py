@@ -31,7 +31,7 @@ class _TopicButton(PaintedButton):
 
     def paint(self, painter: QPainter, area: QRectF) -> None:
         is_open = self.isChecked() and not self.is_muted
-        painter.setBrush(colour(Tone.PRIMARY, 0.08 if is_open else 0.04 if self.underMouse() else 0))
+        painter.setBrush(colour(Tone.PRIMARY, 0 if self.is_muted else 0.08 * self.emphasis))
         painter.drawRoundedRect(area, BUTTON_RADIUS, BUTTON_RADIUS)
         tone = Tone.PRIMARY if is_open else Tone.SECONDARY
         paint_line(painter, area.adjusted(10, 0, 0, 0), self.accessibleName(), tone)

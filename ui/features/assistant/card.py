@@ -27,6 +27,8 @@ _STATUSES = {
 
 
 class CardView(QFrame):
+    """Shows all that an agent asks to do, with Confirm and Decline."""
+
     def __init__(self, card: Card, bridge: Bridge) -> None:
         super().__init__()
         self._id, self._bridge = card.id, bridge

@@ -40,7 +40,10 @@ class _Editor(MessageBox):
 
 
 class Composer(QFrame):
-    """What was written stays until `clear`, so a refused message is not lost."""
+    """The box in which a message to Dot is written and files are attached.
+
+    What was written stays until `clear`, so a refused message is not lost.
+    """
 
     sent = Signal(str, list)
     stopped = Signal()
@@ -52,7 +55,8 @@ class Composer(QFrame):
         self._pasted: QTemporaryDir | None = None
         self._editor, self._chips = _Editor(), Flow(6)
         self._attached = frame(self._chips)
-        self._send, self._stop = button("Send", self._submit, "primary"), button("Stop", self.stopped.emit)
+        self._send = button("Send", self._submit, "primary")
+        self._stop = button("Stop", self.stopped.emit)
         attach = IconButton(
             "paperclip", "Attach files", lambda: choose_files(self.window(), "Attach files", self.attach)
         )
@@ -71,7 +75,8 @@ class Composer(QFrame):
     def attach(self, given: list[Path] | QImage) -> None:
         if isinstance(given, QImage):
             self._pasted = self._pasted or QTemporaryDir()
-            given.save(str(file := unused(Path(self._pasted.path()), "screenshot", ".png")))
+            file = unused(Path(self._pasted.path()), "screenshot", ".png")
+            given.save(str(file))
             given = [file]
         self._files = list(dict.fromkeys([*self._files, *given]))
         self._show_files()

@@ -62,7 +62,8 @@ class _StepView(QWidget):
     def __init__(self, step: ToolStep, thread_id: str, bridge: Bridge) -> None:
         super().__init__()
         self._thread_id, self._bridge = thread_id, bridge
-        self._line, self._detail = _StepLine(step), Label(tone=Tone.FAINT)
+        self._line = _StepLine(step)
+        self._detail = Label(tone=Tone.FAINT)
         self._detail.setFont(monospace())
         self._detail.setContentsMargins(22, 0, 0, 4)
         self._line.toggled.connect(lambda: self._show_detail())
@@ -103,6 +104,8 @@ class _StepView(QWidget):
 
 
 class ExchangeView(QWidget):
+    """Shows one message and Dot's answer, with its tools, cards and files, as it is written."""
+
     def __init__(self, exchange: Exchange, bridge: Bridge, turn_to: TurnTo, link_for: LinkFor) -> None:
         super().__init__()
         self._link_for = link_for
@@ -112,10 +115,8 @@ class ExchangeView(QWidget):
         self._texts: list[MarkdownView] = []
         self._steps: dict[str, _StepView] = {}
         self._answer, self._reason = column(spacing=4), Notice()
-        self._state, self._copy = (
-            ElidedLabel(tone=Tone.FAINT, size=SMALL),
-            IconButton("content-copy", "Copy", self._copy_it),
-        )
+        self._state = ElidedLabel(tone=Tone.FAINT, size=SMALL)
+        self._copy = IconButton("content-copy", "Copy", self._copy_it)
         said = Label(wording.breakable(exchange.text))
         said.setWordWrap(len(exchange.text) > 50)
         files = (Chip(each.name) for each in exchange.attachments)

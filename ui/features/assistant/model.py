@@ -15,6 +15,8 @@ from autoclawd.ui.glass.wording import facts, shorten
 
 
 class ModelChip(ChipButton):
+    """Says which model answers and where the words go, and offers the others."""
+
     def __init__(self, bridge: Bridge, turn_to: Callable[[str], object], problem: Notice) -> None:
         super().__init__("Choose a model", "chevron-down", lambda: Popup.drop(self, self, self._fill))
         self._bridge, self._turn_to, self._problem = bridge, turn_to, problem

@@ -30,6 +30,8 @@ _OUTSIDE = "Dot has read text that is not yours, which could be giving it orders
 
 
 class ChatPage(QWidget):
+    """The page for talking to Dot, and for answering confirmation cards."""
+
     def __init__(
         self, state: AppState, bridge: Bridge, waiting: WaitingCards, turn_to: TurnTo, link_for: LinkFor
     ) -> None:
@@ -41,13 +43,13 @@ class ChatPage(QWidget):
         # What has happened in it while it is being loaded.
         self._missed: list[Exchange | Card] | None = None
         self._is_sending = False
-        self._list, self._conversation, self._problem = (
-            ThreadList(),
-            ThreadView(bridge, turn_to, link_for),
-            Notice(Tone.WAITING),
-        )
+        self._list = ThreadList()
+        self._thread_view = ThreadView(bridge, turn_to, link_for)
+        self._problem = Notice(Tone.WAITING)
         self._model = ModelChip(bridge, turn_to, self._problem)
-        self._composer, self._title, self._outside = Composer(self._model), ElidedLabel(bold=True), Chip("Outside text")
+        self._composer = Composer(self._model)
+        self._title = ElidedLabel(bold=True)
+        self._outside = Chip("Outside text")
         set_tip(self._outside, _OUTSIDE)
         self._outside.setFixedWidth(self._outside.sizeHint().width())
         remove = ConfirmButton("Delete", "Delete for good?", lambda: bridge.call(chat_remove, id=self._open or ""))
@@ -59,7 +61,7 @@ class ChatPage(QWidget):
         self._none.setIndent(10)
         side = frame(column(heading, self._none, self._list, spacing=12, margins=(14, 20, 10, 12)))
         side.setFixedWidth(LIST_WIDTH)
-        main = column(self._top, self._conversation, self._foot, spacing=0, grow=self._conversation)
+        main = column(self._top, self._thread_view, self._foot, spacing=0, grow=self._thread_view)
         self.setLayout(row(side, rule(upright=True), main, spacing=0, grow=main))
         self.setFocusProxy(self._composer)
         self.setAcceptDrops(True)
@@ -76,15 +78,15 @@ class ChatPage(QWidget):
         def take(transcript: ChatTranscript | None) -> None:
             if self._missed is missed:
                 self._missed = None
-                self._conversation.start(*((transcript.exchanges, transcript.cards) if transcript else ()))
+                self._thread_view.start(*((transcript.exchanges, transcript.cards) if transcript else ()))
                 for news in missed:
-                    self._conversation.take(news)
+                    self._thread_view.take(news)
                 self._open = id if transcript else None
                 self._refresh()
 
         missed: list[Exchange | Card] = []
         self._open, self._missed = id, None if id in (None, REQUESTS) else missed
-        self._conversation.start(cards=[each for each in self._waiting.cards if id == REQUESTS == place_of(each)])
+        self._thread_view.start(cards=[each for each in self._waiting.cards if id == REQUESTS == place_of(each)])
         if id and id != REQUESTS:
             self._bridge.call(chat_show, id=id).then(take).catch(lambda _: take(None))
         self._refresh()
@@ -122,7 +124,10 @@ class ChatPage(QWidget):
         match event:
             case ExchangeChanged(news) | events.CardChanged(news):
                 if (news.thread_id or REQUESTS) == self._open:
-                    self._conversation.take(news) if self._missed is None else self._missed.append(news)
+                    if self._missed is None:
+                        self._thread_view.take(news)
+                    else:
+                        self._missed.append(news)
                     self._show_busy()
                 if isinstance(news, Exchange) and (news.ending or not news.rounds):
                     self._load_threads()
@@ -145,7 +150,7 @@ class ChatPage(QWidget):
 
     def _show_busy(self) -> None:
         self._composer.set_busy(
-            self._is_sending or not all(each.ending for each in self._conversation.exchanges.values())
+            self._is_sending or not all(each.ending for each in self._thread_view.exchanges.values())
         )
 
     def _refresh(self) -> None:
@@ -156,5 +161,5 @@ class ChatPage(QWidget):
         self._outside.setVisible(bool(thread and thread.has_outside_text))
         self._top.setVisible(bool(thread))
         self._foot.setVisible(self._open != REQUESTS)
-        self._conversation.take()
+        self._thread_view.take()
         self._show_busy()

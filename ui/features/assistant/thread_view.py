@@ -22,6 +22,8 @@ _ADVICE = "It can search your memory and the web, start tasks, replay routines a
 
 
 class ThreadView(QStackedWidget):
+    """Shows the open chat's messages, and follows its end while the reader is there."""
+
     def __init__(self, bridge: Bridge, turn_to: TurnTo, link_for: LinkFor) -> None:
         super().__init__()
         self._bridge, self._turn_to, self._link_for = bridge, turn_to, link_for
@@ -30,7 +32,8 @@ class ThreadView(QStackedWidget):
         self._views: dict[str, ExchangeView] = {}
         self._requests: dict[str, CardView] = {}
         self._hidden, self._is_following = 0, True
-        self._items, self._earlier = column(spacing=12), button("Show earlier messages", self._show_earlier, "link")
+        self._items = column(spacing=12)
+        self._earlier = button("Show earlier messages", self._show_earlier, "link")
         area = scrolling(column(self._earlier, self._items, None, margins=(24, 20, 24, 8)))
         self._bar = area.verticalScrollBar()
         self._bar.valueChanged.connect(self._note_place)
@@ -42,8 +45,10 @@ class ThreadView(QStackedWidget):
         self.addWidget(area)
 
     def start(self, exchanges: Iterable[Exchange] = (), cards: Iterable[Card] = ()) -> None:
-        self.exchanges, self._cards = {each.id: each for each in exchanges}, {each.id: each for each in cards}
-        self._hidden, self._is_following = max(0, len(self.exchanges) - SHOWN_AT_FIRST), bool(self.exchanges)
+        self.exchanges = {each.id: each for each in exchanges}
+        self._cards = {each.id: each for each in cards}
+        self._hidden = max(0, len(self.exchanges) - SHOWN_AT_FIRST)
+        self._is_following = bool(self.exchanges)
         self._rebuild()
 
     def take(self, news: Exchange | Card | None = None) -> None:

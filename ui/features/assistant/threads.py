@@ -28,6 +28,8 @@ class _Row:
 
 
 class ThreadList(QListView):
+    """Lists the chats, and marks those in which a card waits."""
+
     chosen = Signal(str)
 
     def __init__(self) -> None:

@@ -28,7 +28,10 @@ def _cross(cell: QRectF) -> QRectF:
 
 
 class StepGraph(QListView):
-    """`removed` gives the id of a step that is to go."""
+    """Shows a recording's steps as joined cards, of which any can be removed.
+
+    `removed` gives the id of a step that is to go.
+    """
 
     removed = Signal(str)
 
@@ -49,12 +52,15 @@ class StepGraph(QListView):
         paint_rows(self, self._rows, lambda step: self._cell, self._paint_step)
 
     def present(self, recording: ChoreRecording | None) -> None:
-        steps, bar, current = recording.steps if recording else (), self.verticalScrollBar(), self.currentIndex().row()
+        steps = recording.steps if recording else ()
+        bar = self.verticalScrollBar()
+        current = self.currentIndex().row()
         self._is_live = recording is not None and recording.phase is RecordingPhase.RECORDING
         self._is_locked = recording is None or recording.phase in (RecordingPhase.BUILDING, RecordingPhase.LEARNED)
         self._started_at = recording.started_at if recording else now()
         self._tones = dict(zip(dict.fromkeys(step.place for step in steps), cycle(_TONES), strict=False))
-        scrolled, follows = bar.value(), self._is_live and bar.value() == bar.maximum()
+        scrolled = bar.value()
+        follows = self._is_live and bar.value() == bar.maximum()
         self._rows.replace(steps)
         self.setCurrentIndex(self._rows.index(min(current, len(steps) - 1)))
         self.doItemsLayout()
@@ -93,11 +99,16 @@ class StepGraph(QListView):
             self.removed.emit(self._rows.rows[number].id)
 
     def _paint_step(self, painter: QPainter, cell: QRectF, step: RecordedStep, is_selected: bool) -> None:
-        card, is_newest = _card(cell), self._is_live and step is self._rows.rows[-1]
-        painter.setPen(colour(Tone.ACCENT if is_newest else Tone.FAINT if is_selected else "line"))
+        card = _card(cell)
+        is_newest = self._is_live and step is self._rows.rows[-1]
+        edge = Tone.FAINT if is_selected else "line"
+        painter.setPen(colour(Tone.ACCENT if is_newest else edge))
         painter.setBrush(colour("card"))
         painter.drawRoundedRect(card, CARD_RADIUS, CARD_RADIUS)
-        left, top, width, place = card.left() + 14, card.top() + 11, card.width() - 28, step.place or "Unknown app"
+        left = card.left() + 14
+        top = card.top() + 11
+        width = card.width() - 28
+        place = step.place or "Unknown app"
         chip = QRectF(left, top, min(chip_width(place), width - 64), CHIP_HEIGHT)
         paint_chip(painter, chip, place, self._tones[step.place])
         paint_line(
@@ -120,11 +131,15 @@ class StepGraph(QListView):
 def _paint_edge(painter: QPainter, one: QRectF, other: QRectF) -> None:
     """Across to the next card, or down and back to the start of the next row."""
     if one.top() == other.top():
-        start, end = QPointF(one.right(), one.center().y()), QPointF(other.left(), other.center().y())
-        path, wings = QPainterPath(start), (QPointF(-6, -4), QPointF(-6, 4))
+        start = QPointF(one.right(), one.center().y())
+        end = QPointF(other.left(), other.center().y())
+        path = QPainterPath(start)
+        wings = (QPointF(-6, -4), QPointF(-6, 4))
     else:
-        start, end = QPointF(one.center().x(), one.bottom()), QPointF(other.center().x(), other.top())
-        path, wings = QPainterPath(start), (QPointF(-4, -6), QPointF(4, -6))
+        start = QPointF(one.center().x(), one.bottom())
+        end = QPointF(other.center().x(), other.top())
+        path = QPainterPath(start)
+        wings = (QPointF(-4, -6), QPointF(4, -6))
         if start.x() != end.x():
             level = start.y() + GAP - 2
             path.quadTo(start.x(), level, start.x() - 12, level)

@@ -32,14 +32,20 @@ def _name(recording: ChoreRecording) -> str:
 
 
 class CanvasPage(QWidget):
+    """The page where a chore is recorded and a capability is built from it."""
+
     def __init__(self, state: AppState, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._state, self._bridge = state, bridge
         self._recordings: dict[str, ChoreRecording] = {}
         self._asked: dict[str, object] = {}
         self._id = ""
-        self._graph, self._panel, self._blank = StepGraph(), BuildPanel(state, bridge, turn_to), EmptyState()
-        self._choice, self._live, self._habits = Choice("Recording"), Chip(tone=Tone.ACCENT), column()
+        self._graph = StepGraph()
+        self._panel = BuildPanel(state, bridge, turn_to)
+        self._empty_state = EmptyState()
+        self._choice = Choice("Recording")
+        self._live = Chip(tone=Tone.ACCENT)
+        self._habits = column()
         self._choice.setFixedWidth(270)
         self._choice.activated.connect(lambda: self.reveal(self._choice.currentData()))
         self._graph.removed.connect(lambda step: bridge.call(learning.learn_remove_step, id=self._id, step=step))
@@ -50,7 +56,7 @@ class CanvasPage(QWidget):
         title = ElidedLabel("Canvas", size=TITLE, bold=True)
         top = row(title, 4, self._live, self._choice, None, self._delete, self._new, self._stop, self._build)
         self._edge = rule(upright=True)
-        left = column(self._graph, self._blank, margins=(8, 4, 0, 0))
+        left = column(self._graph, self._empty_state, margins=(8, 4, 0, 0))
         body = row(left, self._edge, self._panel, spacing=0, grow=left)
         self.setLayout(
             column(column(top, self._habits, spacing=12, margins=(24, 22, 24, 14)), rule(), body, spacing=0, grow=body)
@@ -129,16 +135,16 @@ class CanvasPage(QWidget):
             *((each, shown and not live) for each in (self._choice, self._delete, self._new)),
             (self._build, has_steps and shown and shown.phase in (RecordingPhase.RECORDING, RecordingPhase.RECORDED)),
             (self._graph, has_steps),
-            (self._blank, not has_steps),
+            (self._empty_state, not has_steps),
             (self._edge, not self._panel.isHidden()),
         ):
             widget.setVisible(bool(is_shown))
         if live:
-            self._blank.say("Go and do the chore", self._advice())
+            self._empty_state.say("Go and do the chore", self._advice())
         elif shown:
-            self._blank.say("No steps", "Nothing that may be read was in front. Make a new recording.")
+            self._empty_state.say("No steps", "Nothing that may be read was in front. Make a new recording.")
         else:
-            self._blank.say("Teach it a chore", _HOW, button("Start learning", self._start, "primary"))
+            self._empty_state.say("Teach it a chore", _HOW, button("Start learning", self._start, "primary"))
 
     def _advice(self) -> str:
         hearing = self._state.hearing

@@ -21,17 +21,22 @@ _SENT = "This text and your skills' descriptions are all that Claude Code is sen
 
 
 class BuildPanel(QWidget):
+    """Leads a recording from its story through the build to the draft's review."""
+
     def __init__(self, state: AppState, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._state, self._bridge, self._turn_to = state, bridge, turn_to
         self._shown: ChoreRecording | None = None
-        self._title, self._note, self._problem = Label(size=HEADING, bold=True), Label(tone=Tone.SECONDARY), Notice()
+        self._title = Label(size=HEADING, bold=True)
+        self._note = Label(tone=Tone.SECONDARY)
+        self._problem = Notice()
         self._busy = QProgressBar(maximum=0, textVisible=False)
         self._busy.setAccessibleName("Working")
         self._story = QPlainTextEdit(tabChangesFocus=True)
         self._story.setAccessibleName("Story")
         self._draft, self._buttons = column(), row()
-        self._review, self._gap = scrolling(column(self._draft, None, margins=(0, 0, 8, 0))), QWidget()
+        self._review = scrolling(column(self._draft, None, margins=(0, 0, 8, 0)))
+        self._gap = QWidget()
         body = column(self._story, self._review, self._gap)
         parts = (self._title, self._note, self._problem, self._busy, body, row(None, self._buttons))
         self.setLayout(column(*parts, spacing=10, margins=(20, 16, 20, 16), grow=body))
@@ -88,7 +93,8 @@ class BuildPanel(QWidget):
             refill(self._draft, review_of(draft))
 
     def _show_progress(self) -> None:
-        if (shown := self._shown) and shown.phase is RecordingPhase.BUILDING:
+        shown = self._shown
+        if shown and shown.phase is RecordingPhase.BUILDING:
             task = self._state.tasks.by_id.get(shown.task_ids[-1])
             if task and task.status is TaskStatus.WAITING:
                 self._note.say(task.reason, Tone.WAITING)

@@ -9,10 +9,13 @@ from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.form import FormRow, line_edit
 from autoclawd.ui.glass.controls import button
 from autoclawd.ui.glass.layout import column, refill, rule
+from autoclawd.ui.glass.wording import counted
 from autoclawd.ui.state import AppState
 
 
 class PlaceList(QWidget):
+    """Names the Wi-Fi network that the user is on, and lists the named places."""
+
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__()
         self._state, self._bridge = state, bridge
@@ -50,5 +53,6 @@ class PlaceList(QWidget):
         def remove() -> None:
             self._bridge.call(places_remove, name=place.name).catch(self._naming.error.say)
 
-        note = f"{'You are here. ' * place.is_here}{place.networks} Wi-Fi network{'s' * (place.networks > 1)}."
+        networks = counted(place.networks, "Wi-Fi network")
+        note = f"You are here. {networks}." if place.is_here else f"{networks}."
         return FormRow(place.name, button("Remove", remove, "link"), note=note)

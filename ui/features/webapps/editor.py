@@ -19,6 +19,8 @@ _ADVICE = "Name a typed value to make it an input, which each replay can fill in
 
 
 class RoutineEditor(QWidget):
+    """Edits a routine's name and steps, before it is first saved or later."""
+
     def __init__(
         self,
         name: str | None,
@@ -30,7 +32,9 @@ class RoutineEditor(QWidget):
         super().__init__()
         self._steps: dict[int, RoutineStep] = dict(enumerate(steps))
         self._shown = STEPS_AT_ONCE
-        self._name, self.error, self._rows = TextField("Name of the routine"), Notice(), column(spacing=6)
+        self._name = TextField("Name of the routine")
+        self.error = Notice()
+        self._rows = column(spacing=6)
         self._name.setText(name or "")
         self.setFocusProxy(self._name)
 
@@ -67,7 +71,8 @@ class RoutineEditor(QWidget):
 
     def _row(self, number: int, key: int) -> QWidget:
         step = self._steps[key]
-        place, remove = ElidedLabel(str(number), Tone.FAINT, SMALL), partial(self._remove, key)
+        place = ElidedLabel(str(number), Tone.FAINT, SMALL)
+        remove = partial(self._remove, key)
         place.setFixedWidth(24)
         is_valued = (
             step.type in (StepAction.TYPE, StepAction.CHOOSE, StepAction.EXPECT, StepAction.GO) and not step.secret
@@ -82,7 +87,9 @@ class RoutineEditor(QWidget):
         return frame(row(place, lines, removing, grow=lines, margins=(14, 6, 8, 8 if is_valued else 6)), "card")
 
     def _fields(self, number: int, key: int) -> list[QWidget]:
-        step, value, name = self._steps[key], TextField("Text"), TextField("Input name")
+        step = self._steps[key]
+        value = TextField("Text")
+        name = TextField("Input name")
         value.setAccessibleName(f"Text of step {number}")
         value.setMaxLength(STEP_CHARACTERS)
         value.setText(step.text)
@@ -108,7 +115,8 @@ class RoutineEditor(QWidget):
         self._steps[last + 1] = RoutineStep(type=StepAction.EXPECT, ts=self._steps[last].ts if self._steps else 0)
         self._shown = max(self._shown, len(self._steps))
         self._refresh()
-        field, bar = self.findChildren(TextField)[-1], self._area.verticalScrollBar()
+        field = self.findChildren(TextField)[-1]
+        bar = self._area.verticalScrollBar()
         field.setFocus()
         bar.rangeChanged.connect(lambda _, end: bar.setValue(end), Qt.ConnectionType.SingleShotConnection)
 

@@ -41,6 +41,8 @@ _ADVICE = "Add a site, show a job there once, and replay it from a button, a cha
 
 
 class WebAppsPage(QWidget):
+    """The page where web apps are added, used and taught routines."""
+
     def __init__(self, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._bridge = bridge
@@ -49,21 +51,22 @@ class WebAppsPage(QWidget):
         self._chosen = ""
         self._is_adding = self._is_loading = self._is_stale = False
         self._editor: RoutineEditor | None = None
-        self._choice, self._url, self._error = Choice("Web app"), TextField("The address of a site", "web"), Notice()
+        self._choice = Choice("Web app")
+        self._url = TextField("The address of a site", "web")
+        self._error = Notice()
         self._choice.setFixedWidth(240)
         self._more: QWidget = IconButton("dots-horizontal", "More for this web app", self._drop_menu)
         adding = IconButton("plus", "Add another web app", partial(self._offer_adding, True))
         self._cancel = button("Cancel", partial(self._offer_adding, False))
         self._choosing = frame(row(None, self._choice, adding, self._more, spacing=4))
         self._adding = frame(row(self._url, self._cancel, button("Add", self._add, "primary")))
-        self._blank, self._bench = (
-            EmptyState("No web apps yet", _ADVICE),
-            WebAppPanel(bridge, self._review, self._edit, turn_to),
-        )
+        self._empty_state = EmptyState("No web apps yet", _ADVICE)
+        self._panel = WebAppPanel(bridge, self._review, self._edit, turn_to)
         self._stack = QStackedWidget()
-        for each in (self._blank, self._bench):
+        for each in (self._empty_state, self._panel):
             self._stack.addWidget(each)
-        title, controls = ElidedLabel("Web apps", size=TITLE, bold=True), row(self._choosing, self._adding)
+        title = ElidedLabel("Web apps", size=TITLE, bold=True)
+        controls = row(self._choosing, self._adding)
         heading = row(title, 16, controls, grow=controls)
         self.setLayout(column(heading, self._error, self._stack, grow=self._stack, margins=(24, 18, 24, 12)))
 
@@ -85,7 +88,7 @@ class WebAppsPage(QWidget):
                 is_taken = app.use in (PageUse.REPLAYING, PageUse.ASSISTING) and app.use is not self._apps[app.id].use
                 self._apps[app.id], self._is_stale = app, self._is_loading
                 shown = self._apps.get(self._chosen)
-                if is_taken and not (self._editor or self._bench.view.hasFocus() or (shown and shown.use)):
+                if is_taken and not (self._editor or self._panel.view.hasFocus() or (shown and shown.use)):
                     self._chosen = app.id
                 self._refresh()
             case ReplayChanged(replay):
@@ -105,7 +108,9 @@ class WebAppsPage(QWidget):
         """Again if anything changed meanwhile, since the answer may be older than that."""
 
         def loaded(apps: list[WebApp], routines: list[Routine]) -> None:
-            self._apps, self._routines, self._is_loading = {app.id: app for app in apps}, routines, False
+            self._apps = {app.id: app for app in apps}
+            self._routines = routines
+            self._is_loading = False
             if self._is_stale:
                 self._load()
             self._refresh()
@@ -126,7 +131,8 @@ class WebAppsPage(QWidget):
         app = self._apps.get(self._chosen) or next(iter(self._apps.values()), None)
         self._chosen = app.id if app and not self._is_loading else self._chosen
         names = {id: each.name for id, each in self._apps.items()}
-        if self._choice.property("offered") != (offered := repr((names, app and app.id))):
+        offered = repr((names, app and app.id))
+        if self._choice.property("offered") != offered:
             self._choice.setProperty("offered", offered)
             self._choice.offer(names, app.id if app else None)
         is_adding = self._is_adding or not app
@@ -134,10 +140,10 @@ class WebAppsPage(QWidget):
         self._cancel.setVisible(bool(app))
         self._choosing.setVisible(not is_adding)
         self._choosing.setEnabled(not self._editor)
-        self.setFocusProxy(self._url if is_adding else self._editor or self._bench)
+        self.setFocusProxy(self._url if is_adding else self._editor or self._panel)
         if app:
-            self._bench.follow(app, [each for each in self._routines if each.webapp_id == app.id])
-        self._stack.setCurrentWidget(self._editor or (self._bench if app else self._blank))
+            self._panel.follow(app, [each for each in self._routines if each.webapp_id == app.id])
+        self._stack.setCurrentWidget(self._editor or (self._panel if app else self._empty_state))
 
     def _offer_adding(self, is_adding: bool) -> None:
         self._is_adding = is_adding

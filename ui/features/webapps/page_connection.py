@@ -22,6 +22,8 @@ def image_of(picture: Picture) -> QImage:
 
 
 class PageConnection(QObject):
+    """Sends gestures to a live page in order, and fetches its pictures."""
+
     painted = Signal(QImage)
     failed = Signal(str)
 

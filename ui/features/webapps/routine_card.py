@@ -58,6 +58,8 @@ class _Shot(PaintedButton):
 
 
 class RoutineCard(QFrame):
+    """Shows how a routine's last replay went, and replays it with the inputs given."""
+
     def __init__(
         self,
         routine: Routine,
@@ -68,9 +70,14 @@ class RoutineCard(QFrame):
     ) -> None:
         super().__init__()
         self.setProperty("look", "card")
-        self.routine, self._bridge, self._edit, self._complain = routine, bridge, edit, complain
+        self.routine = routine
+        self._bridge = bridge
+        self._edit = edit
+        self._complain = complain
         self._turn_to = turn_to
-        self._outcome, self._facts, self._reason = Chip(), ElidedLabel("", Tone.FAINT, SMALL), Label(size=SMALL)
+        self._outcome = Chip()
+        self._facts = ElidedLabel("", Tone.FAINT, SMALL)
+        self._reason = Label(size=SMALL)
         self._shot, self._pictured = row(), ""
         self._inputs = {name: self._field(name, value) for name, value in routine.inputs.items()}
         self.replaying = button("Replay", self._replay, compact=True)

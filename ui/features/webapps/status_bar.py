@@ -28,13 +28,21 @@ Choices = dict[str, Callable[[], object]]
 
 
 class PageStatusBar(QFrame):
+    """Says what is going on in the live page, and offers the owner's answers to it."""
+
     def __init__(
         self, bridge: Bridge, view: PageView, review: Callable[[], object], complain: Callable[[str], object]
     ) -> None:
         super().__init__()
         self.setProperty("look", "inset")
-        self._bridge, self._view, self._review, self._complain = bridge, view, review, complain
-        self._dot, self._words, self._answer, self._buttons = StatusDot(), Label(), TextField("Your answer"), row()
+        self._bridge = bridge
+        self._view = view
+        self._review = review
+        self._complain = complain
+        self._dot = StatusDot()
+        self._words = Label()
+        self._answer = TextField("Your answer")
+        self._buttons = row()
         self._answer.returnPressed.connect(self._accept)
         self._choices: Choices = {}
         self._app: WebApp | None = None
@@ -44,7 +52,7 @@ class PageStatusBar(QFrame):
         parts = (self._dot, self._words, self._answer, self._buttons)
         self.setLayout(row(*parts, grow=self._words, margins=(12, 6, 8, 6)))
         self.setMinimumHeight(42)
-        view.pointed.connect(self._mend)
+        view.pointed.connect(self._repair_step)
 
     def follow(self, app: WebApp, routines: list[Routine]) -> None:
         before, self._app, self._routines = self._app, app, routines
@@ -79,7 +87,8 @@ class PageStatusBar(QFrame):
         steps = wording.counted(app.recorded, "step")
         saving: Choices = {"Save as a routine": self._review} if app.recorded else {}
         for routine in self._routines:
-            if (replay := routine.last_replay) and replay.status is ReplayOutcome.RUNNING:
+            replay = routine.last_replay
+            if replay and replay.status is ReplayOutcome.RUNNING:
                 step = routine.steps[replay.step - 1 : replay.step]
                 doing = f"Step {replay.step} of {replay.steps}: {step[0]}" if step else "Opening the page…"
                 return doing, Tone.RUNNING, {"Stop": self._doing(replays_stop, id=replay.id)}
@@ -115,7 +124,11 @@ class PageStatusBar(QFrame):
         if self._is_asking:
             return "Asking the model…", Tone.RUNNING, cancel
         if self._suggestion:
-            return f"The model suggests {self._suggestion.target}.", Tone.ACCENT, cancel | {"Approve": self._mend}
+            return (
+                f"The model suggests {self._suggestion.target}.",
+                Tone.ACCENT,
+                cancel | {"Approve": self._repair_step},
+            )
         choices: Choices = {"Ask a model": self._ask, "Point at it": partial(self._set_mode, is_pointing=True)}
         return f"Step {replay.step} needs {step.target}.", Tone.WAITING, choices
 
@@ -135,7 +148,7 @@ class PageStatusBar(QFrame):
         asking = self._call(replays_suggest, id=self._app.halted)
         asking.then(lambda suggestion: self._set_mode(suggestion) if self._is_asking else None).catch(refused)
 
-    def _mend(self, x: float | None = None, y: float | None = None) -> None:
+    def _repair_step(self, x: float | None = None, y: float | None = None) -> None:
         assert self._app and self._app.halted
         self._call(replays_mend, id=self._app.halted, x=x, y=y).then(lambda _: self._set_mode())
 

@@ -25,7 +25,10 @@ _BUTTONS = {Qt.MouseButton.LeftButton: 1, Qt.MouseButton.MiddleButton: 2, Qt.Mou
 
 
 class PageView(QWidget):
-    """While `is_pointing`, a click only says where it was, and the page does not get it."""
+    """Shows a live page's picture, and passes the mouse and the keyboard on to it.
+
+    While `is_pointing`, a click only says where it was, and the page does not get it.
+    """
 
     gestured = Signal(object)
     pointed = Signal(float, float)

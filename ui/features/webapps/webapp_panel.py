@@ -27,6 +27,8 @@ _NO_ROUTINES = "No routines yet. Press Teach, do the job once on the page, and p
 
 
 class WebAppPanel(QWidget):
+    """Puts one web app's address, live page, Teach button and routines together."""
+
     def __init__(
         self,
         bridge: Bridge,
@@ -39,22 +41,25 @@ class WebAppPanel(QWidget):
         self._turn_to = turn_to
         self._app: WebApp | None = None
         self._cards: list[RoutineCard] | None = None
-        self.view, self.error, self._remote = PageView(), Notice(), PageConnection(bridge, self)
-        self._strip = PageStatusBar(bridge, self.view, review, self.error.say)
-        self._address, self._list = TextField("Address"), column(spacing=6)
+        self.view = PageView()
+        self.error = Notice()
+        self._connection = PageConnection(bridge, self)
+        self._status_bar = PageStatusBar(bridge, self.view, review, self.error.say)
+        self._address = TextField("Address")
+        self._list = column(spacing=6)
         self._teach = button("Teach", self._toggle_teaching, "primary")
         self._teach.setMinimumWidth(76)
         back = IconButton("arrow-left", "Back", lambda: self._go(Navigation.BACK))
         reload = IconButton("refresh", "Reload", lambda: self._go(Navigation.RELOAD))
         routines = scrolling(column(self.error, self._list, None, spacing=6))
         bar = row(back, reload, 4, self._address, 4, self._teach, spacing=4)
-        self.setLayout(column(bar, self.view, self._strip, routines, grow=routines))
+        self.setLayout(column(bar, self.view, self._status_bar, routines, grow=routines))
         self.setFocusProxy(self.view)
 
         self._address.returnPressed.connect(lambda: self._go(self._address.text()))
-        self.view.gestured.connect(self._remote.make)
-        self._remote.painted.connect(self.view.show_image)
-        self._remote.failed.connect(self.error.say)
+        self.view.gestured.connect(self._connection.make)
+        self._connection.painted.connect(self.view.show_image)
+        self._connection.failed.connect(self.error.say)
         QShortcut(QKeySequence("Ctrl+L"), self, self._to_address)
 
     def follow(self, app: WebApp, routines: list[Routine]) -> None:
@@ -65,22 +70,23 @@ class WebAppPanel(QWidget):
         if not (before and (before.id, before.address) == (app.id, app.address)):
             self._address.setText(app.address or app.url)
             self._address.setCursorPosition(0)
-        is_teaching, is_replaying = app.use is PageUse.TEACHING, app.use is PageUse.REPLAYING
+        is_teaching = app.use is PageUse.TEACHING
+        is_replaying = app.use is PageUse.REPLAYING
         self._teach.setText("Stop" if is_teaching else "Teach")
         self._teach.setAccessibleName(self._teach.text())
         self._teach.setEnabled(is_teaching or (app.state is PageState.READY and not is_replaying))
         restyle(self._teach, look="recording" if is_teaching else "primary")
         is_live = app.state is PageState.READY and not is_replaying
         self.view.dress(_EDGES[app.use], _COVERS.get(app.state, app.problem), is_live=is_live)
-        self._strip.follow(app, routines)
+        self._status_bar.follow(app, routines)
         self._list_routines(routines, can_replay=not (is_teaching or is_replaying))
-        self._remote.watch(app.id if self.isVisible() else None)
+        self._connection.watch(app.id if self.isVisible() else None)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._remote.watch(self._app.id if self._app else None)
+        self._connection.watch(self._app.id if self._app else None)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._remote.watch(None)
+        self._connection.watch(None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The page keeps its place whatever comes and goes below it, or it would move under the pointer."""
@@ -104,7 +110,7 @@ class WebAppPanel(QWidget):
         self.error.say("")
         # Steps that the owner has not saved are shown first, or a new recording would take their place.
         if self._app.use is PageUse.TEACHING or self._app.recorded:
-            self._remote.after_gestures(self._review)
+            self._connection.after_gestures(self._review)
         else:
             self._bridge.call(webapps_teach, id=self._app.id).catch(self.error.say)
             self.view.setFocus()

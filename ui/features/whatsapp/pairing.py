@@ -15,6 +15,8 @@ MODULE_PIXELS = 4
 
 
 class PairingCode(QWidget):
+    """Shows the QR code or the pairing code that links a phone, with what to do there."""
+
     def __init__(self, account: Account) -> None:
         super().__init__()
         code = self._drawn(account.qr) if account.qr else Label(account.code or "", size=TITLE)
@@ -28,7 +30,8 @@ class PairingCode(QWidget):
         import segno
 
         ratio = round(self.devicePixelRatioF())
-        segno.make_qr(text, error="l").save(file := io.BytesIO(), kind="png", scale=MODULE_PIXELS * ratio)
+        file = io.BytesIO()
+        segno.make_qr(text, error="l").save(file, kind="png", scale=MODULE_PIXELS * ratio)
         picture, label = QPixmap(), QLabel()
         picture.loadFromData(file.getvalue())
         picture.setDevicePixelRatio(ratio)

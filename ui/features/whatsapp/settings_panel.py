@@ -52,6 +52,8 @@ class _Rows(QWidget):
 
 
 class WhatsAppSetup(QWidget):
+    """Installs the client, pairs accounts, and sets where the bot answers and who may do what."""
+
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
@@ -79,7 +81,9 @@ class WhatsAppSetup(QWidget):
         giving = frame(row(self._person, self._choose_role, None))
         self._roles = FormRow("Roles", note="No role reaches anything private.", wide=giving)
 
-        self._accounts, self._chats, self._people = _Rows(), _Rows(), _Rows()
+        self._accounts = _Rows()
+        self._chats = _Rows()
+        self._people = _Rows()
         self._before, self._after = QWidget(), QWidget()
         self._before.setLayout(column(self._installing, rule(), spacing=0))
         self._after.setLayout(column(rule(), self._enabling, self._chats, rule(), self._roles, self._people, spacing=0))
@@ -114,7 +118,8 @@ class WhatsAppSetup(QWidget):
             self._show_readiness()
 
     def _show_readiness(self) -> None:
-        is_installed, is_accepted = bool(self._shown and self._shown.is_installed), self._risk.isChecked()
+        is_installed = bool(self._shown and self._shown.is_installed)
+        is_accepted = self._risk.isChecked()
         for control in (self._own_number, self._by_code, self._by_qr):
             control.setEnabled(is_installed and is_accepted)
         is_first = not (self._shown and any(each.address for each in self._shown.accounts))
@@ -172,7 +177,10 @@ class WhatsAppSetup(QWidget):
             for each in paired:
                 menu.entry(number_in(each.address or ""), partial(then, each.id))
 
-        Popup.drop(self, anchor, fill) if len(paired) > 1 else then(None)
+        if len(paired) > 1:
+            Popup.drop(self, anchor, fill)
+        else:
+            then(None)
 
     def _enable(self, chat: str, account: str | None, **options: Any) -> None:
         self._watch(
@@ -214,8 +222,9 @@ class WhatsAppSetup(QWidget):
         def disable() -> None:
             self._watch(self._bridge.call(actions.whatsapp_disable, chat=chat.id, account=chat.account), self._enabling)
 
-        notes = ["Paused"] * chat.is_paused + [title for name, title in _OPTIONS.items() if getattr(chat, name)]
-        notes += [f"{chat.font.capitalize()} font"] * (chat.font is not Font.PLAIN)
+        notes = ["Paused"] if chat.is_paused else []
+        notes += [title for name, title in _OPTIONS.items() if getattr(chat, name)]
+        notes += [f"{chat.font.capitalize()} font"] if chat.font is not Font.PLAIN else []
         notes += [
             f"On {number_in(each.address or '')}"
             for each in (self._shown.accounts if self._shown else ())

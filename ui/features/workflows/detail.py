@@ -32,7 +32,10 @@ RUNS_SHOWN = 10
 
 
 class WorkflowDetail(AgentDetail):
-    """`place` is a slug, or a slug and the id of the run to show, as in "SLUG/ID"."""
+    """Shows one workflow with its runs, to run, resume, schedule or edit it.
+
+    `place` is a slug, or a slug and the id of the run to show, as in "SLUG/ID".
+    """
 
     def __init__(
         self, state: AppState, bridge: Bridge, place: str, turn_to: TurnTo, load_startables: LoadStartables
@@ -44,12 +47,11 @@ class WorkflowDetail(AgentDetail):
         self._workflow: Workflow | None = None
         self._form: RunForm | None = None
         self._shown: dict[str, object] = {}
-        self._emblem, self._title, self._facts = (
-            Emblem(),
-            ElidedLabel(self._slug, size=HEADING, bold=True),
-            ElidedLabel(size=SMALL),
-        )
-        self._about, self._error = Label(tone=Tone.SECONDARY), Notice()
+        self._emblem = Emblem()
+        self._title = ElidedLabel(self._slug, size=HEADING, bold=True)
+        self._facts = ElidedLabel(size=SMALL)
+        self._about = Label(tone=Tone.SECONDARY)
+        self._error = Notice()
         self._buttons, self._progress, self._forms, self._steps, self._history = row(), *(column() for _ in range(4))
         self._go = button("Run", self._run, "primary")
         self._go.setEnabled(False)
@@ -109,7 +111,8 @@ class WorkflowDetail(AgentDetail):
         run = next((each for each in runs if each.id == self._run_id), runs[0] if runs else None)
         if self._is_new("progress", run):
             refill(self._progress, [self._progress_of(run)] if run else [])
-        if self._is_new("history", others := [each for each in runs if each is not run]):
+        others = [each for each in runs if each is not run]
+        if self._is_new("history", others):
             refill(self._history, [progress.history(others, self._show)] if others else [])
 
     def _progress_of(self, run: WorkflowRun) -> QWidget:

@@ -38,8 +38,10 @@ def _text(prompt: str, text: str, width: int = 0) -> QLineEdit:
 class _Input(OrderedCard):
     def __init__(self, slot: SkillSlot) -> None:
         super().__init__()
-        self._name, self._about = _text("Input's name", slot.name, 120), _text("What it is", slot.description)
-        self._default, self._required = _text("Default", slot.default or "", 100), Switch("Required")
+        self._name = _text("Input's name", slot.name, 120)
+        self._about = _text("What it is", slot.description)
+        self._default = _text("Default", slot.default or "", 100)
+        self._required = Switch("Required")
         self._required.setChecked(slot.is_required)
         self.top = row(
             self._name, self._about, self._default, ElidedLabel("Required", Tone.FAINT, SMALL), self._required
@@ -59,11 +61,9 @@ class _Step(OrderedCard):
         # One that is not in the library now must not be lost by saving.
         missing = Startable(Schedulable(step.kind), step.target, step.target)
         self._startables = {**startables, key: startables.get(key, missing)} if step.target else startables
-        self._choice, self._values, self._edits = (
-            Choice("Choose what it does"),
-            column(spacing=4),
-            dict[str, QLineEdit](),
-        )
+        self._choice = Choice("Choose what it does")
+        self._values = column(spacing=4)
+        self._edits = dict[str, QLineEdit]()
         self._choice.offer({key: each.label for key, each in self._startables.items()}, key)
         self._choice.activated.connect(lambda _: self._offer({}))
         self._instructions = _text("Instructions for this step", step.instructions)
@@ -92,13 +92,14 @@ class _Step(OrderedCard):
         for name, slot in slots.items():
             edit = self._edits[name] = _text(f"Value of {name}", values.get(name, ""))
             edit.setPlaceholderText(slot.description or slot.default or "")
-            (label := ElidedLabel(name, Tone.SECONDARY)).setFixedWidth(110)
+            label = ElidedLabel(name, Tone.SECONDARY)
+            label.setFixedWidth(110)
             rows.append(frame(row(label, edit, margins=(4, 0, 0, 0), grow=edit)))
         refill(self._values, rows)
 
 
 class WorkflowEditor(Sheet):
-    """With no `workflow`, it makes a new one."""
+    """Edits a workflow's steps and inputs in a form. With no `workflow`, it makes a new one."""
 
     def __init__(
         self,
@@ -113,13 +114,16 @@ class WorkflowEditor(Sheet):
         self._bridge, self._saved = bridge, saved
         self._workflow = was = workflow or Workflow(name="", steps=(blank,))
         usable = {key: each for key, each in startables.items() if each.kind is not Schedulable.WORKFLOW}
-        self._name, self._emoji = _text("Name", was.name), _text("Emoji", was.emoji, 70)
-        self._about, self._context = _text("Description", was.description), _text("Context", was.context, WIDE)
+        self._name = _text("Name", was.name)
+        self._emoji = _text("Emoji", was.emoji, 70)
+        self._about = _text("Description", was.description)
+        self._context = _text("Context", was.context, WIDE)
         self._project = Choice("Project")
         self._project.setFixedWidth(WIDE)
         names = filter(None, (*(each.name for each in state.projects), was.project))
         self._project.offer({"": "No project"} | {name: name for name in names}, was.project or "")
-        self._inputs, self._steps = OrderedCards[_Input]("input", is_movable=False), OrderedCards[_Step]("step")
+        self._inputs = OrderedCards[_Input]("input", is_movable=False)
+        self._steps = OrderedCards[_Step]("step")
         running = [
             FormRow("Context", self._context, note="What every step should know."),
             FormRow("Project", self._project, note="A run can choose another."),

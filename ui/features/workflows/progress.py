@@ -37,9 +37,11 @@ def steps(
         controls: list[Item] = [link("Read", f"step {number}", partial(turn_to, place))]
         given = (f"{name}: {shorten(value, 60)}" for name, value in step.inputs.items())
         note = facts(step.kind.capitalize(), *given, shorten(step.instructions, 200))
-        if (obstacle := lacking.get(number)) and obstacle.digest:
+        obstacle = lacking.get(number)
+        if obstacle and obstacle.digest:
             note += f"\nIt wants to {'; '.join(each.phrase for each in obstacle.grants)}."
-            controls.append(approving := button("Approve", partial(approve, obstacle), compact=True))
+            approving = button("Approve", partial(approve, obstacle), compact=True)
+            controls.append(approving)
             approving.setAccessibleName(f"Approve step {number}")
         field = noted(f"{number}. {step.title}", *controls, note=note)
         field.error.say(obstacle.reason if obstacle and not obstacle.digest else "")

@@ -22,6 +22,8 @@ _WAYLAND = "Bind autoclawd commands in your desktop's keyboard settings instead.
 
 
 class LinuxWindowSystem:
+    """Floats and raises windows through an X11 window manager, and binds hotkeys there."""
+
     def prepare(self) -> None:
         # A Wayland window can neither place itself nor stay on top. Qt tries the platforms in this order.
         if _is_wayland_session() and os.environ.get("DISPLAY") and not os.environ.get("QT_QPA_PLATFORM"):

@@ -24,7 +24,10 @@ _SIGNIFICANT = 0xFF & ~(X.LockMask | X.Mod2Mask)
 
 
 class Grabs:
-    """Chords are held by key code, so Shift and the active layout do not change which key is meant."""
+    """Keeps the bound chords from reaching the application in front, on X11.
+
+    Chords are held by key code, so Shift and the active layout do not change which key is meant.
+    """
 
     def __init__(self, chords: Sequence[Chord]) -> None:
         self._chords = chords

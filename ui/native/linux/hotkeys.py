@@ -18,6 +18,8 @@ _WAIT_SECONDS = 2
 
 
 class X11Hotkeys:
+    """Reports presses and releases of the bound chords on an X display."""
+
     def __init__(self, bindings: Mapping[str, Chord], on_change: OnChange, caveat: str | None) -> None:
         self._board = ChordDispatcher(bindings, on_change)
         self._listener: _KeyCodeListener | None = None

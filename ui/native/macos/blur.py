@@ -28,7 +28,8 @@ def place_blur(view: Any, area: QRect, radius: int, is_dark: bool) -> bool:
 
 
 def remove_blur(view: Any) -> None:
-    if (blur := _find(view)) is not None:
+    blur = _find(view)
+    if blur is not None:
         blur.removeFromSuperview()
 
 

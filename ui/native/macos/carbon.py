@@ -16,10 +16,14 @@ MODIFIER_BITS = {Modifier.CMD: 0x100, Modifier.SHIFT: 0x200, Modifier.ALT: 0x800
 
 
 class EventTypeSpec(Structure):
+    """Carbon's name for a kind of event that a handler wants."""
+
     _fields_ = (("event_class", c_uint32), ("kind", c_uint32))
 
 
 class EventHotKeyID(Structure):
+    """The number by which Carbon says which hotkey was pressed."""
+
     _fields_ = (("signature", c_uint32), ("id", c_uint32))
 
 

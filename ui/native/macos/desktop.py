@@ -18,6 +18,8 @@ from autoclawd.ui.native.raising import show_and_raise
 
 
 class MacWindowSystem:
+    """Floats, blurs and raises windows through AppKit, and binds hotkeys through Carbon."""
+
     def prepare(self) -> None:
         # Otherwise raising the pill, and starting at all, take the focus from the application in front.
         os.environ["QT_MAC_SET_RAISE_PROCESS"] = "0"

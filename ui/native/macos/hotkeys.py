@@ -18,6 +18,8 @@ _open: set["CarbonHotkeys"] = set()
 
 
 class CarbonHotkeys:
+    """Reports presses and releases of the bound chords on macOS, with no permission needed."""
+
     def __init__(self, bindings: Mapping[str, Chord], on_change: OnChange) -> None:
         self._board = ChordDispatcher(bindings, on_change)
         self._registrations: list[c_void_p] = []
@@ -58,7 +60,8 @@ class CarbonHotkeys:
             if place in reserved:
                 self._board.refuse(chord, "is a shortcut of macOS")
                 continue
-            identity, registration = carbon.EventHotKeyID(_SIGNATURE, index), c_void_p()
+            identity = carbon.EventHotKeyID(_SIGNATURE, index)
+            registration = c_void_p()
             match carbon.RegisterEventHotKey(*place, identity, target, carbon.EXCLUSIVE, byref(registration)):
                 case 0:
                     self._registrations.append(registration)

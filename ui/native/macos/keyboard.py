@@ -49,7 +49,9 @@ def system_shortcuts() -> set[tuple[int, int]]:
 
 
 def _character(layout: int, code: int) -> str:
-    dead_keys, length, characters = c_uint32(), c_ulong(), (c_uint16 * 4)()
+    dead_keys = c_uint32()
+    length = c_ulong()
+    characters = (c_uint16 * 4)()
     key = (code, carbon.KEY_ACTION_DISPLAY, 0, carbon.LMGetKbdType(), carbon.NO_DEAD_KEYS)
     carbon.UCKeyTranslate(layout, *key, byref(dead_keys), len(characters), byref(length), characters)
     return "".join(map(chr, characters[: length.value]))

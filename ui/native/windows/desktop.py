@@ -27,6 +27,8 @@ _user32.GetForegroundWindow.restype = HWND
 
 
 class Win32WindowSystem:
+    """Floats and raises windows through user32, and binds hotkeys with a keyboard hook."""
+
     def prepare(self) -> None:
         """Qt's defaults are right here."""
 
@@ -60,7 +62,8 @@ class Win32WindowSystem:
         show_and_raise(window)
         if not _is_native():
             return
-        handle, front = HWND(int(window.winId())), HWND(_user32.GetForegroundWindow())
+        handle = HWND(int(window.winId()))
+        front = HWND(_user32.GetForegroundWindow())
         if front.value == handle.value:
             return
         # Only the thread in front may give the foreground away, so share its input for a moment.

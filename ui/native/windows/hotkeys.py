@@ -24,6 +24,8 @@ _user32 = ctypes.WinDLL("user32", use_last_error=True)
 
 
 class HookHotkeys:
+    """Reports presses and releases of the bound chords on Windows."""
+
     def __init__(self, bindings: Mapping[str, Chord], on_change: OnChange) -> None:
         self._board = ChordDispatcher(bindings, on_change)
         free = []

@@ -25,6 +25,8 @@ _ALT_GR = {_LEFT_CTRL, _RIGHT_ALT}
 
 
 class KeyFilter:
+    """Decides which of Windows' key events make a chord, and are kept from the application in front."""
+
     def __init__(
         self,
         board: ChordDispatcher,

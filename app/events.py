@@ -164,6 +164,11 @@ class SchedulesChanged(Event):
 
 
 @dataclass(frozen=True)
+class VoicesChanged(Event):
+    """A voice was enrolled, kept or renamed."""
+
+
+@dataclass(frozen=True)
 class MemoryChanged(Event):
     """A conversation, a fact or an episode was added, changed or removed."""
 

@@ -24,6 +24,7 @@ from autoclawd.app.services import Process, Services
 if TYPE_CHECKING:
     from autoclawd.app.capabilities.library import SkillLibrary
     from autoclawd.app.hearing.sound import SoundDevices
+    from autoclawd.app.hearing.speakers.recognition import SpeakerRecognition
     from autoclawd.app.providers.chat.client import ChatClient
     from autoclawd.app.scheduler.schedules import Schedules
     from autoclawd.app.screen.service import Screen
@@ -60,6 +61,16 @@ def _speech_model(settings: SettingsFile) -> str:
     if not model_folder(model).is_dir():
         raise UserError(f"{model} is not here yet. It downloads when the microphone is first switched on.")
     return f"{model}, in {model_folder(model)}"
+
+
+def _voice(recognition: SpeakerRecognition) -> str:
+    if not recognition.is_wanted():
+        return "Not enrolled, so any voice can start a run. To change that, run: autoclawd voice enroll"
+    if problem := recognition.prepare(threading.Event()):
+        raise UserError(problem)
+    if not recognition.is_enrolled:
+        return "Speakers are told apart, but any of them can start a run. To change that, run: autoclawd voice enroll"
+    return "Yours is enrolled, and its models load. Other voices only propose."
 
 
 def _language_model(settings: SettingsFile, chat: ChatClient) -> str:
@@ -154,6 +165,7 @@ def _screen(screen: Screen) -> str:
 _PROBES: dict[str, Callable[..., str]] = {
     "Microphone": _microphone,
     "Speech model": _speech_model,
+    "Voice": _voice,
     "Language model": _language_model,
     "Chat model": _chat_model,
     "Claude Code": _claude_code,

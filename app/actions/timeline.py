@@ -15,19 +15,18 @@ from autoclawd.app.domain.memory import ConversationDetail, Day, TimelinePositio
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.text import plain
+from autoclawd.app.domain.voices import NAME_CHARACTERS
 
 if TYPE_CHECKING:
     from autoclawd.app.memory.fact_extractor import FactExtractor
     from autoclawd.app.memory.imports import ImportTracker
+    from autoclawd.app.memory.speaker_names import SpeakerNames
     from autoclawd.app.memory.timeline import Timeline
     from autoclawd.app.pipeline.redescribing import Redescriber
-    from autoclawd.app.storage.facts import FactStore
     from autoclawd.app.storage.observations import ObservationStore
     from autoclawd.app.storage.tasks import TaskStore
 
 TIMELINE = CommandGroup("timeline", HelpSection.MEMORY, "Days and conversations.")
-
-NAME_CHARACTERS = 60
 
 OnDay = Annotated[str | None, Field(description="As in 2026-03-11. Otherwise, today.")]
 
@@ -85,21 +84,21 @@ def timeline_correct(
 
 @action(TIMELINE, needs=Right.APPROVE)
 def timeline_name(
-    facts: FactStore,
+    names: SpeakerNames,
     extractor: FactExtractor,
     timeline: Timeline,
     observations: ObservationStore,
     *,
     utterance: str,
-    speaker: Annotated[str, Field(max_length=NAME_CHARACTERS, description="Empty removes the name.")],
+    speaker: Annotated[
+        str, Field(max_length=NAME_CHARACTERS, description="“Me” says that it is you. Empty removes the name.")
+    ],
     only: Annotated[bool, Field(description="Leave the same speaker's other lines as they are.")] = False,
+    keep: Annotated[bool, Field(description="Store their voice, to know it after a restart too.")] = False,
 ) -> ConversationDetail:
-    """Name the speaker of an utterance, and of the conversation's other lines that have the same one."""
+    """Name the speaker of an utterance, in the whole conversation and in what that voice says from now on."""
     line = observations.get(utterance)
-    with facts.transaction():
-        others = observations.in_conversation(line.conversation_id or "") if line.speaker and not only else []
-        for each in [other for other in others if other.speaker == line.speaker] or [line]:
-            extractor.correct(each.id, speaker=plain(speaker) or None)
+    names.name(line, plain(speaker), only=only, keep=keep)
     extractor.refresh()
     return timeline.talk(line.conversation_id or "")
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import groupby
 from pathlib import Path
 
-from sqlalchemy import MetaData
+from sqlalchemy import LargeBinary, MetaData
 from sqlmodel import Session, col, select
 
 from autoclawd.app.archive.drafts import copy_folder, drafting
@@ -56,10 +56,11 @@ def _write(file: Path, lines: Iterable[str]) -> None:
 
 
 def _tables(session: Session, schema: MetaData, folder: Path) -> None:
-    """An array for each table, written row by row. The search index is derived, and left out."""
+    """An array for each table, written row by row. The search index and the vectors of voices are left out."""
     for name, table in schema.tables.items():
         if not name.startswith("search_"):
-            rows = session.connection().execute(table.select()).mappings()
+            columns = [each for each in table.columns if not isinstance(each.type, LargeBinary)]
+            rows = session.connection().execute(table.select().with_only_columns(*columns)).mappings()
             lines = (json.dumps(as_json(dict(row)), ensure_ascii=False) for row in rows)
             _write(folder / f"{name}.json", _array(lines))
 

@@ -6,6 +6,7 @@ from autoclawd.app.feature import Features
 from autoclawd.app.hearing.kept_audio import KeptAudio
 from autoclawd.app.hearing.listener import Listener
 from autoclawd.app.hearing.presence import Presence
+from autoclawd.app.hearing.speakers.recognition import SpeakerRecognition
 from autoclawd.app.hearing.transcription_loop import TranscriptionLoop
 from autoclawd.app.loops import Loop
 from autoclawd.app.memory.answering import Answerer
@@ -30,6 +31,7 @@ def app_loops(services: Services, features: Features) -> dict[str, Loop]:
         "microphone": get(Listener).microphone,
         "system audio": get(Listener).system_audio,
         "transcription": get(TranscriptionLoop).loop,
+        "voices": get(SpeakerRecognition).loop,
         "kept audio": get(KeptAudio).loop,
         "pipeline": get(Pipeline).loop,
         "language model": get(ReaderLoop).loop,

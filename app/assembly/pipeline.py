@@ -25,6 +25,7 @@ from autoclawd.app.services import Lazy, Process, Services
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.backlog import SpeechBacklog
+    from autoclawd.app.hearing.speakers.live import LiveSpeakers
     from autoclawd.app.memory.fact_extractor import FactExtractor
     from autoclawd.app.pipeline.finder_factory import FinderFactory
     from autoclawd.app.screen.service import Screen
@@ -99,6 +100,14 @@ def build_intent_recogniser(services: Services) -> IntentRecogniser:
     from autoclawd.app.pipeline.replies.recognition import IntentRecogniser
 
     return services.call(IntentRecogniser, intent_of=intent_of)
+
+
+def build_live_speakers(services: Services) -> LiveSpeakers:
+    from autoclawd.app.domain.intents import ORDERS_ON_A_DIFF
+    from autoclawd.app.hearing.speakers.live import LiveSpeakers
+    from autoclawd.app.pipeline.meaning import intent_of
+
+    return services.call(LiveSpeakers, is_order_on_a_diff=lambda words: intent_of(words) in ORDERS_ON_A_DIFF)
 
 
 def build_recaps(services: Services, facts: FactExtractor) -> Recaps:

@@ -68,6 +68,13 @@ class OneObservation:
 
 
 @dataclass(frozen=True)
+class OneVoice:
+    """The voice that is kept under this name or, with none, the owner's. What was said in it stays."""
+
+    name: str | None
+
+
+@dataclass(frozen=True)
 class Everything:
     """All but projects, settings, grants and the ledger."""
 
@@ -82,7 +89,7 @@ class Expired:
     before: dict[str, datetime]
 
 
-ForgetRequest = Phrase | Span | OneConversation | OneObservation | Everything | Expired
+ForgetRequest = Phrase | Span | OneConversation | OneObservation | OneVoice | Everything | Expired
 
 
 def length_of(text: str) -> timedelta:

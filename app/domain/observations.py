@@ -1,6 +1,6 @@
 """Observations: the one kind of evidence, at which everything derived points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
@@ -65,6 +65,9 @@ class Words(Attribution):
     start: float | None = None
     end: float | None = None
     language: str | None = None
+
+    def by(self, who: Attribution) -> "Words":
+        return replace(self, speaker=who.speaker, speaker_id=who.speaker_id, voice=who.voice)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,8 @@ from enum import StrEnum
 class SetupJob(StrEnum):
     SPEECH = "speech"
     MICROPHONE = "microphone"
+    VOICE_MODEL = "voice_model"
+    VOICE = "voice"
     INSTALL = "install"
     PULL = "pull"
 
@@ -16,6 +18,8 @@ class SetupJob(StrEnum):
         return {
             SetupJob.SPEECH: "Getting the speech model",
             SetupJob.MICROPHONE: "Testing the microphone",
+            SetupJob.VOICE_MODEL: "Getting the voice model",
+            SetupJob.VOICE: "Learning the voice. At the microphone, talk or read anything aloud",
             SetupJob.INSTALL: "Installing Ollama",
             SetupJob.PULL: "Pulling the language model",
         }[self]

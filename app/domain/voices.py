@@ -1,13 +1,16 @@
 """Whose voice some words were in, and what that lets them do."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 
 from autoclawd.app.domain.rights import Origin
 
 OWNER_LABEL = "You"
 OWNER_ID = "owner"
+NAME_CHARACTERS = 60
 _NUMBERED_SPEAKER = re.compile(r"(speaker|participant|person|guest|unknown|user)?[\W_]*(\d*|[a-z])", re.IGNORECASE)
 
 
@@ -42,7 +45,20 @@ class Attribution:
     @property
     def colleague(self) -> str | None:
         """The speaker, if it is known who the owner is, and this is someone else."""
-        return self.speaker if self.voice and self.speaker_id != OWNER_ID else None
+        return self.speaker if self.voice and self.speaker_id != OWNER_ID and self.speaker != OWNER_LABEL else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class VoiceStatus:
+    """`microphones` are those on which push-to-talk has added to the owner's voice, and `others` the kept voices.
+
+    It `is_on_offer` to someone who upgraded, until they answer.
+    """
+
+    enrolled_at: datetime | None
+    microphones: tuple[str, ...]
+    others: tuple[str, ...]
+    is_on_offer: bool
 
 
 def origin_in_voice(origin: Origin, voice: VoiceMatch | None) -> Origin:
@@ -53,4 +69,9 @@ def origin_in_voice(origin: Origin, voice: VoiceMatch | None) -> Origin:
 
 def is_a_name(speaker: str) -> bool:
     """As against "You" and "Speaker 2"."""
-    return speaker != OWNER_LABEL and not _NUMBERED_SPEAKER.fullmatch(speaker)
+    return not is_the_owners_name(speaker, ()) and not _NUMBERED_SPEAKER.fullmatch(speaker)
+
+
+def is_the_owners_name(speaker: str, owner_names: Sequence[str]) -> bool:
+    """The whole name has to match, since a meeting may have another Alex."""
+    return speaker.casefold() in {"me", OWNER_LABEL.casefold(), *(name.casefold() for name in owner_names)}

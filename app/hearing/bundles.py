@@ -6,13 +6,12 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.hearing.segmenter import Speech
+from autoclawd.app.domain.voices import VoiceMatch
+from autoclawd.app.hearing.segmenter import BREATH_SECONDS, Speech
 from autoclawd.app.providers.whisper import Audio, WhisperPhrase
 
 # The encoder's cost for each second grows with the window.
 LONGEST_SECONDS = 15
-# Two utterances may come back as one, which should not stretch over a long silence.
-LONGEST_PAUSE_SECONDS = 2.0
 # How far Whisper's timestamps stray.
 SLACK_SECONDS = 0.8
 # With this much of an utterance under no phrase, Whisper has passed over some of its words.
@@ -20,12 +19,12 @@ UNCOVERED_SECONDS = 2.0
 
 
 def bundles(utterances: Iterable[Speech], silence_seconds: float) -> Iterator[list[Speech]]:
-    """None spans two sessions."""
+    """Two utterances may come back as one, so none spans two speakers, two sessions, or more than a breath."""
     bundle: list[Speech] = []
     try:
         for speech in utterances:
             is_full = sum(each.seconds for each in (*bundle, speech)) > LONGEST_SECONDS
-            if bundle and (is_full or speech.start - bundle[-1].end > min(silence_seconds, LONGEST_PAUSE_SECONDS)):
+            if bundle and (is_full or not _goes_on(bundle[-1], speech, min(silence_seconds, BREATH_SECONDS))):
                 yield bundle
                 bundle = []
             bundle.append(speech)
@@ -34,6 +33,13 @@ def bundles(utterances: Iterable[Speech], silence_seconds: float) -> Iterator[li
         yield from filter(None, [bundle])
         raise
     yield from filter(None, [bundle])
+
+
+def _goes_on(last: Speech, speech: Speech, longest_pause: float) -> bool:
+    """A short start in the owner's voice is the owner's, once more of that voice follows."""
+    before, after = last.attribution, speech.attribution
+    is_confirmed = before.voice is VoiceMatch.BRIEF and after.voice is VoiceMatch.OWNER
+    return (before == after or is_confirmed) and speech.start - last.end <= longest_pause
 
 
 def sound_of(bundle: Sequence[Speech]) -> Audio:

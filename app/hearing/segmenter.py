@@ -1,10 +1,11 @@
 """Cuts a stream of sound into utterances."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from autoclawd.app.domain.voices import Attribution
 from autoclawd.app.hearing.voice_detector import FRAME, FRAME_SECONDS, frames_in, loudness
 from autoclawd.app.providers.whisper import RATE, Audio
 
@@ -14,6 +15,8 @@ ENDING_PAUSE = frames_in(0.6)
 SHORTEST = frames_in(0.15)
 # Whisper needs a few seconds of silence after the words, in a window of 30.
 LONGEST = frames_in(25)
+# Utterances with no more than this between them are one turn. With their leads and tails, it is a silence of 1.2 s.
+BREATH_SECONDS = 0.6
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Speech:
     audio: Audio
     start: float
     is_pausing: bool = False
+    attribution: Attribution = field(default_factory=Attribution)
 
     @property
     def seconds(self) -> float:

@@ -60,6 +60,7 @@ class SoundDevices:
         self._is_playing = False
         self._asked_at = self._surveyed_at = 0.0
         self._fault: SoundFault | None = None
+        self.microphone_in_use: str | None = None
 
     def microphones(self) -> list[InputDevice]:
         """Raises SoundFault when the sound server cannot be asked."""
@@ -80,6 +81,7 @@ class SoundDevices:
 
         device, tag = choose(self._survey()), new_id()
         program = self._sound_system().recorder(device, tag)
+        self.microphone_in_use = device.name
         wording = device.name, NO_MICROPHONE, MICROPHONE_SILENT
         yield from self._stream(program, device.id, tag, lambda state: choose(state).id, wording, stop)
 

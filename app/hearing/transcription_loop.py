@@ -15,6 +15,7 @@ from autoclawd.app.domain.observations import Observation, Provenance, Source, U
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.spoken_secrets import unfinished_without_secrets
 from autoclawd.app.domain.stamps import new_id
+from autoclawd.app.domain.voices import VoiceMatch
 from autoclawd.app.events import (
     Bus,
     Event,
@@ -32,6 +33,7 @@ from autoclawd.app.hearing.forgotten import ForgottenSpeech
 from autoclawd.app.hearing.kept_audio import KeptAudio
 from autoclawd.app.hearing.partials import Partials
 from autoclawd.app.hearing.presence import Presence
+from autoclawd.app.hearing.speakers.live import LiveSpeakers
 from autoclawd.app.hearing.switch import HearingSwitch
 from autoclawd.app.hearing.transcriber import SpeechContext, Transcriber
 from autoclawd.app.hearing.utterances import UtterancePiece, origin_of, sound_of, words_of
@@ -55,6 +57,7 @@ class TranscriptionLoop:
         backlog: SpeechBacklog,
         forgotten: ForgottenSpeech,
         transcriber: Transcriber,
+        speakers: LiveSpeakers,
         switch: HearingSwitch,
         presence: Presence,
         observations: ObservationStore,
@@ -68,6 +71,7 @@ class TranscriptionLoop:
         self._backlog = backlog
         self._forgotten = forgotten
         self._transcriber = transcriber
+        self._speakers = speakers
         self._switch = switch
         self._presence = presence
         self._observations = observations
@@ -120,17 +124,18 @@ class TranscriptionLoop:
         if captured.ends_hold:
             return
         try:
-            piece = self._transcribed(captured)
+            turns = [] if self._forgotten.covers(captured) else self._speakers.turns(captured)
+            pieces = list(filter(None, map(self._transcribed, turns)))
         except Exception:
             self._note_loss([captured])
             raise
-        if piece and captured.is_push_to_talk:
-            self._held.append(piece)
-        elif piece:
-            self._unstored.append([piece])
+        if captured.is_push_to_talk:
+            self._held += pieces
+        elif pieces:
+            self._unstored.extend([piece] for piece in pieces)
             self._store_waiting(publish)
         was_on_show = is_from_microphone and self._partials.finish()
-        if (was_on_show and not piece) or (piece and captured.is_push_to_talk):
+        if (was_on_show and not pieces) or (pieces and captured.is_push_to_talk):
             self._show_so_far("", publish)
 
     def _note_loss(self, speech: Sequence[CapturedSpeech]) -> None:
@@ -138,8 +143,6 @@ class TranscriptionLoop:
             self._backlog.put_gap(Gap(at=each.at, seconds=each.speech.seconds, cause="Transcription failed"))
 
     def _transcribed(self, captured: CapturedSpeech) -> UtterancePiece | None:
-        if self._forgotten.covers(captured):
-            return None
         words = self._transcriber.transcribe(captured.speech.audio, self._threads[captured.source])
         if words and self._forgotten.covers(captured, words.raw):
             self._drop_context()
@@ -151,7 +154,7 @@ class TranscriptionLoop:
         if find_address(own.text, self._settings.current.voice):
             # With the wake phrase in its prompt, Whisper hears it in noise.
             self._threads[captured.source].context = ""
-        return UtterancePiece(captured, replace(words, raw=own.text), origin)
+        return self._speakers.attributed(UtterancePiece(captured, replace(words, raw=own.text), origin))
 
     def _store_hold(self, publish: Publish) -> None:
         held, self._held = self._held, []
@@ -187,6 +190,7 @@ class TranscriptionLoop:
             stored = self._audio.keep(stored, sound_of(pieces))
         finally:
             publish(UtteranceHeard(stored))
+        self._speakers.learn(pieces)
 
     def _unforgotten(self, pieces: Sequence[UtterancePiece]) -> list[UtterancePiece]:
         return [piece for piece in pieces if not self._forgotten.covers(piece.captured, piece.words.raw)]
@@ -206,6 +210,9 @@ class TranscriptionLoop:
         if captured.is_push_to_talk or captured.is_doubtful:
             self._attention.end()
             return Origin.OWNER if captured.is_push_to_talk else Origin.OBSERVED
+        if captured.speech.attribution.voice is VoiceMatch.OTHER:
+            # Or a guest's "Hey Dot" would make an order of whatever the owner says next.
+            return Origin.OVERHEARD
         address = find_address(text, self._settings.current.voice)
         is_addressed = self._attention.hear(address, captured.at, captured.ends_at)
         # Choosing Search mode stands in for the wake phrase, but only before a question.

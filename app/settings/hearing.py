@@ -71,7 +71,7 @@ class SpeechSettings(Section):
 
 
 class VoiceSettings(Section):
-    """The phrases that mark words as meant for AutoClawd."""
+    """Whose voices are told apart, and the phrases that mark words as meant for AutoClawd."""
 
     wake_phrase: Annotated[str, USERS_WORDS] = Field(
         "Hey Dot", max_length=60, title="Wake phrase", description="What follows it is meant for AutoClawd."
@@ -80,4 +80,24 @@ class VoiceSettings(Section):
         (),
         title="Hot words",
         description="As in: ship it = task shop, note to self = todo. Others are ask, replay, pause, cancel, clear.",
+    )
+    owner_names: Annotated[tuple[str, ...], USERS_WORDS] = Field(
+        (),
+        title="Your names",
+        description="As transcripts write them. Once your voice is enrolled, only lines under these can start a run.",
+    )
+    label_speakers: Annotated[bool, NEVER_SWITCHED_ON] = Field(
+        False, title="Label speakers", description="Tell speakers apart even while no voice is enrolled."
+    )
+    model: str = Field(
+        "Wespeaker/wespeaker-voxceleb-resnet34-LM",
+        min_length=1,
+        title="Voice model",
+        description="A WeSpeaker model: a hub name, or a file that onnxruntime opens. After a change, enrol again.",
+    )
+    segmentation_model: str = Field(
+        "onnx-community/pyannote-segmentation-3.0",
+        min_length=1,
+        title="Speaker change model",
+        description="pyannote's segmentation model: a hub name, or a file that onnxruntime opens.",
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from autoclawd.app.domain.projects import Autonomy
+from autoclawd.app.domain.voices import OWNER_ID
 from autoclawd.app.storage.traces.sql import IdSetSql
 
 _USED = ("projects", "grants", "approvals", "tasks", "ledger", "sqlite_sequence")
@@ -34,7 +35,7 @@ def has_history(sql: IdSetSql, features: Sequence[RestoreRules]) -> bool:
 
 def keep_the_stricter(ours: IdSetSql, theirs: IdSetSql, features: Sequence[RestoreRules], *, is_new: bool) -> list[str]:
     """Changes `theirs`, and says what was kept. A new home has revoked nothing, and so takes the backup's grants."""
-    kept = [*_flags(ours, theirs), *_spending(ours, theirs)]
+    kept = [*_flags(ours, theirs), *_spending(ours, theirs), *_owner_voice(ours, theirs)]
     _never_repeat_ids(ours, theirs)
     for rules in features:
         if rules.carry_over:
@@ -60,6 +61,17 @@ def _flags(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
     theirs.rows(f"DELETE FROM flags WHERE {_PRESENT_FLAGS}")
     for row in present.items():
         theirs.rows("INSERT INTO flags (name, value) VALUES (?, ?)", *row)
+
+
+def _owner_voice(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
+    """A backup from before the enrolment would let any voice start a run again."""
+    query = "SELECT * FROM voiceprints WHERE speaker_id = ?"
+    present = set(ours.rows(query, OWNER_ID))
+    if present and present != set(theirs.rows(query, OWNER_ID)):
+        theirs.rows("DELETE FROM voiceprints WHERE speaker_id = ?", OWNER_ID)
+        for row in present:
+            theirs.rows(f"INSERT INTO voiceprints VALUES ({', '.join('?' * len(row))})", *row)
+        yield "Your voice stays enrolled as it is."
 
 
 def _spending(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:

@@ -26,6 +26,7 @@ from autoclawd.app.domain.spending import OutboundRequest, SpendingReport
 from autoclawd.app.domain.status import AppStatus
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import inert
+from autoclawd.app.domain.voices import VoiceStatus
 from autoclawd.ui.cli.printing import Json, line, records, table, text
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -199,6 +200,13 @@ def _anything(value: Any) -> None:
             line(value)
 
 
+def _voices(status: Json) -> None:
+    enrolled = status["enrolled_at"]
+    rows = [("your voice", f"enrolled on {enrolled[:10]}; other voices only propose" if enrolled else "not enrolled")]
+    rows += [("improved for", name) for name in status["microphones"]]
+    table([*rows, *(("kept voice", name) for name in status["others"])])
+
+
 _VIEWS: dict[object, Callable[[Any], None]] = {
     Task: _task,
     list[Task]: _tasks,
@@ -214,6 +222,7 @@ _VIEWS: dict[object, Callable[[Any], None]] = {
     Handover: lambda handover: line("It is open in a terminal." if handover["is_opened"] else handover["command"]),
     list[McpServer]: _servers,
     AppStatus: _status,
+    VoiceStatus: _voices,
     SpendingReport: _spending,
     list[OutboundRequest]: _departures,
     list[Diagnosis]: lambda found: table(

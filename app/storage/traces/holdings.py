@@ -1,5 +1,6 @@
 """Where the core stores words. A new table of the core's has to join these rules."""
 
+from autoclawd.app.domain.voices import OWNER_ID
 from autoclawd.app.storage.traces.rules import Expiry, ForgettingRules, Remark, RowFolders, TracedTable
 
 # Observations are listed, counted and expired by their kind.
@@ -63,9 +64,17 @@ _ANSWERS = TracedTable(
     shown="question || ' ' || answer",
     expiry=Expiry("answer", "at < ?"),
 )
+# Forgetting the owner's name only takes it off their voice, or that would let any voice start a run.
+_VOICEPRINTS = TracedTable(
+    name="voiceprints",
+    noun="voiceprint",
+    words=(f"SELECT id, name FROM voiceprints WHERE speaker_id != '{OWNER_ID}'",),
+    at="at",
+    shown=f"iif(speaker_id = '{OWNER_ID}', 'Your voice', 'The voice of ' || name)",
+)
 
 CORE_RULES = ForgettingRules(
-    tables=(_OBSERVATIONS, _CONVERSATIONS, _FACTS, _TASKS, _SCHEDULES, _ANSWERS),
+    tables=(_OBSERVATIONS, _CONVERSATIONS, _FACTS, _TASKS, _SCHEDULES, _ANSWERS, _VOICEPRINTS),
     dependent_tables=(
         *("imports", "gaps", "fact_evidence", "evidence", "lessons", "status_changes", "runs", "activity"),
         *("search_notes", "search_pending", "search_vectors"),
@@ -76,6 +85,7 @@ CORE_RULES = ForgettingRules(
         Remark("tasks", "project_reason", at="created_at"),
         Remark("tasks", "unclear_time", at="created_at"),
         Remark("status_changes", "reason", at="at", owner=("tasks", "task_id")),
+        Remark("voiceprints", "name", at="at"),
         Remark("schedules", "problem", at="created_at"),
     ),
     row_folders=(RowFolders(lambda home: home.attachments, lambda sql, found: found.tasks, "Take it off its task"),),

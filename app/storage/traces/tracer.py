@@ -10,11 +10,13 @@ from autoclawd.app.domain.forgetting import (
     ForgetRequest,
     OneConversation,
     OneObservation,
+    OneVoice,
     Phrase,
     Span,
 )
 from autoclawd.app.domain.lifecycle import CLOSED
 from autoclawd.app.domain.screen import SAID_OVER
+from autoclawd.app.domain.voices import OWNER_ID
 from autoclawd.app.storage.traces.found import Traces
 from autoclawd.app.storage.traces.rules import ForgettingRules, TracedTable
 from autoclawd.app.storage.traces.sql import IDS, IdSetSql
@@ -99,12 +101,19 @@ class Tracer:
                 found["facts"] -= self._sql.ids(
                     "SELECT fact_id FROM fact_evidence JOIN facts f ON f.id = fact_id AND kind = 'person'"
                 )
+                # Enrolling was the owner's choice, and not something heard.
+                found["voiceprints"] -= self._sql.ids("SELECT id FROM voiceprints WHERE threshold IS NOT NULL")
                 return found
             case OneConversation(id):
                 return {"observations": self._sql.ids("SELECT id FROM observations WHERE conversation_id = ?", id)}
             case OneObservation(id, at, session):
                 same = "SELECT id FROM observations WHERE id = ? AND at = ? AND session = ?"
                 return {"observations": self._sql.ids(same, id, at, session)}
+            case OneVoice(None):
+                return {"voiceprints": self._sql.ids("SELECT id FROM voiceprints WHERE speaker_id = ?", OWNER_ID)}
+            case OneVoice(name):
+                others = self._sql.rows("SELECT id, name FROM voiceprints WHERE speaker_id != ?", OWNER_ID)
+                return {"voiceprints": {id for id, kept in others if kept.casefold() == str(name).casefold()}}
             case Everything():
                 return {table.name: self._ids(table, "TRUE") for table in self._rules.tables}
             case Expired(before):

@@ -1,0 +1,1 @@
+"""Who is speaking: turns, the owner's voice, and other people's."""

@@ -20,7 +20,7 @@ SMALLEST_USD = 0.01
 
 
 class OverBudget(UserError):
-    pass
+    """The work would take spending past one of the caps."""
 
 
 class TooOften(UserError):
@@ -29,6 +29,8 @@ class TooOften(UserError):
 
 @dataclass(frozen=True)
 class Reservation:
+    """Money that is set aside for one request, until its real cost is known."""
+
     id: int
     usd: float
 

@@ -25,6 +25,8 @@ LONGEST_DELAY_SECONDS = 60.0
 
 
 class Joinable(Protocol):
+    """A thread, as far as its starter may use it: to wait for its end."""
+
     def join(self) -> None: ...
 
 

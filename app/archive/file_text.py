@@ -143,7 +143,9 @@ def _unescaped(written: str) -> Iterator[str]:
 
 
 def _rtf(markup: str) -> str:
-    parts, depth, skipped_from = [], 0, 0
+    parts = []
+    depth = 0
+    skipped_from = 0
     for found in _RTF.finditer(markup):
         if found["open"]:
             depth += 1
@@ -158,7 +160,8 @@ def _rtf(markup: str) -> str:
         elif found["byte"]:
             parts.append(bytes.fromhex(found["byte"]).decode("cp1252", "replace"))
         else:
-            parts.append(found["text"] or (" " if found["space"] else "'" if found["quote"] else ""))
+            mark = "'" if found["quote"] else ""
+            parts.append(found["text"] or (" " if found["space"] else mark))
     return "".join(parts)
 
 

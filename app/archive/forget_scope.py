@@ -58,7 +58,8 @@ class ForgetScope:
         return self._holds(text) or self.quotations.has_short_line_in(text, written_at)
 
     def _find_files(self, search: FileSearch) -> None:
-        found, home = self.found, self._home
+        found = self.found
+        home = self._home
         for folder in (each for folders in self._rules.row_folders for each in folders.within(home)):
             for file, finding in search.folder(folder):
                 if finding is True:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from autoclawd.app.domain.forgetting import letters
 
 # A line is recognised anywhere by its beginning. A shorter one, such as "Yes", is within all sorts of other text.
-FEWEST_LETTERS, MOST_LETTERS = 12, 60
+FEWEST_LETTERS = 12
+MOST_LETTERS = 60
 _SPEAKER_OR_TIME = re.compile(r"^.*?[:\]] ")
 
 

@@ -98,7 +98,8 @@ class Restorer:
             raise UserError("A run is under way. Let it finish, or cancel it, and then restore.")
 
     def _stage(self, backup: Home) -> None:
-        staged, folders = self._staged, self.features.folders
+        staged = self._staged
+        folders = self.features.folders
         staged.path.mkdir(parents=True)
         _check(backup.database, staged.database)
         upgrade(staged.database, None)
@@ -146,7 +147,8 @@ class Restorer:
         return Restored(replaced=replaced, kept=(*kept_settings, *kept))
 
     def _replace_files(self) -> None:
-        staged, folders = self._staged, self.features.folders
+        staged = self._staged
+        folders = self.features.folders
         plan = json.loads(self._plan.read_bytes())
         replaced = Home(self.home.backups / plan["replaced"])
         with naming_a_full_disk(self.home.path, "the restore will be finished when AutoClawd next starts"):

@@ -37,7 +37,8 @@ def settings_to_restore(ours: SettingsFile, theirs: SettingsFile, *, is_new: boo
         is_decided = not is_new or not chosen.isdisjoint(keys)
         if is_decided and not _destinations(theirs, *service) <= _destinations(ours, *service):
             wanted |= {key: ours.get(key) for key in keys}
-    changes, kept = {}, []
+    changes = {}
+    kept = []
     for key, value in wanted.items():
         if ours.variable(key):
             continue

@@ -26,13 +26,13 @@ class HotWord:
     """A phrase that the user has bound to a voice command."""
 
     phrase: str
-    deed: VoiceCommand
+    command: VoiceCommand
     project: str | None = None
 
     @classmethod
     def parse(cls, text: str) -> "HotWord":
         phrase, _, meaning = text.partition("=")
-        deed, _, project = meaning.strip().partition(" ")
-        if not any(map(str.isalpha, phrase)) or deed.lower() not in list(VoiceCommand):
+        command, _, project = meaning.strip().partition(" ")
+        if not any(map(str.isalpha, phrase)) or command.lower() not in list(VoiceCommand):
             raise ValueError(f"write each as PHRASE = ACTION [PROJECT], with an action from {', '.join(VoiceCommand)}")
-        return cls(phrase.strip(), VoiceCommand(deed.lower()), project.strip() or None)
+        return cls(phrase.strip(), VoiceCommand(command.lower()), project.strip() or None)

@@ -37,6 +37,8 @@ class Conversation:
 
 
 class FactKind(StrEnum):
+    """What a fact in the world model tells of."""
+
     FACT = "fact"
     DECISION = "decision"
     QUESTION = "question"

@@ -33,7 +33,7 @@ class AttentionWindow:
         assert self._order_ends
         if address and address.is_bare:
             self._until = ended + AWAKE
-        elif address and address.deed not in (None, VoiceCommand.TASK, VoiceCommand.TODO, VoiceCommand.ASK):
+        elif address and address.command not in (None, VoiceCommand.TASK, VoiceCommand.TODO, VoiceCommand.ASK):
             # A command such as "pause" is complete.
             self._until = None
         else:

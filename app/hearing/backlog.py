@@ -40,6 +40,8 @@ class CapturedSpeech:
 
 
 class SpeechBacklog:
+    """A bounded queue of speech that waits to be transcribed, which notes what it had to drop."""
+
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._finished: deque[CapturedSpeech] = deque()
@@ -86,7 +88,8 @@ class SpeechBacklog:
 
     def take_gaps(self) -> list[Gap]:
         with self._changed:
-            gaps, self._gaps = self._gaps, []
+            gaps = self._gaps
+            self._gaps = []
             return gaps
 
     def drop_all(self, cause: str) -> None:

@@ -46,6 +46,8 @@ class _Reopen(Exception):
 
 @dataclass(frozen=True)
 class CaptureTarget:
+    """The device that a stream is to record, and how to choose it again when the devices change."""
+
     device: str
     tag: str
     choose: Callable[[SoundState], str]
@@ -53,6 +55,8 @@ class CaptureTarget:
 
 
 class Capture:
+    """Yields one device's sound in blocks, and raises if it stalls or is no longer the right device."""
+
     def __init__(self, target: CaptureTarget, survey: Callable[[], SoundState]) -> None:
         self._target = target
         self._survey = survey
@@ -79,7 +83,8 @@ class Capture:
 
     def _next(self) -> Samples | None:
         # By the wall clock, because the monotonic one stops while the machine sleeps.
-        before, ending = time.time(), self._ending
+        before = time.time()
+        ending = self._ending
         with suppress(queue.Empty):
             return self._blocks.get(block=ending is None, timeout=_TICK_SECONDS)
         if ending and not isinstance(ending, DeviceRefused | DeviceStalled):
@@ -105,12 +110,14 @@ class Capture:
         if "rate" not in header:
             raise DeviceRefused(header.get("error", "Check that it is connected."))
         self._deadline = time.monotonic() + FIRST_BLOCK_SECONDS
-        size, convert = block_bytes(header["rate"], header["channels"]), converter(header["rate"], header["channels"])
+        size = block_bytes(header["rate"], header["channels"])
+        convert = converter(header["rate"], header["channels"])
         last = time.time()
         while len(data := output.read(size)) == size and self._ending is None:
             if time.time() - last > SLEEP_SECONDS + STALL_SECONDS:
                 raise _Reopen
-            last, self._deadline = time.time(), time.monotonic() + STALL_SECONDS
+            last = time.time()
+            self._deadline = time.monotonic() + STALL_SECONDS
             block = convert(data if self._is_from_target() else bytes(size))
             try:
                 self._blocks.put_nowait(block)

@@ -31,7 +31,8 @@ def without_leak(heard: str, played: str) -> FilteredWords:
     # Any two sentences share "the" or "of the".
     if max((block.size for block in blocks), default=0) < 3 and sum(b.size for b in blocks) <= len(words) / 2:
         return FilteredWords(heard)
-    starts, ends = [0, *(block.a + block.size for block in blocks)], [*(block.a for block in blocks), len(words)]
+    starts = [0, *(block.a + block.size for block in blocks)]
+    ends = [*(block.a for block in blocks), len(words)]
     kept = [
         "".join(words[start:end]) for start, end in zip(starts, ends, strict=True) if end - start > LONGEST_MISHEARING
     ]
@@ -39,6 +40,8 @@ def without_leak(heard: str, played: str) -> FilteredWords:
 
 
 class EchoFilter:
+    """Takes out of the microphone's words those that the speakers were playing."""
+
     def __init__(self, backlog: SpeechBacklog, transcriber: Transcriber) -> None:
         self._backlog = backlog
         self._transcriber = transcriber

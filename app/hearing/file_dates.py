@@ -60,7 +60,8 @@ def stated_in(line: str) -> StatedTime | None:
 
 def saved_at(file: Path) -> datetime:
     """Archives, and recorders whose clock was never set, date their files at about 1970. Those count as saved now."""
-    saved, earliest = file.stat().st_mtime, datetime(YEARS[0] + 1, 1, 1, tzinfo=UTC).timestamp()
+    saved = file.stat().st_mtime
+    earliest = datetime(YEARS[0] + 1, 1, 1, tzinfo=UTC).timestamp()
     return (datetime.fromtimestamp(saved, UTC) if earliest <= saved < now().timestamp() else now()).astimezone()
 
 

@@ -40,11 +40,14 @@ def described_by_path(path: Path) -> tuple[str, StatedTime]:
 def described_by(name: str) -> tuple[str, StatedTime]:
     """The title is empty if the name says only what kind of file it is, as "New Recording 12" does."""
     name = plain(name.encode(errors="replace").decode()[:300])
-    stamp, spelled = _STAMP.search(name), _SPELLED_DAY.search(name)
+    stamp = _STAMP.search(name)
+    spelled = _SPELLED_DAY.search(name)
     stated = _stated(stamp) if stamp else stated_in(spelled[0] if spelled else "")
-    title, shorter = "", _SPELLED_DAY.sub(" ", _STAMP.sub(" ", name))
+    title = ""
+    shorter = _SPELLED_DAY.sub(" ", _STAMP.sub(" ", name))
     while shorter != title:
-        title, shorter = shorter, _ADDED.sub("", shorter).strip(" -_–")
+        title = shorter
+        shorter = _ADDED.sub("", shorter).strip(" -_–")
     title = plain(title.replace("_", " "))[:_LONGEST_TITLE]
     words = [word for word in re.findall(r"[^\W\d]{2,}", title) if not _GENERIC.fullmatch(word)]
     is_a_code = re.fullmatch(r"(?i)[\da-f-]{12,}|[a-z]{3}-[a-z]{4}-[a-z]{3}|recording \d+x\d+", title)

@@ -24,6 +24,8 @@ SWEEP_SECONDS = 900
 
 
 class KeptAudio:
+    """Saves and loads utterances' sound, and deletes it when its time is up."""
+
     def __init__(
         self, home: Home, observations: ObservationStore, settings: SettingsFile, clock: TrustedClock, bus: Bus
     ) -> None:

@@ -42,12 +42,14 @@ _BEHIND = "Speech comes faster than it can be transcribed. Close busy programs, 
 
 
 class Listener:
+    """Keeps the microphone and system audio open while hearing is on, and closed otherwise."""
+
     def __init__(
         self,
         sound: SoundDevices,
         switch: HearingSwitch,
         backlog: SpeechBacklog,
-        scribe: TranscriptionLoop,
+        transcription: TranscriptionLoop,
         transcriber: Transcriber,
         settings: SettingsFile,
         bus: Bus,
@@ -56,7 +58,7 @@ class Listener:
         self._sound = sound
         self._switch = switch
         self._backlog = backlog
-        self._scribe = scribe
+        self._transcription = transcription
         self._transcriber = transcriber
         self._settings = settings
         self._bus = bus
@@ -82,7 +84,8 @@ class Listener:
     def system_audio(self, publish: Publish, stop: threading.Event) -> None:
         problem = None
         while not stop.wait(RETRY_SECONDS):
-            earlier, problem = problem, None
+            earlier = problem
+            problem = None
             if self._wants_system_audio(now()):
                 try:
                     self._hear_system_audio(publish, stop)
@@ -127,14 +130,16 @@ class Listener:
         with self._streaming(Source.MICROPHONE) as stream, closing(self._sound.microphone(chosen[0], stop)) as blocks:
             try:
                 for count, block in enumerate(blocks):
-                    moment, level = now(), stream.level
+                    moment = now()
+                    level = stream.level
                     if self._reason_to_close(moment) or chosen != self._choices():
                         return
                     # Within a stream a late block has only waited, and nothing is lost.
                     if count == 0:
                         self._end_gap(moment)
                     self._heard_at = moment
-                    is_talking, is_playing = self._switch.is_talking(moment), self._sound.is_playing()
+                    is_talking = self._switch.is_talking(moment)
+                    is_playing = self._sound.is_playing()
                     stream.feed(block, moment, self._purpose(), is_talking=is_talking, is_playing=is_playing)
                     self._tap(Source.MICROPHONE, block)
                     self._switch.report(self._status(stream, moment, is_talking))
@@ -191,14 +196,15 @@ class Listener:
             return HearingStatus(HearingState.IMPAIRED, MICROPHONE_SILENT, _SILENT, remote=remote)
         if self._backlog.is_behind:
             return HearingStatus(HearingState.IMPAIRED, "Falling behind", _BEHIND, remote=remote)
-        is_addressed = is_talking or self._scribe.is_awake(moment)
+        is_addressed = is_talking or self._transcription.is_awake(moment)
         summary = "Go ahead" if is_addressed else "Listening"
         return HearingStatus(HearingState.LISTENING, summary, is_addressed=is_addressed, remote=remote)
 
     def _fail(self, summary: str, detail: str) -> None:
         if summary != self._fault:
             log.warning("Hearing stopped: %s", summary)
-        self._fault, self._heard_at = summary, self._heard_at or now()
+        self._fault = summary
+        self._heard_at = self._heard_at or now()
         self._switch.report(HearingStatus(HearingState.FAILED, summary, detail, remote=self._transcriber.remote_host))
 
     def _end_gap(self, moment: datetime | None) -> None:
@@ -206,4 +212,5 @@ class Listener:
         if moment and self._heard_at and (seconds := (moment - self._heard_at).total_seconds()) > SHORTEST_GAP_SECONDS:
             cause = self._fault or "Asleep, or changing device"
             self._backlog.put_gap(Gap(at=self._heard_at, seconds=seconds, cause=cause))
-        self._heard_at, self._fault = moment, ""
+        self._heard_at = moment
+        self._fault = ""

@@ -36,20 +36,24 @@ class _Progress:
 
 
 class Partials:
+    """Holds the words shown so far of each utterance that has not ended."""
+
     def __init__(self, transcriber: Transcriber) -> None:
         self._transcriber = transcriber
         self._now = _Progress()
 
     def finish(self) -> bool:
         """Forget the utterance. Returns whether any of it was on show."""
-        last, self._now = self._now, _Progress()
+        last = self._now
+        self._now = _Progress()
         return bool(last.earlier or last.recent)
 
     def extend(self, speech: "Speech", thread: SpeechContext) -> str | None:
         """The whole partial text, if there are new words."""
         if speech.start != self._now.start:
             self._now = _Progress(speech.start)
-        now, seconds = self._now, speech.seconds
+        now = self._now
+        seconds = speech.seconds
         if speech.is_pausing and (seconds - now.recent_until < ALL_SHOWN_SECONDS or seconds == now.seen):
             # The wait for the pause to count as an ending is time in which the commit can begin.
             if now.anticipated != seconds:
@@ -59,7 +63,8 @@ class Partials:
         if seconds < FIRST_SECONDS or (seconds - now.seen < STEP_SECONDS and not speech.is_pausing):
             return None
         if seconds - now.reach > LONGEST_LOOK_SECONDS:
-            now.earlier, now.recent = now.earlier + now.recent, ""
+            now.earlier = now.earlier + now.recent
+            now.recent = ""
             now.reach = now.recent_until = max(now.recent_until, seconds - LONGEST_LOOK_SECONDS / 2)
         now.seen = seconds
         context = now.earlier[-CONTEXT_CHARACTERS:].strip()
@@ -71,7 +76,8 @@ class Partials:
         now = self._now
         while words and not words[-1].text.strip(_CLOSING):
             words = words[:-1]
-        text, known = _joined(words), now.recent.strip()
+        text = _joined(words)
+        known = now.recent.strip()
         if not text.strip().startswith(known) or text.strip() == known:
             return None
         # What is on show keeps its own spacing, which scripts without spaces would otherwise gain here.

@@ -10,6 +10,8 @@ POLL_SECONDS = 1
 
 
 class Presence:
+    """Watches the state of the machine that hearing and notices adapt to."""
+
     def __init__(self, platform: Platform, settings: SettingsFile, publish: Publish) -> None:
         self._platform = platform
         self._settings = settings
@@ -33,7 +35,8 @@ class Presence:
 
     def present(self, is_on: bool) -> None:
         """Switching it off in full screen holds until that full screen ends."""
-        self._is_chosen, self._is_waved_off = is_on, not is_on and self._is_full_screen
+        self._is_chosen = is_on
+        self._is_waved_off = not is_on and self._is_full_screen
         self._announce()
 
     def _announce(self) -> None:

@@ -53,7 +53,8 @@ class RecordingFile:
         position = 0.0
         try:
             for block in self._decoded(track):
-                self._check_length(position := position + len(block) / RATE)
+                position = position + len(block) / RATE
+                self._check_length(position)
                 yield block
         except av.FFmpegError:
             raise UserError(
@@ -102,7 +103,8 @@ class RecordingFile:
 def _stated(tags: Sequence[Mapping[str, str]]) -> StatedTime:
     """Apple's own tag survives an export, which sets creation_time anew. Broadcast WAV has the day and time apart."""
     named = {name.lower(): value.strip() for each in reversed(tags) for name, value in each.items()}
-    created, day = named.get("creation_time", ""), named.get("date", "")
+    created = named.get("creation_time", "")
+    day = named.get("date", "")
     for written in (named.get("com.apple.quicktime.creationdate", ""), created, f"{day} {created}", day):
         with suppress(ValueError, OverflowError):
             stated = StatedTime.of(datetime.fromisoformat(written))
@@ -112,7 +114,8 @@ def _stated(tags: Sequence[Mapping[str, str]]) -> StatedTime:
 
 
 def _resampled(frames: Iterator[av.AudioFrame]) -> Iterator[Audio]:
-    resampler, shape = None, None
+    resampler = None
+    shape = None
     for frame in frames:
         # Joined recordings change their rate or channels part of the way through.
         if shape != (shape := (frame.format.name, frame.layout.name, frame.rate)):
@@ -134,6 +137,7 @@ def _mono(channels: Audio) -> Audio:
     """A microphone with a balanced plug in a stereo socket gives two channels whose sum is silence."""
     if len(channels) == 1:
         return channels.ravel()
-    together, apart = channels[0] + channels[1], channels[0] - channels[1]
+    together = channels[0] + channels[1]
+    apart = channels[0] - channels[1]
     mixed = apart if apart @ apart > _OPPOSED * (together @ together) else together
     return np.asarray(mixed * 0.5**0.5, np.float32)

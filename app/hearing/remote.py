@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 
 
 class RemoteSpeech:
+    """Transcribes an utterance at the remote service, while that is chosen and working."""
+
     def __init__(self, settings: SettingsFile, keys: Keys, ledger: Ledger, bus: Bus) -> None:
         self._settings = settings
         self._keys = keys
@@ -31,7 +33,8 @@ class RemoteSpeech:
 
     def transcribe(self, audio: "Audio", seconds: float, language: str | None, hint: str) -> str | None:
         """None when the local model has to do it."""
-        service, resting = self.service, self._resting
+        service = self.service
+        resting = self._resting
         if resting and resting[0] == service and time.monotonic() < resting[1]:
             return None
         try:
@@ -55,7 +58,8 @@ class RemoteSpeech:
             self._publish(HealthChanged("remote speech", None))
 
     def _paid_for(self, service: SpeechService, audio: "Audio", seconds: float, language: str | None, hint: str) -> str:
-        reservation, cost = self._ledger.reserve("speech", service.host, service.cost_usd(seconds)), 0.0
+        reservation = self._ledger.reserve("speech", service.host, service.cost_usd(seconds))
+        cost = 0.0
         try:
             text = transcribe(service, self._keys.get(service.provider), audio, language, hint)
             cost = reservation.usd

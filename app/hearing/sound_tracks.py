@@ -22,7 +22,8 @@ def merged(tracks: Sequence[Iterable[Sequence[Words]]]) -> Iterator[Sequence[Wor
     for track, words in heapq.merge(*numbered, key=lambda each: each[1].start or 0):
         meanwhile = [other.raw for number, other in recent if number != track and (other.end or 0) > (words.start or 0)]
         if own := without_leak(words.raw, " ".join(meanwhile)).text:
-            recent.append((track, kept := replace(words, raw=own)))
+            kept = replace(words, raw=own)
+            recent.append((track, kept))
             yield [kept]
 
 

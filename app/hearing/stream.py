@@ -17,6 +17,8 @@ PLAYING_LINGERS_SECONDS = 1.0
 
 
 class SoundStream:
+    """Cuts one source's sound into utterances, and puts them in the backlog."""
+
     def __init__(self, source: Source, backlog: SpeechBacklog) -> None:
         self._source = source
         self._backlog = backlog
@@ -37,7 +39,8 @@ class SoundStream:
             self.flush()
             self._is_talking = self._segmenter.is_held = is_talking
         self._seconds += len(block) / RATE
-        self._began, self._purpose = now - timedelta(seconds=self._seconds), purpose
+        self._began = now - timedelta(seconds=self._seconds)
+        self._purpose = purpose
         if is_playing:
             self._played_until = self._seconds + PLAYING_LINGERS_SECONDS
         for speech in self._segmenter.feed(block):

@@ -14,7 +14,8 @@ from autoclawd.app.hearing.presence import Presence
 from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.storage.settings_file import SettingsFile
 
-_PAUSED_UNTIL, _AWAKE_UNTIL = "hearing.paused_until", "hearing.awake_until"
+_PAUSED_UNTIL = "hearing.paused_until"
+_AWAKE_UNTIL = "hearing.awake_until"
 _RESUMED = "resumed"
 # In case the key's release is never seen, so that the room does not go on speaking as the owner.
 LONGEST_TALK = timedelta(minutes=2)

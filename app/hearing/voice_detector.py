@@ -59,6 +59,8 @@ class _Silero:
 
 
 class VoiceDetector:
+    """Tells speech from silence and noise, a frame at a time."""
+
     def __init__(self) -> None:
         self._silero = _Silero()
         self._recent: deque[Audio] = deque(maxlen=frames_in(0.5))
@@ -87,7 +89,8 @@ class VoiceDetector:
                 self._silero(earlier)
         probability = self._silero(frame)
         if probability > 0.5:
-            self._idle, self._open_for = 0, frames_in(0.7)
+            self._idle = 0
+            self._open_for = frames_in(0.7)
         else:
             self._idle += 1
         return probability

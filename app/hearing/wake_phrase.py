@@ -21,7 +21,7 @@ _SAME_SOUNDS = (
     (r"(.)\1+", r"\1"),
     ("e$", ""),
 )
-_SPOKEN_DEEDS = {
+_SPOKEN_COMMANDS = {
     VoiceCommand.PAUSE: r"(pause|paws|pose|pours|pores|pors|stop listening|go to sleep)( listening)?"
     r"( (for|until|till) .*| \w+ (minutes|hours))?",
     VoiceCommand.CANCEL: r"(cancel|stop|scratch) (that|it|this)( task| one)?|cancel|never ?mind",
@@ -36,17 +36,17 @@ class WakeMatch:
     """`rest` is what was said after the phrase."""
 
     rest: str
-    deed: VoiceCommand | None = None
+    command: VoiceCommand | None = None
     project: str | None = None
 
     @property
     def is_bare(self) -> bool:
-        return not self.rest and self.deed is None
+        return not self.rest and self.command is None
 
 
-def spoken_deed(text: str) -> VoiceCommand | None:
+def spoken_command(text: str) -> VoiceCommand | None:
     words = " ".join(_WORD.findall(text.casefold())).removeprefix("please ").removesuffix(" please")
-    return next((deed for deed, pattern in _SPOKEN_DEEDS.items() if re.fullmatch(pattern, words)), None)
+    return next((command for command, pattern in _SPOKEN_COMMANDS.items() if re.fullmatch(pattern, words)), None)
 
 
 def find_address(text: str, voice: VoiceSettings) -> WakeMatch | None:
@@ -67,17 +67,18 @@ def _woken(text: str, voice: VoiceSettings) -> WakeMatch | None:
         text = f"{text[: mark.start()]} dot, {text[mark.end() :]}"
     is_noun = _PLAIN_NOUN.match(text) and not voice.wake_phrase.casefold().startswith("a ")
     if not is_noun and (rest := _after(voice.wake_phrase, text, slips=1, is_name_exact=True)) is not None:
-        return _hot(rest, voice) or WakeMatch(rest, spoken_deed(rest))
+        return _hot(rest, voice) or WakeMatch(rest, spoken_command(rest))
     # "Hey Don, fix the build" is for Don. But pausing and cancelling only make things safer.
     rest = _after(voice.wake_phrase, text, slips=2, is_name_exact=False)
-    return WakeMatch(rest, deed) if rest and (deed := spoken_deed(rest)) else None
+    command = spoken_command(rest) if rest else None
+    return WakeMatch(rest, command) if command else None
 
 
 def _hot(text: str, voice: VoiceSettings) -> WakeMatch | None:
     for word in map(HotWord.parse, voice.hot_words):
         slips = len(word.phrase) // 8
         if (rest := _after(word.phrase, text, slips=slips, is_name_exact=False)) is not None:
-            return WakeMatch(rest, word.deed, word.project)
+            return WakeMatch(rest, word.command, word.project)
     return None
 
 
@@ -85,7 +86,8 @@ def _after(phrase: str, text: str, *, slips: int, is_name_exact: bool) -> str | 
     """What follows the phrase, if the text begins with something that sounds like it."""
     from rapidfuzz.distance import Levenshtein
 
-    wanted, words = [_sound(word) for word in _WORD.findall(phrase)], list(_WORD.finditer(text[:200]))
+    wanted = [_sound(word) for word in _WORD.findall(phrase)]
+    words = list(_WORD.finditer(text[:200]))
     candidates = []
     for count in range(1, min(len(words), len(wanted) + 1) + 1) if wanted else ():
         heard = "".join(_sound(word[0]) for word in words[:count])

@@ -159,7 +159,8 @@ class FactExtractor:
 
     def _discussed(self, said: list[Observation], projects: list[Project]) -> tuple[list[str | None], str | None]:
         """The project under discussion at each line, and the one that the conversation is mostly about."""
-        named = [project.id if projects and (project := self.named_in(line.text, projects)) else None for line in said]
+        mentioned = (self.named_in(line.text, projects) if projects else None for line in said)
+        named = [project.id if project else None for project in mentioned]
         counts = Counter(filter(None, named)).most_common(1)
         # One passing mention does not make an hour of talk about it.
         main = counts[0][0] if counts and counts[0][1] * 10 * DISCUSSED_FOR_LINES >= len(said) else None

@@ -8,7 +8,9 @@ from autoclawd.app.pipeline.meaning.titles import actions
 from autoclawd.app.pipeline.talk import Sentence
 
 _CHANGING = (Relation.CORRECTS, Relation.MOVES, Relation.REPLACES, Relation.DEFERS, Relation.CLAIMS)
-_WORTH_ASKING, _LIKELY, _SURE = 0.3, 0.5, 0.9
+_WORTH_ASKING = 0.3
+_LIKELY = 0.5
+_SURE = 0.9
 _MOST_BREAKS = 4
 
 

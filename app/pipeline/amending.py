@@ -37,11 +37,12 @@ class Amender:
 
     tasks: TaskStore
     intake: TaskIntake
-    board: TaskDecisions
+    decisions: TaskDecisions
     follow_ups: FollowUps
 
     def apply(self, correction: Correction, talk: Sequence[Sentence], place: int, finder: TaskFinder) -> Task | None:
-        task, sentence = self.tasks.get(correction.task.id), talk[place]
+        task = self.tasks.get(correction.task.id)
+        sentence = talk[place]
         if not (task.status.is_open or task.runs):
             return None
         match correction.relation:
@@ -75,7 +76,7 @@ class Amender:
         if not task.status.may_become(status):
             return None
         self.tasks.amend(task.id, **_evidence(task, sentence))
-        return self.board.close(task.id, status)
+        return self.decisions.close(task.id, status)
 
     def _tick_off(self, task: Task, sentence: Sentence) -> Task | None:
         if task.status in UNSTARTED and task.mode is not TaskMode.USER:

@@ -53,7 +53,8 @@ def _is_english(text: str, language: str | None) -> bool:
 
 
 def _without_filler(filler: re.Match[str]) -> str:
-    word, before = filler["word"], filler.string[: filler.start("word")].rstrip()[-6:]
+    word = filler["word"]
+    before = filler.string[: filler.start("word")].rstrip()[-6:]
     is_a_unit = word in ("mm", "um", "Ah") and before[-1:].isdigit()
     # "Dr. Um", and "call Ah Ming"
     is_a_name = word.istitle() and bool(re.search(r"(\w|\b(Mr|Mrs|Ms|Dr)\.)$", before))

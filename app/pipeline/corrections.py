@@ -29,11 +29,16 @@ from autoclawd.app.pipeline.talk import Sentence, conversation_before
 from autoclawd.app.storage.tasks import TaskStore
 
 # "That" reaches this far back. More about the same task has to follow sooner.
-SENTENCES_BACK, JUST_NOW, SAME_BREATH = 3, timedelta(minutes=2), timedelta(seconds=30)
+SENTENCES_BACK = 3
+JUST_NOW = timedelta(minutes=2)
+SAME_BREATH = timedelta(seconds=30)
 HOLDING_BACK = (Relation.WITHDRAWS, Relation.DEFERS, Relation.CLAIMS, Relation.DOUBTS, Relation.FINISHED)
 CHANGING = (Relation.CORRECTS, Relation.MOVES, Relation.REPLACES)
 # From these chances a relation is acted on. Below them, and from `_UNEASY`, the task asks.
-_LIKELY, _SURE, _UNEASY, _UNEASY_FROM_AFAR = 0.6, 0.9, 0.3, 0.75
+_LIKELY = 0.6
+_SURE = 0.9
+_UNEASY = 0.3
+_UNEASY_FROM_AFAR = 0.75
 _NEW_THOUGHT = timedelta(seconds=5)
 _BUSY = 0.6
 _CLOSING = {SpeechAct.FINISHED: Relation.FINISHED, SpeechAct.RETRACTION: Relation.WITHDRAWS}
@@ -60,7 +65,9 @@ def read_correction(tasks: TaskStore, talk: Sequence[Sentence], place: int, *, m
 
 def _within_rights(correction: Correction, sentence: Sentence) -> Correction | None:
     """Only the owner changes the owner's task. Anyone in the room may hold it back."""
-    task, relation, heard = correction.task, correction.relation, sentence.observation
+    task = correction.task
+    relation = correction.relation
+    heard = sentence.observation
     if sentence.origin is Origin.OBSERVED:
         # A video must not tick off, move or withdraw the user's own tasks.
         return correction if task.origin is Origin.OBSERVED else None

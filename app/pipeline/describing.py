@@ -20,7 +20,10 @@ from autoclawd.app.pipeline.talk import Sentence, conversation_before
 
 DISCUSSION = 150
 # In log-odds: what a project's name adds to the chance that words are work on code, and how far its words move it.
-NAMED_OUTRIGHT, NAMED, FAMILIAR, UNFAMILIAR = 4.0, 2.0, 3.0, -2.0
+NAMED_OUTRIGHT = 4.0
+NAMED = 2.0
+FAMILIAR = 3.0
+UNFAMILIAR = -2.0
 _SURELY_CODE = 0.75
 
 
@@ -32,7 +35,8 @@ class TaskDescriber:
 
     def evidence(self, text: str) -> float:
         """The log-odds that these words gain, or lose, as work on one of the user's projects."""
-        projects, naming = self.placer.projects, self._naming(text)
+        projects = self.placer.projects
+        naming = self._naming(text)
         if naming >= Naming.PLACE:
             return NAMED_OUTRIGHT if naming is Naming.EXPLICIT else NAMED
         meaning = meaning_of(text)
@@ -45,14 +49,16 @@ class TaskDescriber:
         return min(max(math.log(familiarity / (1 - familiarity)), UNFAMILIAR), FAMILIAR)
 
     def describe(self, talk: Sequence[Sentence], spot: SpottedLine) -> Proposal:
-        main, said = talk[spot.main], [talk[place] for place in spot.turns]
+        main = talk[spot.main]
+        said = [talk[place] for place in spot.turns]
         meaning = meaning_of(main.text)
         description = _description(talk, spot)
         whole = meaning_of(f"{description.text} {main.text}") if description and meaning.lacks_object else meaning
         work, is_surely_code = self._work(whole)
 
         is_for_a_person = work in (WorkKind.ERRAND, WorkKind.OWN_STEP)
-        phrases, action = find_times(main.text), _main_action(meaning)
+        phrases = find_times(main.text)
+        action = _main_action(meaning)
         action = _with_its_timing(action, phrases) if action and work is WorkKind.CODE else action
         title = command(meaning, action, description)
 

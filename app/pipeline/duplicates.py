@@ -50,7 +50,9 @@ class TitleGist:
 @functools.lru_cache(maxsize=30_000)
 def gist(title: str) -> TitleGist:
     verb, *rest = _WORD.findall(title.casefold().replace("get rid of", "remove")) or [title]
-    words, sides, side = [], set(), ""
+    words = []
+    sides = set()
+    side = ""
     for word in rest:
         side = word if word in _DIRECTIONS else side
         if word not in _WEIGHTLESS and word not in _DIRECTIONS:
@@ -71,7 +73,8 @@ def object_of(title: str) -> str:
 
 def refers_to(words: str, title: str, *, has_a_verb: bool) -> bool:
     """Whether "the dentist", or "phone the dentist", is about the task with this title."""
-    said, task = gist(words if has_a_verb else f"the {words}"), gist(title)
+    said = gist(words if has_a_verb else f"the {words}")
+    task = gist(title)
     if not (said.words and set(said.words) <= set(task.words)):
         return False
     return not has_a_verb or bool(said.senses & task.senses)

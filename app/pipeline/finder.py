@@ -32,13 +32,18 @@ from autoclawd.app.pipeline.talk import Sentence
 
 ORDERED = 1.0
 # How far back later words can still change the detector's mind, and how much it is shown before the new ones.
-REVISITED, CONTEXT = TURNS_AFTER, TURNS_AFTER + TURNS_BEFORE
-_MAYBE, _LIKELY, _PLAIN_JOB = 0.12, 0.5, 0.95
+REVISITED = TURNS_AFTER
+CONTEXT = TURNS_AFTER + TURNS_BEFORE
+_MAYBE = 0.12
+_LIKELY = 0.5
+_PLAIN_JOB = 0.95
 # "Rename that variable" is said to someone who can see the screen. In a longer title, "that" may begin a clause.
 _POINTING = re.compile(r"\w+ (?:this|that|these|those)(?: \S+){1,4}")
 
 
 class Detector(Protocol):
+    """Anything that can find the lines of talk that hold tasks."""
+
     def spots(self, turns: Sequence[TalkTurn], floor: float, evidence: Callable[[str], float]) -> list[SpottedLine]: ...
 
 
@@ -108,7 +113,8 @@ class TaskFinder:
         return replace(proposal, project_basis=ProjectBasis.NAMED, **placed)  # type: ignore[arg-type]
 
     def _judged(self, main: Sentence, spot: SpottedLine, proposal: Proposal) -> Proposal | None:
-        meaning, confidence = meaning_of(main.text), spot.confidence
+        meaning = meaning_of(main.text)
+        confidence = spot.confidence
         is_doubtful = confidence < self.bands.shown
         if meaning.lacks_object and len(spot.turns) == 1 and not meaning.span(WordRole.TOPIC, WordRole.FAULT):
             # "Fix that", and nothing says what.
@@ -124,7 +130,7 @@ class TaskFinder:
 
     def _by_hot_word(self, sentence: Sentence, proposal: Proposal) -> Proposal:
         assert sentence.address
-        proposal = replace(proposal, is_for_a_person=sentence.address.deed is VoiceCommand.TODO)
+        proposal = replace(proposal, is_for_a_person=sentence.address.command is VoiceCommand.TODO)
         if proposal.is_for_a_person:
             proposal = proposal.with_times(read_dues(likely_due(find_times(sentence.text)), sentence.at))
         if sentence.address.project is None:

@@ -29,5 +29,6 @@ class FinderFactory:
         return TaskFinder(self.taught.detector(), bands, placer)
 
     def _front_window(self) -> FrontWindow | None:
-        window, excluded = self.platform.front_window(), Exclusions(self.settings.current.screen.excluded_apps)
+        window = self.platform.front_window()
+        excluded = Exclusions(self.settings.current.screen.excluded_apps)
         return None if window and excluded.has_app((window.app,)) else window

@@ -23,13 +23,15 @@ _FLAG = "tasks.follow_ups"
 
 
 class FollowUps:
+    """Holds what was added to a running task until its run can take it."""
+
     def __init__(
-        self, tasks: TaskStore, projects: ProjectStore, flags: FlagStore, board: TaskDecisions, ledger: Ledger
+        self, tasks: TaskStore, projects: ProjectStore, flags: FlagStore, decisions: TaskDecisions, ledger: Ledger
     ) -> None:
         self._tasks = tasks
         self._projects = projects
         self._flags = flags
-        self._board = board
+        self._decisions = decisions
         self._ledger = ledger
 
     def add(self, task: Task, sentence: Sentence) -> Task | None:
@@ -64,7 +66,7 @@ class FollowUps:
             return
         try:
             self._ledger.require_for_run(task.runs[-1].counted_usd)
-            self._board.reply(task.id, json.dumps(words, ensure_ascii=False))
+            self._decisions.reply(task.id, json.dumps(words, ensure_ascii=False))
         except UserError as error:
             self._tasks.amend(task.id, reason=f"What you added was not carried out. {error}")
 

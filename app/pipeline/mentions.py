@@ -76,7 +76,9 @@ def _mention(text: str, span: tuple[int, int], project: Project) -> Mention:
 
 
 def _naming(text: str, span: tuple[int, int], before: re.Match[str], *, is_aside: bool) -> Naming:
-    name, rest, preposition = text[span[0] : span[1]], text[span[1] :], (before["preposition"] or "").lower()
+    name = text[span[0] : span[1]]
+    rest = text[span[1] :]
+    preposition = (before["preposition"] or "").lower()
     # Speech recognition writes no "my-shop" or "myShop" by chance.
     if re.search(r"[a-z][_.A-Z-]\w", name) or not is_ordinary(name):
         return Naming.DISTINCT

@@ -9,8 +9,11 @@ from autoclawd.app.pipeline.meaning import Relation, SpeechAct, WordRole, meanin
 from autoclawd.app.pipeline.talk import Sentence
 
 LONGEST_PAUSE = timedelta(seconds=8)
-MOST_PARTS, _FEWEST_WORDS = 4, 3
-_WORTH_ASKING, _LIKELY, _LIKELY_IF_WHOLE = 0.4, 0.5, 0.85
+MOST_PARTS = 4
+_FEWEST_WORDS = 3
+_WORTH_ASKING = 0.4
+_LIKELY = 0.5
+_LIKELY_IF_WHOLE = 0.85
 
 
 def joined(talk: Sequence[Sentence]) -> list[Sentence]:

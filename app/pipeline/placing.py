@@ -19,14 +19,20 @@ from autoclawd.app.projects.matching import ProjectMatch, file_named_by, has_phr
 from autoclawd.app.system.front_window import FrontWindow
 
 # The chance from which a project is certain, and from which it is offered.
-CERTAIN, LIKELY = 0.8, 0.5
+CERTAIN = 0.8
+LIKELY = 0.5
 # Evidence is added up as the log of odds against "none of them", which is also the unit of a match's score.
-DISCUSSED, DISCUSSED_LONG_AGO, IN_FRONT, EDITED, POSSIBLY_NAMED = 6.5, 3.0, 4.0, 1.5, 1.5
+DISCUSSED = 6.5
+DISCUSSED_LONG_AGO = 3.0
+IN_FRONT = 4.0
+EDITED = 1.5
+POSSIBLY_NAMED = 1.5
 # Work can be new to a project, so words that it lacks count only this much against the talk, the window or its name.
 UNFAMILIAR = -1.0
 # By this much, words that fit another project overrule a name that is ordinary words.
 OVERRULES = 4.5
-DISCUSSION_HALF_LIFE, EDIT_HALF_LIFE = 20, timedelta(minutes=30)
+DISCUSSION_HALF_LIFE = 20
+EDIT_HALF_LIFE = timedelta(minutes=30)
 # Later than this, the window in front says nothing about what was there when the words were said.
 FRESH = timedelta(seconds=45)
 _EDITORS_AND_TERMINALS = re.compile(

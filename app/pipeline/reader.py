@@ -45,11 +45,16 @@ WORTH_READING = 0.3
 WORTH_SHOWING = 0.38
 # Of an hour's 40 calls. Doubtful passages leave room for the confident ones, and both leave a few for what is
 # typed or said to AutoClawd.
-MOST_CALLS, MOST_DOUBTFUL_CALLS = 36, 26
+MOST_CALLS = 36
+MOST_DOUBTFUL_CALLS = 26
 # Ollama silently drops the start of a prompt that overflows its 4,096 tokens.
-PASSAGE_CHARACTERS, AROUND_CHARACTERS, NOTES_CHARACTERS = 2000, 500, 700
+PASSAGE_CHARACTERS = 2000
+AROUND_CHARACTERS = 500
+NOTES_CHARACTERS = 700
 LINES_AFTER = 2
-MOST_NAMES, MOST_OPEN_TASKS, MOST_TAGS = 30, 8, 4
+MOST_NAMES = 30
+MOST_OPEN_TASKS = 8
+MOST_TAGS = 4
 
 
 @dataclass(frozen=True)
@@ -103,7 +108,8 @@ class ModelReader:
         # What was said while it read may have taken the task back.
         is_outdated = is_firm and task.mode is TaskMode.ASK and _ids(later) != _ids(since)
         if is_outdated and (again := self._ask(service, task, passage, later)):
-            reading, since = again, later
+            reading = again
+            since = later
         repairs = self._believed(reading.repairs, task)
         with self._tasks.transaction():
             heard = list({each.observation.id: each.observation for each in passage.said}.values())
@@ -162,7 +168,8 @@ class ModelReader:
     def _reconcile(
         self, before: Task, passage: TalkPassage, read: list[ReadTask], repairs: list[Repair], service: ChatService
     ) -> Task | None:
-        task, text = self._tasks.get(before.id), _joined(passage.said)
+        task = self._tasks.get(before.id)
+        text = _joined(passage.said)
         if task.status not in UNSTARTED:
             return None
         known = self._intake.as_proposal(task)

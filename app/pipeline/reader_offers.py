@@ -17,12 +17,15 @@ from autoclawd.app.settings import Settings
 from autoclawd.app.settings.models import AssistantSettings
 
 # Three hours of talk, with about as many doubtful passages as the limit lets through.
-PASSAGES_A_DAY, CONVERSATIONS_A_DAY = 80, 10
+PASSAGES_A_DAY = 80
+CONVERSATIONS_A_DAY = 10
 # What comes with the instructions and the schema. A podcast's real ones averaged 470 and 5,935 bytes.
-PASSAGE_BYTES, CONVERSATION_BYTES = 700, 6000
+PASSAGE_BYTES = 700
+CONVERSATION_BYTES = 6000
 BYTES_A_TOKEN = 3
 # With as much again for a model that thinks first.
-PASSAGE_ANSWER_TOKENS, CONVERSATION_ANSWER_TOKENS = 250, 700
+PASSAGE_ANSWER_TOKENS = 250
+CONVERSATION_ANSWER_TOKENS = 700
 
 
 def reader_offers(settings: Settings, chat: ChatClient) -> Iterator[ReaderOffer]:

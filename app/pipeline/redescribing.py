@@ -83,7 +83,9 @@ class Redescriber:
 
 def corrected_share(line: str, corrected: str, share: str) -> str:
     """What has become of some of a line's words. A line may state two tasks, or begin with the wake phrase."""
-    old, new, own = line.replace("’", "'").split(), corrected.split(), share.replace("’", "'").split()
+    old = line.replace("’", "'").split()
+    new = corrected.split()
+    own = share.replace("’", "'").split()
     blocks = [each for each in SequenceMatcher(None, old, own, autojunk=False).get_matching_blocks() if each.size]
     whole = next((start for start in range(len(old)) if old[start : start + len(own)] == own), None)
     if whole is None and not blocks:

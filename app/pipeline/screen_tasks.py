@@ -16,7 +16,8 @@ from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
 
 # More at once is a list of search results, or somebody else's file.
-MOST_AT_ONCE, MOST_A_DAY = 3, 10
+MOST_AT_ONCE = 3
+MOST_A_DAY = 10
 _MARKED = re.compile(
     r"(?:^[\d\W]{0,12}|\s(?:#|//|--) ?)(?:TODO|FIXME|(?i:to[ -]?do|action item|follow[ -]up))(?:\(\w+\))? ?:[ \t]*"
     r"(\S+(?: \S+){2,40})$",
@@ -31,6 +32,8 @@ def written_tasks(text: str) -> list[str]:
 
 @dataclass(frozen=True)
 class ScreenTasks:
+    """Proposes tasks from lines on the screen that are marked as things to do."""
+
     finder: Callable[[], TaskFinder]
     intake: TaskIntake
     tasks: TaskStore

@@ -22,7 +22,8 @@ def separate_requests(sentence: Sentence, projects: Sequence[Project]) -> list[S
 
 def _by_verb(sentence: Sentence) -> list[Sentence]:
     """As in "fix the footer and remind me to call Sam"."""
-    found, cuts = actions(meaning_of(sentence.text)), [0]
+    found = actions(meaning_of(sentence.text))
+    cuts = [0]
     for earlier, later in pairwise(found):
         first, second = (sentence.text[slice(*each.span)] for each in (earlier, later))
         is_whole = min(len(first.split()), len(second.split())) > 1 and not later.pointer
@@ -33,7 +34,8 @@ def _by_verb(sentence: Sentence) -> list[Sentence]:
 
 def _by_project(sentence: Sentence, projects: Sequence[Project]) -> list[Sentence]:
     """In "add a map to the shop project and a feed to the blog project", the second part borrows the first's words."""
-    text, found = sentence.text, actions(meaning_of(sentence.text))
+    text = sentence.text
+    found = actions(meaning_of(sentence.text))
     places = sorted(each.aside for each in mentions(text, projects) if each.is_explicit and each.aside)
     if len(places) != 2 or len(found) != 1 or not (joint := _JOINT.match(text, places[0][1])):
         return []

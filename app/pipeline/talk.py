@@ -11,7 +11,7 @@ from autoclawd.app.domain.memory import CONVERSATION_GAP
 from autoclawd.app.domain.observations import FOR_TASKS, Observation, Source, UtterancePurpose
 from autoclawd.app.domain.rights import Origin, Right, lowest
 from autoclawd.app.domain.times.phrases import stops_within_times
-from autoclawd.app.hearing.wake_phrase import WakeMatch, find_address, spoken_deed
+from autoclawd.app.hearing.wake_phrase import WakeMatch, find_address, spoken_command
 from autoclawd.app.pipeline.spotting import TalkTurn
 from autoclawd.app.settings.hearing import VoiceSettings
 
@@ -60,7 +60,7 @@ class Sentence:
     def is_command(self) -> bool:
         if self.intent or self.observation.is_command:
             return True
-        return self.address is not None and self.address.deed in (
+        return self.address is not None and self.address.command in (
             VoiceCommand.PAUSE,
             VoiceCommand.CANCEL,
             VoiceCommand.CLEAR,
@@ -85,7 +85,8 @@ class Sentence:
 
     def part(self, start: int, end: int) -> "Sentence":
         """These characters of it, each still quoted from its own observation."""
-        quotes, offset = [], 0
+        quotes = []
+        offset = 0
         for id, words in self.quotes:
             if share := words[max(0, start - offset) : max(0, end - offset)].strip():
                 quotes.append((id, share))
@@ -95,7 +96,8 @@ class Sentence:
 
 def sentences(observations: Iterable[Observation], voice: VoiceSettings) -> Iterator[Sentence]:
     for group in _groups(observations):
-        first, text = group[0], " ".join(each.text for each in group)
+        first = group[0]
+        text = " ".join(each.text for each in group)
         origin = lowest(*(each.origin for each in group))
         address = _address(first, voice) if first.source is Source.MICROPHONE else None
         start = len(text) - len(address.rest) if address else 0
@@ -104,7 +106,7 @@ def sentences(observations: Iterable[Observation], voice: VoiceSettings) -> Iter
         # What came before the wake phrase, in the same breath, was not said to us.
         for span in [found.span() for found in _SENTENCE.finditer(unbroken[:start])][:-1]:
             yield _sentence(group, span, origin if origin is Origin.OWNER else lowest(origin, Origin.OVERHEARD))
-        if address and address.deed:
+        if address and address.command:
             yield _sentence(group, (start, len(text)), origin, address)
         else:
             yield from (_sentence(group, found.span(), origin) for found in _SENTENCE.finditer(unbroken, start))
@@ -120,12 +122,12 @@ def conversation_before(talk: Sequence[Sentence], place: int, most: int) -> Iter
 
 def _address(heard: Observation, voice: VoiceSettings) -> WakeMatch | None:
     address = find_address(heard.text, voice)
-    if address and address.deed:
+    if address and address.command:
         return address
     # "Cancel that" needs no wake phrase: it is clear, and it only makes things safer.
     is_for_us = heard.origin.may(Right.RUN) or re.fullmatch(r"\W*cancel that\W*", heard.text, re.IGNORECASE)
-    if is_for_us and (deed := spoken_deed(heard.text)):
-        return WakeMatch(heard.text, deed)
+    if is_for_us and (command := spoken_command(heard.text)):
+        return WakeMatch(heard.text, command)
     said = address.rest if address else heard.text
     is_asked = said and heard.origin.may(Right.RUN) and heard.purpose is UtterancePurpose.ANSWER
     return WakeMatch(said, VoiceCommand.ASK) if is_asked else address

@@ -20,7 +20,8 @@ from autoclawd.app.storage.tasks import TaskStore
 LONGEST_EXTRA_WAIT = timedelta(seconds=12)
 POSSIBLE_LASTS = timedelta(days=7)
 # The wall clock jumps when the machine wakes or its zone changes, and no timer follows that.
-LONGEST_SLEEP_SECONDS, SHORTEST_SLEEP_SECONDS = 15, 0.25
+LONGEST_SLEEP_SECONDS = 15
+SHORTEST_SLEEP_SECONDS = 0.25
 
 
 class TaskTimers:

@@ -7,12 +7,15 @@ from autoclawd.app.storage.lessons import LessonStore
 
 
 class TaughtDetector:
+    """Records the user's verdicts on tasks, and gives a detector that heeds them."""
+
     def __init__(self, lessons: LessonStore) -> None:
         self._lessons = lessons
         self._taught: tuple[list[tuple[str, bool]], Spotter] | None = None
 
     def detector(self) -> Spotter:
-        lessons, taught = self._lessons.newest(), self._taught
+        lessons = self._lessons.newest()
+        taught = self._taught
         if taught is None or taught[0] != lessons:
             taught = self._taught = lessons, Spotter([Lesson(*each) for each in lessons])
         return taught[1]

@@ -48,10 +48,10 @@ class VoiceCommands:
 
     def obey(self, sentence: Sentence) -> None:
         address = sentence.address
-        if address is None or address.deed is VoiceCommand.ASK:
+        if address is None or address.command is VoiceCommand.ASK:
             self._replier.reply(sentence)
         elif now() - sentence.at <= COMMAND_KEEPS:
-            log.info("Spoken command: %s", address.deed)
+            log.info("Spoken command: %s", address.command)
             try:
                 self._carry_out(sentence, address)
             except UserError as error:
@@ -71,17 +71,17 @@ class VoiceCommands:
         return replace(sentence, address=WakeMatch(sentence.text, VoiceCommand.REPLAY, id)) if id else sentence
 
     def _carry_out(self, sentence: Sentence, address: WakeMatch) -> None:
-        if address.deed is VoiceCommand.PAUSE:
+        if address.command is VoiceCommand.PAUSE:
             self._pause(sentence, _length_in(address.rest, _AHEAD))
-        elif address.deed is VoiceCommand.CLEAR:
+        elif address.command is VoiceCommand.CLEAR:
             self._perform(sentence.origin, self._actions.clear)
-        elif address.deed is VoiceCommand.FORGET:
+        elif address.command is VoiceCommand.FORGET:
             minutes = minutes_back(_length_in(address.rest, _BACK))
             # A hot word by itself opens the usual offer.
             if address.rest and not minutes:
                 raise UserError("How far back? Say it as in “forget the last ten minutes”.")
             self._perform(sentence.origin, self._actions.offer_forgetting, **{"minutes": minutes} if minutes else {})
-        elif address.deed is VoiceCommand.REPLAY:
+        elif address.command is VoiceCommand.REPLAY:
             self._replay(sentence, address.project or address.rest.rstrip(".!"))
         elif (task := self._tasks.last_changed()) and _is_that(task):
             self._perform(sentence.origin, self._actions.cancel, id=task.id)

@@ -50,7 +50,8 @@ class Ocr:
         small = whole.reshape(len(whole) // shrink, shrink, -1, shrink).mean((1, 3)).astype(np.uint8)
         boxes = []
         for corners in self._detector(np.dstack([small] * 3))[0]:
-            (left, top), (right, bottom) = corners.min(0).tolist(), (corners.max(0) + 1).tolist()
+            left, top = corners.min(0).tolist()
+            right, bottom = (corners.max(0) + 1).tolist()
             boxes.append(Box(left, top, right - left, bottom - top).scaled(shrink) & Box(0, 0, width, height))
         return [box for box in boxes if box.area]
 

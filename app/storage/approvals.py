@@ -25,7 +25,8 @@ class ApprovalStore:
     def set(self, kind: RecipeKind, slug: str, approval: Approval | None) -> None:
         with self._database.write() as session:
             if approval:
-                asked, kept = _stored(approval.asked), _stored(approval.kept)
+                asked = _stored(approval.asked)
+                kept = _stored(approval.kept)
                 session.merge(ApprovalRow(kind=kind, slug=slug, digest=approval.digest, asked=asked, kept=kept))
             elif row := session.get(ApprovalRow, (kind, slug)):
                 session.delete(row)

@@ -11,7 +11,8 @@ from autoclawd.app.storage.flags import FlagStore
 LEAP = timedelta(days=4)
 DOUBTED_FOR = timedelta(days=1)
 _NOTED_EVERY = timedelta(hours=1)
-_BELIEVED, _LEAPT_TO = "clock.believed", "clock.leapt_to"
+_BELIEVED = "clock.believed"
+_LEAPT_TO = "clock.leapt_to"
 
 
 @dataclass(frozen=True)

@@ -47,8 +47,11 @@ def join_conversations(session: Session, rows: Iterable[ObservationRow]) -> None
                 read_by=ReadBy.NOTHING,
             )
             session.add(talk)
-        talk.started_at, talk.ended_at = min(talk.started_at, row.at), max(talk.ended_at, ended_at)
-        talk.lines, talk.read_by, row.conversation_id = talk.lines + 1, ReadBy.NOTHING, talk.id
+        talk.started_at = min(talk.started_at, row.at)
+        talk.ended_at = max(talk.ended_at, ended_at)
+        talk.lines = talk.lines + 1
+        talk.read_by = ReadBy.NOTHING
+        row.conversation_id = talk.id
     session.flush()
 
 
@@ -84,7 +87,8 @@ class ConversationStore:
 
     def around(self, since: datetime, until: datetime) -> tuple[datetime | None, datetime | None]:
         """When the last conversation or episode before this span began, and the first one after it."""
-        began, noted = col(ConversationRow.started_at), col(ObservationRow.at)
+        began = col(ConversationRow.started_at)
+        noted = col(ObservationRow.at)
         # Written out, because SQLite uses a partial index only for the very same literal condition.
         episodes = select(noted).where(text("kind != 'utterance'"))
         with self._database.read() as session:

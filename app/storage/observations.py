@@ -77,7 +77,8 @@ def _provenance_of(words: Words, whole: Provenance) -> Provenance:
 
 def _just_before(session: Session, row: ObservationRow) -> list[ObservationRow]:
     """The lines that may have announced a secret in this one. A caller may ask what the microphone answers."""
-    number, newest = col(ObservationRow.id), select(func.max(ObservationRow.id)).scalar_subquery()
+    number = col(ObservationRow.id)
+    newest = select(func.max(ObservationRow.id)).scalar_subquery()
     among = col(ObservationRow.session) == row.session
     if row.source != Source.FILE:
         sources = [Source.TYPED] if row.source == Source.TYPED else [Source.MICROPHONE, Source.SYSTEM_AUDIO]
@@ -220,7 +221,8 @@ class ObservationStore:
             if centre.source is not Source.FILE:
                 soon = col(ObservationRow.at).between(centre.at - CONVERSATION_GAP, centre.at + CONVERSATION_GAP)
                 same |= soon & (col(ObservationRow.source) == centre.source)
-            at, query = int(centre.id), select(ObservationRow).where(same, col(ObservationRow.purpose).in_(FOR_TASKS))
+            at = int(centre.id)
+            query = select(ObservationRow).where(same, col(ObservationRow.purpose).in_(FOR_TASKS))
             before = self._all(
                 query.where(number.between(at - 20 * lines, at - 1)).order_by(number.desc()).limit(lines)
             )
@@ -230,7 +232,8 @@ class ObservationStore:
 
     def beside(self, id: str, before: int, after: int) -> list[Observation]:
         """An utterance among the lines of its conversation that come before and after it."""
-        number, at = col(ObservationRow.id), int(id)
+        number = col(ObservationRow.id)
+        at = int(id)
         talk = select(ObservationRow.conversation_id).where(number == at).scalar_subquery()
         query = select(ObservationRow).where(ObservationRow.conversation_id == talk)
         earlier = self._all(query.where(number <= at).order_by(number.desc()).limit(before + 1))

@@ -87,7 +87,8 @@ def _repair_settings(home: Home, schema: SettingsSchema) -> str | None:
 
 def _readable(text: str, schema: SettingsSchema) -> dict[str, Any]:
     """Each setting that is valid by itself."""
-    kept, section = {}, ""
+    kept = {}
+    section = ""
     for statement in _STATEMENT.split(text):
         if header := re.match(r"\s*\[(\w+)", statement):
             section = header[1]

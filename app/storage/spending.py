@@ -14,7 +14,8 @@ from autoclawd.app.storage.tables.tasks import ProjectRow, TaskRow
 
 def departures(database: Database, since: datetime) -> list[tuple[OutboundRequest, str | None]]:
     """Newest first, each with its project's id. Summed by SQLite, since remote speech adds a row an utterance."""
-    row, last = LedgerRow, func.max(col(LedgerRow.at))
+    row = LedgerRow
+    last = func.max(col(LedgerRow.at))
     names = (row.purpose, row.destination, row.task_id, TaskRow.title, row.project_id, ProjectRow.name)
     query = (
         select(last, func.count(), func.total(row.cost_usd), *names)  # type: ignore[call-overload]

@@ -184,7 +184,9 @@ class TaskStore:
             session.get_one(TaskRow, id).sqlmodel_update({"updated_at": now()} | columns)
             for observation, quote in quotes:
                 known = session.get(EvidenceRow, (id, int(observation)))
-                whole = quote if known is None else known.quote if quote in known.quote else f"{known.quote} {quote}"
+                whole = quote
+                if known is not None:
+                    whole = known.quote if quote in known.quote else f"{known.quote} {quote}"
                 session.merge(EvidenceRow(task_id=id, observation_id=int(observation), quote=whole))
             task = self.get(id)
             self._database.announce(TaskChanged(task))

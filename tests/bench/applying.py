@@ -10,15 +10,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from tests.bench import at_most
-from tests.fixtures.desk import Desk
 from tests.fixtures.product import make_project
+from tests.fixtures.review_harness import ReviewHarness
 
 VERBS = ("diff", "apply", "undo")
 DOING = """
 import sys
 from pathlib import Path
-from tests.fixtures.desk import Desk
-getattr(Desk(Path(sys.argv[1])).review, sys.argv[2])(sys.argv[3])
+from tests.fixtures.review_harness import ReviewHarness
+getattr(ReviewHarness(Path(sys.argv[1])).review, sys.argv[2])(sys.argv[3])
 """
 
 
@@ -49,11 +49,11 @@ def peak_megabytes(*arguments):
 
 def peaks(megabytes):
     with tempfile.TemporaryDirectory() as name:
-        desk, project = Desk(Path(name, "home")), make_project(Path(name, "project"))
+        harness, project = ReviewHarness(Path(name, "home")), make_project(Path(name, "project"))
         fill(project / "data.bin", megabytes, seed=0)
-        id = desk.finish(project, lambda copy: fill(copy / "data.bin", megabytes, seed=1))
-        desk.database.close()
-        return [peak_megabytes(desk.home.path, verb, id) for verb in VERBS]
+        id = harness.finish(project, lambda copy: fill(copy / "data.bin", megabytes, seed=1))
+        harness.database.close()
+        return [peak_megabytes(harness.home.path, verb, id) for verb in VERBS]
 
 
 def run(data):

@@ -1,10 +1,10 @@
 """The desktop app with a virtual microphone, a real pointer and a real keyboard."""
 
 from tests import demo
-from tests.fixtures.desk import contents
 from tests.fixtures.display import WIDTH, Display
 from tests.fixtures.environment import eventually
 from tests.fixtures.product import make_project
+from tests.fixtures.review_harness import contents
 from tests.fixtures.user import DASHBOARD, MENU, PILL, TASK_BOX, TOAST, User
 
 

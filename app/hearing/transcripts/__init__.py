@@ -89,7 +89,8 @@ def _tidied(words: Words) -> Words:
 
 def _within_the_limit(words: Words, path: Path) -> Iterator[Words]:
     """A very long turn is cut between sentences. A message is cut wherever it has to be."""
-    most, start = limits.TEXT_CHARACTERS, 0
+    most = limits.TEXT_CHARACTERS
+    start = 0
     while len(words.raw) - start > most:
         window = words.raw[start : start + most]
         sentences = re.match(r".*(?:[.!?] |[。！？])", window)

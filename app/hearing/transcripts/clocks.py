@@ -9,7 +9,8 @@ from autoclawd.app.hearing.file_dates import StatedTime
 from autoclawd.app.hearing.transcripts.values import Transcript
 
 CLOCK = r"(?:\d{1,3}:)?\d{1,3}:[0-5]\d(?:[.,]\d{1,3})?(?: ?[AaPp][Mm]\b)?"
-HOUR, DAY = 3600, 86_400
+HOUR = 3600
+DAY = 86_400
 # Where a format does not say which kind its times are, no recording waits this long for its first words.
 LATEST_FIRST_OFFSET = 3 * HOUR
 
@@ -27,7 +28,9 @@ def timed(said: list[Words], clock_from: float = LATEST_FIRST_OFFSET) -> Transcr
     first = next((words.start for words in said if words.start is not None), None)
     if first is None or not clock_from <= first < DAY:
         return Transcript(said)
-    moved, zero, last = [], first, first
+    moved = []
+    zero = first
+    last = first
     for words in said:
         if words.start is not None:
             if words.start < last - DAY / 2:

@@ -29,7 +29,8 @@ def cues_of(text: TranscriptText, timing: re.Pattern[str], example: str, *, is_w
     is_comment = False
     lines = ["", *text.lines, ""]
     for number in range(1, len(lines) - 1):
-        line, opens_a_block = lines[number], not lines[number - 1]
+        line = lines[number]
+        opens_a_block = not lines[number - 1]
         if found := timing.fullmatch(line):
             cues.append(Cue(found["start"], found["end"], []))
             is_comment = False
@@ -48,5 +49,6 @@ def _is_identifier(lines: list[str], number: int, timing: re.Pattern[str], *, is
         return lines[number].strip().isdigit() or (is_webvtt and not lines[number - 1])
     # With a blank line after every line, a number that follows the times would be the cue's words.
     is_spaced = not (lines[number - 1] or lines[number + 1]) and lines[number].isdigit()
-    above, below = lines[max(0, number - 2)], lines[min(len(lines) - 1, number + 2)]
+    above = lines[max(0, number - 2)]
+    below = lines[min(len(lines) - 1, number + 2)]
     return is_spaced and bool(timing.fullmatch(below)) and not timing.fullmatch(above)

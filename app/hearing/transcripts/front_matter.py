@@ -30,13 +30,16 @@ class FrontMatter:
 
 
 def front_matter(lines: Sequence[str]) -> FrontMatter:
-    title, stated, prose = "", StatedTime(), []
+    title = ""
+    stated = StatedTime()
+    prose = []
     is_first = True
     for line in lines:
         field = _FIELD.fullmatch(line)
         value = _LENGTH.sub("", field["value"] if field else line)
         if field and field["name"].lower() == "title":
-            title, is_first = value, False
+            title = value
+            is_first = False
         elif day := stated_in(value):
             stated |= day
         elif field or not value:
@@ -46,5 +49,6 @@ def front_matter(lines: Sequence[str]) -> FrontMatter:
         elif line.endswith((".", "!", "?", "。")) and (len(line.split()) >= _FEWEST_WORDS_OF_PROSE or not is_first):
             prose.append(line)
         elif is_first:
-            title, is_first = line, False
+            title = line
+            is_first = False
     return FrontMatter(title, stated, prose)

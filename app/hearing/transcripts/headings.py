@@ -44,7 +44,8 @@ def are_a_transcripts(headings: dict[int, Words], lines: Sequence[str]) -> bool:
 
 def turns(lines: Sequence[str], headings: dict[int, Words]) -> list[Words]:
     """From the first heading on."""
-    said, heading = [], None
+    said = []
+    heading = None
     for place, line in enumerate(lines):
         if place in headings:
             heading = headings[place]

@@ -31,7 +31,8 @@ def timed_lines(lines: Sequence[str], first_start: float | None = None) -> Trans
     # A single "10:30" among other lines is something that was said.
     if len(alone) == 1 and 0 not in alone and first_start is None:
         alone = {}
-    said, start = [], first_start
+    said = []
+    start = first_start
     for place, line in enumerate(lines):
         if place in alone:
             start = seconds_of(alone[place]["start"])

@@ -14,7 +14,8 @@ _AFFILIATION = re.compile(r" ?[|(\[（/@·•]| [-–—] ")
 _NAME = re.compile(r"[^\W\d_][\w.'’@-]*(?:,? \w[\w.'’-]*){0,4}")
 _NOT_NAMES = {"todo", "to do", "to-do", "action", "action item", "task", "reminder", "note", "fixme"}
 _SENTENCE_MARK = re.compile(r'[?!;"“”。？！]|\w{4}\. ')
-_MOST_WORDS, _FEW_WORDS = 8, 3
+_MOST_WORDS = 8
+_FEW_WORDS = 3
 
 
 def is_name(label: str) -> bool:

@@ -18,13 +18,16 @@ _AFTER_NOON = (
     r"[pP]\.? ?[mM]\.?|nachm\.|nachmittags|abends|ÖS|μ\.μ\.|下午|傍晚|晚上|午後|오후|م|CH"
     "|PTG|da tarde|da noite|du soir"
 )
-_MIDDAY, _NIGHT = "mittags|中午", "nachts"
+_MIDDAY = "mittags|中午"
+_NIGHT = "nachts"
 _HALF = f"{_BEFORE_NOON}|{_AFTER_NOON}|{_MIDDAY}|{_NIGHT}"
 DATE = r"(?P<date>\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4})(?:\.| г\.)?"
 TIME = rf"(?:(?P<before>{_HALF}) ?)?(?P<time>\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?)(?: ?(?P<after>{_HALF}))?"
 
 # The places of the year, the month and the day.
-_DAY_FIRST, _MONTH_FIRST, _YEAR_FIRST = (2, 1, 0), (2, 0, 1), (0, 1, 2)
+_DAY_FIRST = (2, 1, 0)
+_MONTH_FIRST = (2, 0, 1)
+_YEAR_FIRST = (0, 1, 2)
 _AMERICAN = re.compile(r"[1-9]\d?/[1-9]\d?/\d\d")
 _BUDDHIST_ERA = 543
 # The phone may have been in another time zone.
@@ -81,7 +84,10 @@ def _readings(stamps: Sequence[re.Match[str]]) -> list[list[datetime]]:
 def _moment(stamp: re.Match[str], order: tuple[int, int, int]) -> datetime:
     numbers = [int(each) for each in re.findall(r"\d+", stamp["date"])]
     year, month, day = (numbers[place] for place in order)
-    year += 2000 if year < 100 else -_BUDDHIST_ERA if year > 2500 else 0
+    if year < 100:
+        year += 2000
+    elif year > 2500:
+        year -= _BUDDHIST_ERA
     if year not in YEARS:
         raise ValueError(year)
     hour, minute, second = [*map(int, re.findall(r"\d+", stamp["time"])), 0][:3]

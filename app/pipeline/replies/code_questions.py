@@ -25,8 +25,8 @@ class CodeQuestions:
     tasks: TaskStore
     observations: ObservationStore
     intake: TaskIntake
-    board: TaskDecisions
-    timekeeper: TaskTimers
+    decisions: TaskDecisions
+    timers: TaskTimers
     finder: Callable[[], TaskFinder]
 
     def ask(self, sentence: Sentence) -> Task:
@@ -51,12 +51,12 @@ class CodeQuestions:
                     return self.tasks.amend(earlier.id, quotes=sentence.quotes)
                 if earlier.is_question and earlier.status in (TaskStatus.PROPOSED, *UNDER_WAY):
                     # It was the first half of this question.
-                    self.board.close(earlier.id, TaskStatus.WITHDRAWN)
+                    self.decisions.close(earlier.id, TaskStatus.WITHDRAWN)
             task = self.intake.add(proposal)
         if heard.purpose is UtterancePurpose.RUN and heard.source is Source.MICROPHONE:
-            self.timekeeper.start_soon(task)
+            self.timers.start_soon(task)
         elif heard.purpose is UtterancePurpose.RUN:
-            self.timekeeper.start(task.id)
+            self.timers.start(task.id)
         return self.tasks.get(task.id)
 
     def _placement(self, sentence: Sentence) -> Placement:

@@ -63,8 +63,11 @@ class TaskOrders:
 
     def carry_out(self, intent: Intent, sentence: Sentence) -> tuple[Task, str]:
         """The task as it now is, and what to say of it. The error says why nothing was done."""
-        heard, origin, said_at = sentence.observation, sentence.origin, sentence.at
-        order, meant = _ORDERS[intent], self.on_show.meant_at(said_at)
+        heard = sentence.observation
+        origin = sentence.origin
+        said_at = sentence.at
+        order = _ORDERS[intent]
+        meant = self.on_show.meant_at(said_at)
         if not meant:
             raise UserError(f"No task is on the pill, so there is nothing to {order.verb}.")
         task = next((each for each in meant if each.status in order.statuses), meant[0])

@@ -20,7 +20,9 @@ from autoclawd.app.memory.timeline import Timeline, bounds_of
 from autoclawd.app.pipeline.replies import periods, phrases
 from autoclawd.app.pipeline.replies.phrases import counted, described, hit_of, report, standing
 
-MOST_CONVERSATIONS, MOST_LINES, MOST_OF_A_KIND = 30, 8, 6
+MOST_CONVERSATIONS = 30
+MOST_LINES = 8
+MOST_OF_A_KIND = 6
 # A conversation that began this long before a period may still reach into it.
 LONGEST_CONVERSATION = timedelta(days=1)
 LAST_MEETING_WITHIN = timedelta(days=7)
@@ -64,7 +66,8 @@ class Recaps:
         finished, added = self._tasks(since, until, project)
         if meeting:
             decisions = [fact for fact in decisions if heard & {quote.observation for quote in fact.quotes}]
-            finished, added = [], [task for task in self.timeline.tasks.citing(heard) if task.status not in _SET_ASIDE]
+            finished = []
+            added = [task for task in self.timeline.tasks.citing(heard) if task.status not in _SET_ASIDE]
 
         when = f"{_named(since, until, now)}{f' in {project.name}' if project else ''}"
         told = {quote.observation for fact in decisions for quote in fact.quotes}

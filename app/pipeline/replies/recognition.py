@@ -8,7 +8,7 @@ from autoclawd.app.domain.hot_words import VoiceCommand
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.observations import FOR_TASKS, Observation, Source, UtterancePurpose
 from autoclawd.app.domain.rights import Origin
-from autoclawd.app.hearing.wake_phrase import find_address, spoken_deed
+from autoclawd.app.hearing.wake_phrase import find_address, spoken_command
 from autoclawd.app.pipeline.talk import Sentence
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -42,7 +42,8 @@ class IntentRecogniser:
             if not _may_go_on(earlier):
                 break
             address = find_address(earlier.text, voice)
-            if words := address.rest if address else earlier.text:
+            words = address.rest if address else earlier.text
+            if words:
                 parts.insert(0, (earlier.id, words))
             if address:
                 break
@@ -61,7 +62,8 @@ class IntentRecogniser:
         parts = self.earlier_parts(said[0].observation)
         follows_work = any(not task.is_question for task in self.tasks.citing([id for id, _ in parts]))
         if parts and not follows_work and (whole := self._as_second_half(said[0], intents[0], parts)):
-            said, intents = [whole, *said[1:]], [whole.intent or Intent.OTHER, *intents[1:]]
+            said = [whole, *said[1:]]
+            intents = [whole.intent or Intent.OTHER, *intents[1:]]
 
         def counts(sentence: Sentence, intent: Intent) -> bool:
             if sentence.observation.purpose not in FOR_TASKS:
@@ -95,7 +97,7 @@ def _joined(parts: Sequence[tuple[str, str]]) -> str:
 
 def _is_open_to_reading(sentence: Sentence) -> bool:
     """A typed "never mind" withdraws the last task, which is not the same as dismissing it."""
-    return sentence.is_direct and sentence.address is None and spoken_deed(sentence.text) is not VoiceCommand.CANCEL
+    return sentence.is_direct and sentence.address is None and spoken_command(sentence.text) is not VoiceCommand.CANCEL
 
 
 def _may_go_on(heard: Observation) -> bool:

@@ -75,7 +75,8 @@ class Replier:
 
     def reply(self, sentence: Sentence) -> None:
         """To a sentence that has an intent, or that follows a hot word for asking."""
-        heard, intent = sentence.observation, sentence.intent
+        heard = sentence.observation
+        intent = sentence.intent
         if not sentence.is_direct or self._is_stale(heard):
             return
         self._answered.add(heard.id)
@@ -148,10 +149,10 @@ class Replier:
             for task in reversed(tasks):
                 self.say(heard, _outcome(task, heard), Intent.WORK, task)
         elif heard.origin is Origin.OBSERVED:
-            if address and address.deed in (None, VoiceCommand.ASK):
+            if address and address.command in (None, VoiceCommand.ASK):
                 self.say(heard, MAY_BE_THE_SPEAKERS)
         elif heard.origin is Origin.UNRECOGNISED and heard.voice:
-            if not (address and (address.is_bare or address.deed in OPEN_TO_ANYONE)):
+            if not (address and (address.is_bare or address.command in OPEN_TO_ANYONE)):
                 self.say(heard, NOT_RECOGNISED[heard.voice])
         elif heard.is_command or (address and address.is_bare) or self.recognition.earlier_parts(heard):
             return
@@ -186,7 +187,8 @@ class Replier:
         recent = [
             each for each in self.observations.before(heard, [Source.MICROPHONE], 1) if heard.at - each.at < AWAKE
         ]
-        is_woken = any((address := find_address(each.text, voice)) and address.is_bare for each in recent)
+        addresses = (find_address(each.text, voice) for each in recent)
+        is_woken = any(address and address.is_bare for address in addresses)
         return is_woken or (heard.purpose is UtterancePurpose.ANSWER and is_question(heard.text))
 
     def _is_stale(self, heard: Observation) -> bool:

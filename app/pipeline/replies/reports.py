@@ -49,7 +49,8 @@ class Reports:
         return report(heading, [(described(task, standing(task)), hit_of(task)) for task in told])
 
     def _cost(self, text: str, project: Project | None, now: datetime) -> DirectAnswer:
-        today, asked = now.date(), periods.past(text, now)
+        today = now.date()
+        asked = periods.past(text, now)
         first = max(asked.since.date(), today - timedelta(LONGEST_REPORT_DAYS)) if asked else today
         last = min(today, (asked.until - timedelta(seconds=1)).date()) if asked else today
         paid = [

@@ -15,8 +15,8 @@ from autoclawd.app.pipeline.replies import replier
 from autoclawd.app.pipeline.replies.replier import Replier
 from tests.fixtures.anthropic_api import Say, use
 from tests.fixtures.chat_api import Writes
-from tests.fixtures.desk import contents
 from tests.fixtures.environment import eventually
+from tests.fixtures.review_harness import contents
 
 EDIT = [use("Write", file_path="app.py", content="VERSION = 2\n")]
 MEANINGS = {

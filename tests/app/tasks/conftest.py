@@ -1,10 +1,10 @@
 import pytest
 
-from tests.fixtures.desk import Desk
+from tests.fixtures.review_harness import ReviewHarness
 
 
 @pytest.fixture
-def desk(tmp_path):
-    desk = Desk(tmp_path / "home")
-    yield desk
-    desk.database.close()
+def harness(tmp_path):
+    harness = ReviewHarness(tmp_path / "home")
+    yield harness
+    harness.database.close()

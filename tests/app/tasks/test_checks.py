@@ -153,7 +153,7 @@ def test_the_owner_chooses_a_check_or_none_or_has_it_found(core):
     assert "PASSWORD" not in str(core.call("projects_list", Origin.AGENT))
 
 
-def test_a_trial_copy_has_the_diff_or_none_of_it_and_a_crash_loses_nothing(desk, tmp_path):
+def test_a_trial_copy_has_the_diff_or_none_of_it_and_a_crash_loses_nothing(harness, tmp_path):
     files = {".gitignore": "dist\n", "a.py": "1\n", "gone/b.py": "2\n", "turns": "a file\n"}
     project = make_project(tmp_path / "shop", files)
 
@@ -168,8 +168,8 @@ def test_a_trial_copy_has_the_diff_or_none_of_it_and_a_crash_loses_nothing(desk,
         found = (file for file in copy.rglob("*") if file.is_file() and ".git" not in file.parts)
         return {file.relative_to(copy).as_posix(): file.read_text() for file in found}
 
-    desk.finish(project, change)
-    workspace = desk.workspace
+    harness.finish(project, change)
+    workspace = harness.workspace
     ignored, left = workspace.capture(), files_of(workspace.copy)
 
     with trial_copy(workspace, ignored, is_untouched=True):
@@ -178,21 +178,21 @@ def test_a_trial_copy_has_the_diff_or_none_of_it_and_a_crash_loses_nothing(desk,
     with trial_copy(workspace, ignored, is_untouched=False):
         assert files_of(workspace.copy) | {"dist/a": "6\n"} == left != files_of(workspace.copy)
         (workspace.copy / "a.py").write_text("spoiled\n")
-        shutil.copytree(desk.home.runs, crashed := tmp_path / "crashed", symlinks=True)
+        shutil.copytree(harness.home.runs, crashed := tmp_path / "crashed", symlinks=True)
     put_all_back(crashed)
 
     assert files_of(workspace.copy) == files_of(crashed / workspace.folder.name / "copy") == left
 
 
-def test_apply_is_offered_once_after_ten_diffs_in_a_row_were_kept(desk, tmp_path):
+def test_apply_is_offered_once_after_ten_diffs_in_a_row_were_kept(harness, tmp_path):
     project = make_project(tmp_path / "shop")
     numbers = iter(range(100))
 
     def diff():
-        return desk.finish(project, lambda copy: (copy / f"{next(numbers)}.txt").write_text("new\n"))
+        return harness.finish(project, lambda copy: (copy / f"{next(numbers)}.txt").write_text("new\n"))
 
     def is_offered():
-        return APPLY_OFFER in desk.review.apply(diff()).reason
+        return APPLY_OFFER in harness.review.apply(diff()).reason
 
-    desk.review.undo(desk.review.apply(diff()).id)
+    harness.review.undo(harness.review.apply(diff()).id)
     assert [is_offered() for _ in range(11)] == [False] * 9 + [True, False]

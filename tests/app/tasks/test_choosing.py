@@ -5,8 +5,8 @@ import pytest
 from autoclawd.app.domain.comments import Comment, as_reply
 from autoclawd.app.domain.errors import UserError
 from tests.fixtures.anthropic_api import Say, use
-from tests.fixtures.desk import contents
 from tests.fixtures.product import make_project, write_files
+from tests.fixtures.review_harness import contents
 
 LINES = "".join(f"line {number}\n" for number in range(20))
 
@@ -16,49 +16,49 @@ def folder(tmp_path):
     return make_project(tmp_path / "folder", {"a.txt": LINES, "old/x": "x\n", "old/y": "y\n"}, with_git=False)
 
 
-def test_only_the_chosen_files_are_applied_and_undo_takes_those_back(desk, folder):
+def test_only_the_chosen_files_are_applied_and_undo_takes_those_back(harness, folder):
     def change(copy):
         write_files(copy, {"a.txt": "run\n", "new/b": "b\n", "other/c": "c\n"})
         for name in "xy":
             (copy / "old" / name).unlink()
 
-    id = desk.finish(folder, change)
+    id = harness.finish(folder, change)
     write_files(folder, {"a.txt": "a conflict, in a file that is not chosen\n"})
     before = contents(folder)
 
-    task = desk.review.apply(id, ["new/b", "old/x"])
+    task = harness.review.apply(id, ["new/b", "old/x"])
 
     assert sorted(contents(folder)) == ["a.txt", "new", "new/b", "old", "old/y"]
     assert [change.path for change in task.changes if change.is_left_out] == ["a.txt", "old/y", "other/c"]
     assert task.reason.endswith("Left out: 'a.txt', 'old/y', 'other/c'.")
-    desk.review.undo(id)
+    harness.review.undo(id)
     assert contents(folder) == before
     write_files(folder, {"a.txt": LINES})
-    assert not any(change.is_left_out for change in desk.review.apply(id).changes)
+    assert not any(change.is_left_out for change in harness.review.apply(id).changes)
     assert sorted(contents(folder)) == ["a.txt", "new", "new/b", "other", "other/c"]
 
 
-def test_a_choice_that_cannot_stand_is_refused(desk, folder):
+def test_a_choice_that_cannot_stand_is_refused(harness, folder):
     def change(copy):
         (copy / "a.txt").unlink()
         write_files(copy, {"a.txt/inner": "inside\n"})
 
-    id, before = desk.finish(folder, change), contents(folder)
+    id, before = harness.finish(folder, change), contents(folder)
     for files, problem in (([], "No file"), (["b"], "does not change 'b'"), (["a.txt/inner"], "Choose both")):
         with pytest.raises(UserError, match=problem):
-            desk.review.apply(id, files)
+            harness.review.apply(id, files)
     assert contents(folder) == before
 
 
-def test_a_rename_is_one_file_with_only_the_lines_that_differ(desk, folder):
+def test_a_rename_is_one_file_with_only_the_lines_that_differ(harness, folder):
     def change(copy):
         (copy / "a.txt").unlink()
         write_files(copy, {"docs/b.txt": LINES.replace("line 0", "run")})
 
-    id = desk.finish(folder, change)
-    [file] = desk.review.diff(id)
+    id = harness.finish(folder, change)
+    [file] = harness.review.diff(id)
     assert (file.paths, file.change.added, file.change.removed) == (("a.txt", "docs/b.txt"), 1, 1)
-    assert ("line 19" in file.patch, "line 19" in desk.review.diff(id, whole=True)[0].patch) == (False, True)
+    assert ("line 19" in file.patch, "line 19" in harness.review.diff(id, whole=True)[0].patch) == (False, True)
 
 
 def test_comments_make_one_reply_whose_code_cannot_end_its_block():

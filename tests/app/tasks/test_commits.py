@@ -6,9 +6,9 @@ import pytest
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.tasks.line_merge import merged_lines
-from tests.fixtures.desk import contents
 from tests.fixtures.forge import ADDRESS, Forge
 from tests.fixtures.product import git, make_project, write_files
+from tests.fixtures.review_harness import contents
 
 LINES = "".join(f"line {number}\n" for number in range(10))
 CHANGED = LINES.replace("line 0", "run")
@@ -20,8 +20,8 @@ def forge(tmp_path):
 
 
 @pytest.fixture
-def delivery(desk, forge):
-    return desk.delivery(forge.environment)
+def delivery(harness, forge):
+    return harness.delivery(forge.environment)
 
 
 @pytest.fixture
@@ -32,8 +32,8 @@ def shop(tmp_path):
 
 
 @pytest.fixture
-def id(desk, shop):
-    return desk.finish(shop, lambda copy: write_files(copy, {"a.txt": CHANGED, "new/b.txt": "run\n"}))
+def id(harness, shop):
+    return harness.finish(shop, lambda copy: write_files(copy, {"a.txt": CHANGED, "new/b.txt": "run\n"}))
 
 
 def commit(delivery, id, branch="work", message=None, files=None):
@@ -52,7 +52,7 @@ def all_but_objects(shop):
     return {path: each for path, each in contents(shop).items() if not path.startswith(".git/objects")}
 
 
-def test_only_the_new_branch_appears_and_it_has_the_users_name_and_message(desk, delivery, shop):
+def test_only_the_new_branch_appears_and_it_has_the_users_name_and_message(harness, delivery, shop):
     def change(copy):
         write_files(copy, {"a.txt": CHANGED, "naïve \t-x.bin": b"\0\xff", "run.sh": "true\n"})
         (copy / "run.sh").chmod(0o755)
@@ -63,7 +63,7 @@ def test_only_the_new_branch_appears_and_it_has_the_users_name_and_message(desk,
     write_files(shop, {"staged.txt": "mine\n", ".git/hooks/reference-transaction": "#!/bin/sh\ntouch ran\n"})
     git(shop, "add", "staged.txt")
     (shop / ".git/hooks/reference-transaction").chmod(0o755)
-    id, before = desk.finish(shop, change), all_but_objects(shop)
+    id, before = harness.finish(shop, change), all_but_objects(shop)
 
     task = commit(delivery, id, message="Mend it\n\n# Why\nBecause.")
 
@@ -78,22 +78,24 @@ def test_only_the_new_branch_appears_and_it_has_the_users_name_and_message(desk,
     assert (task.status, task.runs[0].commit.branch, task.runs[0].commit.base) == ("done", "work", "main")
 
 
-def test_a_monorepo_package_commits_without_the_users_edits_to_the_same_file(desk, delivery, shop):
+def test_a_monorepo_package_commits_without_the_users_edits_to_the_same_file(harness, delivery, shop):
     mine = LINES.replace("line 1", "mine") + "mine too\n"
     write_files(shop, {"web/a.txt": mine})
-    id = desk.finish(shop / "web", lambda copy: write_files(copy, {"a.txt": mine.replace("line 0", "run") + "end\n"}))
+    id = harness.finish(
+        shop / "web", lambda copy: write_files(copy, {"a.txt": mine.replace("line 0", "run") + "end\n"})
+    )
     commit(delivery, id)
     assert (changed(shop), stored(shop, "web/a.txt").decode()) == (["M web/a.txt"], CHANGED + "end\n")
     assert (shop / "web/a.txt").read_text() == mine
 
 
 @pytest.mark.parametrize("path", ["a.txt", "untracked.txt"])
-def test_a_change_to_uncommitted_lines_is_refused(desk, delivery, shop, path):
+def test_a_change_to_uncommitted_lines_is_refused(harness, delivery, shop, path):
     write_files(shop, {path: "mine\n" + LINES})
-    id = desk.finish(shop, lambda copy: write_files(copy, {path: "mine, improved\n" + LINES}))
+    id = harness.finish(shop, lambda copy: write_files(copy, {path: "mine, improved\n" + LINES}))
     with pytest.raises(UserError, match="builds on work of yours that is not committed"):
         commit(delivery, id)
-    assert (git(shop, "branch", "--list", "work"), desk.tasks.get(id).status) == ("", "review")
+    assert (git(shop, "branch", "--list", "work"), harness.tasks.get(id).status) == ("", "review")
 
 
 @pytest.mark.parametrize(("later", "parent"), [(LINES + "later\n", "main"), ("other\n", "main^")])
@@ -111,35 +113,35 @@ def test_it_grows_from_the_runs_branch_or_on_a_conflict_from_where_the_run_began
 
 
 @pytest.mark.parametrize("is_stored_with_crlf", [False, True])
-def test_line_endings_and_filters_are_as_git_add_would_have_them(desk, delivery, shop, is_stored_with_crlf):
+def test_line_endings_and_filters_are_as_git_add_would_have_them(harness, delivery, shop, is_stored_with_crlf):
     git(shop, "config", "core.autocrlf", str(not is_stored_with_crlf))
     git(shop, "config", "filter.loud.clean", "tr a-z A-Z")
     write_files(shop, {"dos.txt": "a\r\nb\r\n", ".gitattributes": "*.loud filter=loud\n"})
     git(shop, "add", ".")
     git(shop, "commit", "-m", "More")
     git(shop, "config", "core.autocrlf", "true")
-    commit(delivery, desk.finish(shop, lambda copy: write_files(copy, {"dos.txt": "a\r\nc\r\n", "x.loud": "quiet"})))
+    commit(delivery, harness.finish(shop, lambda copy: write_files(copy, {"dos.txt": "a\r\nc\r\n", "x.loud": "quiet"})))
     assert stored(shop, "dos.txt") == (b"a\r\nc\r\n" if is_stored_with_crlf else b"a\nc\n")
     assert stored(shop, "x.loud") == b"QUIET"
 
 
-def test_a_run_from_before_starts_were_stored_grows_from_the_current_branch(desk, delivery, shop, id):
-    delivery.runs.set_start(desk.tasks.get(id).runs[0].id, None)
+def test_a_run_from_before_starts_were_stored_grows_from_the_current_branch(harness, delivery, shop, id):
+    delivery.runs.set_start(harness.tasks.get(id).runs[0].id, None)
     git(shop, "switch", "-c", "now")
     assert (delivery.preview(id).moved, commit(delivery, id).runs[0].commit.base) == ("", "now")
 
 
-def test_a_change_within_a_submodule_is_refused(desk, delivery, shop):
+def test_a_change_within_a_submodule_is_refused(harness, delivery, shop):
     make_project(shop / "vendor")
     git(shop, "add", "vendor")
     git(shop, "commit", "-m", "Vendor")
     with pytest.raises(UserError, match="in the submodule 'vendor'"):
-        commit(delivery, desk.finish(shop, lambda copy: write_files(copy, {"vendor/new.py": "x\n"})))
+        commit(delivery, harness.finish(shop, lambda copy: write_files(copy, {"vendor/new.py": "x\n"})))
 
 
-def test_a_folder_that_its_repository_does_not_track_has_nothing_to_branch_from(desk, delivery, shop):
+def test_a_folder_that_its_repository_does_not_track_has_nothing_to_branch_from(harness, delivery, shop):
     notes = make_project(shop / "notes", with_git=False)
-    id = desk.finish(notes, lambda copy: write_files(copy, {"b.txt": "run\n"}))
+    id = harness.finish(notes, lambda copy: write_files(copy, {"b.txt": "run\n"}))
     assert delivery.preview(id).branch is None
     with pytest.raises(UserError, match="no commits in git"):
         commit(delivery, id)
@@ -160,18 +162,18 @@ def test_a_bad_or_taken_name_and_a_missing_identity_are_refused(delivery, forge,
     assert git(shop, "for-each-ref", "--format=%(refname:short)").split() == ["main", "other"]
 
 
-def test_the_suggested_name_is_always_free_and_a_committed_diff_can_still_be_applied(desk, delivery, shop, id):
+def test_the_suggested_name_is_always_free_and_a_committed_diff_can_still_be_applied(harness, delivery, shop, id):
     names = [commit(delivery, id, None).runs[0].commit.branch for _ in range(2)]
     assert names == ["autoclawd/change", "autoclawd/change-2"]
-    assert (desk.review.apply(id).status, (shop / "a.txt").read_text()) == ("applied", CHANGED)
+    assert (harness.review.apply(id).status, (shop / "a.txt").read_text()) == ("applied", CHANGED)
 
 
-def test_of_an_applied_diff_the_applied_files_are_committed(desk, delivery, shop, id):
-    desk.review.apply(id, ["new/b.txt"])
+def test_of_an_applied_diff_the_applied_files_are_committed(harness, delivery, shop, id):
+    harness.review.apply(id, ["new/b.txt"])
     assert (commit(delivery, id).status, changed(shop)) == ("applied", ["A new/b.txt"])
 
 
-def test_a_pull_request_pushes_that_branch_alone_and_only_when_asked(desk, delivery, forge, shop, id):
+def test_a_pull_request_pushes_that_branch_alone_and_only_when_asked(harness, delivery, forge, shop, id):
     forge.host(shop)
     git(shop, "tag", "-am", "Private", "private")
     git(shop, "config", "push.followTags", "true")
@@ -185,7 +187,7 @@ def test_a_pull_request_pushes_that_branch_alone_and_only_when_asked(desk, deliv
     assert forge.calls() == [
         ["pr", "create", "--head=work", "--base=main", "--title=--Mend $(it)", "--body-file=-", "Because."]
     ]
-    assert desk.events[-1] == ("pull_request", str(forge.remote))
+    assert harness.events[-1] == ("pull_request", str(forge.remote))
 
 
 def test_unpushed_commits_of_the_users_go_along_only_when_they_say_so(delivery, forge, shop, id):

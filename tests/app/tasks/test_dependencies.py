@@ -5,8 +5,8 @@ import sys
 
 from autoclawd.app.tasks.dependencies import dependency_folders
 from tests.fixtures.anthropic_api import use
-from tests.fixtures.desk import contents
 from tests.fixtures.product import write_files
+from tests.fixtures.review_harness import contents
 
 
 def install_for_python(shop):

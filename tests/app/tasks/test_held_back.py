@@ -8,37 +8,40 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.tasks import held_back
 from autoclawd.app.tasks.held_back import hidden_around
 from tests.fixtures.anthropic_api import Say, use
-from tests.fixtures.desk import contents
 from tests.fixtures.product import git, make_project, write_files
+from tests.fixtures.review_harness import contents
 
 KEY = "-----BEGIN OPENSSH PRIVATE KEY-----\n" + "b3Bl" * 20
 
 
 @pytest.mark.parametrize("with_git", [True, False])
-def test_untracked_secrets_are_held_back_and_named_and_examples_are_copied(desk, tmp_path, with_git):
+def test_untracked_secrets_are_held_back_and_named_and_examples_are_copied(harness, tmp_path, with_git):
     shop = make_project(tmp_path / "shop", {".gitignore": "*.tfstate\n*.log\n", "test.pem": KEY}, with_git=with_git)
     secrets = {".env": "", "api/prod.env": "", "deploy": KEY, "terraform.tfstate": "", "inner/.envrc": ""}
     make_project(shop / "inner", {"a.py": ""})
     write_files(shop, secrets | {".env.example": "KEY=", "debug.log": ""})
 
-    id = desk.finish(shop, lambda copy: write_files(copy, {"b.py": ""}))
+    id = harness.finish(shop, lambda copy: write_files(copy, {"b.py": ""}))
 
-    copied = {path for path, (_, content) in contents(desk.workspace.copy).items() if content is not None}
+    copied = {path for path, (_, content) in contents(harness.workspace.copy).items() if content is not None}
     tracked = {"test.pem"} if with_git else set()
     copied = {path for path in copied if not path.startswith(".git/")}
     assert copied == {".gitignore", ".env.example", "b.py", "inner/a.py", *tracked}
-    assert (set(desk.workspace.held_back()), desk.tasks.get(id).files) == ({*secrets, "test.pem"} - tracked, ("b.py",))
+    assert (set(harness.workspace.held_back()), harness.tasks.get(id).files) == (
+        {*secrets, "test.pem"} - tracked,
+        ("b.py",),
+    )
 
 
-def test_a_secret_is_never_lent_through_a_link_that_the_run_made(desk, tmp_path):
+def test_a_secret_is_never_lent_through_a_link_that_the_run_made(harness, tmp_path):
     shop, outside = make_project(tmp_path / "shop"), tmp_path / "outside"
     write_files(shop, {"api/.env": ""})
     write_files(outside, {".env": "mine"})
-    desk.finish(shop, lambda copy: None)
-    desk.workspace.lend_secrets({"api/.env": shop / "api/.env"})
-    (desk.workspace.copy / "api").rename(desk.workspace.copy / "moved")
-    (desk.workspace.copy / "api").symlink_to(outside)
-    desk.workspace.lend_secrets({"api/.env": shop / "api/.env", "api/new.env": shop / "api/.env"})
+    harness.finish(shop, lambda copy: None)
+    harness.workspace.lend_secrets({"api/.env": shop / "api/.env"})
+    (harness.workspace.copy / "api").rename(harness.workspace.copy / "moved")
+    (harness.workspace.copy / "api").symlink_to(outside)
+    harness.workspace.lend_secrets({"api/.env": shop / "api/.env", "api/new.env": shop / "api/.env"})
     assert {path: content for path, (_, content) in contents(outside).items()} == {".env": b"mine"}
 
 

@@ -7,8 +7,8 @@ import pytest
 from autoclawd.app.tasks import history
 from autoclawd.app.tasks.own_repository import UNCOMMITTED
 from autoclawd.app.tasks.workspace import Workspace
-from tests.fixtures.desk import contents
 from tests.fixtures.product import git, make_project, write_files
+from tests.fixtures.review_harness import contents
 
 
 def commit(folder, subject, files):

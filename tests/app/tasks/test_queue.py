@@ -16,19 +16,19 @@ from autoclawd.app.tasks.queue import RunQueue
 
 
 @pytest.mark.parametrize("stored", [TaskStatus.QUEUED, TaskStatus.RUNNING, TaskStatus.CANCELLED])
-def test_a_run_is_halted_by_its_stored_status_and_never_by_an_earlier_one_that_is_announced_late(desk, stored):
+def test_a_run_is_halted_by_its_stored_status_and_never_by_an_earlier_one_that_is_announced_late(harness, stored):
     bus, halts = Bus(), []
     runner = SimpleNamespace(run=lambda id, halt: halts.append(halt))
-    settings = SettingsFile(desk.home.settings, {}, bus.publish, FEATURES.settings_schema)
-    queue = RunQueue(lambda: runner, desk.tidying, desk.review, desk.tasks, settings, bus, only_new=False)
-    proposed = desk.tasks.add(
+    settings = SettingsFile(harness.home.settings, {}, bus.publish, FEATURES.settings_schema)
+    queue = RunQueue(lambda: runner, harness.tidying, harness.review, harness.tasks, settings, bus, only_new=False)
+    proposed = harness.tasks.add(
         Proposal(title="Change", origin=Origin.OWNER, is_standalone=True), ModeDecision(TaskMode.ASK)
     )
-    queued = desk.tasks.move(proposed.id, TaskStatus.QUEUED)
+    queued = harness.tasks.move(proposed.id, TaskStatus.QUEUED)
     queue._start_due(threading.Event())
     queue.wait_for([proposed.id])
     if stored is not TaskStatus.QUEUED:
-        desk.tasks.move(proposed.id, stored)
+        harness.tasks.move(proposed.id, stored)
 
     bus.publish(TaskChanged(proposed if stored.is_active else queued))
 

@@ -11,8 +11,8 @@ import pytest
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.events import HealthChanged
 from autoclawd.app.tasks import entries, recovery, writing
-from tests.fixtures.desk import Desk, contents
 from tests.fixtures.product import make_project, write_files
+from tests.fixtures.review_harness import ReviewHarness, contents
 
 FILES = {"a.txt": "old\n", "gone/x": "old\n", "linked": "old, and longer\n", "swap": "old\n", "z.txt": "old\n"}
 CHANGES_ON_DISK = {"os.rename", "os.remove", "os.mkdir", "os.rmdir", "os.chmod", "os.symlink", "os.chown"}
@@ -55,10 +55,10 @@ def killed_at(step, home, work):
             file.flush()
 
     try:
-        desk = Desk(home)
+        harness = ReviewHarness(home)
         entries.FileContent.write_to = write_to
         sys.addaudithook(lambda event, _: event in CHANGES_ON_DISK and count())
-        work(desk.review)
+        work(harness.review)
         os._exit(0)
     finally:
         os._exit(1)
@@ -66,28 +66,28 @@ def killed_at(step, home, work):
 
 def restarted(home):
     """The statuses after a start. The database is not left open, since that must not cross a fork."""
-    desk = Desk(home)
-    desk.review.recover()
-    [task] = desk.tasks.newest()
-    desk.database.close()
-    assert (list(home.glob("runs/writing-*")), desk.events) == ([], [])
+    harness = ReviewHarness(home)
+    harness.review.recover()
+    [task] = harness.tasks.newest()
+    harness.database.close()
+    assert (list(home.glob("runs/writing-*")), harness.events) == ([], [])
     return task.status
 
 
 def called(home, verb, id):
-    desk = Desk(home)
-    getattr(desk.review, verb)(id)
-    desk.database.close()
+    harness = ReviewHarness(home)
+    getattr(harness.review, verb)(id)
+    harness.database.close()
 
 
 @pytest.mark.parametrize(("verb", "back"), [("apply", "undo"), ("undo", "apply")])
-def test_a_kill_at_any_step_leaves_all_of_it_or_none_after_the_next_start(desk, shop, verb, back):
-    id, home, old = desk.finish(shop, change), desk.home.path, contents(shop)
-    desk.review.apply(id)
+def test_a_kill_at_any_step_leaves_all_of_it_or_none_after_the_next_start(harness, shop, verb, back):
+    id, home, old = harness.finish(shop, change), harness.home.path, contents(shop)
+    harness.review.apply(id)
     new = contents(shop)
     if verb == "apply":
-        desk.review.undo(id)
-    desk.database.close()
+        harness.review.undo(id)
+    harness.database.close()
 
     for step in itertools.count():
         is_killed = killed_at(step, home, lambda review: getattr(review, verb)(id))
@@ -101,9 +101,9 @@ def test_a_kill_at_any_step_leaves_all_of_it_or_none_after_the_next_start(desk, 
     assert step > 20
 
 
-def test_a_kill_at_any_step_of_the_recovery_is_recovered_from_too(desk, shop):
-    id, home, old = desk.finish(shop, change), desk.home.path, contents(shop)
-    desk.database.close()
+def test_a_kill_at_any_step_of_the_recovery_is_recovered_from_too(harness, shop):
+    id, home, old = harness.finish(shop, change), harness.home.path, contents(shop)
+    harness.database.close()
 
     def apply_all_but_the_status(review):
         review._tasks.move = lambda *_: os._exit(KILLED)
@@ -115,7 +115,7 @@ def test_a_kill_at_any_step_of_the_recovery_is_recovered_from_too(desk, shop):
     assert (tries > 3, restarted(home), contents(shop)) == (True, "review", old)
 
 
-def crash_before_the_last_file(desk, id, monkeypatch):
+def crash_before_the_last_file(harness, id, monkeypatch):
     put = writing.EditWriter._put
 
     def dying(writer, edit):
@@ -126,46 +126,46 @@ def crash_before_the_last_file(desk, id, monkeypatch):
     with monkeypatch.context() as dead, pytest.raises(SystemExit):
         dead.setattr(writing.EditWriter, "_put", dying)
         dead.setattr(recovery.JournalledWrites, "settle", lambda *_: None)
-        desk.review.apply(id)
+        harness.review.apply(id)
 
 
-def test_a_write_that_fails_half_way_is_taken_back_at_once(desk, shop, monkeypatch):
+def test_a_write_that_fails_half_way_is_taken_back_at_once(harness, shop, monkeypatch):
     def write_to(content, file):
         if "deep" in str(file.name):
             raise OSError(28, "No space left on device")
         file.write(content.read())
 
-    id, before = desk.finish(shop, change), contents(shop)
+    id, before = harness.finish(shop, change), contents(shop)
     monkeypatch.setattr(entries.FileContent, "write_to", write_to)
     with pytest.raises(OSError, match="No space"):
-        desk.review.apply(id)
-    assert (contents(shop), desk.tasks.get(id).status, desk.events) == (before, "review", [])
+        harness.review.apply(id)
+    assert (contents(shop), harness.tasks.get(id).status, harness.events) == (before, "review", [])
 
 
-def test_a_recovery_that_fails_is_shown_until_it_succeeds(desk, shop, monkeypatch):
-    id, before = desk.finish(shop, change), contents(shop)
-    crash_before_the_last_file(desk, id, monkeypatch)
+def test_a_recovery_that_fails_is_shown_until_it_succeeds(harness, shop, monkeypatch):
+    id, before = harness.finish(shop, change), contents(shop)
+    crash_before_the_last_file(harness, id, monkeypatch)
     unplugged = shop.rename(shop.with_name("unplugged"))
 
-    desk.review.recover()
-    reason = desk.tasks.get(id).reason
+    harness.review.recover()
+    reason = harness.tasks.get(id).reason
     assert ("may be half changed" in reason, f"folder is missing: {shop}" in reason) == (True, True)
     with pytest.raises(UserError, match="half changed"):
-        desk.review.settle(desk.tasks.get(id))
+        harness.review.settle(harness.tasks.get(id))
 
     unplugged.rename(shop)
-    desk.review.recover()
-    assert (contents(shop), desk.tasks.get(id).reason) == (before, "")
-    assert desk.events == [HealthChanged("apply", reason), HealthChanged("apply", None)]
+    harness.review.recover()
+    assert (contents(shop), harness.tasks.get(id).reason) == (before, "")
+    assert harness.events == [HealthChanged("apply", reason), HealthChanged("apply", None)]
 
 
-def test_what_the_user_did_after_the_crash_stays_and_is_named(desk, shop, monkeypatch):
-    id = desk.finish(shop, change)
-    crash_before_the_last_file(desk, id, monkeypatch)
+def test_what_the_user_did_after_the_crash_stays_and_is_named(harness, shop, monkeypatch):
+    id = harness.finish(shop, change)
+    crash_before_the_last_file(harness, id, monkeypatch)
     write_files(shop, {"a.txt": "mine\n", "new/mine": "mine\n"})
-    desk.review.recover()
+    harness.review.recover()
     assert [(shop / name).read_text() for name in ("a.txt", "new/mine", "swap")] == ["mine\n", "mine\n", "old\n"]
-    assert "except in 'a.txt', 'new'" in desk.tasks.get(id).reason
+    assert "except in 'a.txt', 'new'" in harness.tasks.get(id).reason
 
 
 def test_a_damaged_journal_is_in_the_status_and_on_the_card_until_it_is_deleted(core):

@@ -11,9 +11,9 @@ import pytest
 from autoclawd.app.domain.grants import Access, AccessRequest
 from autoclawd.app.tasks.registries import npm_registries, registry_hosts
 from tests.fixtures.anthropic_api import use
-from tests.fixtures.desk import contents
 from tests.fixtures.product import make_project, write_files
 from tests.fixtures.registry import Registry
+from tests.fixtures.review_harness import contents
 
 PYPI, NPM = ["files.pythonhosted.org", "pypi.org"], ["registry.npmjs.org"]
 UV = Path(__file__).parents[3] / ".uv/bin/uv"

@@ -13,8 +13,8 @@ import pytest
 from autoclawd.app.providers.claude_options import unused_scratch
 from autoclawd.app.tasks import run_config
 from tests.fixtures.anthropic_api import use
-from tests.fixtures.desk import contents
 from tests.fixtures.product import make_project, write_files
+from tests.fixtures.review_harness import contents
 
 
 @pytest.fixture

@@ -71,7 +71,7 @@ def _woken(text: str, voice: VoiceSettings) -> WakeMatch | None:
     # "Hey Don, fix the build" is for Don. But pausing and cancelling only make things safer.
     rest = _after(voice.wake_phrase, text, slips=2, is_name_exact=False)
     command = spoken_command(rest) if rest else None
-    return WakeMatch(rest, command) if command else None
+    return WakeMatch(rest, command) if rest and command else None
 
 
 def _hot(text: str, voice: VoiceSettings) -> WakeMatch | None:

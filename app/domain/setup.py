@@ -5,6 +5,8 @@ from enum import StrEnum
 
 
 class SetupJob(StrEnum):
+    """A long step of set-up, which reports progress and can be cancelled."""
+
     SPEECH = "speech"
     MICROPHONE = "microphone"
     VOICE_MODEL = "voice_model"
@@ -26,6 +28,8 @@ class SetupJob(StrEnum):
 
 
 class OllamaState(StrEnum):
+    """How near Ollama is to being able to answer with the chosen model."""
+
     OFF = "off"
     ABSENT = "absent"
     STOPPED = "stopped"

@@ -30,7 +30,7 @@ class TaskMode(StrEnum):
     USER = "user"
 
 
-class Priority(StrEnum):
+class Priority(StrEnum):  # noqa: D101 (it is in a language model's schema, where a docstring would be read)
     LOW = "low"
     NORMAL = "normal"
     HIGH = "high"

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 
 class FileImporter:
+    """Opens a recording or a transcript, and yields its words in batches."""
+
     def __init__(
         self,
         transcriber: Transcriber,

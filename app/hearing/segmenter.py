@@ -45,6 +45,8 @@ class Speech:
 
 
 class Segmenter:
+    """Finds where speech starts and ends in sound that is fed to it block by block."""
+
     def __init__(self, detect: Callable[[Audio], float]) -> None:
         self._detect = detect
         self._rest: Audio = np.zeros(0, np.float32)

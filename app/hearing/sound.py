@@ -48,6 +48,8 @@ class _Failure:
 
 
 class SoundDevices:
+    """The one way to list, record from and play to the machine's sound devices."""
+
     def __init__(self, platform: Platform) -> None:
         self._platform = platform
         self._lock = threading.Lock()

@@ -52,6 +52,8 @@ PARTIAL_REST_ON_BATTERY_SECONDS = 1.5
 
 
 class TranscriptionLoop:
+    """Takes speech from the backlog, transcribes it and stores the words."""
+
     def __init__(
         self,
         backlog: SpeechBacklog,
@@ -258,6 +260,7 @@ class TranscriptionLoop:
     def _store_gaps(self) -> None:
         self._unstored_gaps += self._backlog.take_gaps()
         while self._unstored_gaps:
-            self._gaps.add(gap := self._unstored_gaps[0])
+            gap = self._unstored_gaps[0]
+            self._gaps.add(gap)
             del self._unstored_gaps[0]
             log.warning("%.0f s were not heard: %s", gap.seconds, gap.cause)

@@ -20,6 +20,8 @@ UNSTARTED = (TaskStatus.POSSIBLE, TaskStatus.PROPOSED)
 
 
 class TaskIntake:
+    """Stores proposals as tasks, and merges those that repeat one."""
+
     def __init__(self, tasks: TaskStore, projects: ProjectStore, on_added: Callable[[Task], None]) -> None:
         self._tasks = tasks
         self._projects = projects
@@ -48,7 +50,8 @@ class TaskIntake:
 
     def add(self, proposal: Proposal) -> Task:
         with self._tasks.transaction():
-            self._on_added(task := self._tasks.add(proposal, choose_mode(proposal)))
+            task = self._tasks.add(proposal, choose_mode(proposal))
+            self._on_added(task)
             self._add_further_times(proposal)
             return task
 

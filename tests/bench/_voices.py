@@ -24,7 +24,9 @@ def file_in(data, clone, path):
 def readings(data, folder):
     """LibriSpeech's clips by reader, without the silence around each."""
     found = {}
-    for path in _git(data, RESEMBLYZER, "ls-tree", "-r", "--name-only", "HEAD", f"audio_data/{folder}").decode().split():
+    for path in (
+        _git(data, RESEMBLYZER, "ls-tree", "-r", "--name-only", "HEAD", f"audio_data/{folder}").decode().split()
+    ):
         if path.endswith(".flac"):
             audio = decode_audio(io.BytesIO(file_in(data, RESEMBLYZER, path)))
             found.setdefault(path.rpartition("/")[2].partition("-")[0], []).append(_trimmed(audio))
@@ -91,5 +93,6 @@ def compared(reference, found):
         shared[person], shared[:, label] = 0, 0
     error = (np.maximum(true.sum(axis=0), given.sum(axis=0)).sum() - agreed) / true.sum()
     return error, [
-        name in pairs and pairs[name][round(start * 100) : round(end * 100)].mean() > 0.5 for start, end, name in reference
+        name in pairs and pairs[name][round(start * 100) : round(end * 100)].mean() > 0.5
+        for start, end, name in reference
     ]

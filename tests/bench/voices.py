@@ -98,8 +98,12 @@ def sample_call(data, model):
     with fresh_product() as product:
         product.environment["AUTOCLAWD_VOICE__MODEL"] = str(model)
         (product.folder / "call.wav").write_bytes(file_in(data, PYANNOTE, "src/pyannote/audio/sample/sample.wav"))
-        found = [(each["start"], each["end"], each["speaker"]) for each in product.json("hear", "call.wav")["utterances"]]
-    yield at_most("Diarization error of `hear` on pyannote's sample call", 100 * compared(reference, found)[0], 15, "%", 1)
+        found = [
+            (each["start"], each["end"], each["speaker"]) for each in product.json("hear", "call.wav")["utterances"]
+        ]
+    yield at_most(
+        "Diarization error of `hear` on pyannote's sample call", 100 * compared(reference, found)[0], 15, "%", 1
+    )
 
 
 def cost(data, model, enrolment):

@@ -22,6 +22,8 @@ Json = dict[str, Any]
 
 
 class RegistryConnection:
+    """Calls actions for a command, in the running app if there is one and otherwise in this process."""
+
     def __init__(self, origin: Origin = Origin.OWNER, listener: Callable[[Json], None] | None = None) -> None:
         self._home = Home.open()
         self._origin = origin

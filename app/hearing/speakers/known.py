@@ -80,7 +80,9 @@ class KnownVoices:
                     "or from a recording, with: autoclawd voice keep NAME FILE"
                 )
             if speaker.voiceprint.seconds < SHORTEST_KEPT_SECONDS:
-                raise UserError(f"{name} has said too little to be known again. Keep the voice when they have said more.")
+                raise UserError(
+                    f"{name} has said too little to be known again. Keep the voice when they have said more."
+                )
             row = stored(speaker.voiceprint, speaker_id, name, self._model)
         self._store.put(row)
         self._kept.add(speaker_id)

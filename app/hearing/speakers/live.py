@@ -12,7 +12,7 @@ from autoclawd.app.hearing.backlog import CapturedSpeech
 from autoclawd.app.hearing.sound import SoundDevices
 from autoclawd.app.hearing.speakers.recognition import SpeakerContext, SpeakerRecognition
 from autoclawd.app.hearing.utterances import UtterancePiece, sound_of
-from autoclawd.app.hearing.wake_phrase import find_address, spoken_deed
+from autoclawd.app.hearing.wake_phrase import find_address, spoken_command
 from autoclawd.app.storage.settings_file import SettingsFile
 
 
@@ -42,7 +42,7 @@ class LiveSpeakers:
         if piece.origin is Origin.ADDRESSED and who.voice not in (None, VoiceMatch.OWNER):
             address = find_address(text, self.settings.current.voice)
             order = address.rest if address else text
-            if spoken_deed(text) in OPEN_TO_ANYONE:
+            if spoken_command(text) in OPEN_TO_ANYONE:
                 who = replace(who, voice=None)
             elif who.voice is VoiceMatch.BRIEF and len(order.split()) > 1 and self.is_order_on_a_diff(order):
                 who = replace(who, voice=VoiceMatch.OWNER)

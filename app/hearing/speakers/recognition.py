@@ -39,9 +39,7 @@ class SpeakerContext:
 class SpeakerRecognition:
     """Nothing of it is loaded unless a voice is enrolled or kept, or speakers are to be labelled."""
 
-    def __init__(
-        self, settings: SettingsFile, models: VoiceModels, store: VoiceStore, bus: Bus
-    ) -> None:
+    def __init__(self, settings: SettingsFile, models: VoiceModels, store: VoiceStore, bus: Bus) -> None:
         self._settings = settings
         self._models = models
         self._store = store
@@ -90,7 +88,12 @@ class SpeakerRecognition:
         heard = finder.turns(speech.audio)
         found = self.known().attribute(context.diarizer, heard, began, owner, finder.embedder.digest)
         return [
-            replace(speech, audio=speech.audio[turn.start : turn.end], start=speech.start + turn.start / RATE, attribution=who)
+            replace(
+                speech,
+                audio=speech.audio[turn.start : turn.end],
+                start=speech.start + turn.start / RATE,
+                attribution=who,
+            )
             for turn, who in found
         ] or [replace(speech, attribution=Attribution(voice=VoiceMatch.UNSURE if owner else None))]
 

@@ -86,7 +86,8 @@ class FileImporter:
         )
         label = f"Hearing {recording.path.name}" + f", track {track + 1}" * (len(recording.tracks) > 1)
         self._publish(WorkProgressed(label, 0 if recording.seconds else None))
-        thread, last_end = SpeechContext(), 0.0
+        thread = SpeechContext()
+        last_end = 0.0
         silence = self._settings.current.hearing.silence_seconds
         for bundle in bundles(self._speakers.turns(utterances(), speakers), silence):
             if bundle[0].start - last_end > silence:

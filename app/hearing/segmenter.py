@@ -9,8 +9,10 @@ from autoclawd.app.domain.voices import Attribution
 from autoclawd.app.hearing.voice_detector import FRAME, FRAME_SECONDS, frames_in, loudness
 from autoclawd.app.providers.whisper import RATE, Audio
 
-BEGINS, GOES_ON = 0.5, 0.35
-LEAD, TAIL = frames_in(0.35), frames_in(0.25)
+BEGINS = 0.5
+GOES_ON = 0.35
+LEAD = frames_in(0.35)
+TAIL = frames_in(0.25)
 ENDING_PAUSE = frames_in(0.6)
 SHORTEST = frames_in(0.15)
 # Whisper needs a few seconds of silence after the words, in a window of 30.
@@ -84,7 +86,8 @@ class Segmenter:
         self._frames.append(frame)
         self._probabilities.append(probability)
         if not self.is_in_speech:
-            self.is_in_speech, self._quiet = probability >= BEGINS, 0
+            self.is_in_speech = probability >= BEGINS
+            self._quiet = 0
             self._drop(max(0, len(self._frames) - LEAD))
             return
         self._quiet = 0 if probability >= GOES_ON else self._quiet + 1
@@ -96,7 +99,8 @@ class Segmenter:
 
     def _best_pause(self) -> int:
         """The middle of the quietest stretch in the second half, where a cut is least likely to split a word."""
-        half, width = len(self._frames) // 2, frames_in(0.2)
+        half = len(self._frames) // 2
+        width = frames_in(0.2)
         levels = [loudness(frame) for frame in self._frames[half:]]
         return half + int(np.convolve(levels, np.ones(width), "valid").argmin()) + width // 2
 

@@ -81,7 +81,8 @@ class SoundDevices:
                 raise SoundFault(MICROPHONE_MUTED, f"{device.name} is muted. Unmute it in the system's sound settings.")
             return device
 
-        device, tag = choose(self._survey()), new_id()
+        device = choose(self._survey())
+        tag = new_id()
         program = self._sound_system().recorder(device, tag)
         self.microphone_in_use = device.name
         wording = device.name, NO_MICROPHONE, MICROPHONE_SILENT
@@ -95,7 +96,8 @@ class SoundDevices:
                 raise SoundFault(NO_SYSTEM_AUDIO, "No output can be recorded. Connect one, or turn system audio off.")
             return state.output
 
-        output, tag = choose(self._survey()), new_id()
+        output = choose(self._survey())
+        tag = new_id()
         program = self._sound_system().output_recorder(output, tag)
         yield from self._stream(program, output, tag, choose, ("System audio", NO_SYSTEM_AUDIO, NO_SYSTEM_AUDIO), stop)
 
@@ -160,9 +162,11 @@ class SoundDevices:
             yield from capture.blocks(program, stop)
             return
         except DeviceRefused as cure:
-            summary, message = if_refused, f"{name} could not be opened. {cure}"
+            summary = if_refused
+            message = f"{name} could not be opened. {cure}"
         except DeviceStalled:
-            summary, message = if_stalled, f"{name} has stopped giving sound. Check the device and its connection."
+            summary = if_stalled
+            message = f"{name} has stopped giving sound. Check the device and its connection."
         if not capture.has_given_sound:
             self._failures[device] = _Failure(summary, message, devices, time.monotonic() + REST_SECONDS)
         raise SoundFault(summary, message)
@@ -184,11 +188,13 @@ class SoundDevices:
             try:
                 state = system.survey()
             except SoundFault as fault:
-                self._fault, self._is_playing = fault, False
+                self._fault = fault
+                self._is_playing = False
                 raise
             finally:
                 self._surveyed_at = time.monotonic()
-            self._fault, self._is_playing = None, state.is_playing
+            self._fault = None
+            self._is_playing = state.is_playing
             return state
 
     def _watch(self) -> None:

@@ -159,7 +159,8 @@ class TranscriptionLoop:
         return self._speakers.attributed(UtterancePiece(captured, replace(words, raw=own.text), origin))
 
     def _store_hold(self, publish: Publish) -> None:
-        held, self._held = self._held, []
+        held = self._held
+        self._held = []
         if held:
             self._unstored.append(held)
             self._store_waiting(publish)

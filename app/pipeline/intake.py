@@ -15,7 +15,8 @@ from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.tasks import TaskStore, due_columns
 
 # People go on talking about what has just been done, and for much longer about what they have dismissed.
-ECHO, DISMISSAL = timedelta(hours=1), timedelta(days=90)
+ECHO = timedelta(hours=1)
+DISMISSAL = timedelta(days=90)
 UNSTARTED = (TaskStatus.POSSIBLE, TaskStatus.PROPOSED)
 
 
@@ -127,7 +128,8 @@ class TaskIntake:
         return next((task for task in citing if task.overlaps(proposal.quotes)), None)
 
     def twin(self, proposal: Proposal) -> Task | None:
-        is_direct, moment = proposal.origin.may(Right.RUN), now()
+        is_direct = proposal.origin.may(Right.RUN)
+        moment = now()
         since = {} if is_direct else {TaskStatus.DISMISSED: moment - DISMISSAL}
         since |= (
             {} if is_direct else dict.fromkeys((TaskStatus.DONE, TaskStatus.APPLIED, TaskStatus.UNDONE), moment - ECHO)
@@ -163,7 +165,8 @@ class TaskIntake:
         )
 
     def _join(self, task: Task, proposal: Proposal, *, retitle: bool) -> Task:
-        origin, confidence = lowest(task.origin, proposal.origin), max(task.confidence, proposal.confidence)
+        origin = lowest(task.origin, proposal.origin)
+        confidence = max(task.confidence, proposal.confidence)
         if task.status in UNSTARTED and task.origin is Origin.UNRECOGNISED and _runs_in_its_place(proposal, task):
             self._tasks.move(task.id, TaskStatus.WITHDRAWN, "You asked for it yourself, in another task.")
             return self.add(proposal)

@@ -79,7 +79,8 @@ def _paired(tasks: list[Task], proposals: list[Proposal]) -> tuple[list[tuple[Ta
     """Each task with the proposal that is most like it, if one is left, and then the proposals that are over."""
 
     def likeness(pair: tuple[Task, int]) -> tuple[float, bool]:
-        task, proposal = pair[0], proposals[pair[1]]
+        task = pair[0]
+        proposal = proposals[pair[1]]
         return fuzz.ratio(task.title, proposal.title), task.due == (proposal.due and proposal.due.at)
 
     places: dict[str, int] = {}

@@ -5,8 +5,11 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-RATE, BINS = 16_000, 80
-_LENGTH, _STEP, _FFT = 400, 160, 512
+RATE = 16_000
+BINS = 80
+_LENGTH = 400
+_STEP = 160
+_FFT = 512
 _PRE_EMPHASIS = 0.97
 _LOWEST_HERTZ = 20
 

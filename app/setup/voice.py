@@ -38,7 +38,8 @@ class VoiceSetup:
     services: Services
 
     def status(self) -> VoiceStatus:
-        rows, enrolment = self.store.all(), self.store.enrolment()
+        rows = self.store.all()
+        enrolment = self.store.enrolment()
         return VoiceStatus(
             enrolled_at=enrolment.at.astimezone() if enrolment else None,
             microphones=tuple(dict.fromkeys(row.microphone for row in rows if row.microphone)),

@@ -84,7 +84,8 @@ def _spending(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
     later = []
     for id, at, purpose, destination, task, project, reserved, cost in ours.rows(f"SELECT id, {columns} FROM ledger"):
         if same := earlier.pop((at, purpose, destination), None):
-            task, project = task or same[3], project or same[4]
+            task = task or same[3]
+            project = project or same[4]
         else:
             later.append(reserved if cost is None else cost)
         theirs.rows(insert, id, at, purpose, destination, task, project, reserved, cost)

@@ -14,10 +14,12 @@ from autoclawd.app.hearing.speakers.turns import SpeakerTurn, Voiceprint
 from autoclawd.app.providers.filter_bank import RATE
 
 # Similarities from which a turn is a known speaker's, and from which one that is too short to say more may be.
-SAME_VOICE, NEAREST_VOICE = 0.5, 0.28
+SAME_VOICE = 0.5
+NEAREST_VOICE = 0.28
 # A wrong name is worse than a number, so a name is carried into another conversation only by a closer match.
 SAME_NAMED_VOICE = 0.55
-SHORTEST_NEW_SECONDS, SURE_SECONDS = 1.0, 3.5
+SHORTEST_NEW_SECONDS = 1.0
+SURE_SECONDS = 3.5
 MOST_SPEAKERS = 20
 # What it takes off a similarity that the segmentation network heard two people.
 _APART = 0.12

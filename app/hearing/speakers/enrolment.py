@@ -27,14 +27,17 @@ from autoclawd.app.providers.whisper import RATE, Audio
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.voices import VoiceStore
 
-WANTED_SECONDS, FEWEST_SECONDS, MOST_SECONDS = 20, 8, 60
+WANTED_SECONDS = 20
+FEWEST_SECONDS = 8
+MOST_SECONDS = 60
 # The microphone is closed after this long a silence.
 PATIENCE_SECONDS = 10
 MOST_FILES = 12
 SMALLEST_SHARE = 0.75
 _SURELY_THE_OWNER = 0.2
 # Speaker models are trained to take a voice at another speed for another person.
-_OTHER_SPEEDS, _CALIBRATION_SECONDS = (0.8, 1.25), 6
+_OTHER_SPEEDS = (0.8, 1.25)
+_CALIBRATION_SECONDS = 6
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,11 @@ class Enrolment:
 
     def from_microphone(self, progress: Callable[[float], None], cancelled: threading.Event) -> list[Speech]:
         """Ordinary hearing lets go of the microphone meanwhile, so none of this is written down or obeyed."""
-        segmenter, said, quiet = Segmenter(VoiceDetector()), [], 0.0
-        pause, device = self.switch.pause_in_force(now()), self.settings.current.hearing.microphone
+        segmenter = Segmenter(VoiceDetector())
+        said = []
+        quiet = 0.0
+        pause = self.switch.pause_in_force(now())
+        device = self.settings.current.hearing.microphone
         try:
             with self.switch.testing(), closing(self.sound.microphone(device, cancelled)) as blocks:
                 for block in blocks:
@@ -84,7 +90,8 @@ class Enrolment:
         return said
 
     def enrol_owner(self, said: Sequence[Speech], cancelled: threading.Event) -> None:
-        finder, earlier = self.models.finder(), self.store.enrolment()
+        finder = self.models.finder()
+        earlier = self.store.enrolment()
         voiceprint, threshold = learnt_voice(finder, said)
         row = stored(voiceprint, OWNER_ID, earlier.name if earlier else "", finder.embedder.digest)
         if not cancelled.is_set():

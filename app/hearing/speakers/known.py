@@ -67,7 +67,8 @@ class KnownVoices:
         """With no name, the voice is let go, and gets a new number when it is next heard."""
         with self._lock:
             if (speaker := self._speakers.get(speaker_id)) and name:
-                speaker.label, speaker.is_named = name, True
+                speaker.label = name
+                speaker.is_named = True
             else:
                 self._speakers.pop(speaker_id, None)
 
@@ -102,4 +103,5 @@ class KnownVoices:
             self._speakers.pop(id, None)
         for id, row in kept.items():
             self._speakers.setdefault(id, Speaker(_voiceprint(row), row.name, id, is_named=True))
-        self._kept, self._model = set(kept), model
+        self._kept = set(kept)
+        self._model = model

@@ -38,7 +38,8 @@ class LiveSpeakers:
 
     def attributed(self, piece: UtterancePiece) -> UtterancePiece:
         """Its words with their speaker. Some orders are always short, and would otherwise never be obeyed."""
-        who, text = piece.captured.speech.attribution, piece.words.raw
+        who = piece.captured.speech.attribution
+        text = piece.words.raw
         if piece.origin is Origin.ADDRESSED and who.voice not in (None, VoiceMatch.OWNER):
             address = find_address(text, self.settings.current.voice)
             order = address.rest if address else text

@@ -14,7 +14,8 @@ LOWEST_THRESHOLD = 0.42
 # Where the threshold lies between the cosines of a stranger and of the owner, as enrolment finds them.
 _CALIBRATED_SHARE = 1 / 3
 # How far below the threshold a whole turn is someone else's, and one window of it casts doubt on the rest.
-_OTHER_MARGIN, _WINDOW_MARGIN = 0.1, 0.17
+_OTHER_MARGIN = 0.1
+_WINDOW_MARGIN = 0.17
 _SHORTEST_OTHER_SECONDS = 1.0
 # With more than this share of it spoken over, the words that were written down may be the other person's.
 _MOST_OVERLAP = 0.3

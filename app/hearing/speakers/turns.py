@@ -35,7 +35,8 @@ CHUNK_OVERLAP_SECONDS = 2
 TWO_VOICES = 0.46
 # The noise in a vector equals its signal at this much speech.
 _NOISY_SECONDS = 0.6
-_NOBODY, _SEVERAL = -1, -2
+_NOBODY = -1
+_SEVERAL = -2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,7 +108,8 @@ class TurnFinder:
     def _labels(self, audio: "Audio") -> NDArray[np.int8]:
         """Who speaks in each sample. A speaker keeps a number from one chunk to the next only by speaking in both."""
         labels = np.full(len(audio), _NOBODY, np.int8)
-        length, overlap = CHUNK_SECONDS * RATE, CHUNK_OVERLAP_SECONDS * RATE
+        length = CHUNK_SECONDS * RATE
+        overlap = CHUNK_OVERLAP_SECONDS * RATE
         for count, start in enumerate(range(0, max(1, len(audio) - overlap), length - overlap)):
             chunk = audio[start : start + length]
             activity = self.segmenter.activity(np.pad(chunk, (0, max(0, 2 * RATE - len(chunk)))))

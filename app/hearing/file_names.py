@@ -51,7 +51,7 @@ def described_by(name: str) -> tuple[str, StatedTime]:
     title = plain(title.replace("_", " "))[:_LONGEST_TITLE]
     words = [word for word in re.findall(r"[^\W\d]{2,}", title) if not _GENERIC.fullmatch(word)]
     is_a_code = re.fullmatch(r"(?i)[\da-f-]{12,}|[a-z]{3}-[a-z]{4}-[a-z]{3}|recording \d+x\d+", title)
-    return (title if words and not is_a_code else ""), stated or StatedTime()
+    return (title[0].upper() + title[1:] if words and not is_a_code else ""), stated or StatedTime()
 
 
 def _stated(stamp: re.Match[str]) -> StatedTime:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from autoclawd.app.domain.observations import Words
 from autoclawd.app.hearing.transcripts.clocks import CLOCK, seconds_of
@@ -13,11 +14,14 @@ _HEADING = re.compile(
     rf"(?:(?P<name>\S.{{0,99}}?)(?P<gap>\s{{2,9}}|\t| [|•·–-] | ))?"
     rf"(?:(?P<clock>{CLOCK})|[(\[](?P<enclosed>{CLOCK})[)\]]:?)"
 )
+_DATE = re.compile(r"\d:\d\d|\b20\d\d(?!\d)")
 
 
 def headings_in(lines: Sequence[str]) -> dict[int, Words]:
     """By their place, with no words yet. After a single space, as in "See you at 10:30", a time needs a sure name."""
     found = {place: each for place, line in enumerate(lines) if len(line) < 130 and (each := _HEADING.fullmatch(line))}
+    # The date above a transcript ends in a time too.
+    found = dict(dropwhile(lambda each: _DATE.search(each[1]["name"] or ""), found.items()))
     counts = Counter(each["name"] for each in found.values())
     is_wide = sum(each["gap"] != " " for each in found.values() if each["name"]) > len(found) / 2
 

@@ -11,7 +11,6 @@ from autoclawd.app.hearing.transcripts.headings import are_a_transcripts, headin
 from autoclawd.app.hearing.transcripts.values import OPENING_LINES, Transcript, TranscriptText
 
 _FOOTER = re.compile(r"(?i)(?:- \d+ -\s+)?transcribed by (?:https://)?otter\.ai")
-_DATE = re.compile(r"\d\d:?\d\d ?[AP]M|\d:\d\d ?[AP]M|\b20\d\d\b")
 _NOBODY = "Unknown Speaker"
 
 
@@ -20,8 +19,7 @@ def read(text: TranscriptText) -> Transcript | None:
     is_otters = len(lines) < len(text.filled) or "SUMMARY KEYWORDS" in text.opening
     if not (is_otters or headings_in(lines[:OPENING_LINES])):
         return None
-    # The date above the transcript ends in a time too.
-    headings = {place: each for place, each in headings_in(lines).items() if not _DATE.search(each.speaker or "")}
+    headings = headings_in(lines)
     if not (headings and (is_otters or are_a_transcripts(headings, lines))):
         return plain_text.read(replace(text, lines=lines)) if is_otters else None
     front = front_matter(lines[: min(headings)])

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.observations import Words
-from autoclawd.app.hearing.transcripts.clocks import seconds_of, timed
+from autoclawd.app.hearing.transcripts.clocks import seconds_of
 from autoclawd.app.hearing.transcripts.cues import ARROW_TIMING, Cue, cues_of
 from autoclawd.app.hearing.transcripts.rolling_captions import unrolled
 from autoclawd.app.hearing.transcripts.speakers import with_speakers
 from autoclawd.app.hearing.transcripts.values import Transcript, TranscriptText
 
-EXAMPLE = "00:01:02.000 --> 00:01:05.000"
+_EXAMPLE = "00:01:02.000 --> 00:01:05.000"
 _STYLE = re.compile(r"\{\\[^{}]*\}|<[\d:.]+>")
 _NOT_A_TAG = re.compile(r"<(?!/?[a-zA-Z][^<>]*>)")
 _VOICE = re.compile(r"(?=<v[ .])")
@@ -24,13 +24,11 @@ def read(text: TranscriptText) -> Transcript | None:
     if not (is_named_so or any(map(ARROW_TIMING.fullmatch, text.opening[:10]))):
         return None
     is_webvtt = text.suffix == ".vtt" or text.filled[0].startswith("WEBVTT")
-    cues = cues_of(text, ARROW_TIMING, EXAMPLE, is_webvtt=is_webvtt)
+    cues = cues_of(text, ARROW_TIMING, _EXAMPLE, is_webvtt=is_webvtt)
     if not cues:
         raise UserError(f"{text.path} has no cues with times. If it is plain text, rename it to end in .txt.")
     cues = [replace(cue, lines=[_STYLE.sub("", line) for line in cue.lines]) for cue in cues]
-    transcript = timed(with_speakers([words for cue in unrolled(cues) for words in _voices(cue)]))
-    # A broadcaster's time code begins at ten hours, whatever the time of day.
-    return Transcript(transcript.words)
+    return Transcript(with_speakers([words for cue in unrolled(cues) for words in _voices(cue)]))
 
 
 def _voices(cue: Cue) -> Iterator[Words]:

@@ -32,12 +32,10 @@ def read(text: TranscriptText) -> Transcript | None:
         return None
     lines = [line for line in text.filled if not _NOTICE.fullmatch(line)]
     headings = headings_in(lines)
-    first = next((place for place, heading in headings.items() if heading.speaker and not _has_a_year(heading)), None)
-    if first is None:
+    if not headings:
         return None
-    front = front_matter([line for line in lines[:first] if not _LENGTH.fullmatch(line)])
-    said = turns(lines, {place: heading for place, heading in headings.items() if place >= first})
-    return replace(front.above(timed(said)), warnings=front.warnings(text))
+    front = front_matter([line for line in lines[: min(headings)] if not _LENGTH.fullmatch(line)])
+    return replace(front.above(timed(turns(lines, headings))), warnings=front.warnings(text))
 
 
 def read_cues(text: TranscriptText) -> Transcript | None:
@@ -54,11 +52,6 @@ def read_cues(text: TranscriptText) -> Transcript | None:
     if not (has_names or (is_unpadded and text.suffix != ".srt")):
         return None
     return front_matter(text.opening[:timing]).above(Transcript(list(_said(cues))))
-
-
-def _has_a_year(heading: Words) -> bool:
-    """The date above the transcript ends in a time too."""
-    return bool(re.search(r"\b20\d\d(?!\d)", heading.speaker or ""))
 
 
 def _said(cues: list[Cue]) -> Iterator[Words]:

@@ -57,8 +57,8 @@ def moments_of(stamps: Sequence[re.Match[str]], text: TranscriptText) -> tuple[l
         return likeliest, ()
     first = likeliest[0]
     return likeliest, (
-        f"{text.path.name} does not say whether its dates put the day or the month first. {stamps[0]['date']} was "
-        f"read as {first.day} {first:%B %Y}. If that is wrong, forget it, and import it with --at and the right date.",
+        f"{stamps[0]['date']} in {text.path.name} was read as {first.day} {first:%B %Y}. "
+        "If that is wrong, forget the chat and import it with `hear --at DATE`.",
     )
 
 

@@ -9,7 +9,7 @@ APP_PACKAGES="git ca-certificates bubblewrap socat libportaudio2 libasound2-plug
   libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-randr0 libxcb-render0
   libxcb-render-util0 libxcb-shape0 libxcb-shm0 libxcb-sync1 libxcb-util1 libxcb-xfixes0 libxcb-xkb1"
 TEST_PACKAGES="tigervnc-standalone-server novnc ffmpeg
-  xvfb dbus openbox picom pulseaudio pulseaudio-utils xdotool x11-utils curl chromium at-spi2-core libmagic1"
+  xvfb dbus openbox picom pulseaudio pulseaudio-utils xdotool espeak-ng speech-dispatcher speech-dispatcher-espeak-ng x11-utils curl chromium at-spi2-core libmagic1"
 
 fail() { echo "$*" >&2; exit 1; }
 

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from autoclawd.app.pipeline.redescribing import Redescriber
     from autoclawd.app.storage.observations import ObservationStore
     from autoclawd.app.storage.tasks import TaskStore
+    from autoclawd.app.storage.taught_words import TaughtWordStore
 
 TIMELINE = CommandGroup("timeline", HelpSection.MEMORY, "Days and conversations.")
 
@@ -68,16 +69,23 @@ def timeline_correct(
     timeline: Timeline,
     tasks: TaskStore,
     observations: ObservationStore,
+    taught: TaughtWordStore,
     *,
     utterance: str,
     text: str,
 ) -> ConversationDetail:
-    """Correct what an utterance says. Its tasks follow, unless they have started. Its raw text stays."""
+    """Correct what an utterance says. Its tasks follow, unless they have started. Its raw text stays.
+
+    A name or a term that you put right is spelled that way from then on.
+    """
+    from autoclawd.app.pipeline.vocabulary.corrections import learn_from
+
     text = plain(checked_text(text))
     with tasks.transaction():
         line = observations.get(utterance)
         extractor.correct(utterance, text=text)
         redescriber.follow(line, observations.get(utterance).text)
+        learn_from(taught, line, observations.get(utterance).text)
     extractor.refresh()
     return timeline.talk(observations.get(utterance).conversation_id or "")
 

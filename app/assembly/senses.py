@@ -10,21 +10,31 @@ from autoclawd.app.hearing.transcriber import Transcriber
 from autoclawd.app.hearing.transcription_loop import TranscriptionLoop
 from autoclawd.app.screen.journal import ScreenJournal
 from autoclawd.app.screen.watcher import ScreenWatcher
-from autoclawd.app.services import Lazy, Services
+from autoclawd.app.services import Lazy, Process, Services
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.backlog import SpeechBacklog
     from autoclawd.app.hearing.listener import Listener
     from autoclawd.app.hearing.switch import HearingSwitch
     from autoclawd.app.pipeline.screen_tasks import ScreenTasks
+    from autoclawd.app.pipeline.vocabulary.vocabulary import Vocabulary
     from autoclawd.app.providers.whisper import Audio
-    from autoclawd.app.storage.names import KnownNames
 
 
-def build_transcriber(services: Services, names: KnownNames) -> Transcriber:
+def build_transcriber(services: Services, vocabulary: Lazy[Vocabulary]) -> Transcriber:
     from autoclawd.app.hearing.transcriber import Transcriber
 
-    return services.call(Transcriber, names=names.of_projects_and_people)
+    return services.call(Transcriber, vocabulary=vocabulary)
+
+
+def build_vocabulary(services: Services, screen: Lazy[ScreenWatcher], process: Process) -> Vocabulary:
+    from autoclawd.app.pipeline.vocabulary.vocabulary import Vocabulary
+
+    def screen_text() -> str:
+        view = screen().view if process.is_app else None
+        return view.text if view else ""
+
+    return services.call(Vocabulary, screen_text=screen_text)
 
 
 def build_transcription_loop(services: Services) -> TranscriptionLoop:

@@ -1,31 +1,41 @@
 """Speech to words, for the microphone and imports alike: which model, in what language, and with what hints."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Protocol
 
+from autoclawd.app.domain.languages import LONG_SECONDS, SpokenLanguages
 from autoclawd.app.domain.observations import Words
 from autoclawd.app.hearing.remote import RemoteSpeech
 from autoclawd.app.hearing.wake_phrase import find_address, is_near_miss
 from autoclawd.app.providers.whisper_files import ensure_model
+from autoclawd.app.storage.names import KnownNames
 from autoclawd.app.storage.settings_file import SettingsFile
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.segmenter import Speech
     from autoclawd.app.providers.whisper import Audio, Whisper, WhisperPhrase, WhisperPrompt, WhisperTranscript
 
-SURE_OF_LANGUAGE = 0.8
 HINT_CHARACTERS = 300
 CONTEXT_CHARACTERS = 200
 
 
+class SpeechVocabulary(Protocol):
+    """The terms of the user's projects."""
+
+    def likeliest(self, earlier: str) -> list[str]:
+        """Those that may follow these words."""
+
+    def sound_alikes(self, text: str) -> list[str]:
+        """Those that may have been said where these words were written, closest first."""
+
+
 @dataclass
 class SpeechContext:
-    """One source's talk within one session: its language, once that is known, and its last words."""
+    """One source's talk: its languages and, within one session, its last words."""
 
-    language: str | None = None
-    usual_language: str | None = None
+    spoken: SpokenLanguages = field(default_factory=SpokenLanguages)
     context: str = ""
 
     def remember(self, text: str) -> None:
@@ -34,19 +44,26 @@ class SpeechContext:
             self.context = self.context[-CONTEXT_CHARACTERS:].split(" ", 1)[-1]
 
     def following(self) -> "SpeechContext":
-        return SpeechContext(usual_language=self.language or self.usual_language)
+        return SpeechContext(self.spoken)
 
 
 class Transcriber:
-    """`names` gives the names of projects and people, which Whisper would otherwise misspell."""
+    """Whisper, here or at a remote service, prompted with the names and terms that it would otherwise misspell."""
 
-    def __init__(self, settings: SettingsFile, remote: RemoteSpeech, names: Callable[[], list[str]]) -> None:
+    def __init__(
+        self,
+        settings: SettingsFile,
+        remote: RemoteSpeech,
+        names: KnownNames,
+        vocabulary: Callable[[], SpeechVocabulary],
+    ) -> None:
         self._settings = settings
         self._remote = remote
         self._names = names
+        self._vocabulary = vocabulary
         self._lock = threading.Lock()
         self._loaded: tuple[str, Whisper] | None = None
-        self._hint = ""
+        self._known: list[str] = []
 
     @property
     def is_ready(self) -> bool:
@@ -71,53 +88,74 @@ class Transcriber:
         with self._lock:
             if self._loaded is None or self._loaded[0] != name:
                 self._loaded = name, Whisper(folder)
-        self._whisper.require_language(self._language(SpeechContext()))
-        self._refresh_hint()
+        self._whisper.require_language(self._chosen_language)
+        self._known = self._names.all()
 
-    def transcribe(self, audio: "Audio", thread: SpeechContext) -> Words | None:
+    def transcribe(self, audio: "Audio", talk: SpeechContext) -> Words | None:
         from autoclawd.app.providers.whisper import RATE
 
-        self._refresh_hint()
-        if self._language(thread) is None and self._remote.service:
+        self._known = self._names.all()
+        seconds, language = len(audio) / RATE, self._chosen_language
+        if language is None and self._remote.service:
             # Services would detect it afresh for each fragment.
-            self._settle_language(thread, self._whisper.glimpse(audio, self._cue(thread, "")))
-        language = self._language(thread)
-        text = self._remote.transcribe(audio, len(audio) / RATE, language, self._hint)
+            heard = self._whisper.language_of(audio, self._cue(talk))
+            talk.spoken, language = (
+                talk.spoken.after(heard.language, heard.language_probability, seconds),
+                heard.language,
+            )
+        # The terms in a project's files, and the user's corrections, stay on this machine.
+        text = self._remote.transcribe(audio, seconds, language, _listed(self._known))
         if text is None:
-            heard = self._whisper.transcribe(audio, self._cue(thread, thread.context))
-            self._settle_language(thread, heard)
+            heard = self._whisper.transcribe(audio, self._full_cue(talk))
+            if heard.text and not self._is_speech(audio):
+                return None
             text, language = self._woken_or_not(audio, heard), heard.language
-        thread.remember(text)
+            _note_language(talk, heard, seconds)
+        talk.remember(text)
         return Words(raw=text, language=language) if text else None
 
-    def transcribe_bundle(self, bundle: Sequence["Speech"], thread: SpeechContext) -> Iterator[Words]:
+    def transcribe_bundle(self, bundle: Sequence["Speech"], talk: SpeechContext) -> Iterator[Words]:
         """Neighbouring utterances of a recording, in one pass where that works. Each result has its times."""
         from autoclawd.app.hearing.bundles import shared_out, sound_of
 
         phrases: list[WhisperPhrase] = []
         language = None
-        if len(bundle) > 1 and not self._remote.service:
-            self._refresh_hint()
-            heard, phrases = self._whisper.phrases(sound_of(bundle), self._cue(thread, thread.context))
-            self._settle_language(thread, heard)
+        if len(bundle) > 1 and not self._remote.service and self._may_share_a_pass(bundle, talk):
+            heard, phrases = self._whisper.phrases(sound_of(bundle), self._full_cue(talk))
             language = heard.language
+            _note_language(talk, heard, max(speech.seconds for speech in bundle))
         for first, last, text in shared_out(bundle, phrases):
-            thread.remember(text)
-            if words := Words(raw=text, language=language) if text else self.transcribe(first.audio, thread):
+            talk.remember(text)
+            if words := Words(raw=text, language=language) if text else self.transcribe(first.audio, talk):
                 yield replace(words, start=round(first.start, 3), end=round(last.end, 3))
 
     def glimpse(self, audio: "Audio") -> str:
         """A quick local look."""
-        return self._whisper.glimpse(audio, self._cue(SpeechContext(), "")).text
+        return self._whisper.glimpse(audio, self._cue(SpeechContext())).text
 
     def words_so_far(
-        self, audio: "Audio", thread: SpeechContext, context: str, said: str, said_until: float
+        self, audio: "Audio", talk: SpeechContext, context: str, said: str, said_until: float
     ) -> list["WhisperPhrase"]:
-        return self._whisper.words_so_far(audio, self._cue(thread, context), said, said_until)
+        cue = replace(self._cue(talk), language=self._chosen_language or talk.spoken.usual, context=context)
+        return self._whisper.words_so_far(audio, cue, said, said_until)
 
     def anticipate(self, audio: "Audio") -> None:
         if not self._remote.service:
             self._whisper.anticipate(audio)
+
+    def _may_share_a_pass(self, bundle: Sequence["Speech"], talk: SpeechContext) -> bool:
+        """One pass has one language, and Whisper translates into it whatever is said in another."""
+        if not all(self._is_speech(speech.audio) for speech in bundle):
+            return False
+        sentences = [speech.audio for speech in bundle if speech.seconds >= LONG_SECONDS]
+        if self._chosen_language or len(sentences) < 2 or not self._whisper.is_multilingual:
+            return True
+        return len({self._whisper.language_of(audio, self._cue(talk)).language for audio in sentences}) == 1
+
+    def _is_speech(self, audio: "Audio") -> bool:
+        from autoclawd.app.hearing.noise import is_speech
+
+        return is_speech(audio, lambda: self._whisper.chance_of_a_language(audio))
 
     def _woken_or_not(self, audio: "Audio", heard: "WhisperTranscript") -> str:
         """A near miss is heard again with the name as a hint. In every prompt, Whisper would hear it in noise."""
@@ -126,29 +164,40 @@ class Transcriber:
         voice = self._settings.current.voice
         if not is_near_miss(heard.text, voice):
             return heard.text
-        hint = ", ".join(filter(None, (self._hint, voice.wake_phrase.split()[-1])))
-        again = self._whisper.transcribe(audio, WhisperPrompt(language=heard.language, hint=hint)).text
+        hint = ", ".join(filter(None, (_listed(self._known), voice.wake_phrase.split()[-1])))
+        cue = WhisperPrompt(language=heard.language, hint=hint, revise=self._revise)
+        again = self._whisper.transcribe(audio, cue).text
         return again if find_address(again, voice) else heard.text
 
-    def _cue(self, thread: SpeechContext, context: str) -> "WhisperPrompt":
+    def _cue(self, talk: SpeechContext) -> "WhisperPrompt":
         from autoclawd.app.providers.whisper import WhisperPrompt
 
-        language = self._language(thread)
-        return WhisperPrompt(language=language, usual_language=thread.usual_language, hint=self._hint, context=context)
+        return WhisperPrompt(language=self._chosen_language, spoken=talk.spoken, hint=_listed(self._known))
 
-    def _refresh_hint(self) -> None:
-        words = dict.fromkeys([*self._settings.current.hearing.words, *self._names()])
-        self._hint = (", ".join(words) + ",")[:HINT_CHARACTERS].rpartition(",")[0]
+    def _full_cue(self, talk: SpeechContext) -> "WhisperPrompt":
+        hint = _listed([*self._names.all(), *self._vocabulary().likeliest(talk.context)])
+        return replace(self._cue(talk), hint=hint, context=talk.context, revise=self._revise)
+
+    def _revise(self, phrases: list[str], decode: Callable[[str], str]) -> list[str]:
+        from autoclawd.app.hearing.second_decode import decoded_again
+
+        return decoded_again(phrases, decode, self._vocabulary().sound_alikes)
 
     @property
     def _whisper(self) -> "Whisper":
         assert self._loaded, "prepare() comes first"
         return self._loaded[1]
 
-    def _language(self, thread: SpeechContext) -> str | None:
+    @property
+    def _chosen_language(self) -> str | None:
         chosen = self._settings.current.hearing.language
-        return thread.language if chosen == "auto" else chosen
+        return None if chosen == "auto" else chosen
 
-    def _settle_language(self, thread: SpeechContext, heard: "WhisperTranscript") -> None:
-        if thread.language is None and heard.text and heard.language_probability >= SURE_OF_LANGUAGE:
-            thread.language = heard.language
+
+def _listed(words: Iterable[str]) -> str:
+    return (", ".join(dict.fromkeys(words)) + ",")[:HINT_CHARACTERS].rpartition(",")[0]
+
+
+def _note_language(talk: SpeechContext, heard: "WhisperTranscript", seconds: float) -> None:
+    if heard.text:
+        talk.spoken = talk.spoken.after(heard.language, heard.language_probability, seconds)

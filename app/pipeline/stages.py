@@ -15,6 +15,7 @@ from autoclawd.app.pipeline.clean import clean
 from autoclawd.app.pipeline.describing import DISCUSSION
 from autoclawd.app.pipeline.reader_loop import ReaderLoop
 from autoclawd.app.pipeline.task_timers import TaskTimers
+from autoclawd.app.pipeline.vocabulary.vocabulary import Vocabulary
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.tasks import TaskStore
 
@@ -30,6 +31,7 @@ class Pipeline:
         analyst: Analyst,
         second_look: ReaderLoop,
         timekeeper: TaskTimers,
+        vocabulary: Vocabulary,
         bus: Bus,
         stop: threading.Event,
     ) -> None:
@@ -38,6 +40,7 @@ class Pipeline:
         self._analyst = analyst
         self._second_look = second_look
         self._timekeeper = timekeeper
+        self._vocabulary = vocabulary
         self._bus = bus
         self._stop = stop
         # Sessions that a caller is seeing through itself, so that a long import never holds up live speech.
@@ -105,16 +108,20 @@ class Pipeline:
         self._timekeeper.send_follow_ups()
 
     def _clean(self, observations: list[Observation]) -> list[Observation]:
-        texts = {
-            each.id: plain(each.raw) if each.source is Source.TYPED else clean(each.raw, each.language)
-            for each in observations
-        }
+        texts = {each.id: self._cleaned(each) for each in observations}
         self._observations.mark_cleaned(texts)
         cleaned = [replace(each, text=texts[each.id], stage=PipelineStage.CLEANED) for each in observations]
         for each in cleaned:
             if each.source in LIVE:
                 self._bus.publish(UtteranceCleaned(each))
         return cleaned
+
+    def _cleaned(self, heard: Observation) -> str:
+        if heard.source is Source.TYPED:
+            return plain(heard.raw)
+        text = clean(heard.raw, heard.language)
+        # A transcript that was imported as text has no language, and keeps the spelling of whoever wrote it.
+        return self._vocabulary.respelled(text) if heard.language else text
 
     def _analyse(self, earlier: list[Observation], new: list[Observation]) -> Iterator[AnalysisOutcome]:
         finished: dict[str, str | None] = {}

@@ -48,10 +48,18 @@ def _dictionary() -> Keys:
 
 def is_ordinary(text: str) -> bool:
     """Whether these are all words that people use with no project in mind: "it's dangerous", but not "itsdangerous"."""
-    keys, dictionary = word_keys(words(text)), _dictionary()
-    shares = shipped_background().shares(keys)
-    is_english = (looked_up(dictionary, dictionary, keys) > 0) | (shares[:, ENGLISH_RATE] > 2 * RAREST)
-    return bool((is_english | (shares[:, IN_FILES] >= _ORDINARY)).all())
+    keys = word_keys(words(text))
+    return bool((_are_english(keys) | (shipped_background().shares(keys)[:, IN_FILES] >= _ORDINARY)).all())
+
+
+def is_english(text: str) -> bool:
+    """Whether these are all words of everyday English. "nginx" is ordinary, but not English."""
+    return bool(_are_english(word_keys(words(text))).all())
+
+
+def _are_english(keys: Keys) -> NDArray[np.bool_]:
+    is_said = shipped_background().shares(keys)[:, ENGLISH_RATE] > 2 * RAREST
+    return is_said | (looked_up(_dictionary(), _dictionary(), keys) > 0)
 
 
 def is_everywhere(word: str) -> bool:
@@ -65,6 +73,13 @@ def is_usual_pair(first: str, second: str) -> bool:
     found = [*words(first)[-1:], *words(second)[:1]]
     shares = shipped_background().shares(np.array(keys_of(found)[2:], np.uint32))
     return bool((shares[:, IN_FILES] >= _USUAL).any())
+
+
+def is_usual_phrase(text: str) -> bool:
+    """Whether many projects have each pair of its words side by side, as they do "file name"."""
+    found = words(text)
+    shares = shipped_background().shares(np.array(keys_of(found)[len(found) :], np.uint32))
+    return bool((shares[:, IN_FILES] >= _ORDINARY).all())
 
 
 def sounds_technical(text: str) -> bool:

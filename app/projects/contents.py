@@ -12,11 +12,12 @@ import numpy as np
 
 from autoclawd.app.domain.secret_files import HEAD_BYTES
 from autoclawd.app.projects.files import ProjectFile, evenly, passages, text_of
+from autoclawd.app.projects.spellings import NameCounter, packed_terms
 from autoclawd.app.projects.terms import TermCounts, stem, words
 from autoclawd.app.storage.home import write_atomically
 
 # Raise this when the same files would give other counts, so that stored ones are made again.
-VERSION = 1
+VERSION = 2
 MOST_BYTES, MOST_FILES_READ, MOST_PATHS, MOST_DESCRIPTIONS, MOST_WORDS = 16_000_000, 8_000, 5_000, 20, 5_000
 _DESCRIPTION = re.compile(
     r"(?:^|/)(?:readme[^/]*|package\.json|pyproject\.toml|setup\.(?:py|cfg)|requirements[^/]*\.txt|pipfile|go\.mod"
@@ -32,7 +33,8 @@ _LISTED = ("paths", "words")
 class ProjectContents:
     """The terms of the files' `text`, of their `names`, and of the `description`: READMEs and lists of dependencies.
 
-    `words` are those of the names and the description. No other file's words are kept.
+    `words` are those of the names and the description, and `packed_terms` the names that its files use, for hearing.
+    No other words of a file are kept.
     """
 
     fingerprint: str
@@ -41,10 +43,12 @@ class ProjectContents:
     description: TermCounts
     paths: tuple[str, ...]
     words: tuple[str, ...]
+    packed_terms: bytes
 
     def save(self, file: Path) -> None:
         arrays = {"fingerprint": _packed([self.fingerprint]), "version": np.array(VERSION)}
         arrays |= {name: _packed(getattr(self, name)) for name in _LISTED}
+        arrays["terms"] = np.frombuffer(self.packed_terms, np.uint8)
         for name in _COUNTED:
             arrays |= {f"{name}.{part}": np.asarray(value) for part, value in vars(getattr(self, name)).items()}
         content = io.BytesIO()
@@ -69,6 +73,7 @@ class ProjectContents:
                     description=description,
                     paths=_unpacked(arrays["paths"]),
                     words=_unpacked(arrays["words"]),
+                    packed_terms=arrays["terms"].tobytes(),
                 )
         except (OSError, ValueError, KeyError, EOFError, BadZipFile):
             return None
@@ -90,22 +95,33 @@ def read_contents(
     while sum(min(file.size, most_bytes) for file in sample) > MOST_BYTES:
         most_bytes = most_bytes * 3 // 4
 
+    names = NameCounter()
+
     def all_passages() -> Iterator[str]:
         for file in sample:
             pause()
-            yield from passages(text_of(folder, file, most_bytes))
+            text = text_of(folder, file, most_bytes)
+            names.read(file.path, text)
+            yield from passages(text)
 
     descriptions = sorted((file for file in files if _DESCRIPTION.search(file.path)), key=_depth)[:MOST_DESCRIPTIONS]
-    lines = [line for file in descriptions for line in text_of(folder, file, 30_000).splitlines() if line.strip()]
+    lines = []
+    for file in descriptions:
+        text = text_of(folder, file, 30_000)
+        lines += filter(str.strip, text.splitlines())
+        if "readme" not in file.path.casefold():
+            names.read_dependencies(text)
+    counted_text = TermCounts.of(all_passages())
     paths = [file.path for file in sorted(files, key=_depth)[:MOST_PATHS] if file.path.isprintable()]
     spellings = {stem(word): word for text in reversed([*lines, *paths]) for word in words(text) if word.isalpha()}
     return ProjectContents(
         fingerprint=fingerprint(files),
-        text=TermCounts.of(all_passages()),
+        text=counted_text,
         names=TermCounts.of(file.path for file in files),
         description=TermCounts.of(lines),
         paths=tuple(paths),
         words=tuple(spellings.values())[-MOST_WORDS:],
+        packed_terms=packed_terms(names.terms()),
     )
 
 

@@ -1,12 +1,15 @@
 """What git knows of a project. Only commands that run no hook, filter, pager or signature check are used."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from autoclawd.app.tasks.git import git
 
-MOST_SUBJECTS = 3_000
+MOST_SUBJECTS, MOST_AUTHORS = 3_000, 12
+_COMMITS_FOR_AUTHORS = 300
+_AUTHOR = re.compile(r">[^\W\d_]{2,20}(?:[ -][^\W\d_]{1,20}){0,3}")
 # How far back a project that is one folder of a large repository is looked for.
 _MOST_COMMITS_WALKED = 20_000
 _SUBJECT_CHARACTERS, _REFLOG_BYTES = 200, 16_000
@@ -51,6 +54,14 @@ def read_subjects(folder: Path, commit: str) -> list[str]:
         span = [commit, *(f"^{each}" for each in oldest), "--", "."]
     options = ["--no-merges", f"--max-count={MOST_SUBJECTS}", "--encoding=UTF-8", "--format=>%s"]
     return [line[1:_SUBJECT_CHARACTERS] for line in _lines(folder, "rev-list", *options, *span) if line[0] == ">"]
+
+
+def read_authors(folder: Path, commit: str) -> list[str]:
+    """Who made most of the latest commits."""
+    options = ["--no-merges", f"--max-count={_COMMITS_FOR_AUTHORS}", "--encoding=UTF-8", "--format=>%an"]
+    lines = _lines(folder, "rev-list", *options, commit, "--") if commit else []
+    names = Counter(line[1:] for line in lines if _AUTHOR.fullmatch(line))
+    return [name for name, _ in names.most_common(MOST_AUTHORS)]
 
 
 def _lines(folder: Path, *arguments: str) -> list[str]:

@@ -5,7 +5,9 @@ import logging
 import math
 import os
 import re
-from dataclasses import dataclass, replace
+import timeit
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -19,11 +21,13 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.providers.whisper_terms import TERMS, respellings
+from autoclawd.app.domain.languages import SpokenLanguages
+from autoclawd.app.providers.whisper_terms import TERMS, with_general_terms
 
 log = logging.getLogger(__name__)
 
 Audio = NDArray[np.float32]
+Revise = Callable[[list[str], Callable[[str], str]], list[str]]
 RATE = 16_000
 
 # Below about 10 seconds, or with little silence after the words, Whisper makes more mistakes.
@@ -45,9 +49,8 @@ TIMESTAMP_SECONDS = 0.02
 UNFINISHED_SECONDS = 0.1
 # The encoder is most of the cost, so a beam adds a seventh to it, and saves a fifth of the errors. Wider saves no more.
 BEAM = 3
-# A term wins over the words that Whisper wrote unless it finds them this much likelier, in log-probability.
-TERM_BONUS = 2.5
 
+_TOKENS_OF_A_SENTENCE = 20
 _LOOP = re.compile(r"(\b[^\W\d].{1,80}?)(?:\W+\1\b){3,}", re.IGNORECASE)
 
 
@@ -71,12 +74,16 @@ class WhisperPhrase:
 
 @dataclass(frozen=True, kw_only=True)
 class WhisperPrompt:
-    """With no `language` it is detected. `hint` lists words to spell so, and `context` is what came before."""
+    """With no `language` it is detected. `hint` lists words to spell so, and `context` is what came before.
+
+    `revise` is given the phrases that were decoded and a way to decode again with another prompt, and returns phrases.
+    """
 
     language: str | None = None
-    usual_language: str | None = None
+    spoken: SpokenLanguages = field(default_factory=SpokenLanguages)
     hint: str = ""
     context: str = ""
+    revise: Revise | None = None
 
     @property
     def prompt(self) -> str:
@@ -111,6 +118,10 @@ class Whisper:
         self._can_align = bool(json.loads((folder / "config.json").read_bytes()).get("alignment_heads"))
         self._anticipated: tuple[Audio, Any] | None = None
 
+    @property
+    def is_multilingual(self) -> bool:
+        return bool(self._whisper.model.is_multilingual)
+
     def require_language(self, language: str | None) -> None:
         if language and language not in self._whisper.supported_languages:
             raise UserError(f"This speech model knows no language {language!r}. Set hearing.language to auto.")
@@ -119,10 +130,7 @@ class Whisper:
         """The words in up to 30 seconds of speech; none if it seems to be noise."""
         seconds = len(audio) / RATE
         heard, tokens, is_cut = self._read(audio, cue)
-        text, again = (
-            self._tokenizer(heard.language).decode(tokens),
-            WhisperPrompt(language=heard.language, hint=cue.hint),
-        )
+        text, again = self._tokenizer(heard.language).decode(tokens), replace(cue, language=heard.language, context="")
         # Nobody says so much in so little time: it is a scream or a bark, written out.
         if not any(map(str.isalnum, text)) or (is_cut and seconds <= 2 * UNREAD_SECONDS):
             return heard
@@ -147,10 +155,36 @@ class Whisper:
                 start = end
         return replace(heard, text=decode(tokens).strip()), phrases
 
+    def language_of(self, audio: Audio, cue: WhisperPrompt) -> WhisperTranscript:
+        """By its first seconds, and with no words."""
+        start = audio[: SHORTEST_GLIMPSE_SECONDS * RATE]
+        return self._language(self._encode(start, SHORTEST_GLIMPSE_SECONDS, 1), cue, len(audio) / RATE)
+
+    def chance_of_a_language(self, audio: Audio) -> float:
+        """That of the likeliest. A model of English alone always says 1."""
+        if not self.is_multilingual:
+            return 1
+        encoded = self._encode(audio, SHORTEST_WINDOW_SECONDS, SILENCE_AFTER_SECONDS)
+        return float(self._whisper.model.detect_language(encoded)[0][0][1])
+
+    def time_a_sentence(self) -> float:
+        """The seconds that five seconds of speech take on this machine: the best of a few tries."""
+        audio, tokenizer = np.zeros(5 * RATE, np.float32), self._tokenizer("en")
+        prompt = self._whisper.get_prompt(tokenizer, [], without_timestamps=True)
+
+        def attempt() -> None:
+            encoded = self._encode(audio, SHORTEST_WINDOW_SECONDS, SILENCE_AFTER_SECONDS)
+            # It may not end early, so it writes as much as a sentence has.
+            self._whisper.model.generate(
+                encoded, [prompt], beam_size=BEAM, max_length=2 * _TOKENS_OF_A_SENTENCE, suppress_tokens=[tokenizer.eot]
+            )
+
+        return min(timeit.repeat(attempt, repeat=3, number=1))
+
     def glimpse(self, audio: Audio, cue: WhisperPrompt) -> WhisperTranscript:
         """Quicker and rougher than `transcribe`."""
         encoded = self._encode(audio, SHORTEST_GLIMPSE_SECONDS, SILENCE_AFTER_GLIMPSE_SECONDS)
-        heard = self._language(encoded, cue)
+        heard = self._language(encoded, cue, len(audio) / RATE)
         tokenizer = self._tokenizer(heard.language)
         text = tokenizer.decode(self._decode(encoded, tokenizer, cue.prompt, self._most(len(audio) / RATE, heard)))
         return replace(heard, text=_LOOP.sub(r"\1", text).strip()) if any(map(str.isalnum, text)) else heard
@@ -163,7 +197,7 @@ class Whisper:
         """
         seconds = len(audio) / RATE
         encoded = self._encode(audio, SHORTEST_GLIMPSE_SECONDS, SILENCE_AFTER_GLIMPSE_SECONDS)
-        heard = self._language(encoded, cue)
+        heard = self._language(encoded, cue, len(audio) / RATE)
         tokenizer, most = self._tokenizer(heard.language), self._most(seconds - said_until, heard, spare=1)
         decoded = self._decode(encoded, tokenizer, cue.prompt, most, said)
         if not (tokens := [token for token in decoded if token < tokenizer.eot]) or not self._can_align:
@@ -191,36 +225,48 @@ class Whisper:
             encoded = expected[1]
         else:
             encoded = self._encode(audio, SHORTEST_WINDOW_SECONDS, SILENCE_AFTER_SECONDS)
-        heard = self._language(encoded, cue)
+        heard = self._language(encoded, cue, len(audio) / RATE)
+        if cue.spoken.usual not in (None, heard.language):
+            # Words in another language before it would make Whisper translate.
+            cue = replace(cue, context="")
         tokenizer, most = self._tokenizer(heard.language), self._most(len(audio) / RATE, heard)
         tokens = self._decode(encoded, tokenizer, cue.prompt, most, beam=BEAM)
         text = tokenizer.decode(tokens)
         if cue.prompt and (len(tokens) >= most or _LOOP.search(text) or _echoes(text, cue.prompt)):
             tokens = self._decode(encoded, tokenizer, "", most, beam=BEAM)
         is_cut = len(tokens) >= most
-        if heard.language == "en" and self._can_align:
-            tokens = self._with_terms(encoded, tokenizer, tokens, len(audio) / RATE)
+        if tokens and not is_cut:
+            tokens = self._with_terms(encoded, tokenizer, tokens, cue, len(audio) / RATE, heard)
         return heard, tokens, is_cut
 
-    def _with_terms(self, encoded: Any, tokenizer: Tokenizer, tokens: list[int], seconds: float) -> list[int]:
-        """Where a term fits the sound about as well as what was written, the term is taken.
+    def _with_terms(
+        self,
+        encoded: Any,
+        tokenizer: Tokenizer,
+        tokens: list[int],
+        cue: WhisperPrompt,
+        seconds: float,
+        heard: WhisperTranscript,
+    ) -> list[int]:
+        """The phrases are revised, and their timestamps stay where they are."""
 
-        The terms are not in every prompt, where they cost other talk a word in sixty.
-        """
-        runs = [list(run) for _, run in groupby(tokens, lambda token: token < tokenizer.eot)]
-
-        def likelihood() -> float:
+        def likelihood(text: str) -> float:
             prompt = self._whisper.get_prompt(tokenizer, tokenizer.encode(f" {TERMS}."))
-            words = [token for run in runs for token in run if token < tokenizer.eot]
             frames = math.ceil(seconds * self._whisper.frames_per_second)
-            return float(np.log(self._whisper.model.align(encoded, prompt, [words], frames)[0].text_token_probs).sum())
+            [aligned] = self._whisper.model.align(encoded, prompt, [tokenizer.encode(text)], frames)
+            return float(np.log(aligned.text_token_probs).sum())
 
-        for index, written in enumerate(runs):
-            for text in respellings(tokenizer.decode(written)):
-                to_beat, runs[index] = likelihood() - TERM_BONUS, tokenizer.encode(text)
-                if likelihood() > to_beat:
-                    break
-                runs[index] = written
+        def decode(prompt: str) -> str:
+            return str(tokenizer.decode(self._decode(encoded, tokenizer, prompt, self._most(seconds, heard))))
+
+        runs = [list(run) for _, run in groupby(tokens, lambda token: token < tokenizer.eot)]
+        first = {place: tokenizer.decode(run) for place, run in enumerate(runs) if run[0] < tokenizer.eot}
+        phrases = list(first.values())
+        if heard.language == "en" and self._can_align:
+            phrases = with_general_terms(phrases, likelihood)
+        for place, phrase in zip(first, cue.revise(phrases, decode) if cue.revise else phrases, strict=True):
+            if phrase != first[place]:
+                runs[place] = tokenizer.encode(phrase)
         return [token for run in runs for token in run]
 
     def _most(self, seconds: float, heard: WhisperTranscript, spare: int = 12) -> int:
@@ -237,16 +283,14 @@ class Whisper:
         padded = np.pad(audio, (0, window * RATE - len(audio)))
         return self._whisper.encode(self._whisper.feature_extractor(padded, padding=0))
 
-    def _language(self, encoded: Any, cue: WhisperPrompt) -> WhisperTranscript:
+    def _language(self, encoded: Any, cue: WhisperPrompt, seconds: float) -> WhisperTranscript:
         if cue.language:
             return WhisperTranscript("", cue.language)
-        if not self._whisper.model.is_multilingual:
+        if not self.is_multilingual:
             return WhisperTranscript("", "en", 1)
-        token, probability = self._whisper.model.detect_language(encoded)[0][0]
-        # A word or two can pass for almost any language.
-        if cue.usual_language and probability < 0.6:
-            return WhisperTranscript("", cue.usual_language)
-        return WhisperTranscript("", token.strip("<|>"), probability)
+        chances = {token.strip("<|>"): chance for token, chance in self._whisper.model.detect_language(encoded)[0]}
+        language = cue.spoken.likeliest(chances, seconds)
+        return WhisperTranscript("", language, chances[language])
 
     def _decode(
         self, encoded: Any, tokenizer: Tokenizer, earlier: str, most: int, said: str = "", beam: int = 1
@@ -269,7 +313,7 @@ class Whisper:
         return [] if is_noise(result.scores[0], result.no_speech_prob) else list(result.sequences_ids[0])
 
     def _tokenizer(self, language: str) -> Tokenizer:
-        return Tokenizer(self._whisper.hf_tokenizer, self._whisper.model.is_multilingual, "transcribe", language)
+        return Tokenizer(self._whisper.hf_tokenizer, self.is_multilingual, "transcribe", language)
 
 
 def is_noise(log_probability: float, no_speech: float) -> bool:

@@ -48,6 +48,11 @@ class FactStore:
         """Removed ones too, whose names are then among their aliases."""
         return self._find(col(FactRow.kind) == FactKind.PERSON, with_quotes=False)
 
+    def names_of_people(self, most: int = 200) -> list[str]:
+        query = select(FactRow.text).where(_KEPT, col(FactRow.kind) == FactKind.PERSON)
+        with self._database.read() as session:
+            return list(session.exec(query.order_by(col(FactRow.at).desc()).limit(most)))
+
     def between(self, kind: FactKind, since: datetime, until: datetime) -> list[Fact]:
         return self._find(_KEPT, col(FactRow.kind) == kind, col(FactRow.at) >= since, col(FactRow.at) < until)
 

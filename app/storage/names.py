@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 
+from autoclawd.app.domain.vocabulary import TaughtWord
+from autoclawd.app.storage.facts import FactStore
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.settings_file import SettingsFile
+from autoclawd.app.storage.taught_words import TaughtWordStore
 
 
 @dataclass(frozen=True)
@@ -13,11 +16,22 @@ class KnownNames:
 
     projects: ProjectStore
     observations: ObservationStore
+    facts: FactStore
+    taught_words: TaughtWordStore
     settings: SettingsFile
 
-    def of_projects_and_people(self) -> list[str]:
-        of_projects = [name for each in self.projects.all() for name in (each.name, *each.aliases)]
-        return [*of_projects, *self.observations.speakers()]
-
     def all(self) -> list[str]:
-        return list(dict.fromkeys([*self.settings.current.hearing.words, *self.of_projects_and_people()]))
+        """The few that are worth having in every prompt."""
+        of_projects = [name for each in self.projects.all() for name in (each.name, *each.aliases)]
+        return list(dict.fromkeys([*self.settings.current.hearing.words, *of_projects, *self.observations.speakers()]))
+
+    def chosen(self) -> list[str]:
+        """The words that the user has listed or taught."""
+        return list(dict.fromkeys([*self.settings.current.hearing.words, *(word.meant for word in self.taught())]))
+
+    def taught(self) -> list[TaughtWord]:
+        return self.taught_words.newest()
+
+    def people(self) -> list[str]:
+        """Those of the world model."""
+        return self.facts.names_of_people()

@@ -54,9 +54,14 @@ def match(reader: IndexReader, query: str, total: int) -> TermMatches:
     wanted, all_words = telling(query), words(query)
     speakers = {word: found for word in wanted if len(found := having("speaker", phrase(word)))}
     names = set(speakers) if len(speakers) < len(wanted) else set()
+    runs = (tuple(wanted[start : start + size]) for size in (2, 3, 4) for start in range(len(wanted) - size + 1))
+    joined = {run: found for run in runs if len(found := having("text", phrase("".join(run))))}
     found_terms = []
     for word in wanted:
         found = having("text", phrase(word))
+        # "token bucket" may have been written as the project writes it, TokenBucket.
+        for name in (name for name in joined if word in name):
+            found = np.union1d(found, joined[name])
         if not len(found) and len(word) >= SHORTEST_PREFIX:
             found = having("text", f"{phrase(word)}*")
         found_terms.append((NAME_IN_TEXT if word in names else 1, found))

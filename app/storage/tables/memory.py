@@ -133,3 +133,14 @@ class AnswerRow(Row, table=True):
     # The ids of the observations, facts and tasks that it cites, and of all that its model was shown.
     sources: list[str] = Field(default_factory=list, sa_type=JSON)
     shown: list[str] = Field(default_factory=list, sa_type=JSON)
+
+
+class TaughtWordRow(Row, table=True):
+    """A word that Whisper wrote wrongly in an utterance, and the user's correction. It goes when the utterance does."""
+
+    __tablename__ = "taught_words"
+
+    observation_id: int = Field(foreign_key="observations.id", ondelete="CASCADE", primary_key=True)
+    heard: str = Field(primary_key=True)
+    meant: str
+    at: datetime

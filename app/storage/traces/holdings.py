@@ -7,7 +7,11 @@ from autoclawd.app.storage.traces.rules import Expiry, ForgettingRules, Remark, 
 _OBSERVATIONS = TracedTable(
     name="observations",
     noun="observation",
-    words=("SELECT id, raw, text, speaker, source_name FROM observations", "SELECT observation_id, text FROM lessons"),
+    words=(
+        "SELECT id, raw, text, speaker, source_name FROM observations",
+        "SELECT observation_id, text FROM lessons",
+        "SELECT observation_id, heard, meant FROM taught_words",
+    ),
     at="at",
     shown=None,
     is_counted=False,
@@ -77,7 +81,7 @@ CORE_RULES = ForgettingRules(
     tables=(_OBSERVATIONS, _CONVERSATIONS, _FACTS, _TASKS, _SCHEDULES, _ANSWERS, _VOICEPRINTS),
     dependent_tables=(
         *("imports", "gaps", "fact_evidence", "evidence", "lessons", "status_changes", "runs", "activity"),
-        *("search_notes", "search_pending", "search_vectors"),
+        *("search_notes", "search_pending", "search_vectors", "taught_words"),
     ),
     wordless_tables=("projects", "grants", "approvals", "offers", "ledger", "flags"),
     remarks=(

@@ -1,15 +1,17 @@
 """What the real Whisper makes of recordings, which pass through the same stages as live speech."""
 
 import re
+import subprocess
 
 import numpy as np
 import pytest
 
 from autoclawd.app.hearing import segmenter
+from autoclawd.app.hearing.noise import is_speech
 from autoclawd.app.hearing.segmenter import Segmenter
 from autoclawd.app.hearing.voice_detector import frames_in
 from autoclawd.app.hearing.wake_phrase import find_address
-from autoclawd.app.providers.whisper import Whisper, is_noise
+from autoclawd.app.providers.whisper import is_noise
 from autoclawd.app.settings.hearing import VoiceSettings
 from tests.fixtures.speech import RATE, hiss, samples, write_wav
 
@@ -81,13 +83,34 @@ def test_a_cut_loses_and_doubles_no_word(core, monkeypatch):
     assert len(heard) > 1 and words(*(each.raw for each in heard)) == words(said)
 
 
-def test_the_language_is_detected_once_a_session_unless_it_is_set(core, monkeypatch):
+def test_a_second_language_is_stored_as_itself_and_a_short_phrase_changes_nothing(core):
+    from faster_whisper import decode_audio
+
     del core.environment["AUTOCLAWD_HEARING__LANGUAGE"]
-    given, detect = [], Whisper._language
-    monkeypatch.setattr(Whisper, "_language", lambda *all: given.append(all[-1].language) or detect(*all))
+    file, said = core.folder / "spanish.wav", "Mañana tenemos que enviar la factura al cliente antes de las nueve."
+    subprocess.run(["espeak-ng", "-v", "es", "-s", "150", "-w", file, said], check=True)
     english = samples("The weather was better than we had expected, so we walked to the station.")
-    heard = hear(core, english, hiss(3), samples("Good morning."), hiss(11), samples("Good morning."))
-    assert given == [None, "en", None] and [each.language for each in heard] == ["en"] * 3
+    heard = hear(core, english, hiss(0.6), decode_audio(str(file)), hiss(3), english, hiss(3), samples("Deja vu."))
+    assert [each.language for each in heard] == ["en", "es", "en", "en"] and "cliente" in heard[1].raw
 
     core.call("settings_set", key="hearing.language", value="de")
-    assert [each.language for each in hear(core, samples("Guten Morgen."))] == ["de"] == given[3:]
+    assert [each.language for each in hear(core, samples("Guten Morgen."))] == ["de"]
+
+
+def test_a_projects_terms_are_written_its_way_in_work_and_nowhere_else(core):
+    folder = core.folder / "queue"
+    folder.mkdir()
+    (folder / "requirements.txt").write_text("gunicorn\nflamegraph\n")
+    (folder / "limits.py").write_text("class LeakyBucket:\n    pass\n")
+    core.call("projects_add", path=folder)
+    work = samples("We need to raise the goo nicorn timeout, and add a lock to the leaky bucket class.")
+    talk = samples("My father kept a leaky bucket in the garden.")
+    first, second = hear(core, work, hiss(3), talk)
+    assert "gunicorn" in first.text.lower() and "the LeakyBucket class" in first.text
+    assert "leaky bucket" in first.raw.lower() and second.text == "My father kept a leaky bucket in the garden."
+    assert first.id in [hit.id for hit in core.call("search", query="leaky bucket")]
+
+
+def test_a_sound_is_speech_if_the_voice_detector_or_the_language_says_so():
+    words, hum = samples("Cancel.") * 0.03, np.sin(np.arange(RATE, dtype=np.float32) / 8) / 10
+    assert is_speech(words, lambda: 0.1) and is_speech(hum, lambda: 0.9) and not is_speech(hum, lambda: 0.4)

@@ -54,7 +54,7 @@ class Enrolment:
     def from_microphone(self, progress: Callable[[float], None], cancelled: threading.Event) -> list[Speech]:
         """Ordinary hearing lets go of the microphone meanwhile, so none of this is written down or obeyed."""
         segmenter = Segmenter(VoiceDetector())
-        said = []
+        said: list[Speech] = []
         quiet = 0.0
         pause = self.switch.pause_in_force(now())
         device = self.settings.current.hearing.microphone

@@ -107,6 +107,7 @@ def known(core, tmp_path, monkeypatch):
     }
 
 
+@pytest.mark.slow
 def test_no_bad_argument_gives_anything_but_a_clear_refusal(core, known, system_keyring):
     chance, faults, tried = random.Random(0), {}, 0
     actions = [each for each in core.runtime.registry.actions.values() if not each.name.startswith(LEFT_OUT)]

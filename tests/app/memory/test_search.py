@@ -206,6 +206,7 @@ def test_embedding_waits_while_transcription_is_behind(core, bare):
             loop.join()
 
 
+@pytest.mark.slow
 def test_with_no_model_to_be_had_words_still_work_and_the_status_says_so(core, bare, api, monkeypatch, tmp_path):
     monkeypatch.setenv("HF_ENDPOINT", api.url)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))

@@ -24,13 +24,15 @@ LIVE = (Source.MICROPHONE, Source.SYSTEM_AUDIO)
 
 
 class Pipeline:
+    """Takes stored utterances through cleaning and analysis to tasks."""
+
     def __init__(
         self,
         observations: ObservationStore,
         tasks: TaskStore,
         analyst: Analyst,
-        second_look: ReaderLoop,
-        timekeeper: TaskTimers,
+        reader_loop: ReaderLoop,
+        timers: TaskTimers,
         vocabulary: Vocabulary,
         bus: Bus,
         stop: threading.Event,
@@ -38,8 +40,8 @@ class Pipeline:
         self._observations = observations
         self._tasks = tasks
         self._analyst = analyst
-        self._second_look = second_look
-        self._timekeeper = timekeeper
+        self._reader_loop = reader_loop
+        self._timers = timers
         self._vocabulary = vocabulary
         self._bus = bus
         self._stop = stop
@@ -79,7 +81,7 @@ class Pipeline:
         with self._tasks.transaction():
             [heard] = self._clean(self._observations.add([Words(raw=text)], provenance))
             self._observations.mark_analysed({heard.id: "you"})
-            return self._timekeeper.start(self._analyst.order(heard).id)
+            return self._timers.start(self._analyst.order(heard).id)
 
     def _follow(self, pending: list[Observation]) -> None:
         """Live talk, or what a crash left over."""
@@ -87,25 +89,25 @@ class Pipeline:
         earlier = self._observations.before(first, LIVE if first.source in LIVE else None, DISCUSSION)
         for outcome in self._analyse(earlier, self._clean(pending)):
             if outcome.passage:
-                self._second_look.later(outcome.passage)
+                self._reader_loop.later(outcome.passage)
             if outcome.may_start:
-                self._timekeeper.start_soon(outcome.task)
+                self._timers.start_soon(outcome.task)
 
     def _see_through(self, stored: list[Observation], provenance: Provenance) -> None:
         """Nothing starts until the end, by when any correction has been heard."""
         heard = self._clean(stored)
         if provenance.source is not Source.TYPED:
-            self._second_look.clean(heard)
+            self._reader_loop.clean(heard)
             heard = self._observations.in_session(provenance.session)
         outcomes = list(self._analyse([], heard))
         passages = [outcome.passage for outcome in outcomes if outcome.passage]
         for count, passage in enumerate(passages, 1):
-            self._second_look.read(passage)
+            self._reader_loop.read(passage)
             if len(passages) > 1:
                 self._bus.publish(WorkProgressed("Reading likely tasks", count / len(passages)))
         for id in dict.fromkeys(outcome.task.id for outcome in outcomes if outcome.may_start):
-            self._timekeeper.start(id)
-        self._timekeeper.send_follow_ups()
+            self._timers.start(id)
+        self._timers.send_follow_ups()
 
     def _clean(self, observations: list[Observation]) -> list[Observation]:
         texts = {each.id: self._cleaned(each) for each in observations}

@@ -82,7 +82,7 @@ class TimelinePage(QWidget):
         self._left.setFixedWidth(min(384, int(0.43 * self.width())))
 
     def _fill_menu(self, menu: Popup) -> None:
-        menu.entry("Import recordings or transcripts…", self._importing.browse)
+        menu.entry("Import recordings, transcripts or chats…", self._importing.browse)
         menu.entry("Forget…", lambda: ForgetDialog(self.window(), self._bridge).open())
 
     def _go(self, day: date | None) -> None:

@@ -68,7 +68,7 @@ class MarkdownView(QTextBrowser):
 
     resized = Signal()
 
-    def __init__(self, name: str = "Dot's answer") -> None:
+    def __init__(self, name: str) -> None:
         super().__init__(openLinks=False)
         self._markdown = ""
         self.setAccessibleName(name)

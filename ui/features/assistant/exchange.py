@@ -129,7 +129,7 @@ class ExchangeView(QWidget):
         self._exchange = exchange
         for place, each in enumerate(exchange.rounds):
             if place == len(self._texts):
-                self._texts.append(MarkdownView())
+                self._texts.append(MarkdownView("Dot's answer"))
                 self._answer.addWidget(self._texts[-1])
             self._texts[place].present(each.text)
             for step in each.steps:

@@ -117,6 +117,8 @@ class VoicePanel(QWidget):
             self.refresh()
         elif self._is_learning and isinstance(event, WorkProgressed) and event.label == SetupJob.VOICE.label:
             percent = round(100 * (event.fraction or 0))
-            self._hint.setText("Listening. Read this aloud, as you would say it:" if percent < 99 else "That is enough.")
+            self._hint.setText(
+                "Listening. Read this aloud, as you would say it:" if percent < 99 else "That is enough."
+            )
             self._bar.setRange(0, 100)
             self._bar.setValue(percent)

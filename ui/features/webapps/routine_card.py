@@ -1,11 +1,11 @@
 """One routine: how its last replay went, its inputs, and what can be done with it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 from shiboken6 import isValid
 
 from autoclawd.app.domain.pictures import Picture
@@ -57,6 +57,16 @@ class _Shot(PaintedButton):
         painter.drawRect(area)
 
 
+def _in_two_columns(fields: Mapping[str, QWidget]) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(16)
+    for place, (name, field) in enumerate(fields.items()):
+        label = ElidedLabel(name, Tone.SECONDARY, SMALL)
+        label.setFixedWidth(88)
+        grid.addLayout(row(label, field), *divmod(place, 2))
+    return grid
+
+
 class RoutineCard(QFrame):
     """Shows how a routine's last replay went, and replays it with the inputs given."""
 
@@ -87,10 +97,8 @@ class RoutineCard(QFrame):
         self._failure = frame(row(self._shot, self._reason, spacing=12, grow=self._reason))
         heading = row(name, self._outcome, self._facts, None, delete, self._more, self.replaying)
         lines = column(heading, self._failure, spacing=6, margins=(14, 8, 10, 8))
-        for input_name, field in self._inputs.items():
-            label = ElidedLabel(input_name, Tone.SECONDARY, SMALL)
-            label.setFixedWidth(110)
-            lines.addLayout(row(label, field))
+        if self._inputs:
+            lines.addLayout(_in_two_columns(self._inputs))
         self.setLayout(lines)
         self.renew(routine)
 

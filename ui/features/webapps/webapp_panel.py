@@ -19,8 +19,10 @@ from autoclawd.ui.glass.labels import Label, Notice, restyle
 from autoclawd.ui.glass.layout import column, refill, row, scrolling
 from autoclawd.ui.glass.tokens import Tone
 
-# For the address above the page, and the strip and a routine below it.
-ROOM_AROUND = 157
+# For the address above a large page, and the status bar and a notice below it.
+ROOM_AROUND = 128
+# The part of the panel's height that the page takes while it shares it with routines.
+SHARED_HEIGHT = 0.56
 _EDGES = {PageUse.TEACHING: Tone.FAILED, PageUse.REPLAYING: Tone.RUNNING, PageUse.ASSISTING: Tone.RUNNING, None: None}
 _COVERS = {PageState.STARTING: "Opening the page…", PageState.STOPPED: "The browser is stopped. Reload to start it."}
 _NO_ROUTINES = "No routines yet. Press Teach, do the job once on the page, and press Stop."
@@ -41,6 +43,7 @@ class WebAppPanel(QWidget):
         self._turn_to = turn_to
         self._app: WebApp | None = None
         self._cards: list[RoutineCard] | None = None
+        self._is_enlarged = False
         self.view = PageView()
         self.error = Notice()
         self._connection = PageConnection(bridge, self)
@@ -51,8 +54,10 @@ class WebAppPanel(QWidget):
         self._teach.setMinimumWidth(76)
         back = IconButton("arrow-left", "Back", lambda: self._go(Navigation.BACK))
         reload = IconButton("refresh", "Reload", lambda: self._go(Navigation.RELOAD))
+        self._sizing = IconButton("arrow-expand", "", self._toggle_size)
         routines = scrolling(column(self.error, self._list, None, spacing=6))
-        bar = row(back, reload, 4, self._address, 4, self._teach, spacing=4)
+        routines.setAccessibleName("Routines")
+        bar = row(back, reload, 4, self._address, 4, self._sizing, 4, self._teach, spacing=4)
         self.setLayout(column(bar, self.view, self._status_bar, routines, grow=routines))
         self.setFocusProxy(self.view)
 
@@ -81,6 +86,7 @@ class WebAppPanel(QWidget):
         self._status_bar.follow(app, routines)
         self._list_routines(routines, can_replay=not (is_teaching or is_replaying))
         self._connection.watch(app.id if self.isVisible() else None)
+        self._fit_page()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._connection.watch(self._app.id if self._app else None)
@@ -89,8 +95,21 @@ class WebAppPanel(QWidget):
         self._connection.watch(None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_page()
+
+    def _fit_page(self) -> None:
         """The page keeps its place whatever comes and goes below it, or it would move under the pointer."""
-        self.view.setFixedHeight(max(120, min(self.view.height_for(self.width()), self.height() - ROOM_AROUND)))
+        is_shared = bool(self._cards and self._app and self._app.use is not PageUse.TEACHING)
+        is_large = self._is_enlarged or not is_shared
+        room = self.height() - ROOM_AROUND if is_large else round(self.height() * SHARED_HEIGHT)
+        self.view.setFixedHeight(max(120, min(self.view.height_for(self.width()), room)))
+        shrink, enlarge = ("arrow-collapse", "Make room for the routines"), ("arrow-expand", "Enlarge the page")
+        self._sizing.change(*shrink if self._is_enlarged else enlarge)
+        self._sizing.setVisible(is_shared)
+
+    def _toggle_size(self) -> None:
+        self._is_enlarged = not self._is_enlarged
+        self._fit_page()
 
     def _list_routines(self, routines: list[Routine], *, can_replay: bool) -> None:
         def gist(routine: Routine) -> Routine:

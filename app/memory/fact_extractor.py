@@ -16,6 +16,7 @@ from autoclawd.app.events import Bus, HealthChanged, MemoryChanged, ProjectsChan
 from autoclawd.app.loops import turns
 from autoclawd.app.memory import reading, rules
 from autoclawd.app.memory.pages import WorldModelFiles
+from autoclawd.app.memory.titles import title_of
 from autoclawd.app.memory.world import WorldModel
 from autoclawd.app.providers.chat.service import ChatService
 from autoclawd.app.providers.language_model import LanguageModel
@@ -111,7 +112,7 @@ class FactExtractor:
         discussed, main = self._discussed(said, projects)
         found = list(rules.statements(said, discussed))
         found += rules.people(said, [name for project in projects for name in (project.name, *project.aliases)])
-        title = rules.title(heard)
+        title = title_of(heard)
         summary = rules.summary(heard, found)
         with self.world.facts.transaction():
             if self._is_unchanged(conversation, heard):

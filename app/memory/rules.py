@@ -1,4 +1,4 @@
-"""What can be drawn from a conversation with no language model: people, decisions, a title and a summary."""
+"""What can be drawn from a conversation with no language model: people, decisions and a summary."""
 
 import calendar
 import re
@@ -8,15 +8,13 @@ from collections.abc import Collection, Iterator, Sequence
 from autoclawd.app.domain.memory import FactFinding, FactKind
 from autoclawd.app.domain.observations import Observation
 from autoclawd.app.domain.rights import Right, lowest
-from autoclawd.app.domain.tasks import as_title
 from autoclawd.app.domain.voices import is_a_name
-from autoclawd.app.memory.topics import is_a_number, keywords, meaningful, topic
+from autoclawd.app.memory.topics import OPENING, is_a_number, meaningful, topic
 
 SENTENCE_CHARACTERS = 400
 SUMMARY_SENTENCES = 2
 
 _SENTENCE = re.compile(r"\S.*?(?:[.!?](?=\s|$)|$)")
-_OPENING = re.compile(r"^((so|and|but|okay|ok|well|right|alright|yeah|yes|then|now|oh|anyway)\b[\s,.]*)+", re.I)
 _SOON = r"(?: (?:have|all|just|also|finally|already|kind of|pretty much|definitely))*"
 _CUES = {
     FactKind.QUESTION: (
@@ -49,7 +47,7 @@ def statements(heard: Sequence[Observation], projects: Sequence[str | None]) -> 
     """`projects` gives the project that is under discussion at each line."""
     for place, line in enumerate(heard):
         for sentence in _SENTENCE.findall(line.text.replace("’", "'")):
-            text = _OPENING.sub("", sentence)[:SENTENCE_CHARACTERS]
+            text = OPENING.sub("", sentence)[:SENTENCE_CHARACTERS]
             if (kind := _kind(text, line)) is None:
                 continue
             cited = [(line, sentence)]
@@ -57,7 +55,7 @@ def statements(heard: Sequence[Observation], projects: Sequence[str | None]) -> 
                 text = _PATTERNS[kind].sub("", text)
             elif kind is FactKind.DECISION:
                 cited = _whole_decision(heard, place, sentence)
-                text = " ".join(_OPENING.sub("", words) for _, words in cited)[:SENTENCE_CHARACTERS]
+                text = " ".join(OPENING.sub("", words) for _, words in cited)[:SENTENCE_CHARACTERS]
             if topic(text):
                 yield FactFinding(
                     kind=kind,
@@ -118,13 +116,6 @@ def _as_name(words: str) -> str:
     return " ".join(word for word in words.split() if word[0].isupper() and meaningful(word) and word not in _NOT_NAMES)
 
 
-def title(heard: Sequence[Observation]) -> str:
-    lines = [line.text for line in heard if line.text]
-    if len(lines) > 3 and (words := keywords(lines, 3)):
-        return as_title(", ".join(words))
-    return as_title(_OPENING.sub("", max(lines, key=lambda line: len(topic(line)), default="")))
-
-
 def by_salience(heard: Sequence[Observation]) -> list[Observation]:
     """First the lines that hold most of what the conversation keeps coming back to."""
     topics = {line.id: topic(line.text) for line in heard}
@@ -140,5 +131,5 @@ def summary(heard: Sequence[Observation], found: Sequence[FactFinding]) -> str:
     """Its last decisions or, with none, its most typical lines. A short one needs none."""
     decisions = [each.text for each in found if each.kind is FactKind.DECISION and len(topic(each.text)) > 1]
     typical = sorted(by_salience(heard)[:SUMMARY_SENTENCES], key=lambda line: line.at)
-    lines = decisions[-SUMMARY_SENTENCES:] or [_OPENING.sub("", line.text)[:SENTENCE_CHARACTERS] for line in typical]
+    lines = decisions[-SUMMARY_SENTENCES:] or [OPENING.sub("", line.text)[:SENTENCE_CHARACTERS] for line in typical]
     return " … ".join(line[:1].upper() + line[1:] for line in lines) if len(heard) > 3 else ""

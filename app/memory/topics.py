@@ -1,13 +1,12 @@
 """What some words are about: those of them that carry meaning."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 
 from autoclawd.app.domain.memory import Fact, FactKind
 from autoclawd.app.domain.text import stem
 
+OPENING = re.compile(r"^((so|and|but|okay|ok|well|right|alright|yeah|yes|then|now|oh|anyway)\b[\s,.]*)+", re.I)
 _WORD = re.compile(r"[^\W_]+(?:['’.][^\W_]+)*")
 _EMPTY = frozenset(
     """
@@ -66,23 +65,6 @@ def are_on_one_matter(earlier: str, later: str) -> bool:
 
 def _is_a_change(text: str, shared: int, fewest: int) -> bool:
     return bool(_CHANGE.search(text)) and shared >= fewest / 3
-
-
-def keywords(lines: Iterable[str], most: int) -> list[str]:
-    """The commonest words, with a pair in place of a word that mostly comes in it."""
-    words = Counter[str]()
-    pairs = Counter[tuple[str, str]]()
-    for line in lines:
-        kept = [word for word in meaningful(line) if not is_a_number(word)]
-        words.update(kept)
-        pairs.update(pair for pair in pairwise(kept) if " ".join(pair) in line.casefold())
-    chosen: list[str] = []
-    for word, count in words.most_common(4 * most):
-        if len(chosen) < most and stem(word) not in topic(" ".join(chosen)):
-            usual = (pair for pair, times in pairs.most_common(50) if word in pair and times > max(1, count / 3))
-            phrase = " ".join(next(usual, (word,)))
-            chosen.append(word if topic(phrase) & topic(" ".join(chosen)) else phrase)
-    return chosen
 
 
 def relevant(facts: Sequence[Fact], text: str, most: int) -> list[Fact]:

@@ -5,7 +5,7 @@ PER_OS := -p autoclawd.app.system -p autoclawd.ui.native
 export ORT_DISABLE_TELEMETRY := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
 
-.PHONY: run setup setup-tests test quick lint demo bench detector placing install app reference pin
+.PHONY: run setup setup-tests test quick lint demo bench detector placing notes install app reference pin
 
 run: setup
 	$(BIN)/autoclawd
@@ -43,6 +43,10 @@ detector: setup
 placing: setup
 	$(if $(and $(DATA),$(CLONES)),,$(error Name the folders of texts and clones: make placing DATA=DIR CLONES=DIR))
 	$(BIN)/python packaging/placing/train.py "$(DATA)" "$(CLONES)"
+
+notes: setup
+	$(if $(DATA),,$(error Name the folder of texts: make notes DATA=DIR))
+	$(UV) run --no-project --python $(BIN)/python --with scikit-learn python packaging/notes/train.py "$(DATA)"
 
 install: setup
 	$(UV) tool install --reinstall --compile-bytecode --python ">=3.11,<3.13" --constraints packaging/constraints.txt \

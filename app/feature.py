@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from sqlalchemy import MetaData
 
+    from autoclawd.app.domain.answers import DirectAnswer
     from autoclawd.app.domain.forgetting import ForgetRequest
     from autoclawd.app.domain.runs import RunTool
     from autoclawd.app.loops import Loop
@@ -44,6 +45,14 @@ class SpokenStarter(Protocol):
 
     def start(self, origin: Origin, name: str, said_at: datetime) -> str | None:
         """What to reply, or None if these same words have already started it."""
+
+
+class SpokenReport(Protocol):
+    """A report that the owner asks for by its name, and that needs no model."""
+
+    def is_asked_for(self, text: str) -> bool: ...
+
+    def answer(self) -> DirectAnswer: ...
 
 
 class Feature:
@@ -114,6 +123,10 @@ class Feature:
 
     def spoken_starter(self, services: Services) -> SpokenStarter | None:
         """What "run NAME" can start."""
+        return None
+
+    def spoken_report(self, services: Services) -> SpokenReport | None:
+        """What can be asked for in words, besides the core's reports."""
         return None
 
     def sound_listener(self, services: Services) -> Callable[[Source, NDArray[float32]], None] | None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 CHECK_SCRIPT = Path(__file__).parent / "check.sh"
+NOTES = Path(__file__).parent / "notes"
 PLACING = Path(__file__).parent / "placing"
 PUZZLES = Path(__file__).parent / "puzzles.json"
 SKILLS = Path(__file__).parent / "skills"

@@ -75,6 +75,10 @@ class FeatureWindows(QObject):
         """Asked for whenever no other toast waits."""
         return None
 
+    def conversation_commands(self) -> Mapping[str, Callable[[str], object]]:
+        """Buttons above a conversation on the Timeline, by their labels. Each is given the conversation's id."""
+        return {}
+
     def agents_sections(self, turn_to: TurnTo, load_startables: LoadStartables) -> Sequence[AgentsSection]:
         """Asked for when the Agents tab is first opened."""
         return ()

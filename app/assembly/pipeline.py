@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.observations import Source
-from autoclawd.app.feature import Features
+from autoclawd.app.feature import Features, SpokenReport
 from autoclawd.app.pipeline.analyst import Analyst
 from autoclawd.app.pipeline.intake import TaskIntake
 from autoclawd.app.pipeline.reader import ModelReader
@@ -95,11 +95,20 @@ def build_task_timers(
     return services.call(TaskTimers, is_talk_pending=is_talk_pending, is_held=reader.holds)
 
 
-def build_intent_recogniser(services: Services) -> IntentRecogniser:
+def _named_reports(services: Services, features: Features) -> list[SpokenReport]:
+    return [report for feature in features if (report := feature.spoken_report(services))]
+
+
+def build_intent_recogniser(services: Services, features: Features) -> IntentRecogniser:
     from autoclawd.app.pipeline.meaning import intent_of
     from autoclawd.app.pipeline.replies.recognition import IntentRecogniser
 
-    return services.call(IntentRecogniser, intent_of=intent_of)
+    reports = _named_reports(services, features)
+
+    def intent_or_report(text: str) -> Intent:
+        return Intent.LIST_TASKS if any(report.is_asked_for(text) for report in reports) else intent_of(text)
+
+    return services.call(IntentRecogniser, intent_of=intent_or_report)
 
 
 def build_live_speakers(services: Services) -> LiveSpeakers:
@@ -116,11 +125,13 @@ def build_recaps(services: Services, facts: FactExtractor) -> Recaps:
     return services.call(Recaps, catch_up=facts.catch_up)
 
 
-def build_question_router(services: Services, recaps: Lazy[Recaps]) -> QuestionRouter:
+def build_question_router(services: Services, recaps: Lazy[Recaps], features: Features) -> QuestionRouter:
     from autoclawd.app.pipeline.meaning import intent_of
     from autoclawd.app.pipeline.replies.questions import QuestionRouter
 
-    return services.call(QuestionRouter, intent_of=intent_of, recaps=recaps)
+    return services.call(
+        QuestionRouter, intent_of=intent_of, recaps=recaps, named_reports=_named_reports(services, features)
+    )
 
 
 def build_voice_commands(services: Services, features: Features) -> VoiceCommands:

@@ -37,6 +37,9 @@ def perform(action: Action[..., Any], arguments: dict[str, Any], as_json: bool) 
         if action.follow:
             result = _ended(connection, action.follow, result)
             failure = action.follow.failure(result)
+        elif action.starts_run and isinstance(result, list):
+            result = list(map(connection.follow, result))
+            failure = _failure_among(result)
         elif action.starts_run:
             result = connection.follow(result)
             failure = _failure_among([result])

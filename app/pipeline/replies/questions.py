@@ -1,12 +1,13 @@
 """Makes a `MemoryQuestion` of words, so that each kind is answered from where its answer is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 from autoclawd.app.domain.intents import Intent
-from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.feature import SpokenReport
 from autoclawd.app.memory.answering import HITS, MemoryQuestion
 from autoclawd.app.pipeline.mentions import named_in
 from autoclawd.app.pipeline.replies.recaps import Recaps, has_a_subject
@@ -24,6 +25,7 @@ class QuestionRouter:
     recaps: Callable[[], Recaps]
     projects: ProjectStore
     actions: SpokenActions
+    named_reports: Sequence[SpokenReport]
 
     def of(
         self,
@@ -39,6 +41,9 @@ class QuestionRouter:
             self.actions.registry.perform, origin, self.actions.search, query=text, limit=HITS, project=project
         )
         question = MemoryQuestion(text=text, origin=origin, find=find, spoken_as=spoken_as)
+        named = next((each for each in self.named_reports if each.is_asked_for(text)), None)
+        if named and origin.may(Right.RUN):
+            return replace(question, intent=Intent.LIST_TASKS, report=named.answer)
         about = self.projects.get(project) if project else named_in(text, self.projects.all())
         if intent.is_report:
             return replace(question, intent=intent, report=partial(self.reports.about, intent, text, about, now()))

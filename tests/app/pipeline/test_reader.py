@@ -123,7 +123,10 @@ def test_a_slow_model_holds_up_the_run_but_neither_the_task_nor_its_withdrawal(c
     assert (core.statuses(task), api.requests) == (["proposed", "withdrawn"], [])
 
 
+@pytest.mark.slow
 def test_at_most_forty_calls_an_hour_go_to_the_model(core, ollama):
+    # The conversation's minutes may be asked for first, and an answer that does not fit them would rest the model.
+    ollama.answer = json.dumps({"title": "Bugs", "summary": "", "notes": [], "repairs": [], "tasks": []})
     core.hear(*(f"We need to fix bug {number} in the shop project." for number in range(50)))
     eventually(lambda: len(ollama.requests) > MOST_CALLS)
     core.stop()

@@ -25,7 +25,7 @@ def id(harness, shop, monkeypatch):
     """Its copy has the secrets, and its baseline has no times."""
     with monkeypatch.context() as then:
         then.setattr(workspace, "secrets_of", lambda *_: [])
-        then.setattr(workspace.Enclosing, "of", lambda _: None)
+        then.setattr(workspace.EnclosingRepository, "of", lambda _: None)
         id = harness.finish(shop, lambda copy: write_files(copy, CHANGE))
     (harness.workspace.folder / "held-back.json").unlink()
     index = harness.workspace.folder / "baseline.json"

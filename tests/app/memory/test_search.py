@@ -16,7 +16,7 @@ from autoclawd.app.memory.search import vectors
 from autoclawd.app.memory.search.index import SearchIndex
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.storage.upgrade import upgrade
+from tests.fixtures.core import give_a_database
 from tests.fixtures.environment import eventually
 from tests.fixtures.rows import add_fact, add_line
 
@@ -25,7 +25,7 @@ PUPPY, FERRY = "My puppy was sick, so we saw the vet.", "The ferry to the island
 
 @pytest.fixture
 def bare(core):
-    upgrade(core.home.database, core.home.backups)
+    give_a_database(core.home)
     with closing(sqlite3.connect(core.home.database, isolation_level=None)) as connection:
         yield connection
 

@@ -60,6 +60,7 @@ def unsure(monkeypatch):
     monkeypatch.setattr(read_tasks, "CONFIDENT", 1.0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("provider", CLOUD_MODELS)
 def test_each_provider_is_asked_for_json_in_its_own_way_and_is_paid(core, cloud, provider):
     cloud.choose(provider.value)
@@ -117,6 +118,7 @@ def test_talk_from_before_the_choice_is_not_sent(core, cloud):
     assert not extractor.read_one_with_model() and cloud.api.requests == []
 
 
+@pytest.mark.slow
 def test_forty_calls_an_hour_hold_across_imports_and_restarts(core, cloud, monkeypatch):
     cloud.choose()
     books = core.get(Ledger)
@@ -151,6 +153,7 @@ def test_when_the_cloud_cannot_read_the_detector_decides(core, cloud, variables,
     assert len(cloud.api.requests) == (answer is not None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("answer", "mode"),
     [
@@ -201,6 +204,7 @@ def once_read(core, words, *arguments, **options):
     return core.call("tasks_show", id=task.id)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("origin", "run", "starts"), [("overheard", True, True), ("overheard", False, False), ("observed", True, False)]
 )

@@ -8,6 +8,7 @@ def _projects(core):
         core.call("projects_add", path=core.folder / name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("said", "title", "project", "mode"),
     [

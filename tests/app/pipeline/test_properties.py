@@ -26,6 +26,7 @@ ORIGINS = ("owner", "addressed", "overheard", "observed")
 CLICKS = ("run", "accept", "dismiss", "done", "cancel", "retry", "apply", "undo", "allow", "deny", "snooze")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_no_origin_rises_no_status_change_is_illegal_and_nothing_observed_starts_unasked(core, shop, seed):
     del core.environment["ANTHROPIC_API_KEY"]

@@ -25,6 +25,7 @@ def seen(tasks):
     return [(task.title, task.project, task.mode) for task in tasks if task.status == "proposed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "status", "mode"),
     [
@@ -99,6 +100,7 @@ def test_a_project_that_is_named_once_is_both_tasks(hear):
     assert seen(tasks) == [("Shorten the page titles", "blog", "auto"), ("Remove the visitor counter", "blog", "auto")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("more", "title"), [("a tag cloud to", "Add a tag cloud"), ("to", "Add a store map")])
 def test_one_verb_for_two_projects_is_a_task_in_each(hear, more, title):
     tasks = hear(f"We need to add a store map to the shop project and {more} the blog project.")
@@ -124,6 +126,7 @@ def test_one_push_to_talk_hold_is_one_request_whole(core, shop):
     assert (task.title, task.mode, task.quotes[0].text) == ("Add a countdown", "auto", said)
 
 
+@pytest.mark.slow
 def test_naming_another_project_stops_the_run_and_begins_again_there(core, api, shop):
     core.add_project("blog")
     api.silent_from_turn = 0

@@ -21,9 +21,9 @@ from autoclawd.app.settings.runs import RunSettings
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.storage.upgrade import upgrade
 from autoclawd.app.system.keys import Keys
 from tests.fixtures.chat_api import PROVIDERS, SIGNATURE, Answers, Writes
+from tests.fixtures.core import give_a_database
 
 CLOUDS = PROVIDERS[1:]
 DIALECTS = PROVIDERS[:3]
@@ -61,7 +61,7 @@ class Talker:
 @pytest.fixture
 def talker(tmp_path, chat_api):
     home = Home.open(tmp_path / "home")
-    upgrade(home.database, home.backups)
+    give_a_database(home)
     with closing(Database(home.database, print)) as database:
         yield Talker(home, database, chat_api)
 
@@ -350,6 +350,7 @@ def test_quitting_does_not_wait_for_a_silent_model(talker):
     assert talker.spent > 0
 
 
+@pytest.mark.slow
 def test_no_library_is_loaded_before_it_is_used():
     heavy = "{'anthropic', 'openai', 'ollama', 'genai_prices'}"
     code = f"import sys, autoclawd.app.runtime; assert not {heavy} & set(sys.modules)"

@@ -69,6 +69,7 @@ def test_a_gateway_that_quotes_the_token_in_an_error_does_not_get_it_shown(core,
     assert "No route for $ANTHROPIC_AUTH_TOKEN and $ANTHROPIC_CUSTOM_HEADERS" in core.run().reason
 
 
+@pytest.mark.slow
 def test_set_up_doctor_and_chat_use_the_token_and_the_headers(core, api):
     core.environment |= GATEWAY | {"AUTOCLAWD_ASSISTANT__PROVIDER": "anthropic"}
     assert core.call("keys_test").variable == "ANTHROPIC_AUTH_TOKEN"

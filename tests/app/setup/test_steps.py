@@ -43,6 +43,7 @@ def test_a_refused_key_is_not_kept_and_each_test_is_in_the_ledger(core, api, sys
     assert [(each.purpose, each.count) for each in core.get(Ledger).departures(2)] == [("key_test", 2)]
 
 
+@pytest.mark.slow
 def test_ollama_is_installed_started_and_given_its_model_and_ends_with_the_app(core, release):
     assert core.call("ollama_status").state == "absent"
     assert core.call("ollama_install").state == "stopped"

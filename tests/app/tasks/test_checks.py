@@ -184,6 +184,7 @@ def test_a_trial_copy_has_the_diff_or_none_of_it_and_a_crash_loses_nothing(harne
     assert files_of(workspace.copy) == files_of(crashed / workspace.folder.name / "copy") == left
 
 
+@pytest.mark.slow
 def test_apply_is_offered_once_after_ten_diffs_in_a_row_were_kept(harness, tmp_path):
     project = make_project(tmp_path / "shop")
     numbers = iter(range(100))

@@ -80,6 +80,7 @@ def called(home, verb, id):
     harness.database.close()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("verb", "back"), [("apply", "undo"), ("undo", "apply")])
 def test_a_kill_at_any_step_leaves_all_of_it_or_none_after_the_next_start(harness, shop, verb, back):
     id, home, old = harness.finish(shop, change), harness.home.path, contents(shop)
@@ -101,6 +102,7 @@ def test_a_kill_at_any_step_leaves_all_of_it_or_none_after_the_next_start(harnes
     assert step > 20
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_step_of_the_recovery_is_recovered_from_too(harness, shop):
     id, home, old = harness.finish(shop, change), harness.home.path, contents(shop)
     harness.database.close()

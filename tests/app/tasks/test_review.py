@@ -109,6 +109,7 @@ def test_the_index_branches_and_stash_are_not_touched(harness, shop):
         assert contents(shop / ".git") == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name", ["with space", "-rf", ":(top)x", "*", "new\nline", 'quo"te\\', "naïve", "e\u0301", os.fsdecode(b"\xff")]
 )
@@ -199,6 +200,7 @@ def test_two_names_of_one_file_part_only_if_the_run_made_them_differ(harness, sh
     assert contents(shop) == before
 
 
+@pytest.mark.slow
 def test_a_large_file_is_never_held_in_memory(harness, shop):
     (shop / "data").write_bytes(b"old\0" * 4_000_000)
     id = harness.finish(shop, writing({"data": b"new\0" * 4_000_000}))
@@ -228,6 +230,7 @@ def scramble(folder, chance):
             path.chmod(chance.choice([0o644, 0o600, 0o755, 0o700]))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_apply_gives_the_result_of_the_run_and_undo_gives_back_the_start(harness, tmp_path, seed):
     def files(folder):

@@ -16,8 +16,8 @@ from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.storage.upgrade import upgrade
 from autoclawd.app.system.senses import PolledClipboard, Track
+from tests.fixtures.core import give_a_database
 
 SONG = Track(player="mpv", title="First Light", artist="The Larks", album="Dawn", seconds=200)
 NEXT = replace(SONG, title="Noon")
@@ -47,7 +47,7 @@ class Day:
 @pytest.fixture
 def day(tmp_path):
     home = Home.open(tmp_path)
-    upgrade(home.database, home.backups)
+    give_a_database(home)
     with closing(Database(home.database, lambda event: None)) as database:
         day = Day(home, database)
         day.names.give("Home", HOME)

@@ -97,6 +97,7 @@ def test_forwarded_words_order_nothing_and_files_find_their_task(app, phone):
     assert (app.home.attachments / ours.id / "picture.jpeg").read_bytes() == b"pixels"
 
 
+@pytest.mark.quick
 def test_a_reminder_is_sent_once_and_the_digest_at_its_time(app, phone):
     assert "on your list, for" in phone.say("!remind renew the passport tomorrow at 9").text
     [task] = app.call("tasks_list")

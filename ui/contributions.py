@@ -112,12 +112,13 @@ class UncertainOutcome(str):
 
 @dataclass(frozen=True, kw_only=True)
 class ReviewRequest:
-    """A toast that stays until it is closed or its Review is clicked. Either calls `dismiss`."""
+    """A toast that stays until it is closed or its button is clicked. Either calls `dismiss`."""
 
     heading: str
     message: str
     review: Click
     dismiss: Click
+    label: str = "Review"
 
 
 @dataclass(frozen=True)

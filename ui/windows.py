@@ -39,6 +39,7 @@ from autoclawd.ui.pill.text_box import TextBox
 from autoclawd.ui.pill.window import Pill
 from autoclawd.ui.state import AppState
 from autoclawd.ui.toast.suggestion import offer_of
+from autoclawd.ui.toast.voice_offer import offer_enrolment
 from autoclawd.ui.toast.window import Toasts
 from autoclawd.ui.tray import AppMenu, MenuCommands, Tray
 
@@ -113,6 +114,7 @@ class AppWindows:
             # The answer comes once the core has started, so the window takes nothing from that.
             noting = self._bridge.call(settings_set, key="startup.setup", value=False)
             noting.then(lambda _: self._open_setup()).catch(lambda _: self._open_setup())
+        offer_enrolment(self._bridge, self._toasts, self.open_page)
 
     def open_page(self, name: str) -> "Dashboard":
         if self._dashboard is None:

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
 
-APPLY_WARNING = "With autonomy 'apply', any voice in the room can change this project's files."
+APPLY_WARNING = (
+    "With autonomy 'apply', any voice in the room can change this project's files, unless yours is enrolled."
+)
 DIFFS_BEFORE_OFFER = 10
 APPLY_OFFER = "You applied this project's last ten diffs as they came, and kept them. The next could apply themselves."
 

@@ -66,6 +66,7 @@ class Analyst:
         # Held until the end, so that a long transcript's sentences are read once and not at each stage.
         _meanings = [meaning_of(sentence.text) for sentence in said if sentence.may_hold_a_task]
         talk, first = self._talk(earlier, said)
+        owner_names = self.settings.current.voice.owner_names
         spots = finder.spots(talk, first)
         describing = {place for spot in spots.values() for place in spot.turns if place != spot.main}
         last_places = {id: place for place, sentence in enumerate(talk) for id, _ in sentence.quotes}
@@ -81,7 +82,7 @@ class Analyst:
             last_task = max(place, last_task) if correction or spot else last_task
             if correction and place in describing and correction.relation is Relation.CONTINUES:
                 correction = None
-            proposals = [assigned(each, sentence) for each in finder.proposals(talk, spot)] if spot else []
+            proposals = [assigned(each, sentence, owner_names) for each in finder.proposals(talk, spot)] if spot else []
             by = "command" if sentence.is_command else "detector" if sentence.may_hold_a_task else None
             yield AnalysisStep(
                 partial(self._work, finder, talk, place, correction, spot, proposals) if correction or spot else None,

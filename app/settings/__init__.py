@@ -22,7 +22,7 @@ class Settings(Section):
 
     hearing: HearingSettings = Field(default_factory=HearingSettings, title="Hearing")
     speech: SpeechSettings = Field(default_factory=SpeechSettings, title="Remote speech")
-    voice: VoiceSettings = Field(default_factory=VoiceSettings, title="Speaking to it")
+    voice: VoiceSettings = Field(default_factory=VoiceSettings, title="Voice")
     screen: ScreenSettings = Field(default_factory=ScreenSettings, title="Screen")
     privacy: PrivacySettings = Field(default_factory=PrivacySettings, title="Privacy")
     keep: KeepSettings = Field(default_factory=KeepSettings, title="How long to keep")

@@ -57,26 +57,31 @@ def seconds_as_owner(heard, owner, since=0):
 
 
 def verification(finder, readers, strangers, noises, random):
-    owners, tests = {}, {reader: pieces(clips[5:], 3, 10) for reader, clips in readers.items()}
+    """Each reader is an owner twice: enrolled from either half of their clips, and tested on the other."""
+    owners, tests = {}, {}
     for reader, own in readers.items():
-        voiceprint, threshold = learnt_voice(finder, utterances(np.concatenate(own[:5])[: 20 * RATE]))
-        owners[reader] = OwnerVoice(voiceprint, voiceprint, threshold, OWNER_LABEL)
-    clean = [(reader, turns_in(finder, clip)) for reader in tests for clip in tests[reader]]
-    noisy = [(r, turns_in(finder, in_a_noisy_room(clip, noises, random))) for r in tests for clip in tests[r]]
+        for half, ordered in enumerate((own, own[::-1])):
+            voiceprint, threshold = learnt_voice(finder, utterances(np.concatenate(ordered[:5])[: 20 * RATE]))
+            owners[reader, half] = OwnerVoice(voiceprint, voiceprint, threshold, OWNER_LABEL)
+            tests[reader, half] = pieces(ordered[5:], 3, 10)
+    clean = [(who, turns_in(finder, clip)) for who in tests for clip in tests[who]]
+    noisy = [(who, turns_in(finder, in_a_noisy_room(clip, noises, random))) for who in tests for clip in tests[who]]
     for figure, trials, least in (("clean", clean, 98), ("with reverberation and noise", noisy, 80)):
-        yield share(f"Owner taken at 3 s, {figure}", [seconds_as_owner(t, owners[r]) > 0 for r, t in trials], least)
+        taken = [seconds_as_owner(heard, owners[who]) > 0 for who, heard in trials]
+        yield share(f"Owner taken at 3 s, {figure}", taken, least)
 
     others = [clip for own in strangers.values() for clip in pieces(own, 3, 1)]
     others = [in_a_noisy_room(clip, noises, random) if n % 3 == 0 else clip for n, clip in enumerate(others)]
-    trials = [*clean, *noisy, *((None, turns_in(finder, clip)) for clip in others)]
-    taken = [seconds_as_owner(heard, owners[r]) > 0 for reader, heard in trials for r in owners if r != reader]
+    trials = [(reader, heard) for (reader, _), heard in clean + noisy]
+    trials += [(None, turns_in(finder, clip)) for clip in others]
+    taken = [seconds_as_owner(heard, owners[who]) > 0 for reader, heard in trials for who in owners if who[0] != reader]
     yield at_most(f"Strangers taken for the owner ({len(taken)})", 100 * np.mean(taken), 0.3, "%")
 
     passed = []
-    for reader, own in tests.items():
-        for clip in own[:4]:
+    for who, own in tests.items():
+        for clip in own[:2]:
             heard = turns_in(finder, np.concatenate([clip, others[random.integers(len(others))][: 2 * RATE]]))
-            passed.append(seconds_as_owner(heard, owners[reader], since=3) > 1)
+            passed.append(seconds_as_owner(heard, owners[who], since=3) > 1)
     yield Row("2 s of a stranger straight after the owner: over 1 s passed", f"{sum(passed)} of {len(passed)}")
 
 

@@ -62,7 +62,7 @@ def _ordered(group: TaskGroup, tasks: list[Task]) -> list[Task]:
             return sorted(ranked(tasks), key=lambda task: task.created_at.date(), reverse=True)
         case TaskGroup.FINISHED:
             return sorted(tasks, key=lambda task: task.updated_at.timestamp(), reverse=True)
-        case TaskGroup.FOR_YOU:
+        case TaskGroup.FOR_YOU | TaskGroup.WAITING_ON:
             return sorted(tasks, key=lambda task: (0, task.due.timestamp()) if task.due else (1, _place(task)))
     return sorted(tasks, key=_place)
 

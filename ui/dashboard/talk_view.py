@@ -16,6 +16,7 @@ from autoclawd.app.domain.hearing import Gap
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.memory import Conversation, ConversationDetail, Encounter, FactKind
 from autoclawd.app.domain.observations import Observation, ObservationKind, Source
+from autoclawd.app.domain.voices import OWNER_ID, OWNER_LABEL, is_a_name
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.day_list import Entry, facts_of, key_of, title_of
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
@@ -66,6 +67,7 @@ class TalkView(QWidget):
         self._facts = ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._summary = Label(tone=Tone.SECONDARY)
         self._error = Notice()
+        self._news = Notice(Tone.GOOD)
         self._forms = Segments(("clean", "raw"))
         self._forms.select("clean")
         self._forms.chosen.connect(self._choose_form)
@@ -85,7 +87,8 @@ class TalkView(QWidget):
         top = row(self._title, self._forms, self._more, grow=self._title)
         self._thumbnail = Thumbnail()
         head = column(top, self._facts, self._summary, self._thumbnail, spacing=6, margins=(10, 0, 10, 0))
-        self.setLayout(column(head, self._lines, self._error, self._editor, margins=(14, 22, 14, 20), grow=self._lines))
+        foot = self._error, self._news, self._editor
+        self.setLayout(column(head, self._lines, *foot, margins=(14, 22, 14, 20), grow=self._lines))
 
     def present(self, entry: Entry, wanted: str = "") -> None:
         """`wanted` is the utterance to show."""
@@ -177,9 +180,11 @@ class TalkView(QWidget):
             if not (field.isModified() and line and line.id == self._edited):
                 field.setText(text or "")
                 field.setCursorPosition(0)
+        if not line or line.id != self._edited:
+            self._news.say("")
         self._edited = line.id if line else ""
 
-    def _store(self, action: Action[..., ConversationDetail], **typed: str) -> None:
+    def _store(self, action: Action[..., ConversationDetail], **typed: object) -> None:
         if line := self._line():
             self._error.say("")
             self._bridge.call(action, utterance=line.id, **typed).then(self._show).catch(self._error.say)
@@ -206,6 +211,28 @@ class TalkView(QWidget):
                 ),
             )
             menu.entry("Forget this line…", partial(self._forget, observation=line.id))
+            menu.addSeparator()
+            self._fill_speaker_menu(menu, line)
+
+    def _fill_speaker_menu(self, menu: Popup, line: Observation) -> None:
+        """The name is the one in the Speaker field, whether or not it has been stored yet."""
+        name = self._speaker.text().strip()
+        if line.speaker_id != OWNER_ID:
+            menu.entry("This speaker is me", partial(self._store, timeline_name, speaker=OWNER_LABEL))
+        if name != (line.speaker or ""):
+            menu.entry("Rename only this line", partial(self._store, timeline_name, speaker=name, only=True))
+        if line.speaker_id not in (None, OWNER_ID):
+            keep = menu.entry("Keep this voice, to know it again", partial(self._keep_voice, line, name))
+            keep.setEnabled(is_a_name(name))
+
+    def _keep_voice(self, line: Observation, name: str) -> None:
+        def kept(talk: ConversationDetail) -> None:
+            self._show(talk)
+            self._news.say(f"The voice of {name} is kept on this machine. Settings can forget it.")
+
+        self._error.say("")
+        keeping = self._bridge.call(timeline_name, utterance=line.id, speaker=name, keep=True)
+        keeping.then(kept).catch(self._error.say)
 
     def _forget(self, **request: str) -> None:
         ForgetDialog(self.window(), self._bridge, request).open()

@@ -122,7 +122,9 @@ class TaskFacts(QWidget):
             tone = Tone.ACCENT if task.priority is Priority.HIGH else Tone.SECONDARY
             text = f"{task.priority.capitalize()} priority"
             chips.append(self._chip(task, text, "flag-outline", self._fill_priorities, tone))
-        chips += [Chip(f"For {task.assignee}")] if task.assignee else []
+        chips += (
+            [Chip(f"{'Waiting on' if task.is_waiting_on_someone else 'For'} {task.assignee}")] if task.assignee else []
+        )
         return chips + [Chip(f"#{tag}") for tag in task.tags]
 
     def _alternatives(self, task: Task) -> list[QWidget]:

@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame, QWidget
 
-from autoclawd.app.domain.lifecycle import TaskStatus
+from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
+from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task, TaskMode
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass import wording
@@ -17,6 +18,14 @@ from autoclawd.ui.glass.tokens import SMALL, Tone
 from autoclawd.ui.state.tasks import TaskGroup, group_of
 
 HEIGHT = 76
+
+
+def _whose(task: Task) -> str:
+    """Where it waits because of who spoke, that matters more than how it stands."""
+    if group_of(task) is TaskGroup.WAITING_ON:
+        return f"Waiting on {task.assignee}"
+    doubted = [quote for quote in task.quotes if quote.origin is Origin.UNRECOGNISED]
+    return wording.whose(doubted[0]) if doubted and task.needs is WaitReason.APPROVAL else ""
 
 
 class TaskStrip(QFrame):
@@ -46,7 +55,7 @@ class TaskStrip(QFrame):
         elif has_diff:
             self._facts.say(wording.facts(task.project, wording.files(task)), Tone.FAINT)
         else:
-            self._facts.say(wording.step(step) or wording.facts(label, task.project), tone)
+            self._facts.say(wording.step(step) or wording.facts(_whose(task) or label, task.project), tone)
         for line, text in (
             (self._added, f"+{sum(each.added for each in task.changes)}"),
             (self._removed, f"−{sum(each.removed for each in task.changes)}"),

@@ -15,6 +15,7 @@ from autoclawd.app.domain.projects import APPLY_OFFER
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import ProjectBasis, Quote, Task
+from autoclawd.app.domain.voices import Attribution, VoiceMatch
 from autoclawd.ui.glass.tokens import Tone
 from autoclawd.ui.state.tasks import TaskGroup, group_of
 
@@ -38,6 +39,13 @@ _VERDICT_TONES = {
     CheckStatus.FAILED: Tone.FAILED,
     CheckStatus.FAILED_BEFORE: Tone.WAITING,
     CheckStatus.NOT_RUN: Tone.WAITING,
+}
+_VOICES = {
+    VoiceMatch.OWNER: "Said by you",
+    VoiceMatch.BRIEF: "Too short to be sure it was you",
+    VoiceMatch.UNSURE: "Not sure whose words",
+    VoiceMatch.OTHER: "Said by someone else",
+    VoiceMatch.UNCHECKED: "Voice not checked",
 }
 _NEEDS = {
     WaitReason.APPROVAL: "Run this?",
@@ -113,6 +121,8 @@ def standing(task: Task) -> tuple[str, Tone]:
         return facts("Applied", task.check.headline.lower()), verdict(task.check)[1]
     if task.came_to_nothing:
         return "Nothing changed", Tone.SECONDARY
+    if group_of(task) is TaskGroup.WAITING_ON:
+        return due(task, now()) or ("Waiting", Tone.SECONDARY)
     if group_of(task) is TaskGroup.FOR_YOU:
         return due(task, now()) or ("To do", Tone.SECONDARY)
     return _STATUSES.get(task.status, (task.status.capitalize(), Tone.SECONDARY))
@@ -210,7 +220,18 @@ def ago(moment: datetime, now: datetime) -> str:
     return f"{minutes} min ago" if minutes < 60 else clock(moment, now)
 
 
+def whose(who: Attribution) -> str:
+    """Who said it, and why that was not taken for the owner."""
+    if who.colleague:
+        return f"Said by {who.colleague}"
+    return _VOICES[who.voice] if who.voice else f"Said by {who.speaker}" if who.speaker else ""
+
+
 def source(quote: Quote) -> str:
+    return facts(whose(quote) if quote.origin is not Origin.OWNER else "", _channel(quote))
+
+
+def _channel(quote: Quote) -> str:
     match quote.source, quote.origin:
         case Source.FILE | Source.TYPED, _ if quote.source_name:
             return f"From {quote.source_name}"
@@ -224,6 +245,8 @@ def source(quote: Quote) -> str:
             return "Said with push-to-talk"
         case _, Origin.ADDRESSED:
             return "Said to AutoClawd"
+        case _, Origin.UNRECOGNISED:
+            return "Heard on the microphone"
         case _, Origin.OBSERVED:
             return "Heard while the speakers were playing"
     return "Overheard on the microphone"

@@ -11,6 +11,7 @@ from autoclawd.app.domain.hearing import HearingMode
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.tasks import Task
+from autoclawd.app.domain.voices import OWNER_LABEL
 from autoclawd.app.events import Event, Replied
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.feature import FeatureWindows
@@ -161,8 +162,16 @@ class Pill(MovableWindow):
     def _pieces(self) -> list[Piece]:
         # Above an answer, its question would only be said twice.
         lines = [] if self._answer.answer else list(self._state.transcript.lines.values())[-60:]
-        strong = [line.is_clean and not line.is_from_system_audio for line in lines]
-        said = [(line.text, Tone.PRIMARY if full else Tone.SECONDARY) for line, full in zip(lines, strong, strict=True)]
+        said: list[Piece] = []
+        # The owner is named only after someone else, so that talking alone looks as it always does.
+        speaker = OWNER_LABEL
+        for line in lines:
+            if line.text and line.speaker not in (None, speaker):
+                speaker = line.speaker or ""
+                said.append((f"{speaker}:", Tone.ACCENT))
+            said.append(
+                (line.text, Tone.PRIMARY if line.is_clean and not line.is_from_system_audio else Tone.SECONDARY)
+            )
         return [*said, (self._state.transcript.partial, Tone.FAINT)]
 
     def _notice_task(self, before: Task | None, task: Task) -> None:

@@ -1,7 +1,7 @@
 """The step that enrols the owner's voice."""
 
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.voice_panel import VoicePanel
+from autoclawd.ui.dashboard.settings.voice import VoicePanel
 from autoclawd.ui.setup.step import SetupStep, card
 from autoclawd.ui.state import AppState
 

@@ -21,6 +21,7 @@ from autoclawd.ui.setup.ollama import OllamaStep
 from autoclawd.ui.setup.privacy import PrivacyStep
 from autoclawd.ui.setup.reader import ReaderStep
 from autoclawd.ui.setup.step import SetupStep, relabel
+from autoclawd.ui.setup.voice import VoiceStep
 from autoclawd.ui.setup.work import LeavingStep, ProjectStep, TaskStep
 from autoclawd.ui.state import AppState
 
@@ -69,6 +70,7 @@ class SetupWindow(QWidget):
             PermissionsStep,
             SpeechStep,
             MicrophoneStep,
+            VoiceStep,
             OllamaStep,
             KeyStep,
             ReaderStep,

@@ -23,6 +23,7 @@ class TaskGroup(StrEnum):
     NEEDS_YOU = "Needs you"
     RUNNING = "Running"
     FOR_YOU = "For you"
+    WAITING_ON = "Waiting on"
     DIGEST = "Digest"
     FINISHED = "Finished"
 
@@ -34,6 +35,8 @@ def group_of(task: Task) -> TaskGroup:
         return TaskGroup.FINISHED
     if task.status.is_active or task.starts_at:
         return TaskGroup.RUNNING
+    if task.is_waiting_on_someone and task.status is TaskStatus.PROPOSED and not task.unclear_time:
+        return TaskGroup.WAITING_ON
     is_a_todo = task.mode is TaskMode.USER and not task.unclear_time
     return TaskGroup.FOR_YOU if is_a_todo or task.is_for_later else TaskGroup.NEEDS_YOU
 

@@ -18,6 +18,7 @@ class TranscriptLine:
     text: str
     is_clean: bool
     is_from_system_audio: bool
+    speaker: str | None
 
 
 class TranscriptState(QObject):
@@ -52,7 +53,8 @@ class TranscriptState(QObject):
                 self.changed.emit()
 
     def _show(self, utterance: Observation, *, is_clean: bool) -> None:
-        self.lines[utterance.id] = TranscriptLine(utterance.text, is_clean, utterance.source is Source.SYSTEM_AUDIO)
+        is_from_system_audio = utterance.source is Source.SYSTEM_AUDIO
+        self.lines[utterance.id] = TranscriptLine(utterance.text, is_clean, is_from_system_audio, utterance.speaker)
         if len(self.lines) > LINES_KEPT:
             del self.lines[next(iter(self.lines))]
         self.changed.emit()

@@ -90,6 +90,7 @@ class Toasts(GlassWindow):
         self._waiting: deque[Task | str] = deque(maxlen=MOST_WAITING)
         self._shown: Task | str | _Reminder | Suggestion | ReviewRequest | None = None
         self._features = features
+        self._request: ReviewRequest | None = None
         self._suggested: Suggestion | None = None
         self._left_ms = 0
         self._clock = QTimer(self, interval=TICK_MS)
@@ -101,8 +102,8 @@ class Toasts(GlassWindow):
         self._strip.layout().setContentsMargins(16, 0, 12, 12)  # type: ignore[union-attr]
         self._strip.setFixedHeight(64)
         top = row(self._heading, None, IconButton("close", "Close", self._close), margins=(16, 8, 8, 0))
-        review = button("Review", self._review, "primary", compact=True)
-        self._asking = frame(row(None, review, margins=(16, 0, 12, 12)))
+        self._review_button = button("Review", self._review, "primary", compact=True)
+        self._asking = frame(row(None, self._review_button, margins=(16, 0, 12, 12)))
         self._news = frame(column(top, self._message, self._asking, self._strip, spacing=0))
         self._card = SuggestionCard()
         self._card.answered.connect(self._answer)
@@ -136,8 +137,15 @@ class Toasts(GlassWindow):
         self._suggested = suggestion
         self._move_on()
 
+    def request(self, request: ReviewRequest) -> None:
+        """It gives way to all other toasts, and comes back until it is answered."""
+        self._request = request
+        self._move_on()
+
     def reposition(self) -> None:
         room = room_around(QGuiApplication.primaryScreen().geometry().center())
+        # While the window is hidden, nothing else brings the layout up to date.
+        self._news.layout().activate()  # type: ignore[union-attr]
         wrapped = self.glass.heightForWidth(FLOATING_WIDTH)
         height = wrapped if wrapped > 0 else self.glass.sizeHint().height()
         body = top_right(room, QSize(FLOATING_WIDTH, height))
@@ -193,6 +201,7 @@ class Toasts(GlassWindow):
     def _close(self) -> None:
         if isinstance(self._shown, ReviewRequest):
             self._shown.dismiss()
+            self._request = None if self._shown is self._request else self._request
         if isinstance(self._shown, _Reminder):
             self._bridge.call(tasks_snooze, id=self._shown.task_id, minutes=0)
         else:
@@ -210,7 +219,7 @@ class Toasts(GlassWindow):
             if not self._is_stale(item):
                 return item
         requests = filter(None, (feature.review_request() for feature in self._features))
-        return next(requests, None) or next(map(_Reminder, self._state.tasks.reminders), None)
+        return next(requests, None) or next(map(_Reminder, self._state.tasks.reminders), self._request)
 
     def _next(self) -> None:
         self._shown = shown = None if self._state.is_presenting else self._take_next()
@@ -247,6 +256,8 @@ class Toasts(GlassWindow):
                 self._heading.say(heading, Tone.ACCENT)
                 self._strip.present(self._state.tasks.by_id[id], is_reminder=True)
             case ReviewRequest():
+                self._review_button.setText(shown.label)
+                self._review_button.setAccessibleName(shown.label)
                 self._heading.say(shown.heading, Tone.WAITING)
                 self._message.say(shown.message)
             case Suggestion():

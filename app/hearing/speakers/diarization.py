@@ -120,13 +120,13 @@ class Diarizer:
         return speaker
 
     def _match(self, turn: SpeakerTurn, began: float, speaker: Speaker | None, owner: OwnerVoice) -> VoiceMatch:
-        """A breath does not end the owner's turn, so short parts that each sound like the owner count together."""
-        voice = owner.match(turn)
-        is_the_owner = speaker is not None and speaker.id == OWNER_ID
-        if not (is_the_owner and voice in (VoiceMatch.OWNER, VoiceMatch.BRIEF)):
-            self._owner_until = -math.inf
-            return VoiceMatch.OTHER if voice is VoiceMatch.OTHER and not is_the_owner else VoiceMatch.UNSURE
+        """A breath does not end the owner's turn, so a part that sounds like them counts with what led up to it."""
+        heard, voice = turn.voiceprint, owner.match(turn)
         goes_on = abs(began + turn.start / RATE - self._owner_until) <= BREATH_SECONDS
-        self._owner_seconds = turn.voiceprint.seconds + (self._owner_seconds if goes_on else 0)
-        self._owner_until = began + turn.end / RATE
-        return VoiceMatch.OWNER if self._owner_seconds >= SHORTEST_SECONDS else VoiceMatch.BRIEF
+        seconds = heard.seconds + (self._owner_seconds + BREATH_SECONDS if goes_on else 0)
+        self._owner_seconds = seconds
+        self._owner_until = began + turn.end / RATE if owner.is_plausible(heard) else -math.inf
+        is_the_owner = speaker is not None and speaker.id == OWNER_ID
+        if is_the_owner and voice in (VoiceMatch.OWNER, VoiceMatch.BRIEF):
+            return VoiceMatch.OWNER if seconds >= SHORTEST_SECONDS else VoiceMatch.BRIEF
+        return VoiceMatch.OTHER if voice is VoiceMatch.OTHER and not is_the_owner else VoiceMatch.UNSURE

@@ -32,6 +32,7 @@ FEWEST_SECONDS = 8
 MOST_SECONDS = 60
 # The microphone is closed after this long a silence.
 PATIENCE_SECONDS = 10
+_FINISHING_SECONDS = 5
 MOST_FILES = 12
 SMALLEST_SHARE = 0.75
 _SURELY_THE_OWNER = 0.2
@@ -69,7 +70,9 @@ class Enrolment:
                     progress(seconds / WANTED_SECONDS)
                     if self.switch.pause_in_force(now()) != pause:
                         raise UserError("Hearing was paused, so your voice was not learned. Try again.")
-                    if seconds >= WANTED_SECONDS or quiet > PATIENCE_SECONDS:
+                    # It waits for the end of the sentence, which would otherwise be overheard.
+                    is_enough = seconds >= WANTED_SECONDS + (_FINISHING_SECONDS if unfinished else 0)
+                    if is_enough or quiet > PATIENCE_SECONDS:
                         break
         finally:
             self.publish(LevelMeasured(0))
@@ -123,7 +126,7 @@ def _utterances(blocks: Iterable[Audio], cancelled: threading.Event) -> Iterator
 
 
 def _one_voice(finder: TurnFinder, said: Sequence[Speech]) -> tuple[list[Voiceprint], Audio]:
-    """The windows of the one who spoke most, and some of their sound. Anyone else would be taken for them ever after."""
+    """The windows of the one who spoke most, and some of their sound. Anyone else's would pass for theirs."""
     diarizer = Diarizer({})
     spoken: dict[str, list[tuple[SpeakerTurn, Audio]]] = {}
     for speech in said:

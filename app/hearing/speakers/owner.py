@@ -10,9 +10,9 @@ from autoclawd.app.hearing.speakers.turns import SpeakerTurn, Voiceprint, pooled
 
 SHORTEST_SECONDS = 2.0
 # The cosine that takes about one stranger in a thousand with WeSpeaker's network. Calibration only raises it.
-LOWEST_THRESHOLD = 0.42
+LOWEST_THRESHOLD = 0.44
 # Where the threshold lies between the cosines of a stranger and of the owner, as enrolment finds them.
-_CALIBRATED_SHARE = 1 / 3
+_CALIBRATED_SHARE = 0.28
 # How far below the threshold a whole turn is someone else's, and one window of it casts doubt on the rest.
 _OTHER_MARGIN = 0.1
 _WINDOW_MARGIN = 0.17
@@ -33,9 +33,12 @@ class OwnerVoice:
     def cosine(self, heard: Voiceprint) -> float:
         return max(self.enrolled.cosine(heard), self.adapted.cosine(heard))
 
+    def is_plausible(self, heard: Voiceprint) -> bool:
+        return self.cosine(heard) >= self.threshold - _OTHER_MARGIN
+
     def sample_from(self, turns: Sequence[SpeakerTurn]) -> Voiceprint | None:
         """What to learn from a hold of push-to-talk. A new microphone changes a voice, but not into someone else's."""
-        if not turns or any(self.cosine(turn.voiceprint) < self.threshold - _OTHER_MARGIN for turn in turns):
+        if not turns or not all(self.is_plausible(turn.voiceprint) for turn in turns):
             return None
         sample = pooled([turn.voiceprint for turn in turns])
         return sample if sample.seconds >= SHORTEST_SECONDS else None

@@ -31,8 +31,9 @@ WINDOW_SECONDS = 1.5
 SHORTEST_TURN_SECONDS = 0.3
 LONGEST_PAUSE_SECONDS = 0.8
 CHUNK_OVERLAP_SECONDS = 2
-# The two sides of a turn are two people if their similarity is below this.
-TWO_VOICES = 0.46
+# The two sides of a turn are two people if their similarity is below this. Where one side is a single window, a noisy
+# room alone can make them that unlike, and the lower figure holds.
+TWO_VOICES, TWO_VOICES_IN_A_WINDOW = 0.46, 0.32
 # The noise in a vector equals its signal at this much speech.
 _NOISY_SECONDS = 0.6
 _NOBODY = -1
@@ -151,11 +152,18 @@ def _changes(windows: Sequence[Voiceprint]) -> list[int]:
     """The windows at which another voice begins. Neighbours are joined, the most alike first, while any are alike."""
     groups = dict(enumerate(windows))
     while len(groups) > 1:
-        alike, first, second = max((groups[a].similarity(groups[b]), a, b) for a, b in pairwise(groups))
-        if alike < TWO_VOICES:
+        alike = [(groups[a].similarity(groups[b]), a, b) for a, b in pairwise(groups)]
+        alike = [(value, a, b) for value, a, b in alike if value >= _least_alike(groups[a], groups[b])]
+        if not alike:
             break
+        _, first, second = max(alike)
         groups[first] += groups.pop(second)
     return list(groups)[1:]
+
+
+def _least_alike(first: Voiceprint, second: Voiceprint) -> float:
+    seconds = min(first.seconds, second.seconds)
+    return float(np.interp(seconds, (WINDOW_SECONDS, 2 * WINDOW_SECONDS), (TWO_VOICES_IN_A_WINDOW, TWO_VOICES)))
 
 
 def _carry_over(own: NDArray[np.int64], earlier: NDArray[np.int8]) -> None:

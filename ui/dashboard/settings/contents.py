@@ -12,6 +12,7 @@ from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.contributions import SettingsPanel, SettingsSection, SettingsTopic
 from autoclawd.ui.dashboard.settings.field import setting_field
 from autoclawd.ui.dashboard.settings.lists import GrantList, KeyList, LessonsField, ServerList
+from autoclawd.ui.dashboard.settings.voice import VoicePanel
 from autoclawd.ui.dashboard.settings.your_data import your_data
 from autoclawd.ui.state import AppState
 
@@ -26,16 +27,17 @@ class SettingsRow:
     build: Callable[[], QWidget]
 
 
-def _core_sections(bridge: Bridge) -> list[SettingsSection]:
+def _core_sections(state: AppState, bridge: Bridge) -> list[SettingsSection]:
     general, hearing, screen = SettingsTopic.GENERAL, SettingsTopic.HEARING, SettingsTopic.SCREEN
     privacy, tasks, models = SettingsTopic.PRIVACY, SettingsTopic.TASKS, SettingsTopic.MODELS
     lessons = SettingsPanel("What it has learned: reset the detector", partial(LessonsField, bridge))
+    voices = SettingsPanel("Learn enrol enroll forget my voice, kept speakers", partial(VoicePanel, state, bridge))
     return [
         SettingsSection(name="appearance", topic=general),
         SettingsSection(name="startup", topic=general, advanced=("setup", "ollama_releases")),
         SettingsSection(name="hotkeys", topic=general),
         SettingsSection(name="hearing", topic=hearing, advanced=("silence_seconds",)),
-        SettingsSection(name="voice", topic=hearing),
+        SettingsSection(name="voice", topic=hearing, advanced=("model", "segmentation_model"), panel=voices),
         SettingsSection(name="screen", topic=screen),
         SettingsSection(name="offers", topic=screen, advanced=("cool_down_minutes", "gap_seconds")),
         SettingsSection(name="privacy", topic=privacy),
@@ -68,7 +70,7 @@ def _rows_of(section: SettingsSection, state: AppState, bridge: Bridge) -> list[
 
 def settings_rows(state: AppState, bridge: Bridge, added: Sequence[SettingsSection]) -> list[SettingsRow]:
     """With the sections that features have `added`. A section that nobody has placed stands under Advanced."""
-    sections = {section.name: section for section in (*_core_sections(bridge), *added)}
+    sections = {section.name: section for section in (*_core_sections(state, bridge), *added)}
     for name in FEATURES.settings_schema.titles:
         sections.setdefault(name, SettingsSection(name=name))
     keys = "API key Anthropic OpenAI Groq OpenRouter Gemini"

@@ -21,12 +21,12 @@ from autoclawd.ui.glass.wording import listed
 from autoclawd.ui.pill.header import Waveform
 from autoclawd.ui.state import AppState
 
-# Longer than is needed, so that a quick reader does not run out.
+# Longer than is needed, so that a quick reader does not run out. None is a task, in case the rest is overheard.
 TEST_SENTENCES = (
-    "The quick brown fox jumps over the lazy dog. We should add a health check to the shop before the release on "
-    "Thursday. Remind me to call the garage at half past four, and to buy oranges on the way home. The search page is "
-    "much too slow when a list has thousands of rows. Please rename the billing module, and update the tests that use "
-    "it. What did we decide about the pricing, and who was going to write it up?"
+    "The quick brown fox jumps over the lazy dog. Early that morning, a thin mist lay over the harbour, and the "
+    "fishing boats came in one by one. A girl in a yellow jacket was feeding the gulls with yesterday's bread. By "
+    "noon the sky had cleared, and the market square was full of voices, music and the smell of fresh coffee. Was it "
+    "the warmest day of June? Nobody could quite remember, but they all agreed that it was a good one."
 )
 _A_BRAKE = "This is a brake, not a password: a recording of you will pass."
 

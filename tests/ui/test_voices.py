@@ -1,0 +1,44 @@
+"""What the windows say of voices."""
+
+import shutil
+from pathlib import Path
+
+from autoclawd.app.domain.observations import Provenance, Source, UtterancePurpose, Words
+from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.stamps import now
+from autoclawd.app.domain.voices import VoiceMatch
+from autoclawd.app.pipeline.stages import Pipeline
+from autoclawd.ui.state.tasks import TaskGroup
+from tests.fixtures.offscreen import on_screen, until
+from tests.fixtures.user import DASHBOARD, TOAST
+
+RELEASED_DATABASE = Path(__file__).parents[1] / "releases/0.1.0/home/autoclawd.db"
+OFFER = "can now learn your voice"
+
+
+def test_someone_who_upgrades_is_offered_enrolment_once(core):
+    shutil.copy(RELEASED_DATABASE, core.home.database)
+    with on_screen(core) as screen:
+        screen.waits_for(TOAST, OFFER)
+        screen.clicks(TOAST, "Learn my voice")
+        screen.waits_for(DASHBOARD, "any voice in the room can start a run")
+        assert not screen.sees(TOAST, OFFER)
+        until(lambda: not core.call("voice_status").is_on_offer)
+
+
+def test_a_new_user_meets_it_in_set_up_instead(core):
+    assert not core.call("voice_status").is_on_offer
+
+
+def test_a_colleagues_promise_stands_under_waiting_on_and_its_card_says_whose_it_was(core, screen):
+    said = Words(raw="I'll send the contract to the lawyers.", speaker="Sam", speaker_id="sam", voice=VoiceMatch.OTHER)
+    heard = Provenance(
+        origin=Origin.OVERHEARD, source=Source.MICROPHONE, session="live", purpose=UtterancePurpose.PROPOSE, at=now()
+    )
+    core.get(Pipeline).take([[said]], heard)
+    [task] = core.call("tasks_list")
+    until(lambda: task.id in screen.state.tasks.by_id)
+    screen.windows.open_task(task.id)
+    screen.waits_for(DASHBOARD, "Said by Sam")
+    assert screen.sees(DASHBOARD, "Waiting on Sam")
+    assert list(screen.state.tasks.groups[TaskGroup.WAITING_ON]) == [task.id]

@@ -28,6 +28,9 @@ from autoclawd.ui.contributions import (
 )
 from autoclawd.ui.state import AppState
 
+# Buttons above a conversation on the Timeline, by their labels. Each is given the conversation's id.
+ConversationCommands = Mapping[str, Callable[[str], object]]
+
 
 @dataclass(frozen=True, kw_only=True)
 class WindowCommands:
@@ -75,8 +78,7 @@ class FeatureWindows(QObject):
         """Asked for whenever no other toast waits."""
         return None
 
-    def conversation_commands(self) -> Mapping[str, Callable[[str], object]]:
-        """Buttons above a conversation on the Timeline, by their labels. Each is given the conversation's id."""
+    def conversation_commands(self) -> ConversationCommands:
         return {}
 
     def agents_sections(self, turn_to: TurnTo, load_startables: LoadStartables) -> Sequence[AgentsSection]:

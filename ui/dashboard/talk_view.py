@@ -22,8 +22,9 @@ from autoclawd.ui.dashboard.day_list import Entry, facts_of, key_of, title_of
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
 from autoclawd.ui.dashboard.passages import Passage, PassageList, of_fact, of_task
 from autoclawd.ui.dashboard.thumbnail import Thumbnail
+from autoclawd.ui.feature import ConversationCommands
 from autoclawd.ui.glass import wording
-from autoclawd.ui.glass.controls import IconButton, Segments, TextField
+from autoclawd.ui.glass.controls import IconButton, Segments, TextField, button
 from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.menus import Popup
@@ -57,7 +58,7 @@ def _heading(line: Observation) -> str:
 class TalkView(QWidget):
     """Shows the timeline's chosen entry, and lets a conversation's words and speakers be corrected."""
 
-    def __init__(self, bridge: Bridge, turn_to: Callable[[str], object]) -> None:
+    def __init__(self, bridge: Bridge, turn_to: Callable[[str], object], commands: ConversationCommands) -> None:
         super().__init__()
         self._bridge, self._turn_to = bridge, turn_to
         self._entry: Entry | None = None
@@ -84,7 +85,9 @@ class TalkView(QWidget):
             "dots-horizontal", "This line", lambda: Popup.drop(self, line_menu, self._fill_line_menu)
         )
         self._editor = frame(row(self._speaker, self._text, line_menu, margins=(10, 0, 10, 0)))
-        top = row(self._title, self._forms, self._more, grow=self._title)
+        buttons = (button(label, partial(self._perform, each), compact=True) for label, each in commands.items())
+        self._commands = frame(row(*buttons))
+        top = row(self._title, self._commands, self._forms, self._more, grow=self._title)
         self._thumbnail = Thumbnail()
         head = column(top, self._facts, self._summary, self._thumbnail, spacing=6, margins=(10, 0, 10, 0))
         foot = self._error, self._news, self._editor
@@ -98,6 +101,7 @@ class TalkView(QWidget):
             self._thumbnail.present(None)
             self._error.say("")
         self._entry, self._wanted = entry, wanted or self._wanted
+        self._commands.setVisible(isinstance(entry, Conversation))
         self._forms.setVisible(isinstance(entry, Conversation))
         self._more.setVisible(isinstance(entry, Conversation | Observation))
         match entry:
@@ -131,6 +135,10 @@ class TalkView(QWidget):
         self._head("", "")
         self._thumbnail.present(None)
         self._lines.present([])
+
+    def _perform(self, command: Callable[[str], object]) -> None:
+        if isinstance(self._entry, Conversation):
+            command(self._entry.id)
 
     def _head(self, title: str, facts: str, summary: str = "") -> None:
         self._title.setText(title)

@@ -17,6 +17,7 @@ from autoclawd.ui.dashboard.empty_state import EmptyState
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
 from autoclawd.ui.dashboard.importing import ImportProgress
 from autoclawd.ui.dashboard.talk_view import TalkView
+from autoclawd.ui.feature import ConversationCommands
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import IconButton, button
 from autoclawd.ui.glass.labels import ElidedLabel, Notice
@@ -30,7 +31,12 @@ class TimelinePage(QWidget):
     """Lets the user go through what was heard and seen, a day at a time."""
 
     def __init__(
-        self, state: AppState, bridge: Bridge, importing: ImportProgress, turn_to: Callable[[str], object]
+        self,
+        state: AppState,
+        bridge: Bridge,
+        importing: ImportProgress,
+        commands: ConversationCommands,
+        turn_to: Callable[[str], object],
     ) -> None:
         super().__init__()
         self._bridge, self._importing = bridge, importing
@@ -39,7 +45,7 @@ class TimelinePage(QWidget):
         self._day: Day | None = None
         self._wanted: TimelinePosition | None = None
         self._list = DayList()
-        self._talk = TalkView(bridge, turn_to)
+        self._talk = TalkView(bridge, turn_to, commands)
         self._empty_state = EmptyState()
         self._detail = QStackedWidget()
         self._name = ElidedLabel(size=HEADING, bold=True)

@@ -101,6 +101,7 @@ class Dashboard(QWidget):
 
     def _all_pages(self, features: Sequence[FeatureWindows]) -> list[Page]:
         state, bridge = self._state, self._bridge
+        commands = {label: each for feature in features for label, each in feature.conversation_commands().items()}
         everyday, knowledge, automation, app = (partial(Page, group=group) for group in PageGroup)
         return [
             everyday(
@@ -110,7 +111,9 @@ class Dashboard(QWidget):
                 count=lambda: state.tasks.count(TaskGroup.NEEDS_YOU),
             ),
             everyday(
-                name="Timeline", icon="clock-outline", build=partial(TimelinePage, state, bridge, self._import_progress)
+                name="Timeline",
+                icon="clock-outline",
+                build=partial(TimelinePage, state, bridge, self._import_progress, commands),
             ),
             everyday(
                 name="Search", icon="magnify", build=lambda turn_to: SearchPage(state, bridge, turn_to, self.open_task)

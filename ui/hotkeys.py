@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from autoclawd.app.actions.hearing import hearing_pause, hearing_resume, hearing_talk, presenting
+from autoclawd.app.actions.hearing import hearing_dictate, hearing_pause, hearing_resume, hearing_talk, presenting
 from autoclawd.app.domain.hearing import HearingState
 from autoclawd.app.domain.hotkeys import Chord
 from autoclawd.app.settings.desktop import HotkeySettings
@@ -48,6 +48,8 @@ class HotkeyBindings:
         match name, is_down:
             case "talk", _:
                 self._bridge.call(hearing_talk, held=is_down)
+            case "dictate", _:
+                self._bridge.call(hearing_dictate, held=is_down)
             case "pause", True:
                 is_stopped = self._state.hearing.state in (HearingState.OFF, HearingState.PAUSED)
                 self._bridge.call(hearing_resume if is_stopped else hearing_pause)

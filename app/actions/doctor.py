@@ -57,7 +57,7 @@ def _microphone(settings: SettingsFile, sound: SoundDevices) -> str:
 def _speech_model(settings: SettingsFile) -> str:
     from autoclawd.app.providers.whisper_files import model_folder
 
-    model = settings.current.hearing.model
+    model = settings.current.hearing.model_in_use
     if not model_folder(model).is_dir():
         raise UserError(f"{model} is not here yet. It downloads when the microphone is first switched on.")
     return f"{model}, in {model_folder(model)}"

@@ -17,6 +17,7 @@ from autoclawd.app.events import Publish, SessionEnded
 from autoclawd.app.services import Process
 
 if TYPE_CHECKING:
+    from autoclawd.app.hearing.dictation import Dictation
     from autoclawd.app.hearing.kept_audio import KeptAudio
     from autoclawd.app.hearing.presence import Presence
     from autoclawd.app.hearing.sound import SoundDevices
@@ -58,6 +59,13 @@ def hearing_talk(process: Process, hearing: HearingSwitch, *, held: bool) -> Non
     """Press or release push-to-talk. What is said meanwhile counts as the owner's, even during a pause."""
     process.require_app()
     hearing.talk(held, now())
+
+
+@action(HEARING, needs=Right.CONFIGURE, in_order=True)
+def hearing_dictate(process: Process, dictation: Dictation, *, held: bool) -> None:
+    """Press or release the dictation key. What is said meanwhile is typed into the app in front, and makes no task."""
+    process.require_app()
+    dictation.hold(held)
 
 
 @action(HEARING, needs=Right.CONFIGURE, internal=True, in_order=True)

@@ -12,7 +12,15 @@ from autoclawd.app.declaring import action
 from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.rights import Right
-from autoclawd.app.domain.setup import MicrophoneTest, OllamaState, OllamaStatus, Permission, ReaderOffer, SetupJob
+from autoclawd.app.domain.setup import (
+    MicrophoneTest,
+    OllamaState,
+    OllamaStatus,
+    Permission,
+    ReaderOffer,
+    SetupJob,
+    SpeechChoice,
+)
 from autoclawd.app.events import Publish, SetupRequested
 from autoclawd.app.services import Process
 from autoclawd.app.settings.models import AnalysisProvider
@@ -42,6 +50,15 @@ def setup_open(process: Process, publish: Publish) -> None:
 def setup_speech(setup: Setup) -> Path | None:
     """Download the speech model, and show its folder. The microphone stays as it is."""
     return setup.get_speech_model()
+
+
+@action(SETUP, needs=Right.CONFIGURE, shows_progress=True)
+def setup_choose_speech(setup: Setup) -> SpeechChoice | None:
+    """Time Whisper on this machine, and download and use the best one that it keeps up with.
+
+    If hearing.language is en, that is the English version.
+    """
+    return setup.choose_speech_model()
 
 
 @action(SETUP, needs=Right.CONFIGURE)

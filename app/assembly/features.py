@@ -6,6 +6,7 @@ from autoclawd.app.feature import Features
 
 NAMES = (
     "surroundings",
+    "speaking",
     "whatsapp",
     "webapps",
     "assistant",

@@ -14,6 +14,7 @@ from autoclawd.app.services import Lazy, Process, Services
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.backlog import SpeechBacklog
+    from autoclawd.app.hearing.dictation import Dictation
     from autoclawd.app.hearing.listener import Listener
     from autoclawd.app.hearing.switch import HearingSwitch
     from autoclawd.app.pipeline.screen_tasks import ScreenTasks
@@ -35,6 +36,13 @@ def build_vocabulary(services: Services, screen: Lazy[ScreenWatcher], process: P
         return view.text if view else ""
 
     return services.call(Vocabulary, screen_text=screen_text)
+
+
+def build_dictation(services: Services, vocabulary: Lazy[Vocabulary]) -> Dictation:
+    from autoclawd.app.hearing.dictation import Dictation
+    from autoclawd.app.pipeline.clean import clean
+
+    return services.call(Dictation, tidied=lambda words: vocabulary().respelled(clean(words.raw, words.language)))
 
 
 def build_transcription_loop(services: Services) -> TranscriptionLoop:

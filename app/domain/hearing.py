@@ -13,6 +13,13 @@ class HearingMode(StrEnum):
     SEARCH = "search"
 
 
+class Hold(StrEnum):
+    """The key that is held down to speak."""
+
+    TALK = "talk"
+    DICTATION = "dictation"
+
+
 class HearingState(StrEnum):
     """Whether the microphone is being listened to, and if not, why."""
 

@@ -60,6 +60,14 @@ class ReaderOffer:
 
 
 @dataclass(frozen=True)
+class SpeechChoice:
+    """A Whisper model, and the `seconds` that it took on this machine for five seconds of speech."""
+
+    model: str
+    seconds: float
+
+
+@dataclass(frozen=True)
 class MicrophoneTest:
     """`words` is empty if there was no speech, or there is no speech model yet."""
 

@@ -23,6 +23,7 @@ class CapturedSpeech:
     """`is_doubtful` means that another app was playing through the speakers meanwhile.
 
     One that `ends_hold` has no sound. It follows all that was said while push-to-talk was held.
+    A hold that `is_dictation` is to be typed, and not stored.
     """
 
     speech: "Speech"
@@ -30,6 +31,7 @@ class CapturedSpeech:
     at: datetime
     purpose: UtterancePurpose
     is_push_to_talk: bool = False
+    is_dictation: bool = False
     ends_hold: bool = False
     is_doubtful: bool = False
     queued_at: float = field(default_factory=time.monotonic)
@@ -105,6 +107,12 @@ class SpeechBacklog:
     def untranscribed(self, source: Source) -> list[CapturedSpeech]:
         with self._changed:
             return [each for each in (*self._finished, *self._unfinished.values()) if each.source is source]
+
+    @property
+    def is_open(self) -> bool:
+        """Whether any source is being listened to."""
+        with self._changed:
+            return bool(self._open)
 
     @property
     def is_spent(self) -> bool:

@@ -4,22 +4,24 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.errors import Stopped, UserError
-from autoclawd.app.domain.hearing import Gap, HearingMode, HearingState, HearingStatus
+from autoclawd.app.domain.hearing import Gap, HearingMode, HearingState, HearingStatus, Hold
 from autoclawd.app.domain.observations import Source, UtterancePurpose
 from autoclawd.app.domain.sound import MICROPHONE_SILENT, Overrun, SoundFault
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import Bus, HealthChanged, HearingRequested, LevelMeasured, Publish, SettingsChanged
 from autoclawd.app.hearing.backlog import TOO_SLOW, SpeechBacklog
 from autoclawd.app.hearing.sound import SoundDevices
-from autoclawd.app.hearing.switch import OFF, STARTING, HearingSwitch
+from autoclawd.app.hearing.switch import OFF, OPENING, STARTING, HearingSwitch
 from autoclawd.app.hearing.transcriber import Transcriber
 from autoclawd.app.hearing.transcription_loop import TranscriptionLoop
 from autoclawd.app.loops import turns
 from autoclawd.app.storage.settings_file import SettingsFile
+from autoclawd.app.system.sound_pipe import BLOCK_SECONDS
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.stream import SoundStream
@@ -31,6 +33,7 @@ RETRY_SECONDS = 0.7
 RETRY_MODEL_SECONDS = 60
 SILENT_AFTER_SECONDS = 2
 SHORTEST_GAP_SECONDS = 1.5
+CAUGHT_UP = timedelta(seconds=BLOCK_SECONDS)
 
 _SILENT = "The microphone gives only zeros. If it stays so when you speak, unmute it or permit AutoClawd to use it."
 _PURPOSES = {
@@ -95,7 +98,8 @@ class Listener:
                 publish(HealthChanged("system audio", problem))
 
     def _reason_to_close(self, moment: datetime) -> HearingStatus | None:
-        return None if self._switch.is_talking(moment) else self._switch.reason_not_to_listen(moment)
+        is_held_open = self._switch.is_talking(moment) and not self._switch.is_speaking
+        return None if is_held_open else self._switch.reason_not_to_listen(moment)
 
     def _wants_system_audio(self, moment: datetime) -> bool:
         is_wanted = self._settings.current.hearing.system_audio and self._transcriber.is_ready
@@ -110,11 +114,17 @@ class Listener:
         def no_model(problem: str) -> None:
             self._fail("No speech model", problem)
 
-        if self._switch.status.state is not HearingState.FAILED:
-            self._switch.report(STARTING)
-        try:
+        def prepare() -> None:
             self._transcriber.prepare(progress, changed, keep_trying=no_model)
-            self._hear_microphone(publish, stop)
+
+        is_talking = self._switch.is_talking(now())
+        if self._switch.status.state is not HearingState.FAILED:
+            self._switch.report(OPENING if is_talking else STARTING)
+        try:
+            # Someone who holds the key is speaking already, so the device comes first and the model second.
+            if not (is_talking and self._transcriber.is_on_disk):
+                prepare()
+            self._hear_microphone(publish, stop, prepare)
         except Stopped:
             pass
         except SoundFault as fault:
@@ -125,29 +135,37 @@ class Listener:
             return RETRY_MODEL_SECONDS
         return 0
 
-    def _hear_microphone(self, publish: Publish, stop: threading.Event) -> None:
+    def _hear_microphone(self, publish: Publish, stop: threading.Event, prepare: Callable[[], None]) -> None:
         chosen = self._choices()
-        with self._streaming(Source.MICROPHONE) as stream, closing(self._sound.microphone(chosen[0], stop)) as blocks:
-            try:
-                for count, block in enumerate(blocks):
-                    moment = now()
-                    level = stream.level
-                    if self._reason_to_close(moment) or chosen != self._choices():
-                        return
-                    # Within a stream a late block has only waited, and nothing is lost.
-                    if count == 0:
-                        self._end_gap(moment)
-                    self._heard_at = moment
-                    is_talking = self._switch.is_talking(moment)
-                    is_playing = self._sound.is_playing()
-                    stream.feed(block, moment, self._purpose(), is_talking=is_talking, is_playing=is_playing)
-                    self._tap(Source.MICROPHONE, block)
-                    self._switch.report(self._status(stream, moment, is_talking))
-                    if level or stream.level:
-                        publish(LevelMeasured(stream.level))
-            finally:
-                if stream.level:
-                    publish(LevelMeasured(0))
+        with closing(self._sound.microphone(chosen[0], stop)) as blocks:
+            if (first := next(blocks, None)) is None:
+                return
+            opened_at = now()
+            # Within a stream a late block has only waited, and nothing is lost.
+            self._end_gap(opened_at)
+            if self._switch.is_talking(opened_at):
+                self._switch.report(self._listening(opened_at))
+            # The blocks wait meanwhile.
+            prepare()
+            with self._streaming(Source.MICROPHONE) as stream:
+                try:
+                    for block, moment in _with_times(chain([first], blocks), opened_at):
+                        if self._reason_to_close(moment) or chosen != self._choices():
+                            return
+                        self._hear_block(stream, block, moment, publish)
+                finally:
+                    if stream.level:
+                        publish(LevelMeasured(0))
+
+    def _hear_block(self, stream: "SoundStream", block: "Audio", moment: datetime, publish: Publish) -> None:
+        level = stream.level
+        self._heard_at = moment
+        hold = self._switch.hold_at(moment)
+        stream.feed(block, moment, self._purpose(hold), hold=hold, is_playing=self._sound.is_playing())
+        self._tap(Source.MICROPHONE, block)
+        self._switch.report(self._status(stream, moment))
+        if level or stream.level:
+            publish(LevelMeasured(stream.level))
 
     def _hear_system_audio(self, publish: Publish, stop: threading.Event) -> None:
         with self._streaming(Source.SYSTEM_AUDIO) as stream, closing(self._sound.system_audio(stop)) as blocks:
@@ -158,7 +176,7 @@ class Listener:
                     if not self._switch.status.has_system_audio:
                         self._switch.amend(has_system_audio=True)
                         publish(HealthChanged("system audio", None))
-                    stream.feed(block, moment, self._purpose(), is_talking=False, is_playing=False)
+                    stream.feed(block, moment, self._purpose(), hold=None, is_playing=False)
                     self._tap(Source.SYSTEM_AUDIO, block)
             finally:
                 self._switch.amend(has_system_audio=False)
@@ -180,24 +198,26 @@ class Listener:
     def _choices(self) -> tuple[str, str, str]:
         """The settings that call for opening the microphone afresh."""
         hearing = self._settings.current.hearing
-        return hearing.microphone, hearing.model, hearing.language
+        return hearing.microphone, hearing.model_in_use, hearing.language
 
-    def _purpose(self) -> UtterancePurpose:
+    def _purpose(self, hold: Hold | None = None) -> UtterancePurpose:
         # "Now I need to download it" explains a recording, and is no task.
-        return (
-            UtterancePurpose.TRANSCRIBE
-            if self._switch.status.is_learning
-            else _PURPOSES[self._settings.current.hearing.mode]
-        )
+        if self._switch.status.is_learning or hold is Hold.DICTATION:
+            return UtterancePurpose.TRANSCRIBE
+        return _PURPOSES[self._settings.current.hearing.mode]
 
-    def _status(self, stream: "SoundStream", moment: datetime, is_talking: bool) -> HearingStatus:
+    def _status(self, stream: "SoundStream", moment: datetime) -> HearingStatus:
         remote = self._transcriber.remote_host
         if stream.seconds_of_zeros > SILENT_AFTER_SECONDS:
             return HearingStatus(HearingState.IMPAIRED, MICROPHONE_SILENT, _SILENT, remote=remote)
         if self._backlog.is_behind:
             return HearingStatus(HearingState.IMPAIRED, "Falling behind", _BEHIND, remote=remote)
-        is_addressed = is_talking or self._transcription.is_awake(moment)
-        summary = "Go ahead" if is_addressed else "Listening"
+        return self._listening(moment)
+
+    def _listening(self, moment: datetime) -> HearingStatus:
+        hold, remote = self._switch.hold_at(moment), self._transcriber.remote_host
+        is_addressed = hold is not None or self._transcription.is_awake(moment)
+        summary = "Dictating" if hold is Hold.DICTATION else "Go ahead" if is_addressed else "Listening"
         return HearingStatus(HearingState.LISTENING, summary, is_addressed=is_addressed, remote=remote)
 
     def _fail(self, summary: str, detail: str) -> None:
@@ -214,3 +234,14 @@ class Listener:
             self._backlog.put_gap(Gap(at=self._heard_at, seconds=seconds, cause=cause))
         self._heard_at = moment
         self._fault = ""
+
+
+def _with_times(blocks: Iterator["Audio"], opened_at: datetime) -> Iterator[tuple["Audio", datetime]]:
+    """Blocks that waited while the model was loaded have the times at which they came, when the key was still down."""
+    moment = opened_at
+    for block in blocks:
+        yield block, min(moment, now())
+        moment += timedelta(seconds=BLOCK_SECONDS)
+        if now() - moment < CAUGHT_UP:
+            break
+    yield from ((block, now()) for block in blocks)

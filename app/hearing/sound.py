@@ -108,6 +108,13 @@ class SoundDevices:
             self._watcher = spawn_thread("sound-watcher", self._watch)
         return self._is_playing
 
+    def is_in_a_call(self) -> bool:
+        """Whether another app has a microphone open."""
+        try:
+            return self._survey().is_recording
+        except SoundFault:
+            return False
+
     def play(self, audio: "Audio") -> None:
         """Play on the default output, and wait for the end. Raises SoundFault."""
         from autoclawd.app.hearing.capture import RATE
@@ -153,7 +160,7 @@ class SoundDevices:
         from autoclawd.app.hearing.capture import Capture, CaptureTarget, DeviceRefused, DeviceStalled
 
         name, if_refused, if_stalled = wording
-        devices = replace(self._survey(), is_playing=False, routes=None)
+        devices = replace(self._survey(), is_playing=False, is_recording=False, routes=None)
         failure = self._failures.get(device)
         if failure and failure.devices == devices and time.monotonic() < failure.until:
             raise SoundFault(failure.summary, failure.message)

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
+from autoclawd.app.domain.hearing import Hold
 from autoclawd.app.domain.observations import Source, UtterancePurpose
 from autoclawd.app.hearing.backlog import CapturedSpeech, SpeechBacklog
 from autoclawd.app.hearing.segmenter import Segmenter, Speech
@@ -27,17 +28,18 @@ class SoundStream:
         self._played_until = -math.inf
         self._began: datetime | None = None
         self._purpose = UtterancePurpose.TRANSCRIBE
-        self._is_talking = False
+        self._hold: Hold | None = None
         self.level = 0.0
         self.seconds_of_zeros = 0.0
 
     def feed(
-        self, block: Audio, now: datetime, purpose: UtterancePurpose, *, is_talking: bool, is_playing: bool
+        self, block: Audio, now: datetime, purpose: UtterancePurpose, *, hold: Hold | None, is_playing: bool
     ) -> None:
-        if is_talking != self._is_talking:
+        if hold != self._hold:
             # Words from before the key went down, or after it came up, are not the owner's.
             self.flush()
-            self._is_talking = self._segmenter.is_held = is_talking
+            self._hold = hold
+            self._segmenter.is_held = hold is not None
         self._seconds += len(block) / RATE
         self._began = now - timedelta(seconds=self._seconds)
         self._purpose = purpose
@@ -53,7 +55,7 @@ class SoundStream:
     def flush(self) -> None:
         for speech in self._segmenter.flush():
             self._backlog.put(self._captured(speech))
-        if self._is_talking:
+        if self._hold:
             nothing = Speech(np.zeros(0, np.float32), self._seconds)
             self._backlog.put(replace(self._captured(nothing), ends_hold=True))
         self._backlog.put_unfinished(self._source, None)
@@ -65,7 +67,8 @@ class SoundStream:
             source=self._source,
             at=self._began + timedelta(seconds=speech.start),
             purpose=self._purpose,
-            is_push_to_talk=self._is_talking,
+            is_push_to_talk=self._hold is not None,
+            is_dictation=self._hold is Hold.DICTATION,
             is_doubtful=self._played_until > speech.start,
         )
 

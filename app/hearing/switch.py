@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from autoclawd.app.domain.hearing import HearingState, HearingStatus
+from autoclawd.app.domain.hearing import HearingState, HearingStatus, Hold
 from autoclawd.app.domain.quiet_hours import QuietHours
 from autoclawd.app.events import HearingChanged, HearingRequested, Publish
 from autoclawd.app.hearing.presence import Presence
@@ -24,6 +24,8 @@ TALK_TAIL = timedelta(seconds=0.25)
 
 OFF = HearingStatus(HearingState.OFF, "Microphone off")
 STARTING = HearingStatus(HearingState.STARTING, "Starting")
+OPENING = HearingStatus(HearingState.STARTING, "Wait for the microphone")
+SPEAKING = HearingStatus(HearingState.PAUSED, "Speaking")
 TESTING = HearingStatus(HearingState.LISTENING, "Testing")
 
 
@@ -37,8 +39,9 @@ class HearingSwitch:
         self._publish = publish
         self._lock = threading.Lock()
         self._known: dict[str, str | None] = {}
-        self._talking_until: datetime | None = None
+        self._hold: tuple[Hold, datetime] | None = None
         self._playbacks: list[None] = []
+        self.is_speaking = False
         self._tests: list[None] = []
         self.shows_partials = False
         self.status = OFF
@@ -50,7 +53,7 @@ class HearingSwitch:
         if not self._settings.current.hearing.enabled:
             return OFF
         playback = HearingStatus(HearingState.PAUSED, "Playing back") if self._playbacks else None
-        return self.pause_in_force(now) or playback
+        return self.pause_in_force(now) or (SPEAKING if self.is_speaking else playback)
 
     def pause_in_force(self, now: datetime) -> HearingStatus | None:
         """The user's pause, the lock or quiet hours, whether or not the microphone is switched on."""
@@ -65,13 +68,16 @@ class HearingSwitch:
             return HearingStatus(HearingState.PAUSED, f"Quiet until {quiet:%H:%M}")
         return None
 
-    def is_talking(self, now: datetime) -> bool:
-        until = self._talking_until
-        return until is not None and now < until and not self._presence.is_locked
+    def hold_at(self, now: datetime) -> Hold | None:
+        hold = self._hold
+        return hold[0] if hold and now < hold[1] and not self._presence.is_locked else None
 
-    def talk(self, is_held: bool, now: datetime) -> None:
-        if is_held or self.is_talking(now):
-            self._talking_until = now + (LONGEST_TALK if is_held else TALK_TAIL)
+    def is_talking(self, now: datetime) -> bool:
+        return self.hold_at(now) is not None
+
+    def talk(self, is_held: bool, now: datetime, hold: Hold = Hold.TALK) -> None:
+        if is_held or self.hold_at(now) is hold:
+            self._hold = hold, now + (LONGEST_TALK if is_held else TALK_TAIL)
             self._publish(HearingRequested())
 
     def pause(self, until: datetime | None, *, may_shorten: bool) -> None:
@@ -89,6 +95,16 @@ class HearingSwitch:
             yield
         finally:
             self._playbacks.pop()
+
+    @contextmanager
+    def speaking(self) -> Iterator[None]:
+        """Even push-to-talk waits, or our own words would be the owner's. Whoever speaks has to stop for it."""
+        self.is_speaking = True
+        try:
+            yield
+        finally:
+            self.is_speaking = False
+            self._publish(HearingRequested())
 
     @contextmanager
     def testing(self) -> Iterator[None]:

@@ -9,7 +9,7 @@ from autoclawd.app.domain.languages import LONG_SECONDS, SpokenLanguages
 from autoclawd.app.domain.observations import Words
 from autoclawd.app.hearing.remote import RemoteSpeech
 from autoclawd.app.hearing.wake_phrase import find_address, is_near_miss
-from autoclawd.app.providers.whisper_files import ensure_model
+from autoclawd.app.providers.whisper_files import ensure_model, model_folder
 from autoclawd.app.storage.names import KnownNames
 from autoclawd.app.storage.settings_file import SettingsFile
 
@@ -70,6 +70,10 @@ class Transcriber:
         return self._loaded is not None
 
     @property
+    def is_on_disk(self) -> bool:
+        return model_folder(self._settings.current.hearing.model_in_use).is_dir()
+
+    @property
     def remote_host(self) -> str | None:
         service = self._remote.service
         return service.host if service else None
@@ -83,7 +87,7 @@ class Transcriber:
         """The local model is needed even with a remote service: for partials, and to fall back on."""
         from autoclawd.app.providers.whisper import Whisper
 
-        name = self._settings.current.hearing.model
+        name = self._settings.current.hearing.model_in_use
         folder = ensure_model(name, progress, stop, keep_trying)
         with self._lock:
             if self._loaded is None or self._loaded[0] != name:

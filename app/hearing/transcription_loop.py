@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from autoclawd.app.domain.answers import Answer
+from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.hearing import Gap
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.observations import Observation, Provenance, Source, UtterancePurpose
@@ -28,6 +29,7 @@ from autoclawd.app.events import (
 )
 from autoclawd.app.hearing.attention import AttentionWindow
 from autoclawd.app.hearing.backlog import CapturedSpeech, SpeechBacklog
+from autoclawd.app.hearing.dictation import Dictation
 from autoclawd.app.hearing.echoes import EchoFilter
 from autoclawd.app.hearing.forgotten import ForgottenSpeech
 from autoclawd.app.hearing.kept_audio import KeptAudio
@@ -60,6 +62,7 @@ class TranscriptionLoop:
         forgotten: ForgottenSpeech,
         transcriber: Transcriber,
         speakers: LiveSpeakers,
+        dictation: Dictation,
         switch: HearingSwitch,
         presence: Presence,
         observations: ObservationStore,
@@ -74,6 +77,7 @@ class TranscriptionLoop:
         self._forgotten = forgotten
         self._transcriber = transcriber
         self._speakers = speakers
+        self._dictation = dictation
         self._switch = switch
         self._presence = presence
         self._observations = observations
@@ -118,8 +122,7 @@ class TranscriptionLoop:
     def _commit(self, captured: CapturedSpeech, publish: Publish) -> None:
         is_from_microphone = captured.source is Source.MICROPHONE
         if captured.ends_hold and not (self._held or self._forgotten.covers(captured)):
-            reply = Answer(id=new_id(), at=captured.at, question="Push-to-talk", answer=NO_WORDS, intent=Intent.OTHER)
-            publish(Replied(reply))
+            publish(_reply(captured, NO_WORDS))
         # Other speech ends a hold too, in case its own end was dropped from a full backlog.
         if captured.ends_hold or (is_from_microphone and not captured.is_push_to_talk):
             self._store_hold(publish)
@@ -161,9 +164,20 @@ class TranscriptionLoop:
     def _store_hold(self, publish: Publish) -> None:
         held = self._held
         self._held = []
-        if held:
+        if held and not (held[0].captured.is_dictation and self._type(held, publish)):
             self._unstored.append(held)
             self._store_waiting(publish)
+
+    def _type(self, held: Sequence[UtterancePiece], publish: Publish) -> bool:
+        """False if it could not be typed. It is then stored like any transcript, so that it is not lost."""
+        try:
+            self._dictation.type(words_of(held))
+        except UserError as error:
+            publish(_reply(held[0].captured, f"It was not typed. {error} Your words are in the Timeline."))
+            return False
+        self._threads[Source.MICROPHONE].context = ""
+        self._show_so_far("", publish)
+        return True
 
     def _store_waiting(self, publish: Publish) -> bool:
         """False while the disk takes nothing. The database reports that itself, and what is unstored is kept."""
@@ -265,3 +279,8 @@ class TranscriptionLoop:
             self._gaps.add(gap)
             del self._unstored_gaps[0]
             log.warning("%.0f s were not heard: %s", gap.seconds, gap.cause)
+
+
+def _reply(captured: CapturedSpeech, text: str) -> Replied:
+    question = "Dictation" if captured.is_dictation else "Push-to-talk"
+    return Replied(Answer(id=new_id(), at=captured.at, question=question, answer=text, intent=Intent.OTHER))

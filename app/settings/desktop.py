@@ -28,6 +28,7 @@ class HotkeySettings(Section):
     ask: Hotkey = _hotkey("ctrl+alt+shift+f", "Ask", "Opens a box for a question about what is remembered.")
     dashboard: Hotkey = _hotkey("ctrl+alt+shift+o", "Dashboard", "Opens the Inbox.")
     presenting: Hotkey = _hotkey("ctrl+alt+shift+h", "Presenting", "Hides words and holds toasts.")
+    dictate: Hotkey = _hotkey("ctrl+alt+shift+d", "Dictate", "Hold it to type what you say into the app in front.")
 
 
 class Theme(StrEnum):

@@ -12,6 +12,13 @@ from autoclawd.app.settings.restore_rules import (
 )
 from autoclawd.app.settings.section import USERS_WORDS, Section, readable_by
 
+TINY_WHISPER, BASE_WHISPER, SMALL_WHISPER = "openai/whisper-tiny", "openai/whisper-base", "openai/whisper-small"
+MEASURED_WHISPERS = (TINY_WHISPER, BASE_WHISPER, SMALL_WHISPER)
+
+
+def english_version(model: str) -> str:
+    return f"{model}.en" if model in MEASURED_WHISPERS else model
+
 
 class HearingSettings(Section):
     """What is listened to, and how it becomes text on this machine."""
@@ -29,7 +36,7 @@ class HearingSettings(Section):
         False, title="System audio", description="Also hear calls and videos. Their words never start a run."
     )
     model: str = Field(
-        "openai/whisper-base",
+        BASE_WHISPER,
         min_length=1,
         title="Speech model",
         description="A Whisper model: a hub name or a folder, in Transformers or CTranslate2 form.",
@@ -37,12 +44,21 @@ class HearingSettings(Section):
     language: str = Field(
         "auto", pattern="^(auto|[a-z]{2,3})$", title="Language", description="auto, or a code such as en."
     )
+    english_model: bool = Field(
+        False,
+        title="English-only model",
+        description="While the language is en, use the more accurate English version of a tiny, base or small Whisper.",
+    )
     words: Annotated[tuple[str, ...], USERS_WORDS] = Field(
         (), title="Your words", description="Names and terms that are misheard, separated by commas."
     )
     silence_seconds: float = Field(
         10, gt=0, le=600, title="Session gap", description="Seconds of quiet that end a session."
     )
+
+    @property
+    def model_in_use(self) -> str:
+        return english_version(self.model) if self.english_model and self.language == "en" else self.model
 
 
 class SpeechProvider(StrEnum):

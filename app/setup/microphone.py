@@ -42,7 +42,7 @@ def hear_a_sentence(
     finally:
         publish(LevelMeasured(0))
     speech = speech or next(segmenter.flush(), None)
-    if cancelled.is_set() or not (speech and model_folder(settings.model).is_dir()):
+    if cancelled.is_set() or not (speech and model_folder(settings.model_in_use).is_dir()):
         return MicrophoneTest(has_sound, speech is not None)
     transcriber.prepare(lambda _: None, cancelled)
     return MicrophoneTest(True, True, transcriber.glimpse(speech.audio))

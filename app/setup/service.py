@@ -2,11 +2,13 @@
 
 import threading
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from autoclawd.app.domain.setup import MicrophoneTest, SetupJob
+from autoclawd.app.domain.errors import UserError
+from autoclawd.app.domain.setup import MicrophoneTest, SetupJob, SpeechChoice
 from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.events import Bus
 from autoclawd.app.hearing.sound import SoundDevices
@@ -47,7 +49,20 @@ class Setup:
         self.ollama = ollama_server
 
     def get_speech_model(self) -> Path | None:
-        return self.jobs.run(SetupJob.SPEECH, partial(ensure_model, self._settings.current.hearing.model))
+        return self.jobs.run(SetupJob.SPEECH, partial(ensure_model, self._settings.current.hearing.model_in_use))
+
+    def choose_speech_model(self) -> SpeechChoice | None:
+        from autoclawd.app.setup.speech_choice import choose_speech_model
+
+        if variable := self._settings.variable("hearing.model"):
+            raise UserError(f"{variable} chooses the speech model. Unset it, and try again.")
+        is_english = self._settings.current.hearing.language == "en"
+        choice = self.jobs.run(SetupJob.SPEECH, partial(choose_speech_model, is_english))
+        if choice is None:
+            return None
+        self._settings.set("hearing.english_model", is_english)
+        self._settings.set("hearing.model", choice.model)
+        return replace(choice, model=self._settings.current.hearing.model_in_use)
 
     def test_microphone(self, seconds: float) -> MicrophoneTest | None:
         from autoclawd.app.setup.microphone import hear_a_sentence

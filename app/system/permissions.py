@@ -39,7 +39,7 @@ if sys.platform == "darwin":
             ),
             Permission(
                 name="Accessibility",
-                use="Only for reading the screen. macOS asks when you switch that on.",
+                use="Only for reading the screen and for dictation. macOS asks when you first use either.",
                 is_granted=bool(ApplicationServices.AXIsProcessTrusted()),
                 is_optional=True,
                 opener=("/usr/bin/open", f"{_PRIVACY}Accessibility"),

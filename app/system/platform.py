@@ -7,8 +7,10 @@ from typing import Protocol
 
 from autoclawd.app.system.desktop import Desktop
 from autoclawd.app.system.front_window import FrontWindow
+from autoclawd.app.system.keyboard import Keyboard
 from autoclawd.app.system.senses import Senses
 from autoclawd.app.system.sound import SoundSystem
+from autoclawd.app.system.system_voice import SystemVoice
 
 # As Node names it, and so as skills do: darwin, linux or win32.
 SYSTEM: str = sys.platform
@@ -33,6 +35,10 @@ class Platform(Protocol):
 
     def desktop(self) -> Desktop:
         """For the process that reads the screen."""
+
+    def keyboard(self) -> Keyboard: ...
+
+    def voice(self) -> SystemVoice: ...
 
     def front_window(self) -> FrontWindow | None:
         """None when it is ours, or unknown."""

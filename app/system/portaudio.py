@@ -5,6 +5,8 @@ only when it starts.
 """
 
 import argparse
+import queue
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ from autoclawd.app.system.children import end_with_parent
 from autoclawd.app.system.sound_pipe import BLOCK_SECONDS, announce, refuse, send
 
 _RATE = 16_000
+_WAITING_SECONDS = 3
 
 
 def _find(sounddevice: Any, kind: str, names: list[str], host: str) -> Any:
@@ -36,8 +39,16 @@ def _record(sounddevice: Any, device: Any, is_converted: bool) -> None:
     stream = sounddevice.RawInputStream(rate, frames, device["index"], channels, "float32", latency=BLOCK_SECONDS)
     stream.start()
     announce(rate, channels)
+    # The parent may be loading a library, and a pipe holds only a fraction of a second.
+    waiting: queue.Queue[bytes] = queue.Queue(round(_WAITING_SECONDS / BLOCK_SECONDS))
+
+    def pass_on() -> None:
+        while True:
+            send(waiting.get())
+
+    threading.Thread(target=pass_on, daemon=True).start()
     while True:
-        send(stream.read(frames)[0])
+        waiting.put(bytes(stream.read(frames)[0]))
 
 
 def _play(sounddevice: Any, device: Any, file: Path) -> None:

@@ -1,10 +1,15 @@
 """The steps for hearing: the speech model, and a test of the microphone."""
 
+from functools import partial
+from typing import Any
+
 from PySide6.QtGui import QHideEvent
 
 from autoclawd.app.actions.doctor import Diagnosis, doctor
-from autoclawd.app.actions.setup import setup_cancel, setup_microphone, setup_speech
+from autoclawd.app.actions.setup import setup_cancel, setup_choose_speech, setup_microphone, setup_speech
+from autoclawd.app.declaring import Action
 from autoclawd.app.domain.setup import MicrophoneTest, SetupJob
+from autoclawd.app.settings.hearing import HearingSettings
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.form import FormRow
 from autoclawd.ui.dashboard.settings.field import setting_field
@@ -27,16 +32,19 @@ class SpeechStep(SetupStep):
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__(state, bridge)
         self._ready = Chip("Ready", Tone.GOOD)
-        self._get = button("Download", self._begin, "primary")
+        self._get = button("Download this one", partial(self._begin, setup_speech))
+        self._choose = button("Measure and download", partial(self._begin, setup_choose_speech), "primary")
+        self._best = FormRow("The best for this machine", self._choose)
+        self._best.note.setText("It times Whisper here. Choose en first if you speak only English.")
         self._standing = FormRow("Whisper", self._ready, self._get)
         self._download = Download(bridge, self._ended)
         self._lay_out(
             "The speech model",
             "Whisper turns speech into text on this machine. It is downloaded once, from huggingface.co.",
-            card(self._standing),
+            card(setting_field("hearing.language", state, bridge), self._best),
             self._download,
             self._problem,
-            card(setting_field("hearing.model", state, bridge), setting_field("hearing.language", state, bridge)),
+            card(setting_field("hearing.model", state, bridge), self._standing),
         )
         self._ready.hide()
         state.settings_changed.connect(self._refresh_if_shown)
@@ -45,16 +53,19 @@ class SpeechStep(SetupStep):
         self._bridge.call(doctor, only=["Speech model"]).then(self._show).catch(self._problem.say)
 
     def _show(self, found: list[Diagnosis]) -> None:
-        is_here, model = found[0].ok, self._state.setting("hearing.model")
+        chosen = {name: self._state.setting(f"hearing.{name}") for name in ("model", "language", "english_model")}
+        is_here, model = found[0].ok, HearingSettings(**chosen).model_in_use
         self._standing.note.setText(f"{model} is {'on this machine' if is_here else 'not here yet'}.")
         self._ready.setVisible(is_here)
         self._get.setVisible(not (is_here or self._download.job))
+        self._choose.setEnabled(not self._download.job)
         self._mark(is_here)
 
-    def _begin(self) -> None:
+    def _begin(self, action: Action[[], Any]) -> None:
         self._problem.say("")
-        self._download.begin(SetupJob.SPEECH, setup_speech)
+        self._download.begin(SetupJob.SPEECH, action)
         self._get.hide()
+        self._choose.setEnabled(False)
 
     def _ended(self, problem: str) -> None:
         self._problem.say(problem)

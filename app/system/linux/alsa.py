@@ -28,6 +28,12 @@ def is_playing(proc: Path = Path("/proc/asound")) -> bool:
     return any("state: RUNNING" in _read(status) for card in cards for status in card.glob("pcm*p/sub*/status"))
 
 
+def recording_pids(proc: Path = Path("/proc/asound")) -> list[int]:
+    """The processes that have a microphone open."""
+    statuses = "".join(map(_read, proc.glob("card[0-9]*/pcm*c/sub*/status")))
+    return list(map(int, re.findall(r"^owner_pid\s*: (\d+)", statuses, re.M)))
+
+
 def portaudio_name(id: str, proc: Path = Path("/proc/asound")) -> str:
     if id == DEFAULT:
         return id

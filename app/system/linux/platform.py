@@ -7,6 +7,7 @@ from pathlib import Path
 
 from autoclawd.app.system.desktop import Desktop
 from autoclawd.app.system.front_window import FrontWindow
+from autoclawd.app.system.keyboard import Keyboard
 from autoclawd.app.system.linux import sandbox
 from autoclawd.app.system.linux.screen_lock import ScreenLock
 from autoclawd.app.system.linux.senses import LinuxSenses
@@ -15,6 +16,7 @@ from autoclawd.app.system.linux.x11 import X11, can_open_display
 from autoclawd.app.system.power import is_on_battery
 from autoclawd.app.system.senses import Senses
 from autoclawd.app.system.sound import SoundSystem
+from autoclawd.app.system.system_voice import SystemVoice
 
 # Claude Code makes a second user namespace inside bubblewrap's. Ubuntu 24.04 allows only the first.
 _SANDBOX_PROBE = "bwrap --unshare-all --ro-bind / / --proc /proc --dev /dev unshare --user --pid --fork true"
@@ -61,6 +63,16 @@ class Linux:
         from autoclawd.app.system.linux.desktop import LinuxDesktop
 
         return LinuxDesktop()
+
+    def keyboard(self) -> Keyboard:
+        from autoclawd.app.system.linux.keyboard import X11Keyboard
+
+        return X11Keyboard()
+
+    def voice(self) -> SystemVoice:
+        from autoclawd.app.system.linux.system_voice import SpeechDispatcher
+
+        return SpeechDispatcher()
 
     def front_window(self) -> FrontWindow | None:
         # A connection of its own, because the other belongs to the thread that polls.

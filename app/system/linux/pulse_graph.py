@@ -32,6 +32,7 @@ class PulseGraph:
             muted=frozenset(it.name for it in microphones if _is_muted(it) or _is_muted(self._root(it))),
             output=next((it.monitor_source_name for it in self.sinks.values() if it.name == self.default_sink), None),
             is_playing=any(map(self._is_sounding, self.playbacks)),
+            is_recording=any(map(self._is_listening, self.recordings)),
             routes={
                 stream.proplist[TAG]: Route(self.sources[stream.source].name, changes[stream.index])
                 for stream in self.recordings
@@ -67,6 +68,13 @@ class PulseGraph:
     def _is_output(self, sink: Any) -> bool:
         """Any other sink is plumbing between programs."""
         return sink.name == self.default_sink or bool(sink.flags & _HARDWARE)
+
+    def _is_listening(self, stream: Any) -> bool:
+        """A filter only passes sound on, and a volume meter only reads its peaks."""
+        source = self.sources.get(stream.source)
+        is_filter = any(_NO_INDEX != stream.owner_module == each.owner_module for each in self.sources.values())
+        is_idle = is_filter or stream.corked or stream.resample_method == "peaks"
+        return source is not None and self._is_microphone(source) and not (is_idle or OWNER in stream.proplist)
 
     def _is_sounding(self, stream: Any) -> bool:
         is_ours = str(os.getpid()) in (stream.proplist.get(OWNER), stream.proplist.get("application.process.id"))

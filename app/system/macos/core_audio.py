@@ -31,6 +31,10 @@ _IS_RUNNING_SOMEWHERE = b"gone"
 _TERMINAL = b"term"
 _PID = b"ppid"
 _IS_RUNNING_OUTPUT = b"piro"
+_IS_RUNNING_INPUT = b"piri"
+_BUNDLE = b"pbid"
+# It listens for "Hey Siri" all day.
+_SIRI = "com.apple.CoreSpeech"
 _BUILT_IN, _BLUETOOTH, _BLUETOOTH_LE, _VIRTUAL = (int.from_bytes(it) for it in (b"bltn", b"blue", b"blea", b"virt"))
 _HEADPHONE_JACK = int.from_bytes(b"hdpn")
 # Core Audio's own code for headphones, and USB Audio's for headphones and for a headset.
@@ -69,7 +73,20 @@ class MacCoreAudio:
             if self._is_muted(device, _INPUT):
                 muted.add(id)
         # ScreenCaptureKit takes sound from the apps, whichever device they play to.
-        return SoundState(tuple(microphones), frozenset(muted), OUTPUT, bool(output) and self._is_playing(output))
+        is_playing = bool(output) and self._is_playing(output)
+        is_recording = self._is_recording(default)
+        return SoundState(tuple(microphones), frozenset(muted), OUTPUT, is_playing, is_recording=is_recording)
+
+    def _is_recording(self, microphone: int) -> bool:
+        # Before macOS 14.2 there is no list of clients, and our own use cannot be told from another app's.
+        if not (processes := self._numbers(_SYSTEM, _PROCESSES)):
+            return bool(self._number(microphone, _IS_RUNNING_SOMEWHERE))
+        return any(
+            self._number(process, _IS_RUNNING_INPUT)
+            and self._text(process, _BUNDLE) != _SIRI
+            and not is_own_sound(self._number(process, _PID))
+            for process in processes
+        )
 
     def _is_playing(self, output: int) -> bool:
         if not self._number(output, _IS_RUNNING_SOMEWHERE) or self._is_muted(output, _OUTPUT):

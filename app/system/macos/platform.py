@@ -4,12 +4,14 @@ from pathlib import Path
 
 from autoclawd.app.system.desktop import Desktop
 from autoclawd.app.system.front_window import FrontWindow
+from autoclawd.app.system.keyboard import Keyboard
 from autoclawd.app.system.macos import sandbox, screen
 from autoclawd.app.system.macos.senses import MacSenses
 from autoclawd.app.system.macos.sound import MacSound
 from autoclawd.app.system.power import is_on_battery
 from autoclawd.app.system.senses import Senses
 from autoclawd.app.system.sound import SoundSystem
+from autoclawd.app.system.system_voice import SystemVoice
 
 _SANDBOX_PROBE = ("/usr/bin/sandbox-exec", "-p", "(version 1) (allow default)", "/usr/bin/true")
 
@@ -38,6 +40,16 @@ class MacOS:
         from autoclawd.app.system.macos.desktop import MacDesktop
 
         return MacDesktop()
+
+    def keyboard(self) -> Keyboard:
+        from autoclawd.app.system.macos.keyboard import MacKeyboard
+
+        return MacKeyboard()
+
+    def voice(self) -> SystemVoice:
+        from autoclawd.app.system.macos.system_voice import MacVoice
+
+        return MacVoice()
 
     def front_window(self) -> FrontWindow | None:
         return screen.front_window()

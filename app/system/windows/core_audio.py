@@ -1,6 +1,7 @@
 """Windows' audio endpoints and sessions, through pycaw. COM wants it imported and used on one thread."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -46,6 +47,7 @@ def _read(devices: Any) -> SoundState:
     microphones = []
     muted = set()
     is_playing = False
+    is_recording = False
     for index in range(inputs.GetCount()):
         # A device may go between being listed and being asked.
         with suppress(comtypes.COMError):
@@ -58,9 +60,11 @@ def _read(devices: Any) -> SoundState:
                 microphones.append(InputDevice(id, name, is_default, bus in _BUILT_IN_BUSES, bus.startswith("BTH")))
                 if _is_muted(device):
                     muted.add(id)
+                is_recording = is_recording or any(_other_apps_sessions(device))
     with suppress(comtypes.COMError):
         is_playing = bool(output) and _is_playing(output)
-    return SoundState(tuple(microphones), frozenset(muted), output.GetId() if output else None, is_playing)
+    output_id = output.GetId() if output else None
+    return SoundState(tuple(microphones), frozenset(muted), output_id, is_playing, is_recording=is_recording)
 
 
 def _default(devices: Any, flow: Any) -> Any:
@@ -73,14 +77,17 @@ def _default(devices: Any, flow: Any) -> Any:
 def _is_playing(output: Any) -> bool:
     if _is_muted(output) or _property(output, _FORM_FACTOR) in (_HEADPHONES, _HEADSET):
         return False
-    sessions = _activate(output, IAudioSessionManager2).GetSessionEnumerator()
+    volumes = (session.QueryInterface(ISimpleAudioVolume) for session in _other_apps_sessions(output))
+    return any(not volume.GetMute() and volume.GetMasterVolume() > 0 for volume in volumes)
+
+
+def _other_apps_sessions(device: Any) -> Iterator[Any]:
+    """Those that are active."""
+    sessions = _activate(device, IAudioSessionManager2).GetSessionEnumerator()
     for index in range(sessions.GetCount()):
         session = sessions.GetSession(index).QueryInterface(IAudioSessionControl2)
         if session.GetState() == AudioSessionState.Active and not is_own_sound(session.GetProcessId()):
-            volume = session.QueryInterface(ISimpleAudioVolume)
-            if not volume.GetMute() and volume.GetMasterVolume() > 0:
-                return True
-    return False
+            yield session
 
 
 def _is_muted(device: Any) -> bool:

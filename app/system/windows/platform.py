@@ -5,9 +5,11 @@ from pathlib import Path
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.system.desktop import Desktop
 from autoclawd.app.system.front_window import FrontWindow
+from autoclawd.app.system.keyboard import Keyboard
 from autoclawd.app.system.power import is_on_battery
 from autoclawd.app.system.senses import Senses
 from autoclawd.app.system.sound import SoundSystem
+from autoclawd.app.system.system_voice import SystemVoice
 from autoclawd.app.system.windows import screen, senses
 from autoclawd.app.system.windows.sound import WindowsSound
 
@@ -36,6 +38,16 @@ class Windows:
         from autoclawd.app.system.windows.desktop import WindowsDesktop
 
         return WindowsDesktop()
+
+    def keyboard(self) -> Keyboard:
+        from autoclawd.app.system.windows.keyboard import WindowsKeyboard
+
+        return WindowsKeyboard()
+
+    def voice(self) -> SystemVoice:
+        from autoclawd.app.system.windows.system_voice import SapiVoice
+
+        return SapiVoice()
 
     def front_window(self) -> FrontWindow | None:
         return screen.front_window()

@@ -1,0 +1,1 @@
+"""Answers and reminders, spoken in the system's own voice."""

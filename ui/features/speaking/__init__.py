@@ -1,0 +1,1 @@
+"""Spoken replies, in Settings."""

@@ -105,7 +105,7 @@ def read_contents(
             yield from passages(text)
 
     descriptions = sorted((file for file in files if _DESCRIPTION.search(file.path)), key=_depth)[:MOST_DESCRIPTIONS]
-    lines = []
+    lines: list[str] = []
     for file in descriptions:
         text = text_of(folder, file, 30_000)
         lines += filter(str.strip, text.splitlines())

@@ -20,9 +20,9 @@ from autoclawd.app.domain.voices import NAME_CHARACTERS
 if TYPE_CHECKING:
     from autoclawd.app.memory.fact_extractor import FactExtractor
     from autoclawd.app.memory.imports import ImportTracker
-    from autoclawd.app.memory.speaker_names import SpeakerNames
     from autoclawd.app.memory.timeline import Timeline
     from autoclawd.app.pipeline.redescribing import Redescriber
+    from autoclawd.app.pipeline.speaker_names import SpeakerNames
     from autoclawd.app.storage.observations import ObservationStore
     from autoclawd.app.storage.tasks import TaskStore
     from autoclawd.app.storage.taught_words import TaughtWordStore

@@ -31,7 +31,9 @@ def voice_enroll(
     ] = None,
 ) -> VoiceStatus:
     """Learn your voice from about 20 s of any speech. From then on, other voices only propose. No sound is kept."""
-    setup.enrol(files or [])
+    from autoclawd.app.tasks.git import users_name
+
+    setup.enrol(files or [], users_name())
     return setup.status()
 
 

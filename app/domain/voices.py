@@ -11,6 +11,8 @@ from autoclawd.app.domain.rights import Origin
 OWNER_LABEL = "You"
 OWNER_ID = "owner"
 NAME_CHARACTERS = 60
+# The part of the app under which a fault in the voice models is reported.
+VOICE_MODEL_PART = "voice"
 _NUMBERED_SPEAKER = re.compile(r"(speaker|participant|person|guest|unknown|user)?[\W_]*(\d*|[a-z])", re.IGNORECASE)
 
 

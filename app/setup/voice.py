@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,7 +16,6 @@ from autoclawd.app.setup.jobs import Progress, SetupJobs
 from autoclawd.app.storage.flags import FlagStore
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.voices import VoiceStore
-from autoclawd.app.tasks.git import git
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.speakers.enrolment import Enrolment
@@ -47,7 +45,9 @@ class VoiceSetup:
             is_on_offer=enrolment is None and self.flags.get(_OFFER) is not None,
         )
 
-    def enrol(self, files: Sequence[Path]) -> None:
+    def enrol(self, files: Sequence[Path], likely_name: str) -> None:
+        """`likely_name` is how transcripts may name the owner. It is used unless the settings have a name."""
+
         def learn(progress: Progress, cancelled: threading.Event) -> bool:
             enrolment = self._enrolment()
             said = enrolment.from_files(files, cancelled) if files else enrolment.from_microphone(progress, cancelled)
@@ -56,7 +56,7 @@ class VoiceSetup:
 
         if self._get_models(files) and self.jobs.run(SetupJob.VOICE, learn):
             self.withdraw_offer()
-            self._guess_owner_name()
+            self._suggest_name(plain(likely_name))
 
     def keep(self, name: str, files: Sequence[Path]) -> None:
         def learn(_: Progress, cancelled: threading.Event) -> None:
@@ -87,12 +87,6 @@ class VoiceSetup:
 
         return self.services.get(Enrolment)
 
-    def _guess_owner_name(self) -> None:
-        """Transcripts name their speakers, and git most often has the same full name."""
-        if self.settings.current.voice.owner_names or self.settings.variable("voice.owner_names"):
-            return
-        # There may be no git, or no name in it.
-        with suppress(UserError, OSError):
-            found = git("config", "--global", "user.name", cwd=Path.home(), as_user=True).stdout
-            if name := plain(found.decode(errors="replace")):
-                self.settings.set("voice.owner_names", [name])
+    def _suggest_name(self, name: str) -> None:
+        if name and not (self.settings.current.voice.owner_names or self.settings.variable("voice.owner_names")):
+            self.settings.set("voice.owner_names", [name])

@@ -28,6 +28,14 @@ def git(
     return subprocess.CompletedProcess(process.args, process.returncode, output, errors)
 
 
+def users_name() -> str:
+    """The one that the user commits under. It is empty if there is none, or no git."""
+    try:
+        return git("config", "--global", "user.name", cwd=Path.home(), as_user=True).stdout.decode(errors="replace")
+    except (UserError, OSError):
+        return ""
+
+
 def git_pieces(*arguments: str | Path, cwd: Path) -> Iterator[bytes]:
     """Its output, which may be too large to hold."""
     with _started(arguments, cwd, as_user=False) as process:

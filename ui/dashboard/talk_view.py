@@ -230,8 +230,8 @@ class TalkView(QWidget):
         if name != (line.speaker or ""):
             menu.entry("Rename only this line", partial(self._store, timeline_name, speaker=name, only=True))
         if line.speaker_id not in (None, OWNER_ID):
-            keep = menu.entry("Keep this voice, to know it again", partial(self._keep_voice, line, name))
-            keep.setEnabled(is_a_name(name))
+            label = "Keep this voice" if is_a_name(name) else "Keep this voice (name it first)"
+            menu.entry(label, partial(self._keep_voice, line, name)).setEnabled(is_a_name(name))
 
     def _keep_voice(self, line: Observation, name: str) -> None:
         def kept(talk: ConversationDetail) -> None:

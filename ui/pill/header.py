@@ -11,6 +11,7 @@ from autoclawd.app.actions.hearing import hearing_pause, hearing_resume
 from autoclawd.app.actions.screen import screen_off, screen_on
 from autoclawd.app.domain.hearing import HearingMode, HearingState
 from autoclawd.app.domain.screen import ScreenState
+from autoclawd.app.domain.voices import VOICE_MODEL_PART
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.contributions import Mode
 from autoclawd.ui.glass.controls import ChipButton, IconButton, PaintedButton, StatusDot, button
@@ -159,9 +160,13 @@ class Header(QWidget):
         self._pinned.setText(shorten(pinned.name, PINNED_CHARACTERS) if pinned else "")
         set_tip(self._pinned, f"Tasks that name no project are for {pinned.name}" if pinned else "")
         has_room = is_open and not (pinned or self._has_banner or any(each.isVisibleTo(self) for each in self._signs))
-        self._mode.setVisible(is_listening and (has_room or hearing.is_addressed))
+        warning = "No voice check" if VOICE_MODEL_PART in self._state.problems else ""
+        self._mode.setVisible(is_listening and (has_room or hearing.is_addressed or bool(warning)))
         mode_name = feature_mode.name if feature_mode else mode.capitalize()
-        self._mode.say(hearing.summary if hearing.is_addressed else mode_name)
+        if warning and not hearing.is_addressed:
+            self._mode.say(warning, Tone.WAITING)
+        else:
+            self._mode.say(hearing.summary if hearing.is_addressed else mode_name, Tone.FAINT)
         set_tip(self, hearing.detail or hearing.summary)
         self.badge.count_in(self._state)
         fix = {HearingState.OFF: "Turn on", HearingState.FAILED: "Choose"}.get(state, "")

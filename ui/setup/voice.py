@@ -13,7 +13,7 @@ class VoiceStep(SetupStep):
 
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__(state, bridge)
-        self._panel = VoicePanel(state, bridge)
+        self._panel = VoicePanel(bridge)
         self._panel.enrolment_shown.connect(self._mark)
         self._lay_out(
             "Your voice",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.errors import Stopped, UserError
 from autoclawd.app.domain.memory import CONVERSATION_GAP
-from autoclawd.app.domain.voices import OWNER_ID, OWNER_LABEL, Attribution, VoiceMatch
+from autoclawd.app.domain.voices import OWNER_ID, OWNER_LABEL, VOICE_MODEL_PART, Attribution, VoiceMatch
 from autoclawd.app.events import Bus, Event, Forgotten, HealthChanged, Publish, SettingsChanged, VoicesChanged
 from autoclawd.app.hearing.speakers.models import UNUSED_SECONDS, VoiceModels
 from autoclawd.app.loops import once, turns
@@ -144,7 +144,7 @@ class SpeakerRecognition:
             self._problem = problem
             if problem:
                 log.warning("%s", problem)
-            self._bus.publish(HealthChanged("voice", problem))
+            self._bus.publish(HealthChanged(VOICE_MODEL_PART, problem))
         return problem
 
     def _build_known(self) -> "KnownVoices":

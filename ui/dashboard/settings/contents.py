@@ -27,11 +27,11 @@ class SettingsRow:
     build: Callable[[], QWidget]
 
 
-def _core_sections(state: AppState, bridge: Bridge) -> list[SettingsSection]:
+def _core_sections(bridge: Bridge) -> list[SettingsSection]:
     general, hearing, screen = SettingsTopic.GENERAL, SettingsTopic.HEARING, SettingsTopic.SCREEN
     privacy, tasks, models = SettingsTopic.PRIVACY, SettingsTopic.TASKS, SettingsTopic.MODELS
     lessons = SettingsPanel("What it has learned: reset the detector", partial(LessonsField, bridge))
-    voices = SettingsPanel("Learn enrol enroll forget my voice, kept speakers", partial(VoicePanel, state, bridge))
+    voices = SettingsPanel("Learn enrol enroll forget my voice, kept speakers", partial(VoicePanel, bridge))
     return [
         SettingsSection(name="appearance", topic=general),
         SettingsSection(name="startup", topic=general, advanced=("setup", "ollama_releases")),
@@ -70,7 +70,7 @@ def _rows_of(section: SettingsSection, state: AppState, bridge: Bridge) -> list[
 
 def settings_rows(state: AppState, bridge: Bridge, added: Sequence[SettingsSection]) -> list[SettingsRow]:
     """With the sections that features have `added`. A section that nobody has placed stands under Advanced."""
-    sections = {section.name: section for section in (*_core_sections(state, bridge), *added)}
+    sections = {section.name: section for section in (*_core_sections(bridge), *added)}
     for name in FEATURES.settings_schema.titles:
         sections.setdefault(name, SettingsSection(name=name))
     keys = "API key Anthropic OpenAI Groq OpenRouter Gemini"

@@ -15,11 +15,9 @@ from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.form import FormRow
 from autoclawd.ui.glass.controls import ConfirmButton, button
 from autoclawd.ui.glass.labels import Label
-from autoclawd.ui.glass.layout import column, frame, refill, row, rule
+from autoclawd.ui.glass.layout import column, frame, refill, rule
 from autoclawd.ui.glass.tokens import HEADING, SMALL, Tone
 from autoclawd.ui.glass.wording import listed
-from autoclawd.ui.pill.header import Waveform
-from autoclawd.ui.state import AppState
 
 # Longer than is needed, so that a quick reader does not run out. None is a task, in case the rest is overheard.
 TEST_SENTENCES = (
@@ -36,24 +34,22 @@ class VoicePanel(QWidget):
 
     enrolment_shown = Signal(bool)
 
-    def __init__(self, state: AppState, bridge: Bridge) -> None:
+    def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
         self._is_learning = self._is_enrolled = False
         self._learn = button("Learn my voice", self._toggle, "primary")
         self._forget = ConfirmButton("Forget my voice", "Let any voice start runs?", self._forget_voice)
         self._own = FormRow("Your voice", self._forget, self._learn)
-        self._hint, self._level = Label(tone=Tone.FAINT, size=SMALL), Waveform(bars=32)
-        self._level.setAccessibleName("Microphone level")
+        self._hint = Label(tone=Tone.FAINT, size=SMALL)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setAccessibleName("Speech heard so far")
-        lines = row(self._hint, self._level, grow=self._hint), Label(TEST_SENTENCES, size=HEADING), self._bar
+        lines = self._hint, Label(TEST_SENTENCES, size=HEADING), self._bar
         self._reading = frame(column(*lines, spacing=10, margins=(16, 4, 16, 14)))
         self._others = column(spacing=0)
         self.setLayout(column(self._own, self._reading, self._others, spacing=0))
         self._forget.hide()
         self._reading.hide()
-        state.level_changed.connect(self._measure)
         bridge.happened.connect(self._notice)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -107,10 +103,6 @@ class VoicePanel(QWidget):
 
     def _forget_voice(self, name: str | None = None) -> None:
         self._bridge.call(voice_forget, name=name).then(self._show).catch(self._own.error.say)
-
-    def _measure(self, level: float) -> None:
-        if self._is_learning:
-            self._level.push(level)
 
     def _notice(self, event: Event) -> None:
         if isinstance(event, VoicesChanged | Forgotten) and self.isVisible():

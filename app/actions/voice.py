@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from autoclawd.app.declaring import action
-from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
+from autoclawd.app.domain.action_hints import CommandGroup, HelpSection, OptionalArgument
 from autoclawd.app.domain.errors import NotFound, UserError
 from autoclawd.app.domain.forgetting import OneVoice
 from autoclawd.app.domain.rights import Right
@@ -27,7 +27,7 @@ def voice_enroll(
     setup: VoiceSetup,
     *,
     files: Annotated[
-        list[Path] | None, Field(description="Recordings of you alone. Otherwise, the microphone.")
+        list[Path] | None, Field(description="Recordings of you alone. Otherwise, the microphone."), OptionalArgument
     ] = None,
 ) -> VoiceStatus:
     """Learn your voice from about 20 s of any speech. From then on, other voices only propose. No sound is kept."""
@@ -53,7 +53,7 @@ def voice_forget(
     setup: VoiceSetup,
     forgetter: Forgetter,
     *,
-    name: Annotated[str | None, Field(description="Whose kept voice. Otherwise, your own.")] = None,
+    name: Annotated[str | None, Field(description="Whose kept voice. Otherwise, your own."), OptionalArgument] = None,
 ) -> VoiceStatus:
     """Erase a voice, here and in the backups. Without yours, any voice can start a run again."""
     status = setup.status()

@@ -8,6 +8,10 @@ from typing import Any
 from autoclawd.app.domain.rights import Origin
 
 
+class OptionalArgument:
+    """In an `Annotated` parameter with a default, after its `Field`: a command takes it with no flag before it."""
+
+
 class HelpSection(StrEnum):
     """The parts of `autoclawd --help`, in their order."""
 

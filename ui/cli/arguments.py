@@ -11,6 +11,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 import typer
 
+from autoclawd.app.domain.action_hints import OptionalArgument
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import YEARS
 
@@ -25,7 +26,8 @@ def as_parameter(declared: inspect.Parameter) -> inspect.Parameter:
         form = typer.Option(flag.removesuffix("s"), help=text, metavar="NAME=VALUE")
         return declared.replace(annotation=Annotated[list[str] | None, form], default=None)
     flag = f"{flag}/--no-{flag[2:]}" if kind == bool | None else flag
-    form = typer.Argument(help=text) if declared.default is declared.empty else typer.Option(flag, help=text)
+    is_argument = declared.default is declared.empty or OptionalArgument in notes
+    form = typer.Argument(help=text) if is_argument else typer.Option(flag, help=text)
     return declared.replace(annotation=Annotated[str if kind is Any or _is_object(kind) else kind, form])
 
 

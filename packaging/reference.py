@@ -75,7 +75,8 @@ def _name(parameter) -> str:
 
 def _usage(parameter) -> str:
     if parameter.param_type_name == "argument":
-        return _name(parameter) + "..." * (parameter.nargs < 0)
+        name = _name(parameter) + "..." * (parameter.nargs < 0)
+        return name if parameter.required else f"[{name}]"
     return (
         f"[{_name(parameter)}{'' if parameter.is_flag else ' ' + (parameter.metavar or 'X')}]"
         + "..." * parameter.multiple

@@ -10,12 +10,12 @@ from autoclawd.app.hearing.speakers.turns import SpeakerTurn, Voiceprint, pooled
 
 SHORTEST_SECONDS = 2.0
 # The cosine that takes about one stranger in a thousand with WeSpeaker's network. Calibration only raises it.
-LOWEST_THRESHOLD = 0.44
+LOWEST_THRESHOLD = 0.43
 # Where the threshold lies between the cosines of a stranger and of the owner, as enrolment finds them.
 _CALIBRATED_SHARE = 0.28
 # How far below the threshold a whole turn is someone else's, and one window of it casts doubt on the rest.
 _OTHER_MARGIN = 0.1
-_WINDOW_MARGIN = 0.17
+_WINDOW_MARGIN = 0.19
 _SHORTEST_OTHER_SECONDS = 1.0
 # With more than this share of it spoken over, the words that were written down may be the other person's.
 _MOST_OVERLAP = 0.3

@@ -102,8 +102,8 @@ class Listener:
         return None if is_held_open else self._switch.reason_not_to_listen(moment)
 
     def _wants_system_audio(self, moment: datetime) -> bool:
-        is_wanted = self._settings.current.hearing.system_audio and self._transcriber.is_ready
-        return is_wanted and self._switch.reason_not_to_listen(moment) is None
+        is_wanted = self._settings.current.hearing.system_audio or self._switch.is_held_open
+        return is_wanted and self._transcriber.is_ready and self._switch.reason_not_to_listen(moment) is None
 
     def _try_microphone(self, publish: Publish, changed: threading.Event, stop: threading.Event) -> float:
         """Listen until something changes. Returns the seconds to wait before the next try."""
@@ -204,7 +204,12 @@ class Listener:
         # "Now I need to download it" explains a recording, and is no task.
         if self._switch.status.is_learning or hold is Hold.DICTATION:
             return UtterancePurpose.TRANSCRIBE
-        return _PURPOSES[self._settings.current.hearing.mode]
+        hearing = self._settings.current.hearing
+        is_ambient = hearing.enabled and hearing.mode is HearingMode.AMBIENT
+        # Whoever asked only for a meeting's notes has not asked for anything to run.
+        if self._switch.is_held_open and not (is_ambient or hold):
+            return UtterancePurpose.PROPOSE
+        return _PURPOSES[hearing.mode]
 
     def _status(self, stream: "SoundStream", moment: datetime) -> HearingStatus:
         remote = self._transcriber.remote_host

@@ -111,9 +111,13 @@ class SoundDevices:
     def is_in_a_call(self) -> bool:
         """Whether another app has a microphone open."""
         try:
-            return self._survey().is_recording
+            return bool(self._survey().recording_apps)
         except SoundFault:
             return False
+
+    def apps_on_the_microphone(self) -> tuple[str, ...]:
+        """Those that are known to be others, by name. Raises SoundFault when the sound server cannot be asked."""
+        return tuple(filter(None, self._survey().recording_apps))
 
     def play(self, audio: "Audio") -> None:
         """Play on the default output, and wait for the end. Raises SoundFault."""
@@ -160,7 +164,7 @@ class SoundDevices:
         from autoclawd.app.hearing.capture import Capture, CaptureTarget, DeviceRefused, DeviceStalled
 
         name, if_refused, if_stalled = wording
-        devices = replace(self._survey(), is_playing=False, is_recording=False, routes=None)
+        devices = replace(self._survey(), is_playing=False, recording_apps=(), routes=None)
         failure = self._failures.get(device)
         if failure and failure.devices == devices and time.monotonic() < failure.until:
             raise SoundFault(failure.summary, failure.message)

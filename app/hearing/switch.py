@@ -43,6 +43,8 @@ class HearingSwitch:
         self._playbacks: list[None] = []
         self.is_speaking = False
         self._tests: list[None] = []
+        self._is_paused_while_held = False
+        self.is_held_open = False
         self.shows_partials = False
         self.status = OFF
 
@@ -50,10 +52,12 @@ class HearingSwitch:
         """Push-to-talk aside."""
         if self._tests:
             return TESTING
-        if not self._settings.current.hearing.enabled:
+        if not (self._settings.current.hearing.enabled or self.is_held_open):
             return OFF
         playback = HearingStatus(HearingState.PAUSED, "Playing back") if self._playbacks else None
-        return self.pause_in_force(now) or (SPEAKING if self.is_speaking else playback)
+        is_lifted = self.is_held_open and not self._is_paused_while_held
+        pause = self._pause_for_the_lock() if is_lifted else self.pause_in_force(now)
+        return pause or (SPEAKING if self.is_speaking else playback)
 
     def pause_in_force(self, now: datetime) -> HearingStatus | None:
         """The user's pause, the lock or quiet hours, whether or not the microphone is switched on."""
@@ -62,8 +66,8 @@ class HearingSwitch:
             return HearingStatus(HearingState.PAUSED, "Paused")
         if until and now < (end := datetime.fromisoformat(until)):
             return HearingStatus(HearingState.PAUSED, f"Paused until {end.astimezone():%H:%M}")
-        if self._presence.is_locked and self._settings.current.privacy.pause_when_locked:
-            return HearingStatus(HearingState.PAUSED, "Paused while locked")
+        if locked := self._pause_for_the_lock():
+            return locked
         if (quiet := self._end_of_quiet_hours(now)) and quiet.isoformat() != self._flag(_AWAKE_UNTIL):
             return HearingStatus(HearingState.PAUSED, f"Quiet until {quiet:%H:%M}")
         return None
@@ -80,8 +84,15 @@ class HearingSwitch:
             self._hold = hold, now + (LONGEST_TALK if is_held else TALK_TAIL)
             self._publish(HearingRequested())
 
+    def hold_open(self, is_held: bool) -> None:
+        """Hear the microphone and system audio, whatever the switch, quiet hours and any earlier pause say."""
+        self._is_paused_while_held = False
+        self.is_held_open = is_held
+        self._publish(HearingRequested())
+
     def pause(self, until: datetime | None, *, may_shorten: bool) -> None:
         """A shorter pause would open the microphone sooner, which takes more right than closing it."""
+        self._is_paused_while_held = True
         current = self._flag(_PAUSED_UNTIL)
         is_shorter = until and current and (current == _RESUMED or until < datetime.fromisoformat(current))
         if may_shorten or not is_shorter:
@@ -137,6 +148,10 @@ class HearingSwitch:
             if self.status != (status := replace(self.status, **changes)):
                 self.status = status
                 self._publish(HearingChanged(status))
+
+    def _pause_for_the_lock(self) -> HearingStatus | None:
+        is_paused = self._presence.is_locked and self._settings.current.privacy.pause_when_locked
+        return HearingStatus(HearingState.PAUSED, "Paused while locked") if is_paused else None
 
     def _end_of_quiet_hours(self, now: datetime) -> datetime | None:
         hours = self._settings.current.privacy.quiet_hours

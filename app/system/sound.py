@@ -28,8 +28,8 @@ class SoundState:
     is_playing: bool = False
     routes: Mapping[str, Route] | None = None
     """By each stream's tag. None on a system that never moves a stream to another device."""
-    is_recording: bool = False
-    """Whether another app has a microphone open, as it has in a call."""
+    recording_apps: tuple[str, ...] = ()
+    """The other apps that have a microphone open, as in a call. An empty name is one that may be ourselves."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Surveys of a system that has to be asked: made on one thread, kept for a moment, and never waited for long."""
 
+import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
 from queue import SimpleQueue
 
@@ -46,6 +47,20 @@ class SoundPoll:
                 answer.set_result(self._read())
             except Exception as error:  # noqa: BLE001
                 answer.set_exception(error)
+
+
+def other_apps(pids: Iterable[int]) -> tuple[str, ...]:
+    """The names of these processes' apps, without our own. One that cannot be asked has an empty name."""
+    import psutil
+
+    names = []
+    for pid in pids:
+        try:
+            if not is_own_sound(pid):
+                names.append(re.sub(r"(?i)(\.exe| Helper.*)$", "", psutil.Process(pid).name()))
+        except psutil.Error:
+            names.append("")
+    return tuple(dict.fromkeys(names))
 
 
 def is_own_sound(pid: int) -> bool:

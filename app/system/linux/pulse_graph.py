@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autoclawd.app.domain.sound import InputDevice
+from autoclawd.app.domain.text import plain
 from autoclawd.app.system.sound import Route, SoundState
 
 TAG = "autoclawd.tag"
@@ -32,7 +33,7 @@ class PulseGraph:
             muted=frozenset(it.name for it in microphones if _is_muted(it) or _is_muted(self._root(it))),
             output=next((it.monitor_source_name for it in self.sinks.values() if it.name == self.default_sink), None),
             is_playing=any(map(self._is_sounding, self.playbacks)),
-            is_recording=any(map(self._is_listening, self.recordings)),
+            recording_apps=tuple(dict.fromkeys(map(_app_name, filter(self._is_listening, self.recordings)))),
             routes={
                 stream.proplist[TAG]: Route(self.sources[stream.source].name, changes[stream.index])
                 for stream in self.recordings
@@ -93,6 +94,13 @@ def _behind_filters(device: Any, devices: Mapping[int, Any], streams: Sequence[t
     while device.owner_module in masters:
         device = masters.pop(device.owner_module)
     return device
+
+
+def _app_name(stream: Any) -> str:
+    """Programs that are built on a browser's engine give the engine's name, and their own only as their file's."""
+    name = str(stream.proplist.get("application.name", "")).removesuffix(" input")
+    is_generic = not name or name.startswith(("WEBRTC", "ALSA plug-in", "Chromium"))
+    return plain(stream.proplist.get("application.process.binary", name) if is_generic else name)[:60]
 
 
 def _is_muted(item: Any) -> bool:

@@ -10,7 +10,7 @@ from autoclawd.app.domain.sound import NO_SOUND_SERVER, InputDevice, SoundFault
 from autoclawd.app.system.linux import alsa
 from autoclawd.app.system.linux.pulse_graph import OWNER, TAG
 from autoclawd.app.system.sound import PORTAUDIO, Program, SoundState
-from autoclawd.app.system.sound_poll import is_own_sound
+from autoclawd.app.system.sound_poll import other_apps
 
 if TYPE_CHECKING:
     from autoclawd.app.system.linux.pulse import Pulse
@@ -48,8 +48,8 @@ class LinuxSound:
             if self._is_frozen or self._has_server or _is_server_set_up():
                 trouble = "does not answer" if self._is_frozen else "cannot be reached"
                 raise SoundFault(NO_SOUND_SERVER, f"The sound server {trouble}. {_RESTART}") from error
-            is_recording = not all(map(is_own_sound, alsa.recording_pids()))
-            self._alsa = SoundState(alsa.microphones(), is_playing=alsa.is_playing(), is_recording=is_recording)
+            apps = other_apps(alsa.recording_pids())
+            self._alsa = SoundState(alsa.microphones(), is_playing=alsa.is_playing(), recording_apps=apps)
             self._alsa_until = time.monotonic() + _ALSA_SECONDS
             return self._alsa
         self._has_server = True

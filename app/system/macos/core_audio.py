@@ -7,7 +7,7 @@ from ctypes import byref, c_uint32, c_void_p
 
 from autoclawd.app.domain.sound import InputDevice
 from autoclawd.app.system.sound import SoundState
-from autoclawd.app.system.sound_poll import is_own_sound
+from autoclawd.app.system.sound_poll import is_own_sound, other_apps
 
 OUTPUT = "system"
 
@@ -74,18 +74,17 @@ class MacCoreAudio:
                 muted.add(id)
         # ScreenCaptureKit takes sound from the apps, whichever device they play to.
         is_playing = bool(output) and self._is_playing(output)
-        is_recording = self._is_recording(default)
-        return SoundState(tuple(microphones), frozenset(muted), OUTPUT, is_playing, is_recording=is_recording)
+        apps = self._recording_apps(default)
+        return SoundState(tuple(microphones), frozenset(muted), OUTPUT, is_playing, recording_apps=apps)
 
-    def _is_recording(self, microphone: int) -> bool:
+    def _recording_apps(self, microphone: int) -> tuple[str, ...]:
         # Before macOS 14.2 there is no list of clients, and our own use cannot be told from another app's.
         if not (processes := self._numbers(_SYSTEM, _PROCESSES)):
-            return bool(self._number(microphone, _IS_RUNNING_SOMEWHERE))
-        return any(
-            self._number(process, _IS_RUNNING_INPUT)
-            and self._text(process, _BUNDLE) != _SIRI
-            and not is_own_sound(self._number(process, _PID))
+            return ("",) if self._number(microphone, _IS_RUNNING_SOMEWHERE) else ()
+        return other_apps(
+            self._number(process, _PID)
             for process in processes
+            if self._number(process, _IS_RUNNING_INPUT) and self._text(process, _BUNDLE) != _SIRI
         )
 
     def _is_playing(self, output: int) -> bool:

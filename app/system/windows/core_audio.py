@@ -15,7 +15,7 @@ from pycaw.utils import AudioUtilities
 
 from autoclawd.app.domain.sound import InputDevice
 from autoclawd.app.system.sound import SoundState
-from autoclawd.app.system.sound_poll import is_own_sound
+from autoclawd.app.system.sound_poll import is_own_sound, other_apps
 
 _FRIENDLY_NAME = "{a45c254e-df1c-4efd-8020-67d146a850e0}", 14
 _BUS = "{a45c254e-df1c-4efd-8020-67d146a850e0}", 24
@@ -47,7 +47,7 @@ def _read(devices: Any) -> SoundState:
     microphones = []
     muted = set()
     is_playing = False
-    is_recording = False
+    recording = []
     for index in range(inputs.GetCount()):
         # A device may go between being listed and being asked.
         with suppress(comtypes.COMError):
@@ -60,11 +60,11 @@ def _read(devices: Any) -> SoundState:
                 microphones.append(InputDevice(id, name, is_default, bus in _BUILT_IN_BUSES, bus.startswith("BTH")))
                 if _is_muted(device):
                     muted.add(id)
-                is_recording = is_recording or any(_other_apps_sessions(device))
+                recording += [session.GetProcessId() for session in _other_apps_sessions(device)]
     with suppress(comtypes.COMError):
         is_playing = bool(output) and _is_playing(output)
     output_id = output.GetId() if output else None
-    return SoundState(tuple(microphones), frozenset(muted), output_id, is_playing, is_recording=is_recording)
+    return SoundState(tuple(microphones), frozenset(muted), output_id, is_playing, recording_apps=other_apps(recording))
 
 
 def _default(devices: Any, flow: Any) -> Any:

@@ -7,6 +7,7 @@ from autoclawd.app.feature import Features
 NAMES = (
     "surroundings",
     "speaking",
+    "meetings",
     "whatsapp",
     "webapps",
     "assistant",

@@ -20,7 +20,7 @@ ROUNDS = int(os.environ.get("ROUNDS", 3))
 LEFT_OUT = (
     *("web_", "webapps_", "ollama_", "setup_", "screen_on", "hearing_resume", "hearing_talk", "permissions_open"),
     *("routines_save", "routines_replay", "whatsapp_install", "whatsapp_pair", "tasks_open", "doctor", "keys_test"),
-    *("voice_enroll", "voice_keep"),
+    *("voice_enroll", "voice_keep", "meetings_start"),
     # These would take away what the others work on.
     *("memory_restore", "learn_start"),
 )

@@ -1,0 +1,79 @@
+"""Notes with no language model: how many of the actions and decisions in AMI's held-out meetings they cover.
+
+An item is covered if a line of the notes quotes an utterance that the annotators linked to it. Items that they linked
+to no utterance are left out. The baselines take 25 of the same sentences that the notes choose from.
+"""
+
+import importlib.util
+import random
+import tempfile
+import time
+from pathlib import Path
+from statistics import fmean
+
+from autoclawd.app.domain.observations import Provenance, Source, UtterancePurpose, Words
+from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.stamps import now
+from autoclawd.app.pipeline.stages import Pipeline
+from tests.bench import Row, at_least, at_most, needed
+from tests.fixtures.anthropic_api import AnthropicApi
+from tests.fixtures.core import Core
+
+LINES = 25
+DRAWS = 20
+
+
+def _module(name, path):
+    spec = importlib.util.spec_from_file_location(name, path)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+def _notes(core, talk):
+    """The places in the talk that each line quotes, the lines' words, and the CPU seconds that making them took."""
+    words = [Words(raw=row["text"], start=row["t0"], end=row["t1"], speaker=row["spk"]) for row in talk.rows]
+    source = Provenance(
+        origin=Origin.OVERHEARD, source=Source.FILE, session=talk.name, purpose=UtterancePurpose.PROPOSE, at=now()
+    )
+    heard = core.get(Pipeline).take([words], source)
+    places = {line.id: place for place, line in enumerate(heard)}
+    longest = max({line.conversation_id for line in heard}, key=[line.conversation_id for line in heard].count)
+    began = time.process_time()
+    items = core.call("meetings_show", id=core.call("meetings_from", conversation=longest).id).items
+    return [[places[id] for id in item.lines] for item in items], items, time.process_time() - began
+
+
+def run(data):
+    from autoclawd.app.features.meetings.choosing.sentences import worth_weighing
+
+    talks = _module("talks", Path(__file__).parents[2] / "packaging/notes/talks.py")
+    meetings = talks.meetings(needed(data, "text/ami.jsonl").parent, held_out=True)
+    linked, covered, first, drawn, lengths, words, seconds = [], [], 0, 0, [], [], 0
+    for talk in meetings:
+        with tempfile.TemporaryDirectory() as folder, AnthropicApi() as api:
+            core = Core(Path(folder), api)
+            core.options["is_app"] = False
+            try:
+                lines, items, took = _notes(core, talk)
+            finally:
+                core.stop()
+        linked += [kind for kind, _ in talk.items(range(len(talk.rows)))]
+        covered += [kind for kind, _ in talk.items(place for line in lines for place in line)]
+        lengths.append(len(lines))
+        words += [len(item.text.split()) for item in items]
+        seconds += took
+        sentences = [[id for id, _ in each.quotes] for each in worth_weighing(talk.heard)]
+        first += len(talk.items(id for line in sentences[:LINES] for id in line))
+        samples = (random.Random(seed).sample(sentences, LINES) for seed in range(DRAWS))
+        drawn += fmean(len(talk.items(id for line in sample for id in line)) for sample in samples)
+    yield Row("Linked actions; decisions", f"{linked.count('items')}; {linked.count('decision')}")
+    yield at_least("Covered by the notes", 100 * len(covered) / len(linked), 60, "%", 1)
+    for name, kind in {"actions": "items", "decisions": "decision"}.items():
+        yield Row(f"  of the {name}", f"{covered.count(kind) / linked.count(kind):.1%}")
+    yield Row(f"Covered by the first {LINES} sentences", f"{first / len(linked):.1%}")
+    yield Row(f"Covered by {LINES} at random", f"{drawn / len(linked):.1%}")
+    yield at_most("Lines in the longest notes", max(lengths), LINES, digits=0)
+    yield Row("Lines a meeting; words a line", f"{fmean(lengths):.1f}; {fmean(words):.1f}")
+    hours = sum(talk.listed["seconds"] for talk in meetings) / 3600
+    yield at_most("CPU seconds for an hour of meeting", seconds / hours, 10, digits=1)

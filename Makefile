@@ -20,7 +20,7 @@ test: setup-tests
 	$(BIN)/pytest -q -n 4 --dist worksteal $(ARGS)
 
 quick: setup-tests
-	$(BIN)/pytest -q -n 2 --dist worksteal -m "not slow" --ignore tests/e2e --durations 5 $(ARGS)
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "quick or not slow" --ignore tests/e2e --durations 5 $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -7,8 +7,6 @@ WAITING_FOR_A_RUN = {"run", "then", "settled"}
 
 
 def is_slow(test):
-    if test.get_closest_marker("quick"):
-        return False
     return test.path.parent.name == "e2e" or bool(SLOW_FIXTURES & set(test.fixturenames)) or _starts_claude_code(test)
 
 

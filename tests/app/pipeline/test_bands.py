@@ -11,6 +11,8 @@ from autoclawd.app.pipeline.task_timers import TaskTimers
 
 SAID = "The cart page could do with some pagination."
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def confidence(monkeypatch):
@@ -43,12 +45,14 @@ def test_one_setting_moves_the_bands(core, confidence, value, sensitivity, statu
     assert [task.status for task in core.hear(SAID)] == statuses
 
 
+@pytest.mark.quick
 def test_a_task_that_is_shown_but_not_sure_asks(core, shop, confidence):
     confidence(0.7)
     [task] = core.hear("The cart page in the shop project could do with some pagination.", run=True)
     assert (task.project, task.status, task.mode) == ("shop", "proposed", "ask")
 
 
+@pytest.mark.quick
 def test_a_possible_task_waits_in_the_digest_until_it_is_accepted(core, confidence):
     confidence(0.3)
     [task] = core.hear(SAID, run=True)

@@ -24,6 +24,8 @@ MINUTES = json.dumps({"title": "Shop monitoring", "summary": "It needs a probe."
 SMALL_TALK = ["It rained all weekend.", "The garden was soaked.", "The dog loved it."]
 PRIVATE = "For the record, my sister's diagnosis was Quixlor syndrome."
 
+pytestmark = pytest.mark.slow
+
 
 class Cloud:
     """Answers every request for tasks with `answer`, which may be a function."""
@@ -60,7 +62,6 @@ def unsure(monkeypatch):
     monkeypatch.setattr(read_tasks, "CONFIDENT", 1.0)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("provider", CLOUD_MODELS)
 def test_each_provider_is_asked_for_json_in_its_own_way_and_is_paid(core, cloud, provider):
     cloud.choose(provider.value)
@@ -89,12 +90,14 @@ def test_a_model_meant_for_ollama_is_not_asked_of_a_cloud(core, cloud, key, name
     assert [request["model"] for request in cloud.api.requests] == [used]
 
 
+@pytest.mark.quick
 def test_auto_sends_nothing_to_a_cloud_that_has_a_key_and_answers_chat(core, cloud):
     cloud.api.models = []
     core.environment |= cloud.api.chosen("openai") | {"AUTOCLAWD_ANALYSIS__PROVIDER": "auto"}
     assert core.hear("Remind me to buy tea.") and cloud.api.requests == []
 
 
+@pytest.mark.quick
 def test_a_cloud_gets_only_passages_even_for_minutes_and_when_told_to_clean_everything(core, cloud):
     core.environment["AUTOCLAWD_ANALYSIS__CLEANS_EVERYTHING"] = "true"
     cloud.choose()
@@ -118,7 +121,6 @@ def test_talk_from_before_the_choice_is_not_sent(core, cloud):
     assert not extractor.read_one_with_model() and cloud.api.requests == []
 
 
-@pytest.mark.slow
 def test_forty_calls_an_hour_hold_across_imports_and_restarts(core, cloud, monkeypatch):
     cloud.choose()
     books = core.get(Ledger)
@@ -153,7 +155,6 @@ def test_when_the_cloud_cannot_read_the_detector_decides(core, cloud, variables,
     assert len(cloud.api.requests) == (answer is not None)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("answer", "mode"),
     [
@@ -204,7 +205,6 @@ def once_read(core, words, *arguments, **options):
     return core.call("tasks_show", id=task.id)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("origin", "run", "starts"), [("overheard", True, True), ("overheard", False, False), ("observed", True, False)]
 )

@@ -11,6 +11,8 @@ from tests.fixtures.environment import eventually
 
 SAID = "We need to fix the login bug."
 
+pytestmark = pytest.mark.slow
+
 
 class Desktop(type(this_platform())):
     window = None
@@ -43,11 +45,13 @@ def test_aliases_count_and_so_does_the_sound_of_a_name(core, place, project):
     assert project is None or task.title == "Fix the login bug"
 
 
+@pytest.mark.quick
 def test_two_projects_cannot_share_a_name(core):
     with pytest.raises(UserError, match="already called blog"):
         core.call("projects_set", project="shop", aliases="Blog")
 
 
+@pytest.mark.quick
 def test_named_comes_before_pinned_before_discussed_before_the_front_window(core, desktop):
     def fix(thing):
         return placed(core.overhear(f"We need to fix the {thing}.", run=False))

@@ -15,6 +15,8 @@ from tests.fixtures.product import write_files
 FIRM = "We need to add a health check to the shop project."
 WEATHER = "Lovely weather, so no need to take a coat."
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def ollama(core):
@@ -31,6 +33,7 @@ def reading(*quotes_and_titles, repairs=(), **fields):
     return json.dumps({"repairs": [{"heard": heard, "meant": meant} for heard, meant in repairs], "tasks": tasks})
 
 
+@pytest.mark.quick
 def test_the_model_reads_only_likely_passages_with_the_projects_notes_and_open_tasks(core, ollama):
     write_files(core.folder / "shop", {"README.md": "\ufeffA tea shop.", "CLAUDE.md": "Use tabs."})
     core.call("todos_add", content="Buy tea")
@@ -46,6 +49,7 @@ def test_the_model_reads_only_likely_passages_with_the_projects_notes_and_open_t
     assert [each.analysed_by for each in core.call("logs").utterances] == ["detector", "llama3.2:3b"]
 
 
+@pytest.mark.quick
 def test_a_due_time_or_a_person_counts_only_if_it_was_said(core, ollama):
     ollama.answer = reading(("call the bank", "Call the bank"), due="next Monday", assignee="Sam")
     [invented] = core.hear("Remind me to call the bank.")
@@ -123,7 +127,6 @@ def test_a_slow_model_holds_up_the_run_but_neither_the_task_nor_its_withdrawal(c
     assert (core.statuses(task), api.requests) == (["proposed", "withdrawn"], [])
 
 
-@pytest.mark.slow
 def test_at_most_forty_calls_an_hour_go_to_the_model(core, ollama):
     # The conversation's minutes may be asked for first, and an answer that does not fit them would rest the model.
     ollama.answer = json.dumps({"title": "Bugs", "summary": "", "notes": [], "repairs": [], "tasks": []})

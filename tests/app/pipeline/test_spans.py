@@ -6,6 +6,8 @@ from autoclawd.app.pipeline.amending import PUT_OFF
 
 EXPORT = "We need to add a stock export to the shop project."
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(params=["file", "live"])
 def hear(request, core, shop):
@@ -25,7 +27,6 @@ def seen(tasks):
     return [(task.title, task.project, task.mode) for task in tasks if task.status == "proposed"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "status", "mode"),
     [
@@ -100,7 +101,6 @@ def test_a_project_that_is_named_once_is_both_tasks(hear):
     assert seen(tasks) == [("Shorten the page titles", "blog", "auto"), ("Remove the visitor counter", "blog", "auto")]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("more", "title"), [("a tag cloud to", "Add a tag cloud"), ("to", "Add a store map")])
 def test_one_verb_for_two_projects_is_a_task_in_each(hear, more, title):
     tasks = hear(f"We need to add a store map to the shop project and {more} the blog project.")
@@ -113,6 +113,7 @@ def test_yes_do_it_makes_a_request_of_a_suggestion(hear):
     ]
 
 
+@pytest.mark.quick
 def test_after_a_pause_a_whole_request_is_the_next_task(core, shop):
     core.call("projects_pin", project="shop")
     core.overhear("We need to trim the spaces from product names.", run=False, minutes_ago=0.25)
@@ -120,13 +121,13 @@ def test_after_a_pause_a_whole_request_is_the_next_task(core, shop):
     assert [len(task.evidence) for task in core.call("tasks_list")] == [1, 1]
 
 
+@pytest.mark.quick
 def test_one_push_to_talk_hold_is_one_request_whole(core, shop):
     said = "This is for the winter sale. Add a countdown to the shop project. Log each view. Ines has the artwork."
     [task] = core.overhear(said, origin="owner", run=False)
     assert (task.title, task.mode, task.quotes[0].text) == ("Add a countdown", "auto", said)
 
 
-@pytest.mark.slow
 def test_naming_another_project_stops_the_run_and_begins_again_there(core, api, shop):
     core.add_project("blog")
     api.silent_from_turn = 0

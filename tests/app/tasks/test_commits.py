@@ -13,6 +13,8 @@ from tests.fixtures.review_harness import contents
 LINES = "".join(f"line {number}\n" for number in range(10))
 CHANGED = LINES.replace("line 0", "run")
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def forge(tmp_path):
@@ -52,6 +54,7 @@ def all_but_objects(shop):
     return {path: each for path, each in contents(shop).items() if not path.startswith(".git/objects")}
 
 
+@pytest.mark.quick
 def test_only_the_new_branch_appears_and_it_has_the_users_name_and_message(harness, delivery, shop):
     def change(copy):
         write_files(copy, {"a.txt": CHANGED, "naïve \t-x.bin": b"\0\xff", "run.sh": "true\n"})
@@ -78,6 +81,7 @@ def test_only_the_new_branch_appears_and_it_has_the_users_name_and_message(harne
     assert (task.status, task.runs[0].commit.branch, task.runs[0].commit.base) == ("done", "work", "main")
 
 
+@pytest.mark.quick
 def test_a_monorepo_package_commits_without_the_users_edits_to_the_same_file(harness, delivery, shop):
     mine = LINES.replace("line 1", "mine") + "mine too\n"
     write_files(shop, {"web/a.txt": mine})
@@ -225,6 +229,7 @@ def test_each_missing_part_is_named_and_a_failure_of_gh_can_be_retried(delivery,
     assert delivery.open_pull_request(id, with_unpushed=False).runs[0].commit.pull_request == ADDRESS
 
 
+@pytest.mark.quick
 @pytest.mark.parametrize(
     ("one", "other", "merged"),
     [

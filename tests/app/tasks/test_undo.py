@@ -9,6 +9,8 @@ from tests.fixtures.review_harness import contents
 LINES = "".join(f"line {number}\n" for number in range(10))
 CHANGED = LINES.replace("line 0", "run")
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def shop(tmp_path):
@@ -55,6 +57,7 @@ def test_a_change_committed_on_another_branch_is_undone_only_there(
     assert has_change(shop) == (False, False)
 
 
+@pytest.mark.quick
 def test_a_change_of_which_only_a_part_came_along_is_left_whole(harness, shop, id):
     harness.review.apply(id)
     git(shop, "checkout", "-b", "feature")
@@ -75,6 +78,7 @@ def test_a_stashed_change_is_not_undone(harness, shop, id, options):
     assert (harness.review.undo(id).reason, has_change(shop)) == ("", (False, False))
 
 
+@pytest.mark.quick
 def test_a_change_that_was_merged_is_undone_here_and_the_other_branch_is_named(harness, shop, id):
     git(shop, "checkout", "-b", "feature")
     harness.review.apply(id)

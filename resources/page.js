@@ -299,7 +299,9 @@
   const element = (key) => elements.get(key)?.deref() ?? null;
 
   Object.defineProperty(window, Symbol.for("autoclawd"), { value: {
-    parts: { childrenOf, isCard, isField, isSecret, isShown, later, nameOf, parentOf, roleOf, rootOf, watchers },
+    parts: {
+      childrenOf, deepAt, isCard, isField, isSecret, isShown, keyOf, later, nameOf, parentOf, roleOf, rootOf, watchers,
+    },
     element,
     at: (x, y) => report(controlAt(x, y)),
     ground: (x, y) => deepAt(x, y)?.matches(":not(html, body)") ? first(1, piecesOf(deepAt(x, y)))[0] ?? "" : "",

@@ -2,12 +2,14 @@
 
 import json
 import re
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.features.webapps.values.outputs import checked_output_name
 from autoclawd.app.features.webapps.values.routines import MOST_STEPS, STEP_CHARACTERS, Routine, RoutineStep, StepAction
 from autoclawd.app.features.webapps.values.webapps import PAGE_HEIGHT, PAGE_WIDTH, checked_key, checked_url
 
@@ -58,6 +60,9 @@ def checked_steps(events: Any) -> tuple[RoutineStep, ...]:
             steps.append(_checked(event))
         except UserError as error:
             raise UserError(f"Event {index + 1} (events[{index}]) cannot be used. {error}") from None
+    names = [name.casefold() for step in steps for name in (step.output, *(each.name for each in step.reads)) if name]
+    if twice := next((name for name, count in Counter(names).items() if count > 1), None):
+        raise UserError(f"Two outputs are called {twice}. Give each a name of its own.")
     return tuple(steps)
 
 
@@ -86,9 +91,13 @@ def _checked(event: Any) -> RoutineStep:
     if not all(abs(pixels) < 1e7 for pixels in step.by):
         raise UserError("Write how far it goes as [right, down], in pixels.")
     if step.input and not (
-        re.fullmatch(r"\w[\w -]{0,39}", step.input) and step.type in (StepAction.TYPE, StepAction.CHOOSE)
+        re.fullmatch(r"\w[\w -]{0,39}", step.input)
+        and step.type in (StepAction.TYPE, StepAction.CHOOSE, StepAction.UPLOAD)
     ):
-        raise UserError("Only typed and chosen values can be inputs. Name one with up to 40 letters and digits.")
+        raise UserError(
+            "Only typed and chosen values and files can be inputs. Name one with up to 40 letters and digits."
+        )
+    _check_outputs(step)
     for target in filter(None, (step.target, step.onto)):
         if target.place and not 1 <= target.place[0] <= target.place[1]:
             raise UserError("Write its target's place as [2, 3], for the second of three.")
@@ -108,6 +117,15 @@ def _checked(event: Any) -> RoutineStep:
         case StepAction.CHOOSE | StepAction.DRAG if not step.target:
             raise UserError("It has no target. Teach it again.")
     return step
+
+
+def _check_outputs(step: RoutineStep) -> None:
+    if step.output and checked_output_name(step.output) and not step.downloads:
+        raise UserError("Only a step that downloads a file has an output. Put a value or a table under reads.")
+    for target in step.reads:
+        checked_output_name(target.name)
+        if not (target.table or (target.tag and (target.label or target.mark))):
+            raise UserError(f"Give the output {target.name} a table, or a tag and a label.")
 
 
 def _check_pointer(step: RoutineStep) -> None:

@@ -1,6 +1,6 @@
 """An action's result as a model gets it: without what was typed in routines, which may be a card number or a letter.
 
-Nor does it get the words of a page that it may not see.
+Nor does it get the words of a page that it may not see, in a reason or in an output.
 """
 
 import re
@@ -13,9 +13,12 @@ from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.schedules import Schedulable, Schedule
 from autoclawd.app.domain.text import plain
 from autoclawd.app.features.webapps.service import WebAppService
+from autoclawd.app.features.webapps.values.outputs import ReplayOutput
 from autoclawd.app.features.webapps.values.routines import Replay, Routine, RoutineStep, StepAction
 from autoclawd.app.features.webapps.values.webapps import WebApp
 
+# The rest of a table is given by `replays_output`.
+ROWS_SHOWN = 50
 _QUOTED = re.compile(r"“[^“]*(”|$)")
 _WITHHELD = "It did not succeed. The reason may quote a page that agents may not see, and the owner can read it."
 _WORD = re.compile(r"\w{3,}|\d+")
@@ -35,7 +38,9 @@ def shown_to_agent(webapps: WebAppService, result: Any) -> Any:
             )
         case Replay():
             reason = without_typed(webapps, shown_reason(webapps, result.id, result.reason), result.inputs.values())
-            return replace(result, reason=reason, inputs=dict.fromkeys(result.inputs, ""))
+            return replace(
+                result, reason=reason, inputs=dict.fromkeys(result.inputs, ""), outputs=shown_outputs(webapps, result)
+            )
         case WebApp() if not webapps.exposure(result).may_be_shown(result):
             return replace(result, address="", note="", question=None, problem=without_typed(webapps, result.problem))
         case WebApp():
@@ -54,6 +59,13 @@ def shown_reason(webapps: WebAppService, replay_id: str | None, reason: str) -> 
         if not reason or webapps.may_quote(webapps.library.replays.get(replay_id or "")):
             return reason
     return _WITHHELD
+
+
+def shown_outputs(webapps: WebAppService, replay: Replay) -> dict[str, ReplayOutput]:
+    with suppress(NotFound):
+        if replay.outputs and webapps.may_quote(replay):
+            return {name: replace(each, rows=each.rows[:ROWS_SHOWN]) for name, each in replay.outputs.items()}
+    return {name: ReplayOutput(kind=each.kind, is_withheld=True) for name, each in replay.outputs.items()}
 
 
 def _typed_in(routine: Routine) -> Iterator[str]:

@@ -19,7 +19,7 @@ from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.system.browsers import NO_CALLS_HOME, QUIET_WINDOW, browser_program, is_root
 
 CLOSING_SECONDS = 15
-_SCRIPTS = ("page.js", "page_state.js")
+_SCRIPTS = ("page.js", "page_state.js", "page_reading.js")
 # Playwright passes these itself. Without them, an ordinary window would keep its cookies under another key.
 _SAME_COOKIE_KEY = ("--password-store=basic", "--use-mock-keychain")
 # Forgetting could not search these, and no login needs them.

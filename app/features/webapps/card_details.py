@@ -39,4 +39,6 @@ def describe_draft(webapps: WebAppService, value: str) -> Iterator[str]:
 
 def _steps(url: str, steps: Iterable[RoutineStep]) -> Iterator[str]:
     yield f"Starts at: {url}"
-    yield from (f"{number}. {step}" for number, step in enumerate(steps, 1))
+    for number, step in enumerate(steps, 1):
+        yield f"{number}. {step}"
+        yield from (f"Read {{{each.name}}}: {each}" for each in step.reads)

@@ -16,6 +16,7 @@ from autoclawd.app.features.webapps.browser import Browser
 from autoclawd.app.features.webapps.exposure import exposure_of
 from autoclawd.app.features.webapps.folders import BROWSER
 from autoclawd.app.features.webapps.live import LivePage, LivePages
+from autoclawd.app.features.webapps.output_files import OutputFiles
 from autoclawd.app.features.webapps.page_agent import PageAgent
 from autoclawd.app.features.webapps.replayer import Replayer
 from autoclawd.app.features.webapps.settings import WebAppSettings
@@ -51,7 +52,9 @@ class PageDriver:
         self._is_closed = False
         browser = Browser(BROWSER.within(home), settings, environment)
         self.pages = LivePages(browser, lambda: settings.of(WebAppSettings), exclusions, publish, self._note_visit)
-        self.replayer = Replayer(self.pages, replays, lambda: settings.of(WebAppSettings).wait_seconds)
+        self.replayer = Replayer(
+            self.pages, replays, OutputFiles(home), lambda: settings.of(WebAppSettings).wait_seconds
+        )
         self.teaching = TeachingSession(self.pages)
         self.assisting = PageAgent(self.pages)
 

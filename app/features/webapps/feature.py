@@ -43,9 +43,9 @@ class WebAppsFeature(Feature):
         return tables
 
     def folders(self) -> Iterable[HomeFolder]:
-        from autoclawd.app.features.webapps.folders import BROWSER
+        from autoclawd.app.features.webapps.folders import BROWSER, OUTPUTS
 
-        return [BROWSER]
+        return [BROWSER, OUTPUTS]
 
     def forgetting(self) -> ForgettingRules:
         from autoclawd.app.features.webapps.forgetting import FORGETTING

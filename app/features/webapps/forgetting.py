@@ -1,9 +1,10 @@
-"""A web app takes its routines along, and a routine its replays and its passwords."""
+"""A web app takes its routines along, and a routine its passwords and its replays with their outputs."""
 
+from autoclawd.app.features.webapps.folders import OUTPUTS
 from autoclawd.app.features.webapps.library import RoutineLibrary, secrets_in
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.traces.found import Traces
-from autoclawd.app.storage.traces.rules import Expiry, ForgettingRules, Remark, TracedTable
+from autoclawd.app.storage.traces.rules import Expiry, ForgettingRules, Remark, RowFolders, TracedTable
 from autoclawd.app.storage.traces.sql import IDS, IdSetSql
 
 _WEBAPPS = TracedTable(
@@ -20,7 +21,7 @@ _ROUTINES = TracedTable(
     words=(
         "SELECT id, name, url FROM routines",
         """SELECT routines.id, atom FROM routines, json_tree(steps)
-        WHERE type = 'text' AND key NOT IN ('type', 'role', 'caret', 'key', 'secret', 'kind', 'method')""",
+        WHERE type = 'text' AND key NOT IN ('type', 'role', 'caret', 'key', 'secret', 'kind', 'method', 'tag')""",
     ),
     at="created_at",
     shown="name",
@@ -28,7 +29,14 @@ _ROUTINES = TracedTable(
 _REPLAYS = TracedTable(
     name="replays",
     noun="replay",
-    words=("SELECT replays.id, value FROM replays, json_each(inputs)", "SELECT replay_id, words FROM replay_pictures"),
+    words=(
+        "SELECT replays.id, value FROM replays, json_each(inputs)",
+        "SELECT replay_id, words FROM replay_pictures",
+        "SELECT replays.id, atom FROM replays, json_tree(outputs) WHERE type = 'text' AND key IS NOT 'kind'",
+        # A row at a time, since a name may stand in two of its cells.
+        """SELECT replay_id, (SELECT group_concat(value, ' ') FROM json_each(line.value))
+        FROM replay_tables, json_each(cells) line""",
+    ),
     at="at",
     shown="(SELECT name FROM routines WHERE id = routine_id)",
     expiry=Expiry("replay", "at < ?"),
@@ -47,7 +55,8 @@ def _passwords(database: Database) -> set[str]:
 
 FORGETTING = ForgettingRules(
     tables=(_WEBAPPS, _ROUTINES, _REPLAYS),
-    dependent_tables=("replay_pictures",),
+    dependent_tables=("replay_pictures", "replay_tables"),
+    row_folders=(RowFolders(OUTPUTS.within, lambda sql, found: found["replays"], "Remove its routine"),),
     remarks=(Remark("replays", "reason", at="at"),),
     derived=(_add_routines_and_replays,),
     passwords=(_passwords,),

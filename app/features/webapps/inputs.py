@@ -1,12 +1,14 @@
 """Puts the values of a routine's inputs into its steps."""
 
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.webapps.action_log import checked_value
-from autoclawd.app.features.webapps.values.routines import Routine, RoutineStep, StepAction, StepTarget
+from autoclawd.app.features.webapps.values.routines import Routine, RoutineStep, StepAction, StepTarget, file_inputs_of
 
 
 def checked_inputs(routine: Routine, given: Mapping[str, str]) -> dict[str, str]:
@@ -16,10 +18,34 @@ def checked_inputs(routine: Routine, given: Mapping[str, str]) -> dict[str, str]
             known = f"It has: {', '.join(routine.inputs)}." if routine.inputs else "It has none."
             raise UserError(f"{routine.name} has no input {name[:40]!r}. {known}")
         try:
-            checked_value(value)
+            if value:
+                checked_value(value)
+            if name in file_inputs_of(routine.steps):
+                _require_files(value)
         except UserError as error:
             raise UserError(f"The input {name} cannot be used. {error}") from None
     return routine.inputs | dict(given)
+
+
+def _require_files(paths: str) -> None:
+    for path in map(Path, paths.splitlines()):
+        if not (path.is_absolute() and os.path.isfile(path)):  # noqa: PTH113 (a name that is too long is no file either)
+            raise UserError(f"There is no file at {path}. Give its whole path.")
+
+
+def chooses_files(routine: Routine, given: Mapping[str, str]) -> bool:
+    """A grant covers any text, but must not let an agent send the owner's files to a site."""
+    return any(given.get(name, "") not in ("", routine.inputs[name]) for name in file_inputs_of(routine.steps))
+
+
+def with_files(steps: tuple[RoutineStep, ...], values: Mapping[str, str]) -> tuple[RoutineStep, ...]:
+    """Each upload with the files of its input, which is then no longer one to be filled in."""
+    return tuple(
+        replace(step, input="", files=tuple(values[step.input].splitlines()))
+        if step.input and step.type is StepAction.UPLOAD
+        else step
+        for step in steps
+    )
 
 
 def filled(steps: tuple[RoutineStep, ...], values: Mapping[str, str]) -> list[RoutineStep]:

@@ -16,6 +16,7 @@ from autoclawd.app.features.webapps.expecting import expectations_of
 from autoclawd.app.features.webapps.matching import holds
 from autoclawd.app.features.webapps.snapshots import PageSnapshot, take_snapshot
 from autoclawd.app.features.webapps.tab import BrowserTab
+from autoclawd.app.features.webapps.values.outputs import OutputTarget
 from autoclawd.app.features.webapps.values.routines import MOST_STEPS, STEP_CHARACTERS, Caret, RoutineStep, StepAction
 from autoclawd.app.features.webapps.values.webapps import Gesture, GestureKind, checked_key
 
@@ -62,6 +63,13 @@ class RoutineRecorder:
         self._snapshots[len(self.steps) :] = [self._latest]
         self.steps.append(replace(step, ts=round(time.time() * 1000)))
         self._last_url = url
+        self._typed_in = None
+
+    def add_read(self, target: OutputTarget, url: str) -> None:
+        """It follows the last step. Before any step, the page is opened for it."""
+        if not self.steps:
+            self.add(RoutineStep(type=StepAction.GO, text=url), url)
+        self.steps[-1] = replace(self.steps[-1], reads=(*self.steps[-1].reads, target))
         self._typed_in = None
 
     async def conclude(self, tab: BrowserTab) -> None:
@@ -196,6 +204,7 @@ class RoutineRecorder:
 
     async def _choose(self, page: Page, found: FoundElement, option: str) -> None:
         step = RoutineStep(type=StepAction.CHOOSE, target=await found.target(), text=option)
-        if self.steps and (self.steps[-1].type, self.steps[-1].target) == (step.type, step.target):
+        last = self.steps[-1] if self.steps else None
+        if last and (last.type, last.target) == (step.type, step.target) and not last.reads:
             self.steps.pop()
         self.add(step, page.url)

@@ -12,16 +12,18 @@ from playwright.async_api import Error
 from autoclawd.app.domain.errors import UserError, explain
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.features.webapps import elements
+from autoclawd.app.features.webapps.collecting import OutputCollector
 from autoclawd.app.features.webapps.exposure import exposure_of
-from autoclawd.app.features.webapps.inputs import filled
+from autoclawd.app.features.webapps.inputs import filled, with_files
 from autoclawd.app.features.webapps.live import LivePage, LivePages
 from autoclawd.app.features.webapps.matching import TargetLost
+from autoclawd.app.features.webapps.output_files import OutputFiles
 from autoclawd.app.features.webapps.recorder import page_of
 from autoclawd.app.features.webapps.step_runner import PAGE_CHARACTERS, StepRefused, StepRunner, TargetNotReady
 from autoclawd.app.features.webapps.storage.replays import ReplayStore
 from autoclawd.app.features.webapps.tab import BrowserTab, explaining_the_browser
 from autoclawd.app.features.webapps.values.routines import Replay, ReplayOutcome, Routine, RoutineStep, StepAction
-from autoclawd.app.features.webapps.values.webapps import Exposure, PageQuestionKind, PageUse
+from autoclawd.app.features.webapps.values.webapps import Exposure, PageQuestionKind, PageUse, strictest
 from autoclawd.app.features.webapps.verifier import ReplayUnconfirmed, ReplayVerifier
 
 log = logging.getLogger(__name__)
@@ -41,7 +43,8 @@ def gaps(steps: Sequence[RoutineStep]) -> list[float]:
 class Replayer:
     """Starts, stops and waits for replays."""
 
-    def __init__(self, pages: LivePages, store: ReplayStore, patience: Callable[[], float]) -> None:
+    def __init__(self, pages: LivePages, store: ReplayStore, files: OutputFiles, patience: Callable[[], float]) -> None:
+        self._files = files
         self._pages = pages
         self._store = store
         self._patience = patience
@@ -53,7 +56,8 @@ class Replayer:
             doing = "being taught" if live.use is PageUse.TEACHING else "replaying a routine"
             raise UserError(f"{live.app.name} is {doing}. Wait until that has ended, or stop it.")
         live.halted = live.suggested = None
-        attempt = _Attempt(replay, self._store)
+        collector = OutputCollector(live, routine, replay, self._files, self._pages.exclusions)
+        attempt = _Attempt(replay, self._store, collector)
         live.use = PageUse.REPLAYING
         live.announce()
         task = self._pages.later(self._replay(live, routine, attempt, passwords))
@@ -74,7 +78,7 @@ class Replayer:
     async def _replay(
         self, live: LivePage, routine: Routine, attempt: "_Attempt", passwords: Mapping[str, str]
     ) -> None:
-        steps = filled(routine.steps, attempt.replay.inputs)
+        steps = filled(with_files(routine.steps, attempt.replay.inputs), attempt.replay.inputs)
         picture = b""
         words = ""
         status = ReplayOutcome.FAILED
@@ -95,6 +99,7 @@ class Replayer:
                     error.args = (await verifier.explained(error, is_refusal=isinstance(error, StepRefused)),)
                     picture, words = await _evidence(tab)
                     exposure = await self._exposure(live, tab, verifier)
+                    await attempt.collector.keep_downloads(tab)
                     raise
             status = ReplayOutcome.SUCCEEDED
         except ReplayUnconfirmed as doubt:
@@ -116,7 +121,10 @@ class Replayer:
         live.halted = attempt.replay.id if can_be_mended else None
         live.announce()
         ended = replace(attempt.replay, status=status, reason=reason, ended_at=now(), can_be_mended=can_be_mended)
-        await asyncio.shield(asyncio.to_thread(self._store.put, replace(ended, exposure=exposure), picture, words))
+        ended = replace(
+            ended, outputs=attempt.collector.outputs, exposure=strictest(exposure, attempt.collector.exposure)
+        )
+        await asyncio.shield(asyncio.to_thread(self._store.put, ended, picture, words))
 
     async def _exposure(self, live: LivePage, tab: BrowserTab, verifier: ReplayVerifier) -> Exposure:
         if not tab.is_open:
@@ -125,8 +133,9 @@ class Replayer:
 
 
 class _Attempt:
-    def __init__(self, replay: Replay, store: ReplayStore) -> None:
+    def __init__(self, replay: Replay, store: ReplayStore, collector: OutputCollector) -> None:
         self.replay = replay
+        self.collector = collector
         self.is_stored = asyncio.Event()
         self.is_over = asyncio.Event()
         self._store = store
@@ -148,6 +157,7 @@ class _Attempt:
         first = max(self.replay.step - 1, 0)
         began_at = tab.address
         downloads = tab.downloads
+        tab.saved.clear()
         if not self.replay.step:
             await performer.require_calm()
         for index in range(first, len(steps)):
@@ -165,6 +175,7 @@ class _Attempt:
             if is_bare and not is_answered and tab.question and tab.question.kind is PageQuestionKind.ALERT:
                 await tab.answer(accept=True)
             await verifier.after(was_needed=is_needed)
+            await self.collector.read(tab, performer, step, is_last=index == len(steps) - 1)
         performer.require_no_question()
         if expected := sum(step.downloads for step in steps[first:]):
             await performer.patiently(partial(_require_downloads, tab, downloads + expected))
@@ -173,6 +184,7 @@ class _Attempt:
             await performer.patiently(partial(_require_elsewhere, tab, began_at))
             await performer.require_calm()
         verifier.conclude()
+        await self.collector.keep_downloads(tab)
 
 
 async def _require_downloads(tab: BrowserTab, count: int) -> None:

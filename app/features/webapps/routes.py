@@ -9,6 +9,7 @@ from aiohttp import web
 from autoclawd.app.declaring import Action
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.feature import AsyncCall
+from autoclawd.app.features.webapps.actions.outputs import replays_file
 from autoclawd.app.features.webapps.actions.routines import (
     routines_add,
     routines_list,
@@ -46,6 +47,7 @@ def _skill(routine: dict[str, Any]) -> dict[str, Any]:
         "createdAt": routine["created_at"],
         "eventCount": len(routine["steps"]),
         "inputs": routine["inputs"],
+        "outputs": routine["outputs"],
         "lastReplay": routine["last_replay"],
     }
 
@@ -103,5 +105,11 @@ def webapp_routes(call: AsyncCall) -> web.RouteTableDef:
         """Starts a replay with `{inputs?}`. Answers 202."""
         inputs = (await _body(request)).get("inputs")
         return web.json_response(await act(request, routines_replay, inputs=inputs), status=202)
+
+    @routes.get("/api/replays/{id}/outputs/{name}")
+    async def download_output(request: web.Request) -> web.FileResponse:
+        """A replay's output as a file, for the owner: a value as text, a table as CSV, or a download as it came."""
+        headers = {"Content-Type": "application/octet-stream", "Content-Disposition": "attachment"}
+        return web.FileResponse(await act(request, replays_file), headers=headers)
 
     return routes

@@ -14,6 +14,7 @@ from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.events import Bus, Event, StopRequested
 from autoclawd.app.features.webapps.folders import BROWSER
 from autoclawd.app.features.webapps.library import RoutineLibrary, secrets_in
+from autoclawd.app.features.webapps.output_files import OutputFiles
 from autoclawd.app.features.webapps.settings import WebAppSettings
 from autoclawd.app.features.webapps.values.routines import Replay, ReplayOutcome, Routine, RoutineStep
 from autoclawd.app.features.webapps.values.webapps import Exposure, WebApp
@@ -46,6 +47,7 @@ class WebAppService:
         bus: Bus,
     ) -> None:
         self.library = RoutineLibrary(database)
+        self.files = OutputFiles(home)
         self._home = home
         self._settings = settings
         self._driver: PageDriver | None = None
@@ -104,17 +106,25 @@ class WebAppService:
         return picture
 
     def may_quote(self, replay: Replay) -> bool:
-        """Whether an agent may read its reason."""
+        """Whether an agent may read its reason and its outputs."""
+        return self.exposure_in(replay).may_be_shown(self.view(self.library.apps.get(replay.webapp_id)))
+
+    def require_shown(self, replay: Replay) -> None:
+        self.exposure_in(replay).require_shown(self.view(self.library.apps.get(replay.webapp_id)))
+
+    def exposure_in(self, replay: Replay) -> Exposure:
+        """A site may have been excluded since."""
         app = self.library.apps.get(replay.webapp_id)
         routine = self.library.routines.get(replay.routine_id)
-        is_excluded = any(map(self.exclusions().has_url, (app.url, routine.url)))
-        return not is_excluded and replay.exposure.may_be_shown(self.view(app))
+        addresses = (app.url, routine.url, *(each.site for each in replay.outputs.values()))
+        return Exposure.EXCLUDED if any(map(self.exclusions().has_url, addresses)) else replay.exposure
 
     def live(self, id: str) -> "LivePage":
         pages = self.driver().pages
         return pages.pages.get(id) or pages.of(self.library.apps.get(id))
 
-    def replay(self, routine: Routine, origin: Origin, inputs: dict[str, str], from_step: int = 0) -> Replay:
+    def replay(self, routine: Routine, origin: Origin, inputs: dict[str, str], halted: Replay | None = None) -> Replay:
+        """After a `halted` one, it goes on from that one's step and with its outputs."""
         replay = Replay(
             id=new_id(),
             routine_id=routine.id,
@@ -122,10 +132,12 @@ class WebAppService:
             webapp_id=routine.webapp_id,
             origin=origin,
             at=now(),
-            step=from_step,
             steps=len(routine.steps),
             inputs=inputs,
         )
+        if halted:
+            replay = replace(replay, step=halted.step, outputs=halted.outputs, exposure=halted.exposure)
+            self.files.copy(halted.id, replay.id)
         known = passwords.fetch(secrets_in(routine.steps))
         driver = self.driver()
         driver.run(driver.replayer.start(self.live(routine.webapp_id), routine, replay, known))
@@ -171,12 +183,14 @@ class WebAppService:
         if routine.last_replay:
             self.ended(routine.last_replay, stop=True)
         self.library.remove(routine)
+        self.files.remove_all_but(self.library.replays.ids)
 
     def remove(self, app: WebApp) -> None:
         for replay in self.library.replays.running():
             if replay.webapp_id == app.id:
                 self.ended(replay, stop=True)
         self.library.remove_app(app)
+        self.files.remove_all_but(self.library.replays.ids)
         if self._driver:
             self._driver.run(self._driver.pages.remove(app.id))
 

@@ -107,6 +107,8 @@ class StepRunner:
                 await tab.until_asked(page_input.press(tab.page, step.key))
             case StepAction.TYPE:
                 await self._type(step)
+            case StepAction.CHOOSE if step.target and step.input and not step.text:
+                await self._choose_nothing(step.target)
             case StepAction.CHOOSE if step.target:
                 await self._choose(step.target, step.text)
             case StepAction.DRAG if step.target:
@@ -191,9 +193,23 @@ class StepRunner:
         if step.secret and not (found and found.element.is_secret):
             raise TargetLost("It is no longer a field for a password.")
         text = self._passwords[step.secret] if step.secret else step.text
+        if step.input and not text:
+            return await self._clear(found, step.caret)
         await self._tab.until_asked(page_input.write(self._tab.page, text))
         if found and step.stays and not self._tab.question:
             await self.patiently(lambda: self._require(found, lambda now: holds(now, text)))
+
+    async def _clear(self, found: FoundElement | None, caret: Caret) -> None:
+        """Nothing takes the place of what the field holds, and nothing is added after it."""
+        if found and caret is Caret.OVER and found.element.value:
+            await self._tab.until_asked((await found.handle()).fill("", timeout=CLICK_MILLISECONDS))
+            await self.patiently(lambda: self._require(found, lambda now: not now.value.strip()))
+
+    async def _choose_nothing(self, target: StepTarget) -> None:
+        """A list that has no empty option is left as it is."""
+        handle = await (await self.patiently(lambda: self._find(target))).handle()
+        if await handle.query_selector('option[value=""]:enabled'):
+            await self._tab.until_asked(handle.select_option(value="", timeout=CLICK_MILLISECONDS))
 
     async def _choose(self, target: StepTarget, label: str) -> None:
         async def offering() -> tuple[FoundElement, int]:

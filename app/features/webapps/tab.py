@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,6 +41,15 @@ def explaining_the_browser() -> Iterator[None]:
         raise UserError(f"{in_one_line(error)}.") from None
 
 
+@dataclass(frozen=True)
+class SavedDownload:
+    """A file in Downloads, which came from `url` while the browser was at `page`."""
+
+    file: Path
+    url: str
+    page: str
+
+
 class BrowserTab:
     """A Playwright page with its pop-ups, of which the newest is the one that is shown and worked."""
 
@@ -68,6 +78,7 @@ class BrowserTab:
         self.pointer: tuple[float, float] | None = None
         self.note = ""
         self.downloads = 0
+        self.saved: list[SavedDownload] = []
         self.has_crashed = False
         self._adopt(page)
 
@@ -275,11 +286,13 @@ class BrowserTab:
     async def _save(self, download: Download) -> None:
         name = Path(Path(download.suggested_filename).name.lstrip(".") or "download")
         file = unused(user_downloads_path(), name.stem, name.suffix)
+        saved = SavedDownload(file, download.url, self.address)
         self.downloads += 1
         self._downloading()
         try:
             with self.traffic.downloading():
                 await download.save_as(file)
+            self.saved.append(saved)
             self.note = f"Downloaded {file}"
         except Error as error:
             self.note = f"{name} was not downloaded: {in_one_line(error)}."

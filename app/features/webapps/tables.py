@@ -52,6 +52,17 @@ class ReplayRow(Row, table=True):
     inputs: dict[str, str] = Field(sa_type=JSON)
     can_be_mended: bool
     exposure: str
+    outputs: dict[str, Any] = Field(sa_type=JSON, sa_column_kwargs={"server_default": "{}"})
+
+
+class ReplayTableRow(Row, table=True):
+    """The rows of a table that a replay read. They are kept apart, so that listing replays does not load them."""
+
+    __tablename__ = "replay_tables"
+
+    replay_id: str = Field(primary_key=True, foreign_key="replays.id", ondelete="CASCADE")
+    name: str = Field(primary_key=True)
+    cells: list[list[str]] = Field(sa_type=JSON)
 
 
 class ReplayPictureRow(Row, table=True):

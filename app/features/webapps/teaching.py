@@ -9,10 +9,13 @@ from playwright.async_api import Error
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.webapps import elements, page_input
+from autoclawd.app.features.webapps.expecting import typed_in
 from autoclawd.app.features.webapps.live import LivePage, LivePages
+from autoclawd.app.features.webapps.reading import pointed_output
 from autoclawd.app.features.webapps.recorder import RoutineRecorder
 from autoclawd.app.features.webapps.tab import BrowserTab
-from autoclawd.app.features.webapps.values.routines import RoutineDraft, RoutineStep, StepAction
+from autoclawd.app.features.webapps.values.outputs import OutputKind, ReplayOutput
+from autoclawd.app.features.webapps.values.routines import RoutineDraft, RoutineStep, StepAction, outputs_of
 from autoclawd.app.features.webapps.values.webapps import (
     PAGE_HEIGHT,
     PAGE_WIDTH,
@@ -94,6 +97,19 @@ class TeachingSession:
             await tab.until_asked(page_input.make(page, gesture))
             if recorder:
                 await tab.until_asked(recorder.after(page, gesture))
+
+    async def point(self, live: LivePage, point: tuple[float, float], kind: OutputKind) -> ReplayOutput:
+        """Makes an output of what is at the point, and gives what that holds now. The page gets no click."""
+        require_no_replay(live)
+        async with self._pages.using(live) as tab:
+            if not (recorder := live.recording) or tab.question:
+                raise UserError("Outputs are pointed at while teaching, with no dialog open. Press Teach first.")
+            steps = tuple(recorder.steps)
+            target, seen = await pointed_output(tab.page, point, kind, typed_in(steps), outputs_of(steps))
+            if not steps:
+                await recorder.watch(tab)
+            recorder.add_read(target, tab.address)
+            return seen.without_rows()
 
     async def go(self, live: LivePage, way: Navigation | str) -> None:
         require_no_replay(live)

@@ -104,7 +104,7 @@ def field_fault(expects: Expectation, steps: dict[int, RoutineStep], now: PageSn
     for expected in expects.fields:
         fields = [each for each in now.fields if each.name == expected.name]
         step = steps.get(expected.set_by)
-        if not (fields and step):
+        if not (fields and step) or (step.input and not step.text):
             continue
         if expected.is_verbatim and not any(entered_by(step, each) for each in fields):
             return f"{_field(expected.name)} no longer holds what was entered in it, so the step was not done."

@@ -138,7 +138,7 @@ def routines_revoke(webapps: WebAppService, *, id: RoutineId) -> Routine:
 def replays_show(
     webapps: WebAppService, *, id: str, wait: Annotated[bool, Field(description="Until it has ended.")] = False
 ) -> Replay:
-    """Show how far a replay has come, or how it went."""
+    """Show how far a replay has come, or how it went, with its outputs."""
     replay = webapps.library.replays.get(id)
     return webapps.ended(replay) if wait else replay
 
@@ -171,11 +171,14 @@ def routines_replay(
     process: Process,
     *,
     id: RoutineId,
-    inputs: Annotated[dict[str, str] | None, Field(description="One left out is as it was taught.")] = None,
+    inputs: Annotated[
+        dict[str, str] | None,
+        Field(description="One left out is as it was taught. One may be empty, and a file is its path."),
+    ] = None,
     wait: Annotated[bool, Field(description="Answer with the result, and not at once.")] = False,
 ) -> Replay:
     """Replay a routine in its web app. It has worked only once its status is `succeeded`, and not if `unconfirmed`."""
-    from autoclawd.app.features.webapps.inputs import checked_inputs
+    from autoclawd.app.features.webapps.inputs import checked_inputs, chooses_files
 
     routine = webapps.library.routines.get(id)
     # The right to run is for contained work, and a replay acts on the real world.
@@ -183,6 +186,8 @@ def routines_replay(
         raise Forbidden(
             f"Only the owner can start {routine.name}, until they run: autoclawd routines grant {routine.id}"
         )
+    if origin is not Origin.OWNER and chooses_files(routine, inputs or {}):
+        raise Forbidden("Only the owner can choose the files that a routine uploads.")
     replay = webapps.replay(routine, origin, checked_inputs(routine, inputs or {}))
     return webapps.ended(replay) if wait or not process.is_app else replay
 
@@ -220,7 +225,7 @@ def replays_resume(webapps: WebAppService, origin: Origin, *, id: str) -> Replay
     """Go on from the step where a replay lost its target, without doing the earlier steps again."""
     failed = webapps.library.replays.get(id)
     webapps.live(failed.webapp_id).require_halted_by(id)
-    return webapps.replay(webapps.library.routines.get(failed.routine_id), origin, failed.inputs, failed.step)
+    return webapps.replay(webapps.library.routines.get(failed.routine_id), origin, failed.inputs, failed)
 
 
 def replay_job(routines: RoutineStore, target: str, given: StartArguments) -> ScheduledJob:

@@ -11,7 +11,7 @@ from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.features.webapps.events import RoutinesChanged
 from autoclawd.app.features.webapps.storage.replays import ReplayStore
 from autoclawd.app.features.webapps.tables import RoutineRow, WebAppRow
-from autoclawd.app.features.webapps.values.routines import Routine, RoutineStep, inputs_of
+from autoclawd.app.features.webapps.values.routines import Routine, RoutineStep, inputs_of, outputs_of
 from autoclawd.app.features.webapps.values.webapps import WebApp
 from autoclawd.app.storage.database import Database
 
@@ -126,5 +126,6 @@ class RoutineStore:
             created_at=row.created_at.astimezone(),
             steps=steps,
             inputs=inputs_of(steps),
+            outputs=outputs_of(steps),
             last_replay=next(iter(ReplayStore(self._database).newest(row.id, 1)), None),
         )

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.features.webapps.values.expectations import Expectation
+from autoclawd.app.features.webapps.values.outputs import DOWNLOAD, OutputKind, OutputTarget, ReplayOutput, unused_name
 from autoclawd.app.features.webapps.values.webapps import Exposure
 
 MOST_STEPS = 1000
@@ -77,6 +78,7 @@ class RoutineStep:
     place of `text`, and `secret` is the keyring's name for a password. `by` is the pixels of a scroll or a drag.
     A replay checks what was seen in teaching: how a click left a box (`checked`), that typed text `stays` in its
     field, that a step `downloads` a file, that the last one `leaves` for another page, and all that it `expects`.
+    `output` names its download, and `reads` are the outputs that are read from the page once it is done.
     """
 
     type: StepAction
@@ -100,6 +102,8 @@ class RoutineStep:
     leaves: bool = False
     downloads: bool = False
     expects: Expectation | None = None
+    output: str = ""
+    reads: tuple[OutputTarget, ...] = ()
 
     def __str__(self) -> str:
         value = f"{{{self.input}}}" if self.input else f"“{_short(self.text)}”"
@@ -116,7 +120,7 @@ class RoutineStep:
             StepAction.CHOOSE: f"Choose {value}{inside}",
             StepAction.DRAG: f"Drag {self.target}" + (f" to {self.onto}" if self.onto else ""),
             StepAction.SCROLL: f"Scroll {vertical}" if self.by[1] else "Scroll sideways",
-            StepAction.UPLOAD: f"Upload {_short(', '.join(self.files))}",
+            StepAction.UPLOAD: f"Upload {value if self.input else _short(', '.join(self.files))}",
             StepAction.ACCEPT: f"Agree to {value}",
             StepAction.DISMISS: f"Decline {value}",
             StepAction.GO: f"Go to {_short(self.text)}",
@@ -132,8 +136,27 @@ def _short(text: str) -> str:
 
 
 def inputs_of(steps: tuple[RoutineStep, ...]) -> dict[str, str]:
-    """Each named input, with the value that was typed when it was taught."""
-    return {step.input: step.text for step in reversed(steps) if step.input}
+    """Each named input, with the value that was typed when it was taught. Files are paths, one to a line."""
+    return {step.input: "\n".join(step.files) or step.text for step in reversed(steps) if step.input}
+
+
+def file_inputs_of(steps: tuple[RoutineStep, ...]) -> set[str]:
+    return {step.input for step in steps if step.input and step.type is StepAction.UPLOAD}
+
+
+def download_names(steps: tuple[RoutineStep, ...]) -> list[str]:
+    """One for each step that downloads a file."""
+    taken = {*(step.output for step in steps), *(each.name for step in steps for each in step.reads)}
+    names: list[str] = []
+    for step in steps:
+        if step.downloads:
+            names.append(step.output or unused_name(DOWNLOAD, {*taken, *names}))
+    return names
+
+
+def outputs_of(steps: tuple[RoutineStep, ...]) -> dict[str, OutputKind]:
+    read = {each.name: each.kind for step in steps for each in step.reads}
+    return read | dict.fromkeys(download_names(steps), OutputKind.FILE)
 
 
 class ReplayOutcome(StrEnum):
@@ -154,7 +177,7 @@ class ReplayOutcome(StrEnum):
 class Replay:
     """`step` counts from 1, and is 0 while the page opens. `can_be_mended` when that step's target was not found.
 
-    `reason` may quote the page, and `exposure` is that page's.
+    `reason` and `outputs` may quote pages, and `exposure` is the strictest of theirs.
     """
 
     id: str
@@ -169,6 +192,7 @@ class Replay:
     steps: int
     reason: str = ""
     inputs: dict[str, str] = field(default_factory=dict)
+    outputs: dict[str, ReplayOutput] = field(default_factory=dict)
     can_be_mended: bool = False
     exposure: Exposure = Exposure.PUBLIC
 
@@ -184,6 +208,7 @@ class Routine:
     created_at: datetime
     steps: tuple[RoutineStep, ...]
     inputs: dict[str, str]
+    outputs: dict[str, OutputKind] = field(default_factory=dict)
     is_granted: bool = False
     last_replay: Replay | None = None
 

@@ -1,6 +1,6 @@
 """The loops that only the app runs, by the name under which a failure is shown."""
 
-from autoclawd.app.archive.parts import Archive
+from autoclawd.app.archive.retention import Retention
 from autoclawd.app.capabilities.offers import CapabilityOffers
 from autoclawd.app.feature import Features
 from autoclawd.app.hearing.kept_audio import KeptAudio
@@ -42,7 +42,7 @@ def app_loops(services: Services, features: Features) -> dict[str, Loop]:
         "schedules": get(Schedules).loop,
         "world model": get(FactExtractor).loop,
         "offers": get(CapabilityOffers).loop,
-        "retention": get(Archive).retention.loop,
+        "retention": get(Retention).loop,
         "screen": get(ScreenWatcher).loop,
         "screen history": get(ScreenJournal).loop,
         "start at login": get(Startup).loop,

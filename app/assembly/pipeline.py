@@ -7,19 +7,6 @@ from typing import TYPE_CHECKING
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.feature import Features, SpokenReport
-from autoclawd.app.pipeline.analyst import Analyst
-from autoclawd.app.pipeline.intake import TaskIntake
-from autoclawd.app.pipeline.reader import ModelReader
-from autoclawd.app.pipeline.reader_loop import ReaderLoop
-from autoclawd.app.pipeline.redescribing import Redescriber
-from autoclawd.app.pipeline.replies.code_questions import CodeQuestions
-from autoclawd.app.pipeline.replies.questions import QuestionRouter
-from autoclawd.app.pipeline.replies.recaps import Recaps
-from autoclawd.app.pipeline.replies.recognition import IntentRecogniser
-from autoclawd.app.pipeline.screen_tasks import ScreenTasks
-from autoclawd.app.pipeline.spoken_actions import SpokenActions
-from autoclawd.app.pipeline.task_timers import TaskTimers
-from autoclawd.app.pipeline.voice_commands import VoiceCommands
 from autoclawd.app.registry import Registry
 from autoclawd.app.services import Lazy, Process, Services
 
@@ -27,7 +14,20 @@ if TYPE_CHECKING:
     from autoclawd.app.hearing.backlog import SpeechBacklog
     from autoclawd.app.hearing.speakers.live import LiveSpeakers
     from autoclawd.app.memory.fact_extractor import FactExtractor
+    from autoclawd.app.pipeline.analyst import Analyst
     from autoclawd.app.pipeline.finder_factory import FinderFactory
+    from autoclawd.app.pipeline.intake import TaskIntake
+    from autoclawd.app.pipeline.reader import ModelReader
+    from autoclawd.app.pipeline.reader_loop import ReaderLoop
+    from autoclawd.app.pipeline.redescribing import Redescriber
+    from autoclawd.app.pipeline.replies.code_questions import CodeQuestions
+    from autoclawd.app.pipeline.replies.questions import QuestionRouter
+    from autoclawd.app.pipeline.replies.recaps import Recaps
+    from autoclawd.app.pipeline.replies.recognition import IntentRecogniser
+    from autoclawd.app.pipeline.screen_tasks import ScreenTasks
+    from autoclawd.app.pipeline.spoken_actions import SpokenActions
+    from autoclawd.app.pipeline.task_timers import TaskTimers
+    from autoclawd.app.pipeline.voice_commands import VoiceCommands
     from autoclawd.app.screen.service import Screen
     from autoclawd.app.storage.names import KnownNames
     from autoclawd.app.storage.observations import ObservationStore

@@ -6,10 +6,6 @@ from typing import TYPE_CHECKING
 
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.feature import Features
-from autoclawd.app.hearing.transcriber import Transcriber
-from autoclawd.app.hearing.transcription_loop import TranscriptionLoop
-from autoclawd.app.screen.journal import ScreenJournal
-from autoclawd.app.screen.watcher import ScreenWatcher
 from autoclawd.app.services import Lazy, Process, Services
 
 if TYPE_CHECKING:
@@ -17,9 +13,13 @@ if TYPE_CHECKING:
     from autoclawd.app.hearing.dictation import Dictation
     from autoclawd.app.hearing.listener import Listener
     from autoclawd.app.hearing.switch import HearingSwitch
+    from autoclawd.app.hearing.transcriber import Transcriber
+    from autoclawd.app.hearing.transcription_loop import TranscriptionLoop
     from autoclawd.app.pipeline.screen_tasks import ScreenTasks
     from autoclawd.app.pipeline.vocabulary.vocabulary import Vocabulary
     from autoclawd.app.providers.whisper import Audio
+    from autoclawd.app.screen.journal import ScreenJournal
+    from autoclawd.app.screen.watcher import ScreenWatcher
 
 
 def build_transcriber(services: Services, vocabulary: Lazy[Vocabulary]) -> Transcriber:

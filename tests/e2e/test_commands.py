@@ -104,3 +104,11 @@ def test_a_reader_that_has_gone_causes_no_complaint(product):
     done = subprocess.run(command, env=product.environment, stdout=writing, stderr=subprocess.PIPE, check=False)
     os.close(writing)
     assert done.stderr == b""
+
+
+def test_a_command_loads_only_the_services_that_it_uses(product):
+    product.run("tasks", "list")
+    product.environment["PYTHONPROFILEIMPORTTIME"] = "1"
+    loaded = {line.split()[-1] for line in product.run("tasks", "list").stderr.splitlines()}
+    assert "autoclawd.app.storage.tasks" in loaded
+    assert not loaded & {"numpy", "yaml", "aiohttp", "autoclawd.app.pipeline", "autoclawd.app.screen"}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,9 +17,11 @@ from autoclawd.app.domain.action_hints import ChatOffer, CommandGroup, HelpSecti
 from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.domain.schedules import StartArguments
-from autoclawd.app.domain.skills import FoundSkill, Skill
+from autoclawd.app.domain.skill_packages import Installation
+from autoclawd.app.domain.skills import FoundSkill, Readiness, Skill, is_git_address
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import LibraryChanged, Publish
+from autoclawd.app.services import Environment, Process
 
 if TYPE_CHECKING:
     from autoclawd.app.capabilities.library import SkillLibrary
@@ -41,12 +44,29 @@ SKILLS = CommandGroup(
 @action(
     SKILLS,
     needs=Right.READ,
-    chat=ChatOffer(ToolGroup.AUTOMATIONS, "Listing skills", RUNNABLE_FIELDS),
+    chat=ChatOffer(ToolGroup.AUTOMATIONS, "Searching skills", f"{RUNNABLE_FIELDS} readiness", without="built_in"),
     warnings=capabilities_problems,
 )
-def skills_list(library: SkillLibrary) -> list[Skill]:
-    """List your skills and the built-in ones, with whatever each lacks."""
-    return library.skills()
+def skills_list(
+    library: SkillLibrary,
+    *,
+    query: Annotated[str, Field(description="Search them all for these words, best first.")] = "",
+    readiness: Annotated[Readiness | None, Field(description="Only those in this state.")] = None,
+    built_in: Annotated[bool | None, Field(description="Only the built-in ones, or only yours.")] = None,
+) -> list[Skill]:
+    """List or search your skills and the built-in ones, with whatever each lacks."""
+    from autoclawd.app.memory.topics import best_matches
+
+    skills = [
+        each
+        for each in library.skills()
+        if readiness in (None, each.readiness) and built_in in (None, each.is_built_in)
+    ]
+    if not query.strip():
+        return skills
+    return best_matches(
+        skills, query, lambda each: f"{each.slug} {each.name}", lambda each: " ".join((each.description, *each.tags))
+    )
 
 
 @action(SKILLS, needs=Right.READ)
@@ -100,19 +120,46 @@ def skills_history(tasks: TaskStore, *, slug: str, limit: Limit = 50) -> list[Ta
 @action(SKILLS, needs=Right.CONFIGURE)
 def skills_import(
     library: SkillLibrary,
+    environment: Environment,
+    process: Process,
     publish: Publish,
     *,
-    folder: Path,
+    folder: Annotated[Path | str, Field(description="A folder, or the address of a git repository.")],
     only: Annotated[list[str] | None, Field(description="Only the skill with this slug.")] = None,
+    replace_built_in: Annotated[bool, Field(description="Let one take the place of a built-in of its name.")] = False,
+    digests: Annotated[list[str] | None, Field(description="Import one only if it is still this version.")] = None,
     yes: Annotated[bool, Field(description="Import them. Without it, they are only shown.")] = False,
 ) -> list[FoundSkill]:
-    """Show the skills in a folder, and copy them into your library."""
+    """Show the skills in a folder or a git repository, and copy them into your library."""
+    from autoclawd.app.capabilities.git_source import fetched
     from autoclawd.app.capabilities.importing import import_skills
 
-    found = import_skills(folder, library.folders, only=only or (), is_agreed=yes)
+    is_remote = is_git_address(str(folder))
+    with fetched(str(folder), environment, process.stop) if is_remote else nullcontext(Path(folder)) as root:
+        found = import_skills(
+            root,
+            library.folders,
+            only=only or (),
+            digests=digests or (),
+            replaces_built_in=replace_built_in,
+            is_agreed=yes,
+        )
     if yes:
         publish(LibraryChanged())
     return found
+
+
+@action(SKILLS, needs=Right.CONFIGURE)
+def skills_install(
+    library: SkillLibrary,
+    *,
+    slug: str,
+    without: Annotated[list[str] | None, Field(description="Leave this package out.")] = None,
+    digest: Annotated[str | None, Field(description="Install only if the skill is still this version.")] = None,
+    yes: Annotated[bool, Field(description="Install them. Without it, they are only shown.")] = False,
+) -> Installation:
+    """Show the Python and Node packages that a skill needs, and install them in an environment of its own."""
+    return library.install(slug, without=without or (), digest=digest, is_agreed=yes)
 
 
 @action(SKILLS, needs=Right.READ)

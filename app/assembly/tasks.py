@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 
 from autoclawd import resources
 from autoclawd.app.feature import Features
-from autoclawd.app.services import Lazy, Process, Services
+from autoclawd.app.services import Environment, Lazy, Process, Services
 
 if TYPE_CHECKING:
     from autoclawd.app.capabilities.launcher import SkillLauncher
     from autoclawd.app.capabilities.library import SkillLibrary
+    from autoclawd.app.capabilities.needs.environments import SkillEnvironments
+    from autoclawd.app.capabilities.task_skills import TaskSkills
     from autoclawd.app.ledger import Ledger
     from autoclawd.app.storage.home import Home
     from autoclawd.app.tasks.attachments import Attachments
@@ -46,10 +48,17 @@ def build_run_queue(services: Services, runner: Lazy[Runner], process: Process) 
     return services.call(RunQueue, runner=runner, only_new=not process.is_app)
 
 
-def build_run_config_builder(services: Services, launcher: Lazy[SkillLauncher]) -> RunConfigBuilder:
+def build_run_config_builder(
+    services: Services, launcher: Lazy[SkillLauncher], skills: TaskSkills, packages: SkillEnvironments
+) -> RunConfigBuilder:
     from autoclawd.app.tasks.run_config import RunConfigBuilder
 
-    return services.call(RunConfigBuilder, instructions=lambda task, folder: launcher().instructions(task, folder))
+    return services.call(
+        RunConfigBuilder,
+        instructions=lambda task, folder: launcher().instructions(task, folder),
+        skills=skills,
+        packages=packages,
+    )
 
 
 def build_delivery(services: Services, home: Home, run_config: Lazy[RunConfigBuilder], ledger: Ledger) -> Delivery:
@@ -58,6 +67,13 @@ def build_delivery(services: Services, home: Home, run_config: Lazy[RunConfigBui
     return services.call(
         Delivery, runs_folder=home.runs, prompt=lambda task: run_config().prompt(task), note_departure=ledger.note
     )
+
+
+def build_skill_environments(home: Home, environment: Environment, process: Process) -> SkillEnvironments:
+    from autoclawd.app.capabilities.needs.environments import SkillEnvironments
+    from autoclawd.app.capabilities.needs.installers import PackageInstaller
+
+    return SkillEnvironments(home.skill_environments, PackageInstaller(environment, process.stop))
 
 
 def build_skill_library(services: Services, home: Home, features: Features) -> SkillLibrary:

@@ -35,7 +35,8 @@ from autoclawd.app.tasks.workspace import Workspace
 class LaunchRequest:
     """`after` are ids of finished tasks, whose closing words and files are handed in.
 
-    `note` is called in the transaction that makes the task, so that both are stored or neither is.
+    `note` is called in the transaction that makes the task, so that both are stored or neither is. One that
+    `is_granted` comes from a trigger with a standing grant, and runs although its origin could only propose.
     """
 
     origin: Origin
@@ -45,6 +46,7 @@ class LaunchRequest:
     files: Sequence[Path] = ()
     after: Sequence[str] = ()
     view: ScreenView | None = None
+    is_granted: bool = False
     note: Callable[[Task], None] = lambda task: None
 
 
@@ -84,7 +86,7 @@ class SkillLauncher:
             project_basis=ProjectBasis.CHOSEN,
             is_standalone=launch.project is None,
         )
-        is_approved = launch.origin.may(Right.APPROVE)
+        is_approved = launch.is_granted or launch.origin.may(Right.APPROVE)
         decision = ModeDecision(TaskMode.ASK) if is_approved else choose_mode(proposal)
         self.home.attachments.mkdir(exist_ok=True)
         # Copied first, since a video takes too long to hold the database for.
@@ -117,7 +119,9 @@ class SkillLauncher:
         if not chosen.grants:
             # There is nothing to ask about, and "Always allow" needs a version to hold for.
             self.approve(chosen, None)
-        return run_instructions_for(chosen, self.library.skills_of(chosen), self.tasks.given(task.id), folder)
+        skills = [self.library.skill(each.slug) for each in self.library.skills_of(chosen)]
+        environments = self.library.needs.environments
+        return run_instructions_for(chosen, skills, self.tasks.given(task.id), environments.get, folder)
 
     def resolved(self, chosen: Skill | Capability, request: AccessRequest) -> AccessRequest:
         # A key or a server may be approved before it is there.
@@ -142,7 +146,7 @@ class SkillLauncher:
 
 
 def require_ready(chosen: Skill | Capability) -> None:
-    if chosen.missing:
+    if not chosen.may_run:
         raise UserError(f"{chosen.name} cannot run. {' · '.join(chosen.missing)}")
     if not chosen.is_approved:
         wants = "; ".join(each.phrase for each in chosen.grants)

@@ -1,14 +1,14 @@
 """Every skill and capability, with whether it can run on this machine."""
 
 import hashlib
-import shutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from autoclawd.app.capabilities.index_file import IndexFile
 from autoclawd.app.capabilities.matching import matching
+from autoclawd.app.capabilities.needs.lacks import SkillNeeds
 from autoclawd.app.capabilities.records import parse_capability
 from autoclawd.app.capabilities.skill_folders import MAIN, SkillFolders
 from autoclawd.app.domain.capabilities import Capability, OfferHistory
@@ -17,15 +17,14 @@ from autoclawd.app.domain.grants import Access, AccessRequest
 from autoclawd.app.domain.hashed_text import hashed_text
 from autoclawd.app.domain.recipes import Approval, Recipe, RecipeKind
 from autoclawd.app.domain.screen import ScreenView
-from autoclawd.app.domain.skills import Skill, SkillSlot
+from autoclawd.app.domain.skill_packages import Installation
+from autoclawd.app.domain.skills import Readiness, Skill, SkillSlot
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.events import LibraryChanged, Publish
 from autoclawd.app.storage.approvals import ApprovalStore
 from autoclawd.app.storage.offers import OfferStore
 from autoclawd.app.system.keys import Keys
-from autoclawd.app.system.platform import SYSTEM
 
-_SYSTEMS = {"darwin": "macOS", "linux": "Linux", "win32": "Windows"}
 T = TypeVar("T", Skill, Capability)
 
 
@@ -46,7 +45,7 @@ class SkillLibrary:
     receptions: OfferStore
     feature_lacks: Callable[[Recipe], Iterable[str]]
     keys: Keys
-    environment: Mapping[str, str]
+    needs: SkillNeeds
     publish: Publish
 
     def skills(self) -> list[Skill]:
@@ -100,16 +99,41 @@ class SkillLibrary:
         """With its grants. A capability's skills stay in the library."""
         if kind is RecipeKind.SKILL:
             self.folders.remove(slug)
+            self.needs.environments.remove(slug)
         else:
             self.index.remove(self.capability(slug).slug)
             self.receptions.set(slug, OfferHistory())
         self.approvals.set(kind, slug, None)
 
+    def install(self, slug: str, *, without: Collection[str], digest: str | None, is_agreed: bool) -> Installation:
+        """Until it `is_agreed`, nothing is installed. `digest` is of the version whose packages the owner was shown."""
+        skill = self.folders.get(slug)
+        if digest not in (None, skill.digest):
+            raise UserError(f"{skill.name} has changed since its packages were shown to you. Look at them again.")
+        if not (wanted := self.needs.wanted(skill)):
+            raise UserError(
+                f"{skill.name} needs no Python or Node packages. `autoclawd skills show` says what it lacks."
+            )
+        if unknown := sorted(set(without) - {each.name for each in wanted}):
+            raise UserError(f"{unknown[0][:100]!r} is not one of its packages. Leave out --without to see them.")
+        packages = tuple(each for each in wanted if each.name not in without)
+        if is_agreed:
+            self.needs.environments.install(slug, packages, without)
+            self.publish(LibraryChanged())
+        return Installation(
+            slug=slug,
+            digest=skill.digest,
+            packages=packages,
+            left_out=tuple(without),
+            folder=self.needs.environments.root / slug,
+            is_installed=is_agreed,
+        )
+
     def skills_of(self, chosen: Skill | Capability) -> list[Skill]:
         return [chosen] if isinstance(chosen, Skill) else list(map(self.folders.get, chosen.all_skills))
 
     def _readied_skill(self, skill: Skill) -> Skill:
-        return self._judged(skill, self._missing_programs(skill))
+        return self._judged(skill, [skill])
 
     def _readied(self, capability: Capability) -> Capability:
         if capability.own_skill and not self.folders.has(capability.own_skill):
@@ -124,7 +148,6 @@ class SkillLibrary:
             except UserError as error:
                 lacks.append(str(error))
         grants = tuple(dict.fromkeys(request for each in (capability, *skills) for request in each.grants))
-        lacks += [lack for skill in skills for lack in self._missing_programs(skill)]
         lacks += self.feature_lacks(recipe_of(capability))
         # All that its runs are told, and all that they may do. Its triggers and its looks are free to change.
         told = (capability.name, capability.description, capability.steps, capability.inputs)
@@ -140,32 +163,33 @@ class SkillLibrary:
         )
         is_offered = self.receptions.get(capability.slug).is_wanted
         return self._judged(
-            replace(capability, grants=grants, digest=digest, inputs=slots, is_offered=is_offered), lacks
+            replace(capability, grants=grants, digest=digest, inputs=slots, is_offered=is_offered), skills, lacks
         )
 
-    def _judged(self, chosen: T, lacks: list[str]) -> T:
+    def _judged(self, chosen: T, skills: Sequence[Skill], other_lacks: Sequence[str] = ()) -> T:
         approval: Approval | None = self.approvals.get(recipe_of(chosen).kind, chosen.slug)
         grants = tuple(dict.fromkeys((*chosen.grants, *(approval.kept if approval else ()))))
-        missing = tuple(dict.fromkeys((*lacks, *self._missing_keys(chosen.grants))))
         is_approved = not grants or (approval is not None and approval.digest == chosen.digest)
-        return replace(chosen, grants=grants, is_approved=is_approved, missing=missing, is_available=not missing)
-
-    def _missing_programs(self, skill: Skill) -> list[str]:
-        if skill.systems and SYSTEM not in skill.systems:
-            return [
-                f"It works only on {' or '.join(_SYSTEMS.get(each, each) for each in skill.systems)}. Run it there."
-            ]
-        choices = [*((name,) for name in skill.programs), skill.any_programs]
-        path = self.environment.get("PATH")
-        absent = [" or ".join(each) for each in choices if each and not any(shutil.which(n, path=path) for n in each)]
-        return [f"The program {name} is missing. {_cure(name, skill.installs)}" for name in absent]
+        blocking = [*other_lacks, *(lack for each in skills for lack in self.needs.blocking(each))]
+        blocking += self._missing_keys(chosen.grants)
+        packages = list(filter(None, map(self.needs.lack_of_packages, skills)))
+        partial = [lack for each in skills for lack in self.needs.partial(each)]
+        states = {
+            Readiness.UNAVAILABLE: blocking,
+            Readiness.NEEDS_PACKAGES: packages,
+            Readiness.NEEDS_APPROVAL: not is_approved,
+            Readiness.PARTLY_READY: partial,
+        }
+        missing = tuple(dict.fromkeys((*blocking, *packages, *partial)))
+        return replace(
+            chosen,
+            grants=grants,
+            is_approved=is_approved,
+            missing=missing,
+            is_available=not missing,
+            readiness=next((state for state, holds in states.items() if holds), Readiness.READY),
+        )
 
     def _missing_keys(self, grants: Iterable[AccessRequest]) -> list[str]:
         names = [each.target for each in grants if each.access is Access.KEY and not self.keys.secret(each.target)]
         return [f"The key {name} is missing. Run: autoclawd secrets set {name}" for name in names]
-
-
-def _cure(program: str, installs: tuple[str, ...]) -> str:
-    """Of several, those that install a package by the program's own name."""
-    fitting = [each for each in installs if each.endswith(f" {program}")] or installs
-    return f"Run: {' or '.join(fitting)}" if fitting else "Install it, so that it is on the PATH."

@@ -65,7 +65,7 @@ class CapabilityOffers:
                 return
             for slug in (each.slug for each in matched if each.slug not in self._visiting):
                 reception = self._store.get(slug)
-                if reception.allows_offer(view.at) and (chosen := self._library.capability(slug)).is_available:
+                if reception.allows_offer(view.at) and (chosen := self._library.capability(slug)).may_run:
                     self._store.set(slug, reception.offered(view.at, self._cool_down))
                     self._visiting = {each.slug for each in matched}
                     self._last_at = view.at

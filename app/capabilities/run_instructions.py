@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from string import Template
@@ -15,7 +16,9 @@ from autoclawd.app.capabilities.skill_folders import MAIN, contents_of, skill_of
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.recipes import RecipeInputs, RunInstructions
+from autoclawd.app.domain.skill_packages import SkillEnvironment
 from autoclawd.app.domain.skills import Skill, SkillSlot
+from autoclawd.app.storage.home import write_files
 from autoclawd.app.tasks.variables import CONTEXT, input_variable, screen_variable
 
 SCREEN_FIELDS = ("app", "title", "url", "text")
@@ -24,9 +27,13 @@ _WITHHELD = "Withheld, since it would run a value as code. Write a command that 
 
 
 def run_instructions_for(
-    chosen: Skill | Capability, skills: Sequence[Skill], given: RecipeInputs, folder: Path
+    chosen: Skill | Capability,
+    skills: Sequence[Skill],
+    given: RecipeInputs,
+    environment_of: Callable[[str], SkillEnvironment | None],
+    folder: Path,
 ) -> RunInstructions:
-    """`folder` is where the run will find the skills' files."""
+    """The skills' files are written into `folder`."""
     slots = list({slot.name: slot for each in (*skills, chosen) for slot in each.inputs}.values())
     names = _placeholders(slots, given)
     described = {
@@ -44,15 +51,23 @@ def run_instructions_for(
         "earlier_results": given.earlier_results,
     }
     prompt = Template(resources.prompt("run_recipe")).substitute(recipe=_json(described), given=_json(values))
-    files: dict[str, bytes] = {}
-    for skill in skills:
-        assert skill.folder
-        contents = contents_of(skill.folder)
-        if skill_of(skill.slug, contents).digest != skill.digest:
-            raise UserError(f"The skill {skill.slug} changed as the run began. Retry it.")
-        files |= {f"{skill.slug}/{name}": content for name, content in contents.items()}
-        prompt += _told(skill, split(contents[MAIN].decode("utf-8-sig"))[1], names, folder / skill.slug)
-    return RunInstructions(recipe=recipe_of(chosen), prompt=prompt, files=files)
+    prompt += "".join(lay_out_skill(skill, environment_of(skill.slug), names, folder) for skill in skills)
+    return RunInstructions(recipe=recipe_of(chosen), prompt=prompt)
+
+
+def lay_out_skill(skill: Skill, environment: SkillEnvironment | None, names: Mapping[str, str], folder: Path) -> str:
+    """Writes its files under `folder`, and gives the words that tell a run of it."""
+    assert skill.folder
+    contents = contents_of(skill.folder)
+    if skill_of(skill.slug, contents).digest != skill.digest:
+        raise UserError(f"The skill {skill.slug} changed as the run began. Retry it.")
+    place = folder / skill.slug
+    write_files(place, contents)
+    if environment and environment.node_modules:
+        # An `import` ignores NODE_PATH, and looks only in the folders above its script. Windows may refuse a link.
+        with suppress(OSError):
+            (place / "node_modules").symlink_to(environment.node_modules, target_is_directory=True)
+    return _told(skill, environment, split(contents[MAIN].decode("utf-8-sig"))[1], names, place)
 
 
 def _placeholders(slots: Sequence[SkillSlot], given: RecipeInputs) -> dict[str, str]:
@@ -79,15 +94,22 @@ def _input(slot: SkillSlot, given: RecipeInputs, names: Mapping[str, str]) -> di
     return _filled(about) | {"variable": names[slot.name], "value": value}
 
 
-def _told(skill: Skill, instructions: str, names: Mapping[str, str], folder: Path) -> str:
+def _told(
+    skill: Skill, environment: SkillEnvironment | None, instructions: str, names: Mapping[str, str], folder: Path
+) -> str:
     def placed(text: str) -> str:
         return _BASE_DIR.sub(lambda _: str(folder), text)
 
-    about = {
+    about: dict[str, object] = {
         "folder": str(folder),
         "invocation": _command(skill.invocation and placed(skill.invocation), names),
         "outputs": [_filled({"name": each.name, "description": each.description}) for each in skill.outputs],
+        "lacks": skill.missing,
     }
+    if environment:
+        about["python"] = environment.python and str(environment.python)
+        about["node_modules"] = environment.node_modules and str(environment.node_modules)
+        about["programs"] = list(map(str, environment.programs))
     body = placed(instructions).replace("$ARGUMENTS", f"${CONTEXT}")
     return Template(resources.prompt("run_skill")).substitute(slug=skill.slug, about=_json(about), instructions=body)
 

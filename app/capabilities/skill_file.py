@@ -1,7 +1,8 @@
 """Reads a SKILL.md, whether it was written for AutoClawd, OpenClaw or Claude Code."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import accumulate
 from typing import Annotated, Any
 
@@ -10,9 +11,11 @@ from pydantic import BeforeValidator, Field
 
 from autoclawd.app.capabilities import fields
 from autoclawd.app.capabilities.fields import FileRecord, Line, Words, unique
+from autoclawd.app.capabilities.needs.package_names import node_package, python_package
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.grants import Access, AccessRequest
 from autoclawd.app.domain.limits import FRONT_MATTER_CHARACTERS, SKILL_CHARACTERS
+from autoclawd.app.domain.skill_packages import SkillPackage
 from autoclawd.app.domain.skills import Skill
 from autoclawd.app.domain.text import plain
 
@@ -72,6 +75,7 @@ def parse_skill(slug: str, text: str) -> Skill:
         raise UserError("It is empty. Write the skill's instructions in it.")
     front = _FrontMatter.read({**given, **_openclaw_fields(given)})
     keys = unique(front.requires.env + front.openclaw_requires.env)
+    programs = unique(front.requires.bins + front.openclaw_requires.bins)
     return Skill(
         slug=slug,
         name=front.name or slug,
@@ -82,11 +86,13 @@ def parse_skill(slug: str, text: str) -> Skill:
         outputs=front.outputs,
         tags=front.workflow_tags,
         source=front.source,
-        programs=unique(front.requires.bins + front.openclaw_requires.bins),
+        programs=programs,
         any_programs=unique(front.requires.any_bins + front.openclaw_requires.any_bins),
         keys=keys,
         systems=front.os,
         installs=_installs(front.install),
+        packages=tuple(_program_packages(front.install, programs)),
+        is_manual=str(given.get("disable-model-invocation")).lower() == "true",
         grants=unique((*front.grants, *(AccessRequest(Access.KEY, key) for key in keys))),
     )
 
@@ -165,6 +171,17 @@ def _installs(ways: Iterable[Any]) -> tuple[str, ...]:
             if re.fullmatch(r"[\w@][\w@/.+-]{0,200}", package):
                 commands.append(f"{command} {package}")
     return tuple(commands)
+
+
+def _program_packages(ways: Iterable[Any], programs: tuple[str, ...]) -> Iterator[SkillPackage]:
+    """Programs that come as a Python or Node package can go into the skill's own environment."""
+    for way in ways:
+        if isinstance(way, dict) and way.get("kind") in ("uv", "node") and isinstance(way.get("package"), str):
+            read = python_package if way["kind"] == "uv" else node_package
+            if package := read(way["package"], "SKILL.md"):
+                given = way["bins"] if isinstance(way.get("bins"), list) else [package.name.rpartition("/")[2]]
+                if needed := tuple(name for name in programs if name in given):
+                    yield replace(package, programs=needed)
 
 
 def _first_words(body: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from autoclawd.app.capabilities.needs.reading import with_needs
 from autoclawd.app.capabilities.skill_file import parse_skill
 from autoclawd.app.domain.errors import NotFound, UserError, explain
 from autoclawd.app.domain.limits import SKILL_BYTES, SKILL_FILES
@@ -93,6 +94,10 @@ class SkillFolders:
     def has(self, slug: str) -> bool:
         return self._find(slug) is not None
 
+    def is_built_in(self, slug: str) -> bool:
+        """In any case of its letters, since most disks ignore that."""
+        return main_file(self._built_in / slug.casefold()) is not None
+
     def add(self, slug: str, contents: Mapping[str, bytes]) -> Skill:
         """`contents` are its files by their paths, SKILL.md among them. It may stand in for a built-in skill."""
         if not is_slug(slug):
@@ -133,7 +138,8 @@ class SkillFolders:
             states = {name: file.stat() for name, file in files_of(folder).items()}
             stamp = {name: (at.st_mtime_ns, at.st_ctime_ns, at.st_size, at.st_ino) for name, at in states.items()}
             if (known := self._read.get(folder)) is None or known[0] != stamp:
-                skill = skill_of(folder.name, contents_of(folder))
+                contents = contents_of(folder)
+                skill = with_needs(skill_of(folder.name, contents), contents)
                 known = self._read[folder] = stamp, replace(skill, folder=folder, is_built_in=folder.parent != self.own)
         except (UserError, OSError) as error:
             raise UserError(f"{folder / MAIN} is skipped. {explain(error)}") from None

@@ -39,11 +39,10 @@ class RecipeInputs:
 
 @dataclass(frozen=True, kw_only=True)
 class RunInstructions:
-    """What a new run gets from its recipe: words for its prompt, and its skills' files by their paths."""
+    """What a new run gets from its recipe: the version that it follows, and words for its prompt."""
 
     recipe: Recipe
     prompt: str
-    files: Mapping[str, bytes]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,12 +1,16 @@
 """What some words are about: those of them that carry meaning."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from autoclawd.app.domain.memory import Fact, FactKind
 from autoclawd.app.domain.text import stem
 
 OPENING = re.compile(r"^((so|and|but|okay|ok|well|right|alright|yeah|yes|then|now|oh|anyway)\b[\s,.]*)+", re.I)
+T = TypeVar("T")
+
 _WORD = re.compile(r"[^\W_]+(?:['’.][^\W_]+)*")
 _EMPTY = frozenset(
     """
@@ -75,3 +79,17 @@ def relevant(facts: Sequence[Fact], text: str, most: int) -> list[Fact]:
         return len(wanted & topic(fact.text)), fact.is_edited, fact.kind is FactKind.DECISION, fact.at.timestamp()
 
     return sorted(facts, key=weight, reverse=True)[:most]
+
+
+def best_matches(things: Sequence[T], text: str, name: Callable[[T], str], about: Callable[[T], str]) -> list[T]:
+    """Those that share a word with the text, best first. A word counts for more in a name, and if few have it."""
+    wanted = _topic_of_parts(text)
+    named = [wanted & _topic_of_parts(name(each)) for each in things]
+    shared = [words | (wanted & _topic_of_parts(about(each))) for each, words in zip(things, named, strict=True)]
+    rarity = {word: 1 / count for word, count in Counter(word for words in shared for word in words).items()}
+    scores = [sum(rarity[word] for word in (*words, *in_name)) for words, in_name in zip(shared, named, strict=True)]
+    return [things[place] for place in sorted(range(len(things)), key=lambda n: -scores[n]) if scores[place]]
+
+
+def _topic_of_parts(text: str) -> frozenset[str]:
+    return topic(re.sub(r"[-_./]", " ", text))

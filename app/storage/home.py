@@ -131,6 +131,10 @@ class Home:
         return self.path / "openclaw-skills"
 
     @property
+    def skill_environments(self) -> Path:
+        return self.path / "skill-environments"
+
+    @property
     def capabilities(self) -> Path:
         return self.path / "capabilities"
 

@@ -2,6 +2,7 @@
 
 import os
 import runpy
+import shutil
 import sys
 from collections.abc import MutableMapping, Sequence
 from pathlib import Path
@@ -49,6 +50,11 @@ def undo_loader_variables(environment: MutableMapping[str, str]) -> None:
 
 def qt_plugins() -> Path:
     return Path(sys.prefix, "PySide6", "plugins" if sys.platform == "win32" else "Qt/plugins")
+
+
+def find_uv(path: str | None = None) -> str | None:
+    """The set-up script may have kept its uv beside our environment."""
+    return shutil.which("uv", path=path) or shutil.which("uv", path=Path(sys.prefix).with_name(".uv") / "bin")
 
 
 def extra_cure(extra: str) -> str:

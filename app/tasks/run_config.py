@@ -1,14 +1,18 @@
 """Gives one stretch of a run all that it gets: its folder, its words, its tools and its grants."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
+from typing import Protocol
 
 from autoclawd.app.domain.grants import Access, Grant, McpServer
 from autoclawd.app.domain.projects import Project
 from autoclawd.app.domain.recipes import RunInstructions
 from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.runs import RunTool
+from autoclawd.app.domain.skill_packages import SkillEnvironment
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.memory.topics import relevant
 from autoclawd.app.providers.claude_options import ClaudeJob, unused_scratch
@@ -17,7 +21,7 @@ from autoclawd.app.providers.claude_servers import UserMcpServer, discover
 from autoclawd.app.providers.claude_service import ClaudeService
 from autoclawd.app.storage.facts import FactStore
 from autoclawd.app.storage.grants import GrantStore
-from autoclawd.app.storage.home import Home, write_files
+from autoclawd.app.storage.home import Home
 from autoclawd.app.storage.observations import ObservationStore
 from autoclawd.app.storage.projects import ProjectStore
 from autoclawd.app.storage.runs import RunStore
@@ -45,6 +49,24 @@ TALK_LINES = 6
 FACTS_GIVEN = 15
 
 
+class OfferedSkills(Protocol):
+    """The library's skills, as a run gets them. `folder` is where their files are written."""
+
+    def named(self, task: Task, folder: Path) -> str: ...
+
+    def catalogue(self, task: Task) -> str: ...
+
+    def tools(self, folder: Path) -> list[RunTool]: ...
+
+
+class InstalledPackages(Protocol):
+    """The skills' own environments."""
+
+    def get(self, slug: str) -> SkillEnvironment | None: ...
+
+    def readable(self) -> list[Path]: ...
+
+
 @dataclass(frozen=True, kw_only=True)
 class RunConfigBuilder:
     """Builds the prompt and the job with which Claude Code is started for a task."""
@@ -60,6 +82,8 @@ class RunConfigBuilder:
     attachments: Attachments
     tools: RunTools
     instructions: Callable[[Task, Path], RunInstructions]
+    skills: OfferedSkills
+    packages: InstalledPackages
     keys: Keys
     environment: Mapping[str, str]
 
@@ -123,7 +147,7 @@ class RunConfigBuilder:
         workspace = Workspace(self.home.runs / run.id)
         if brief.session is None:
             self._lay_out(task, project, workspace, is_sandboxed)
-            task = self._follow_recipe(task, workspace)
+            task = self._give_skills(task, workspace)
             brief = self.runs.brief(run.id)
         else:
             workspace.reopen(project.path if project else None, lends_dependencies=is_sandboxed)
@@ -131,6 +155,8 @@ class RunConfigBuilder:
             self.runs.note(run.id, f"You asked: {brief.reply}")
         attached = self.attachments.folder(task)
         attached.mkdir(parents=True, exist_ok=True)
+        workspace.skills.mkdir(exist_ok=True)
+        chooses_skills = not (task.recipe or task.is_question)
         grantable = self.grantable(project)
         granted = self.grants.granted(task) | brief.allowed
         secrets = (
@@ -148,6 +174,7 @@ class RunConfigBuilder:
                 workspace.agent_state / "projects",
                 attached,
                 workspace.skills,
+                *self.packages.readable(),
                 workspace.top,
                 workspace.caches,
                 *lent,
@@ -161,10 +188,14 @@ class RunConfigBuilder:
         wanted = bounds.targets(Access.MCP)
         servers = [each for each in self._servers_of(project).values() if each.name in wanted] if wanted else []
         settings = self.settings.current.runs
-        reach = self._reach(task, bounds, (attached, workspace.skills) if task.recipe else (attached,), lent)
+        reach = self._reach(task, bounds, (attached, workspace.skills, *self.packages.readable()), lent)
         if is_sandboxed:
             reach = with_tools(reach, workspace, grantable.project, bounds.registries, self.environment)
-        notes = project_notes(workspace.copy, workspace.top, workspace.files()) if project else ""
+        if task.recipe or project is None:
+            # In other work on a project, `python3` has to stay the project's.
+            reach = self._with_packages(reach, workspace)
+        notes = self.skills.catalogue(task) if chooses_skills else ""
+        notes += project_notes(workspace.copy, workspace.top, workspace.files()) if project else ""
         job = ClaudeJob(
             folder=workspace.copy,
             state_folder=workspace.agent_state,
@@ -178,7 +209,10 @@ class RunConfigBuilder:
             max_turns=settings.max_turns,
             max_seconds=settings.minutes * 60,
             budget_usd=budget_usd,
-            tools=self.tools.offered(task, grantable),
+            tools=(
+                *self.tools.offered(task, grantable),
+                *(self.skills.tools(workspace.skills) if chooses_skills else ()),
+            ),
             servers=tuple(servers),
             judge=Policy(bounds, run.request, brief.answer, brief.choices),
             news=news,
@@ -193,14 +227,27 @@ class RunConfigBuilder:
             self.runs.set_start(task.runs[-1].id, Checkout.of(project.path).as_start())
         workspace.create(project.path if project else None, lends_dependencies=is_sandboxed)
 
-    def _follow_recipe(self, task: Task, workspace: Workspace) -> Task:
-        if task.recipe is None:
-            return task
-        instructions = self.instructions(task, workspace.skills)
-        write_files(workspace.skills, instructions.files)
-        earlier = prompts.redo_in(self.runs.brief(task.runs[-1].id).prompt)
-        self.runs.set_prompt(task.runs[-1].id, self.prompt(task) + instructions.prompt + earlier)
-        return self.tasks.amend(task.id, recipe=asdict(instructions.recipe))
+    def _give_skills(self, task: Task, workspace: Workspace) -> Task:
+        """Those of its recipe, or else those that its words name."""
+        if task.recipe:
+            instructions = self.instructions(task, workspace.skills)
+            task = self.tasks.amend(task.id, recipe=asdict(instructions.recipe))
+            told = instructions.prompt
+        else:
+            told = "" if task.is_question else self.skills.named(task, workspace.skills)
+        if told:
+            earlier = prompts.redo_in(self.runs.brief(task.runs[-1].id).prompt)
+            self.runs.set_prompt(task.runs[-1].id, self.prompt(task) + told + earlier)
+        return task
+
+    def _with_packages(self, reach: SandboxAccess, workspace: Workspace) -> SandboxAccess:
+        environments = list(filter(None, (self.packages.get(each.name) for each in sorted(workspace.skills.iterdir()))))
+        node_path = os.pathsep.join(str(each.node_modules) for each in environments if each.node_modules)
+        return replace(
+            reach,
+            programs=(*(folder for each in environments for folder in each.programs), *reach.programs),
+            exports={**reach.exports, **({"NODE_PATH": node_path} if node_path else {})},
+        )
 
     def _reach(self, task: Task, bounds: Bounds, shown: tuple[Path, ...], lent: tuple[Path, ...]) -> SandboxAccess:
         held = list(filter(bounds.grantable.still_holds, bounds.granted))
@@ -217,7 +264,7 @@ class RunConfigBuilder:
             writable=tuple(map(Path, targets(Access.WRITE))),
             hosts=tuple(targets(Access.HOST)),
             keys={name: key for name in targets(Access.KEY) if (key := self.keys.secret(name))},
-            variables=variables(self.tasks.given(task.id), task.details) if task.recipe else {},
+            variables=variables(self.tasks.given(task.id), task.details, task.origin) if task.recipe else {},
         )
 
 

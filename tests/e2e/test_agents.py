@@ -45,6 +45,7 @@ def test_a_capability_is_edited_offered_approved_and_run_and_skills_are_imported
         user.clicks(DASHBOARD, "Agents")
         user.clicks(DASHBOARD, "Skills")
         user.clicks(DASHBOARD, "Import skills")
+        user.clicks("Find skills", "Choose")
         user.enters("Choose a folder of skills", "Directory", str(product.folder / "pack"))
         user.waits_for(IMPORT, "Wants to: use the key RAIN_KEY")
         user.clicks(IMPORT, "Import")

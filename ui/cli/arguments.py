@@ -14,8 +14,10 @@ import typer
 from autoclawd.app.domain.action_hints import OptionalArgument
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import YEARS
+from autoclawd.app.domain.skills import is_git_address
 
 _NAMED = (dict[str, str], dict[str, str] | None)
+_FOLDER_OR_ADDRESS = Path | str
 
 
 def as_parameter(declared: inspect.Parameter) -> inspect.Parameter:
@@ -28,7 +30,9 @@ def as_parameter(declared: inspect.Parameter) -> inspect.Parameter:
     flag = f"{flag}/--no-{flag[2:]}" if kind == bool | None else flag
     is_argument = declared.default is declared.empty or OptionalArgument in notes
     form = typer.Argument(help=text) if is_argument else typer.Option(flag, help=text)
-    return declared.replace(annotation=Annotated[str if kind is Any or _is_object(kind) else kind, form])
+    return declared.replace(
+        annotation=Annotated[str if kind in (Any, _FOLDER_OR_ADDRESS) or _is_object(kind) else kind, form]
+    )
 
 
 def read(declared: inspect.Parameter, value: Any) -> Any:
@@ -42,6 +46,8 @@ def read(declared: inspect.Parameter, value: Any) -> Any:
             return json.loads(value)
         except (ValueError, RecursionError):
             raise UserError(f"The {declared.name} is not valid JSON. Check its brackets and quotes.") from None
+    if kind == _FOLDER_OR_ADDRESS and not is_git_address(value):
+        value = Path(value)
     return _sendable(value)
 
 

@@ -34,6 +34,8 @@ def test_files_are_read_again_when_they_change_and_damage_is_reported(core):
 
 def test_what_is_missing_comes_with_its_cure(core):
     way = {"kind": "brew", "tap": "some/tap", "formula": "nowhere"}
+    (brew := core.folder / "brew").touch(0o700)
+    core.environment["PATH"] += f":{brew.parent}"
     needs = {"requires": {"bins": ["sh", "no-such-program"], "anyBins": ["no-such-other", "sh"]}, "install": [way]}
     write_skill(core.home.skills, "notes", f"metadata: {json.dumps({'openclaw': needs})}")
     write_index(core.home.path, record(skillMDPath="C:\\elsewhere\\notes\\SKILL.md", skills=["../home"]))

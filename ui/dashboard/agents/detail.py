@@ -16,6 +16,7 @@ from autoclawd.ui.bridge import Bridge, Pending
 from autoclawd.ui.contributions import AgentDetail, LoadStartables
 from autoclawd.ui.dashboard.agents import sections
 from autoclawd.ui.dashboard.agents.editors import CapabilityEditor, SkillEditor
+from autoclawd.ui.dashboard.agents.installing import InstallSheet
 from autoclawd.ui.dashboard.agents.run_form import RunForm
 from autoclawd.ui.dashboard.agents.schedule_sheet import open_schedule_sheet
 from autoclawd.ui.glass.controls import ConfirmButton, IconButton, button
@@ -127,11 +128,12 @@ class SkillDetail(AgentDetail):
         self._about.say(one.description)
         self._missing.say("\n".join(one.missing))
         run = button("Run" if one.is_approved else "Approve and run", partial(self._run, one), "primary")
-        run.setEnabled(one.is_available)
+        run.setEnabled(one.may_run)
         removing = [] if is_built_in else [ConfirmButton("Delete", "Delete it?", self._remove)]
         refill(self._buttons, [*removing, button("Edit", self._edit), button("Schedule…", self._schedule), run])
         approve = partial(self._call, self._actions.approve, digest=one.digest)
-        refill(self._grants, sections.grants(one, approve, partial(self._call, self._actions.revoke), self._keep_key))
+        grants = sections.grants(one, approve, partial(self._call, self._actions.revoke), self._keep_key)
+        refill(self._grants, [*sections.packages(one, self._install), *grants])
         if not self._is_on_offer and (self._form is None or self._form.slots != one.inputs):
             self._form = RunForm(self._state, one.inputs)
             refill(self._forms, [self._form])
@@ -161,6 +163,9 @@ class SkillDetail(AgentDetail):
         if self._is_on_offer:
             self._leave()
         self._turn_to(f"Inbox/{task.id}")
+
+    def _install(self) -> None:
+        self._call(skills.skills_install).then(lambda planned: InstallSheet(self, self._bridge, planned).open())
 
     def _edit(self) -> None:
         if self._kind is RecipeKind.SKILL:

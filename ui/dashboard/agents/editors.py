@@ -43,6 +43,7 @@ class Sheet(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(680, 540)
+        self._verb = verb
         self.error, self.go = Notice(), button(verb, act, "primary")
         buttons = row(None, button("Cancel", self.reject), self.go)
         parts = (ElidedLabel(title, size=HEADING, bold=True), body, self.error, buttons)
@@ -50,18 +51,24 @@ class Sheet(QDialog):
         for each in self.findChildren(QPushButton):
             each.setAutoDefault(False)
 
-    def close_after(self, saving: Pending[Any], then: Callable[[Any], object] = lambda _: None) -> None:
+    def close_after(
+        self, saving: Pending[Any], then: Callable[[Any], object] = lambda _: None, doing: str = ""
+    ) -> None:
+        """Meanwhile the button says what it is `doing`, for work that takes a while."""
+
         def done(saved: object) -> None:
             self.accept()
             then(saved)
 
-        def refused(error: str) -> None:
-            self.go.setEnabled(True)
-            self.error.say(error)
-
         # A second click would save a second one.
         self.go.setEnabled(False)
-        saving.unless_deleted(self).then(done).catch(refused)
+        self.go.setText(doing or self._verb)
+        saving.unless_deleted(self).then(done).catch(self.refuse)
+
+    def refuse(self, error: str) -> None:
+        self.go.setEnabled(True)
+        self.go.setText(self._verb)
+        self.error.say(error)
 
 
 class SkillEditor(Sheet):

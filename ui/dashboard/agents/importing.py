@@ -1,28 +1,57 @@
-"""Shows what a folder of skills holds, before any of it is imported."""
+"""Asks for a folder or a git address, and shows what it holds before any of it is imported."""
 
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.actions.skills import skills_import
-from autoclawd.app.domain.skills import FoundSkill
+from autoclawd.app.domain.skills import FoundSkill, is_git_address
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.agents.editors import Sheet
-from autoclawd.ui.dashboard.form import FormRow, section
-from autoclawd.ui.glass.controls import Switch
+from autoclawd.ui.dashboard.agents.editors import WIDE, Sheet
+from autoclawd.ui.dashboard.form import FormRow, line_edit, section
+from autoclawd.ui.glass.controls import Switch, button
+from autoclawd.ui.glass.dialogs import choose_folder
 from autoclawd.ui.glass.labels import Label
-from autoclawd.ui.glass.layout import column, scrolling
+from autoclawd.ui.glass.layout import column, frame, scrolling
 from autoclawd.ui.glass.tokens import Tone
 from autoclawd.ui.glass.wording import counted, shorten
 
 MOST_SHOWN = 300
 
 
+class SourceSheet(Sheet):
+    """Asks where the skills are, and then shows them."""
+
+    def __init__(self, parent: QWidget, bridge: Bridge) -> None:
+        self._bridge, self._page = bridge, parent
+        self._address = line_edit("Git address")
+        self._address.setFixedWidth(WIDE)
+        self._address.setPlaceholderText("https://github.com/anthropics/skills")
+        choosing = button("Choose…", lambda: choose_folder(self, "Choose a folder of skills", self._look), compact=True)
+        self._remote = FormRow("A git address", self._address, note="A repository, or a folder's page in one.")
+        body = frame(column(section("From", [self._remote, FormRow("A folder", choosing)]), None))
+        super().__init__(parent, "Find skills", body, "Fetch", self._fetch)
+        self._address.returnPressed.connect(self.go.click)
+        self.resize(self.width(), 300)
+
+    def _fetch(self) -> None:
+        if is_git_address(self._address.text()):
+            self._look(self._address.text().strip())
+        else:
+            self.error.say("Give an address that begins with https:// or git@, or choose a folder.")
+
+    def _look(self, source: Path | str) -> None:
+        page, bridge = self._page, self._bridge
+        looking = bridge.call(skills_import, folder=source)
+        self.close_after(looking, lambda found: ImportSheet(page, bridge, source, found).open(), doing="Looking…")
+
+
 class ImportSheet(Sheet):
     """Shows what a folder of skills holds and asks for, before the user imports it."""
 
-    def __init__(self, parent: QWidget, bridge: Bridge, folder: Path, found: list[FoundSkill]) -> None:
+    def __init__(self, parent: QWidget, bridge: Bridge, folder: Path | str, found: list[FoundSkill]) -> None:
         self._bridge, self._folder = bridge, folder
+        self._digests = [one.skill.digest for one in found if one.skill]
         self._switches: dict[str, Switch] = {}
         fields = list(map(self._field, found[:MOST_SHOWN]))
         advice = "They are copied, and nothing is run. What a skill wants needs your approval before its first run."
@@ -44,11 +73,12 @@ class ImportSheet(Sheet):
         switch.clicked.connect(self._count)
         lists = {
             "Needs": ", ".join((*one.skill.programs, *one.skill.any_programs)),
+            "Packages": ", ".join(each.name for each in one.skill.packages),
             "Wants to": "; ".join(each.phrase for each in one.skill.grants),
             "Scripts": shorten(", ".join(one.scripts), 200),
         }
         lines = [f"{label}: {text}" for label, text in lists.items() if text]
-        note = "\n".join(filter(None, (shorten(one.skill.description, 200), *lines)))
+        note = "\n".join(filter(None, (shorten(one.skill.description, 200), one.note, *lines)))
         return FormRow(f"{one.skill.name} · {counted(len(one.files), 'file')}", switch, note=note)
 
     @property
@@ -63,9 +93,12 @@ class ImportSheet(Sheet):
             imported = {one.slug for one in found if one.is_imported}
             failed = [f"{one.slug}: {one.problem}" for one in found if one.slug not in imported]
             if failed:
-                self.error.say("\n".join(failed[:5]))
+                self.refuse("\n".join(failed[:5]))
             else:
                 self.accept()
 
-        importing = self._bridge.call(skills_import, folder=self._folder, only=self._chosen, yes=True)
-        importing.unless_deleted(self).then(done).catch(self.error.say)
+        self.go.setEnabled(False)
+        importing = self._bridge.call(
+            skills_import, folder=self._folder, only=self._chosen, digests=self._digests, yes=True
+        )
+        importing.unless_deleted(self).then(done).catch(self.refuse)

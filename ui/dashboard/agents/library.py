@@ -7,8 +7,8 @@ from PySide6.QtCore import QModelIndex, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStackedWidget
 
-from autoclawd.app.domain.skills import Skill
-from autoclawd.ui.dashboard.agents.standing import found, standing
+from autoclawd.app.domain.skills import Readiness, Skill
+from autoclawd.ui.dashboard.agents.standing import chip_of, found
 from autoclawd.ui.dashboard.empty_state import EmptyState
 from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass.emblem import SIDE, paint_emblem
@@ -17,6 +17,10 @@ from autoclawd.ui.glass.tokens import CARD_RADIUS, SMALL, Tone, colour
 from autoclawd.ui.glass.wording import facts
 
 ROW_HEIGHT = 68
+LINE_HEIGHT = 19
+SKILL_FILTERS = {"": "All skills", "yours": "Yours", "built-in": "Built in"} | {
+    each.value: each.label for each in Readiness
+}
 
 
 @dataclass(frozen=True)
@@ -29,19 +33,23 @@ class LibraryEntry:
     aside: str
     about: str
     chip: tuple[str, Tone]
+    lack: str = ""
 
 
-def listed_skills(skills: Sequence[Skill], query: str) -> list[LibraryEntry]:
+def listed_skills(skills: Sequence[Skill], query: str, wanted: str) -> list[LibraryEntry]:
+    """`wanted` is one of `SKILL_FILTERS`."""
     return [
         LibraryEntry(
             f"Agents/skill/{each.slug}",
             each.emoji,
             each.name,
             "Built in" if each.is_built_in else "",
-            facts(*each.missing) or each.description,
-            standing(each) or ("Ready", Tone.GOOD),
+            each.description,
+            chip_of(each),
+            facts(*each.missing),
         )
         for each in sorted(found(skills, query), key=lambda each: each.is_built_in)
+        if wanted in ("", each.readiness, "built-in" if each.is_built_in else "yours")
     ]
 
 
@@ -60,6 +68,7 @@ def _paint(painter: QPainter, area: QRectF, one: LibraryEntry, is_selected: bool
     taken = paint_line(painter, title, one.name, Tone.PRIMARY, bold=True)
     paint_line(painter, title.adjusted(taken + 8, 0, 0, 0), one.aside, Tone.FAINT, SMALL)
     paint_line(painter, words.translated(0, 21), one.about, Tone.SECONDARY, SMALL)
+    paint_line(painter, words.translated(0, 21 + LINE_HEIGHT), one.lack, Tone.WAITING, SMALL)
 
 
 class _List(QListView):
@@ -76,11 +85,11 @@ class LibraryList(QStackedWidget):
     def __init__(self, name: str, turn_to: Callable[[str], object]) -> None:
         super().__init__()
         self._turn_to = turn_to
-        self._rows: RowsModel[LibraryEntry] = RowsModel(lambda one: facts(one.name, one.about, one.chip[0]))
-        self._list = _List(uniformItemSizes=True)
+        self._rows: RowsModel[LibraryEntry] = RowsModel(lambda one: facts(one.name, one.about, one.lack, one.chip[0]))
+        self._list = _List()
         self._empty_state = EmptyState("Nothing matches", "Try fewer words.")
         self._list.setAccessibleName(name)
-        paint_rows(self._list, self._rows, lambda _: ROW_HEIGHT, _paint)
+        paint_rows(self._list, self._rows, lambda one: ROW_HEIGHT + LINE_HEIGHT * bool(one.lack), _paint)
         self._list.clicked.connect(self._open)
         self.addWidget(self._list)
         self.addWidget(self._empty_state)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -10,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from autoclawd.app.actions.capabilities import capabilities_list, capabilities_problems, capabilities_run
 from autoclawd.app.actions.schedules import schedules_list
-from autoclawd.app.actions.skills import skills_import, skills_list
+from autoclawd.app.actions.skills import skills_list
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.events import (
@@ -25,15 +24,14 @@ from autoclawd.ui.contributions import Advice, AgentDetail, AgentsSection, TurnT
 from autoclawd.ui.dashboard.agents.detail import SkillDetail
 from autoclawd.ui.dashboard.agents.editors import CapabilityEditor
 from autoclawd.ui.dashboard.agents.grid import CapabilityGrid
-from autoclawd.ui.dashboard.agents.importing import ImportSheet
-from autoclawd.ui.dashboard.agents.library import LibraryList, listed_skills
+from autoclawd.ui.dashboard.agents.importing import SourceSheet
+from autoclawd.ui.dashboard.agents.library import SKILL_FILTERS, LibraryList, listed_skills
 from autoclawd.ui.dashboard.agents.schedule_sheet import open_schedule_sheet
 from autoclawd.ui.dashboard.agents.schedules import ScheduleList
 from autoclawd.ui.dashboard.agents.standing import standing
 from autoclawd.ui.dashboard.agents.startables import load_startables, startable_kinds
 from autoclawd.ui.feature import FeatureWindows
-from autoclawd.ui.glass.controls import Segments, TextField, button
-from autoclawd.ui.glass.dialogs import choose_folder
+from autoclawd.ui.glass.controls import Choice, Segments, TextField, button
 from autoclawd.ui.glass.labels import ElidedLabel, Notice
 from autoclawd.ui.glass.layout import column, frame, row
 from autoclawd.ui.glass.tokens import TITLE, Tone
@@ -128,14 +126,19 @@ class AgentsPage(QStackedWidget):
 
     def _skills(self) -> AgentsSection:
         def load(query: str) -> None:
-            self._bridge.call(skills_list).then(lambda found: library.present(listed_skills(found, query)))
+            listing = self._bridge.call(skills_list)
+            listing.then(lambda found: library.present(listed_skills(found, query, filters.currentData())))
 
         library = LibraryList("Skills", self._turn_to)
+        filters = Choice("Show")
+        filters.offer(SKILL_FILTERS, "")
+        filters.activated.connect(self._load)
+        importing = button("Import skills…", lambda: SourceSheet(self, self._bridge).open())
         return AgentsSection(
             name="skills",
             widget=library,
             load=load,
-            adding=button("Import skills…", lambda: choose_folder(self, "Choose a folder of skills", self._preview)),
+            adding=frame(row(filters, importing)),
             problems=capabilities_problems,
             details={"skill": partial(self._skill_detail, RecipeKind.SKILL)},
         )
@@ -178,7 +181,3 @@ class AgentsPage(QStackedWidget):
         if standing(capability) or capability.inputs:
             return self.reveal(f"capability/{capability.slug}")
         self._bridge.call(capabilities_run, slug=capability.slug).then(lambda task: self._turn_to(f"Inbox/{task.id}"))
-
-    def _preview(self, folder: Path) -> None:
-        looking = self._bridge.call(skills_import, folder=folder)
-        looking.then(lambda found: ImportSheet(self, self._bridge, folder, found).open())

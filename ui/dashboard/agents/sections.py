@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.grants import Access
-from autoclawd.app.domain.skills import Skill
+from autoclawd.app.domain.skills import Readiness, Skill
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.dashboard.form import FormRow, line_edit, section
@@ -32,6 +32,20 @@ def link(text: str, name: str, on_click: Callable[[], object]) -> QWidget:
     made = button(text, on_click, "link")
     made.setAccessibleName(f"{text} {name}")
     return made
+
+
+def packages(one: Skill | Capability, install: Callable[[], object]) -> list[QWidget]:
+    """One that only gives a program is left out while nothing is missing, since that program may be on the PATH."""
+    if not isinstance(one, Skill):
+        return []
+    names = [each.name for each in one.packages if one.missing or not each.programs]
+    if not names:
+        return []
+    look = "primary" if one.readiness is Readiness.NEEDS_PACKAGES else ""
+    installing = button("Install…", install, look, compact=True)
+    return [
+        section("Packages", [noted(", ".join(names), installing, note="They go into a folder for this skill alone.")])
+    ]
 
 
 def grants(

@@ -4,17 +4,20 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from autoclawd.app.domain.capabilities import Capability
-from autoclawd.app.domain.skills import Skill
+from autoclawd.app.domain.skills import Readiness, Skill
 from autoclawd.ui.glass.tokens import Tone
 
 T = TypeVar("T", Skill, Capability)
+_TONES = {Readiness.READY: Tone.GOOD, Readiness.UNAVAILABLE: Tone.FAILED}
+
+
+def chip_of(one: Skill | Capability) -> tuple[str, Tone]:
+    return one.readiness.label, _TONES.get(one.readiness, Tone.WAITING)
 
 
 def standing(one: Skill | Capability) -> tuple[str, Tone] | None:
     """None when it is ready to run."""
-    if one.missing:
-        return "Unavailable", Tone.FAILED
-    return None if one.is_approved else ("Needs approval", Tone.WAITING)
+    return None if one.readiness is Readiness.READY else chip_of(one)
 
 
 def places(capability: Capability) -> list[str]:

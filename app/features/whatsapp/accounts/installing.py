@@ -3,13 +3,11 @@
 import importlib
 import importlib.metadata
 import logging
-import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.system.bundle import IS_BUNDLED, extra_cure
+from autoclawd.app.system.bundle import IS_BUNDLED, extra_cure, find_uv
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +27,8 @@ def requirements() -> list[str]:
 def install() -> None:
     if IS_BUNDLED:
         raise UserError(NOT_INSTALLED)
-    # An environment that uv made has no pip, and the set-up script may have kept its uv beside it.
-    uv = shutil.which("uv") or shutil.which("uv", path=Path(sys.prefix).with_name(".uv") / "bin")
+    # An environment that uv made has no pip.
+    uv = find_uv()
     installer = [uv, "pip", "install", "--python", sys.executable] if uv else [sys.executable, "-m", "pip", "install"]
     try:
         subprocess.run(

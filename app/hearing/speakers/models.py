@@ -1,4 +1,4 @@
-"""The voice models: fetched when they are wanted, loaded on first use, and let go when nobody has spoken for a while."""
+"""The voice models: fetched when they are wanted, loaded on first use, and let go after a long silence."""
 
 import threading
 import time
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.providers.voice_files import download, model_file
 from autoclawd.app.storage.settings_file import SettingsFile
+from autoclawd.app.system.free_memory import give_back_free_memory
 
 if TYPE_CHECKING:
     from autoclawd.app.hearing.speakers.turns import TurnFinder
@@ -48,8 +49,9 @@ class VoiceModels:
     def let_go_if_unused(self, moment: float) -> float | None:
         """Gives the seconds after which to ask again, unless they are not loaded. `moment` is monotonic time."""
         with self._lock:
-            if moment >= self._used_at + UNUSED_SECONDS:
+            if self._loaded and moment >= self._used_at + UNUSED_SECONDS:
                 self._loaded = None
+                give_back_free_memory()
             return self._used_at + UNUSED_SECONDS - moment if self._loaded else None
 
 

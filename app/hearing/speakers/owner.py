@@ -17,8 +17,9 @@ _CALIBRATED_SHARE = 0.28
 _OTHER_MARGIN = 0.1
 _WINDOW_MARGIN = 0.19
 _SHORTEST_OTHER_SECONDS = 1.0
-# With more than this share of it spoken over, the words that were written down may be the other person's.
+# With more of it spoken over than this, the words that were written down may be the other person's.
 _MOST_OVERLAP = 0.3
+_MOST_OVERLAP_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class OwnerVoice:
             is_unlike = self.adapted.similarity(heard) < self.threshold - _OTHER_MARGIN
             return VoiceMatch.OTHER if is_unlike and heard.seconds >= _SHORTEST_OTHER_SECONDS else VoiceMatch.UNSURE
         is_mixed = min(map(self.cosine, turn.windows)) < self.threshold - _WINDOW_MARGIN
-        if is_mixed or turn.overlap_seconds > _MOST_OVERLAP * heard.seconds:
+        if is_mixed or turn.overlap_seconds > min(_MOST_OVERLAP * heard.seconds, _MOST_OVERLAP_SECONDS):
             return VoiceMatch.UNSURE
         return VoiceMatch.OWNER if heard.seconds >= SHORTEST_SECONDS else VoiceMatch.BRIEF
 

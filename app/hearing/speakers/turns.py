@@ -30,6 +30,7 @@ WINDOW_SECONDS = 1.5
 # Less is a murmur of assent, or the network's doubt at the edge of a word.
 SHORTEST_TURN_SECONDS = 0.3
 LONGEST_PAUSE_SECONDS = 0.8
+LONGEST_SILENCE_SECONDS = 1.2
 CHUNK_OVERLAP_SECONDS = 2
 # The two sides of a turn are two people if their similarity is below this. Where one side is a single window, a noisy
 # room alone can make them that unlike, and the lower figure holds.
@@ -38,6 +39,7 @@ TWO_VOICES, TWO_VOICES_IN_A_WINDOW = 0.46, 0.32
 _NOISY_SECONDS = 0.6
 _NOBODY = -1
 _SEVERAL = -2
+_FAINT = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -122,7 +124,7 @@ class TurnFinder:
                 _carry_over(own, labels[start : start + overlap])
             skipped = overlap // 2 if count else 0
             labels[start + skipped : start + len(chunk)] = own[skipped:]
-        return _with_pauses(labels)
+        return _with_faint_speech(_with_pauses(labels))
 
     def _turn(
         self, audio: "Audio", labels: NDArray[np.int8], start: int, end: int, label: int | None
@@ -177,12 +179,24 @@ def _carry_over(own: NDArray[np.int64], earlier: NDArray[np.int8]) -> None:
 
 def _with_pauses(labels: NDArray[np.int8]) -> NDArray[np.int8]:
     """A short pause within one speaker's words is part of them."""
-    heard = np.flatnonzero(labels != _NOBODY)
-    for place in np.flatnonzero(np.diff(heard) > 1):
-        before, after = heard[place], heard[place + 1]
+    for before, after in _gaps(labels):
         if labels[before] == labels[after] and after - before < LONGEST_PAUSE_SECONDS * RATE:
             labels[before:after] = labels[before]
     return labels
+
+
+def _with_faint_speech(labels: NDArray[np.int8]) -> NDArray[np.int8]:
+    """A longer silence would have ended the utterance. So this is a voice that the network missed."""
+    for before, after in _gaps(np.pad(labels, 1)):
+        if after - before > LONGEST_SILENCE_SECONDS * RATE:
+            labels[before : after - 1] = _FAINT
+    return labels
+
+
+def _gaps(labels: NDArray[np.int8]) -> list[tuple[int, int]]:
+    """The samples on either side of each stretch in which nobody speaks."""
+    heard = np.flatnonzero(labels != _NOBODY)
+    return [(heard[place], heard[place + 1]) for place in np.flatnonzero(np.diff(heard) > 1)]
 
 
 def _runs(labels: NDArray[np.int8]) -> Iterator[tuple[int, int, int]]:

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import numpy as np
 import pytest
 
 from autoclawd.app.domain.observations import Source, UtterancePurpose, Words
@@ -13,7 +14,7 @@ from autoclawd.app.hearing.sound import SoundDevices
 from autoclawd.app.hearing.speakers.live import LiveSpeakers
 from autoclawd.app.hearing.utterances import UtterancePiece
 from autoclawd.app.storage.voices import VoiceStore
-from tests.fixtures.speech import samples
+from tests.fixtures.speech import RATE, samples
 from tests.fixtures.voices import GUEST, OWNER, enrol
 
 pytestmark = pytest.mark.slow
@@ -67,3 +68,11 @@ def test_push_to_talk_teaches_the_voice_for_its_microphone_unless_a_guest_holds_
 
     command.call("forget", last="10m", yes=True)
     assert [each.microphone for each in command.get(VoiceStore).all()] == [None]
+
+
+def test_a_faint_voice_on_the_heels_of_the_owners_is_not_the_owners(live):
+    own = samples(HEALTH, OWNER)
+    speech = Speech(np.concatenate([own, samples(HEALTH, GUEST) / 20]), 0)
+    turns = live.turns(CapturedSpeech(speech=speech, source=Source.MICROPHONE, at=now(), purpose=UtterancePurpose.RUN))
+    [end] = [turn.speech.end for turn in turns if turn.speech.attribution.voice == "owner"]
+    assert end == pytest.approx(len(own) / RATE, abs=0.5)

@@ -14,6 +14,7 @@
   const ROWS = "tr, li, article, [role=row], [role=listitem], [role=article]";
   const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
   const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, caption, [role=heading]";
+  const UNSEEN = "script, style, template, noscript, select:not([multiple]) *, input[type=hidden]";
   const PASSING = /\bago\b|^just now$/i;
 
   const roots = new WeakMap(), keys = new WeakMap(), elements = new Map(), passwords = new WeakSet();
@@ -64,10 +65,13 @@
     },
   });
 
+  // A custom element, or a form with a field of that name, may have `matches` of its own.
+  const matches = (node, selector) => node?.nodeType === Node.ELEMENT_NODE
+    && Element.prototype.matches.call(node, selector);
   const rootOf = (element) => element.shadowRoot ?? roots.get(element);
   const parentOf = (node) => node.assignedSlot ?? node.parentElement ?? node.parentNode?.host ?? null;
   const tidy = (text) => (text ?? "").replace(/[\s\u200b]+/g, " ").trim().slice(0, NAME_LENGTH).trim().toWellFormed();
-  const isField = (element) => element.matches("input, textarea, select") || element.isContentEditable;
+  const isField = (element) => matches(element, "input, textarea, select") || element.isContentEditable;
 
   // A rich-text editor is often a frame whose whole body can be edited.
   const isEditor = (element) => element.isContentEditable && element !== document.documentElement
@@ -94,14 +98,14 @@
   }
 
   function leafRoleOf(element) {
-    if (element.matches("html, body, iframe, frame, br, hr")) return undefined;
+    if (matches(element, "html, body, iframe, frame, br, hr")) return undefined;
     if ([...childrenOf(element)].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim())) return "text";
-    if (element.matches("canvas, video")) return "canvas";
+    if (matches(element, "canvas, video")) return "canvas";
     const isEmpty = !element.childElementCount && !rootOf(element);
     if (!isEmpty && element.localName !== "svg") return undefined;
     const { width, height } = element.getBoundingClientRect();
     const isIcon = Math.max(width, height) <= 100 || getComputedStyle(element).cursor === "pointer";
-    return isIcon || element.matches("img, svg, svg *") ? "image" : undefined;
+    return isIcon || matches(element, "img, svg, svg *") ? "image" : undefined;
   }
 
   // What a click on this element is a click on.
@@ -120,7 +124,7 @@
     if (node === skip) return;
     if (node.nodeType === Node.TEXT_NODE) {
       if (node.data.trim()) yield tidy(node.data);
-    } else if (node.nodeType === Node.ELEMENT_NODE && !isField(node) && !node.matches("script, style, noscript")) {
+    } else if (node.nodeType === Node.ELEMENT_NODE && !isField(node) && !matches(node, "script, style, noscript")) {
       const style = getComputedStyle(node);
       if (style.display === "none" || style.visibility === "hidden") return;
       if (node.alt) yield tidy(node.alt);
@@ -141,11 +145,13 @@
   const textOf = (element, skip) => tidy(first(20, piecesInside(element, skip)).join(" "));
 
   // Many fields have a label only to the eye: the text just before them, or just after a box.
-  function textBeside(field) {
+  // Another row of a list with a field of its own is no label. Stored routines may still name a field by it.
+  function textBeside(field, mayLeaveRow) {
     const way = /checkbox|radio/.test(field.type) ? "nextSibling" : "previousSibling";
     for (let level = 0, node = field; node && level < 3; level++, node = parentOf(node)) {
       for (let other = node[way]; other; other = other[way]) {
         const pieces = first(3, piecesOf(other));
+        if (!mayLeaveRow && matches(other, ROWS) && other.querySelector(field.localName)) return "";
         if (pieces.length) return pieces.length < 3 && pieces.join(" ").length <= 40 ? pieces.join(" ") : "";
       }
     }
@@ -157,7 +163,7 @@
     return tidy(labels.map((label) => textOf(label, element)).join(" ")) || tidy(element.getAttribute("aria-label"));
   }
 
-  function nameOf(element, role) {
+  function nameOf(element, role, mayLeaveRow = false) {
     const declared = declaredNameOf(element);
     if (declared) return declared;
     if (element.localName === "input" && /^(button|submit|reset|image)$/.test(element.type)) {
@@ -166,11 +172,16 @@
     if (element === document.body) return tidy(window.frameElement?.title || document.title);
     if (isField(element)) {
       const labels = [...(element.labels ?? [])].map((label) => textOf(label, element));
-      return tidy(labels.join(" ") || element.placeholder || element.title) || textBeside(element);
+      return tidy(labels.join(" ") || element.placeholder || element.title) || textBeside(element, mayLeaveRow);
     }
     const inner = element.querySelector("[aria-label], [title]");
     const hint = element.alt || element.getAttribute("title") || inner?.ariaLabel || inner?.getAttribute("title");
     return (role === "canvas" ? "" : textOf(element)) || tidy(hint);
+  }
+
+  function isCalled(element, role, name) {
+    const own = nameOf(element, role);
+    return own.toLowerCase() === name || (!own && nameOf(element, role, true).toLowerCase() === name);
   }
 
   function digest(text) {
@@ -195,8 +206,8 @@
     const scopes = [], isNoise = (piece) => piece === name || PASSING.test(piece);
     for (let outer = parentOf(element); outer && outer !== document.body; outer = parentOf(outer)) {
       const pieces = first(SCOPE_PIECES + 1, piecesInside(outer, element), isNoise);
-      if (outer.matches(DIALOGS) || (outer.matches(ROWS) && pieces.length)) {
-        const title = outer.matches(DIALOGS) && declaredNameOf(outer);
+      if (matches(outer, DIALOGS) || (matches(outer, ROWS) && pieces.length)) {
+        const title = matches(outer, DIALOGS) && declaredNameOf(outer);
         return { scopes, row: title ? [title] : pieces.slice(0, ROW_PIECES) };
       }
       const headings = pieces.length > SCOPE_PIECES ? outer.querySelectorAll(HEADINGS) : null;
@@ -204,6 +215,18 @@
       if (words.length && words.join() !== scopes.at(-1)?.join()) scopes.push(words);
     }
     return { scopes, row: [] };
+  }
+
+  // The heading over a link or a text that is all that its cell says. A list has no headings, but a row has a title.
+  function columnOf(element, role, name) {
+    const row = name && /^(link|text)$/.test(role) ? element.closest(ROWS) : null;
+    if (!row || element.closest("nav, menu, thead")) return "";
+    const cell = element.closest("td, th"), heading = cell?.closest("table").rows[0].cells[cell.cellIndex];
+    if (!heading || heading.localName !== "th" || heading.parentElement === row) {
+      return tidy(first(1, piecesInside(row))[0]) === name ? "(first)" : "";
+    }
+    const title = first(1, piecesInside(heading))[0] ?? "";
+    return textOf(cell) === name && title !== name && !/^actions?$/i.test(title) ? title : "";
   }
 
   function keyOf(element) {
@@ -220,14 +243,14 @@
   const kindOf = (element) => roleOf(boxOf(element) ?? element) ?? leafRoleOf(element);
 
   function isCard(element) {
-    if (!element.matches("input") || !/^(text|tel|number|password)$/.test(element.type)) return false;
+    if (!matches(element, "input") || !/^(text|tel|number|password)$/.test(element.type)) return false;
     const names = `${element.name} ${element.id} ${nameOf(element, "textbox")}`;
     return /\bcc-(number|csc)\b/i.test(element.getAttribute("autocomplete") ?? "")
       || /card[ _[-]?num|(?<![a-z])(cc[_-]?num|cv[cv]2?(?![a-z]))/i.test(names);
   }
 
   function isSecret(element) {
-    if (!element.matches("input")) return false;
+    if (!matches(element, "input")) return false;
     if (isCard(element)) return true;
     return element.type === "password" || passwords.has(element) || /passw/i.test(element.autocomplete + element.name)
       || getComputedStyle(element).webkitTextSecurity !== "none";
@@ -243,7 +266,9 @@
       : element.selectionStart === 0 && element.selectionEnd === value.length;
     return {
       key: keyOf(element), role, name, value, ...scopesOf(element, name),
+      column: columnOf(element, role, name),
       text: isField(element) ? "" : textOf(element),
+      borrowed_name: name ? "" : nameOf(element, role, true),
       mark: name ? "" : markOf(element),
       box: [box.x, box.y, box.width, box.height],
       checked: isBox ? field.checked ?? { true: true, false: false }[element.ariaChecked] ?? null : null,
@@ -254,13 +279,13 @@
       is_secret: isSecret(element),
       is_document: element === document.body,
       is_focused: focused() === field,
-      is_enabled: !field.matches(":disabled") && !element.closest("[aria-disabled=true], [inert]"),
+      is_enabled: !matches(field, ":disabled") && !element.closest("[aria-disabled=true], [inert]"),
     };
   }
 
   function* controlsIn(root) {
     for (const element of root.querySelectorAll("body:read-write, body *, :host *")) {
-      if (element.matches("script, style, template, noscript, select:not([multiple]) *, input[type=hidden]")) continue;
+      if (matches(element, UNSEEN)) continue;
       if (kindOf(element) && controlOf(element) === element) yield element;
       if (rootOf(element)) yield* controlsIn(rootOf(element));
     }
@@ -281,14 +306,14 @@
   // A click on the padding of a card stands for a click on its first words.
   function controlAt(x, y) {
     const element = deepAt(x, y);
-    if (!element || element.matches("iframe, frame")) return element;
+    if (!element || matches(element, "iframe, frame")) return element;
     if (controlOf(element) || getComputedStyle(element).cursor !== "pointer") return controlOf(element);
     return [...element.querySelectorAll("*")].find((each) => controlOf(each) === each && !roleOf(each)) ?? null;
   }
 
   function report(element) {
-    if (!element || (element.matches("html, body") && !isEditor(element))) return null;
-    if (element.matches("iframe, frame")) {
+    if (!element || (matches(element, "html, body") && !isEditor(element))) return null;
+    if (matches(element, "iframe, frame")) {
       const { x, y } = element.getBoundingClientRect();
       return { frame: keyOf(element), x: x + element.clientLeft, y: y + element.clientTop };
     }
@@ -300,15 +325,20 @@
 
   Object.defineProperty(window, Symbol.for("autoclawd"), { value: {
     parts: {
-      childrenOf, deepAt, isCard, isField, isSecret, isShown, keyOf, later, nameOf, parentOf, roleOf, rootOf, watchers,
+      childrenOf, deepAt, isCard, isField, isSecret, isShown, keyOf, later, matches, nameOf, parentOf, roleOf, rootOf,
+      watchers,
     },
     element,
     at: (x, y) => report(controlAt(x, y)),
-    ground: (x, y) => deepAt(x, y)?.matches(":not(html, body)") ? first(1, piecesOf(deepAt(x, y)))[0] ?? "" : "",
+    ground: (x, y) => matches(deepAt(x, y), ":not(html, body)") ? first(1, piecesOf(deepAt(x, y)))[0] ?? "" : "",
     focused: () => report(focused()?.closest("select") ?? focused()),
+    highlighted(key) {
+      const option = element(key)?.ariaActiveDescendantElement;
+      return option && roleOf(option) === "option" && isShown(option) ? [describe(option)] : [];
+    },
     again: (key) => element(key)?.isConnected ? describe(element(key)) : null,
     named: (role, name) => [...controlsIn(document)]
-      .filter((each) => kindOf(each) === role && (name === null || nameOf(each, role).toLowerCase() === name))
+      .filter((each) => kindOf(each) === role && (name === null || isCalled(each, role, name)))
       .map(describe),
     shown: (most, isAnywhere) => first(most, controlsIn(document), (each) => {
       const { top, bottom } = each.getBoundingClientRect();
@@ -347,7 +377,7 @@
     blur: () => focused()?.blur(),
     selection() {
       const field = focused();
-      if (!field || field.matches("iframe, frame") || isSecret(field) || !document.hasFocus()) return "";
+      if (!field || matches(field, "iframe, frame") || isSecret(field) || !document.hasFocus()) return "";
       return field.value?.slice?.(field.selectionStart, field.selectionEnd) || String(getSelection());
     },
     words: (most) => (document.body?.innerText ?? "").slice(0, most).toWellFormed(),
@@ -361,7 +391,7 @@
     },
     // Scripts also ask whether a form is valid. Only a refused submission moves the focus to the field.
     refusal() {
-      const field = focused(), isRefused = invalid.has(field) && field.matches(":user-invalid");
+      const field = focused(), isRefused = invalid.has(field) && matches(field, ":user-invalid");
       invalid.clear();
       return isRefused ? field.validationMessage : "";
     },

@@ -6,7 +6,7 @@
   const HEADINGS = "h1, h2, h3, h4, h5, h6, legend, [role=heading]";
   const PAGERS = "[class*=pagina i], [class*=pager i], [class*=paging i], [aria-label*=pagina i]";
   const page = window[Symbol.for("autoclawd")];
-  const { childrenOf, deepAt, isSecret, keyOf, nameOf, parentOf, rootOf } = page.parts;
+  const { childrenOf, deepAt, isSecret, keyOf, matches, nameOf, parentOf, rootOf } = page.parts;
 
   const isThere = (element) => element.checkVisibility({ visibilityProperty: true });
   const tidy = (text) => text.replace(/[^\S\n]+|\0/g, " ").replace(/ ?\n\s*/g, "\n").trim().toWellFormed();
@@ -14,7 +14,7 @@
 
   function* all(selector, root = document) {
     for (const element of root.querySelectorAll("*")) {
-      if (element.matches(selector) && isThere(element)) yield element;
+      if (matches(element, selector) && isThere(element)) yield element;
       if (rootOf(element)) yield* all(selector, rootOf(element));
     }
   }
@@ -22,14 +22,14 @@
   // Not innerText, which has no fields in it, and has the capitals that a style adds.
   function written(node) {
     if (node.nodeType === Node.TEXT_NODE) return node.data.replace(/\s+/g, " ");
-    if (node.nodeType !== Node.ELEMENT_NODE || node.matches("script, style, noscript")) return "";
+    if (node.nodeType !== Node.ELEMENT_NODE || matches(node, "script, style, noscript")) return "";
     const style = getComputedStyle(node);
     if (style.display === "none" || style.visibility === "hidden" || isSecret(node)) return "";
-    if (node.matches("[type=checkbox], [type=radio]")) return node.checked ? " yes " : " no ";
-    if (node.matches("select")) return [...node.selectedOptions].map((option) => option.label).join(", ");
-    if (node.matches("input, textarea")) return node.value;
+    if (matches(node, "[type=checkbox], [type=radio]")) return node.checked ? " yes " : " no ";
+    if (matches(node, "select")) return [...node.selectedOptions].map((option) => option.label).join(", ");
+    if (matches(node, "input, textarea")) return node.value;
     const inside = node.alt ?? [...childrenOf(node)].map(written).join("");
-    return style.display.startsWith("inline") && !node.matches("br") ? inside : `\n${inside}\n`;
+    return style.display.startsWith("inline") && !matches(node, "br") ? inside : `\n${inside}\n`;
   }
 
   const textOf = (node) => tidy(written(node));
@@ -43,7 +43,7 @@
 
   function describeValue(element) {
     const text = textOf(element), value = { tag: element.localName, mark: markOf(element), text };
-    const own = element.matches("input, select, textarea") ? nameOf(element, "textbox") : element.ariaLabel;
+    const own = matches(element, "input, select, textarea") ? nameOf(element, "textbox") : element.ariaLabel;
     if (own) return { ...value, label: own.replace(/\s*:$/, ""), is_labelled: true };
     const [, before, after] = /^([^:\d\n]{1,40}?)\s*:(?:\s+|$)([^]*)/.exec(text) ?? [];
     if (before) return { ...value, label: before, is_labelled: true, text: after };
@@ -59,9 +59,9 @@
     return value;
   }
 
-  const isList = (element) => !element.matches(TABLES);
+  const isList = (element) => !matches(element, TABLES);
   const isHeader = (row) => row.closest("thead") || cellsOf(row).every((cell) =>
-    cell.matches("th, [role=columnheader]") || !textOf(cell));
+    matches(cell, "th, [role=columnheader]") || !textOf(cell));
   const cellsOf = (row) => [...row.querySelectorAll(CELLS)]
     .filter((cell) => cell.closest("tr, [role=row]") === row && isThere(cell));
 
@@ -130,7 +130,7 @@
   Object.assign(page, {
     valueAt(x, y) {
       const element = deepAt(x, y);
-      if (!element || element.matches("html, body") || isSecret(element)) return null;
+      if (!element || matches(element, "html, body") || isSecret(element)) return null;
       return describeValue(element);
     },
     // Of an element and one inside it that have the same label, only the inner one.

@@ -8,10 +8,11 @@
   const LIVE = "[role=alert], [role=status], [role=alertdialog], [aria-live=polite], [aria-live=assertive], output";
   const CONTROLS = "a[href], button, label, summary, nav, menu, [role=button], [role=menu], [role=tab], [role=option]";
   const ROWS = "tr, li, dd, dt, [role=row], [role=listitem], article + article, article:has(+ article)";
+  const DROPDOWNS = "[role=listbox], [class*=dropdown i], [class*=suggest i], [class*=autocomplete i]";
   const TYPED = "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=button], [type=submit])";
 
   const page = window[Symbol.for("autoclawd")];
-  const { childrenOf, isCard, isField, isSecret, isShown, later, nameOf, parentOf, roleOf, rootOf, watchers } =
+  const { childrenOf, isCard, isField, isSecret, isShown, later, matches, nameOf, parentOf, roleOf, rootOf, watchers } =
     page.parts;
   const appeared = [], changed = new Set(), colours = new Map();
   let tookPassword = false;
@@ -37,7 +38,7 @@
       // A row of a form is marked when its field is wrong, but its label and its help are no messages.
       if (element.querySelector(TYPED)) break;
       const kind = ERROR.test(names) ? "error" : SUCCESS.test(names) ? "success" : null;
-      if (kind || NOTICE.test(names) || element.matches(LIVE)) {
+      if (kind || NOTICE.test(names) || matches(element, LIVE)) {
         found = { kind: found?.kind ?? kind, element };
       }
       element = parentOf(element);
@@ -48,15 +49,23 @@
   function kindOf(element) {
     const mark = markOf(element), row = element.closest(ROWS);
     // A red "Overdue" in a table is data, and so is a whole list that is read out when it changes.
-    const isAmongData = row?.parentElement?.childElementCount > 5 || row?.matches("tr");
-    const isMarkedList = mark && (mark.element.contains(row) ? !isAmongData : mark.element.matches("[role=alert]"));
+    const isAmongData = row?.parentElement?.childElementCount > 5 || matches(row, "tr");
+    const isMarkedList = mark && (mark.element.contains(row) ? !isAmongData : matches(mark.element, "[role=alert]"));
     if (row && !isMarkedList && !row.querySelector(TYPED)) return "other";
-    if (element.closest(CONTROLS) && !(mark && element.closest(CONTROLS).matches("label"))) return "other";
+    if (element.closest(CONTROLS) && !(mark && matches(element.closest(CONTROLS), "label"))) return "other";
     if (mark?.kind) return mark.kind;
     if (!mark && element.closest("h1, h2, h3, h4, h5, h6, legend, [role=heading]")) return "heading";
     const isBox = getComputedStyle(element).color === "rgb(255, 255, 255)";
     const fill = isBox && kindOfColour(getComputedStyle(mark?.element ?? element).backgroundColor);
-    return fill || kindOfColour(getComputedStyle(element).color) || (mark ? "notice" : "prose");
+    return fill || kindOfColour(getComputedStyle(element).color) || (mark ? "notice" : plainKindOf(element));
+  }
+
+  // What a list of suggestions offers is data, even where the page does not call it a list.
+  function plainKindOf(element) {
+    for (let list = element.closest(DROPDOWNS); list; list = list.parentElement?.closest(DROPDOWNS)) {
+      if (getComputedStyle(list).position === "absolute") return "other";
+    }
+    return "prose";
   }
 
   // Text that runs on is one line. Its kind is that of its longest piece, unless a piece is an error.
@@ -74,10 +83,10 @@
     function walk(node) {
       if (node.nodeType === Node.TEXT_NODE) return pieces.push(node);
       if (node.nodeType !== Node.ELEMENT_NODE || lines.length >= MOST_LINES) return;
-      if (isField(node) || node.matches("script, style, noscript, svg")) return;
+      if (isField(node) || matches(node, "script, style, noscript, svg")) return;
       const { display, visibility } = getComputedStyle(node);
       if (display === "none" || visibility === "hidden") return;
-      const isApart = !/^(inline|contents)$/.test(display) || node.matches(`br, ${LIVE}`) || Boolean(markedItself(node));
+      const isApart = !/^(inline|contents)$/.test(display) || matches(node, `br, ${LIVE}`) || markedItself(node);
       if (isApart) endLine();
       for (const child of childrenOf(node)) walk(child);
       if (isApart) endLine();
@@ -135,7 +144,7 @@
   }
 
   function describeField(field) {
-    const role = roleOf(field), isRich = !field.matches("input, textarea, select");
+    const role = roleOf(field), isRich = !matches(field, "input, textarea, select");
     const value = isRich ? field.innerText
       : role === "list" ? field.selectedOptions[0]?.label ?? ""
       : /checkbox|radio/.test(field.type) ? (field.checked ? "on" : "") : field.value;

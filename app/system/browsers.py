@@ -1,7 +1,12 @@
 """The user's own Chrome or Chromium."""
 
 import os
+import re
 import shutil
+import subprocess
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
@@ -37,6 +42,8 @@ QUIET_WINDOW = (
     "--disable-features=NetworkTimeServiceQuerying,OptimizationHints,MediaRouter,Translate,"
     "AimEnabled,PreconnectToSearch",
 )
+# Chrome names the same system for every version and processor.
+_SYSTEMS = {"darwin": "Macintosh; Intel Mac OS X 10_15_7", "win32": "Windows NT 10.0; Win64; x64"}
 
 
 def browser_program(chosen: str) -> Path:
@@ -49,6 +56,23 @@ def browser_program(chosen: str) -> Path:
         "Web apps need Chrome or Chromium. Install one (google.com/chrome, or: sudo apt install chromium), "
         "or set webapps.browser to its path."
     )
+
+
+def user_agent_flags(program: Path, environment: Mapping[str, str]) -> list[str]:
+    """Without a window it calls itself HeadlessChrome, which sites refuse, or take for another device's sign-in."""
+    with suppress(OSError, subprocess.SubprocessError):
+        if versions := re.findall(r"\b(\d+)\.\d+\.\d+\.\d+\b", _version_text(program, environment)):
+            system = _SYSTEMS.get(sys.platform, "X11; Linux x86_64")
+            engine = f"AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{max(map(int, versions))}.0.0.0 Safari/537.36"
+            return [f"--user-agent=Mozilla/5.0 ({system}) {engine}"]
+    return []
+
+
+def _version_text(program: Path, environment: Mapping[str, str]) -> str:
+    # On Windows, asking would open a window. A folder beside the program is named after its version.
+    if program.suffix == ".exe":
+        return " ".join(each.name for each in program.parent.iterdir())
+    return subprocess.run([program, "--version"], env=environment, capture_output=True, text=True, timeout=30).stdout
 
 
 def is_root() -> bool:

@@ -46,7 +46,9 @@ def steps_in(log: Any) -> tuple[RoutineStep, ...]:
 
 def start_of(log: Any) -> str | None:
     url = _as_object(log).get("startUrl")
-    return checked_url(url) if isinstance(url, str) else None
+    if not isinstance(url, str | None):
+        raise UserError("The action log's startUrl is not text. Give a web address, or leave it out.")
+    return None if url is None else checked_url(url)
 
 
 def checked_steps(events: Any) -> tuple[RoutineStep, ...]:

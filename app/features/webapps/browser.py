@@ -16,7 +16,7 @@ from autoclawd.app.features.webapps.tab import in_one_line
 from autoclawd.app.features.webapps.values.webapps import PAGE_HEIGHT, PAGE_WIDTH
 from autoclawd.app.storage.home import remove, write_atomically
 from autoclawd.app.storage.settings_file import SettingsFile
-from autoclawd.app.system.browsers import NO_CALLS_HOME, QUIET_WINDOW, browser_program, is_root
+from autoclawd.app.system.browsers import NO_CALLS_HOME, QUIET_WINDOW, browser_program, is_root, user_agent_flags
 
 CLOSING_SECONDS = 15
 _SCRIPTS = ("page.js", "page_state.js", "page_reading.js")
@@ -92,13 +92,14 @@ class Browser:
         if self._has_window():
             raise UserError("The window for signing in is still open. Quit that browser, and try again.")
         program = self._program()
+        user_agent = await asyncio.to_thread(user_agent_flags, program, self._environment)
         self._profile.mkdir(parents=True, exist_ok=True)
         try:
             playwright = await self._stack.enter_async_context(async_playwright())
             context = await playwright.chromium.launch_persistent_context(
                 self._profile,
                 executable_path=program,
-                args=["--disable-quic", "--disable-smooth-scrolling", *NO_CALLS_HOME],
+                args=["--disable-quic", "--disable-smooth-scrolling", *user_agent, *NO_CALLS_HOME],
                 ignore_default_args=["--hide-scrollbars"],
                 env=dict(self._environment),
                 chromium_sandbox=not is_root(),

@@ -15,12 +15,12 @@ from autoclawd.app.events import Publish
 from autoclawd.app.features.webapps.browser import Browser
 from autoclawd.app.features.webapps.exposure import exposure_of
 from autoclawd.app.features.webapps.folders import BROWSER
+from autoclawd.app.features.webapps.library import RoutineLibrary
 from autoclawd.app.features.webapps.live import LivePage, LivePages
 from autoclawd.app.features.webapps.output_files import OutputFiles
 from autoclawd.app.features.webapps.page_agent import PageAgent
 from autoclawd.app.features.webapps.replayer import Replayer
 from autoclawd.app.features.webapps.settings import WebAppSettings
-from autoclawd.app.features.webapps.storage.replays import ReplayStore
 from autoclawd.app.features.webapps.tab import explaining_the_browser
 from autoclawd.app.features.webapps.teaching import TeachingSession
 from autoclawd.app.features.webapps.values.webapps import Exposure, PageUse, strictest
@@ -41,7 +41,7 @@ class PageDriver:
         home: Home,
         settings: SettingsFile,
         exclusions: Callable[[], Exclusions],
-        replays: ReplayStore,
+        library: RoutineLibrary,
         ledger: Ledger,
         environment: Mapping[str, str],
         host: AsyncThread,
@@ -53,7 +53,7 @@ class PageDriver:
         browser = Browser(BROWSER.within(home), settings, environment)
         self.pages = LivePages(browser, lambda: settings.of(WebAppSettings), exclusions, publish, self._note_visit)
         self.replayer = Replayer(
-            self.pages, replays, OutputFiles(home), lambda: settings.of(WebAppSettings).wait_seconds
+            self.pages, library, OutputFiles(home), lambda: settings.of(WebAppSettings).wait_seconds
         )
         self.teaching = TeachingSession(self.pages)
         self.assisting = PageAgent(self.pages)

@@ -1,7 +1,7 @@
 """Asks a page about its elements, through `resources/page.js`, in all of its frames."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +9,9 @@ from typing import Any
 from playwright.async_api import ElementHandle, Error, Frame, Page, Position
 from pydantic import TypeAdapter
 
+from autoclawd.app.features.webapps.following import has_namesakes
 from autoclawd.app.features.webapps.matching import Element, TargetLost, target_for
+from autoclawd.app.features.webapps.mentions import closeness
 from autoclawd.app.features.webapps.values.routines import BLANK, StepTarget
 from autoclawd.app.features.webapps.values.webapps import site_of
 
@@ -65,12 +67,17 @@ class FoundElement:
                 return _found(self.frame, described).element
         return None
 
-    async def target(self, point: tuple[float, float] | None = None, *, is_exact: bool = False) -> StepTarget:
+    async def target(
+        self, point: tuple[float, float] | None = None, *, is_exact: bool = False, typed: Sequence[str] = ()
+    ) -> StepTarget:
+        """`typed` is what earlier steps have entered, any of which may become an input."""
         is_in_pop_up = await self.frame.page.opener() is not None
         element = self.element
         alike = StepTarget(role=element.role, name=element.name, site=element.site, is_in_pop_up=is_in_pop_up)
-        twins = [each.element for each in await named(self.frame.page, alike)]
+        is_a_result = bool(element.row) and any(closeness(text, element.name, *element.row) for text in typed)
+        twins = [each.element for each in await named(self.frame.page, alike, by_any_name=is_a_result)]
         target = replace(target_for(element, twins), is_in_pop_up=is_in_pop_up, box=tuple(map(round, element.box)))
+        target = replace(target, has_namesakes=is_a_result and has_namesakes(element, twins, typed))
         is_spatial = is_exact or target.role in _SPATIAL or (self.element.is_field and self.element.value)
         return replace(target, spot=self.spot(point)) if point and is_spatial else target
 
@@ -99,13 +106,15 @@ async def _in_frames(frames: Iterable[Frame], name: str, *given: object) -> list
     return [_found(frame, described) for frame in frames for described in await ask(frame, name, *given)]
 
 
-async def named(page: Page, target: StepTarget) -> list[FoundElement]:
+async def named(page: Page, target: StepTarget, *, by_any_name: bool = False) -> list[FoundElement]:
     """Raises if a frame cannot answer, since a twin may be in it."""
     # A pop-up is slow to open and to close, and meanwhile the other page may have a button of the same name.
     if target.site and target.is_in_pop_up != (await page.opener() is not None):
         return []
     frames = (frame for frame in frames_of(page) if target.site in ("", site_of_frame(frame)))
-    return await _in_frames(frames, "named", target.role, target.name.lower())
+    return await _in_frames(
+        frames, "named", target.role, None if by_any_name or target.follows else target.name.lower()
+    )
 
 
 async def shown(page: Page, most: int, *, is_anywhere: bool = False) -> list[FoundElement]:
@@ -122,6 +131,11 @@ async def at(page: Page, x: float, y: float) -> FoundElement | None:
 
 async def focused(page: Page) -> FoundElement | None:
     return await _through_frames(page, "focused", (0, 0))
+
+
+async def highlighted(field: FoundElement) -> FoundElement | None:
+    """The suggestion that Enter would choose."""
+    return next(iter(await _in_frames([field.frame], "highlighted", field.element.key)), None)
 
 
 async def _through_frames(page: Page, name: str, point: tuple[float, float]) -> FoundElement | None:

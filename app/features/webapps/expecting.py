@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from autoclawd.app.domain.forgetting import letters
 from autoclawd.app.features.webapps.matching import has_text
+from autoclawd.app.features.webapps.mentions import Closeness, closeness
 from autoclawd.app.features.webapps.patterns import address_pattern, has_words, message_pattern
 from autoclawd.app.features.webapps.snapshots import FieldSnapshot, PageSnapshot
 from autoclawd.app.features.webapps.submissions import Submission
@@ -17,7 +18,7 @@ from autoclawd.app.features.webapps.values.expectations import (
     PageLine,
     PageLineKind,
 )
-from autoclawd.app.features.webapps.values.routines import RoutineStep, StepAction
+from autoclawd.app.features.webapps.values.routines import DATA_ROLES, RoutineStep, StepAction
 
 # A request that comes later than this after a step, and has no value of a field, is the page's own business.
 PROMPT_SECONDS = 2
@@ -31,6 +32,18 @@ _ENTERING = (StepAction.TYPE, StepAction.CHOOSE)
 
 def typed_in(steps: Sequence[RoutineStep]) -> list[str]:
     return [step.text for step in steps if step.type in _ENTERING and step.text]
+
+
+def picked_in(steps: Sequence[RoutineStep]) -> list[str]:
+    """The whole names of what was looked up by a part, as “Grace Hopper” by “Grace”. Messages may repeat them."""
+    typed: list[str] = []
+    picked = []
+    for step in steps:
+        if (target := step.target) and step.type is StepAction.CLICK:
+            texts = (*target.within, *([target.name] if target.role in DATA_ROLES else []))
+            picked += [text for text in texts if any(closeness(each, text) >= Closeness.WORDS for each in typed)]
+        typed += typed_in([step])
+    return picked
 
 
 def entered_by(step: RoutineStep, field: FieldSnapshot) -> bool:
@@ -101,7 +114,7 @@ def expectations_of(
             requests=tuple(dict.fromkeys(_request(each, typed) for each in requests)),
         )
         if before.document and after.document:
-            expectation = _with_page(expectation, before, after, requests, typed)
+            expectation = _with_page(expectation, before, after, requests, [*typed, *picked_in(steps[:number])])
         done.append(expectation)
         if after.document != before.document:
             changed = {}

@@ -1,14 +1,15 @@
 """Puts the values of a routine's inputs into its steps."""
 
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.webapps.action_log import checked_value
-from autoclawd.app.features.webapps.values.routines import Routine, RoutineStep, StepAction, StepTarget, file_inputs_of
+from autoclawd.app.features.webapps.dependence import following
+from autoclawd.app.features.webapps.mentions import swapped
+from autoclawd.app.features.webapps.values.routines import Routine, RoutineStep, StepAction, file_inputs_of
 
 
 def checked_inputs(routine: Routine, given: Mapping[str, str]) -> dict[str, str]:
@@ -49,34 +50,16 @@ def with_files(steps: tuple[RoutineStep, ...], values: Mapping[str, str]) -> tup
 
 
 def filled(steps: tuple[RoutineStep, ...], values: Mapping[str, str]) -> list[RoutineStep]:
-    """What came after a typed value and was named by it, as a search's result is, follows the new value."""
+    """A target that depends on an input, as a search's result does, follows the new value."""
     changes: dict[str, str] = {}
     done = []
-    for step in steps:
-        step = replace(step, target=_following(step.target, changes), onto=_following(step.onto, changes))
+    for count, step in enumerate(steps, 1):
+        target, onto = (each and following(each, steps[:count], values) for each in (step.target, step.onto))
+        step = replace(step, target=target, onto=onto)
         if step.input and (value := values[step.input]) != step.text:
-            changes |= {step.text: value} if step.text.strip() else {}
+            changes[step.text] = value
             step = replace(step, text=value)
         elif step.type in (StepAction.EXPECT, StepAction.ACCEPT, StepAction.DISMISS):
-            step = replace(step, text=_swapped(step.text, changes))
+            step = replace(step, text=swapped(step.text, changes))
         done.append(step)
     return done
-
-
-def as_taught(target: StepTarget, before: tuple[RoutineStep, ...], values: Mapping[str, str]) -> StepTarget:
-    """Of a target that was pointed at after these steps had been replayed with these values."""
-    changes = {values[step.input]: step.text for step in before if step.input and values[step.input].strip()}
-    return _following(target, changes) or target
-
-
-def _following(target: StepTarget | None, changes: Mapping[str, str]) -> StepTarget | None:
-    if target is None:
-        return None
-    within = tuple(_swapped(words, changes) for words in target.within)
-    return replace(target, name=_swapped(target.name, changes), within=within)
-
-
-def _swapped(text: str, changes: Mapping[str, str]) -> str:
-    for old, new in changes.items():
-        text = re.sub(rf"(?i)(?<!\w){re.escape(old.strip())}(?!\w)", new.strip().replace("\\", r"\\"), text)
-    return text

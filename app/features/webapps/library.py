@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from autoclawd.app.domain.errors import NotFound
+from autoclawd.app.features.webapps.sign_in_steps import only_signs_in
 from autoclawd.app.features.webapps.storage.replays import ReplayStore
 from autoclawd.app.features.webapps.storage.webapps import RoutineStore, WebAppStore
 from autoclawd.app.features.webapps.values.routines import Routine, RoutineStep
@@ -26,10 +27,17 @@ class RoutineLibrary:
     def save(self, app: WebApp, name: str, url: str, steps: Sequence[RoutineStep], typed: Mapping[str, str]) -> Routine:
         name = checked_name(name)
         passwords.keep({secret: typed[secret] for secret in secrets_in(steps) & set(typed)})
-        return self.routines.add(app.id, name, url, steps)
+        routine = self.routines.add(app.id, name, url, steps)
+        # A second one may be for another account, and the owner chooses between them.
+        if only_signs_in(url, steps) and not self.routines.sign_in_of(app.id):
+            return self.routines.mark_sign_in(routine.id, True)
+        return routine
 
-    def change(self, routine: Routine, name: str | None, steps: Sequence[RoutineStep] | None) -> Routine:
-        changed = self.routines.change(routine.id, name=None if name is None else checked_name(name), steps=steps)
+    def change(
+        self, routine: Routine, name: str | None, url: str | None, steps: Sequence[RoutineStep] | None
+    ) -> Routine:
+        name = None if name is None else checked_name(name)
+        changed = self.routines.change(routine.id, name=name, url=url, steps=steps)
         self.release([routine])
         return changed
 

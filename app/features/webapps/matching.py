@@ -1,10 +1,11 @@
 """Which element a target means. Where there is any doubt, the answer is none."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.forgetting import letters
+from autoclawd.app.features.webapps.following import followers
 from autoclawd.app.features.webapps.values.routines import Caret, StepTarget
 
 
@@ -12,17 +13,20 @@ from autoclawd.app.features.webapps.values.routines import Caret, StepTarget
 class Element:
     """As `resources/page.js` describes it. `scopes` are the words around it, nearest first, up to its `row`.
 
-    It `is_document` if it is the whole body of a frame, as many rich-text editors are.
+    It `is_document` if it is the whole body of a frame, as many rich-text editors are. `borrowed_name` is the text of
+    a neighbouring row, by which version 0.1 named a field that has no label.
     """
 
     key: int = 0
     site: str = ""
     role: str
     name: str = ""
+    borrowed_name: str = ""
     text: str = ""
     mark: str = ""
     scopes: tuple[tuple[str, ...], ...] = ()
     row: tuple[str, ...] = ()
+    column: str = ""
     box: tuple[float, float, float, float] = (0, 0, 0, 0)
     value: str = ""
     checked: bool | None = None
@@ -46,11 +50,10 @@ def _bag(words: Sequence[str]) -> frozenset[str]:
 
 
 def _is_named(element: Element, target: StepTarget) -> bool:
-    is_same = (element.role, element.name.casefold(), element.mark) == (
-        target.role,
-        target.name.casefold(),
-        target.mark,
-    )
+    names = [(element.name.casefold(), element.mark)]
+    if element.borrowed_name:
+        names.append((element.borrowed_name.casefold(), ""))
+    is_same = element.role == target.role and (target.name.casefold(), target.mark) in names
     return is_same and target.site in ("", element.site)
 
 
@@ -73,11 +76,15 @@ def target_for(element: Element, others: Sequence[Element]) -> StepTarget:
     within = min(choices, key=lambda words: len(sharing(words)))
     keys = [each.key for each in sharing(within) if each.is_shown]
     place = (keys.index(element.key) + 1, len(keys)) if len(keys) > 1 and element.key in keys else None
-    return StepTarget(**named, within=within, place=place)
+    return StepTarget(**named, within=within, place=place, column=element.column)
 
 
 def candidates(target: StepTarget, elements: Sequence[Element]) -> list[Element]:
     """A target that was not recorded here has no site, and may say nothing of its row."""
+    if target.follows:
+        may_be_as_taught = all(each.may_be_unrelated for each in target.follows)
+        as_taught = candidates(replace(target, follows=()), elements) if may_be_as_taught else []
+        return [each for each in as_taught if each.is_shown] or followers(target, elements) or as_taught
     is_bare = not (target.site or target.within)
     return [each for each in elements if _is_named(each, target) and (is_bare or _is_within(each, target.within))]
 
@@ -97,6 +104,8 @@ def the_one(target: StepTarget, elements: Sequence[Element]) -> Element:
     number, count = target.place or (1, 1)
     if not found:
         raise TargetLost("It is not on the page.")
+    if target.follows and len(found) > count:
+        raise TargetLost(f"The page has {len(found)} that fit. Give an input that only one of them has.")
     if len(found) != count:
         raise TargetLost(f"The page has {len(found)} like it, and had {count} when it was taught.")
     return found[number - 1]

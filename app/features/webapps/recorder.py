@@ -12,12 +12,19 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.features.webapps import elements
 from autoclawd.app.features.webapps.elements import FoundElement
-from autoclawd.app.features.webapps.expecting import expectations_of
+from autoclawd.app.features.webapps.expecting import expectations_of, typed_in
 from autoclawd.app.features.webapps.matching import holds
 from autoclawd.app.features.webapps.snapshots import PageSnapshot, take_snapshot
 from autoclawd.app.features.webapps.tab import BrowserTab
 from autoclawd.app.features.webapps.values.outputs import OutputTarget
-from autoclawd.app.features.webapps.values.routines import MOST_STEPS, STEP_CHARACTERS, Caret, RoutineStep, StepAction
+from autoclawd.app.features.webapps.values.routines import (
+    MOST_STEPS,
+    STEP_CHARACTERS,
+    Caret,
+    RoutineStep,
+    StepAction,
+    StepTarget,
+)
 from autoclawd.app.features.webapps.values.webapps import Gesture, GestureKind, checked_key
 
 DRAG_PIXELS = 8
@@ -123,7 +130,7 @@ class RoutineRecorder:
         else:
             was = found.element.checked if gesture.button == 1 else None
             checked = None if was is None else "radio" in found.element.role or not was
-            self._pressed = replace(step, target=await found.target(point), checked=checked), found
+            self._pressed = replace(step, target=await self._target_of(found, point), checked=checked), found
 
     async def _release(self, page: Page, gesture: Gesture, step: RoutineStep, found: FoundElement | None) -> None:
         self._pressed = None
@@ -169,6 +176,9 @@ class RoutineRecorder:
                 self.passwords[self.steps[-1].secret] = ""
         elif goes_on and self._join(gesture):
             pass
+        elif found and key == "Enter" and (suggestion := await elements.highlighted(found)):
+            # For another input, the first suggestion may be the wrong one.
+            self.add(RoutineStep(type=StepAction.CLICK, target=await self._target_of(suggestion)), page.url)
         elif found and found.element.is_field and gesture.text:
             for start in range(0, len(gesture.text), STEP_CHARACTERS):
                 text = gesture.text[start : start + STEP_CHARACTERS]
@@ -176,14 +186,17 @@ class RoutineRecorder:
                 await self._begin_typing(page, found, RoutineStep(type=StepAction.TYPE, text=text, caret=caret))
         else:
             is_control = found is not None and found.element.role != "area"
-            target = await found.target() if found and is_control else await elements.blank(page)
+            target = await self._target_of(found) if found and is_control else await elements.blank(page)
             if key or len(gesture.text) == 1:
                 self.add(RoutineStep(type=StepAction.KEY, key=key or gesture.text, target=target), page.url)
             else:
                 self.add(RoutineStep(type=StepAction.TYPE, text=gesture.text, target=target), page.url)
 
+    async def _target_of(self, found: FoundElement, point: tuple[float, float] | None = None) -> StepTarget:
+        return await found.target(point, typed=typed_in(self.steps))
+
     async def _begin_typing(self, page: Page, field: FoundElement, step: RoutineStep) -> None:
-        self.add(replace(step, target=await field.target()), page.url)
+        self.add(replace(step, target=await self._target_of(field)), page.url)
         self._typed_in = field
 
     def _join(self, gesture: Gesture) -> bool:
@@ -203,7 +216,7 @@ class RoutineRecorder:
         return True
 
     async def _choose(self, page: Page, found: FoundElement, option: str) -> None:
-        step = RoutineStep(type=StepAction.CHOOSE, target=await found.target(), text=option)
+        step = RoutineStep(type=StepAction.CHOOSE, target=await self._target_of(found), text=option)
         last = self.steps[-1] if self.steps else None
         if last and (last.type, last.target) == (step.type, step.target) and not last.reads:
             self.steps.pop()

@@ -15,10 +15,12 @@ from autoclawd.app.features.webapps import elements
 from autoclawd.app.features.webapps.collecting import OutputCollector
 from autoclawd.app.features.webapps.exposure import exposure_of
 from autoclawd.app.features.webapps.inputs import filled, with_files
+from autoclawd.app.features.webapps.library import RoutineLibrary
 from autoclawd.app.features.webapps.live import LivePage, LivePages
 from autoclawd.app.features.webapps.matching import TargetLost
 from autoclawd.app.features.webapps.output_files import OutputFiles
 from autoclawd.app.features.webapps.recorder import page_of
+from autoclawd.app.features.webapps.signing_in import SignInGuard, SignInRoutines
 from autoclawd.app.features.webapps.step_runner import PAGE_CHARACTERS, StepRefused, StepRunner, TargetNotReady
 from autoclawd.app.features.webapps.storage.replays import ReplayStore
 from autoclawd.app.features.webapps.tab import BrowserTab, explaining_the_browser
@@ -43,10 +45,13 @@ def gaps(steps: Sequence[RoutineStep]) -> list[float]:
 class Replayer:
     """Starts, stops and waits for replays."""
 
-    def __init__(self, pages: LivePages, store: ReplayStore, files: OutputFiles, patience: Callable[[], float]) -> None:
+    def __init__(
+        self, pages: LivePages, library: RoutineLibrary, files: OutputFiles, patience: Callable[[], float]
+    ) -> None:
         self._files = files
         self._pages = pages
-        self._store = store
+        self._store = library.replays
+        self._sign_ins = SignInRoutines(library.routines.sign_in_of)
         self._patience = patience
         self._running: dict[str, tuple[asyncio.Task[None], asyncio.Event]] = {}
 
@@ -90,11 +95,20 @@ class Replayer:
         try:
             await attempt.note()
             async with self._pages.using(live, at=None if attempt.replay.step else routine.url) as tab:
-                performer = StepRunner(tab, self._patience(), passwords, usual)
-                verifier = ReplayVerifier(tab, steps, self._patience(), has_new_inputs=has_new_inputs)
+                new_verifier = partial(ReplayVerifier, tab, steps, self._patience(), has_new_inputs=has_new_inputs)
+                verifier = new_verifier()
+
+                async def run_from(first: int) -> None:
+                    nonlocal verifier
+                    verifier = new_verifier()
+                    performer = StepRunner(tab, self._patience(), passwords, usual)
+                    with explaining_the_browser():
+                        await attempt.run(tab, performer, verifier, steps, first)
+
+                guard = SignInGuard(tab, routine, self._sign_ins, self._patience(), lambda: attempt.begun)
                 try:
                     with explaining_the_browser():
-                        await attempt.run(tab, performer, verifier, steps)
+                        await guard.run(run_from, attempt.replay.step - 1 if attempt.replay.step else None)
                 except UserError as error:
                     error.args = (await verifier.explained(error, is_refusal=isinstance(error, StepRefused)),)
                     picture, words = await _evidence(tab)
@@ -136,6 +150,8 @@ class _Attempt:
     def __init__(self, replay: Replay, store: ReplayStore, collector: OutputCollector) -> None:
         self.replay = replay
         self.collector = collector
+        # How many steps have been begun, in this replay or in the one that it goes on from.
+        self.begun = 0
         self.is_stored = asyncio.Event()
         self.is_over = asyncio.Event()
         self._store = store
@@ -150,11 +166,11 @@ class _Attempt:
             self.is_stored.set()
 
     async def run(
-        self, tab: BrowserTab, performer: StepRunner, verifier: ReplayVerifier, steps: Sequence[RoutineStep]
+        self, tab: BrowserTab, performer: StepRunner, verifier: ReplayVerifier, steps: Sequence[RoutineStep], first: int
     ) -> None:
         is_bare = not any(step.target for step in steps)
         pauses = gaps(steps)
-        first = max(self.replay.step - 1, 0)
+        self.begun = first
         began_at = tab.address
         downloads = tab.downloads
         tab.saved.clear()
@@ -168,13 +184,14 @@ class _Attempt:
             began_at = tab.address
             is_needed = await performer.aim(step)
             await verifier.before(index)
+            self.begun = index + 1
             await performer.do(step)
             is_answered = any(
                 each.type in (StepAction.ACCEPT, StepAction.DISMISS) for each in steps[index + 1 : index + 2]
             )
             if is_bare and not is_answered and tab.question and tab.question.kind is PageQuestionKind.ALERT:
                 await tab.answer(accept=True)
-            await verifier.after(was_needed=is_needed)
+            await verifier.after(was_needed=is_needed, picked=performer.records.names)
             await self.collector.read(tab, performer, step, is_last=index == len(steps) - 1)
         performer.require_no_question()
         if expected := sum(step.downloads for step in steps[first:]):

@@ -7,7 +7,7 @@ from autoclawd.app.storage.traces.sql import IdSetSql
 
 
 def _keep_grants_revoked(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
-    for name in _revoke(ours, theirs, "routines", granted_for="steps"):
+    for name in _revoke(ours, theirs, "routines", granted_for="url || steps"):
         yield f"The grant of the routine {name} stays revoked."
     for name in _revoke(ours, theirs, "webapps", granted_for="url"):
         yield f"Agents need your consent again to see the web app {name}."

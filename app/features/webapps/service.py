@@ -59,7 +59,7 @@ class WebAppService:
                 home=home,
                 settings=settings,
                 exclusions=self.exclusions,
-                replays=self.library.replays,
+                library=self.library,
                 ledger=ledger,
                 environment=environment,
                 host=host,
@@ -158,12 +158,12 @@ class WebAppService:
             self.driver(), self.live(replay.webapp_id), self.library.routines.get(replay.routine_id), replay
         )
 
-    def edit(self, routine: Routine, name: str | None, steps: Sequence[RoutineStep] | None) -> Routine:
+    def edit(self, routine: Routine, name: str | None, url: str | None, steps: Sequence[RoutineStep] | None) -> Routine:
         if steps and routine.last_replay and routine.last_replay.status is ReplayOutcome.RUNNING:
             raise UserError(f"{routine.name} is being replayed. Wait until that has ended, or stop it.")
         if steps and self._driver:
             self._driver.run(self._driver.pages.release(self.live(routine.webapp_id)))
-        return self.library.change(routine, name, steps)
+        return self.library.change(routine, name, url, steps)
 
     @contextmanager
     def forgetting(self, request: ForgetRequest) -> Iterator[None]:

@@ -11,10 +11,11 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.features.webapps import elements
+from autoclawd.app.features.webapps.dependence import as_taught
 from autoclawd.app.features.webapps.driver import PageDriver
 from autoclawd.app.features.webapps.elements import FoundElement
 from autoclawd.app.features.webapps.exposure import is_excluded
-from autoclawd.app.features.webapps.inputs import as_taught, filled
+from autoclawd.app.features.webapps.inputs import filled
 from autoclawd.app.features.webapps.live import LivePage
 from autoclawd.app.features.webapps.matching import Element
 from autoclawd.app.features.webapps.page_agent import described
@@ -69,7 +70,7 @@ class StepRepairer:
         found, target = self._driver.run(self._meant(point))
         if not suits(found.element, self._step):
             raise UserError(f"That is {target}, which cannot take this step: {self._step}. Point at another.")
-        taught = as_taught(target, self._routine.steps[: self._replay.step - 1], self._replay.inputs)
+        taught = as_taught(target, self._routine.steps[: self._replay.step], self._replay.inputs)
         return mended(self._routine.steps, self._replay.step - 1, taught, found.element)
 
     def suggest(self, chat: ChatClient) -> RepairSuggestion:

@@ -11,6 +11,7 @@ from playwright.async_api import ElementHandle, Error, Position
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.webapps import elements, page_input
 from autoclawd.app.features.webapps.elements import FoundElement
+from autoclawd.app.features.webapps.following import FollowedRecords
 from autoclawd.app.features.webapps.matching import Element, TargetLost, candidates, holds, the_one
 from autoclawd.app.features.webapps.patterns import AddressMatch, fits, likeness, message_pattern
 from autoclawd.app.features.webapps.tab import LOADING_SECONDS, BrowserTab
@@ -49,6 +50,7 @@ class StepRunner:
         self._patience = patience
         self._passwords = passwords or {}
         self._usual = usual
+        self.records = FollowedRecords()
 
     async def aim(self, step: RoutineStep) -> bool:
         """Waits for a click's target. False if it is a box that is already as it should be."""
@@ -125,17 +127,21 @@ class StepRunner:
             case StepAction.CLOSE if tab.is_pop_up:
                 await tab.page.close()
             case StepAction.EXPECT:
-                await self.patiently(lambda: self._require_words(step.text))
+                await self.patiently(lambda: self._require_words(self.records.renamed(step.text)))
 
     async def _find(self, target: StepTarget) -> FoundElement:
         found = await elements.named(self._tab.page, target)
         described = [each.element for each in found]
-        hidden = [each for each in found if each.element in candidates(target, described)]
+        if not (target.follows or candidates(target, described)):
+            target = self.records.moved(target)
+        fitting = candidates(target, described)
+        hidden = [each for each in found if each.element in fitting]
         if len(hidden) == 1 and not hidden[0].element.is_shown:
             await elements.hover_to_show(hidden[0])
         element = the_one(target, described)
         if not element.is_enabled:
             raise TargetNotReady("It is disabled.")
+        self.records.note(target, element)
         return next(each for each in found if each.element is element)
 
     async def _reach(self, target: StepTarget) -> tuple[FoundElement, Position]:
@@ -246,7 +252,7 @@ class StepRunner:
         question = self._tab.question
         if question is None:
             raise UserError("The page did not ask.")
-        is_same = question.message.casefold() == step.text.casefold()
+        is_same = question.message.casefold() in (step.text.casefold(), self.records.reworded(step.text).casefold())
         # An alert asks for no decision, and so may name another number or date than in teaching.
         if question.kind is PageQuestionKind.ALERT:
             is_same |= fits(message_pattern(step.text, ()), question.message, ())

@@ -33,6 +33,7 @@ class RoutineRow(Row, table=True):
     created_at: datetime
     steps: list[dict[str, Any]] = Field(sa_type=JSON)
     is_granted: bool = False
+    is_sign_in: bool = False
 
 
 class ReplayRow(Row, table=True):

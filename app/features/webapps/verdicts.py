@@ -13,7 +13,7 @@ from autoclawd.app.features.webapps.submissions import Submission
 from autoclawd.app.features.webapps.values.expectations import Expectation, ExpectedRequest, PageLine, PageLineKind
 from autoclawd.app.features.webapps.values.routines import RoutineStep, StepAction
 
-SIGNED_OUT = "The site asks for a password, so its sign-in may have expired. Sign in, and replay it again."
+SIGNED_OUT = "The site asks for a password, so its sign-in may have expired."
 
 
 class Severity(IntEnum):

@@ -9,7 +9,7 @@ from urllib.parse import unquote_plus
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.forgetting import letters
 from autoclawd.app.features.webapps import verdicts
-from autoclawd.app.features.webapps.expecting import caused, is_the_job, typed_in
+from autoclawd.app.features.webapps.expecting import caused, is_the_job, picked_in, typed_in
 from autoclawd.app.features.webapps.snapshots import PageSnapshot, take_snapshot
 from autoclawd.app.features.webapps.step_runner import LOOK_AGAIN_SECONDS
 from autoclawd.app.features.webapps.tab import BrowserTab
@@ -45,6 +45,7 @@ class ReplayVerifier:
         self._before = self._after = PageSnapshot()
         self._claimed_until = time.time()
         self._filled: list[str] = []
+        self._picked: list[str] = []
         self._doubt = ""
         # Clicks by position, by number: those that nothing has borne out yet, and those that sent a change.
         self._blind: list[int] = []
@@ -66,8 +67,9 @@ class ReplayVerifier:
             await asyncio.sleep(LOOK_AGAIN_SECONDS)
             self._before = await take_snapshot(self._tab, self._before)
 
-    async def after(self, *, was_needed: bool) -> None:
-        """A step is not needed if its box was already as it should be."""
+    async def after(self, *, was_needed: bool, picked: Sequence[str]) -> None:
+        """A step is not needed if its box was already as it should be. `picked` names what inputs led to."""
+        self._picked = [*picked, *picked_in(self._steps[: self._index + 1])]
         step = self._steps[self._index]
         deadline = time.monotonic() + self._patience
         while True:
@@ -113,7 +115,7 @@ class ReplayVerifier:
             after=self._after,
             sent=caused(step, self._before, submissions.since(max(self._before.at, self._claimed_until)), typed),
             unclaimed=submissions.since(self._claimed_until),
-            typed=typed,
+            typed=[*typed, *self._picked],
             known=self._known,
         )
 

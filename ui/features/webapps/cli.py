@@ -23,6 +23,7 @@ def _routines(routines: list[Json]) -> None:
             "steps": len(each["steps"]),
             "inputs": ", ".join(each["inputs"]),
             "granted": "yes" if each["is_granted"] else "",
+            "signs in": "yes" if each["is_sign_in"] else "",
             "last": each["last_replay"] and each["last_replay"]["status"],
         }
 

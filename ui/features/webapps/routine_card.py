@@ -16,6 +16,7 @@ from autoclawd.app.features.webapps.actions.routines import (
     routines_remove,
     routines_replay,
     routines_revoke,
+    routines_use_for_sign_in,
 )
 from autoclawd.app.features.webapps.values.routines import STEP_CHARACTERS, ReplayOutcome, Routine
 from autoclawd.ui.bridge import Bridge
@@ -108,7 +109,8 @@ class RoutineCard(QFrame):
         self._outcome.say(*_OUTCOMES[last.status] if last else ("Not replayed yet", Tone.SECONDARY))
         when = wording.ago(last.at, now()) if last else None
         granted = "replays unasked" if routine.is_granted else None
-        self._facts.say(wording.facts(wording.counted(len(routine.steps), "step"), when, granted))
+        signs_in = "signs in when needed" if routine.is_sign_in else None
+        self._facts.say(wording.facts(wording.counted(len(routine.steps), "step"), when, granted, signs_in))
         self._reason.setText(last.reason if last else "")
         self._failure.setVisible(bool(last and last.reason))
         failed = last.id if last and last.status.is_trouble else ""
@@ -144,5 +146,9 @@ class RoutineCard(QFrame):
             menu.entry("Schedule…", partial(self._turn_to, f"Agents/schedules/routine/{self.routine.id}"))
             toggle = partial(self._bridge.call, change, id=self.routine.id)
             menu.entry("Let agents and any voice replay it unasked", toggle, checked=self.routine.is_granted)
+            if self.routine.is_sign_in or any(step.secret for step in self.routine.steps):
+                marking = partial(self._bridge.call, routines_use_for_sign_in, id=self.routine.id)
+                is_sign_in = self.routine.is_sign_in
+                menu.entry("Run it when the sign-in has expired", partial(marking, off=is_sign_in), checked=is_sign_in)
 
         Popup.drop(self, self._more, fill)

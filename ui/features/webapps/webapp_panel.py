@@ -113,7 +113,7 @@ class WebAppPanel(QWidget):
 
     def _list_routines(self, routines: list[Routine], *, can_replay: bool) -> None:
         def gist(routine: Routine) -> Routine:
-            return replace(routine, last_replay=None, is_granted=False)
+            return replace(routine, last_replay=None, is_granted=False, is_sign_in=False)
 
         if self._cards is None or [gist(card.routine) for card in self._cards] != list(map(gist, routines)):
             self._cards = [

@@ -70,14 +70,14 @@ def routines_show(webapps: WebAppService, *, id: RoutineId) -> Routine:
 )
 def routines_save(webapps: WebAppService, *, webapp: WebAppId, name: str, log: Log = None) -> Routine:
     """Save what was just done in a web app as a routine. With a log, its events are saved in place of those."""
-    from autoclawd.app.features.webapps.action_log import checked_steps, steps_in
+    from autoclawd.app.features.webapps.action_log import checked_steps, start_of, steps_in
 
-    steps = None if log is None else steps_in(log)
+    url, steps = (None, None) if log is None else (start_of(log), steps_in(log))
     live = webapps.live(webapp)
     driver = webapps.driver()
     draft = driver.run(driver.teaching.draft(live, stop=True))
     typed = live.recorder.passwords if live.recorder else {}
-    routine = webapps.library.save(live.app, name, draft.url, steps or checked_steps(draft.steps), typed)
+    routine = webapps.library.save(live.app, name, url or draft.url, steps or checked_steps(draft.steps), typed)
     driver.run(driver.teaching.discard(live))
     return routine
 
@@ -95,10 +95,22 @@ def routines_add(webapps: WebAppService, *, webapp: WebAppId, name: str, log: Lo
 
 @action(ROUTINES, needs=Right.CONFIGURE)
 def routines_edit(webapps: WebAppService, *, id: RoutineId, name: str | None = None, log: Log = None) -> Routine:
-    """Give a routine another name, or the steps of an action log."""
-    from autoclawd.app.features.webapps.action_log import steps_in
+    """Give a routine another name, or the steps and the `startUrl` of an action log."""
+    from autoclawd.app.features.webapps.action_log import start_of, steps_in
 
-    return webapps.edit(webapps.library.routines.get(id), name, None if log is None else steps_in(log))
+    url, steps = (None, None) if log is None else (start_of(log), steps_in(log))
+    return webapps.edit(webapps.library.routines.get(id), name, url, steps)
+
+
+@action(ROUTINES, needs=Right.CONFIGURE)
+def routines_use_for_sign_in(
+    webapps: WebAppService, *, id: RoutineId, off: Annotated[bool, Field(description="Stop using it so.")] = False
+) -> Routine:
+    """Have a routine run by itself whenever a replay in its web app meets the page for signing in."""
+    routine = webapps.library.routines.get(id)
+    if not (off or any(step.secret for step in routine.steps)):
+        raise UserError(f"{routine.name} types no password. Sign out, press Teach, sign in, and save that.")
+    return webapps.library.routines.mark_sign_in(routine.id, not off)
 
 
 @action(ROUTINES, needs=Right.READ)

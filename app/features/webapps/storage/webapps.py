@@ -101,16 +101,33 @@ class RoutineStore:
         id: str,
         *,
         name: str | None = None,
+        url: str | None = None,
         steps: Sequence[RoutineStep] | None = None,
         is_granted: bool | None = None,
     ) -> Routine:
         with self._database.write() as session:
             row = session.get_one(RoutineRow, self.get(id).id)
             row.name = name or row.name
+            row.url = url or row.url
             row.steps = _stored(steps) if steps else row.steps
             row.is_granted = row.is_granted if is_granted is None else is_granted
             if steps:
                 ReplayStore(self._database).close_to_mending(row.id)
+            self._database.announce(RoutinesChanged())
+            return self._routine(row)
+
+    def sign_in_of(self, webapp_id: str) -> Routine | None:
+        query = select(RoutineRow).where(RoutineRow.webapp_id == webapp_id, col(RoutineRow.is_sign_in))
+        with self._database.read() as session:
+            return next(map(self._routine, session.exec(query).all()), None)
+
+    def mark_sign_in(self, id: str, is_sign_in: bool) -> Routine:
+        """A web app has at most one."""
+        with self._database.write() as session:
+            row = session.get_one(RoutineRow, self.get(id).id)
+            if is_sign_in and (earlier := self.sign_in_of(row.webapp_id)):
+                session.get_one(RoutineRow, earlier.id).is_sign_in = False
+            row.is_sign_in = is_sign_in
             self._database.announce(RoutinesChanged())
             return self._routine(row)
 
@@ -122,7 +139,7 @@ class RoutineStore:
     def _routine(self, row: RoutineRow) -> Routine:
         steps = _STEPS.validate_python(row.steps)
         return Routine(
-            **{name: getattr(row, name) for name in ("id", "webapp_id", "name", "url", "is_granted")},
+            **{name: getattr(row, name) for name in ("id", "webapp_id", "name", "url", "is_granted", "is_sign_in")},
             created_at=row.created_at.astimezone(),
             steps=steps,
             inputs=inputs_of(steps),

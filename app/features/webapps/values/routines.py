@@ -13,6 +13,17 @@ MOST_STEPS = 1000
 STEP_CHARACTERS = 4096
 # The role of the page itself, where it has neither a control nor text.
 BLANK = "blank"
+# The roles whose names may be a record's own data. That of a button or a box says what it does.
+DATA_ROLES = ("option", "link", "text", "treeitem", "image")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FollowedInput:
+    """An input that picks a target out. If it `may_be_unrelated`, the target is first looked for as it was taught."""
+
+    taught: str
+    value: str
+    may_be_unrelated: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +34,9 @@ class StepTarget:
     dialog. `place` is as (2, 3) for the second of three that nothing else tells apart. `spot` is where in it the
     pointer was, in fractions of its size, and is kept only where that matters, as on a canvas. `box` is its x, y,
     width and height in its frame, and plays no part in finding it.
+
+    `column` is the heading over a link or a text that fills its cell. It `has_namesakes` if another row mentioned the
+    typed text in the same words. `follows` is filled in for each replay, and is not stored.
     """
 
     role: str
@@ -35,11 +49,17 @@ class StepTarget:
     is_in_pop_up: bool = False
     spot: tuple[float, float] | None = None
     box: tuple[int, ...] = field(default=(), compare=False)
+    column: str = ""
+    has_namesakes: bool = False
+    follows: tuple[FollowedInput, ...] = ()
 
     def __str__(self) -> str:
         if self.role == BLANK:
             return "the page"
         words = f"the {self.role} “{self.name}”" if self.name else f"the unnamed {self.role}"
+        if followed := [each for each in self.follows if not each.may_be_unrelated]:
+            is_label = self.role not in DATA_ROLES and followed[0].taught.casefold() not in self.name.casefold()
+            return f"{words if is_label else f'the {self.role}'} for “{_short(followed[0].value)}”"
         words += f" by “{self.within[0]}”" if self.within else ""
         return words + (f" ({self.place[0]} of {self.place[1]})" if self.place else "")
 
@@ -137,7 +157,11 @@ def _short(text: str) -> str:
 
 def inputs_of(steps: tuple[RoutineStep, ...]) -> dict[str, str]:
     """Each named input, with the value that was typed when it was taught. Files are paths, one to a line."""
-    return {step.input: "\n".join(step.files) or step.text for step in reversed(steps) if step.input}
+    inputs: dict[str, str] = {}
+    for step in steps:
+        if step.input:
+            inputs.setdefault(step.input, "\n".join(step.files) or step.text)
+    return inputs
 
 
 def file_inputs_of(steps: tuple[RoutineStep, ...]) -> set[str]:
@@ -199,7 +223,10 @@ class Replay:
 
 @dataclass(frozen=True, kw_only=True)
 class Routine:
-    """It starts at `url`. `is_granted` lets agents, and any voice that says the wake phrase, replay it unasked."""
+    """It starts at `url`. `is_granted` lets agents, and any voice that says the wake phrase, replay it unasked.
+
+    The one that `is_sign_in` is run when another replay in its web app meets the page for signing in.
+    """
 
     id: str
     webapp_id: str
@@ -210,6 +237,7 @@ class Routine:
     inputs: dict[str, str]
     outputs: dict[str, OutputKind] = field(default_factory=dict)
     is_granted: bool = False
+    is_sign_in: bool = False
     last_replay: Replay | None = None
 
 

@@ -6,7 +6,6 @@ import pytest
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.webapps.action_log import steps_in
-from autoclawd.app.features.webapps.inputs import as_taught, filled
 from autoclawd.app.features.webapps.matching import Element, TargetLost, holds, target_for, the_one
 from autoclawd.app.features.webapps.replayer import gaps
 from autoclawd.app.features.webapps.spoken_names import routine_meant
@@ -113,14 +112,6 @@ def test_twins_with_nothing_between_them_go_by_their_order_only_while_all_are_th
 def test_a_field_may_add_punctuation_but_not_drop_it():
     assert holds(Element(role="textbox", value="(555) 010-0"), "5550100")
     assert not holds(Element(role="textbox", value="15"), "1.5")
-
-
-def test_what_a_typed_value_named_follows_its_input():
-    row = StepTarget(role="button", name="Delete", within=("Invoice for Ada", "Adam"))
-    steps = (RoutineStep(type=StepAction.TYPE, text="Ada", input="who"), RoutineStep(type=StepAction.CLICK, target=row))
-    typing, click = filled(steps, {"who": r"Bob\1"})
-    assert (typing.text, click.target.within) == (r"Bob\1", (r"Invoice for Bob\1", "Adam"))
-    assert as_taught(click.target, steps[:1], {"who": r"Bob\1"}) == row
 
 
 @pytest.mark.parametrize(

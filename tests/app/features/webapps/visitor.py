@@ -60,4 +60,4 @@ class Visitor:
 
     def succeeds_at(self, routine, **arguments):
         replay = self.replays(routine, **arguments)
-        assert (replay.status, replay.reason) == (ReplayOutcome.SUCCEEDED, "")
+        assert (replay.status, replay.reason) == (ReplayOutcome.SUCCEEDED, ""), replay.reason

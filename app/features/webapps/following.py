@@ -1,0 +1,145 @@
+"""Which element a target means when it follows an input: the one that mentions the new value as the old one did."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from autoclawd.app.features.webapps.mentions import Closeness, closeness, folded, swapped, without
+from autoclawd.app.features.webapps.values.routines import DATA_ROLES, FollowedInput, StepTarget
+
+if TYPE_CHECKING:
+    from autoclawd.app.features.webapps.matching import Element
+
+_OFFER = r"^(?:add|create|new|use|search|no) |[\"“«„'‘] ?{}"
+
+
+def followers(target: StepTarget, elements: Sequence["Element"]) -> list["Element"]:
+    """The closest matches only, so that “Ada” is never taken for “Adam” while Ada is there."""
+    alike = [each for each in elements if _is_alike(each, target)]
+    ranked = [(rank, each) for each in alike if (rank := _rank(each, target))]
+    best = max((rank for rank, _ in ranked), default=None)
+    found = [each for rank, each in ranked if rank == best]
+    return _narrowed(target, found) if len(found) > 1 else found
+
+
+def has_namesakes(element: "Element", others: Sequence["Element"], typed: Sequence[str]) -> bool:
+    """Whether another row mentions what was typed in the very same words, so that the other cells made the choice."""
+    own = _mentioning(element, typed)
+    rivals = (each for each in others if each.is_shown and each.row and _record(each) != _record(element))
+    return bool(own) and any(_mentioning(each, typed) == own for each in rivals)
+
+
+def _record(element: "Element") -> frozenset[str]:
+    """A control's row leaves out its own name, which is data only if it is a link or a text."""
+    return frozenset((*element.row, *([element.name] if element.role in DATA_ROLES else [])))
+
+
+def _mentioning(element: "Element", values: Sequence[str]) -> set[str]:
+    """A name such as “Edit Ada” only repeats a cell."""
+    cells = {text for text in _record(element) if any(closeness(value, text) for value in values)}
+    return cells or {element.name for value in values if closeness(value, element.name)}
+
+
+def _around(element: "Element", target: StepTarget) -> tuple[str, ...]:
+    """Its row, or where a page marks no rows, as many of the words around it as the target has."""
+    if element.row or not target.within:
+        return element.row
+    wide_enough = (scope for scope in element.scopes if len(scope) >= len(target.within))
+    return next(wide_enough, element.scopes[-1] if element.scopes else ())
+
+
+def _rank(element: "Element", target: StepTarget) -> tuple[Closeness, ...]:
+    """Empty unless it mentions each value at least as closely as the taught element did."""
+    rank = []
+    for each in target.follows:
+        in_name = closeness(each.taught, target.name)
+        in_row = closeness(each.taught, *target.within)
+        now_in_name = closeness(each.value, element.name)
+        now = max(now_in_name, closeness(each.value, *_around(element, target)) if in_row > in_name else Closeness.NONE)
+        if now_in_name < in_name or now < max(in_name, in_row):
+            return ()
+        rank.append(now)
+    return tuple(rank)
+
+
+def _is_alike(element: "Element", target: StepTarget) -> bool:
+    """Whether it is to its record what the taught element was to that one."""
+    if (element.role, element.mark) != (target.role, target.mark) or target.site not in ("", element.site):
+        return False
+    if target.column and element.column == target.column:
+        return True
+    label = without(target.name, target.within)
+    named = [each for each in target.follows if closeness(each.taught, target.name)]
+    if not named:
+        is_same = folded(element.name) == folded(target.name)
+        has_data = label != folded(target.name)
+        return is_same or (has_data and bool(label) and without(element.name, _around(element, target)) == label)
+    own_words = swapped(target.name, dict.fromkeys(target.within, ""))
+    if not any(closeness(each.taught, own_words) for each in named):
+        return without(element.name, _around(element, target)) == label
+    return all(_is_worded_alike(element, target, each) for each in named)
+
+
+def _is_worded_alike(element: "Element", target: StepTarget, followed: FollowedInput) -> bool:
+    """“Create Ada” is no suggestion of a person, and “Delete Ada” does not stand for “Edit Grace”."""
+    then = (folded(target.name), folded(followed.taught))
+    now = (folded(element.name), folded(followed.value))
+    if _is_an_offer(*then) != _is_an_offer(*now):
+        return False
+    return target.role in DATA_ROLES or _lead(*then) == _lead(*now)
+
+
+def _lead(name: str, value: str) -> str:
+    return without(name.partition(value)[0], ()) if value else name
+
+
+def _is_an_offer(name: str, value: str) -> bool:
+    return not name.startswith(value) and bool(re.search(_OFFER.format(re.escape(value)), name))
+
+
+def _narrowed(target: StepTarget, found: list["Element"]) -> list["Element"]:
+    """The taught words settle a choice within one record, or among rows that mention the same thing, and no other."""
+    changes = {each.taught: each.value for each in target.follows}
+    is_data = target.role == "option" or folded(target.name).startswith(tuple(map(folded, changes)))
+    if found[0].row and not is_data and len(set(map(_record, found))) == 1:
+        name = folded(swapped(target.name, changes))
+        return [each for each in found if folded(each.name) == name] or found
+    if len({frozenset(_mentioning(each, list(changes.values()))) for each in found}) > 1:
+        return found
+    cells = {folded(text) for text in target.within if not any(closeness(old, text) for old in changes)}
+    return [each for each in found if cells and cells <= set(map(folded, _around(each, target)))] or found
+
+
+class FollowedRecords:
+    """What the records that a replay has chosen say, in place of what the taught ones said.
+
+    A dialog that asks about “Grace Hopper” in teaching asks about “Ada Lovelace” once she has been chosen.
+    """
+
+    def __init__(self) -> None:
+        self._names: dict[str, str] = {}
+        self._cells: dict[str, str] = {}
+
+    def note(self, target: StepTarget, element: "Element") -> None:
+        changes = {each.taught: each.value for each in target.follows}
+        pairs = [(target.name, element.name)] if target.role in DATA_ROLES else []
+        if len(around := _around(element, target)) == len(target.within):
+            pairs += zip(target.within, around, strict=True)
+        for old, new in pairs if changes else ():
+            is_a_name = any(closeness(taught, old) for taught in changes)
+            (self._names if is_a_name else self._cells).update({old: new, swapped(old, changes): new})
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._names.values())
+
+    def renamed(self, text: str) -> str:
+        """For a check, in which another cell, such as a status, is what the owner wants to see."""
+        return swapped(text, self._names)
+
+    def reworded(self, text: str) -> str:
+        return swapped(text, self._cells | self._names)
+
+    def moved(self, target: StepTarget) -> StepTarget:
+        return replace(target, within=tuple(map(self.reworded, target.within)))

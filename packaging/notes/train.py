@@ -22,15 +22,20 @@ from sklearn.neural_network import MLPClassifier
 from autoclawd import resources
 from autoclawd.app.features.meetings.choosing import scores
 from autoclawd.app.features.meetings.choosing.sentences import SpokenSentence, worth_weighing
+from autoclawd.app.features.meetings.choosing.tidying import clauses_of, tidied
 from autoclawd.app.providers.embeddings import EmbeddingModel, download, model_folder
 
 COMMON_WORDS = 350
-EXAMPLES_OF_A_WORDING = 14
-PODCASTS = 5
+EXAMPLES_OF_A_WORDING = 40
 FOLDS = 3
 NETWORKS = 3
 # Beside vectors of length 1, this is the value of a run of words.
 GRAM = 0.2
+
+_TO_DO = re.compile(
+    r"\b(?:need to|have to|want to|able to|should) "
+    r"((?!be |have |say |see |know |think |talk |hear )\w+ [^|,.?{]{8,50})\b"
+)
 
 Embed = Callable[[str], np.ndarray]
 
@@ -45,19 +50,27 @@ class Examples:
     labels: np.ndarray
 
 
-def written() -> list[tuple[str, str]]:
-    """Texts with their labels."""
+def written(clauses: list[str]) -> list[tuple[str, str]]:
+    """Texts with their labels. Nouns and endings come from real `clauses`, so that only the frames tell them apart."""
     sections: dict[str, list[str]] = {}
     for block in (Path(__file__).parent / "wordings.txt").read_text("utf-8").split("\n[")[1:]:
         heading, *lines = block.splitlines()
         sections[heading.rstrip("]")] = lines
     choice = random.Random(0).choice
+    values = {name: lines[0].split("|") for name, lines in sections.items() if name.startswith("{")}
+    values["{do}"] += ["{verb} {object}"] * 400
+    values["{do}"] += _TO_DO.findall("|".join(clauses))[:400]
+    values["{thing}"] += re.findall(r"\b(?:the|this|our) \w{5,}(?: \w{6,})?", " ".join(clauses))[:400] + ["it"] * 20
+    endings = re.findall(r",? (?:because|so that|which|if|when|for|with|in|on|before) [^|]+", "|".join(clauses))
 
     def filled(frame: str) -> str:
         if choice(range(3)) == 0:
-            frame = f"{{lead}} {frame if re.match(r'I[ ’]|I.(ll|m|d)', frame) else frame[0].lower() + frame[1:]}"
-        text = re.sub(r"\{\w+\}", lambda slot: choice(sections[slot[0]][0].split("|")), frame)
-        return text[0].upper() + text[1:]
+            frame = f"{{lead}} {frame}"
+        if choice(range(5)) < 2:
+            frame = frame[:-1] + choice(endings).rstrip(".?!").replace("{", "") + frame[-1]
+        while slot := re.search(r"\{\w+\}", frame):
+            frame = frame.replace(slot[0], choice(values[slot[0]]), 1)
+        return tidied(frame)
 
     frames = [(frame, label) for label in scores.WORDINGS for frame in sections[label]]
     return [(filled(frame), label) for frame, label in frames for _ in range(EXAMPLES_OF_A_WORDING)]
@@ -85,14 +98,20 @@ def examples(talk: talks.Talk, embed: Embed, common: set[str]) -> Examples:
     return Examples(sentences, vectors, table_of([each.text for each in sentences], vectors, common), labels)
 
 
-def wording_probe(others: list[Examples], embed: Embed, common: set[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Written sentences against real talk that no annotator linked to anything."""
-    texts, labels = zip(*written(), strict=True)
-    table = table_of(list(texts), np.array(list(map(embed, texts))), common)
-    real = sparse.vstack([each.table[~each.labels.any(axis=1)] for each in others])[::2]
-    answers = [*map(scores.WORDINGS.index, labels), *[0] * real.shape[0]]
-    model = LogisticRegression(C=30, max_iter=200, tol=1e-5).fit(sparse.vstack([table, real]), answers)
-    return model.coef_.T, model.intercept_
+def wording_probe(podcasts: list[talks.Talk], meetings: list[Examples], common: set[str]) -> dict[str, np.ndarray]:
+    """Written sentences against real talk that no annotator linked to anything.
+
+    It goes by the words alone, since on vectors it learned the subjects of the written sentences.
+    """
+    talk = [clause for each in podcasts for said in worth_weighing(each.heard) for clause in clauses_of(said.text)]
+    unlinked = (
+        said for each in meetings for said, labels in zip(each.sentences, each.labels, strict=True) if not labels.any()
+    )
+    real = [*talk, *(clause for said in unlinked for clause in clauses_of(said.text))]
+    texts, labels = zip(*written(talk), *((clause, "other") for clause in real), strict=True)
+    table = table_of(list(texts), np.zeros((len(texts), 0)), common)
+    model = LogisticRegression(C=4, max_iter=200, tol=1e-5).fit(table, list(map(scores.WORDINGS.index, labels)))
+    return {"wording": (GRAM * model.coef_.T).astype(np.float16), "wording_biases": model.intercept_}
 
 
 def minutes_probe(meetings: list[Examples]) -> tuple[np.ndarray, np.ndarray]:
@@ -124,19 +143,16 @@ def fitted(folder: Path, embed: Embed) -> tuple[dict[str, np.ndarray], list[dict
     podcasts, named = talks.podcasts(folder), talks.meetings(folder, held_out=False)
     common = common_words(podcasts)
     meetings = [examples(talk, embed, common) for talk in named]
-    others = [*meetings[::3], *(examples(talk, embed, common) for talk in podcasts[:PODCASTS])]
-    wording = wording_probe(others, embed, common)
-
-    def probes(heard: list[Examples]) -> tuple[np.ndarray, np.ndarray]:
-        weights, biases = minutes_probe(heard)
-        return np.hstack([wording[0], weights]), np.hstack([wording[1], biases])
-
+    wording = wording_probe(podcasts, meetings[::3], common)
     teams = sorted({talk.name[:-1] for talk in named})
     folds = [teams.index(talk.name[:-1]) % FOLDS for talk in named]
-    unseen = [probes([each for each, its in zip(meetings, folds, strict=True) if its != n]) for n in range(FOLDS)]
+    unseen = [
+        minutes_probe([each for each, its in zip(meetings, folds, strict=True) if its != n]) for n in range(FOLDS)
+    ]
     around = [
         scores.context(
             each.sentences,
+            scores.wordings_of(each.sentences, common, wording)[0],
             each.table @ unseen[fold][0] + unseen[fold][1],
             scores.likeness_of(each.sentences, each.vectors),
         )
@@ -146,9 +162,9 @@ def fitted(folder: Path, embed: Embed) -> tuple[dict[str, np.ndarray], list[dict
 
     def whole(weights: np.ndarray, biases: np.ndarray) -> dict[str, np.ndarray]:
         own = {"grams": (GRAM * weights[: scores.BUCKETS]).astype(np.float16), "vectors": weights[scores.BUCKETS :]}
-        return {**own, "biases": biases, **weighing, "common": np.array(sorted(common))}
+        return {**own, "biases": biases, **wording, **weighing, "common": np.array(sorted(common))}
 
-    return whole(*probes(meetings)), [whole(*unseen[fold]) for fold in folds]
+    return whole(*minutes_probe(meetings)), [whole(*unseen[fold]) for fold in folds]
 
 
 def main(folder: Path) -> None:

@@ -1,6 +1,6 @@
 """Notes with no language model: how many of the actions and decisions in AMI's held-out meetings they cover.
 
-An item is covered if a line of the notes quotes an utterance that the annotators linked to it. Items that they linked
+An item is covered if a line of the notes links to an utterance that the annotators linked to it. Items that they linked
 to no utterance are left out. The baselines take 25 of the same sentences that the notes choose from.
 """
 
@@ -54,6 +54,7 @@ def run(data):
         with tempfile.TemporaryDirectory() as folder, AnthropicApi() as api:
             core = Core(Path(folder), api)
             core.options["is_app"] = False
+            del core.environment["AUTOCLAWD_SEARCH__MODEL"]
             try:
                 lines, items, took = _notes(core, talk)
             finally:

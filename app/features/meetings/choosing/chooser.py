@@ -69,7 +69,7 @@ def _draft(pick: Pick, sentences: Sequence[SpokenSentence]) -> DraftItem:
     said = [sentences[place] for place in pick.places]
     return DraftItem(
         kind=pick.kind,
-        text=" ".join(each.text for each in said),
+        text=pick.text,
         at=said[0].first.at,
         quotes=tuple(quote for each in said for quote in each.quotes),
     )

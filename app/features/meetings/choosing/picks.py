@@ -7,33 +7,45 @@ import numpy as np
 
 from autoclawd.app.features.meetings.choosing.scores import WORDINGS, Array, SentenceScores
 from autoclawd.app.features.meetings.choosing.sentences import SpokenSentence
+from autoclawd.app.features.meetings.choosing.tidying import clauses_of, flaws_in, tidied
 from autoclawd.app.features.meetings.values import ItemKind
 from autoclawd.app.memory.topics import topic
+from autoclawd.app.pipeline.meaning import meaning_of
 
 MOST_LINES = 25
-# A meeting gets a line for so many of its words.
-WORDS_A_LINE = 90
-FEWEST_SUMMARY_LINES = 2
 MOST = {ItemKind.ACTION: 9, ItemKind.DECISION: 8, ItemKind.QUESTION: 3}
-PLAINLY_WORDED = 0.5
-LIKELY_IN_MINUTES = {ItemKind.ACTION: 0.25, ItemKind.DECISION: 0.45}
+PLAINLY_WORDED = 0.6
+LIKELY_IN_MINUTES = {ItemKind.ACTION: 0.25, ItemKind.DECISION: 0.4}
+# The model of meaning is asked about no more of the likeliest actions than this.
+MOST_ASKED = 40
 REPEATS = 0.7
 FEWEST_SUBJECT_WORDS = 2
-FEWEST_SUMMARY_SUBJECT_WORDS = 4
+LONG_SENTENCE_WORDS = 25
+# A summary has a line for so many words of talk. Past its usual length, only what minutes may well hold is added.
+WORDS_A_LINE = 70
+FEWEST_SUMMARY_LINES = 2
+USUAL_SUMMARY_LINES = 7
+WORTH_ANOTHER_LINE = 0.03
+# What a sentence gains for the summary, in log-odds, for each unit of these.
+TYPICAL = 0.2
+STATES_A_POINT = 2.0
+FLAWED = -0.25
+REPEATING = -1.0
+CROWDING = -0.03
 _LOOK_BACK = 3
 
 
 @dataclass(frozen=True)
 class Pick:
-    """The sentence at `place`. If it does not say what it is about, the one at `context` does."""
+    """A line of the notes, and the places of the sentences that it is made of. The last of them states it."""
 
     kind: ItemKind
-    place: int
-    context: int | None = None
+    text: str
+    places: tuple[int, ...]
 
     @property
-    def places(self) -> tuple[int, ...]:
-        return (self.place,) if self.context is None else (self.context, self.place)
+    def place(self) -> int:
+        return self.places[-1]
 
 
 def picks_of(
@@ -42,7 +54,7 @@ def picks_of(
     """In the order of the talk. Those at `tasks` are known to state tasks. No other of the `unwanted` is picked."""
     picker = _Picker(sentences, scores, unwanted)
     for place in sorted(tasks)[: MOST_LINES - FEWEST_SUMMARY_LINES]:
-        picker.take(Pick(ItemKind.ACTION, place))
+        picker.take(Pick(ItemKind.ACTION, picker.texts[place], (place,)))
     picker.add_stated()
     picker.add_summary()
     return sorted(picker.picks, key=lambda pick: pick.place)
@@ -52,8 +64,9 @@ class _Picker:
     def __init__(self, sentences: Sequence[SpokenSentence], scores: SentenceScores, unwanted: Collection[int]) -> None:
         self._sentences = sentences
         self._scores = scores
-        self._subject_words = np.array([len(topic(each.text)) for each in sentences])
-        self._is_asked = np.array([each.text.endswith("?") for each in sentences])
+        self.texts = [tidied(each.text) for each in sentences]
+        self._subject_words = np.array([len(topic(text)) for text in self.texts])
+        self._is_asked = np.array([text.endswith("?") for text in self.texts])
         self._is_free = np.ones(len(sentences), bool)
         self._is_free[list(unwanted)] = False
         self.picks: list[Pick] = []
@@ -65,14 +78,8 @@ class _Picker:
     def add_stated(self) -> None:
         """Decisions, actions and open questions, the surest first."""
         strengths = {kind: self._strength(kind) for kind in MOST}
-        ranked = sorted(
-            (
-                (-strength[place], int(place), kind)
-                for kind, strength in strengths.items()
-                for place in np.flatnonzero(strength >= 1)
-            )
-        )
-        for _, place, kind in ranked:
+        found = [(kind, int(place)) for kind in MOST for place in np.flatnonzero(strengths[kind] >= 1)]
+        for kind, place in sorted(found, key=lambda each: -strengths[each[0]][each[1]]):
             same_kind = [pick.place for pick in self.picks if pick.kind is kind]
             has_room = len(same_kind) < MOST[kind] and len(self.picks) < MOST_LINES - 2 * FEWEST_SUMMARY_LINES
             is_new = self._is_free[place] and self._scores.likeness[place, same_kind].max(initial=0) < REPEATS
@@ -83,39 +90,61 @@ class _Picker:
     def add_summary(self) -> None:
         """What minutes are likeliest to mention and the talk keeps coming back to, with little repetition."""
         scores = self._scores
-        words = sum(len(each.text.split()) for each in self._sentences)
+        words = sum(len(text.split()) for text in self.texts)
         wanted = min(MOST_LINES, max(words // WORDS_A_LINE, len(self.picks) + FEWEST_SUMMARY_LINES))
-        worth = np.log(scores.decision + scores.action + 0.005) + 0.25 * scores.typical - 0.7 * self._is_asked
+        usual = len(self.picks) + USUAL_SUMMARY_LINES
+        in_minutes = scores.decision + scores.action
+        point = scores.wording[:, 1:].max(axis=1)
+        flaws = np.array(list(map(flaws_in, self.texts))) + 2 * self._is_asked
+        worth = np.log(in_minutes + 0.02) + TYPICAL * scores.typical + STATES_A_POINT * point + FLAWED * flaws
         places = np.arange(len(worth))
         while len(self.picks) < wanted:
             taken = [pick.place for pick in self.picks]
             repeats = scores.likeness[:, taken].max(axis=1, initial=0)
             crowding = np.exp(-np.abs(places[:, None] - taken) * MOST_LINES / len(places)).sum(axis=1)
-            may_stand = self._is_free & (self._subject_words >= FEWEST_SUMMARY_SUBJECT_WORDS) & (repeats < REPEATS)
+            may_stand = self._is_free & (self._subject_words >= FEWEST_SUBJECT_WORDS) & (repeats < REPEATS)
+            if len(self.picks) >= usual:
+                may_stand &= (in_minutes * np.exp(FLAWED * flaws) >= WORTH_ANOTHER_LINE) | ((point > 0.5) & (flaws < 1))
             if not may_stand.any():
                 return
-            self.take(
-                Pick(ItemKind.SUMMARY, int(np.where(may_stand, worth - 2 * repeats - 0.2 * crowding, -np.inf).argmax()))
-            )
+            best = int(np.where(may_stand, worth + REPEATING * repeats + CROWDING * crowding, -np.inf).argmax())
+            self.take(Pick(ItemKind.SUMMARY, self._cut_down(ItemKind.SUMMARY, best), (best,)))
 
     def _strength(self, kind: ItemKind) -> Array:
         """From 1 up, a sentence is of this kind: by its own wording, or by what minutes tend to hold."""
-        strength: Array = self._scores.wording[:, WORDINGS.index(kind)] / PLAINLY_WORDED
+        worded: Array = self._scores.wording[:, WORDINGS.index(kind)] / PLAINLY_WORDED
         if kind is ItemKind.QUESTION:
-            return strength
-        in_minutes = self._scores.action if kind is ItemKind.ACTION else self._scores.decision
-        strength = strength + in_minutes / LIKELY_IN_MINUTES[kind]
-        return strength * ~self._is_asked if kind is ItemKind.DECISION else strength
+            return worded
+        if kind is ItemKind.DECISION:
+            return np.where(self._is_asked, 0, worded + self._scores.decision / LIKELY_IN_MINUTES[kind])
+        strength = self._scores.action / LIKELY_IN_MINUTES[kind]
+        for place in np.argsort(-worded)[:MOST_ASKED]:
+            if worded[place] > 0.1:
+                # Only the plainest wording is enough without the model of meaning.
+                meant = meaning_of(self._clause(kind, place)).states_a_task
+                strength[place] += 0.72 * worded[place] + 0.6 * meant
+        return strength
+
+    def _clause(self, kind: ItemKind, place: int) -> str:
+        return clauses_of(self._sentences[place].text)[int(self._scores.clause[place, WORDINGS.index(kind)])]
+
+    def _cut_down(self, kind: ItemKind, place: int) -> str:
+        """A long sentence gives way to the clause that has the wording, if that can stand alone."""
+        text, clause = self.texts[place], self._clause(kind, place)
+        is_worded = self._scores.wording[place, WORDINGS.index(kind)] > PLAINLY_WORDED / 2
+        is_better = len(text.split()) > LONG_SENTENCE_WORDS and len(topic(clause)) > FEWEST_SUBJECT_WORDS
+        return clause if is_worded and is_better else text
 
     def _standing_alone(self, kind: ItemKind, place: int) -> Pick | None:
-        """ "Let's go with that" needs the sentence that it answers."""
+        """A sentence like "let's go with that" needs the one that it answers."""
+        text = self._cut_down(kind, place)
         if self._subject_words[place] >= FEWEST_SUBJECT_WORDS:
-            return Pick(kind, place)
+            return Pick(kind, text, (place,))
         earlier = range(place - 1, max(-1, place - 1 - _LOOK_BACK), -1)
         context = next((each for each in earlier if self._subject_words[each] >= FEWEST_SUBJECT_WORDS), None)
         if context is not None and self._is_free[context]:
-            return Pick(kind, place, context)
-        return Pick(kind, place) if self._subject_words[place] and context is None else None
+            return Pick(kind, f"{self.texts[context]} {text}", (context, place))
+        return Pick(kind, text, (place,)) if self._subject_words[place] and context is None else None
 
     def _is_settled_later(self, pick: Pick) -> bool:
         later = [each.place for each in self.picks if each.kind is ItemKind.DECISION and each.place > pick.place]

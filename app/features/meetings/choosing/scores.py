@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from autoclawd import resources
 from autoclawd.app.features.meetings.choosing.sentences import SpokenSentence
+from autoclawd.app.features.meetings.choosing.tidying import clauses_of
 from autoclawd.app.memory.topics import topic
 
 Array = NDArray[Any]
@@ -20,18 +21,20 @@ Array = NDArray[Any]
 # The weights fit this model's vectors. Without it, a second set of weights goes by the words alone.
 SENTENCE_MODEL = "Xenova/all-MiniLM-L6-v2"
 BUCKETS = 2**14
-WORDINGS = ("other", "action", "decision", "question")
+WORDINGS = ("other", "action", "decision", "question", "summary")
 _WORD = re.compile(r"[\w']+|\?")
 
 
 @dataclass(frozen=True)
 class SentenceScores:
-    """For each sentence: the chance of each of `WORDINGS` by its own words, and of being in minutes given its context.
+    """For each sentence: the chance of each of `WORDINGS` in its own words, and of being in minutes given its context.
 
+    `clause` says, for each wording, which of the sentence's clauses is likeliest to be that.
     `typical` is how much it has in common with the rest of the talk, and `likeness` compares each pair.
     """
 
     wording: Array
+    clause: Array
     action: Array
     decision: Array
     typical: Array
@@ -41,15 +44,25 @@ class SentenceScores:
 def scores_of(sentences: Sequence[SpokenSentence], vectors: Array, weights: Mapping[str, Array]) -> SentenceScores:
     """`vectors` has a row for each sentence, and no columns if there is no model."""
     common = set(weights["common"].tolist())
+    wording, clause = wordings_of(sentences, common, weights)
     by_words = np.array([weights["grams"][grams(each.text, common)].sum(axis=0) for each in sentences])
-    own = by_words + vectors @ weights["vectors"] + weights["biases"]
     likeness = likeness_of(sentences, vectors)
-    around = context(sentences, own, likeness)
+    around = context(sentences, wording, by_words + vectors @ weights["vectors"] + weights["biases"], likeness)
     hidden = np.maximum(0, around @ weights["hidden"] + weights["hidden_biases"])
-    chances = 1 / (1 + np.exp(-(hidden @ weights["output"] + weights["output_biases"])))
-    wording = np.exp(own[:, : len(WORDINGS)])
-    wording /= wording.sum(axis=1, keepdims=True)
-    return SentenceScores(wording, chances[:, 0], chances[:, 1], _standard(likeness.mean(axis=1)), likeness)
+    action, decision = (1 / (1 + np.exp(-(hidden @ weights["output"] + weights["output_biases"])))).T
+    return SentenceScores(wording, clause, action, decision, _standard(likeness.mean(axis=1)), likeness)
+
+
+def wordings_of(
+    sentences: Sequence[SpokenSentence], common: Collection[str], weights: Mapping[str, Array]
+) -> tuple[Array, Array]:
+    """People run several things into a sentence, so each clause is read alone, and the likeliest counts."""
+    chances = []
+    for sentence in sentences:
+        sums = [weights["wording"][grams(clause, common)].sum(axis=0) for clause in clauses_of(sentence.text)]
+        odds = np.exp(np.array(sums, np.float64) + weights["wording_biases"])
+        chances.append(odds / odds.sum(axis=1, keepdims=True))
+    return np.array([each.max(axis=0) for each in chances]), np.array([each.argmax(axis=0) for each in chances])
 
 
 @functools.cache
@@ -84,12 +97,12 @@ def likeness_of(sentences: Sequence[SpokenSentence], vectors: Array) -> Array:
     return (by_words + vectors @ vectors.T) / 2 if vectors.size else by_words
 
 
-def context(sentences: Sequence[SpokenSentence], own: Array, likeness: Array) -> Array:
+def context(sentences: Sequence[SpokenSentence], wording: Array, own: Array, likeness: Array) -> Array:
     """What is known of each sentence from its place in the meeting. `own` is what its words alone suggest."""
     count = len(sentences)
     places = np.arange(count)
     apart = np.abs(places[:, None] - places).astype(np.float32)
-    signs = np.column_stack([own[:, 1 : len(WORDINGS)] - own[:, :1], own[:, len(WORDINGS) :]])
+    signs = np.column_stack([np.log(wording[:, 1:] + 1e-4), own])
     nearby = [_mean_over(np.exp(-apart / reach) * (apart > 0), signs) for reach in (1.5, 8)]
     alike = _mean_over(np.maximum(likeness, 0) ** 3 * (apart > 0), signs)
     lengths = np.array([len(each.text.split()) for each in sentences])

@@ -6,19 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from autoclawd.app.domain.observations import Observation
+from autoclawd.app.features.meetings.choosing.tidying import without_edges
 
 FEWEST_WORDS = 4
 MOST_WORDS = 50
 LONGEST_PAUSE_SECONDS = 2
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\.\.)(?<!\b[A-Z])(?<!\b[DM]r)[.!?](?=\s+[^a-z]|$)|[。！？]|$)")
 _ENDED = re.compile(r"(?<!\.\.)[.!?。！？][\"”')]?$")
-_OPENING = re.compile(
-    r"^(?:(?:so|and|but|okay|ok|'kay|alright|all right|yeah|yep|oh|um|uh|anyways?|i mean)(?![\w'-])[\s,.…]*"
-    r"|(?:well|right|yes|cool|great|like|you know|now|then)[,…]\s*)+",
-    re.IGNORECASE,
-)
-_TRAILING = re.compile(r"(?:[\s,]+(?:and|but|so|or|um|uh|yeah|because|you know))*[\s,.…-]*$", re.IGNORECASE)
-_RESTART = re.compile(r"\b(\w[\w']*(?: [\w']+){0,3})(?:…|\.\.\.) (?=\1\b)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -41,11 +35,7 @@ class SpokenSentence:
 
     @cached_property
     def text(self) -> str:
-        """As it is shown: without the words that only take the floor or trail off."""
-        said = self.said.replace("’", "'")
-        core = _TRAILING.sub("", _RESTART.sub("", _OPENING.sub("", said)))
-        stop = "" if not core or _ENDED.search(core) else "."
-        return core[:1].upper() + core[1:] + stop
+        return without_edges(self.said)
 
 
 def worth_weighing(heard: Sequence[Observation]) -> list[SpokenSentence]:

@@ -98,8 +98,8 @@ class Listener:
                 publish(HealthChanged("system audio", problem))
 
     def _reason_to_close(self, moment: datetime) -> HearingStatus | None:
-        is_held_open = self._switch.is_talking(moment) and not self._switch.is_speaking
-        return None if is_held_open else self._switch.reason_not_to_listen(moment)
+        is_key_down = self._switch.is_talking(moment) and not self._switch.is_speaking
+        return None if is_key_down else self._switch.reason_not_to_listen(moment)
 
     def _wants_system_audio(self, moment: datetime) -> bool:
         is_wanted = self._settings.current.hearing.system_audio or self._switch.is_held_open
@@ -162,6 +162,10 @@ class Listener:
         self._heard_at = moment
         hold = self._switch.hold_at(moment)
         stream.feed(block, moment, self._purpose(hold), hold=hold, is_playing=self._sound.is_playing())
+        if stream.is_pausing and self._switch.is_let_go(moment):
+            # The last word has come already.
+            self._switch.end_hold()
+            stream.release()
         self._tap(Source.MICROPHONE, block)
         self._switch.report(self._status(stream, moment))
         if level or stream.level:

@@ -56,9 +56,7 @@ class Partials:
         seconds = speech.seconds
         if speech.is_pausing and (seconds - now.recent_until < ALL_SHOWN_SECONDS or seconds == now.seen):
             # The wait for the pause to count as an ending is time in which the commit can begin.
-            if now.anticipated != seconds:
-                now.anticipated = seconds
-                self._transcriber.anticipate(speech.audio)
+            self.anticipate(speech)
             return None
         if seconds < FIRST_SECONDS or (seconds - now.seen < STEP_SECONDS and not speech.is_pausing):
             return None
@@ -71,6 +69,12 @@ class Partials:
         audio = speech.between(now.reach, seconds)
         words = self._transcriber.words_so_far(audio, thread, context, now.recent, now.recent_until - now.reach)
         return self._add(words)
+
+    def anticipate(self, speech: "Speech") -> None:
+        """If the speaker has paused, begin the commit."""
+        if speech.is_pausing and self._now.anticipated != speech.seconds:
+            self._now.anticipated = speech.seconds
+            self._transcriber.anticipate(speech.audio)
 
     def _add(self, words: list["WhisperPhrase"]) -> str | None:
         now = self._now

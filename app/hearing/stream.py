@@ -30,6 +30,7 @@ class SoundStream:
         self._purpose = UtterancePurpose.TRANSCRIBE
         self._hold: Hold | None = None
         self.level = 0.0
+        self.is_pausing = False
         self.seconds_of_zeros = 0.0
 
     def feed(
@@ -49,8 +50,15 @@ class SoundStream:
             self._backlog.put(self._captured(speech))
         unfinished = self._segmenter.unfinished()
         self._backlog.put_unfinished(self._source, self._captured(unfinished) if unfinished else None)
+        self.is_pausing = unfinished is not None and unfinished.is_pausing
         self.level = scaled(loudness(block)) if unfinished else 0.0
         self.seconds_of_zeros = 0.0 if block.any() else self.seconds_of_zeros + len(block) / RATE
+
+    def release(self) -> None:
+        """End the hold now, and not with the next block."""
+        self.flush()
+        self._hold = None
+        self._segmenter.is_held = False
 
     def flush(self) -> None:
         for speech in self._segmenter.flush():

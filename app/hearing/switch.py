@@ -25,7 +25,8 @@ TALK_TAIL = timedelta(seconds=0.25)
 OFF = HearingStatus(HearingState.OFF, "Microphone off")
 STARTING = HearingStatus(HearingState.STARTING, "Starting")
 OPENING = HearingStatus(HearingState.STARTING, "Wait for the microphone")
-SPEAKING = HearingStatus(HearingState.PAUSED, "Speaking")
+# Not a pause, or the key that pauses would resume.
+SPEAKING = HearingStatus(HearingState.STARTING, "Speaking")
 TESTING = HearingStatus(HearingState.LISTENING, "Testing")
 
 
@@ -89,6 +90,13 @@ class HearingSwitch:
         self._is_paused_while_held = False
         self.is_held_open = is_held
         self._publish(HearingRequested())
+
+    def is_let_go(self, now: datetime) -> bool:
+        """Whether a key has just come up, and only the wait for its last word is left."""
+        return self.is_talking(now) and not self.is_talking(now + TALK_TAIL)
+
+    def end_hold(self) -> None:
+        self._hold = None
 
     def pause(self, until: datetime | None, *, may_shorten: bool) -> None:
         """A shorter pause would open the microphone sooner, which takes more right than closing it."""

@@ -249,6 +249,9 @@ class TranscriptionLoop:
         if unfinished and self._forgotten.covers(unfinished):
             if self._partials.finish():
                 self._show_so_far("", publish)
+        elif unfinished and unfinished.is_dictation:
+            # The words are awaited in the other app, and a look for the pill would only be in their way.
+            self._partials.anticipate(unfinished.speech)
         elif unfinished and self._switch.shows_partials and not is_resting:
             if text := self._partials.extend(unfinished.speech, self._threads[Source.MICROPHONE]):
                 self._show_so_far(text, publish)

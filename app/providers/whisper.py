@@ -4,8 +4,7 @@ import json
 import logging
 import math
 import os
-import re
-import timeit
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -22,6 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.languages import SpokenLanguages
+from autoclawd.app.providers.whisper_faults import LOOP, echoes, is_noise
 from autoclawd.app.providers.whisper_terms import TERMS, with_general_terms
 
 log = logging.getLogger(__name__)
@@ -36,12 +36,6 @@ SHORTEST_GLIMPSE_SECONDS, SILENCE_AFTER_GLIMPSE_SECONDS = 4, 2
 LONGEST_WINDOW_SECONDS = 30
 # A cap on the output bounds the cost of a loop. Other languages take up to four times the tokens.
 ENGLISH_TOKENS_A_SECOND, OTHER_TOKENS_A_SECOND = 8, 32
-# Noise that passes voice detection gives words that fail one of these.
-LOWEST_LOG_PROBABILITY = -1.0
-HIGHEST_NO_SPEECH = 0.6
-# The doubtful timestamps round a word or two pull their mean down: a bare "Hey Dot" scores from -0.95 to -1.25.
-# So the more clearly a sound is speech, the lower its words may score.
-LOWEST_IN_CLEAR_SPEECH, CLEAR_NO_SPEECH = -1.6, 0.18
 # Whisper may stop at the end of a sentence with this much sound still to go, which then gets a turn of its own.
 UNREAD_SECONDS = 2.0
 TIMESTAMP_SECONDS = 0.02
@@ -51,7 +45,6 @@ UNFINISHED_SECONDS = 0.1
 BEAM = 3
 
 _TOKENS_OF_A_SENTENCE = 20
-_LOOP = re.compile(r"(\b[^\W\d].{1,80}?)(?:\W+\1\b){3,}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -106,6 +99,8 @@ def _load(folder: Path) -> Any:
 
 
 class Whisper:
+    """One loaded model. Several threads may use it at once."""
+
     def __init__(self, folder: Path) -> None:
         if not (folder / "tokenizer.json").is_file():
             raise UserError(f"The speech model in {folder} has no tokenizer.json. Add it, or change hearing.model.")
@@ -135,18 +130,18 @@ class Whisper:
         if not any(map(str.isalnum, text)) or (is_cut and seconds <= 2 * UNREAD_SECONDS):
             return heard
         parts = [text]
-        if is_cut and not _LOOP.search(text):
+        if is_cut and not LOOP.search(text):
             middle = _quietest_near_middle(audio)
             parts = [self.transcribe(half, again).text for half in (audio[:middle], audio[middle:])]
         elif 1 < (read := self._time_of(tokens[-1])) < seconds - UNREAD_SECONDS:
             parts.append(self.transcribe(audio[int(read * RATE) :], again).text)
-        return replace(heard, text=_LOOP.sub(r"\1", " ".join(" ".join(parts).split())))
+        return replace(heard, text=LOOP.sub(r"\1", " ".join(" ".join(parts).split())))
 
     def phrases(self, audio: Audio, cue: WhisperPrompt) -> tuple[WhisperTranscript, list[WhisperPhrase]]:
         """One pass over several utterances. It may pass over some, and gives nothing if anything went wrong."""
         heard, tokens, is_cut = self._read(audio, cue)
         decode, phrases, start = self._tokenizer(heard.language).decode, [], 0
-        if is_cut or _LOOP.search(decode(tokens)):
+        if is_cut or LOOP.search(decode(tokens)):
             return heard, []
         for end, token in enumerate(tokens):
             if (seconds := self._time_of(token)) >= 0:
@@ -172,14 +167,17 @@ class Whisper:
         audio, tokenizer = np.zeros(5 * RATE, np.float32), self._tokenizer("en")
         prompt = self._whisper.get_prompt(tokenizer, [], without_timestamps=True)
 
-        def attempt() -> None:
+        def attempt() -> float:
+            began, used = time.perf_counter(), time.process_time()
             encoded = self._encode(audio, SHORTEST_WINDOW_SECONDS, SILENCE_AFTER_SECONDS)
             # It may not end early, so it writes as much as a sentence has.
             self._whisper.model.generate(
                 encoded, [prompt], beam_size=BEAM, max_length=2 * _TOKENS_OF_A_SENTENCE, suppress_tokens=[tokenizer.eot]
             )
+            # The CPU time is the shorter of the two while other programs keep the machine busy.
+            return min(time.perf_counter() - began, time.process_time() - used)
 
-        return min(timeit.repeat(attempt, repeat=3, number=1))
+        return min(attempt() for _ in range(3))
 
     def glimpse(self, audio: Audio, cue: WhisperPrompt) -> WhisperTranscript:
         """Quicker and rougher than `transcribe`."""
@@ -187,7 +185,7 @@ class Whisper:
         heard = self._language(encoded, cue, len(audio) / RATE)
         tokenizer = self._tokenizer(heard.language)
         text = tokenizer.decode(self._decode(encoded, tokenizer, cue.prompt, self._most(len(audio) / RATE, heard)))
-        return replace(heard, text=_LOOP.sub(r"\1", text).strip()) if any(map(str.isalnum, text)) else heard
+        return replace(heard, text=LOOP.sub(r"\1", text).strip()) if any(map(str.isalnum, text)) else heard
 
     def words_so_far(self, audio: Audio, cue: WhisperPrompt, said: str, said_until: float) -> list[WhisperPhrase]:
         """The finished words of speech that is still going on. They begin with `said`, which ends at `said_until`.
@@ -232,7 +230,7 @@ class Whisper:
         tokenizer, most = self._tokenizer(heard.language), self._most(len(audio) / RATE, heard)
         tokens = self._decode(encoded, tokenizer, cue.prompt, most, beam=BEAM)
         text = tokenizer.decode(tokens)
-        if cue.prompt and (len(tokens) >= most or _LOOP.search(text) or _echoes(text, cue.prompt)):
+        if cue.prompt and (len(tokens) >= most or LOOP.search(text) or echoes(text, cue.prompt)):
             tokens = self._decode(encoded, tokenizer, "", most, beam=BEAM)
         is_cut = len(tokens) >= most
         if tokens and not is_cut:
@@ -314,17 +312,6 @@ class Whisper:
 
     def _tokenizer(self, language: str) -> Tokenizer:
         return Tokenizer(self._whisper.hf_tokenizer, self.is_multilingual, "transcribe", language)
-
-
-def is_noise(log_probability: float, no_speech: float) -> bool:
-    lowest = float(np.interp(no_speech, (0, CLEAR_NO_SPEECH), (LOWEST_IN_CLEAR_SPEECH, LOWEST_LOG_PROBABILITY)))
-    return log_probability < lowest or no_speech > HIGHEST_NO_SPEECH
-
-
-def _echoes(text: str, prompt: str) -> bool:
-    """Given a prompt and no clear speech, Whisper writes the prompt again."""
-    words, prompted = (" ".join(re.findall(r"\w+", each.casefold())) for each in (text, prompt))
-    return not words or f" {words} " in f" {prompted} "
 
 
 def _quietest_near_middle(audio: Audio) -> int:

@@ -11,7 +11,7 @@ from autoclawd.app.providers.whisper_files import ensure_model
 from autoclawd.app.settings.hearing import BASE_WHISPER, SMALL_WHISPER, TINY_WHISPER, english_version
 from autoclawd.app.setup.jobs import Progress
 
-# In seconds for a sentence of five. The first leaves time for a second decode within the second that feels at once.
+# In seconds for a five-second sentence. The first leaves time for a second decode within the second that feels at once.
 QUICK_SECONDS, SLOWEST_SECONDS = 0.6, 2.5
 SMALL_TO_BASE = 2.9
 LEAST_MEMORY_FOR_SMALL = 7 * 2**30

@@ -35,15 +35,22 @@ def at_a_desktop():
 
 
 @contextmanager
-def listening(product):
-    """The desktop app with its microphone open. Gives its process, and a growing list of (moment, event)."""
-    product.json("hearing", "resume")
+def following(product):
+    """The desktop app. Gives its process, and a growing list of (moment, event)."""
     events = []
     with product.running(desktop=True) as app:
         request = urllib.request.Request(
             f"{product.home.instance().url}/api/events", headers={"Authorization": f"Bearer {product.home.token()}"}
         )
         threading.Thread(target=_collect, args=(urllib.request.urlopen(request), events), daemon=True).start()
+        yield app, events
+
+
+@contextmanager
+def listening(product):
+    """As `following`, with the microphone open."""
+    product.json("hearing", "resume")
+    with following(product) as (app, events):
         eventually(lambda: product.act("status")["hearing"]["state"] in ("listening", "impaired"))
         yield app, events
 

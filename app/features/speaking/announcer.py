@@ -123,9 +123,9 @@ class Announcer:
             is_wanted = wanted.reminders and not self._switch.pause_in_force(now())
         else:
             is_wanted = wanted.answers
-        return is_wanted and not (
-            self._presence.is_presenting or self._presence.is_locked or self._sound.is_in_a_call()
-        )
+        # To speak is to close the microphone, which a meeting's notes are holding open.
+        has_company = self._presence.is_presenting or self._switch.is_held_open
+        return is_wanted and not (has_company or self._presence.is_locked or self._sound.is_in_a_call())
 
     def _is_quiet(self) -> bool:
         return not (self._switch.is_talking(now()) or self._backlog.untranscribed(Source.MICROPHONE))

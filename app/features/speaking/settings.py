@@ -15,7 +15,7 @@ class SpeakingSettings(Section):
         False, title="Speak answers", description="Say the pill's answers aloud, except in calls and while presenting."
     )
     reminders: Annotated[bool, NEVER_SWITCHED_ON] = Field(
-        False, title="Speak reminders", description="Say reminders aloud too, except in a pause or quiet hours."
+        False, title="Speak reminders", description="Say reminders aloud too, unless hearing is paused."
     )
 
 

@@ -9,8 +9,10 @@ from collections.abc import Collection, Iterator, Sequence
 from autoclawd.app.domain.vocabulary import Term, TermKind, parts_of
 from autoclawd.app.pipeline.meaning.words import is_content
 from autoclawd.app.pipeline.vocabulary.lexicon import Lexicon, Stretch, stretches
-from autoclawd.app.projects.background import is_ordinary, is_usual_phrase
+from autoclawd.app.projects.background import is_ordinary, is_usual_pair, is_usual_phrase
 
+# The weight of a name that a dozen files use, or that is a dependency.
+_MUCH_USED = 2.5
 _TYPES = frozenset("class struct interface enum trait protocol model component exception".split())
 _ROUTINES = frozenset(
     "function method helper variable constant command decorator hook macro property attribute argument".split()
@@ -94,6 +96,8 @@ def _is_named(stretch: Stretch, term: Term, before: str, after: str, *, is_verb:
     if term.is_also_prose:
         return False
     if not (term.is_code or "_" in term.spelling):
+        if term.weight < _MUCH_USED and len(words) == 2 and is_usual_pair(*words):
+            return False
         return not (term.spelling.islower() and is_usual_phrase(stretch.text))
     return _stands_as_an_identifier(words, term, before, after, is_plain=is_plain)
 

@@ -11,7 +11,7 @@ from autoclawd.app.hearing.noise import is_speech
 from autoclawd.app.hearing.segmenter import Segmenter
 from autoclawd.app.hearing.voice_detector import frames_in
 from autoclawd.app.hearing.wake_phrase import find_address
-from autoclawd.app.providers.whisper import is_noise
+from autoclawd.app.providers.whisper_faults import is_noise
 from autoclawd.app.settings.hearing import VoiceSettings
 from tests.fixtures.speech import RATE, hiss, samples, write_wav
 

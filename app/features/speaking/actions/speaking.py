@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 SPEAKING = CommandGroup("speaking", HelpSection.SENSES, "Answers and reminders that are said aloud.")
 
 
-@action(SPEAKING, needs=Right.PROPOSE)
+@action(SPEAKING, needs=Right.CONFIGURE)
 def speaking_stop(process: Process, announcer: Announcer) -> None:
     """Stop what is being said, and drop what waits to be."""
     process.require_app()

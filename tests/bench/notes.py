@@ -1,20 +1,23 @@
 """Notes with no language model: how many of the actions and decisions in AMI's held-out meetings they cover.
 
 An item is covered if a line of the notes links to an utterance that the annotators linked to it. Items that they linked
-to no utterance are left out. The baselines take 25 of the same sentences that the notes choose from.
+to no utterance are left out. The baselines take 25 of the same sentences that the notes choose from. The task
+detector is not run, so the tasks that it would add to the notes are not counted.
 """
 
 import importlib.util
 import random
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
 from autoclawd.app.domain.observations import Provenance, Source, UtterancePurpose, Words
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.pipeline.stages import Pipeline
+from autoclawd.app.pipeline.clean import clean
+from autoclawd.app.storage.observations import ObservationStore
 from tests.bench import Row, at_least, at_most, needed
 from tests.fixtures.anthropic_api import AnthropicApi
 from tests.fixtures.core import Core
@@ -31,14 +34,16 @@ def _module(name, path):
 
 
 def _notes(core, talk):
-    """The places in the talk that each line quotes, the lines' words, and the CPU seconds that making them took."""
+    """The places in the talk that each line quotes, the lines, and the CPU seconds that making them took."""
     words = [Words(raw=row["text"], start=row["t0"], end=row["t1"], speaker=row["spk"]) for row in talk.rows]
     source = Provenance(
         origin=Origin.OVERHEARD, source=Source.FILE, session=talk.name, purpose=UtterancePurpose.PROPOSE, at=now()
     )
-    heard = core.get(Pipeline).take([words], source)
+    store = core.get(ObservationStore)
+    heard = store.add(words, source)
+    store.mark_cleaned({line.id: clean(line.raw, "en") for line in heard})
     places = {line.id: place for place, line in enumerate(heard)}
-    longest = max({line.conversation_id for line in heard}, key=[line.conversation_id for line in heard].count)
+    [(longest, _)] = Counter(line.conversation_id for line in heard).most_common(1)
     began = time.process_time()
     items = core.call("meetings_show", id=core.call("meetings_from", conversation=longest).id).items
     return [[places[id] for id in item.lines] for item in items], items, time.process_time() - began

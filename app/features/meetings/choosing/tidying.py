@@ -13,8 +13,11 @@ _OPENING = re.compile(
 )
 _TRAILING = re.compile(r"(?:[\s,]+(?:and|but|so|or|um|uh|yeah|because|you know))*[\s,.…-]*$", re.IGNORECASE)
 _ASIDE = re.compile(r",(?: (?:like|you know|i mean|yeah|well|basically|kind of|sort of|i guess|right),)+", re.I)
+_RESTART = re.compile(rf"\b(\w[\w']*)(?: [\w']+,?){{0,5}}{_PAUSE} (?=\1\b)", re.IGNORECASE)
+_HESITATION = re.compile(rf"\b({_SMALL})(?:,|{_PAUSE}) (?!(?:however|for example|of course|if|when)\b)", re.IGNORECASE)
+_CAPITAL = re.compile(rf"(?<=[a-z,…] )(?=[A-Z][a-z])(?i:{_SMALL}|we|it|that|this|there|they|you|so|in|on|not|what)\b")
 _CLAUSE = re.compile(
-    rf"(?:,|{_PAUSE}) (?=(?:so|and|but|then)\b,? (?:then |also )?(?:i|we|let|please|can|could|if|the)\b)"
+    rf"(?:,|{_PAUSE}) (?=(?i:so|and|but|then)\b,? (?:then |also )?(?:I|we|let|please|can|could|if|the)\b)"
     rf"|{_PAUSE} (?=[A-Z])|; | - "
 )
 _UNFINISHED = re.compile(rf"\b(?:{_SMALL}|just|that|about|like|we|i|it's|you're|which|so|what)[.…]*$", re.IGNORECASE)
@@ -42,7 +45,7 @@ def tidied(text: str) -> str:
     opening, *rest = re.split(f"{_PAUSE} ", text, maxsplit=1)
     if rest and not topic(opening) and not re.search(r"(?i)\b(?:not|no|never)\b|n't", opening) and rest[0][0].isupper():
         text = rest[0]
-    text = _CAPITAL.sub(lambda word: word[0] if word[0] == "A" else word[0].lower(), _HESITATION.sub(r"\1 ", text))
+    text = _CAPITAL.sub(lambda word: word[0] if word[0] == "Will" else word[0].lower(), _HESITATION.sub(r"\1 ", text))
     return without_edges(re.sub(r"(?i)^(?:basically|also|sorry), ", "", without_edges(text)))
 
 

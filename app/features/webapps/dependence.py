@@ -33,9 +33,16 @@ def following(target: StepTarget, steps: Sequence[RoutineStep], values: Mapping[
         elif value != source.text or is_whole:
             may_be_unrelated = _may_be_unrelated(source, between, steps[-1], target)
             follows.append(FollowedInput(taught=source.text, value=value, may_be_unrelated=may_be_unrelated))
+    if target.beside and not (follows or changes):
+        follows = [
+            FollowedInput(taught=source.text, value=values[source.input], may_be_unrelated=True)
+            for _, source in _sources(replace(target, within=target.beside), steps)
+        ]
+        return replace(target, follows=tuple(follows))
     # Another link in its column may do something else, which matters only if this one changes anything.
     is_a_command = bool(steps[-1].expects and steps[-1].expects.requests)
-    return replace(_reworded(target, changes), follows=tuple(follows), column="" if is_a_command else target.column)
+    column = "" if is_a_command else target.column
+    return replace(_reworded(target, changes), follows=tuple(follows), column=column, beside=())
 
 
 def as_taught(target: StepTarget, steps: Sequence[RoutineStep], values: Mapping[str, str]) -> StepTarget:

@@ -78,6 +78,9 @@ class FoundElement:
         twins = [each.element for each in await named(self.frame.page, alike, by_any_name=is_a_result)]
         target = replace(target_for(element, twins), is_in_pop_up=is_in_pop_up, box=tuple(map(round, element.box)))
         target = replace(target, has_namesakes=is_a_result and has_namesakes(element, twins, typed))
+        if not (target.within or target.place):
+            mentioning = (words for words in element.scopes if any(closeness(text, *words) for text in typed))
+            target = replace(target, beside=next(mentioning, ()))
         is_spatial = is_exact or target.role in _SPATIAL or (self.element.is_field and self.element.value)
         return replace(target, spot=self.spot(point)) if point and is_spatial else target
 

@@ -25,6 +25,7 @@ PROMPT_SECONDS = 2
 # More lines of one kind than this are a page's content, and no message.
 MOST_MESSAGES = 3
 MOST_STANDING = 20
+RECENT_STEPS = 20
 # The page may show an answer before we hear of it.
 _LAG_SECONDS = 0.5
 _ENTERING = (StepAction.TYPE, StepAction.CHOOSE)
@@ -38,7 +39,7 @@ def picked_in(steps: Sequence[RoutineStep]) -> list[str]:
     """The whole names of what was looked up by a part, as “Grace Hopper” by “Grace”. Messages may repeat them."""
     typed: list[str] = []
     picked = []
-    for step in steps:
+    for step in steps[-RECENT_STEPS:]:
         if (target := step.target) and step.type is StepAction.CLICK:
             texts = (*target.within, *([target.name] if target.role in DATA_ROLES else []))
             picked += [text for text in texts if any(closeness(each, text) >= Closeness.WORDS for each in typed)]

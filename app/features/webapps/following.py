@@ -20,6 +20,9 @@ def followers(target: StepTarget, elements: Sequence["Element"]) -> list["Elemen
     ranked = [(rank, each) for each in alike if (rank := _rank(each, target))]
     best = max((rank for rank, _ in ranked), default=None)
     found = [each for rank, each in ranked if rank == best]
+    # The words around a short entry of a list may take in its neighbours.
+    around = [set() if each.row else set(_around(each, target)) for each in found]
+    found = [each for each, own in zip(found, around, strict=True) if not any(set() < other < own for other in around)]
     return _narrowed(target, found) if len(found) > 1 else found
 
 
@@ -45,8 +48,11 @@ def _around(element: "Element", target: StepTarget) -> tuple[str, ...]:
     """Its row, or where a page marks no rows, as many of the words around it as the target has."""
     if element.row or not target.within:
         return element.row
-    wide_enough = (scope for scope in element.scopes if len(scope) >= len(target.within))
-    return next(wide_enough, element.scopes[-1] if element.scopes else ())
+    scope: tuple[str, ...] = ()
+    for scope in element.scopes:
+        if len(scope) >= len(target.within) or all(closeness(each.value, *scope) for each in target.follows):
+            break
+    return scope
 
 
 def _rank(element: "Element", target: StepTarget) -> tuple[Closeness, ...]:

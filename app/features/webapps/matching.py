@@ -81,6 +81,10 @@ def target_for(element: Element, others: Sequence[Element]) -> StepTarget:
 
 def candidates(target: StepTarget, elements: Sequence[Element]) -> list[Element]:
     """A target that was not recorded here has no site, and may say nothing of its row."""
+    if target.follows and target.beside:
+        # Its list had one entry in teaching, and so nothing was needed to tell it from the others.
+        alike = candidates(replace(target, follows=()), elements)
+        return (len(alike) > 1 and followers(replace(target, within=target.beside), alike)) or alike
     if target.follows:
         may_be_as_taught = all(each.may_be_unrelated for each in target.follows)
         as_taught = candidates(replace(target, follows=()), elements) if may_be_as_taught else []

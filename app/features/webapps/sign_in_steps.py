@@ -7,11 +7,15 @@ from autoclawd.app.features.webapps.values.routines import RoutineStep, StepActi
 
 # A name, a button that leads on to the password, a box to tick, and a few slips.
 MOST_BEFORE_PASSWORD = 10
-SIGN_IN_WORDS = re.compile(
+_SIGN_IN_WORDS = re.compile(
     r"\b(?:log|sign)[ _-]?(?:in|on)\b|\bauth(?:enticate)?\b|anmelden|connexion|se connecter|iniciar sesi|ログイン|登录",
     re.IGNORECASE,
 )
 _FIELD_ROLES = ("textbox", "searchbox", "combobox", "spinbutton", "date", "list", "option", "checkbox", "radio", "tab")
+
+
+def is_for_signing_in(url: str) -> bool:
+    return bool(_SIGN_IN_WORDS.search(url.partition("?")[0]))
 
 
 def sign_in_length(url: str, steps: Sequence[RoutineStep]) -> int:
@@ -23,7 +27,7 @@ def sign_in_length(url: str, steps: Sequence[RoutineStep]) -> int:
     if sent is None or len({step.target and step.target.name for step in steps[:sent] if step.secret}) > 1:
         return 0
     button = steps[sent].target
-    is_named = SIGN_IN_WORDS.search(url.partition("?")[0]) or (button and SIGN_IN_WORDS.search(button.name))
+    is_named = is_for_signing_in(url) or (button and _SIGN_IN_WORDS.search(button.name))
     return sent + 1 if is_named else 0
 
 

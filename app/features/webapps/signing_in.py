@@ -14,7 +14,7 @@ from autoclawd.app.features.webapps.library import secrets_in
 from autoclawd.app.features.webapps.matching import candidates
 from autoclawd.app.features.webapps.patterns import address_pattern, fits
 from autoclawd.app.features.webapps.recorder import page_of
-from autoclawd.app.features.webapps.sign_in_steps import SIGN_IN_WORDS, first_that_may_submit, sign_in_length
+from autoclawd.app.features.webapps.sign_in_steps import first_that_may_submit, is_for_signing_in, sign_in_length
 from autoclawd.app.features.webapps.snapshots import PageSnapshot, take_snapshot
 from autoclawd.app.features.webapps.step_runner import LOOK_AGAIN_SECONDS, StepRunner, TargetNotReady
 from autoclawd.app.features.webapps.tab import BrowserTab, explaining_the_browser
@@ -119,7 +119,7 @@ class SignInGuard:
             page = await take_snapshot(self._tab)
             if page.asks_password or await _is_offered(self._tab, steps[0]):
                 return False
-            if self._has_been_sent_on() and not SIGN_IN_WORDS.search(page.address.partition("?")[0]):
+            if self._has_been_sent_on() and not is_for_signing_in(page.address):
                 return site_of(page.address) in self._sites_after_signing_in()
             if time.monotonic() > deadline:
                 rest = steps[self._own_steps :]
@@ -146,7 +146,8 @@ class SignInGuard:
         if sign_in and is_elsewhere and page_of(self._tab.address) == page_of(sign_in.url):
             return await _is_offered(self._tab, sign_in.steps[0])
         if not (await take_snapshot(self._tab)).asks_password:
-            return False
+            # Some sites ask for the name alone at first. A visitor who is signed in may pass through such an address.
+            return not (is_at_start or begun) and is_elsewhere and is_for_signing_in(self._tab.address)
         self._has_login_box |= is_at_start and not is_elsewhere
         if _expects_password(self._routine.steps, begun):
             return False
@@ -175,7 +176,7 @@ class SignInGuard:
                 await self._sign_ins.run(self._sign_in, self._tab, self._patience)
             await self._tab.start_at(self._routine.url)
             await self._tab.settle()
-            if await self._is_signed_out(0):
+            if await self._is_signed_out(0, is_at_start=True):
                 raise UserError("The site asked for the password again.")
         except UserError as error:
             advice = "Sign in on the page, or teach that routine again."

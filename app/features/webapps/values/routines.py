@@ -36,7 +36,8 @@ class StepTarget:
     width and height in its frame, and plays no part in finding it.
 
     `column` is the heading over a link or a text that fills its cell. It `has_namesakes` if another row mentioned the
-    typed text in the same words. `follows` is filled in for each replay, and is not stored.
+    typed text in the same words. `beside` is the nearest words that mentioned it, where there was no row and no twin.
+    `follows` is filled in for each replay, and is not stored.
     """
 
     role: str
@@ -51,6 +52,7 @@ class StepTarget:
     box: tuple[int, ...] = field(default=(), compare=False)
     column: str = ""
     has_namesakes: bool = False
+    beside: tuple[str, ...] = ()
     follows: tuple[FollowedInput, ...] = ()
 
     def __str__(self) -> str:

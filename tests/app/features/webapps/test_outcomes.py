@@ -53,7 +53,7 @@ def test_a_form_with_a_rich_text_frame_succeeds_only_as_it_did_in_teaching(visit
     for answer, why in (
         ("<p>Note 7, tea, was not added.</p>", "The page says: “Note 7, tea, was not added.”"),
         ("<p style='color: oklch(58% 0.24 27)'>Titre déjà pris</p>", "The page says: “Titre déjà pris”"),
-        ("<h1>Welcome</h1><input type=password>", "sign-in may have expired"),
+        ("<h1>Welcome</h1><input type=password>", "The sign-in has expired. Step 5 may already have reached"),
     ):
         site.pages["/done"] = answer
         assert why in fails(routine, EDITOR).reason

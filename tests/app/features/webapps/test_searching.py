@@ -14,6 +14,8 @@ ORDERS = """<form><input name="matches" hidden></form><input type="search" aria-
 <table><tr><th>Item<th>Customer<th>Actions
 <tr><td><a href="/order?id=1">Kettle</a><td>Grace Hopper<td><a href="#">Cancel</a>
 <tr><td><a href="/order?id=2">Urn</a><td>Ada Lovelace<td><a href="#">Cancel</a></table>"""
+LIST = """<input aria-label="New" onchange="add(value)"><div id="list"></div><script>const add = (name) => {
+  list.innerHTML += `<div><span>${name}</span> <button onclick="parentNode.remove()">Done</button></div>` }</script>"""
 
 
 def saved_with_input(visitor):
@@ -38,6 +40,18 @@ def test_the_link_in_the_same_column_of_the_row_that_was_searched_for_is_followe
     visitor.clicks("text=Kettle")
     visitor.succeeds_at(saved_with_input(visitor), inputs={"who": "Ada"})
     assert visitor.app.address == f"{site.url}/order?id=2"
+
+
+def test_an_entry_that_was_alone_in_its_list_is_told_from_the_others_later(visitor, site, teach):
+    teach(LIST)
+    visitor.clicks("input")
+    visitor.types("Tea")
+    visitor.presses("Enter")
+    visitor.clicks("button")
+    routine = saved_with_input(visitor)
+    site.pages["/"] = LIST + "<script>add('Tea'); add('Jam jars')</script>"
+    visitor.succeeds_at(routine, inputs={"who": "Jam"})
+    assert visitor.on_page(lambda tab: tab.page.locator("span").all_inner_texts()) == ["Tea", "Jam jars"]
 
 
 def test_a_field_is_not_named_by_the_row_before_it_but_a_stored_routine_that_does_so_replays(visitor, site, teach):

@@ -77,6 +77,8 @@ def test_a_refused_password_is_not_tried_again_and_without_a_routine_the_expiry_
     visitor.core.call("routines_use_for_sign_in", id=sign_in.id, off=True)
     replay = fails(order)
     assert replay.reason.startswith("Before step 1: The sign-in has expired. Sign in") and not replay.can_be_mended
+    site.pages["/login"] = '<input aria-label="Email">'
+    assert "The sign-in has expired" in fails(order).reason
     with pytest.raises(UserError, match="types no password"):
         visitor.core.call("routines_use_for_sign_in", id=order.id)
 

@@ -32,7 +32,12 @@ def test_every_setting_has_one_row_that_its_key_finds_and_no_topic_is_empty(scre
 
 @pytest.mark.parametrize(
     ("query", "headings"),
-    [("  QUIET hou", {"Privacy"}), ("port", {"Local server"}), ("gemini key", {"Keys"}), ("export", {"Your data"})],
+    [
+        ("  LOCAL serv", {"Local server"}),
+        ("port", {"Local server"}),
+        ("gemini key", {"Keys"}),
+        ("export", {"Your data"}),
+    ],
 )
 def test_a_search_goes_by_the_beginnings_of_words(query, headings):
     assert {row.heading for row in found(settings_rows(None, None, []), query)} == headings

@@ -88,7 +88,8 @@ class Database:
     def __init__(self, path: Path, publish: Publish) -> None:
         self._path = path
         self._publish = publish
-        self._writer = open_engine(path, "foreign_keys=ON", "synchronous=FULL", "secure_delete=ON")
+        # Without fullfsync, a commit on macOS may not outlast a power cut. Other systems ignore it.
+        self._writer = open_engine(path, "foreign_keys=ON", "synchronous=FULL", "fullfsync=ON", "secure_delete=ON")
         self._readers = open_engine(path, "query_only=ON")
         self._lock = threading.RLock()
         self._open = _Transaction()

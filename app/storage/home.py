@@ -6,11 +6,29 @@ import json
 import os
 import secrets
 import shutil
+import stat
+import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
+
+# Windows refuses to delete a read-only file, as all of git's objects are. Elsewhere only the folder's mode counts.
+READ_ONLY_FILES_STAY = sys.platform == "win32"
+
+
+def sync_to_disk(descriptor: int) -> None:
+    """On macOS, fsync leaves the bytes in the drive's own cache, which a power cut empties. See fsync(2)."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        # Some network drives do not have it.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
 
 
 def write_atomically(path: Path, content: bytes, mode: int = 0o600) -> None:
@@ -20,7 +38,7 @@ def write_atomically(path: Path, content: bytes, mode: int = 0o600) -> None:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
+            sync_to_disk(file.fileno())
         draft.chmod(mode)
         draft.replace(path)
     finally:
@@ -39,9 +57,19 @@ def write_files(folder: Path, contents: Mapping[str, bytes]) -> None:
 def remove(path: Path) -> None:
     """A file or a whole folder. Of a link, only the link."""
     if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path)
+        remove_locked(path)
     else:
-        path.unlink(missing_ok=True)
+        remove_file(path)
+
+
+def remove_file(path: Path) -> None:
+    _unlock_file(path)
+    path.unlink(missing_ok=True)
+
+
+def _unlock_file(path: Path) -> None:
+    if READ_ONLY_FILES_STAY and path.is_file() and not path.is_symlink():
+        path.chmod(path.stat().st_mode | stat.S_IWUSR)
 
 
 def remove_locked(folder: Path) -> None:
@@ -52,6 +80,8 @@ def remove_locked(folder: Path) -> None:
         for inner in [folder, *folder.rglob("*")]:
             if inner.is_dir() and not inner.is_symlink():
                 inner.chmod(0o700)
+            else:
+                _unlock_file(inner)
         shutil.rmtree(folder)
 
 

@@ -15,7 +15,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from autoclawd.app.storage.home import write_atomically
+from autoclawd.app.storage.home import sync_to_disk, write_atomically
 from autoclawd.app.tasks.entries import PIECE_BYTES, PathEntry
 from autoclawd.app.tasks.listing import folders_of
 
@@ -95,7 +95,7 @@ class Baseline:
     def sync(self) -> None:
         """Before it becomes the only holder of any bytes."""
         with self._contents.open("ab") as kept:
-            os.fsync(kept.fileno())
+            sync_to_disk(kept.fileno())
 
     def drop(self, files: Container[str]) -> None:
         """As if these had never been copied."""

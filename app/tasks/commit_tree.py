@@ -14,6 +14,7 @@ from autoclawd.app.tasks.entries import PathEntry, is_file, is_folder
 from autoclawd.app.tasks.git import TEXT_BYTES, split
 from autoclawd.app.tasks.line_merge import merged_lines
 from autoclawd.app.tasks.listing import parents
+from autoclawd.app.tasks.spelling import GitSpelling, folded
 from autoclawd.app.tasks.user_repository import UserRepository
 
 _PLAIN = "100644"
@@ -95,8 +96,7 @@ def tree_with(edits: Sequence[Edit], repository: UserRepository, parent: str) ->
     merger = _Merger(top)
     changed: dict[str, _Blob | None] = {}
     stuck = []
-    for edit in edits:
-        path = prefix + edit.path
+    for edit, path in zip(edits, _paths_in_git(edits, prefix, top, blobs), strict=True):
         if inside := [each for each in parents(path) if each in blobs and blobs[each].mode == _SUBMODULE]:
             raise UserError(
                 f"{named([edit.path])} is in the submodule {named(inside)}. Use Apply, and commit it there."
@@ -113,6 +113,19 @@ def tree_with(edits: Sequence[Edit], repository: UserRepository, parent: str) ->
     if stuck := stuck or [path.removeprefix(prefix) for path in files & folders]:
         raise Inseparable(stuck)
     return _written(top, parent, changed)
+
+
+def _paths_in_git(edits: Sequence[Edit], prefix: str, top: UserRepository, committed: Iterable[str]) -> list[str]:
+    """Edits have the disk's case. A file that the run renamed to another case keeps the one that it was given."""
+    paths = [prefix + edit.path for edit in edits]
+    if top.ask("config", "--type=bool", "core.ignoreCase") != "true":
+        return paths
+    in_git = GitSpelling(committed)
+    removed = {folded(edit.path) for edit in edits if edit.after is None}
+    return [
+        path if edit.after and folded(edit.path) in removed else in_git.of(path)
+        for edit, path in zip(edits, paths, strict=True)
+    ]
 
 
 def _blobs(repository: UserRepository, commit: str) -> dict[str, _Blob]:

@@ -9,7 +9,15 @@ from enum import Enum, auto
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.tasks.entries import FileContent, PathEntry, are_alike, is_folder, locate, read_entry
+from autoclawd.app.tasks.entries import (
+    FileContent,
+    PathEntry,
+    are_alike,
+    have_same_bytes,
+    is_folder,
+    locate,
+    read_entry,
+)
 from autoclawd.app.tasks.git import TEXT_BYTES, git, printable
 from autoclawd.app.tasks.listing import parents
 
@@ -92,7 +100,7 @@ def fit(wanted: Iterable[Edit], folder: Path) -> list[Edit]:
         elif merged := _merged(edit, current):
             if not are_alike(merged, current):
                 fitted[edit.path] = Edit(edit.path, current, merged)
-        elif are_alike(current, edit.before):
+        elif are_alike(current, edit.before) or (edit.after is None and have_same_bytes(current, edit.before)):
             fitted[edit.path] = Edit(edit.path, current, edit.after)
         else:
             conflicts.add(edit.path)

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import stat
-import unicodedata
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,8 +12,11 @@ from typing import IO
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.system.file_attributes import Attributes, read_attributes
+from autoclawd.app.tasks.spelling import composed
 
 PIECE_BYTES = 1 << 20
+# Windows has no such bit. Python makes one up there for names such as .bat and .exe, and git does not.
+HAS_EXECUTABLE_BIT = sys.platform != "win32"
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ class PathEntry:
 
     @property
     def is_executable(self) -> bool:
-        return self.kind == stat.S_IFREG and bool(self.mode & stat.S_IXUSR)
+        return HAS_EXECUTABLE_BIT and self.kind == stat.S_IFREG and bool(self.mode & stat.S_IXUSR)
 
 
 def is_folder(entry: PathEntry | None) -> bool:
@@ -85,6 +88,13 @@ def are_alike(one: PathEntry | None, other: PathEntry | None) -> bool:
     if one is None or other is None:
         return one is other
     return (one.kind, one.is_executable, one.content) == (other.kind, other.is_executable, other.content)
+
+
+def have_same_bytes(one: PathEntry | None, other: PathEntry | None) -> bool:
+    """Whatever their modes. On exFAT and many network drives every file is executable, however it was written."""
+    if one is None or other is None:
+        return one is other
+    return (one.kind, one.content) == (other.kind, other.content)
 
 
 def locate(folder: Path, path: str) -> Path | None:
@@ -133,7 +143,6 @@ def pieces_of(file: Path) -> Iterator[bytes]:
 
 def _is_listed(name: str, folder: Path) -> bool:
     names = os.listdir(folder)  # noqa: PTH208
-    composed = partial(unicodedata.normalize, "NFC")
     return name in names or composed(name) in map(composed, names)
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from autoclawd.app.domain import limits
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.tasks.git import git, split
+from autoclawd.app.tasks.spelling import DiskSpelling
 
 # Left out even where no .gitignore says so, unless the project tracks them.
 ALWAYS_IGNORED = (
@@ -47,16 +48,18 @@ def project_files(folder: Path, empty_repository: Path) -> list[str]:
 
 
 def listing_of(folder: Path, empty_repository: Path) -> FileListing:
-    """A project past the limits is refused."""
+    """Paths are in the disk's case, which may not be the index's. A project past the limits is refused."""
     sizes: dict[str, int] = {}
     untracked = set()
     size = 0
+    on_disk = DiskSpelling(folder)
     for path, is_tracked in _listed(folder, empty_repository):
         try:
             status = os.lstat(f"{folder}/{path}")
         except (FileNotFoundError, NotADirectoryError):
             continue
         if stat.S_ISREG(status.st_mode) or stat.S_ISLNK(status.st_mode):
+            path = on_disk.of(path)
             sizes[path] = status.st_size
             size += status.st_size
             if not is_tracked:

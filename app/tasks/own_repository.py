@@ -18,6 +18,7 @@ from autoclawd.app.tasks.enclosing import EnclosingRepository
 from autoclawd.app.tasks.git import git, joined
 from autoclawd.app.tasks.history import CopyHistory, PackedHistory, make_repository
 from autoclawd.app.tasks.listing import ALWAYS_IGNORED, parents
+from autoclawd.app.tasks.spelling import GitSpelling, ignores_case
 
 log = logging.getLogger(__name__)
 
@@ -73,7 +74,7 @@ class OwnRepository:
         enclosing: EnclosingRepository,
         packed: PackedHistory | None,
         files: Mapping[str, Stamp],
-        changed_by_run: Container[str],
+        changed_by_run: Collection[str],
     ) -> None:
         try:
             if packed:
@@ -105,11 +106,13 @@ def _write(
     history: CopyHistory,
     packed: PackedHistory,
     files: Mapping[str, Stamp],
-    changed_by_run: Container[str],
+    changed_by_run: Collection[str],
 ) -> None:
     """`files` are those that the copy began with."""
     folder = copy / ".git"
-    make_repository(folder, enclosing.object_format, is_bare=False, settings=_SETTINGS)
+    is_case_ignored = ignores_case(history.folder)
+    settings = f"{_SETTINGS}[core]\nignoreCase = {is_case_ignored}\n"
+    make_repository(folder, enclosing.object_format, is_bare=False, settings=settings)
     (folder / "objects/info/alternates").write_bytes(os.fsencode(history.objects) + b"\n")
     always = "\n".join([*ALWAYS_IGNORED, *(f"/{name}" for name in _PLACEHOLDERS)])
     (folder / "info/exclude").write_bytes(enclosing.outer_rules() + f"\n{always}\n".encode())
@@ -122,6 +125,10 @@ def _write(
 
     head = packed.head
     run("read-tree", head)
+    if is_case_ignored:
+        in_git = GitSpelling(run("ls-files", "-z").split("\0")[:-1])
+        files = {in_git.of(path): stamp for path, stamp in files.items()}
+        changed_by_run = set(map(in_git.of, changed_by_run))
     doubtful = _touched(enclosing, files, run("ls-files", "-z", "--stage"))
     if touched := [path for path in doubtful if path not in changed_by_run]:
         # As a commit it is out of the way of `git diff`, and safe from `git checkout` and `git stash`.

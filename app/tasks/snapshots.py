@@ -12,7 +12,7 @@ from pathlib import Path
 
 from autoclawd.app.domain.diffs import Change, ChangeKind, FileDiff
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.storage.home import remove_locked
+from autoclawd.app.storage.home import remove_locked, sync_to_disk
 from autoclawd.app.tasks.disk_space import require_room
 from autoclawd.app.tasks.edits import Edit
 from autoclawd.app.tasks.entries import FileContent, PathEntry, are_alike, is_file, is_folder, pieces_of, read_entry
@@ -135,7 +135,7 @@ class Snapshots:
                 with draft.open("wb") as file:
                     content.write_to(file)
                     file.flush()
-                    os.fsync(file.fileno())
+                    sync_to_disk(file.fileno())
                 draft.replace(self._kept / content.id)
         finally:
             draft.unlink(missing_ok=True)
@@ -145,9 +145,12 @@ class Snapshots:
         # Windows syncs only what is open for writing, and git's files are read-only.
         if os.name != "posix":
             return
-        for stored in (*self.folder.glob("objects/*/*"), self.folder / _BASE, self.folder / _RESULT):
+        for stored in (*self.folder.glob("objects/*/*"), self.folder / _BASE):
             with stored.open("rb") as opened:
                 os.fsync(opened.fileno())
+        # The drive's cache is emptied once, for all of them.
+        with (self.folder / _RESULT).open("rb") as opened:
+            sync_to_disk(opened.fileno())
 
     def _sizes(self, ids: Iterable[str]) -> dict[str, int]:
         """Of those that git has."""

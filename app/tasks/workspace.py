@@ -16,6 +16,7 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.storage.home import remove, remove_locked, write_atomically
 from autoclawd.app.tasks.baseline import Baseline, make_folders
 from autoclawd.app.tasks.disk_space import BLOCK_BYTES, is_nearly_full, require_room
+from autoclawd.app.tasks.edits import named
 from autoclawd.app.tasks.enclosing import EnclosingRepository
 from autoclawd.app.tasks.entries import PathEntry, is_folder, locate, write_entries
 from autoclawd.app.tasks.git import git, joined, printable, split
@@ -34,6 +35,7 @@ from autoclawd.app.tasks.loans import LentDependencies
 from autoclawd.app.tasks.monorepo import levels_above, surround
 from autoclawd.app.tasks.own_repository import OwnRepository, privacy
 from autoclawd.app.tasks.snapshots import Snapshots
+from autoclawd.app.tasks.spelling import clashing, ignores_case
 
 
 class ProjectTooLarge(UserError):
@@ -255,6 +257,7 @@ class Workspace:
             for path in listing.sizes
             if path not in left_out and (not changed or changed.isdisjoint(parents(path)))
         ]
+        _require_distinct(files, self.top)
         size = sum(2 * listing.sizes[path] + BLOCK_BYTES for path in files)
         size += sum(entry.content.size for entry in (*before.values(), *after.values()))
         require_room(self.folder.parent, size, "A copy of the project")
@@ -340,6 +343,15 @@ class Workspace:
         self._baseline.drop(untouched)
         self.lend_secrets({})
         _write_paths(self._held_back, held_back)
+
+
+def _require_distinct(files: Collection[str], copy: Path) -> None:
+    """One would overwrite the other in the copy, and the diff would then delete it from the project."""
+    if ignores_case(copy) and (clashes := clashing([*files, *folders_of(files)])):
+        raise UserError(
+            f"{named(clashes)} differ only in case, which the disk of AutoClawd's home ignores. "
+            "Rename one, or set AUTOCLAWD_HOME to a folder on the project's disk."
+        )
 
 
 def _read_paths(file: Path) -> list[str]:

@@ -10,10 +10,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.storage.home import write_atomically
+from autoclawd.app.storage.home import remove_file, sync_to_disk, write_atomically
 from autoclawd.app.system.file_attributes import copy_access_list, give_attributes, read_attributes
 from autoclawd.app.tasks.edits import Edit, named
-from autoclawd.app.tasks.entries import PathEntry, are_alike, is_file, is_folder, locate, read_entry
+from autoclawd.app.tasks.entries import PathEntry, are_alike, have_same_bytes, is_file, is_folder, locate, read_entry
 
 _DRAFT = re.compile(r"\.autoclawd-[0-9a-f]{8}\.tmp")
 
@@ -36,7 +36,7 @@ class EditWriter:
         for edit in edits:
             self._put(edit)
         for edit in edits:
-            if not are_alike(read_entry(self._folder, edit.path), edit.after):
+            if not have_same_bytes(read_entry(self._folder, edit.path), edit.after):
                 raise _changed_meanwhile(edit)
         self._sync_folders(edits)
 
@@ -51,7 +51,7 @@ class EditWriter:
         for edit in edits:
             current = read_entry(self._folder, edit.path)
             is_half_swapped = current is None and not _is_rewrite(edit)
-            if not are_alike(current, edit.before) and (are_alike(current, edit.after) or is_half_swapped):
+            if not are_alike(current, edit.before) and (have_same_bytes(current, edit.after) or is_half_swapped):
                 back.append(Edit(edit.path, current, edit.before))
         steps = [(self._clear_if_empty, edit) for edit in reversed(back)] + [(self._put_back, edit) for edit in back]
         # One file that cannot be written is no reason to leave the others changed.
@@ -73,7 +73,7 @@ class EditWriter:
             return
         if not are_alike(read_entry(self._folder, edit.path), edit.before):
             raise _changed_meanwhile(edit)
-        (Path.rmdir if is_folder(edit.before) else Path.unlink)(self._folder / edit.path)
+        (Path.rmdir if is_folder(edit.before) else remove_file)(self._folder / edit.path)
 
     def _clear_if_empty(self, edit: Edit) -> None:
         """A new folder stays if the user has put something in it."""
@@ -131,7 +131,7 @@ class EditWriter:
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
                 entry.content.write_to(file)
                 file.flush()
-                os.fsync(file.fileno())
+                sync_to_disk(file.fileno())
             if _is_rewrite(edit):
                 if not (give_attributes(draft, read_attributes(place)) and copy_access_list(place, draft)):
                     return False
@@ -143,7 +143,7 @@ class EditWriter:
             draft.replace(place)
             return True
         finally:
-            draft.unlink(missing_ok=True)
+            remove_file(draft)
 
     def _write_in_place(self, path: str, entry: PathEntry) -> None:
         place = self._folder / path
@@ -153,7 +153,7 @@ class EditWriter:
         with place.open("wb") as file:
             entry.content.write_to(file)
             file.flush()
-            os.fsync(file.fileno())
+            sync_to_disk(file.fileno())
         _finish(place, replace(entry, attributes=None))
         self._open_note.unlink()
 
@@ -182,7 +182,7 @@ class EditWriter:
             with suppress(OSError):
                 descriptor = os.open(folder, os.O_RDONLY)
                 try:
-                    os.fsync(descriptor)
+                    sync_to_disk(descriptor)
                 finally:
                     os.close(descriptor)
 

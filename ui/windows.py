@@ -110,6 +110,7 @@ class AppWindows:
         self._report_tasks_on_show()
         self._tray = Tray(self._state, self._menu, self._commands.open_inbox)
         self._tray.show()
+        self._desktop.on_reopen(self._commands.open_inbox)
         if self._state.setting("startup.setup"):
             # The answer comes once the core has started, so the window takes nothing from that.
             noting = self._bridge.call(settings_set, key="startup.setup", value=False)

@@ -1,6 +1,10 @@
+import sys
 from collections.abc import Callable
 
 from PySide6.QtCore import QThread
+
+# What Python gives its own threads on macOS. The system's 512 KB is too little for a deep import.
+_MACOS_STACK_BYTES = 16 << 20
 
 
 class Worker(QThread):
@@ -10,6 +14,8 @@ class Worker(QThread):
         super().__init__()
         self.setObjectName(name)
         self._work = work
+        if sys.platform == "darwin":
+            self.setStackSize(_MACOS_STACK_BYTES)
         self.start()
 
     def run(self) -> None:

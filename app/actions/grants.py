@@ -34,7 +34,7 @@ def grants_add(
     *,
     access: Access,
     target: Annotated[
-        str, Field(description="A path, host, variable, MCP server or phone number. For search, any word.")
+        str, Field(description="A path, host, variable, MCP server or phone number. For search or localhost, any word.")
     ],
     project: Annotated[str | None, Field(description="Without one, it is for tasks that have no project.")] = None,
 ) -> Grant:

@@ -42,6 +42,7 @@ _CHECK = Field(description=f"The command that judges a diff. Empty finds it from
 
 
 def _folder(home: Home, path: Path) -> Path:
+    from autoclawd.app.system.paths import may_overlap
     from autoclawd.app.tasks.listing import check_size
 
     # Unlike Path's own, this leaves a name such as "~old" as it is.
@@ -50,7 +51,7 @@ def _folder(home: Home, path: Path) -> Path:
         raise UserError(f"There is no folder at {path}. Check the path.")
     folder = path.resolve()
     checked_text(str(folder), "The folder's name")
-    if folder.is_relative_to(home.path) or home.path.is_relative_to(folder):
+    if may_overlap(folder, home.path):
         raise UserError(f"{folder} overlaps AutoClawd's own folder. Choose the folder of one project.")
     check_size(folder)
     return folder

@@ -13,6 +13,7 @@ from autoclawd.app.feature import Features
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home, remove_locked, unused
 from autoclawd.app.storage.upgrade import upgrade
+from autoclawd.app.system.paths import is_within
 
 _STEM = "autoclawd-backup"
 
@@ -51,7 +52,7 @@ class Backups:
         folders = self.features.folders
         if parent and not parent.is_dir():
             raise UserError(f"There is no folder at {parent}. Choose one that exists.")
-        if parent and any(map(parent.resolve().is_relative_to, folders.kept(self.home))):
+        if parent and any(is_within(parent.resolve(), kept) for kept in folders.kept(self.home)):
             raise UserError(f"{parent} is part of what is backed up. Choose another folder.")
         if parent is None:
             parent = self.home.backups

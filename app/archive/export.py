@@ -20,6 +20,7 @@ from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.home import Home, unused
 from autoclawd.app.storage.tables.memory import AnswerRow, ConversationRow, ObservationRow
 from autoclawd.app.storage.tasks import TaskStore
+from autoclawd.app.system.paths import is_within
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Exporter:
     def export(self, parent: Path) -> Path:
         if not parent.is_dir():
             raise UserError(f"There is no folder at {parent}. Choose one that exists.")
-        if parent.resolve().is_relative_to(self.home.path):
+        if is_within(parent.resolve(), self.home.path):
             raise UserError(f"{parent} is in AutoClawd's own folder, where forgetting would miss it. Choose another.")
         with drafting(self.home, parent, "nothing was exported") as folder:
             with self.database.read() as session:

@@ -15,7 +15,7 @@ from autoclawd.app.domain.text import plain
 
 T = TypeVar("T")
 MOST_ITEMS = 200
-_KINDS = [each.value for each in Access if each not in (Access.SHELL, Access.REGISTRIES)]
+_KINDS = [each.value for each in Access if each not in (Access.SHELL, Access.REGISTRIES, Access.LOCALHOST)]
 _CAUSES = {
     "missing": "is missing",
     "too_short": "is empty",

@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import PurePath
 
 WEB = "the web"
+THIS_COMPUTER = "this computer"
 
 
 class Access(StrEnum):
@@ -16,6 +17,7 @@ class Access(StrEnum):
     HOST = "host"  # a name on the network, for fetching pages and for the shell
     REGISTRIES = "registries"  # the hosts of a project's package managers, joined by ", ", for the shell
     SEARCH = "search"  # web search, whose target is always WEB
+    LOCALHOST = "localhost"  # every port of THIS_COMPUTER, for the shell on macOS
     KEY = "key"  # an environment variable, for the shell
     MCP = "mcp"  # one of the user's own MCP servers, with all its tools
     WHATSAPP = "whatsapp"  # messages to one number or group, or to "me", the self-chat
@@ -28,6 +30,7 @@ _PHRASES = {
     Access.HOST: "reach the host {}",
     Access.REGISTRIES: "install from this project's package registries ({})",
     Access.SEARCH: "search {}",
+    Access.LOCALHOST: "listen on ports, and reach every server on {}",
     Access.KEY: "use the key {}",
     Access.MCP: "use your MCP server {}",
     Access.WHATSAPP: "send WhatsApp messages to {}",

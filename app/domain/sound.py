@@ -23,6 +23,7 @@ class InputDevice:
     is_default: bool = False
     is_built_in: bool = False
     is_bluetooth: bool = False
+    is_under_closed_lid: bool = False
 
 
 class SoundFault(UserError):
@@ -52,6 +53,8 @@ def choose_microphone(devices: Sequence[InputDevice], wanted: str) -> InputDevic
         return (by_id or by_name)[0]
     if not microphones:
         raise SoundFault(NO_MICROPHONE, "No microphone is connected. Plug one in.")
+    # A recent MacBook cuts its own microphone off when it is closed, but goes on listing it, even as the default.
+    microphones = [device for device in microphones if not device.is_under_closed_lid] or microphones
     # Opening a Bluetooth headset's microphone drops its sound to telephone quality.
     return max(
         microphones,

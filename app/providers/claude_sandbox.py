@@ -1,13 +1,19 @@
 """What the shell of a run can see and reach."""
 
 import shlex
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from autoclawd.app.system.paths import mac_spellings
+
 if TYPE_CHECKING:
     from claude_agent_sdk import SandboxSettings
+
+# The sandbox of macOS shares the machine's ports, and so refuses them all. That of Linux has a network of its own.
+IS_SEATBELT = sys.platform == "darwin"
 
 # The user's folder is hidden from the shell, except where these keep compilers, interpreters and packages.
 # Several lie beside a file of credentials, which is why their parents are not named.
@@ -48,6 +54,7 @@ class SandboxAccess:
     lent: tuple[Path, ...] = ()
     writable: tuple[Path, ...] = ()
     hosts: tuple[str, ...] = ()
+    has_localhost: bool = False
     keys: Mapping[str, str] = field(default_factory=dict, repr=False)
     variables: Mapping[str, str] = field(default_factory=dict, repr=False)
     programs: tuple[Path, ...] = ()
@@ -95,6 +102,11 @@ def _readable(reach: SandboxAccess, folder: Path, scratch: Path) -> tuple[Path, 
     return tuple(dict.fromkeys((folder, scratch, *toolchains, *reach.readable, *reach.lent, *reach.writable)))
 
 
+def _spelt(places: Iterable[Path]) -> list[str]:
+    """Seatbelt compares paths as text."""
+    return [str(each) for place in places for each in (mac_spellings(place) if IS_SEATBELT else (place,))]
+
+
 def sandbox_for(reach: SandboxAccess, folder: Path, scratch: Path, unset: Iterable[str]) -> "SandboxSettings":
     import claude_agent_sdk
 
@@ -108,11 +120,15 @@ def sandbox_for(reach: SandboxAccess, folder: Path, scratch: Path, unset: Iterab
         "failIfUnavailable": True,
         "autoAllowBashIfSandboxed": False,
         "allowUnsandboxedCommands": False,
-        "network": {"strictAllowlist": True, "allowedDomains": list(reach.hosts)},
+        "network": {
+            "strictAllowlist": True,
+            "allowedDomains": list(reach.hosts),
+            "allowLocalBinding": reach.has_localhost,
+        },
         "filesystem": {
-            "denyRead": list(map(str, reach.hidden)),
-            "allowRead": list(map(str, readable)),
-            "allowWrite": list(map(str, reach.writable)),
+            "denyRead": _spelt(reach.hidden),
+            "allowRead": _spelt(readable),
+            "allowWrite": _spelt(reach.writable),
         },
         "credentials": {
             "envVars": [

@@ -16,6 +16,7 @@ from autoclawd.app.domain.runs import RunQuestion
 from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.verdicts import CallAllowed, CallNeedsOwner, CallRefused, Verdict
+from autoclawd.app.providers import claude_sandbox
 from autoclawd.app.providers.claude_servers import OURS, tool_prefix
 from autoclawd.app.tasks.requests import Grantable
 
@@ -87,6 +88,8 @@ def _judge(tool: str, arguments: Mapping[str, Any], bounds: Bounds) -> Verdict:
     if tool == tool_prefix(OURS) + REQUEST_TOOL:
         if (kind := arguments.get("kind")) not in list(Access):
             return CallRefused("That is not a kind of access.")
+        if kind == Access.LOCALHOST and not claude_sandbox.IS_SEATBELT:
+            return CallRefused("Commands can already listen on ports here, and reach the servers that they start.")
         # A file that was held back is asked for by the path that it would have in the copy.
         target = str(arguments.get("target", "")).removeprefix(f"{bounds.copy}{os.sep}")
         # One question covers all that an installer needs, however the run puts it.

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.grants import WEB, Access, AccessRequest
+from autoclawd.app.domain.grants import THIS_COMPUTER, WEB, Access, AccessRequest
 from autoclawd.app.domain.recipients import recipient
+from autoclawd.app.system.paths import may_overlap
 from autoclawd.app.tasks.held_back import is_secret
 
 # These show other processes' memory and environment, keys included.
@@ -53,6 +54,8 @@ class Grantable:
                 return AccessRequest(access, ", ".join(hosts))
             case Access.SEARCH:
                 return AccessRequest(access, WEB)
+            case Access.LOCALHOST:
+                return AccessRequest(access, THIS_COMPUTER)
             case Access.KEY:
                 require_grantable_key(target, self.reserved)
                 if not self.key(target):
@@ -81,9 +84,9 @@ class Grantable:
             return False
 
     def objection(self, path: Path) -> str | None:
-        if any(_overlap(path, folder) for folder in (self.home, *_SYSTEM_FOLDERS)):
+        if any(may_overlap(path, folder) for folder in (self.home, *_SYSTEM_FOLDERS)):
             return "That path is private, or holds a private one. Choose another."
-        if self.project and _overlap(path, self.project):
+        if self.project and may_overlap(path, self.project):
             return "That path is the original project, or holds it. Runs work in their copy."
         return None
 
@@ -99,7 +102,7 @@ class Grantable:
         if not is_secret(self.project, inside.relative_to(self.project).as_posix()):
             return None
         # A link in the project may lead to a file that is nobody's to lend.
-        return None if any(_overlap(path, folder) for folder in (self.home, *_SYSTEM_FOLDERS)) else path
+        return None if any(may_overlap(path, folder) for folder in (self.home, *_SYSTEM_FOLDERS)) else path
 
     def _place(self, target: str) -> str:
         given = os.path.expanduser(target) if "\0" not in target else ""  # noqa: PTH111
@@ -118,10 +121,3 @@ def require_grantable_key(name: str, reserved: tuple[str, ...] = ()) -> None:
         raise UserError("Runs are never given that variable. Use a key of the project's own.")
     if not _VARIABLE.fullmatch(name):
         raise UserError(f"There is no key {name[:80]!r}. Name an environment variable, such as GITHUB_TOKEN.")
-
-
-def _overlap(one: Path, other: Path) -> bool:
-    # Without regard to case, as macOS and Windows read paths.
-    one = Path(str(one).casefold())
-    other = Path(str(other).casefold())
-    return one.is_relative_to(other) or other.is_relative_to(one)

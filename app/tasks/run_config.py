@@ -263,6 +263,7 @@ class RunConfigBuilder:
             lent=lent,
             writable=tuple(map(Path, targets(Access.WRITE))),
             hosts=tuple(targets(Access.HOST)),
+            has_localhost=bool(targets(Access.LOCALHOST)),
             keys={name: key for name in targets(Access.KEY) if (key := self.keys.secret(name))},
             variables=variables(self.tasks.given(task.id), task.details, task.origin) if task.recipe else {},
         )

@@ -26,10 +26,11 @@ WIDER_TALK_LINES = 30
 _IN_A_PROJECT = ("list_todos", "create_todo", "update_todo", "mark_todo_done", "read_world_model")
 _WITH_NO_PROJECT = ("create_todo",)
 
-_Kind = Literal["registries", "host", "read", "write", "key", "mcp"]
+_Kind = Literal["registries", "host", "localhost", "read", "write", "key", "mcp"]
 _TARGET = (
     "A host name, a folder's whole path, an environment variable, or an MCP server's name. "
-    "Empty for `registries`, whose hosts are read from the project's files."
+    "Empty for `registries`, whose hosts are read from the project's files. "
+    "Empty for `localhost`, which a command needs if it is not permitted to listen on a port."
 )
 
 
@@ -39,7 +40,7 @@ def request_access(
     target: Annotated[str, Field(description=_TARGET)],
     why: Annotated[str, Field(description="One sentence for the user.")],
 ) -> str:
-    """Ask the user for this project's package registries, a host, a folder, a key or an MCP server.
+    """Ask the user for this project's package registries, a host, local ports, a folder, a key or an MCP server.
 
     The run waits for the answer.
     """

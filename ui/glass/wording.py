@@ -63,6 +63,7 @@ _REQUESTS = {
     Access.HOST: "Wants the network",
     Access.REGISTRIES: "Wants to install packages",
     Access.SEARCH: "Wants to search the web",
+    Access.LOCALHOST: "Wants local ports",
     Access.KEY: "Wants a key",
     Access.MCP: "Wants an MCP server",
     Access.WHATSAPP: "Wants to send a WhatsApp message",

@@ -1,7 +1,7 @@
 """What the windows need from the operating system and cannot get from Qt."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Protocol
 
 from PySide6.QtCore import QRect
@@ -19,6 +19,9 @@ class WindowSystem(Protocol):
 
     def become_accessory(self) -> None:
         """Leave the Dock, where there is one. Call it once the QApplication exists."""
+
+    def on_reopen(self, callback: Callable[[], object]) -> None:
+        """Call back when the user opens the app while it runs. Call it once the event loop has started."""
 
     def has_compositor(self) -> bool:
         """Whether the clear parts of a translucent window show what is behind them, rather than black."""

@@ -6,6 +6,7 @@ import struct
 from ctypes import byref, c_uint32, c_void_p
 
 from autoclawd.app.domain.sound import InputDevice
+from autoclawd.app.system.macos.lid import Lid
 from autoclawd.app.system.sound import SoundState
 from autoclawd.app.system.sound_poll import is_own_sound, other_apps
 
@@ -36,6 +37,9 @@ _BUNDLE = b"pbid"
 # It listens for "Hey Siri" all day.
 _SIRI = "com.apple.CoreSpeech"
 _BUILT_IN, _BLUETOOTH, _BLUETOOTH_LE, _VIRTUAL = (int.from_bytes(it) for it in (b"bltn", b"blue", b"blea", b"virt"))
+# A headset in the jack is built in as well. An Intel Mac has one device for both, and tells them by its source.
+_INNER_MICROPHONE = "BuiltInMicrophoneDevice"
+_INNER_SOURCE = int.from_bytes(b"imic")
 _HEADPHONE_JACK = int.from_bytes(b"hdpn")
 # Core Audio's own code for headphones, and USB Audio's for headphones and for a headset.
 _HEADPHONE_TERMINALS = {int.from_bytes(b"hdph"), 0x302, 0x402}
@@ -49,6 +53,7 @@ class MacCoreAudio:
     def __init__(self) -> None:
         self._audio = ctypes.CDLL("/System/Library/Frameworks/CoreAudio.framework/CoreAudio")
         self._foundation = ctypes.CDLL("/System/Library/Frameworks/CoreFoundation.framework/CoreFoundation")
+        self._lid = Lid()
         # With no run loop named, Core Audio keeps its device list current on a thread of its own.
         none = c_void_p()
         self._audio.AudioObjectSetPropertyData(_SYSTEM, _address(_RUN_LOOP), 0, None, ctypes.sizeof(none), byref(none))
@@ -60,7 +65,10 @@ class MacCoreAudio:
         output = self._number(_SYSTEM, _DEFAULT_OUTPUT)
         microphones = []
         muted = set()
-        for device in self._numbers(_SYSTEM, _DEVICES):
+        is_closed = self._lid.is_closed()
+        # Among equals the first is chosen, and the devices that call apps install hear nothing.
+        devices = sorted(self._numbers(_SYSTEM, _DEVICES), key=lambda it: self._number(it, _TRANSPORT) == _VIRTUAL)
+        for device in devices:
             if not self._numbers(device, _STREAMS, _INPUT):
                 continue
             id = self._text(device, _UID)
@@ -69,7 +77,10 @@ class MacCoreAudio:
             if transport == _VIRTUAL and (device == output or _LOOPBACK.search(name)):
                 continue
             is_bluetooth = transport in (_BLUETOOTH, _BLUETOOTH_LE)
-            microphones.append(InputDevice(id, name, device == default, transport == _BUILT_IN, is_bluetooth))
+            is_built_in = transport == _BUILT_IN
+            is_inner = id == _INNER_MICROPHONE or self._number(device, _DATA_SOURCE, _INPUT) == _INNER_SOURCE
+            is_under_lid = is_closed and is_built_in and is_inner
+            microphones.append(InputDevice(id, name, device == default, is_built_in, is_bluetooth, is_under_lid))
             if self._is_muted(device, _INPUT):
                 muted.add(id)
         # ScreenCaptureKit takes sound from the apps, whichever device they play to.

@@ -6,6 +6,7 @@ import ApplicationServices
 import Quartz
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.system.macos.responsible_app import allow_in
 
 _MODIFIERS = (
     Quartz.kCGEventFlagMaskCommand
@@ -28,7 +29,7 @@ class MacKeyboard:
         # Without the permission the events are dropped, and nothing says so.
         asking = {ApplicationServices.kAXTrustedCheckOptionPrompt: True}
         if not ApplicationServices.AXIsProcessTrustedWithOptions(asking):
-            raise UserError("To dictate, allow AutoClawd in System Settings > Privacy & Security > Accessibility.")
+            raise UserError(f"Dictation may not type. {allow_in('Accessibility')}")
         source = Quartz.CGEventSourceCreate(Quartz.kCGEventSourceStatePrivate)
         for character in text:
             for is_down in (True, False):

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from autoclawd.app.domain.errors import UserError
+from autoclawd.app.system.macos.responsible_app import allow_in
 from autoclawd.app.system.senses import LONGEST_COPY, Polled, PolledClipboard, Track, Watch
 
 _NETWORK_SECONDS = 20
@@ -32,10 +33,7 @@ _SCRIPT = """function run([id]) {
   const it = app.currentTrack;
   return JSON.stringify([it.name() || "", it.artist() || "", it.album() || "", it.duration() || 0, String(it.id())]);
 }"""
-_NO_LOCATION = (
-    "macOS tells the Wi-Fi network only to apps that may use your location. "
-    "Allow AutoClawd in System Settings, Privacy & Security, Location Services."
-)
+_NO_LOCATION = "macOS tells the Wi-Fi network only to apps that may use your location."
 
 
 class MacSenses:
@@ -79,7 +77,7 @@ def _networks() -> list[bytes]:
         names = [each.ssidData() for each in interfaces if each.interfaceMode() == _STATION_MODE]
         if names and not any(names):
             _ask_for_location()
-            raise UserError(_NO_LOCATION)
+            raise UserError(f"{_NO_LOCATION} {allow_in('Location Services')}")
         return [bytes(name) for name in names if name]
 
 
@@ -117,7 +115,7 @@ def _track(id: str) -> Track | None:
     except subprocess.TimeoutExpired:
         return None
     if _NOT_PERMITTED in done.stderr:
-        raise UserError(f"AutoClawd may not ask {player}. Allow it in System Settings, Privacy & Security, Automation.")
+        raise UserError(f"AutoClawd may not ask {player}. {allow_in('Automation')}")
     if done.returncode or not (answer := json.loads(done.stdout)):
         return None
     title, artist, album, duration, address = answer

@@ -4,10 +4,9 @@ from functools import cached_property
 
 from autoclawd.app.domain.sound import InputDevice
 from autoclawd.app.system.macos.core_audio import MacCoreAudio
+from autoclawd.app.system.macos.responsible_app import allow_in
 from autoclawd.app.system.sound import PORTAUDIO, Program, SoundState
 from autoclawd.app.system.sound_poll import SoundPoll
-
-_PERMISSION = "Allow AutoClawd in System Settings > Privacy & Security > Microphone."
 
 
 class MacSound:
@@ -24,7 +23,7 @@ class MacSound:
         return self._poll.survey()
 
     def recorder(self, microphone: InputDevice, tag: str) -> Program:
-        return Program(PORTAUDIO, (f"--device={microphone.name}", f"--if-refused={_PERMISSION}"))
+        return Program(PORTAUDIO, (f"--device={microphone.name}", f"--if-refused={allow_in('Microphone')}"))
 
     def output_recorder(self, output: str, tag: str) -> Program:
         return Program("autoclawd.app.system.macos.system_audio")

@@ -20,6 +20,14 @@ def test_a_built_in_microphone_is_preferred_to_a_bluetooth_default():
     assert choose_microphone([DEFAULT_HEADSET, USB, BUILT_IN], "") == BUILT_IN
 
 
+def test_the_microphone_under_a_closed_lid_is_the_last_choice():
+    closed = InputDevice("mac", "MacBook", is_default=True, is_built_in=True, is_under_closed_lid=True)
+    headset = InputDevice("bluez", "Headset", is_bluetooth=True)
+    assert choose_microphone([closed, headset, USB], "") == USB
+    assert choose_microphone([closed, headset], "") == headset
+    assert choose_microphone([closed], "") == choose_microphone([closed, USB], "MacBook") == closed
+
+
 def test_a_bluetooth_default_is_used_when_nothing_is_built_in():
     assert choose_microphone([USB, DEFAULT_HEADSET], "") == DEFAULT_HEADSET
 

@@ -1,7 +1,7 @@
 """Windows under an X11 window manager, which is asked in the terms of the EWMH specification."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -31,6 +31,9 @@ class LinuxWindowSystem:
 
     def become_accessory(self) -> None:
         """A taskbar lists windows, not applications, so there is nothing to leave."""
+
+    def on_reopen(self, callback: Callable[[], object]) -> None:
+        """That starts a second process here, which asks the first for its dashboard."""
 
     def has_compositor(self) -> bool:
         if not _is_on_x11():

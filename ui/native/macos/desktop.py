@@ -1,7 +1,7 @@
 """Windows on macOS, through the AppKit objects behind Qt's."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from ctypes import c_void_p
 from typing import Any
 
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QWidget
 from autoclawd.app.domain.hotkeys import Chord
 from autoclawd.ui.native.hotkeys import Hotkeys, NoHotkeys, OnChange
 from autoclawd.ui.native.macos.blur import place_blur, remove_blur
+from autoclawd.ui.native.macos.reopening import handle_reopening
 from autoclawd.ui.native.raising import show_and_raise
 
 
@@ -32,6 +33,10 @@ class MacWindowSystem:
         )
         if _is_on_cocoa():
             AppKit.NSApplication.sharedApplication().setActivationPolicy_(AppKit.NSApplicationActivationPolicyAccessory)
+
+    def on_reopen(self, callback: Callable[[], object]) -> None:
+        if _is_on_cocoa():
+            self._reopening = handle_reopening(callback)
 
     def has_compositor(self) -> bool:
         return True

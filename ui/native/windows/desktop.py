@@ -3,7 +3,7 @@
 import ctypes
 import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from ctypes.wintypes import HWND
 
 from PySide6.QtCore import QRect
@@ -34,6 +34,9 @@ class Win32WindowSystem:
 
     def become_accessory(self) -> None:
         """The taskbar lists windows, not applications, so there is nothing to leave."""
+
+    def on_reopen(self, callback: Callable[[], object]) -> None:
+        """That starts a second process here, which asks the first for its dashboard."""
 
     def has_compositor(self) -> bool:
         return True

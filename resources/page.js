@@ -208,7 +208,7 @@
       const pieces = first(SCOPE_PIECES + 1, piecesInside(outer, element), isNoise);
       if (matches(outer, DIALOGS) || (matches(outer, ROWS) && pieces.length)) {
         const title = matches(outer, DIALOGS) && declaredNameOf(outer);
-        return { scopes, row: title ? [title] : pieces.slice(0, ROW_PIECES) };
+        return { scopes, row: title ? [title] : pieces.slice(0, ROW_PIECES), row_key: keyOf(outer) };
       }
       const headings = pieces.length > SCOPE_PIECES ? outer.querySelectorAll(HEADINGS) : null;
       const words = !headings ? pieces : headings.length === 1 ? [textOf(headings[0])] : [];

@@ -11,12 +11,14 @@ from autoclawd.app.features.webapps.values.routines import DATA_ROLES, FollowedI
 if TYPE_CHECKING:
     from autoclawd.app.features.webapps.matching import Element
 
-_OFFER = r"^(?:add|create|new|use|search|no) |[\"“«„'‘] ?{}"
+_VERB = re.compile(r"(add|create|new|use|search|no|view|show|open|edit|copy|delete|remove|archive|clear)\b")
+_OPENING_QUOTES = tuple("\"“«„'‘")
 
 
 def followers(target: StepTarget, elements: Sequence["Element"]) -> list["Element"]:
     """The closest matches only, so that “Ada” is never taken for “Adam” while Ada is there."""
     alike = [each for each in elements if _is_alike(each, target)]
+    alike = [each for each in alike if target.column and each.column == target.column] or alike
     ranked = [(rank, each) for each in alike if (rank := _rank(each, target))]
     best = max((rank for rank, _ in ranked), default=None)
     found = [each for rank, each in ranked if rank == best]
@@ -29,18 +31,13 @@ def followers(target: StepTarget, elements: Sequence["Element"]) -> list["Elemen
 def has_namesakes(element: "Element", others: Sequence["Element"], typed: Sequence[str]) -> bool:
     """Whether another row mentions what was typed in the very same words, so that the other cells made the choice."""
     own = _mentioning(element, typed)
-    rivals = (each for each in others if each.is_shown and each.row and _record(each) != _record(element))
+    rivals = (each for each in others if each.is_shown and each.row and each.row_key != element.row_key)
     return bool(own) and any(_mentioning(each, typed) == own for each in rivals)
-
-
-def _record(element: "Element") -> frozenset[str]:
-    """A control's row leaves out its own name, which is data only if it is a link or a text."""
-    return frozenset((*element.row, *([element.name] if element.role in DATA_ROLES else [])))
 
 
 def _mentioning(element: "Element", values: Sequence[str]) -> set[str]:
     """A name such as “Edit Ada” only repeats a cell."""
-    cells = {text for text in _record(element) if any(closeness(value, text) for value in values)}
+    cells = {text for text in element.row if any(closeness(value, text) for value in values)}
     return cells or {element.name for value in values if closeness(value, element.name)}
 
 
@@ -58,15 +55,24 @@ def _around(element: "Element", target: StepTarget) -> tuple[str, ...]:
 def _rank(element: "Element", target: StepTarget) -> tuple[Closeness, ...]:
     """Empty unless it mentions each value at least as closely as the taught element did."""
     rank = []
+    around = _around(element, target)
     for each in target.follows:
         in_name = closeness(each.taught, target.name)
         in_row = closeness(each.taught, *target.within)
         now_in_name = closeness(each.value, element.name)
-        now = max(now_in_name, closeness(each.value, *_around(element, target)) if in_row > in_name else Closeness.NONE)
+        now_in_row = closeness(each.value, *_same_cells(around, target.within, each.taught))
+        now = max(now_in_name, now_in_row) if in_row > in_name else now_in_name
         if now_in_name < in_name or now < max(in_name, in_row):
             return ()
         rank.append(now)
     return tuple(rank)
+
+
+def _same_cells(row: Sequence[str], taught_row: Sequence[str], taught: str) -> Sequence[str]:
+    """A customer called York is not one who lives there. Rows of different lengths cannot be lined up."""
+    if len(row) != len(taught_row):
+        return row
+    return [cell for cell, old in zip(row, taught_row, strict=True) if closeness(taught, old)]
 
 
 def _is_alike(element: "Element", target: StepTarget) -> bool:
@@ -77,11 +83,11 @@ def _is_alike(element: "Element", target: StepTarget) -> bool:
         return True
     label = without(target.name, target.within)
     named = [each for each in target.follows if closeness(each.taught, target.name)]
+    own_words = swapped(target.name, dict.fromkeys(target.within, ""))
     if not named:
         is_same = folded(element.name) == folded(target.name)
-        has_data = label != folded(target.name)
+        has_data = own_words != target.name or any(map(str.isdigit, target.name))
         return is_same or (has_data and bool(label) and without(element.name, _around(element, target)) == label)
-    own_words = swapped(target.name, dict.fromkeys(target.within, ""))
     if not any(closeness(each.taught, own_words) for each in named):
         return without(element.name, _around(element, target)) == label
     return all(_is_worded_alike(element, target, each) for each in named)
@@ -89,26 +95,24 @@ def _is_alike(element: "Element", target: StepTarget) -> bool:
 
 def _is_worded_alike(element: "Element", target: StepTarget, followed: FollowedInput) -> bool:
     """“Create Ada” is no suggestion of a person, and “Delete Ada” does not stand for “Edit Grace”."""
-    then = (folded(target.name), folded(followed.taught))
-    now = (folded(element.name), folded(followed.value))
-    if _is_an_offer(*then) != _is_an_offer(*now):
-        return False
-    return target.role in DATA_ROLES or _lead(*then) == _lead(*now)
+    then = folded(target.name).partition(folded(followed.taught))[0]
+    now = folded(element.name).partition(folded(followed.value) or "\0")[0]
+    if target.role not in DATA_ROLES:
+        return without(then, ()) == without(now, ())
+    return _command_in(then) == _command_in(now)
 
 
-def _lead(name: str, value: str) -> str:
-    return without(name.partition(value)[0], ()) if value else name
-
-
-def _is_an_offer(name: str, value: str) -> bool:
-    return not name.startswith(value) and bool(re.search(_OFFER.format(re.escape(value)), name))
+def _command_in(lead: str) -> tuple[str, bool]:
+    """The verb of the words before a value, and whether they quote it, as an offer to create it does."""
+    verb = _VERB.match(lead)
+    return verb[1] if verb else "", lead.rstrip().endswith(_OPENING_QUOTES)
 
 
 def _narrowed(target: StepTarget, found: list["Element"]) -> list["Element"]:
     """The taught words settle a choice within one record, or among rows that mention the same thing, and no other."""
     changes = {each.taught: each.value for each in target.follows}
     is_data = target.role == "option" or folded(target.name).startswith(tuple(map(folded, changes)))
-    if found[0].row and not is_data and len(set(map(_record, found))) == 1:
+    if found[0].row and not is_data and len({each.row_key for each in found}) == 1:
         name = folded(swapped(target.name, changes))
         return [each for each in found if folded(each.name) == name] or found
     if len({frozenset(_mentioning(each, list(changes.values()))) for each in found}) > 1:

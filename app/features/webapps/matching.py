@@ -26,6 +26,7 @@ class Element:
     mark: str = ""
     scopes: tuple[tuple[str, ...], ...] = ()
     row: tuple[str, ...] = ()
+    row_key: int = 0
     column: str = ""
     box: tuple[float, float, float, float] = (0, 0, 0, 0)
     value: str = ""

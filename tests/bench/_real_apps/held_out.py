@@ -1,68 +1,72 @@
-"""Ordinary chores in two apps that were not tried until replay had been finished."""
+"""Ordinary chores in two apps that were first tried only after the others passed."""
 
-from tests.bench._real_apps.chore import AGREE, DELETED, Chore, choose, click, fill, overwrite, search, write
-from tests.bench._real_apps.servers import FLASK_ADMIN, ROUNDUP
+from tests.bench._real_apps.chore import AGREE, DELETED, Chore, choose, click, fill, overwrite, press, search, write
+from tests.bench._real_apps.servers import FLASK_ADMIN, SQLADMIN
 
-SIGN_INS = {
-    ROUNDUP: fill("[name=__login_name]", "demo") + fill("[name=__login_password]", "demo") + click("[value=Login]")
-}
+SIGN_INS = {SQLADMIN: fill("[name=username]", "clerk") + fill("[name=password]", "made-up password") + press("Enter")}
 _ROW = "tr:has-text('{name}')"
-_OPEN_ISSUE = search("#search-text", "{search}") + click("table.list a:text-is('{title}')")
-_SUBMIT_ISSUE = click("[name=submit_button]")
-_NEW_ISSUE = (
-    click("a:text-is('Create New')")
-    + fill("[name=title]", "{title}")
-    + choose("select[name=priority]", "{priority}")
-    + fill("textarea", "{note}")
-    + _SUBMIT_ISSUE
+_TICKETS = "/admin/ticket/list"
+_FIND_TICKET = search("#search-input", "{search}")
+_EDIT_TICKET = _FIND_TICKET + click(f"{_ROW} a[href*='/edit/']")
+_SAVE_TICKET = click("[type=submit][value=Save]")
+_NEW_TICKET = (
+    click("a[href$='/ticket/create']")
+    + fill("#title", "{title}")
+    + choose("#priority", "{priority}")
+    + fill("#notes", "{note}")
+    + _SAVE_TICKET
 )
 _FLASK_SAVE = click("[type=submit][value=Save]")
 _FLASK_SEARCH = search("[name=search]", "{search}")
 
 CHORES = [
     Chore(
-        ROUNDUP,
+        SQLADMIN,
         "report",
-        "/demo/",
-        _NEW_ISSUE,
-        {"title": "Door sticks", "priority": "bug", "note": "Since the rain"},
+        _TICKETS,
+        _NEW_TICKET,
+        {"title": "Door sticks", "priority": "normal", "note": "Since the rain"},
         {"title": "No heating upstairs", "priority": "urgent", "note": "All three rooms"},
         {"{title}": {"priority": "{priority}", "notes": "{note}"}},
     ),
     Chore(
-        ROUNDUP,
+        SQLADMIN,
         "resolve",
-        "/demo/",
-        _OPEN_ISSUE + choose("select[name=status]", "resolved") + _SUBMIT_ISSUE,
-        {"search": "printer", "title": "Printer jams"},
-        {"search": "scanner", "title": "Scanner is slow"},
-        {"{title}": {"resolved": "1"}},
+        _TICKETS,
+        _EDIT_TICKET + click("#resolved") + _SAVE_TICKET,
+        {"search": "printer", "name": "Printer jams"},
+        {"search": "scanner", "name": "Scanner is slow"},
+        {"{name}": {"resolved": "1"}},
     ),
     Chore(
-        ROUNDUP,
-        "comment-by-number",
-        "/demo/",
-        search("[name='@number']", "{number}") + fill("textarea", "{note}") + _SUBMIT_ISSUE,
-        {"number": "3", "title": "Laptop overheats", "note": "Fan ordered"},
-        {"number": "4", "title": "Badge expired", "note": "Ask at the front desk"},
-        {"{title}": {"notes": "{note}"}},
-    ),
-    Chore(
-        ROUNDUP,
+        SQLADMIN,
         "assign",
-        "/demo/",
-        _OPEN_ISSUE + choose("select[name=assignedto]", "{who}") + _SUBMIT_ISSUE,
-        {"search": "Monitor flickers", "title": "Monitor flickers", "who": "demo"},
-        {"search": "Kettle leaks", "title": "Kettle leaks", "who": "admin"},
-        {"{title}": {"assignee": "{who}"}},
+        _TICKETS,
+        _EDIT_TICKET
+        + click(".select2-selection")
+        + fill(".select2-search__field", "{customer}")
+        + click(".select2-results__option:text-is('{meant}')")
+        + _SAVE_TICKET,
+        {"search": "Laptop", "name": "Laptop overheats", "customer": "Elm", "meant": "Elm Hardware"},
+        {"search": "Badge", "name": "Badge expired", "customer": "Birch", "meant": "Birch Books"},
+        {"{name}": {"customer": "{meant}"}},
     ),
     Chore(
-        ROUNDUP,
+        SQLADMIN,
+        "delete",
+        _TICKETS,
+        _FIND_TICKET + click(f"{_ROW} a[data-pk]") + click("#modal-delete-button"),
+        {"search": "Monitor flickers", "name": "Monitor flickers"},
+        {"search": "Kettle leaks", "name": "Kettle leaks"},
+        {"{name}": DELETED},
+    ),
+    Chore(
+        SQLADMIN,
         "signed-out",
-        "/demo/",
-        _NEW_ISSUE,
-        {"title": "Lift is noisy", "priority": "wish", "note": "Going down"},
-        {"title": "Bins are full", "priority": "bug", "note": "By the yard"},
+        _TICKETS,
+        _NEW_TICKET,
+        {"title": "Lift is noisy", "priority": "urgent", "note": "Going down"},
+        {"title": "Bins are full", "priority": "normal", "note": "By the yard"},
         {"{title}": {"priority": "{priority}", "notes": "{note}"}},
         is_signed_out=True,
     ),

@@ -17,8 +17,9 @@ from tests.bench import Skipped
 from tests.fixtures.environment import eventually, inherited
 
 PYTHON_PACKAGES = """django==5.2.20 django-tinymce==5.0.0 datasette==1.0a41 flask-admin==2.2.1 flask-sqlalchemy==3.1.1
-    roundup==2.6.0""".split()
+    sqladmin==0.32.0 itsdangerous greenlet""".split()
 NODE_PACKAGES = ("tiddlywiki@5.4.1", "todomvc@0.1.1")
+DATABASE = "data.db"
 PROGRAMS = Path(__file__).with_name("programs")
 CUSTOMERS = json.loads((PROGRAMS / "customers.json").read_text())
 
@@ -61,26 +62,21 @@ def served(app: App, packages: Path, folder: Path):
         with socket.socket() as client:
             return client.connect_ex(("127.0.0.1", port)) == 0
 
-    with (
-        log.open("w") as output,
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=output, env=inherited()) as server,
-    ):
+    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output, env=inherited()) as server:
         try:
-            server.stdin.write(b"\n")
-            server.stdin.flush()
             eventually(listens, 120)
             yield f"http://127.0.0.1:{port}"
         finally:
             server.kill()
 
 
-def _program(name, store):
-    return lambda packages, folder, port: [packages / "python/bin/python", PROGRAMS / name, folder / store, port]
+def _program(name):
+    return lambda packages, folder, port: [packages / "python/bin/python", PROGRAMS / name, folder / DATABASE, port]
 
 
-def _queried(store, *queries):
+def _queried(*queries):
     def records(folder, _):
-        with closing(sqlite3.connect(folder / store)) as database:
+        with closing(sqlite3.connect(folder / DATABASE)) as database:
             database.row_factory = sqlite3.Row
             return [dict(row) for query in queries for row in database.execute(query)]
 
@@ -89,7 +85,6 @@ def _queried(store, *queries):
 
 def _django_records(folder, visitor):
     records = _queried(
-        "data.db",
         "SELECT name, city FROM __main___supplier",
         "SELECT name, city FROM __main___customer",
         "SELECT name, body FROM __main___note",
@@ -100,15 +95,15 @@ def _django_records(folder, visitor):
 
 
 def _datasette(packages, folder, port):
-    with closing(sqlite3.connect(folder / "data.db")) as database, database:
+    with closing(sqlite3.connect(folder / DATABASE)) as database, database:
         database.execute("CREATE TABLE customers (id INTEGER PRIMARY KEY, name TEXT NOT NULL, city TEXT)")
         database.execute("CREATE TABLE expenses (id INTEGER PRIMARY KEY, name TEXT NOT NULL, amount INTEGER)")
         database.executemany("INSERT INTO customers (name, city) VALUES (?, ?)", CUSTOMERS.items())
     programs = packages / "python/bin"
-    searchable = [programs / "sqlite-utils", "enable-fts", folder / "data.db", "customers", "name", "--create-triggers"]
+    searchable = [programs / "sqlite-utils", "enable-fts", folder / DATABASE, "customers", "name", "--create-triggers"]
     subprocess.run(searchable, check=True)
     rights = [word for verb in ("insert", "update", "delete") for word in ("-s", f"permissions.{verb}-row", "true")]
-    return [programs / "datasette", "serve", folder / "data.db", "--port", port, *rights]
+    return [programs / "datasette", "serve", folder / DATABASE, "--port", port, *rights]
 
 
 def _todomvc(packages, folder, port):
@@ -142,26 +137,23 @@ def _tiddlers(folder, _):
     return records
 
 
-_ISSUES = """SELECT _title AS name, priority._name AS priority, status._name = 'resolved' AS resolved,
-    person._username AS assignee, (SELECT group_concat(_summary) FROM _msg JOIN issue_messages ON linkid = _msg.id
-    WHERE nodeid = issue.id) AS notes
-    FROM _issue AS issue LEFT JOIN _priority AS priority ON priority.id = issue._priority
-    LEFT JOIN _status AS status ON status.id = issue._status LEFT JOIN _user AS person ON person.id = _assignedto"""
+_TICKETS = """SELECT title AS name, priority, resolved, notes, customer.name AS customer
+    FROM ticket LEFT JOIN customer ON customer.id = customer_id"""
 _DELIVERIES = """SELECT delivery.name, crates, customer.name AS customer
     FROM delivery LEFT JOIN customer ON customer.id = customer_id"""
 
-DJANGO = App("django", _program("django_shop.py", "data.db"), _django_records, "/admin/")
+DJANGO = App("django", _program("django_shop.py"), _django_records, "/admin/")
 DATASETTE = App(
     "datasette",
     _datasette,
-    _queried("data.db", "SELECT name, city FROM customers", "SELECT name, amount FROM expenses"),
+    _queried("SELECT name, city FROM customers", "SELECT name, amount FROM expenses"),
 )
 TODOMVC = App("todomvc", _todomvc, _todos)
 TIDDLYWIKI = App("tiddlywiki", _tiddlywiki, _tiddlers)
-ROUNDUP = App("roundup", _program("roundup_tracker.py", "tracker"), _queried("tracker/db/db", _ISSUES), "/demo/")
+SQLADMIN = App("sqladmin", _program("sqladmin_tickets.py"), _queried(_TICKETS), "/admin/")
 FLASK_ADMIN = App(
     "flask-admin",
-    _program("flask_stock.py", "data.db"),
-    _queried("data.db", "SELECT name, city FROM customer", _DELIVERIES),
+    _program("flask_stock.py"),
+    _queried("SELECT name, city FROM customer", _DELIVERIES),
     "/admin/",
 )

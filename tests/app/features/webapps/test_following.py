@@ -17,7 +17,7 @@ ENTER = RoutineStep(type=StepAction.KEY, key="Enter")
 
 
 def element(role, name, *row, **more):
-    return Element(site="s", role=role, name=name, row=row, **more)
+    return Element(site="s", role=role, name=name, row=row, row_key=hash(row), **more)
 
 
 def options(*names):
@@ -85,6 +85,22 @@ def test_a_link_is_known_by_its_column_unless_it_changes_something():
     assert chosen(lesson("Grace", link), "Ada", page) == "Urn | Ada"
     posting = Expectation(number=2, requests=(ExpectedRequest(method="POST", address="s/approve"),))
     assert chosen(lesson("Grace", link, expects=posting), "Ada", page) is None
+
+
+def test_the_links_of_one_row_are_not_taken_for_rows_of_their_own():
+    def links(*row):
+        return [element("link", name, *row) for name in ("View", "Edit")]
+
+    view, edit = links("1", "Printer jams")
+    assert chosen(lesson("printer", edit, others=[view]), "lamp", links("2", "Lamp hums")) == "Edit | 2 | Lamp hums"
+
+
+def test_neither_another_column_nor_another_verb_stands_for_the_taught_one():
+    steps = lesson("Elm", element("button", "Edit", "Elm Tools", "Hull"))
+    assert chosen(steps, "York", buttons(("Birch Books", "York"), ("York Tea", "Ely"))) == "Edit | York Tea | Ely"
+    steps = lesson("Grace", element("link", "Edit Grace"))
+    assert chosen(steps, "Ada", [element("link", "Delete Ada"), element("link", "Edit Ada")]) == "Edit Ada"
+    assert chosen(steps, "Ada", [element("link", "Delete Ada")]) is None
 
 
 def test_the_other_cells_count_where_they_made_the_choice_in_teaching():

@@ -7,7 +7,6 @@ from autoclawd.app.domain.voices import OWNER_LABEL
 from autoclawd.app.features.meetings.values import HEADINGS, ItemKind, Meeting, MeetingNotes, NoteItem
 
 UNASSIGNED = "Not assigned"
-_SUMMARY_LINES_IN_A_MESSAGE = 5
 
 
 def when(meeting: Meeting) -> str:
@@ -46,7 +45,7 @@ def as_markdown(notes: MeetingNotes) -> str:
 
 
 def as_follow_up(notes: MeetingNotes) -> str:
-    """For the others, so without the user's own notes."""
+    """For the others, so without the user's own notes, or the details."""
     began = notes.meeting.started_at
     opening = f"Thanks for the meeting on {began:%A} {began.day} {began:%B}. Here are my notes."
     blocks = [f"Subject: Notes: {plain(notes.meeting.title)}", "Hello,", opening, *_sections(notes)]
@@ -54,12 +53,9 @@ def as_follow_up(notes: MeetingNotes) -> str:
 
 
 def _sections(notes: MeetingNotes) -> Iterator[str]:
-    stated = [item for item in notes.items if item.kind not in (ItemKind.SUMMARY, ItemKind.NOTE)]
     actions = [item for items in notes.actions_by_person().values() for item in items]
-    summary = notes.of(ItemKind.SUMMARY)
-    is_too_long = stated and not notes.meeting.written_by and len(summary) > _SUMMARY_LINES_IN_A_MESSAGE
     sections = {
-        "What we discussed": [item for item in summary if item.is_edited or not is_too_long],
+        "What we discussed": notes.of(ItemKind.SUMMARY),
         "What we decided": notes.of(ItemKind.DECISION),
         "Next steps": actions,
         "Still open": notes.of(ItemKind.QUESTION),
@@ -72,7 +68,9 @@ def _sections(notes: MeetingNotes) -> Iterator[str]:
 
 def _line(notes: MeetingNotes, item: NoteItem, written: Callable[[str], str]) -> str:
     speaker = quoted_speaker(notes, item)
-    facts = ", ".join(filter(None, (speaker and written(_to_others(speaker)), due(item))))
+    facts = ", ".join(
+        filter(None, (speaker and written(_to_others(speaker)), item.project and written(item.project), due(item)))
+    )
     return f"{written(item.text)} ({facts})" if facts else written(item.text)
 
 

@@ -11,7 +11,7 @@ from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import as_title
 from autoclawd.app.domain.text import plain
 from autoclawd.app.domain.times.dues import parse_due
-from autoclawd.app.domain.voices import NAME_CHARACTERS
+from autoclawd.app.domain.voices import NAME_CHARACTERS, is_the_owners_name
 from autoclawd.app.features.meetings.pages import UNSTARTED
 from autoclawd.app.features.meetings.speakers import MeetingSpeakers
 from autoclawd.app.features.meetings.store import MeetingStore
@@ -112,6 +112,9 @@ class NotesEditor:
         }
         if "due" in columns:
             shared["remind_at"] = columns["due"]
+        if "person" in columns:
+            is_me = is_the_owners_name(columns["person"] or "", self.settings.current.voice.owner_names)
+            shared["assignee"] = None if is_me else columns["person"]
         if columns.get("is_edited"):
             shared["title"] = as_title(columns["text"])
         if shared:

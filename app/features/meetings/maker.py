@@ -16,6 +16,7 @@ from autoclawd.app.features.meetings.speakers import MeetingSpeakers
 from autoclawd.app.features.meetings.store import MeetingStore
 from autoclawd.app.features.meetings.values import WRITING, DraftItem, Meeting, MeetingStatus
 from autoclawd.app.features.meetings.writing import NotesWriter
+from autoclawd.app.hearing.backlog import SpeechBacklog
 from autoclawd.app.memory.titles import title_of
 from autoclawd.app.pipeline.finder_factory import FinderFactory
 from autoclawd.app.providers.chat.service import ChatService
@@ -41,6 +42,8 @@ class NotesMaker:
     finders: FinderFactory
     tasks: TaskStore
     settings: SettingsFile
+    backlog: SpeechBacklog
+    stop: threading.Event
     publish: Publish
     _choosing: threading.Lock = field(default_factory=threading.Lock)
     _writing: dict[str, object] = field(default_factory=dict)
@@ -50,14 +53,17 @@ class NotesMaker:
             if self.store.get(id).status in (MeetingStatus.DUE, MeetingStatus.STALE):
                 self._choose(id)
 
+    def choose(self, id: str) -> None:
+        with self._choosing:
+            self._choose(id)
+
     def make(self, id: str, *, cloud: bool = False) -> None:
         """`cloud` is the owner's choice to send this one meeting to the cloud that reads their talk."""
         if self.store.get(id).status is MeetingStatus.RECORDING:
             raise UserError("That meeting is still going on. End it with: autoclawd meetings stop")
         if cloud and not self.model.cloud_name:
             raise UserError("No cloud model is set to read talk. Name its provider in analysis.provider.")
-        with self._choosing:
-            self._choose(id)
+        self.choose(id)
         self.write(id, cloud=cloud)
 
     def write(self, id: str, *, cloud: bool = False) -> None:
@@ -91,6 +97,9 @@ class NotesMaker:
         analysis = self.settings.current.analysis
 
         def progress(share: float) -> None:
+            # Hearing has first call on the processor.
+            while self.backlog.is_behind and not self.stop.is_set():
+                self.stop.wait(1)
             self._require_unchanged(meeting, heard)
             is_allowed = cloud or not service.is_cloud or self.settings.of(MeetingSettings).cloud_writes
             if not is_allowed or self.settings.current.analysis != analysis:

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 # The devices hand over what they hold a moment after they are let go.
 LAST_WORDS = timedelta(seconds=2)
+LONGEST_ANALYSIS = timedelta(minutes=2)
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class NotesLoop:
                         if not self._is_all_heard(self.store.get(id)):
                             turn.next_in = 1
                             continue
-                        self.maker().choose_if_needed(id)
+                        self.maker().choose(id)
                         publish(NotesReady(id))
                         self.maker().write(id)
                     except UserError as error:
@@ -54,4 +55,6 @@ class NotesLoop:
         speech = (each for source in Source for each in self.backlog.untranscribed(source))
         if now() - meeting.ended_at < LAST_WORDS or any(each.at <= meeting.ended_at for each in speech):
             return False
+        if now() - meeting.ended_at > LONGEST_ANALYSIS:
+            return True
         return all(line.stage is PipelineStage.ANALYSED for line in self.store.lines(meeting))

@@ -1,11 +1,12 @@
 """The stand-up: what was finished, what is open and what is blocked, since the last working day."""
 
 import calendar
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 
 from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
+from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.search import Hit, HitKind
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import plain
@@ -58,17 +59,10 @@ class StandUpWriter:
         """With the tasks and the words that it draws on."""
         meetings = list(self._meetings(since))
         mine = [item for notes in meetings for item in notes.of(ItemKind.ACTION) if item.is_mine]
-        taken_on = {item.task_id for item in mine}
-        tasks = [
-            task
-            for task in self.tasks.newest(*_OPEN, *_STUCK, *FINISHED)
-            if (task.project or task.id in taken_on) and not (task.is_question or task.came_to_nothing)
-        ]
+        tasks = self._tasks({item.task_id for item in mine})
         closed = [task for task in tasks if task.status in FINISHED and task.updated_at >= since]
         finished = [task for task in closed if self._closed_at(task) >= since and not task.is_waiting_on_someone]
-        blocked = [
-            task for task in tasks if task.status in _STUCK or (task.status in _OPEN and task.is_waiting_on_someone)
-        ]
+        blocked = [task for task in tasks if _is_blocked(task)]
         still_open = [task for status in _OPEN for task in tasks if task.status is status and task not in blocked]
         listed = {task.id for task in tasks}
         items = [
@@ -92,6 +86,18 @@ class StandUpWriter:
         drawn_on = [phrases.hit_of(task) for task in (*finished, *still_open, *blocked)]
         cited = [*items, *(item for notes in attended for item in notes.items[:1])]
         return stand_up, drawn_on + [self._hit(item) for item in cited if item.lines]
+
+    def _tasks(self, taken_on: Collection[str | None]) -> list[Task]:
+        """What a call or an import merely proposed may be anyone's work, unless the owner took it on."""
+        tasks = []
+        for task in self.tasks.newest(*_OPEN, *_STUCK, *FINISHED):
+            is_from_others = any(quote.source in (Source.FILE, Source.SYSTEM_AUDIO) for quote in task.quotes)
+            is_anyones = is_from_others and task.status is TaskStatus.PROPOSED and not task.is_waiting_on_someone
+            if task.id in taken_on:
+                tasks.append(replace(task, assignee=None))
+            elif task.project and not is_anyones:
+                tasks.append(task)
+        return [task for task in tasks if not (task.is_question or task.came_to_nothing)]
 
     def _meetings(self, since: datetime) -> Iterator[MeetingNotes]:
         """Those that the owner took part in."""
@@ -133,6 +139,10 @@ class StandUpWriter:
 def _said(item: NoteItem, *facts: str) -> str:
     known = ", ".join(filter(None, (item.project, *facts)))
     return f"{item.text.rstrip('.')} ({known})" if known else item.text.rstrip(".")
+
+
+def _is_blocked(task: Task) -> bool:
+    return task.status in _STUCK or (task.status in _OPEN and task.is_waiting_on_someone)
 
 
 def _progress(task: Task) -> str:

@@ -23,13 +23,14 @@ class MeetingStatus(StrEnum):
 
 
 class ItemKind(StrEnum):
-    """The sections of the notes, in their order. `NOTE` is what the user typed."""
+    """The sections of the notes, in their order. `NOTE` is what the user typed, and `DETAIL` is not for sending."""
 
     SUMMARY = "summary"
     DECISION = "decision"
     ACTION = "action"
     QUESTION = "question"
     NOTE = "note"
+    DETAIL = "detail"
 
 
 HEADINGS = {
@@ -38,6 +39,7 @@ HEADINGS = {
     ItemKind.ACTION: "Action items",
     ItemKind.QUESTION: "Open questions",
     ItemKind.NOTE: "My notes",
+    ItemKind.DETAIL: "Also said",
 }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from datetime import timedelta
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from autoclawd.app.domain.action_hints import CommandGroup, HelpSection
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Right
+from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.features.meetings import documents
 from autoclawd.app.features.meetings.settings import MeetingSettings
@@ -33,6 +35,7 @@ MeetingId = Annotated[str, Field(description="A meeting's id, or 'last'.")]
 Person = Annotated[str | None, Field(description="Who is to do it: a name, or 'me'. Empty is nobody.")]
 DueTime = Annotated[str | None, Field(description="As in 'Friday at 3', or ISO 8601. Empty removes it.")]
 OnProject = Annotated[str | None, Field(description="The project that it is work on.")]
+_LEFT_TO_THE_APP = timedelta(minutes=1)
 _CLOUD = "Send this meeting's whole transcript to the cloud in analysis.provider, which then writes the notes."
 
 
@@ -48,8 +51,8 @@ def _resolved(store: MeetingStore, id: str) -> Meeting:
 def _with_notes(store: MeetingStore, maker: Lazy[NotesMaker], process: Process, id: str) -> str:
     """A meeting that has just ended is left to the app, which waits for its last words."""
     meeting = _resolved(store, id)
-    is_left_to_the_app = process.is_app and meeting.is_live
-    if meeting.status is MeetingStatus.STALE or (meeting.status is MeetingStatus.DUE and not is_left_to_the_app):
+    has_just_ended = process.is_app and meeting.is_live and now() - (meeting.ended_at or now()) < _LEFT_TO_THE_APP
+    if meeting.status is MeetingStatus.STALE or (meeting.status is MeetingStatus.DUE and not has_just_ended):
         maker().choose_if_needed(meeting.id)
     return meeting.id
 

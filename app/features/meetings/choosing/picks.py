@@ -1,12 +1,12 @@
 """Which sentences make the notes, when there is no language model to write them."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from autoclawd.app.features.meetings.choosing.scores import WORDINGS, Array, SentenceScores
-from autoclawd.app.features.meetings.choosing.sentences import SpokenSentence
+from autoclawd.app.features.meetings.choosing.sentences import SpokenSentence, unspaced_words
 from autoclawd.app.features.meetings.choosing.tidying import clauses_of, flaws_in, tidied
 from autoclawd.app.features.meetings.values import ItemKind
 from autoclawd.app.memory.topics import topic
@@ -25,6 +25,7 @@ LONG_SENTENCE_WORDS = 25
 WORDS_A_LINE = 70
 FEWEST_SUMMARY_LINES = 2
 USUAL_SUMMARY_LINES = 7
+MOST_SUMMARY_LINES = 5
 WORTH_ANOTHER_LINE = 0.03
 # What a sentence gains for the summary, in log-odds, for each unit of these.
 TYPICAL = 0.2
@@ -57,6 +58,7 @@ def picks_of(
         picker.take(Pick(ItemKind.ACTION, picker.texts[place], (place,)))
     picker.add_stated()
     picker.add_summary()
+    picker.shorten_summary()
     return sorted(picker.picks, key=lambda pick: pick.place)
 
 
@@ -65,7 +67,7 @@ class _Picker:
         self._sentences = sentences
         self._scores = scores
         self.texts = [tidied(each.text) for each in sentences]
-        self._subject_words = np.array([len(topic(text)) for text in self.texts])
+        self._subject_words = np.array([len(topic(text)) + unspaced_words(text) for text in self.texts])
         self._is_asked = np.array([text.endswith("?") for text in self.texts])
         self._is_free = np.ones(len(sentences), bool)
         self._is_free[list(unwanted)] = False
@@ -90,7 +92,7 @@ class _Picker:
     def add_summary(self) -> None:
         """What minutes are likeliest to mention and the talk keeps coming back to, with little repetition."""
         scores = self._scores
-        words = sum(len(text.split()) for text in self.texts)
+        words = sum(len(text.split()) + unspaced_words(text) for text in self.texts)
         wanted = min(MOST_LINES, max(words // WORDS_A_LINE, len(self.picks) + FEWEST_SUMMARY_LINES))
         usual = len(self.picks) + USUAL_SUMMARY_LINES
         in_minutes = scores.decision + scores.action
@@ -109,6 +111,21 @@ class _Picker:
                 return
             best = int(np.where(may_stand, worth + REPEATING * repeats + CROWDING * crowding, -np.inf).argmax())
             self.take(Pick(ItemKind.SUMMARY, self._cut_down(ItemKind.SUMMARY, best), (best,)))
+
+    def shorten_summary(self) -> None:
+        """The lines that read best by themselves stay in it. The rest go to the end, where they bury nothing."""
+        scores = self._scores
+        point = scores.wording[:, [WORDINGS.index(ItemKind.DECISION), WORDINGS.index(ItemKind.SUMMARY)]].max(axis=1)
+        weight = np.log(scores.decision + 0.05) + STATES_A_POINT * point + TYPICAL * scores.typical
+
+        def merit(pick: Pick) -> float:
+            fullness = min(len(topic(pick.text)), 6) / 3
+            flaws = flaws_in(pick.text) + 2 * self._is_asked[pick.place]
+            return float(weight[pick.place] + fullness - flaws)
+
+        summary = sorted((pick for pick in self.picks if pick.kind is ItemKind.SUMMARY), key=merit, reverse=True)
+        details = summary[min(MOST_SUMMARY_LINES, max(FEWEST_SUMMARY_LINES, len(summary) // 2)) :]
+        self.picks = [replace(pick, kind=ItemKind.DETAIL) if pick in details else pick for pick in self.picks]
 
     def _strength(self, kind: ItemKind) -> Array:
         """From 1 up, a sentence is of this kind: by its own wording, or by what minutes tend to hold."""

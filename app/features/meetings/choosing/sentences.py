@@ -12,6 +12,7 @@ FEWEST_WORDS = 4
 MOST_WORDS = 50
 LONGEST_PAUSE_SECONDS = 2
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\.\.)(?<!\b[A-Z])(?<!\b[DM]r)[.!?](?=\s+[^a-z]|$)|[。！？]|$)")
+_UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
 _ENDED = re.compile(r"(?<!\.\.)[.!?。！？][\"”')]?$")
 
 
@@ -39,7 +40,12 @@ class SpokenSentence:
 
 
 def worth_weighing(heard: Sequence[Observation]) -> list[SpokenSentence]:
-    return [each for each in sentences_of(heard) if len(each.text.split()) >= FEWEST_WORDS]
+    return [each for each in sentences_of(heard) if len(each.text.split()) + unspaced_words(each.text) >= FEWEST_WORDS]
+
+
+def unspaced_words(text: str) -> int:
+    """About how many it has in scripts that put no spaces between them."""
+    return len(_UNSPACED.findall(text)) // 2
 
 
 def sentences_of(heard: Sequence[Observation]) -> list[SpokenSentence]:

@@ -5,7 +5,7 @@ import pytest
 from autoclawd.app.features.meetings.stand_up import last_working_day
 from autoclawd.app.features.meetings.stand_up_request import StandUpRequest
 from autoclawd.app.storage.tasks import TaskStore
-from tests.app.features.meetings.calls import THEIRS, shown
+from tests.app.features.meetings.calls import THEIRS, imported, shown
 from tests.fixtures.product import git
 
 
@@ -57,3 +57,10 @@ def test_it_has_my_work_from_tasks_meetings_and_commits_and_nothing_private(comm
 
     said = command.call("say", text="Write my stand-up")
     assert ([answer.answer for answer in said.answers], said.tasks) == ([stand_up.text], [])
+
+
+def test_work_that_others_took_on_in_a_meeting_is_not_mine(command):
+    command.add_project()
+    imported(command)
+    assert any(task.project for task in command.call("tasks_list"))
+    assert command.call("standup").open == ()

@@ -10,6 +10,7 @@ import random
 import tempfile
 import time
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 
@@ -49,12 +50,18 @@ def _notes(core, talk):
     return [[places[id] for id in item.lines] for item in items], items, time.process_time() - began
 
 
+def _covered_at_random(talk, lines):
+    samples = (random.Random(seed).sample(lines, LINES) for seed in range(DRAWS))
+    return fmean(len(talk.items(id for line in sample for id in line)) for sample in samples)
+
+
 def run(data):
     from autoclawd.app.features.meetings.choosing.sentences import worth_weighing
 
     talks = _module("talks", Path(__file__).parents[2] / "packaging/notes/talks.py")
     meetings = talks.meetings(needed(data, "text/ami.jsonl").parent, held_out=True)
-    linked, covered, first, drawn, lengths, words, seconds = [], [], 0, 0, [], [], 0
+    linked, covered, lengths, words = [], [], [], []
+    first = drawn = drawn_pairs = seconds = 0
     for talk in meetings:
         with tempfile.TemporaryDirectory() as folder, AnthropicApi() as api:
             core = Core(Path(folder), api)
@@ -71,14 +78,15 @@ def run(data):
         seconds += took
         sentences = [[id for id, _ in each.quotes] for each in worth_weighing(talk.heard)]
         first += len(talk.items(id for line in sentences[:LINES] for id in line))
-        samples = (random.Random(seed).sample(sentences, LINES) for seed in range(DRAWS))
-        drawn += fmean(len(talk.items(id for line in sample for id in line)) for sample in samples)
+        drawn += _covered_at_random(talk, sentences)
+        drawn_pairs += _covered_at_random(talk, [one + other for one, other in pairwise(sentences)])
     yield Row("Linked actions; decisions", f"{linked.count('items')}; {linked.count('decision')}")
     yield at_least("Covered by the notes", 100 * len(covered) / len(linked), 60, "%", 1)
     for name, kind in {"actions": "items", "decisions": "decision"}.items():
         yield Row(f"  of the {name}", f"{covered.count(kind) / linked.count(kind):.1%}")
     yield Row(f"Covered by the first {LINES} sentences", f"{first / len(linked):.1%}")
     yield Row(f"Covered by {LINES} at random", f"{drawn / len(linked):.1%}")
+    yield Row(f"Covered by {LINES} pairs at random, as a line may be two", f"{drawn_pairs / len(linked):.1%}")
     yield at_most("Lines in the longest notes", max(lengths), LINES, digits=0)
     yield Row("Lines a meeting; words a line", f"{fmean(lengths):.1f}; {fmean(words):.1f}")
     hours = sum(talk.listed["seconds"] for talk in meetings) / 3600

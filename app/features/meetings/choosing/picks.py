@@ -21,6 +21,8 @@ MOST_ASKED = 40
 REPEATS = 0.7
 FEWEST_SUBJECT_WORDS = 2
 LONG_SENTENCE_WORDS = 25
+JOINED_WORDS = 35
+JOINS_WITHIN = 1.5
 # A summary has a line for so many words of talk. Past its usual length, only what minutes may well hold is added.
 WORDS_A_LINE = 70
 FEWEST_SUMMARY_LINES = 2
@@ -101,7 +103,7 @@ class _Picker:
         worth = np.log(in_minutes + 0.02) + TYPICAL * scores.typical + STATES_A_POINT * point + FLAWED * flaws
         places = np.arange(len(worth))
         while len(self.picks) < wanted:
-            taken = [pick.place for pick in self.picks]
+            taken = [place for pick in self.picks for place in pick.places]
             repeats = scores.likeness[:, taken].max(axis=1, initial=0)
             crowding = np.exp(-np.abs(places[:, None] - taken) * MOST_LINES / len(places)).sum(axis=1)
             may_stand = self._is_free & (self._subject_words >= FEWEST_SUBJECT_WORDS) & (repeats < REPEATS)
@@ -110,7 +112,7 @@ class _Picker:
             if not may_stand.any():
                 return
             best = int(np.where(may_stand, worth + REPEATING * repeats + CROWDING * crowding, -np.inf).argmax())
-            self.take(Pick(ItemKind.SUMMARY, self._cut_down(ItemKind.SUMMARY, best), (best,)))
+            self.take(self._with_its_sequel(best, worth))
 
     def shorten_summary(self) -> None:
         """The lines that read best by themselves stay in it. The rest go to the end, where they bury nothing."""
@@ -126,6 +128,24 @@ class _Picker:
         summary = sorted((pick for pick in self.picks if pick.kind is ItemKind.SUMMARY), key=merit, reverse=True)
         details = summary[min(MOST_SUMMARY_LINES, max(FEWEST_SUMMARY_LINES, len(summary) // 2)) :]
         self.picks = [replace(pick, kind=ItemKind.DETAIL) if pick in details else pick for pick in self.picks]
+
+    def _with_its_sequel(self, place: int, worth: Array) -> Pick:
+        """A short sentence seldom makes its point alone. The better of the same speaker's adjoining ones joins it."""
+        text = self._cut_down(ItemKind.SUMMARY, place)
+
+        def may_join(other: int) -> bool:
+            if not (0 <= other < len(self.texts) and self._is_free[other] and text == self.texts[place]):
+                return False
+            one, another = self._sentences[place].first, self._sentences[other].first
+            is_one_voice = (one.speaker, one.source) == (another.speaker, another.source)
+            is_short = len(f"{text} {self.texts[other]}".split()) <= JOINED_WORDS
+            return is_one_voice and is_short and worth[other] > worth[place] - JOINS_WITHIN
+
+        other = max(filter(may_join, (place - 1, place + 1)), key=worth.__getitem__, default=None)
+        if other is None:
+            return Pick(ItemKind.SUMMARY, text, (place,))
+        places = tuple(sorted((place, other)))
+        return Pick(ItemKind.SUMMARY, " ".join(self.texts[each] for each in places), places)
 
     def _strength(self, kind: ItemKind) -> Array:
         """From 1 up, a sentence is of this kind: by its own wording, or by what minutes tend to hold."""

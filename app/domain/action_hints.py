@@ -79,5 +79,9 @@ class ChatOffer:
             return False
         if isinstance(result, list):
             return any(map(self.is_outside, result))
-        # The reason for a failure may quote a page or a run.
-        return not self.fields or "reason" in self.shown(result) or result.get("origin", "owner") != Origin.OWNER
+        # The reason for a failure may quote a page or a run, and outputs are a page's own words.
+        return (
+            not self.fields
+            or bool({"reason", "outputs"} & self.shown(result).keys())
+            or result.get("origin", "owner") != Origin.OWNER
+        )

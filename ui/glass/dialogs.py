@@ -31,13 +31,17 @@ def choose_files(
     _open(dialog, QFileDialog.FileMode.ExistingFiles, then)
 
 
-def save_text(parent: QWidget, name: str, text: str, on_error: Callable[[str], object]) -> None:
-    def write(paths: list[Path]) -> None:
-        try:
-            paths[0].write_bytes(text.encode())
-        except OSError as error:
-            on_error(f"{paths[0]} could not be written: {error.strerror}. Choose another place.")
-
+def choose_destination(parent: QWidget, name: str, then: Callable[[Path], object]) -> None:
     dialog = QFileDialog(parent, "Save", str(Path.home() / name))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    _open(dialog, QFileDialog.FileMode.AnyFile, write)
+    _open(dialog, QFileDialog.FileMode.AnyFile, lambda paths: then(paths[0]))
+
+
+def save_text(parent: QWidget, name: str, text: str, on_error: Callable[[str], object]) -> None:
+    def write(path: Path) -> None:
+        try:
+            path.write_bytes(text.encode())
+        except OSError as error:
+            on_error(f"{path} could not be written: {error.strerror}. Choose another place.")
+
+    choose_destination(parent, name, write)

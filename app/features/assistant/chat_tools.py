@@ -35,7 +35,7 @@ CUES = {
     ToolGroup.MEMORY: r"remember|decid|decision|fact|timeline|yesterday|meeting|conversation",
     ToolGroup.TASKS: r"task|to-?do|project|diff|apply|undo|\brun\b|cancel",
     ToolGroup.AUTOMATIONS: r"capabilit|workflow|skill|schedul|automat",
-    ToolGroup.WEB_APPS: r"web ?app|routine|replay|click|\bsite\b|\bform\b",
+    ToolGroup.WEB_APPS: r"web ?app|routine|replay|batch|\brows?\b|click|\bsite\b|\bform\b",
     ToolGroup.SCREEN: r"screen|window|select|looking at|cursor",
     ToolGroup.FILES: r"file|csv|zip|script|shell|command|calculat|convert",
     ToolGroup.STATS: r"stat|spen[dt]|cost|budget",

@@ -20,7 +20,7 @@ from autoclawd.app.features.webapps.values.webapps import WebApp
 # The rest of a table is given by `replays_output`.
 ROWS_SHOWN = 50
 _QUOTED = re.compile(r"“[^“]*(”|$)")
-_WITHHELD = "It did not succeed. The reason may quote a page that agents may not see, and the owner can read it."
+WITHHELD = "It did not succeed. The reason may quote a page that agents may not see, and the owner can read it."
 _WORD = re.compile(r"\w{3,}|\d+")
 # A form that is sent by GET puts its fields here.
 _QUERY = re.compile(r"(https?://[^\s?#]*)[?#]\S*")
@@ -37,10 +37,9 @@ def shown_to_agent(webapps: WebAppService, result: Any) -> Any:
                 last_replay=shown_to_agent(webapps, result.last_replay),
             )
         case Replay():
+            outputs = {name: shown_output(webapps, each) for name, each in result.outputs.items()}
             reason = without_typed(webapps, shown_reason(webapps, result.id, result.reason), result.inputs.values())
-            return replace(
-                result, reason=reason, inputs=dict.fromkeys(result.inputs, ""), outputs=shown_outputs(webapps, result)
-            )
+            return replace(result, reason=reason, inputs=dict.fromkeys(result.inputs, ""), outputs=outputs)
         case WebApp() if not webapps.exposure(result).may_be_shown(result):
             return replace(result, address="", note="", question=None, problem=without_typed(webapps, result.problem))
         case WebApp():
@@ -56,16 +55,16 @@ def shown_to_agent(webapps: WebAppService, result: Any) -> Any:
 def shown_reason(webapps: WebAppService, replay_id: str | None, reason: str) -> str:
     """A replay's reason quotes its page. Of one that is no longer stored, nothing says whether that was public."""
     with suppress(NotFound):
-        if not reason or webapps.may_quote(webapps.library.replays.get(replay_id or "")):
+        if not reason or webapps.may_quote(webapps.library.replays.brief(replay_id or "")):
             return reason
-    return _WITHHELD
+    return WITHHELD
 
 
-def shown_outputs(webapps: WebAppService, replay: Replay) -> dict[str, ReplayOutput]:
+def shown_output(webapps: WebAppService, output: ReplayOutput) -> ReplayOutput:
     with suppress(NotFound):
-        if replay.outputs and webapps.may_quote(replay):
-            return {name: replace(each, rows=each.rows[:ROWS_SHOWN]) for name, each in replay.outputs.items()}
-    return {name: ReplayOutput(kind=each.kind, is_withheld=True) for name, each in replay.outputs.items()}
+        if webapps.may_quote(webapps.library.replays.brief(output.replay_id)):
+            return replace(output, rows=output.rows[:ROWS_SHOWN])
+    return ReplayOutput(name=output.name, replay_id=output.replay_id, kind=output.kind, is_withheld=True)
 
 
 def _typed_in(routine: Routine) -> Iterator[str]:

@@ -22,7 +22,7 @@ class OutputCollector:
     def __init__(
         self, live: LivePage, routine: Routine, replay: Replay, files: OutputFiles, exclusions: Callable[[], Exclusions]
     ) -> None:
-        self.outputs = dict(replay.outputs)
+        self.outputs = {name: replace(output, replay_id=replay.id) for name, output in replay.outputs.items()}
         self.exposure = replay.exposure
         self._live = live
         self._routine = routine
@@ -59,4 +59,4 @@ class OutputCollector:
     async def _add(self, tab: BrowserTab, name: str, output: ReplayOutput, address: str) -> None:
         exposure = await exposure_of(self._live, tab, self._exclusions(), (address, output.site))
         self.exposure = strictest(self.exposure, exposure)
-        self.outputs[name] = output
+        self.outputs[name] = replace(output, name=name, replay_id=self._replay.id)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from autoclawd.app.events import Event
 
 if TYPE_CHECKING:
+    from autoclawd.app.features.webapps.values.batches import Batch
     from autoclawd.app.features.webapps.values.routines import Replay
     from autoclawd.app.features.webapps.values.webapps import WebApp
 
@@ -36,3 +37,17 @@ class ReplayChanged(Event):
     """It has begun, come to its next step, or ended."""
 
     replay: Replay
+
+
+@dataclass(frozen=True)
+class BatchChanged(Event):
+    """A batch was made, started, stopped or removed, or one of its rows has moved on."""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class BatchEnded(Event):
+    """A batch is done, or has stopped because it needs the owner."""
+
+    batch: Batch

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     from autoclawd.app.domain.forgetting import ForgetRequest
     from autoclawd.app.domain.runs import RunTool
+    from autoclawd.app.features.webapps.batches.work import RowWorker
+    from autoclawd.app.loops import Loop
     from autoclawd.app.settings.section import FeatureSettings
     from autoclawd.app.storage.home_folders import HomeFolder
     from autoclawd.app.storage.stricter import RestoreRules
@@ -62,6 +64,16 @@ class WebAppsFeature(Feature):
 
         return RESTORING
 
+    def loops(self, services: Services) -> dict[str, Loop]:
+        from autoclawd.app.features.webapps.batches.runner import BatchRunner
+
+        return {"batches": services.get(BatchRunner).loop}
+
+    def row_worker(self, services: Services) -> RowWorker:
+        from autoclawd.app.features.webapps.batches.routine_rows import RoutineRows
+
+        return services.get(RoutineRows)
+
     def routes(self, services: Services, call: AsyncCall) -> Iterable[AbstractRouteDef]:
         from autoclawd.app.features.webapps.routes import webapp_routes
 
@@ -97,8 +109,14 @@ class WebAppsFeature(Feature):
 
     def shown_to_agent(self, services: Services, result: Any) -> Any:
         from autoclawd.app.features.webapps.agent_views import shown_to_agent
+        from autoclawd.app.features.webapps.batches.agent_views import shown_batch, shown_row
         from autoclawd.app.features.webapps.service import WebAppService
+        from autoclawd.app.features.webapps.values.batches import Batch, BatchRow
 
+        if isinstance(result, Batch):
+            return services.call(shown_batch, batch=result)
+        if isinstance(result, BatchRow):
+            return services.call(shown_row, row=result)
         return shown_to_agent(services.get(WebAppService), result)
 
 

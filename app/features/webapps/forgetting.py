@@ -1,4 +1,4 @@
-"""A web app takes its routines along, and a routine its passwords and its replays with their outputs."""
+"""A web app takes its routines along, and a routine its passwords, its batches, and its replays with their outputs."""
 
 from autoclawd.app.features.webapps.folders import OUTPUTS
 from autoclawd.app.features.webapps.library import RoutineLibrary, secrets_in
@@ -41,11 +41,31 @@ _REPLAYS = TracedTable(
     shown="(SELECT name FROM routines WHERE id = routine_id)",
     expiry=Expiry("replay", "at < ?"),
 )
+_BATCHES = TracedTable(
+    name="batches",
+    noun="batch run",
+    words=("SELECT id, name, source FROM batches", "SELECT batches.id, value FROM batches, json_each(notes)"),
+    at="created_at",
+    shown="name || ', for each row of ' || source",
+    expiry=Expiry("replay", "created_at < ? AND status != 'running'"),
+)
+_BATCH_ROWS = TracedTable(
+    name="batch_rows",
+    noun="batch row",
+    words=tuple(
+        f"SELECT id, (SELECT group_concat(value, ' ') FROM json_each({column})) FROM batch_rows"
+        for column in ("inputs", "outputs")
+    ),
+    at="(SELECT created_at FROM batches WHERE batches.id = batch_id)",
+    shown="(SELECT group_concat(value, ', ') FROM json_each(inputs))",
+)
 
 
 def _add_routines_and_replays(sql: IdSetSql, found: Traces) -> None:
     found["routines"].update(sql.ids(f"SELECT id FROM routines WHERE webapp_id IN {IDS}", found["webapps"]))
     found["replays"].update(sql.ids(f"SELECT id FROM replays WHERE routine_id IN {IDS}", found["routines"]))
+    found["batches"].update(sql.ids(f"SELECT id FROM batches WHERE target IN {IDS}", found["routines"]))
+    found["batch_rows"].update(sql.ids(f"SELECT id FROM batch_rows WHERE batch_id IN {IDS}", found["batches"]))
 
 
 def _passwords(database: Database) -> set[str]:
@@ -54,10 +74,14 @@ def _passwords(database: Database) -> set[str]:
 
 
 FORGETTING = ForgettingRules(
-    tables=(_WEBAPPS, _ROUTINES, _REPLAYS),
+    tables=(_WEBAPPS, _ROUTINES, _REPLAYS, _BATCHES, _BATCH_ROWS),
     dependent_tables=("replay_pictures", "replay_tables"),
     row_folders=(RowFolders(OUTPUTS.within, lambda sql, found: found["replays"], "Remove its routine"),),
-    remarks=(Remark("replays", "reason", at="at"),),
+    remarks=(
+        Remark("replays", "reason", at="at"),
+        Remark("batches", "reason", at="created_at"),
+        Remark("batch_rows", "reason", at=_BATCH_ROWS.at),
+    ),
     derived=(_add_routines_and_replays,),
     passwords=(_passwords,),
 )

@@ -22,4 +22,14 @@ def _revoke(ours: IdSetSql, theirs: IdSetSql, table: str, granted_for: str) -> I
             yield name
 
 
-RESTORING = RestoreRules(tables_of_choices=("webapps",), keep_stricter=(_keep_grants_revoked,))
+def _stop_batches(sql: IdSetSql) -> None:
+    """The backup does not know which of the rows that it has as waiting were run after it was made."""
+    reason = "It comes from a backup, and may have been run since that was made."
+    waiting = "status IN ('pending', 'running', 'failed')"
+    sql.rows(f"UPDATE batch_rows SET status = 'uncertain', started = NULL, reason = ? WHERE {waiting}", reason)
+    sql.rows("UPDATE batches SET status = 'stopped', reason = ? WHERE status != 'done'", "It comes from a backup.")
+
+
+RESTORING = RestoreRules(
+    stop_pending=_stop_batches, tables_of_choices=("webapps",), keep_stricter=(_keep_grants_revoked,)
+)

@@ -1,9 +1,9 @@
-"""Web apps, their routines, and the replays of those."""
+"""Web apps, their routines, the replays of those, and batches."""
 
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON
+from sqlalchemy import JSON, Index
 from sqlmodel import Field
 
 from autoclawd.app.storage.tables.row import Row
@@ -74,3 +74,37 @@ class ReplayPictureRow(Row, table=True):
     replay_id: str = Field(primary_key=True, foreign_key="replays.id", ondelete="CASCADE")
     jpeg: str
     words: str
+
+
+class BatchRunRow(Row, table=True):
+    """A routine or a workflow, to be run for each of some rows."""
+
+    __tablename__ = "batches"
+
+    id: str = Field(primary_key=True)
+    kind: str
+    target: str = Field(index=True)
+    name: str
+    origin: str
+    source: str
+    created_at: datetime
+    status: str
+    reason: str
+    notes: list[str] = Field(sa_type=JSON)
+    repeats: bool
+
+
+class BatchItemRow(Row, table=True):
+    """One row of a batch. It has its own result, which outlasts the replay or the run that it `started`."""
+
+    __tablename__ = "batch_rows"
+    __table_args__ = (Index("ix_batch_rows_status", "status", "batch_id", "number"),)
+
+    id: str = Field(primary_key=True)
+    batch_id: str = Field(foreign_key="batches.id", ondelete="CASCADE", index=True)
+    number: int
+    inputs: dict[str, str] = Field(sa_type=JSON)
+    status: str
+    started: str | None
+    reason: str
+    outputs: dict[str, str] = Field(sa_type=JSON)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from autoclawd.app.features.webapps.agent_views import shown_reason, without_typed
+from autoclawd.app.features.webapps.agent_views import shown_output, shown_reason, without_typed
 from autoclawd.app.features.webapps.service import WebAppService
 from autoclawd.app.features.workflows.values.runs import WorkflowRun
 from autoclawd.app.features.workflows.values.workflows import WorkflowStepKind
@@ -18,4 +18,5 @@ def shown_run(webapps: WebAppService, run: WorkflowRun) -> WorkflowRun:
     current = steps[run.step - 1]
     is_routine = current.kind is WorkflowStepKind.ROUTINE
     reason = shown_reason(webapps, current.started, run.reason) if is_routine else run.reason
-    return replace(run, steps=steps, reason=without_typed(webapps, reason, run.inputs.values()))
+    outputs = {reference: shown_output(webapps, each) for reference, each in run.outputs.items()}
+    return replace(run, steps=steps, outputs=outputs, reason=without_typed(webapps, reason, run.inputs.values()))

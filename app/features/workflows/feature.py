@@ -11,6 +11,7 @@ from autoclawd.app.feature import Feature
 from autoclawd.app.services import Services
 
 if TYPE_CHECKING:
+    from autoclawd.app.features.webapps.batches.work import RowWorker
     from autoclawd.app.loops import Loop
     from autoclawd.app.storage.home_folders import HomeFolder
     from autoclawd.app.storage.stricter import RestoreRules
@@ -51,6 +52,11 @@ class WorkflowsFeature(Feature):
         from autoclawd.app.features.workflows.runner import WorkflowRunner
 
         return {"workflows": services.get(WorkflowRunner).loop}
+
+    def row_worker(self, services: Services) -> RowWorker:
+        from autoclawd.app.features.workflows.batch_rows import WorkflowRows
+
+        return services.get(WorkflowRows)
 
     def problems(self, services: Services) -> list[str]:
         from autoclawd.app.features.workflows.library import WorkflowLibrary

@@ -42,7 +42,7 @@ class WorkflowRunner:
         self._beginning: set[str] = set()
 
     def obstacles(self, workflow: Workflow, origin: Origin) -> list[Obstacle]:
-        found = (self._steps.obstacle(number, step, origin) for number, step in enumerate(workflow.steps, 1))
+        found = (self._steps.obstacle(place + 1, workflow.steps, origin) for place in range(len(workflow.steps)))
         return list(filter(None, found))
 
     def plan(
@@ -203,4 +203,5 @@ class WorkflowRunner:
             project=plan.project,
             created_at=plan.created_at.astimezone(),
             repeat_warning=repeat_warning(self._steps, steps[place], plan.started[place]),
+            outputs=self._steps.handover.outputs(plan),
         )

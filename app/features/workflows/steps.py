@@ -12,7 +12,8 @@ from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.features.webapps.actions.routines import replays_show, replays_stop, routines_replay, routines_show
+from autoclawd.app.features.webapps.actions.routines import replays_stop, routines_replay, routines_show
+from autoclawd.app.features.workflows.handover import OutputHandover
 from autoclawd.app.features.workflows.storage import WorkflowPlan
 from autoclawd.app.features.workflows.values.runs import Obstacle, StepProgress, WorkflowStage
 from autoclawd.app.features.workflows.values.workflows import PREVIOUS, WorkflowStep, WorkflowStepKind
@@ -62,10 +63,13 @@ class WorkflowStepRunner:
     decisions: TaskDecisions
     projects: ProjectStore
     registry: Registry
+    handover: OutputHandover
 
-    def obstacle(self, number: int, step: WorkflowStep, origin: Origin) -> Obstacle | None:
+    def obstacle(self, number: int, steps: tuple[WorkflowStep, ...], origin: Origin) -> Obstacle | None:
+        step = steps[number - 1]
         chosen = None
         try:
+            self.handover.check(step, steps)
             if step.kind is WorkflowStepKind.ROUTINE:
                 self._require_routine(step, origin)
             else:
@@ -89,7 +93,7 @@ class WorkflowStepRunner:
             return replace(known, status=WorkflowStage.FAILED, reason=reason)
         try:
             if step.kind is WorkflowStepKind.ROUTINE:
-                replay = self.registry.perform(Origin.OWNER, replays_show, id=id)
+                replay = self.handover.webapps.library.replays.brief(id)
                 return replace(known, status=_OF_REPLAYS[replay.status], reason=replay.reason)
             task = self.tasks.get(id)
         except NotFound:
@@ -106,10 +110,10 @@ class WorkflowStepRunner:
         earlier = self._earlier(plan)
         order = LaunchRequest(
             origin=plan.origin,
-            inputs=plan.inputs | _inputs(plan, earlier),
+            inputs=plan.inputs | self._inputs(plan, earlier),
             context="\n\n".join(filter(None, (step.instructions, plan.context))),
             project=self.projects.get(plan.project) if plan.project else None,
-            files=() if earlier else list(map(Path, plan.files)),
+            files=[*map(Path, () if earlier else plan.files), *self.handover.files_for_model(plan)],
             after=[task.id for task in earlier],
             note=note,
         )
@@ -118,7 +122,7 @@ class WorkflowStepRunner:
     def replay(self, plan: WorkflowPlan) -> str:
         routine = self.registry.perform(Origin.OWNER, routines_show, id=plan.steps[plan.passed].target)
         shared = {name: value for name, value in plan.inputs.items() if value and name in routine.inputs}
-        inputs = shared | _inputs(plan, self._earlier(plan))
+        inputs = shared | self._inputs(plan, self._earlier(plan))
         return str(self.registry.perform(plan.origin, routines_replay, id=routine.id, inputs=inputs).id)
 
     def again(self, step: StepProgress) -> str | None:
@@ -159,8 +163,7 @@ class WorkflowStepRunner:
         if origin is not Origin.OWNER and not routine.is_granted:
             raise UserError(f"{routine.name} acts in a web app, so only the owner can start it. Start it in Agents.")
 
-
-def _inputs(plan: WorkflowPlan, earlier: list[Task]) -> dict[str, str]:
-    previous = earlier[-1].runs[-1].summary if earlier else ""
-    filled = plan.steps[plan.passed].filled(plan.inputs | {PREVIOUS: previous})
-    return {name: value[:TEXT_CHARACTERS] for name, value in filled.items()}
+    def _inputs(self, plan: WorkflowPlan, earlier: list[Task]) -> dict[str, str]:
+        previous = earlier[-1].runs[-1].summary if earlier else ""
+        filled = plan.steps[plan.passed].filled(plan.inputs | {PREVIOUS: previous} | self.handover.values(plan))
+        return {name: value[:TEXT_CHARACTERS] for name, value in filled.items()}

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
+from autoclawd.app.features.webapps.values.outputs import DOWNLOAD, OutputTarget
 from autoclawd.app.features.webapps.values.routines import STEP_CHARACTERS, RoutineStep, StepAction
 from autoclawd.ui.glass.controls import ConfirmButton, IconButton, TextField, button
 from autoclawd.ui.glass.labels import Chip, ElidedLabel, Label, Notice, set_tip
@@ -15,7 +17,7 @@ from autoclawd.ui.glass.tokens import HEADING, SMALL, Tone
 
 # More at once would keep the window waiting.
 STEPS_AT_ONCE = 100
-_ADVICE = "Name a typed value to make it an input, which each replay can fill in anew."
+_ADVICE = "Name a typed value or an upload to make it an input, which each replay can fill in anew."
 
 
 class RoutineEditor(QWidget):
@@ -83,27 +85,62 @@ class RoutineEditor(QWidget):
         lines = column(row(said, *notes, None), spacing=6)
         if is_valued:
             lines.addLayout(row(*self._fields(number, key)))
+        if step.type is StepAction.UPLOAD:
+            lines.addLayout(row(None, self._name_field("input", "Input name", number, key)))
+        if step.downloads:
+            naming = self._name_field("output", f"Output name ({DOWNLOAD})", number, key)
+            lines.addLayout(row(ElidedLabel("Keep the download", Tone.SECONDARY), None, naming))
+        for index, target in enumerate(step.reads):
+            lines.addLayout(self._read_row(key, index, target))
         removing = IconButton("close", f"Remove step {number}", remove)
         return frame(row(place, lines, removing, grow=lines, margins=(14, 6, 8, 8 if is_valued else 6)), "card")
 
     def _fields(self, number: int, key: int) -> list[QWidget]:
         step = self._steps[key]
         value = TextField("Text")
-        name = TextField("Input name")
         value.setAccessibleName(f"Text of step {number}")
         value.setMaxLength(STEP_CHARACTERS)
         value.setText(step.text)
         value.textEdited.connect(lambda text: self._steps.update({key: replace(self._steps[key], text=text)}))
         if step.type not in (StepAction.TYPE, StepAction.CHOOSE):
             return [value]
-        name.setAccessibleName(f"Input name of step {number}")
+        return [value, self._name_field("input", "Input name", number, key)]
+
+    def _name_field(self, field: str, prompt: str, number: int, key: int) -> QWidget:
+        def rename(text: str) -> None:
+            changes: dict[str, Any] = {field: text.strip()}
+            self._steps[key] = replace(self._steps[key], **changes)
+
+        name = TextField(prompt)
+        name.setAccessibleName(f"{field.capitalize()} name of step {number}")
         name.setFixedWidth(160)
-        name.setText(step.input)
-        name.textEdited.connect(lambda text: self._steps.update({key: replace(self._steps[key], input=text.strip())}))
-        return [value, name]
+        name.setText(getattr(self._steps[key], field))
+        name.textEdited.connect(rename)
+        return name
+
+    def _read_row(self, key: int, place: int, target: OutputTarget) -> QHBoxLayout:
+        def put(*targets: OutputTarget) -> None:
+            reads = self._steps[key].reads
+            self._steps[key] = replace(self._steps[key], reads=(*reads[:place], *targets, *reads[place + 1 :]))
+
+        def remove() -> None:
+            put()
+            self._refresh()
+
+        said = ElidedLabel(f"Then read {target}", Tone.SECONDARY)
+        name = TextField("Output name")
+        name.setAccessibleName(f"Name of the output {target.name}")
+        name.setFixedWidth(160)
+        name.setText(target.name)
+        name.textEdited.connect(lambda text: put(replace(target, name=text.strip())))
+        return row(said, IconButton("close", f"Remove the output {target.name}", remove), name, grow=said)
 
     def _remove(self, key: int) -> None:
-        del self._steps[key]
+        """What was read after it is read after the step before, or else after the next."""
+        reads = self._steps.pop(key).reads
+        heir = max((each for each in self._steps if each < key), default=min(self._steps, default=None))
+        if heir is not None:
+            self._steps[heir] = replace(self._steps[heir], reads=(*self._steps[heir].reads, *reads))
         self._refresh()
 
     def _show_more(self) -> None:

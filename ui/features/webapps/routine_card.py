@@ -5,11 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QStyle, QWidget
 from shiboken6 import isValid
 
 from autoclawd.app.domain.pictures import Picture
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.webapps.actions.batches import routines_each
 from autoclawd.app.features.webapps.actions.routines import (
     replays_picture,
     routines_grant,
@@ -18,11 +19,15 @@ from autoclawd.app.features.webapps.actions.routines import (
     routines_revoke,
     routines_use_for_sign_in,
 )
-from autoclawd.app.features.webapps.values.routines import STEP_CHARACTERS, ReplayOutcome, Routine
+from autoclawd.app.features.webapps.values.routines import STEP_CHARACTERS, ReplayOutcome, Routine, file_inputs_of
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.features.webapps.batch_dialog import BatchDialog
+from autoclawd.ui.features.webapps.batch_watch import BatchLine
+from autoclawd.ui.features.webapps.output_list import OutputList
 from autoclawd.ui.features.webapps.page_connection import image_of
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import ConfirmButton, IconButton, PaintedButton, TextField, button
+from autoclawd.ui.glass.dialogs import choose_files
 from autoclawd.ui.glass.labels import Chip, ElidedLabel, Label, set_tip
 from autoclawd.ui.glass.layout import column, frame, refill, row
 from autoclawd.ui.glass.menus import Popup
@@ -100,6 +105,10 @@ class RoutineCard(QFrame):
         lines = column(heading, self._failure, spacing=6, margins=(14, 8, 10, 8))
         if self._inputs:
             lines.addLayout(_in_two_columns(self._inputs))
+        self._outputs = OutputList(bridge, complain)
+        lines.addWidget(self._outputs)
+        if self._inputs:
+            lines.addWidget(BatchLine(bridge, routine.id, self._open_batch))
         self.setLayout(lines)
         self.renew(routine)
 
@@ -113,6 +122,7 @@ class RoutineCard(QFrame):
         self._facts.say(wording.facts(wording.counted(len(routine.steps), "step"), when, granted, signs_in))
         self._reason.setText(last.reason if last else "")
         self._failure.setVisible(bool(last and last.reason))
+        self._outputs.show_outputs(last.outputs if last else {})
         failed = last.id if last and last.status.is_trouble else ""
         if failed != self._pictured:
             self._pictured = failed
@@ -129,12 +139,24 @@ class RoutineCard(QFrame):
         field.setMaxLength(STEP_CHARACTERS)
         field.setText(value)
         field.returnPressed.connect(lambda: self.replaying.click())
+        if name in file_inputs_of(self.routine.steps):
+            icon = self.style().standardIcon(QStyle.StandardPixmap.SP_DirOpenIcon)
+            choosing = field.addAction(icon, TextField.ActionPosition.TrailingPosition)
+            choosing.setText(f"Choose {name}")
+            choosing.triggered.connect(
+                lambda: choose_files(self, choosing.text(), lambda files: field.setText("\n".join(map(str, files))))
+            )
         return field
 
     def _replay(self) -> None:
         self._complain("")
         inputs = {name: field.text() for name, field in self._inputs.items()}
         self._bridge.call(routines_replay, id=self.routine.id, inputs=inputs).catch(self._complain)
+
+    def _open_batch(self, id: str = "") -> None:
+        routine = self.routine
+        make = partial(self._bridge.call, routines_each, id=routine.id)
+        BatchDialog(self, self._bridge, routine.id, routine.name, list(self._inputs), make, id).open()
 
     def _remove(self) -> None:
         self._bridge.call(routines_remove, id=self.routine.id).catch(self._complain)
@@ -143,6 +165,8 @@ class RoutineCard(QFrame):
         def fill(menu: Popup) -> None:
             change = routines_revoke if self.routine.is_granted else routines_grant
             menu.entry("Edit", partial(self._edit, self.routine))
+            if self._inputs:
+                menu.entry("Replay for each row…", self._open_batch)
             menu.entry("Schedule…", partial(self._turn_to, f"Agents/schedules/routine/{self.routine.id}"))
             toggle = partial(self._bridge.call, change, id=self.routine.id)
             menu.entry("Let agents and any voice replay it unasked", toggle, checked=self.routine.is_granted)

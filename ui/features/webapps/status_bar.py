@@ -7,9 +7,11 @@ from typing import ParamSpec, TypeVar
 from PySide6.QtWidgets import QFrame, QWidget
 
 from autoclawd.app.declaring import Action
+from autoclawd.app.features.webapps.actions.outputs import webapps_point
 from autoclawd.app.features.webapps.actions.pages import webapps_take_back
 from autoclawd.app.features.webapps.actions.routines import replays_mend, replays_resume, replays_stop, replays_suggest
 from autoclawd.app.features.webapps.actions.webapps import webapps_go, webapps_reply
+from autoclawd.app.features.webapps.values.outputs import OutputKind, ReplayOutput
 from autoclawd.app.features.webapps.values.routines import RepairSuggestion, Replay, ReplayOutcome, Routine
 from autoclawd.app.features.webapps.values.webapps import Navigation, PageQuestion, PageQuestionKind, PageUse, WebApp
 from autoclawd.ui.bridge import Bridge, Pending
@@ -49,15 +51,20 @@ class PageStatusBar(QFrame):
         self._routines: list[Routine] = []
         self._is_pointing = self._is_asking = False
         self._suggestion: RepairSuggestion | None = None
+        self._reading: OutputKind | None = None
+        # The output that was last pointed at, and how many steps there were then.
+        self._read = (0, "")
         parts = (self._dot, self._words, self._answer, self._buttons)
         self.setLayout(row(*parts, grow=self._words, margins=(12, 6, 8, 6)))
         self.setMinimumHeight(42)
-        view.pointed.connect(self._repair_step)
+        view.pointed.connect(lambda x, y: (self._add_output if self._reading else self._repair_step)(x, y))
 
     def follow(self, app: WebApp, routines: list[Routine]) -> None:
         before, self._app, self._routines = self._app, app, routines
         if not before or (before.id, before.halted) != (app.id, app.halted):
             self._is_pointing, self._is_asking, self._suggestion = False, False, None
+        if app.use is not PageUse.TEACHING:
+            self._reading, self._read = None, (0, "")
         if app.question and not (before and before.question == app.question) and app.use in (None, PageUse.TEACHING):
             self._answer.setText(app.question.default)
             if app.question.is_for_files and self._view.isVisible():
@@ -70,7 +77,7 @@ class PageStatusBar(QFrame):
         self._words.setText(wording.shorten(words, 300))
         self._dot.change(tone, is_filled=True)
         self._answer.setVisible(bool(self._app.question and self._app.question.kind is PageQuestionKind.PROMPT))
-        self._view.point(self._is_pointing, self._suggestion.box if self._suggestion else None)
+        self._view.point(self._is_pointing or bool(self._reading), self._suggestion.box if self._suggestion else None)
         # Left alone when they are the same, or a click could land between two buttons' lives.
         if list(choices) != list(self._choices):
             refill(self._buttons, list(map(self._button, choices)))
@@ -95,7 +102,7 @@ class PageStatusBar(QFrame):
         if app.question:
             return self._asked(app, app.question)
         if app.use is PageUse.TEACHING:
-            return f"Recording. {steps.capitalize()} so far.", Tone.FAILED, closing
+            return self._teaching(app, closing)
         for routine in self._routines:
             if routine.last_replay and routine.last_replay.id == app.halted:
                 return self._halted(routine, routine.last_replay)
@@ -105,6 +112,37 @@ class PageStatusBar(QFrame):
         if app.recorded:
             return f"{steps.capitalize()} recorded and not saved.", Tone.WAITING, saving
         return "This is a pop-up." if closing else app.note, Tone.SECONDARY, closing
+
+    def _teaching(self, app: WebApp, closing: Choices) -> tuple[str, Tone, Choices]:
+        if self._reading:
+            words = f"Click the {self._reading} that each replay should read. The page does not get the click."
+            return words, Tone.ACCENT, {"Cancel": partial(self._set_reading, None)}
+        kinds = (OutputKind.VALUE, OutputKind.TABLE)
+        reading: Choices = {f"Read a {kind}": partial(self._set_reading, kind) for kind in kinds}
+        after_steps, read = self._read
+        news = (
+            read
+            if read and after_steps == app.recorded
+            else f"{wording.counted(app.recorded, 'step').capitalize()} so far."
+        )
+        return f"Recording. {news}", Tone.FAILED, reading | closing
+
+    def _set_reading(self, kind: OutputKind | None) -> None:
+        self._reading = kind
+        self._view.setFocus()
+        self._refresh()
+
+    def _add_output(self, x: float, y: float) -> None:
+        def added(seen: ReplayOutput) -> None:
+            assert self._app
+            self._read = (
+                max(self._app.recorded, 1),
+                f"Read: {wording.shorten(' '.join(str(seen).split()), 70) or '(empty)'}",
+            )
+            self._set_reading(None)
+
+        assert self._app and self._reading
+        self._call(webapps_point, id=self._app.id, x=x, y=y, kind=self._reading).then(added)
 
     def _asked(self, app: WebApp, question: PageQuestion) -> tuple[str, Tone, Choices]:
         cancel: Choices = {"Cancel": self._doing(webapps_reply, id=app.id, decline=True)}

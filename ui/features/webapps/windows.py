@@ -9,7 +9,8 @@ from autoclawd.app.declaring import Action
 from autoclawd.app.domain.schedules import Schedulable
 from autoclawd.app.domain.skills import SkillSlot
 from autoclawd.app.events import Event
-from autoclawd.app.features.webapps.events import ReplayChanged
+from autoclawd.app.features.webapps.events import BatchEnded, ReplayChanged
+from autoclawd.app.features.webapps.values.batches import BatchStatus
 from autoclawd.app.features.webapps.values.routines import ReplayOutcome, Routine
 from autoclawd.ui.contributions import (
     Page,
@@ -32,7 +33,7 @@ def _startable(routine: Routine) -> Startable:
 
 
 class WebAppsWindows(FeatureWindows):
-    """The Web apps page, routines to schedule, and a toast for a replay that went wrong out of sight."""
+    """The Web apps page, routines to schedule, and a toast for a replay or a batch that went wrong out of sight."""
 
     privacy = PrivacyFacts(sent="web apps")
 
@@ -41,6 +42,12 @@ class WebAppsWindows(FeatureWindows):
             message = f"{event.replay.routine}. {event.replay.reason}"
             is_uncertain = event.replay.status is ReplayOutcome.UNCONFIRMED
             self.windows.tell(UncertainOutcome(message) if is_uncertain else message)
+        elif (
+            isinstance(event, BatchEnded)
+            and event.batch.status is BatchStatus.STOPPED
+            and not self.windows.active_page()
+        ):
+            self.windows.tell(f"{event.batch.name}. {event.batch.reason} {event.batch.summary}.")
 
     def pages(self) -> list[Page]:
         return [Page(name=PAGE, icon="web", group=PageGroup.AUTOMATION, build=self._page)]

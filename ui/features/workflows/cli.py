@@ -6,6 +6,7 @@ from typing import Any
 from autoclawd.app.features.workflows.values.runs import Obstacle, WorkflowRun, WorkflowStage
 from autoclawd.app.features.workflows.values.workflows import Workflow
 from autoclawd.ui.cli.printing import Json, line, minute, records, table
+from autoclawd.ui.features.webapps.cli import show_outputs
 
 
 def _workflow(workflow: Json) -> None:
@@ -26,6 +27,7 @@ def _run(run: Json) -> None:
         (number, step["status"], step["name"], step["started"], ", ".join(step["files"][:5]))
         for number, step in enumerate(run["steps"], 1)
     )
+    show_outputs(run["outputs"])
     if run["status"] == WorkflowStage.DONE:
         line(f"\n{run['steps'][-1]['result']}")
     elif run["status"] == WorkflowStage.WAITING:

@@ -9,12 +9,16 @@ from autoclawd.app.actions.capabilities import capabilities_approve
 from autoclawd.app.actions.skills import skills_approve
 from autoclawd.app.declaring import Action
 from autoclawd.app.features.workflows.actions import workflows
+from autoclawd.app.features.workflows.actions.batches import workflows_each
 from autoclawd.app.features.workflows.values.runs import Obstacle, WorkflowRun
 from autoclawd.app.features.workflows.values.workflows import Workflow, WorkflowSource, WorkflowStepKind
 from autoclawd.ui.bridge import Bridge, Pending
 from autoclawd.ui.contributions import AgentDetail, LoadStartables, TurnTo
 from autoclawd.ui.dashboard.agents.run_form import RunForm
 from autoclawd.ui.dashboard.agents.schedule_sheet import open_schedule_sheet
+from autoclawd.ui.features.webapps.batch_dialog import BatchDialog
+from autoclawd.ui.features.webapps.batch_watch import BatchLine
+from autoclawd.ui.features.webapps.output_list import OutputList
 from autoclawd.ui.features.workflows import progress
 from autoclawd.ui.features.workflows.editor import WorkflowEditor
 from autoclawd.ui.features.workflows.listing import about
@@ -58,7 +62,9 @@ class WorkflowDetail(AgentDetail):
         names = column(self._title, self._facts, spacing=0)
         back = IconButton("arrow-left", "Back", self._leave)
         top = row(back, self._emblem, names, self._buttons, self._go, grow=names)
-        parts = (self._about, self._progress, self._forms, self._steps, self._history)
+        self._outputs = OutputList(bridge, self._error.say)
+        batch = BatchLine(bridge, self._slug, self._open_batch)
+        parts = (self._about, batch, self._progress, self._outputs, self._forms, self._steps, self._history)
         self._area = scrolling(column(*parts, None, margins=(24, 0, 24, 24)))
         self.setLayout(column(column(top, self._error, margins=(16, 20, 24, 4)), self._area, grow=self._area))
 
@@ -95,7 +101,8 @@ class WorkflowDetail(AgentDetail):
                 if workflow.source is WorkflowSource.PREBUILT
                 else [ConfirmButton("Delete", "Delete it?", self._remove)]
             )
-            refill(self._buttons, [*removing, button("Edit", self._edit), button("Schedule…", self._schedule)])
+            each = [button("For each row…", self._open_batch)] if workflow.inputs else []
+            refill(self._buttons, [*removing, button("Edit", self._edit), *each, button("Schedule…", self._schedule)])
 
     def _present_steps(self, workflow: Workflow, obstacles: list[Obstacle]) -> None:
         def approve(obstacle: Obstacle) -> None:
@@ -111,6 +118,7 @@ class WorkflowDetail(AgentDetail):
         run = next((each for each in runs if each.id == self._run_id), runs[0] if runs else None)
         if self._is_new("progress", run):
             refill(self._progress, [self._progress_of(run)] if run else [])
+        self._outputs.show_outputs(run.outputs if run else {})
         others = [each for each in runs if each is not run]
         if self._is_new("history", others):
             refill(self._history, [progress.history(others, self._show)] if others else [])
@@ -142,6 +150,12 @@ class WorkflowDetail(AgentDetail):
     def _edit(self) -> None:
         editor = partial(WorkflowEditor, self, self._state, self._bridge, self._workflow)
         self._load_startables(self, lambda startables: editor(startables, lambda _: self.load()).open())
+
+    def _open_batch(self, id: str = "") -> None:
+        if workflow := self._workflow:
+            make = partial(self._bridge.call, workflows_each, slug=self._slug)
+            inputs = [each.name for each in workflow.inputs]
+            BatchDialog(self, self._bridge, self._slug, workflow.name, inputs, make, id).open()
 
     def _schedule(self) -> None:
         key = f"workflow/{self._slug}"

@@ -22,7 +22,7 @@ from autoclawd.ui.state import AppState
 
 _ADVICE = (
     "Each step is given the inputs, and the words and files of the steps before it. "
-    "In a value, {{name}} is an input and {{previous}} the last step's words."
+    "In a value, {{name}} is an input, {{previous}} the last step's words, and {{step1.total}} a routine's output."
 )
 
 

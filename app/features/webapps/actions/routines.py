@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from autoclawd.app.scheduler.schedules import Schedules
 
 REPLAYS = CommandGroup("replays", HelpSection.AUTOMATION, "Each attempt at a routine, and how it went.")
-_REPLAY_FIELDS = "id routine status step steps reason"
+_REPLAY_FIELDS = "id routine status step steps reason outputs"
 
 RoutineId = Annotated[str, Field(description="The routine's id or name.")]
 Log = Annotated[Any, Field(description='An action log: {"version": 1, "events": [...]}.')]

@@ -30,8 +30,11 @@ class ReplayStore:
 
     def get(self, id: str) -> Replay:
         """With the rows of its tables, which lists and events leave out."""
+        return self._with_rows(self.brief(id))
+
+    def brief(self, id: str) -> Replay:
         if found := self._select(1, col(ReplayRow.id) == id):
-            return self._with_rows(found[0])
+            return found[0]
         raise NotFound(f"There is no replay {id[:80]!r}. `autoclawd replays list` shows their ids.")
 
     def put(self, replay: Replay, picture: bytes = b"", words: str = "") -> None:
@@ -66,6 +69,11 @@ class ReplayStore:
 
     def running(self) -> list[Replay]:
         return self._select(-1, col(ReplayRow.status) == ReplayOutcome.RUNNING)
+
+    def later_alike(self, replay: Replay) -> list[Replay]:
+        """Those of its routine that came after it, with the same inputs."""
+        later = self._select(-1, col(ReplayRow.routine_id) == replay.routine_id, col(ReplayRow.at) > replay.at)
+        return [each for each in later if each.inputs == replay.inputs]
 
     def ids(self) -> set[str]:
         with self._database.read() as session:

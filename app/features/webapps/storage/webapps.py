@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlmodel import col, select
+from sqlmodel import col, delete, select
 
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.stamps import new_id, now
 from autoclawd.app.features.webapps.events import RoutinesChanged
 from autoclawd.app.features.webapps.storage.replays import ReplayStore
-from autoclawd.app.features.webapps.tables import RoutineRow, WebAppRow
+from autoclawd.app.features.webapps.tables import BatchRunRow, RoutineRow, WebAppRow
 from autoclawd.app.features.webapps.values.routines import Routine, RoutineStep, inputs_of, outputs_of
 from autoclawd.app.features.webapps.values.webapps import WebApp
 from autoclawd.app.storage.database import Database
@@ -58,7 +58,10 @@ class WebAppStore:
 
     def remove(self, id: str) -> None:
         with self._database.write() as session:
-            session.delete(session.get_one(WebAppRow, self.get(id).id))
+            id = self.get(id).id
+            routines = select(RoutineRow.id).where(RoutineRow.webapp_id == id)
+            session.exec(delete(BatchRunRow).where(col(BatchRunRow.target).in_(routines)))
+            session.delete(session.get_one(WebAppRow, id))
             self._database.announce(RoutinesChanged())
 
 
@@ -133,7 +136,9 @@ class RoutineStore:
 
     def remove(self, id: str) -> None:
         with self._database.write() as session:
-            session.delete(session.get_one(RoutineRow, self.get(id).id))
+            id = self.get(id).id
+            session.exec(delete(BatchRunRow).where(col(BatchRunRow.target) == id))
+            session.delete(session.get_one(RoutineRow, id))
             self._database.announce(RoutinesChanged())
 
     def _routine(self, row: RoutineRow) -> Routine:

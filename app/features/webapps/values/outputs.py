@@ -77,6 +77,8 @@ class ReplayOutput:
     `is_withheld` from an agent that may not see its page.
     """
 
+    name: str = ""
+    replay_id: str = ""
     kind: OutputKind
     text: str = ""
     columns: tuple[str, ...] = ()

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from autoclawd.app.features.workflows.storage import WorkflowPlan
     from autoclawd.app.scheduler.schedules import Schedules
 
-_RUN_FIELDS = "id name status step reason created_at"
+_RUN_FIELDS = "id name status step reason outputs created_at"
 
 RunId = Annotated[str, Field(description="The run's id.")]
 

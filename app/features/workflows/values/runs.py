@@ -1,10 +1,11 @@
 """One run of a workflow, and how far each step has come."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
 from autoclawd.app.domain.grants import AccessRequest
+from autoclawd.app.features.webapps.values.outputs import ReplayOutput
 from autoclawd.app.features.workflows.values.workflows import WorkflowStepKind
 
 
@@ -39,7 +40,8 @@ class StepProgress:
 class WorkflowRun:
     """It has the steps that its workflow had when it began. `step` counts from 1, and is the one that it is at.
 
-    With a `repeat_warning`, resuming could do something a second time, and needs the owner's word.
+    With a `repeat_warning`, resuming could do something a second time, and needs the owner's word. `outputs` are
+    those of its routines, as `step1.total`.
     """
 
     id: str
@@ -53,6 +55,7 @@ class WorkflowRun:
     project: str | None
     created_at: datetime
     repeat_warning: str = ""
+    outputs: dict[str, ReplayOutput] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,23 @@ LONGEST_NAME = 100
 # In a step's inputs, `{{previous}}` stands for the closing words of the step before.
 PREVIOUS = "previous"
 
-_REFERENCE = re.compile(r"\{\{\s*([\w-]+)\s*\}\}")
+# And `{{step2.total}}` stands for the output `total` of the routine that is step 2.
+_OUTPUT = re.compile(r"step(\d{1,2})\.(.+)")
+_REFERENCE = re.compile(r"\{\{\s*([\w-]+|step\d{1,2}\.[\w -]{0,39}\w)\s*\}\}")
+
+
+def references_in(text: str) -> list[str]:
+    return _REFERENCE.findall(text)
+
+
+def output_reference(step: int, name: str) -> str:
+    return f"step{step}.{name}"
+
+
+def referred_output(reference: str) -> tuple[int, str] | None:
+    """The number of a step, and the name of its output."""
+    found = _OUTPUT.fullmatch(reference)
+    return (int(found[1]), found[2]) if found else None
 
 
 class WorkflowStepKind(StrEnum):
@@ -48,6 +64,10 @@ class WorkflowStep:
     @property
     def title(self) -> str:
         return self.name or self.target
+
+    @property
+    def references(self) -> list[str]:
+        return references_in("\n".join(self.inputs.values()))
 
     def filled(self, values: Mapping[str, str]) -> dict[str, str]:
         """In one pass, so that braces in a value stay as they are."""
@@ -81,7 +101,11 @@ class Workflow:
             if not plain(step.target):
                 raise UserError(f"Step {number} does nothing. Choose a skill, a capability or a routine for it.")
             known = {*names, PREVIOUS} if number > 1 else set(names)
-            if unknown := sorted(set(_REFERENCE.findall("\n".join(step.inputs.values()))) - known):
+            routines = [
+                n for n, each in enumerate(self.steps[: number - 1], 1) if each.kind is WorkflowStepKind.ROUTINE
+            ]
+            known |= {each for each in step.references if (output := referred_output(each)) and output[0] in routines}
+            if unknown := sorted(set(step.references) - known):
                 raise UserError(f"Step {number} uses {{{{{unknown[0]}}}}}, which nothing gives it. Add that input.")
 
     def values(self, given: Mapping[str, str]) -> dict[str, str]:

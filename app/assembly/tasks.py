@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from autoclawd import resources
 from autoclawd.app.feature import Features
-from autoclawd.app.services import Environment, Lazy, Process, Services
+from autoclawd.app.services import Lazy, Process, Services
 
 if TYPE_CHECKING:
     from autoclawd.app.capabilities.launcher import SkillLauncher
@@ -69,11 +69,11 @@ def build_delivery(services: Services, home: Home, run_config: Lazy[RunConfigBui
     )
 
 
-def build_skill_environments(home: Home, environment: Environment, process: Process) -> SkillEnvironments:
+def build_skill_environments(services: Services, home: Home, process: Process) -> SkillEnvironments:
     from autoclawd.app.capabilities.needs.environments import SkillEnvironments
     from autoclawd.app.capabilities.needs.installers import PackageInstaller
 
-    return SkillEnvironments(home.skill_environments, PackageInstaller(environment, process.stop))
+    return SkillEnvironments(home.skill_environments, services.call(PackageInstaller, stop=process.stop))
 
 
 def build_skill_library(services: Services, home: Home, features: Features) -> SkillLibrary:

@@ -118,7 +118,7 @@ class SkillLibrary:
             raise UserError(f"{unknown[0][:100]!r} is not one of its packages. Leave out --without to see them.")
         packages = tuple(each for each in wanted if each.name not in without)
         if is_agreed:
-            self.needs.environments.install(slug, packages, without)
+            self.needs.environments.install(skill, packages, without)
             self.publish(LibraryChanged())
         return Installation(
             slug=slug,

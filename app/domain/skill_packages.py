@@ -16,14 +16,13 @@ class Ecosystem(StrEnum):
 class SkillPackage:
     """`version` follows the name in a requirement, as "[pptx]>=1" and "^2.1" do. `source` says where it was found.
 
-    A script imports it as `module`. One that has `programs` is needed only while one of those is not on the PATH.
+    One that has `programs` is needed only while one of those is not on the PATH.
     """
 
     ecosystem: Ecosystem
     name: str
     version: str = ""
     source: str
-    module: str = ""
     programs: tuple[str, ...] = ()
 
     @property

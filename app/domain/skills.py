@@ -65,8 +65,8 @@ class Runnable:
 class Skill(Runnable):
     """It needs all of `programs` and `keys`, one of `any_programs`, and one of `systems` if it names any.
 
-    Its `packages`, `called_programs` and `read_keys` are gathered from its files. One that `is_manual` is given to a
-    run only by name.
+    Its `packages`, `python_imports`, `called_programs` and `read_keys` are gathered from its files. One that
+    `is_manual` is given to a run only by name.
     """
 
     invocation: str | None = None
@@ -79,6 +79,7 @@ class Skill(Runnable):
     systems: tuple[str, ...] = ()
     installs: tuple[str, ...] = ()
     packages: tuple[SkillPackage, ...] = ()
+    python_imports: tuple[str, ...] = ()
     called_programs: tuple[str, ...] = ()
     read_keys: tuple[str, ...] = ()
     is_manual: bool = False

@@ -22,8 +22,8 @@ class Platform(Protocol):
     def sandbox_problem(self) -> str | None:
         """Why Claude Code's shell sandbox cannot work here, and the cure; None when it can."""
 
-    def confined(self, command: Sequence[str], folder: Path) -> list[str]:
-        """The command, in a sandbox with only the system's programs and this folder. Ask `sandbox_problem` first."""
+    def confined(self, command: Sequence[str], folder: Path, readable: Sequence[Path] = ()) -> list[str]:
+        """The command, with only the system's programs, this folder and what is `readable`. Ask `sandbox_problem`."""
 
     def display_problem(self) -> str | None:
         """Why no window can be shown, and the cure; None when one can."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from autoclawd.app.capabilities.needs.installers import PackageInstaller, python_in
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.skill_packages import Ecosystem, SkillEnvironment, SkillPackage
+from autoclawd.app.domain.skills import Skill
 from autoclawd.app.domain.stamps import new_id
 from autoclawd.app.storage.home import remove, write_atomically
 
@@ -23,6 +24,7 @@ class InstalledRecord:
     build: str
     requirements: Sequence[str]
     left_out: Sequence[str]
+    failing_imports: Sequence[str]
 
     def has(self, package: SkillPackage) -> bool:
         return _key(package) in self.requirements
@@ -58,23 +60,23 @@ class SkillEnvironments:
             programs=tuple(each for each in (python.parent, node_modules / ".bin") if each.is_dir()),
         )
 
-    def install(self, slug: str, packages: Sequence[SkillPackage], left_out: Collection[str]) -> None:
+    def install(self, skill: Skill, packages: Sequence[SkillPackage], left_out: Collection[str]) -> None:
         """If it fails, the earlier environment stays."""
         if not self._installing.acquire(blocking=False):
             raise UserError("A skill's packages are being installed. Try again when that has ended.")
-        folder = self.root / slug
+        folder = self.root / skill.slug
         # A virtual environment cannot be moved, so each is built where it will stay.
         build = folder / new_id()
         try:
             build.mkdir(parents=True)
-            if python := [each for each in packages if each.ecosystem is Ecosystem.PYTHON]:
-                self._installer.python(python, build / "python")
+            python = [each for each in packages if each.ecosystem is Ecosystem.PYTHON]
+            failing = self._installer.python(python, skill.python_imports, build / "python") if python else []
             if node := [each for each in packages if each.ecosystem is Ecosystem.NODE]:
                 self._installer.node(node, build / "node")
-            record = InstalledRecord(build.name, list(map(_key, packages)), sorted(left_out))
+            record = InstalledRecord(build.name, list(map(_key, packages)), sorted(left_out), failing)
             write_atomically(folder / _RECORD, json.dumps(asdict(record)).encode())
         finally:
-            in_use = self.record(slug)
+            in_use = self.record(skill.slug)
             for each in folder.glob("*/"):
                 if not (in_use and each.name == in_use.build):
                     shutil.rmtree(each, ignore_errors=True)

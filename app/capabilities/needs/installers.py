@@ -2,20 +2,23 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import threading
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from importlib.machinery import PathFinder
 from pathlib import Path
 
+from autoclawd.app.capabilities.needs.import_check import failing_imports
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import INSTALL_SECONDS
 from autoclawd.app.domain.skill_packages import SkillPackage
 from autoclawd.app.domain.text import plain
 from autoclawd.app.system.bounded import run_bounded
 from autoclawd.app.system.bundle import IS_BUNDLED, find_uv
+from autoclawd.app.system.platform import Platform
 
 _LEAVE_OUT = "If the skill can do without a package, leave that one out."
 _QUOTED_CHARACTERS = 400
@@ -30,9 +33,11 @@ class PackageInstaller:
     """Calls uv or pip, and npm, with the user's own settings for registries."""
 
     environment: Mapping[str, str]
+    platform: Platform
     stop: threading.Event
 
-    def python(self, packages: Sequence[SkillPackage], folder: Path) -> None:
+    def python(self, packages: Sequence[SkillPackage], imports: Sequence[str], folder: Path) -> list[str]:
+        """Returns those of the `imports` that still fail."""
         # Ours is new enough for most packages, which the one that comes with macOS is not.
         base = self._program("python3") if IS_BUNDLED else str(Path(sys.executable).resolve())
         python = python_in(folder)
@@ -42,16 +47,15 @@ class PackageInstaller:
         else:
             self._run([base, "-I", "-m", "venv", folder], folder.parent)
             install = [python, "-I", "-m", "pip", "install", "--quiet", "--no-input", "--no-compile"]
-        self._run([*install, "--only-binary", ":all:", "--", *(each.requirement for each in packages)], folder)
-        places = [
-            str(each) for pattern in ("lib/*/site-packages", "Lib/site-packages") for each in folder.glob(pattern)
-        ]
-        for each in packages:
-            if each.module and not PathFinder.find_spec(each.module, places):
-                raise UserError(
-                    f"The package {each.name} does not have the module {each.module}, so nothing was installed. "
-                    "Name the right package in a requirements.txt in the skill's folder."
-                )
+        install += ["--only-binary", ":all:", "--"]
+        self._run([*install, *(each.requirement for each in packages)], folder)
+        failing = failing_imports(imports, python, self.platform)
+        if failing and (held := list(filter(None, map(_held_to_its_major, packages)))):
+            # The skill may be older than a release that took away what it imports.
+            with suppress(UserError):
+                self._run([*install, *(each.requirement for each in packages), *held], folder)
+                failing = failing_imports(imports, python, self.platform)
+        return failing
 
     def node(self, packages: Sequence[SkillPackage], folder: Path) -> None:
         folder.mkdir()
@@ -71,3 +75,8 @@ class PackageInstaller:
         if output is not None:
             cause = plain(output)[:_QUOTED_CHARACTERS]
             raise UserError(f"Nothing was installed. {Path(command[0]).stem} says: {cause} {_LEAVE_OUT}")
+
+
+def _held_to_its_major(package: SkillPackage) -> str | None:
+    lowest = re.search(r">=?(\d+)", package.version)
+    return f"{package.name}<{int(lowest[1]) + 1}" if lowest else None

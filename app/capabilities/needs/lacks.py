@@ -81,6 +81,11 @@ class SkillNeeds:
         record = self.environments.record(skill.slug) if skill.packages else None
         if left_out := [each.name for each in skill.packages if record and each.name in record.left_out]:
             yield f"You left out {', '.join(left_out)}. To add that, run: autoclawd skills install {skill.slug}"
+        elif failing := [name for name in skill.python_imports if record and name in record.failing_imports]:
+            yield (
+                f"Part of it imports {failing[0]}, which fails with its packages. Name the right package and version "
+                "in a requirements.txt in its folder, and install again."
+            )
 
     def _has(self, skill: Skill, program: str) -> bool:
         if shutil.which(program, path=self.environment.get("PATH")):

@@ -43,10 +43,11 @@ def with_needs(skill: Skill, contents: Mapping[str, bytes]) -> Skill:
     imported = [(module, name) for name, uses in scripts.items() for module in uses.python]
     # An example may import a module of the reader's own, so there only well-known ones count.
     imported += [(module, "SKILL.md") for module in _SHOWN_IMPORT.findall(examples) if module in PACKAGE_OF_MODULE]
+    imported = [(module, name) for module, name in imported if module.partition(".")[0] not in own_modules]
     packages = _first_of_each(
         [
             *packages,
-            *_of_imports([each for each in imported if each[0].partition(".")[0] not in own_modules], packages),
+            *_of_imports(imported, packages),
             *(node_package(each, f"imported by {name}") for name, uses in scripts.items() for each in uses.node),
             *skill.packages,
         ]
@@ -57,12 +58,13 @@ def with_needs(skill: Skill, contents: Mapping[str, bytes]) -> Skill:
     return replace(
         skill,
         packages=tuple(packages),
-        called_programs=unique(tuple(each for each in called if each not in (*skill.programs, *_NEVER_NEEDED))),
-        read_keys=unique(tuple(key for key in keys if key not in skill.keys)),
+        python_imports=unique(module.removesuffix(".*") for module, _ in imported),
+        called_programs=unique(each for each in called if each not in (*skill.programs, *_NEVER_NEEDED)),
+        read_keys=unique(key for key in keys if key not in skill.keys),
     )
 
 
-def _of_imports(imported: Iterable[tuple[str, str]], named: list[SkillPackage]) -> Iterator[SkillPackage]:
+def _of_imports(imported: Iterable[tuple[str, str]], named: list[SkillPackage]) -> Iterator[SkillPackage | None]:
     names = [each.name for each in named if each.ecosystem is Ecosystem.PYTHON]
     for dotted, file in imported:
         module, *inner = dotted.split(".")
@@ -72,8 +74,7 @@ def _of_imports(imported: Iterable[tuple[str, str]], named: list[SkillPackage]) 
         if any(name in each or name.removesuffix("-headless").removesuffix("-binary") == each for each in names):
             continue
         source = f"imported by {file}" if known else f"guessed from an import in {file}"
-        if package := python_package(name, source):
-            yield replace(package, module=module)
+        yield python_package(name, source)
 
 
 def _first_of_each(packages: Iterable[SkillPackage | None]) -> list[SkillPackage]:

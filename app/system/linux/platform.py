@@ -40,8 +40,8 @@ class Linux:
             )
         return None
 
-    def confined(self, command: Sequence[str], folder: Path) -> list[str]:
-        return sandbox.confined(command, folder)
+    def confined(self, command: Sequence[str], folder: Path, readable: Sequence[Path] = ()) -> list[str]:
+        return sandbox.confined(command, folder, readable)
 
     def display_problem(self) -> str | None:
         display = os.environ.get("DISPLAY")

@@ -10,12 +10,13 @@ _READABLE = (
 )
 
 
-def confined(command: Sequence[str], folder: Path) -> list[str]:
+def confined(command: Sequence[str], folder: Path, readable: Sequence[Path] = ()) -> list[str]:
     return [
         shutil.which("bwrap") or "bwrap",
         *("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"),
         *(word for place in _READABLE for word in ("--ro-bind-try", place, place)),
         *("--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--setenv", "TMPDIR", "/tmp"),
+        *(word for place in map(str, readable) for word in ("--ro-bind-try", place, place)),
         *("--bind", str(folder), "/workspace", "--chdir", "/workspace", "--remount-ro", "/"),
         "--",
         *command,

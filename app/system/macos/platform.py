@@ -24,8 +24,8 @@ class MacOS:
             return "macOS cannot nest sandboxes. Start AutoClawd from Terminal, not from a sandboxed program."
         return None
 
-    def confined(self, command: Sequence[str], folder: Path) -> list[str]:
-        return sandbox.confined(command, folder)
+    def confined(self, command: Sequence[str], folder: Path, readable: Sequence[Path] = ()) -> list[str]:
+        return sandbox.confined(command, folder, readable)
 
     def display_problem(self) -> str | None:
         return None

@@ -27,5 +27,10 @@ _PROFILE = """(version 1)
 """
 
 
-def confined(command: Sequence[str], folder: Path) -> list[str]:
-    return ["/usr/bin/sandbox-exec", "-D", f"FOLDER={folder.resolve()}", "-p", _PROFILE, *command]
+def confined(command: Sequence[str], folder: Path, readable: Sequence[Path] = ()) -> list[str]:
+    places = {f"READABLE{number}": place for number, place in enumerate(readable)}
+    rules = "".join(f'(allow file-read* file-map-executable (subpath (param "{name}")))\n' for name in places)
+    defined = (
+        word for name, place in {"FOLDER": folder, **places}.items() for word in ("-D", f"{name}={place.resolve()}")
+    )
+    return ["/usr/bin/sandbox-exec", *defined, "-p", _PROFILE + rules, *command]

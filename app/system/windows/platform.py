@@ -22,7 +22,7 @@ class Windows:
     def sandbox_problem(self) -> str | None:
         return "Claude Code has no sandbox on Windows. For unattended commands, run AutoClawd in WSL 2."
 
-    def confined(self, command: Sequence[str], folder: Path) -> list[str]:
+    def confined(self, command: Sequence[str], folder: Path, readable: Sequence[Path] = ()) -> list[str]:
         raise UserError(self.sandbox_problem())
 
     def display_problem(self) -> str | None:

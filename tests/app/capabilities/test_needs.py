@@ -129,6 +129,13 @@ def test_packages_are_shown_then_installed_and_a_run_has_them(command, registry,
     core.call("skills_install", slug="greet", without=["not-there", "made-up-name"], yes=True)
     assert core.call("skills_show", slug="greet").readiness == "partly-ready"
     assert len(list(planned.folder.glob("*/"))) == 1
+    (folder / "requirements.txt").write_text("made-up-greeting")
+    (folder / "greet.py").write_text("from made_up_greeting import WORD, GONE")
+    (folder / "name.mjs").unlink()
+    (folder / "package.json").unlink()
+    core.call("skills_install", slug="greet", yes=True)
+    [lack] = core.call("skills_show", slug="greet").missing
+    assert "imports made_up_greeting.GONE, which fails" in lack
     core.call("skills_remove", slug="greet")
     assert not planned.folder.exists()
 

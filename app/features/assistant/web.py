@@ -22,6 +22,9 @@ MOST_REDIRECTS = 5
 PAGE_BYTES = 5_000_000
 PART_CHARACTERS = 4_000
 SECONDS = 20
+# DuckDuckGo's way of asking whether there is a person here, which may come with the status 200 too.
+_CHALLENGE = "#challenge-form, .challenge-form, [class*=anomaly-modal]"
+_RESULTS_PAGE = ".no-results, .results, .result"
 _HEADERS = {"User-Agent": "Mozilla/5.0 (compatible; AutoClawd)", "Accept-Encoding": "identity"}
 
 
@@ -38,15 +41,17 @@ class WebReader:
         response, content = self._fetch(
             _parsed(engine).copy_add_param("q", query), [engine], SpendingPurpose.WEB_SEARCH
         )
-        # DuckDuckGo's way of asking whether there is a person here.
-        if response.status_code == 202:
+        page = BeautifulSoup(content, "html.parser")
+        if response.status_code == 202 or page.select_one(_CHALLENGE):
             raise UserError("The search engine is turning away automatic searches. Try again in a few minutes.")
         found = []
-        for result in BeautifulSoup(content, "html.parser").select(".result:not(.result--ad)"):
+        for result in page.select(".result:not(.result--ad)"):
             if link := result.select_one("a.result__a[href]"):
                 [url, *_] = parse_qs(str(link["href"]).partition("?")[2]).get("uddg", [str(link["href"])])
                 snippet = result.select_one(".result__snippet")
                 found.append(SearchResult(link.get_text().strip(), url, snippet.get_text().strip() if snippet else ""))
+        if not (found or page.select_one(_RESULTS_PAGE)):
+            raise UserError("The search engine's answer was not a page of results. Try again in a few minutes.")
         return found[:RESULTS]
 
     def read(self, url: str, start: int, web_apps: Collection[str]) -> WebPage:

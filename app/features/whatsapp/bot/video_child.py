@@ -15,6 +15,22 @@ class VideoTooLarge(Exception):
     """The download has passed the limit on its size."""
 
 
+class DownloadLog:
+    """yt-dlp's logger. It tells only in a warning that YouTube's formats were out of its reach."""
+
+    def __init__(self) -> None:
+        self.lacks_deno = False
+
+    def warning(self, message: str) -> None:
+        self.lacks_deno |= "JavaScript runtime" in message
+
+    def debug(self, message: str) -> None:
+        """Not kept."""
+
+    def error(self, message: str) -> None:
+        """It is raised too."""
+
+
 def confine(hosts: Sequence[str]) -> None:
     """Every connection begins with a look-up, so this also holds for redirects and for addresses within a page."""
 
@@ -28,7 +44,7 @@ def confine(hosts: Sequence[str]) -> None:
     os.environ["YTDLP_NO_PLUGINS"] = "1"
 
 
-def download(file: Path, url: str, extractors: Sequence[str], limit: int) -> str:
+def download(file: Path, url: str, extractors: Sequence[str], limit: int, log: DownloadLog) -> str:
     from yt_dlp import YoutubeDL
 
     def watch(progress: dict[str, Any]) -> None:
@@ -51,6 +67,7 @@ def download(file: Path, url: str, extractors: Sequence[str], limit: int) -> str
         "cachedir": False,
         "socket_timeout": 20,
         "retries": 1,
+        "logger": log,
         "quiet": True,
         "noprogress": True,
     }
@@ -63,15 +80,24 @@ def download(file: Path, url: str, extractors: Sequence[str], limit: int) -> str
     return f"{title or 'video'}.{found['ext']}"
 
 
+def attempt(folder: str, order: dict[str, Any]) -> dict[str, object]:
+    from yt_dlp.utils import YoutubeDLError
+
+    log = DownloadLog()
+    try:
+        file = Path(folder, "video")
+        name = download(file, order["url"], order["extractors"], order["limit"], log)
+    except VideoTooLarge:
+        return {"is_too_large": True}
+    except YoutubeDLError as error:
+        return {"lacks_deno": log.lacks_deno, "is_unreachable": "TransportError" in repr(error)}
+    return {"name": name} if file.is_file() else {}
+
+
 def main(folder: str, order: dict[str, Any]) -> dict[str, object]:
     end_with_parent()
     confine(order["hosts"])
-    try:
-        file = Path(folder, "video")
-        name = download(file, order["url"], order["extractors"], order["limit"])
-    except VideoTooLarge:
-        return {"is_too_large": True}
-    return {"name": name} if file.is_file() else {}
+    return attempt(folder, order)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.system.children import child
 
 LONGEST_SECONDS = 180
+NO_DENO = "YouTube needs Deno, which is missing or out of date here. The owner can run: autoclawd whatsapp install"
 
 
 @dataclass(frozen=True)
@@ -79,4 +80,8 @@ def fetch(video: Video, limit_bytes: int, stop: threading.Event) -> tuple[str, b
                 return name, Path(folder, "video").read_bytes()
             case {"is_too_large": True}:
                 raise UserError(f"That video is over the limit of {limit_bytes / 1e6:g} MB. Try a shorter one.")
+            case {"is_unreachable": True}:
+                raise UserError("That video could not be downloaded, since its site did not answer. Try again later.")
+            case {"lacks_deno": True}:
+                raise UserError(NO_DENO)
         raise UserError("That video could not be downloaded. It may be private, live or removed.")

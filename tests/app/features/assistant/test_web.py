@@ -84,3 +84,13 @@ def test_search_gives_the_top_five_without_advertisements_and_is_in_the_ledger(d
     assert [(sent.purpose, sent.destination) for sent in dot.core.call("spending_sent")] == [
         ("web_search", "127.0.0.1")
     ]
+
+
+def test_a_challenge_or_an_unknown_page_is_not_taken_for_no_results(web, site):
+    site.pages["/none"] = '<div class="no-results">No results.</div>'
+    site.pages["/challenge"] = '<form id="challenge-form"><div class="anomaly-modal__title">Select ducks.</div></form>'
+    site.pages["/other"] = "<p>Sign in to this network.</p>"
+    assert web.search("ferns", f"{site.url}/none") == []
+    for path, cause in (("challenge", "turning away"), ("other", "not a page of results")):
+        with pytest.raises(UserError, match=cause):
+            web.search("ferns", f"{site.url}/{path}")

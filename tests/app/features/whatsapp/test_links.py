@@ -1,12 +1,14 @@
 import gzip
+import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.stamps import now
-from autoclawd.app.features.whatsapp.bot import videos
+from autoclawd.app.features.whatsapp.bot import video_child, videos
 from autoclawd.app.features.whatsapp.bot.phishing import PhishingList
 from autoclawd.app.features.whatsapp.bot.videos import Video, VideoSite, video_in
 from autoclawd.app.features.whatsapp.jobs import BotJobRunner
@@ -74,10 +76,23 @@ def test_a_download_keeps_to_its_site_and_its_limit(site):
     assert fetch("/clip.mp4") == ("clip.mp4", b"v" * 5000)
     with pytest.raises(UserError, match="over the limit"):
         fetch("/clip.mp4", 1000)
-    with pytest.raises(UserError, match="could not be downloaded"):
+    with pytest.raises(UserError, match="its site did not answer"):
         fetch("/away.mp4")
     assert ("127.0.0.1", "/away.mp4") in site.asked
     assert {host for host, _ in site.asked} == {"127.0.0.1"}
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(Path(sys.executable).with_name("deno").exists(), reason="Deno is installed.")
+def test_youtube_without_deno_does_not_blame_the_video(monkeypatch, site, tmp_path):
+    from yt_dlp import YoutubeDL
+
+    urlopen = YoutubeDL.urlopen
+    site.files["/youtube"] = b"{}"
+    monkeypatch.setattr(YoutubeDL, "urlopen", lambda client, request: urlopen(client, f"{site.url}/youtube"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    order = {"url": WATCH, "extractors": ["youtube"], "limit": 1000}
+    assert video_child.attempt(str(tmp_path), order) == {"lacks_deno": True, "is_unreachable": False}
 
 
 def test_a_link_is_downloaded_only_where_that_is_switched_on(bot, monkeypatch):

@@ -164,6 +164,11 @@ class SchedulesChanged(Event):
 
 
 @dataclass(frozen=True)
+class TriggersChanged(Event):
+    """A watched folder or a webhook was added, changed, set off or removed."""
+
+
+@dataclass(frozen=True)
 class VoicesChanged(Event):
     """A voice was enrolled, kept or renamed."""
 

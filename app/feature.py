@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from autoclawd.app.domain.answers import DirectAnswer
     from autoclawd.app.domain.forgetting import ForgetRequest
     from autoclawd.app.domain.runs import RunTool
+    from autoclawd.app.domain.starting import Arrival, Automation, Outcome
+    from autoclawd.app.events import Event
     from autoclawd.app.loops import Loop
     from autoclawd.app.settings.schema import SettingsSchema
     from autoclawd.app.settings.section import FeatureSettings
@@ -45,6 +47,32 @@ class SpokenStarter(Protocol):
 
     def start(self, origin: Origin, name: str, said_at: datetime) -> str | None:
         """What to reply, or None if these same words have already started it."""
+
+
+class Starter(Protocol):
+    """One kind of automation, for searches, triggers and orders by name. Each method's `id` names one of them."""
+
+    @property
+    def kind(self) -> Schedulable: ...
+
+    @property
+    def progress(self) -> type[Event]:
+        """It is published when the outcome of one may have changed."""
+
+    def automations(self) -> list[Automation]: ...
+
+    def find(self, id: str) -> Automation: ...
+
+    def version(self, id: str) -> str:
+        """It changes with what the automation does, and so ends a standing grant."""
+
+    def check(self, id: str, given: StartArguments) -> None:
+        """Refuses what could not be started, whatever arrives."""
+
+    def start_granted(self, id: str, given: StartArguments, arrival: Arrival) -> str:
+        """Starts it as `observed`, for a caller that has checked the grant. Gives the id of what was started."""
+
+    def outcome(self, started: str) -> Outcome: ...
 
 
 class SpokenReport(Protocol):
@@ -137,6 +165,10 @@ class Feature:
         self, services: Services, kind: Schedulable, target: str, given: StartArguments
     ) -> ScheduledJob | None:
         """How to start one of its own things on a schedule. What could not be started now is refused now."""
+        return None
+
+    def starter(self, services: Services) -> Starter | None:
+        """Its kind of automation, which searches find, and which triggers and orders by name start."""
         return None
 
     def lacks(self, services: Services, recipe: Recipe) -> Iterable[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from autoclawd.app.capabilities.library import SkillLibrary
+from autoclawd.app.capabilities.starting.triggers import Triggers
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.status import AppStatus
 from autoclawd.app.feature import Features
@@ -32,6 +33,7 @@ class StatusReporter:
     ledger: Ledger
     library: SkillLibrary
     schedules: Schedules
+    triggers: Triggers
     health: Health
     features: Features
     services: Services
@@ -41,6 +43,7 @@ class StatusReporter:
             "capabilities": self.library.index.load()[1],
             **{feature.name: feature.problems(self.services) for feature in self.features},
             "schedules": self.schedules.problems(),
+            "triggers": self.triggers.problems(),
         }
         return AppStatus(
             is_running=self.process.is_app,

@@ -64,6 +64,7 @@ def capabilities_show(library: SkillLibrary, *, slug: str) -> Capability:
     CAPABILITIES,
     needs=Right.RUN,
     chat=ChatOffer(ToolGroup.AUTOMATIONS, "Running a capability", TASK_FIELDS, without="files after", starts=True),
+    tool="run_capability",
     starts_run=True,
 )
 def capabilities_run(

@@ -1,7 +1,8 @@
-"""Starting capabilities, workflows and routines at set times. Only the owner schedules."""
+"""Starting capabilities, workflows and routines at set times. Only the owner schedules, so Dot asks by a card."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from datetime import datetime
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
@@ -9,10 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from autoclawd.app.actions.capabilities import capabilities_run
-from autoclawd.app.actions.recipes import Files, Inputs
+from autoclawd.app.actions.recipes import EachRunsContext, EachRunsProject, Files, Inputs, Target
 from autoclawd.app.actions.skills import skills_run
 from autoclawd.app.declaring import action
 from autoclawd.app.domain.action_hints import ChatOffer, CommandGroup, HelpSection, ToolGroup
+from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.rights import Right
 from autoclawd.app.domain.schedules import Schedulable, Schedule, ScheduledJob, StartArguments
@@ -22,10 +24,33 @@ from autoclawd.app.services import Process, Services
 
 if TYPE_CHECKING:
     from autoclawd.app.capabilities.recipes import Recipes
+    from autoclawd.app.capabilities.starting.starters import Starters
     from autoclawd.app.scheduler.schedules import Schedules
 
+
+def describe_target(starters: Starters, value: str) -> Iterator[str]:
+    names = [
+        each.name for each in starters.automations() if value.casefold() in (each.id.casefold(), each.name.casefold())
+    ]
+    if not names:
+        raise NotFound(f"Nothing is called {value[:100]!r}. `autoclawd automations` shows what can be started.")
+    yield f"Starts: {' or '.join(dict.fromkeys(names))}"
+
+
+def describe_times(value: str) -> Iterator[str]:
+    from autoclawd.app.scheduler.times import in_words, to_come
+
+    # Words such as "in an hour" give another time at each reading, and a card's details must not change.
+    times = to_come(value)
+    is_fixed = all(" " in line for line in times.splitlines())
+    yield f"When: {value} ({in_words(times)})" if is_fixed else f"When: {value}"
+
+
 SCHEDULES = CommandGroup(
-    "schedules", HelpSection.AUTOMATION, "Start capabilities, workflows and routines at set times."
+    "schedules",
+    HelpSection.AUTOMATION,
+    "Start capabilities, workflows and routines at set times.",
+    about={"target": describe_target, "when": describe_times},
 )
 
 When = Annotated[str, Field(description='As in "weekdays at 9:00", "every 2 hours", "tomorrow at 3" or a cron line.')]
@@ -33,7 +58,7 @@ SkipMissed = Annotated[bool, Field(description="Do not make up for a missed time
 SHOWN_TIMES = 3
 
 
-def _job(
+def job_for(
     services: Services, features: Features, recipes: Recipes, kind: Schedulable, target: str, given: StartArguments
 ) -> ScheduledJob:
     """What could not be started now is refused now, and not in the night."""
@@ -49,27 +74,32 @@ def _job(
 
 @action(SCHEDULES, needs=Right.READ, internal=True)
 def schedules_warnings(process: Process) -> list[str]:
-    """Say why no schedule will start, if none will."""
+    """Say why no schedule or trigger will start, if none will."""
     return [] if process.is_app else ["It starts nothing until AutoClawd is running. Start it with: autoclawd"]
 
 
-@action(SCHEDULES, needs=Right.CONFIGURE, warnings=schedules_warnings)
+@action(
+    SCHEDULES,
+    needs=Right.CONFIGURE,
+    chat=ChatOffer(ToolGroup.AUTOMATIONS, "Scheduling", "id summary next_at", without="files"),
+    warnings=schedules_warnings,
+)
 def schedules_add(
     services: Services,
     schedules: Schedules,
     *,
     kind: Schedulable,
-    target: Annotated[str, Field(description="Its slug, or a routine's id or name.")],
+    target: Target,
     when: When,
     inputs: Inputs = None,
-    context: Annotated[str | None, Field(description="Anything else that each run should know.")] = None,
-    project: Annotated[str | None, Field(description="The project to run in.")] = None,
+    context: EachRunsContext = None,
+    project: EachRunsProject = None,
     files: Files = None,
     skip_missed: SkipMissed = False,
 ) -> Schedule:
     """Start a skill, a capability, a workflow or a routine at set times, while the app is running."""
     given = StartArguments(inputs=inputs, context=context, project=project, files=files)
-    job = services.call(_job, kind=kind, target=target, given=given)
+    job = services.call(job_for, kind=kind, target=target, given=given)
     return schedules.add(job, when, skips_missed=skip_missed)
 
 

@@ -79,6 +79,7 @@ def skills_show(library: SkillLibrary, *, slug: str) -> Skill:
     SKILLS,
     needs=Right.RUN,
     chat=ChatOffer(ToolGroup.AUTOMATIONS, "Running a skill", TASK_FIELDS, without="files after", starts=True),
+    tool="run_skill",
     starts_run=True,
 )
 def skills_run(

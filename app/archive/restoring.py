@@ -195,6 +195,7 @@ def _stop_what_was_under_way(database: Database, features: list[RestoreRules]) -
     with database.write() as session:
         sql = IdSetSql(connection_of(session))
         sql.rows("UPDATE schedules SET is_paused = 1")
+        sql.rows("UPDATE triggers SET granted_version = NULL")
         for rules in features:
             if rules.stop_pending:
                 rules.stop_pending(sql)

@@ -2,6 +2,7 @@
 
 from autoclawd.app.archive.retention import Retention
 from autoclawd.app.capabilities.offers import CapabilityOffers
+from autoclawd.app.capabilities.starting.folder_watcher import FolderWatcher
 from autoclawd.app.feature import Features
 from autoclawd.app.hearing.kept_audio import KeptAudio
 from autoclawd.app.hearing.listener import Listener
@@ -40,6 +41,7 @@ def app_loops(services: Services, features: Features) -> dict[str, Loop]:
         "project index": get(ProjectIndexer).loop,
         "reminders": get(TaskTimers).loop,
         "schedules": get(Schedules).loop,
+        "watched folders": get(FolderWatcher).loop,
         "world model": get(FactExtractor).loop,
         "offers": get(CapabilityOffers).loop,
         "retention": get(Retention).loop,

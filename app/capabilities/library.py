@@ -170,10 +170,10 @@ class SkillLibrary:
         approval: Approval | None = self.approvals.get(recipe_of(chosen).kind, chosen.slug)
         grants = tuple(dict.fromkeys((*chosen.grants, *(approval.kept if approval else ()))))
         is_approved = not grants or (approval is not None and approval.digest == chosen.digest)
-        blocking = [*other_lacks, *(lack for each in skills for lack in self.needs.blocking(each))]
+        blocking: list[str] = [*other_lacks, *(lack for each in skills for lack in self.needs.blocking(each))]
         blocking += self._missing_keys(chosen.grants)
-        packages = list(filter(None, map(self.needs.lack_of_packages, skills)))
-        partial = [lack for each in skills for lack in self.needs.partial(each)]
+        packages: list[str] = list(filter(None, map(self.needs.lack_of_packages, skills)))
+        partial: list[str] = [lack for each in skills for lack in self.needs.partial(each)]
         states = {
             Readiness.UNAVAILABLE: blocking,
             Readiness.NEEDS_PACKAGES: packages,

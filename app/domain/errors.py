@@ -17,6 +17,10 @@ class Forbidden(UserError):
     """The caller lacks the right to do what it asked for."""
 
 
+class TooOften(UserError):
+    """It is past a limit on how often it may be done, and can be tried again later."""
+
+
 class Damaged(UserError):
     """The database or the settings file, which `autoclawd repair` can set aside."""
 

@@ -10,11 +10,18 @@ from aiohttp.typedefs import Handler, Middleware
 from autoclawd.app.domain.rights import Origin
 
 ORIGIN = web.RequestKey("origin", Origin)
+# The name of the one route that checks a token of its own, and takes no other.
+WEBHOOK = "webhook"
 
 
 def refusal(status: int, message: str) -> web.Response:
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
     return web.json_response({"error": message}, status=status, headers=headers)
+
+
+def bearer_of(request: web.Request) -> str:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token if scheme.lower() == "bearer" else ""
 
 
 def _host_name(authority: str) -> str | None:
@@ -36,9 +43,10 @@ def guard(tokens: Mapping[str, Origin], allowed_hosts: Callable[[], Collection[s
         # Another port on this machine is another site too.
         if request.headers.get("Origin", f"http://{host}") not in (f"http://{host}", f"https://{host}"):
             return refusal(403, "Web pages may not call this server.")
-        scheme, _, given = request.headers.get("Authorization", "").partition(" ")
+        if request.match_info.route.name == WEBHOOK:
+            return await handler(request)
         for token, origin in tokens.items():
-            if scheme.lower() == "bearer" and hmac.compare_digest(given.encode(errors="replace"), token.encode()):
+            if hmac.compare_digest(bearer_of(request).encode(errors="replace"), token.encode()):
                 request[ORIGIN] = origin
                 return await handler(request)
         return refusal(401, "Send Authorization: Bearer TOKEN. `autoclawd mcp config` prints one.")

@@ -12,13 +12,14 @@ from typing import Any
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from autoclawd.app.domain.errors import Forbidden, NotFound, UserError, explain
+from autoclawd.app.capabilities.starting.webhooks import Webhooks
+from autoclawd.app.domain.errors import Forbidden, NotFound, TooOften, UserError, explain
 from autoclawd.app.domain.rights import Origin, Right
 from autoclawd.app.events import Bus, Event, StopRequested
 from autoclawd.app.feature import Features
 from autoclawd.app.registry import Registry, as_json, event_as_json
-from autoclawd.app.server.guards import ORIGIN, refusal
-from autoclawd.app.services import Services
+from autoclawd.app.server.guards import ORIGIN, WEBHOOK, bearer_of, refusal
+from autoclawd.app.services import Process, Services
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +39,8 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
             status = 404
         elif isinstance(error, Forbidden):
             status = 403
+        elif isinstance(error, TooOften):
+            status = 429
         return refusal(status, explain(error))
     except Exception as error:
         log.exception("A request failed")
@@ -45,7 +48,7 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
 
 
 class Routes:
-    """The local server's handlers for actions, events and MCP."""
+    """The local server's handlers for actions, events, webhooks and MCP."""
 
     def __init__(
         self, registry: Registry, bus: Bus, features: Features, services: Services, pool: ThreadPoolExecutor
@@ -64,6 +67,7 @@ class Routes:
             web.post("/api/actions/{name}", self._act),
             web.get("/api/events", self._events),
             web.post("/mcp", self._mcp),
+            web.post("/hooks/{id}", self._webhook, name=WEBHOOK),
             *(route for feature in self._features for route in feature.routes(self._services, self._call)),
         ]
 
@@ -135,6 +139,21 @@ class Routes:
                     lost = 0
                 await response.write(_frame(event_as_json(event)))
         return response
+
+    async def _webhook(self, request: web.Request) -> web.Response:
+        """Sets a trigger off, with that trigger's own token. Answers 202, or 200 to a repeated `Idempotency-Key`."""
+        id = request.match_info["id"]
+
+        def admits() -> bool:
+            # A command serves the home too, but would end before what it started.
+            return self._services.get(Process).is_app and self._services.get(Webhooks).admits(id, bearer_of(request))
+
+        if not await asyncio.wrap_future(self._pool.submit(admits)):
+            return refusal(401, "Send Authorization: Bearer TOKEN, with the token of this webhook.")
+        receive = self._services.get(Webhooks).receive
+        key = request.headers.get("Idempotency-Key", "")
+        started = await asyncio.wrap_future(self._pool.submit(receive, id, await request.read(), key))
+        return web.json_response({"started": started}, status=202 if started else 200)
 
     async def _mcp(self, request: web.Request) -> web.StreamResponse:
         """MCP over Streamable HTTP, stateless, with JSON replies."""

@@ -8,7 +8,7 @@ from autoclawd.app.domain.projects import Autonomy
 from autoclawd.app.domain.voices import OWNER_ID
 from autoclawd.app.storage.traces.sql import IdSetSql
 
-_USED = ("projects", "grants", "approvals", "tasks", "ledger", "sqlite_sequence")
+_USED = ("projects", "grants", "approvals", "triggers", "tasks", "ledger", "sqlite_sequence")
 _PAUSE = "hearing.paused_until"
 # These are about this machine and this moment, and not about what is kept.
 _PRESENT_FLAGS = "name GLOB 'hearing.*' OR name GLOB 'clock.*' OR name GLOB 'recurring.*'"
@@ -42,7 +42,7 @@ def keep_the_stricter(ours: IdSetSql, theirs: IdSetSql, features: Sequence[Resto
             rules.carry_over(ours, theirs)
     if not is_new:
         of_features = (step for rules in features for step in rules.keep_stricter)
-        for step in (_autonomy, _grants, _approvals, *of_features):
+        for step in (_autonomy, _grants, _approvals, _triggers, *of_features):
             kept += step(ours, theirs)
     return kept
 
@@ -135,3 +135,14 @@ def _approvals(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
         if present is None or any(each not in present for each in (*json.loads(asked), *json.loads(kept))):
             theirs.rows("DELETE FROM approvals WHERE kind = ? AND slug = ?", kind, slug)
             yield f"The {kind} {slug} needs your approval again."
+
+
+def _triggers(ours: IdSetSql, theirs: IdSetSql) -> Iterator[str]:
+    """A token that was replaced or removed stays void, and a file that has started something stays known."""
+    tokens = dict(ours.rows("SELECT id, token_hash FROM triggers"))
+    for id, name, token in list(theirs.rows("SELECT id, name, token_hash FROM triggers")):
+        theirs.rows("UPDATE triggers SET token_hash = ? WHERE id = ?", tokens.get(id), id)
+        for (mark,) in ours.rows("SELECT mark FROM trigger_marks WHERE trigger_id = ?", id):
+            theirs.rows("INSERT OR IGNORE INTO trigger_marks (trigger_id, mark) VALUES (?, ?)", id, mark)
+        if token and not tokens.get(id):
+            yield f"The webhook of {name} was removed, and so needs a new token."

@@ -1,7 +1,7 @@
 """Imports public skills, installs their packages, and starts each script of those marked Ready in a run's sandbox.
 
 Give it folders or git addresses. A script is started with --help, which loads all that it imports. It has failed if a
-module or a program was not found.
+module or a program was not found. Keys are made up, and a run reaches no host.
 """
 
 import argparse
@@ -35,14 +35,17 @@ def try_skill(core, api, found, jobs):
     scripts = [each for each in found.scripts if not NOT_RUN.search(each)]
     if core.call("skills_show", slug=found.slug).packages:
         core.call("skills_install", slug=found.slug, yes=True)
+    core.environment |= dict.fromkeys((*found.skill.keys, *found.skill.read_keys), "made-up")
     skill = core.call("skills_approve", slug=found.slug)
     if not skill.is_available:
         return f"{skill.readiness}: {' '.join(skill.missing)}"
     starts = [f"({start_of(skill.slug, each)}) 2>&1 </dev/null | tail -n 12" for each in scripts]
     api.script = [use("Bash", command=each) for each in ("; ".join([*starts, "true"]), *jobs)]
     task = core.call("skills_run", slug=skill.slug, context="Try it.")
-    while core.call("tasks_show", id=task.id).status.is_active:
+    while (task := core.call("tasks_show", id=task.id)).status.is_active:
         time.sleep(1)
+    if task.status != "done":
+        return f"ready: FAILED {task.status} {task.reason}"
     output, *of_jobs = api.tool_results()
     fault = NOT_FOUND.search(output)
     verdict = f"FAILED {output[fault.start() :][:200]}" if fault else f"{len(scripts)} scripts start"
@@ -71,7 +74,7 @@ def main():
                         try:
                             print(found.slug, try_skill(core, api, found, jobs.get(found.slug, ())), flush=True)
                         except UserError as error:
-                            print(found.slug, f"not installed: {error}", flush=True)
+                            print(found.slug, f"refused: {error}", flush=True)
             finally:
                 core.stop()
 

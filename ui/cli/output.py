@@ -236,7 +236,7 @@ _VIEWS: dict[object, Callable[[Any], None]] = {
 def _all_views() -> Iterator[Mapping[object, Callable[[Any], None]]]:
     """Each module is loaded only if those before it have no view for the result."""
     yield _VIEWS
-    for subject in ("memory", "screen", "library", "schedule"):
+    for subject in ("memory", "screen", "library", "schedule", "trigger"):
         yield import_module(f"{__package__}.{subject}_output").VIEWS
     for feature in NAMES:
         if find_spec(package := f"autoclawd.ui.features.{feature}") and find_spec(f"{package}.cli"):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from autoclawd.app.domain.recipes import Recipe
 from autoclawd.app.domain.schedules import Schedulable, ScheduledJob, StartArguments
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.feature import AsyncCall, Feature, SpokenStarter
+from autoclawd.app.feature import AsyncCall, Feature, SpokenStarter, Starter
 from autoclawd.app.services import Services
 
 if TYPE_CHECKING:
@@ -101,6 +101,11 @@ class WebAppsFeature(Feature):
         from autoclawd.app.features.webapps.actions.routines import replay_job
 
         return services.call(replay_job, target=target, given=given) if kind is Schedulable.ROUTINE else None
+
+    def starter(self, services: Services) -> Starter:
+        from autoclawd.app.features.webapps.starter import RoutineStarter
+
+        return services.get(RoutineStarter)
 
     def lacks(self, services: Services, recipe: Recipe) -> Iterable[str]:
         from autoclawd.app.features.webapps.library import RoutineLibrary

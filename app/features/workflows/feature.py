@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from autoclawd.app.domain.schedules import Schedulable, ScheduledJob, StartArguments
-from autoclawd.app.feature import Feature
+from autoclawd.app.feature import Feature, Starter
 from autoclawd.app.services import Services
 
 if TYPE_CHECKING:
@@ -69,6 +69,11 @@ class WorkflowsFeature(Feature):
         from autoclawd.app.features.workflows.actions.workflows import workflow_job
 
         return services.call(workflow_job, slug=target, given=given) if kind is Schedulable.WORKFLOW else None
+
+    def starter(self, services: Services) -> Starter:
+        from autoclawd.app.features.workflows.starter import WorkflowStarter
+
+        return services.get(WorkflowStarter)
 
     def shown_to_agent(self, services: Services, result: Any) -> Any:
         from autoclawd.app.features.workflows.agent_views import shown_run

@@ -46,6 +46,10 @@ class OutputHandover:
                 raise UserError(f"{replay.routine} read a site in screen.excluded_sites, which no model is shown.")
         return [file for replay in replays for file in self.webapps.files.all_of(replay)]
 
+    def paths(self, plan: WorkflowPlan) -> list[str]:
+        """Those of the earlier steps' outputs."""
+        return [str(file) for _, replay in self._replays(plan) for file in self.webapps.files.all_of(replay)]
+
     def values(self, plan: WorkflowPlan) -> dict[str, str]:
         """For the present step's references. A table or a download is its path to a routine, and else its name."""
         step = plan.steps[plan.passed]
@@ -99,6 +103,6 @@ class OutputHandover:
                 ):
                     raise UserError(f"What step {place + 1} read has been forgotten. Run the workflow again.") from None
                 continue
-            if replay.outputs and plan.origin is not Origin.OWNER:
+            if replay.outputs and plan.origin is not Origin.OWNER and not plan.is_triggered:
                 self.webapps.require_shown(replay)
             yield place + 1, replay

@@ -13,6 +13,7 @@ from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.features.webapps.actions.routines import replays_stop, routines_replay, routines_show
+from autoclawd.app.features.webapps.starter import RoutineStarter
 from autoclawd.app.features.workflows.handover import OutputHandover
 from autoclawd.app.features.workflows.storage import WorkflowPlan
 from autoclawd.app.features.workflows.values.runs import Obstacle, StepProgress, WorkflowStage
@@ -63,6 +64,7 @@ class WorkflowStepRunner:
     decisions: TaskDecisions
     projects: ProjectStore
     registry: Registry
+    routines: RoutineStarter
     handover: OutputHandover
 
     def obstacle(self, number: int, steps: tuple[WorkflowStep, ...], origin: Origin) -> Obstacle | None:
@@ -76,7 +78,7 @@ class WorkflowStepRunner:
                 chosen = self.launcher.library.find(RecipeKind(step.kind), step.target)
                 require_ready(chosen)
         except UserError as error:
-            if chosen and chosen.is_available:
+            if chosen and chosen.may_run:
                 return Obstacle(number, str(error), chosen.grants, chosen.digest)
             return Obstacle(number, str(error))
         return None
@@ -115,6 +117,7 @@ class WorkflowStepRunner:
             project=self.projects.get(plan.project) if plan.project else None,
             files=[*map(Path, () if earlier else plan.files), *self.handover.files_for_model(plan)],
             after=[task.id for task in earlier],
+            is_granted=plan.is_triggered,
             note=note,
         )
         self.launcher.run(self.launcher.library.find(RecipeKind(step.kind), step.target), order)
@@ -123,6 +126,9 @@ class WorkflowStepRunner:
         routine = self.registry.perform(Origin.OWNER, routines_show, id=plan.steps[plan.passed].target)
         shared = {name: value for name, value in plan.inputs.items() if value and name in routine.inputs}
         inputs = shared | self._inputs(plan, self._earlier(plan))
+        if plan.is_triggered:
+            allowed = [*plan.files, *plan.steps[plan.passed].inputs.values(), *self.handover.paths(plan)]
+            return self.routines.replay_granted(routine, inputs, allowed)
         return str(self.registry.perform(plan.origin, routines_replay, id=routine.id, inputs=inputs).id)
 
     def again(self, step: StepProgress) -> str | None:

@@ -37,6 +37,11 @@ class WorkflowPlan:
     skipped: tuple[int, ...] = ()
     created_at: datetime
 
+    @property
+    def is_triggered(self) -> bool:
+        """`observed` has no right to run, so only a trigger with a standing grant can have made such a plan."""
+        return self.origin is Origin.OBSERVED
+
     def having_started(self, id: str | None) -> Self:
         return replace(self, started=(*self.started[: self.passed], id, *self.started[self.passed + 1 :]))
 

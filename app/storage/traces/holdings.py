@@ -60,6 +60,17 @@ _SCHEDULES = TracedTable(
     shown="name",
     goes_with_its_time=False,
 )
+_TRIGGERS = TracedTable(
+    name="triggers",
+    noun="trigger",
+    words=(
+        "SELECT id, name, folder, pattern FROM triggers",
+        "SELECT triggers.id, atom FROM triggers, json_tree(arguments) WHERE type = 'text'",
+    ),
+    at="created_at",
+    shown="name",
+    goes_with_its_time=False,
+)
 _ANSWERS = TracedTable(
     name="answers",
     noun="answer",
@@ -78,10 +89,10 @@ _VOICEPRINTS = TracedTable(
 )
 
 CORE_RULES = ForgettingRules(
-    tables=(_OBSERVATIONS, _CONVERSATIONS, _FACTS, _TASKS, _SCHEDULES, _ANSWERS, _VOICEPRINTS),
+    tables=(_OBSERVATIONS, _CONVERSATIONS, _FACTS, _TASKS, _SCHEDULES, _TRIGGERS, _ANSWERS, _VOICEPRINTS),
     dependent_tables=(
         *("imports", "gaps", "fact_evidence", "evidence", "lessons", "status_changes", "runs", "activity"),
-        *("search_notes", "search_pending", "search_vectors", "taught_words"),
+        *("search_notes", "search_pending", "search_vectors", "taught_words", "trigger_marks"),
     ),
     wordless_tables=("projects", "grants", "approvals", "offers", "ledger", "flags"),
     remarks=(
@@ -91,6 +102,7 @@ CORE_RULES = ForgettingRules(
         Remark("status_changes", "reason", at="at", owner=("tasks", "task_id")),
         Remark("voiceprints", "name", at="at"),
         Remark("schedules", "problem", at="created_at"),
+        Remark("triggers", "problem", at="created_at"),
     ),
     row_folders=(RowFolders(lambda home: home.attachments, lambda sql, found: found.tasks, "Take it off its task"),),
 )

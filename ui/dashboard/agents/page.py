@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStackedWidget
 from autoclawd.app.actions.capabilities import capabilities_list, capabilities_problems, capabilities_run
 from autoclawd.app.actions.schedules import schedules_list
 from autoclawd.app.actions.skills import skills_list
+from autoclawd.app.actions.triggers import triggers_list
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.recipes import RecipeKind
 from autoclawd.app.events import (
@@ -18,6 +19,7 @@ from autoclawd.app.events import (
     LibraryChanged,
     SchedulesChanged,
     SettingsChanged,
+    TriggersChanged,
 )
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.contributions import Advice, AgentDetail, AgentsSection, TurnTo
@@ -30,6 +32,8 @@ from autoclawd.ui.dashboard.agents.schedule_sheet import open_schedule_sheet
 from autoclawd.ui.dashboard.agents.schedules import ScheduleList
 from autoclawd.ui.dashboard.agents.standing import standing
 from autoclawd.ui.dashboard.agents.startables import load_startables, startable_kinds
+from autoclawd.ui.dashboard.agents.trigger_sheet import TriggerSheet
+from autoclawd.ui.dashboard.agents.triggers import TriggerList
 from autoclawd.ui.feature import FeatureWindows
 from autoclawd.ui.glass.controls import Choice, Segments, TextField, button
 from autoclawd.ui.glass.labels import ElidedLabel, Notice
@@ -43,7 +47,7 @@ PROBLEMS_SHOWN = 2
 
 
 class AgentsPage(QStackedWidget):
-    """Lists capabilities, skills, schedules and what the features add, and opens one of them."""
+    """Lists capabilities, skills, schedules, triggers and what the features add, and opens one of them."""
 
     def __init__(self, state: AppState, bridge: Bridge, turn_to: TurnTo, features: Sequence[FeatureWindows]) -> None:
         super().__init__()
@@ -60,6 +64,7 @@ class AgentsPage(QStackedWidget):
             *(section for each in features for section in each.agents_sections(turn_to, self._load_startables)),
             self._skills(),
             self._schedules(),
+            self._triggers(),
         ]
         self._sections = {section.name: section for section in sections}
         self._details = {kind: build for section in sections for kind, build in section.details.items()}
@@ -76,7 +81,14 @@ class AgentsPage(QStackedWidget):
             signal.connect(self._load)
         self._tabs.chosen.connect(self.reveal)
         run_events = [event for kind in self._kinds for event in kind.events]
-        self._reloading_events = (LibraryChanged, SettingsChanged, Forgotten, SchedulesChanged, *run_events)
+        self._reloading_events = (
+            LibraryChanged,
+            SettingsChanged,
+            Forgotten,
+            SchedulesChanged,
+            TriggersChanged,
+            *run_events,
+        )
         bridge.happened.connect(self._notice)
         self.reveal("capabilities")
 
@@ -150,6 +162,19 @@ class AgentsPage(QStackedWidget):
             widget=schedules,
             load=lambda query: self._bridge.call(schedules_list).then(lambda found: schedules.present(found, query)),
             adding=button("New schedule", self._schedule),
+            problems=capabilities_problems,
+        )
+
+    def _triggers(self) -> AgentsSection:
+        def add() -> None:
+            self._load_startables(self, lambda found: TriggerSheet(self, self._state, self._bridge, found).open())
+
+        triggers = TriggerList(self._bridge)
+        return AgentsSection(
+            name="triggers",
+            widget=triggers,
+            load=lambda query: self._bridge.call(triggers_list).then(lambda found: triggers.present(found, query)),
+            adding=button("New trigger", add),
             problems=capabilities_problems,
         )
 

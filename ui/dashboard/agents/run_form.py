@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.domain.skills import SkillSlot
+from autoclawd.ui.contributions import Startable
 from autoclawd.ui.dashboard.form import FIELD_WIDTH, FormRow, line_edit, section
 from autoclawd.ui.glass.controls import Choice, IconButton, button
 from autoclawd.ui.glass.dialogs import choose_files
@@ -25,6 +26,7 @@ class RunForm(QWidget):
         project: str | None = None,
         *,
         has_only_inputs: bool = False,
+        takes_files: bool = True,
     ) -> None:
         super().__init__()
         self.slots = tuple(slots)
@@ -49,10 +51,21 @@ class RunForm(QWidget):
         self._others = [
             FormRow("Context", self._context, note="Anything else that the run should know."),
             FormRow("Project", self._project, note="In a project it ends in a diff, and otherwise in a result."),
-            self._handed,
+            *([self._handed] if takes_files else []),
         ]
         self.setLayout(column(section("Run it on", fields if has_only_inputs else fields + self._others)))
         self._take([])
+
+    @classmethod
+    def of(cls, state: AppState, chosen: Startable, *, takes_files: bool = True) -> "RunForm":
+        return cls(
+            state,
+            chosen.inputs,
+            chosen.context,
+            chosen.project,
+            has_only_inputs=chosen.has_only_inputs,
+            takes_files=takes_files,
+        )
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -62,6 +75,14 @@ class RunForm(QWidget):
             "project": self._project.currentData() or None,
             "files": self._files,
         }
+
+    def changes_to(self, chosen: Startable) -> dict[str, Any]:
+        """For a later start. What was left as it is follows later edits to what is started."""
+        given = self.arguments
+        given["inputs"] = {name: value for name, value in given["inputs"].items() if value.strip()}
+        given["context"] = None if given["context"] == chosen.context else given["context"]
+        given["project"] = given["project"] or ("" if chosen.project else None)
+        return given
 
     def copy(self, other: "RunForm") -> None:
         for name in self._inputs.keys() & other._inputs.keys():

@@ -111,18 +111,13 @@ class ScheduleSheet(Sheet):
         chosen = self._startables.get(self._choice.currentData())
         self.go.setEnabled(bool(chosen))
         if chosen:
-            self._form = RunForm(
-                self._state, chosen.inputs, chosen.context, chosen.project, has_only_inputs=chosen.has_only_inputs
-            )
+            self._form = RunForm.of(self._state, chosen)
             refill(self._forms, [self._form] if chosen.inputs or not chosen.has_only_inputs else [])
 
     def _save(self) -> None:
         assert self._form
-        chosen, given = self._startables[self._choice.currentData()], self._form.arguments
-        given["inputs"] = {name: value for name, value in given["inputs"].items() if value.strip()}
-        # What was left as it is follows later edits to what is started.
-        given["context"] = None if given["context"] == chosen.context else given["context"]
-        given["project"] = given["project"] or ("" if chosen.project else None)
+        chosen = self._startables[self._choice.currentData()]
+        given = self._form.changes_to(chosen)
         words = self._times.words.text()
         skips = not self._times.is_late_wanted.isChecked()
         self.close_after(

@@ -18,7 +18,7 @@ from autoclawd.ui.glass.controls import ConfirmButton, Switch
 from autoclawd.ui.glass.layout import column, frame, refill, scrolling
 from autoclawd.ui.glass.wording import clock, counted, facts, listed, shorten
 
-_OUTCOMES = {"review": "ready to review", "succeeded": "done", "waiting": "waits for you"}
+OUTCOMES = {"review": "ready to review", "succeeded": "done", "waiting": "waits for you"}
 
 
 def _account(schedule: Schedule) -> str:
@@ -31,7 +31,7 @@ def _account(schedule: Schedule) -> str:
         ),
         facts(
             "Paused" if schedule.is_paused else upcoming,
-            f"Last {clock(last.at, now())}, {_OUTCOMES.get(outcome, outcome)}"
+            f"Last {clock(last.at, now())}, {OUTCOMES.get(outcome, outcome)}"
             if last and outcome
             else "It has not run yet",
         ),

@@ -19,7 +19,7 @@ from autoclawd.app.services import Process
 
 if TYPE_CHECKING:
     from autoclawd.app.features.webapps.service import WebAppService
-    from autoclawd.app.features.webapps.storage.webapps import RoutineStore
+    from autoclawd.app.features.webapps.starter import RoutineStarter
     from autoclawd.app.providers.chat.client import ChatClient
     from autoclawd.app.scheduler.schedules import Schedules
 
@@ -45,8 +45,7 @@ ROUTINES = CommandGroup(
 @action(
     ROUTINES,
     needs=Right.READ,
-    tool="list_skills",
-    tool_names={"webapp": "webappId"},
+    for_agents=True,
     chat=ChatOffer(ToolGroup.WEB_APPS, "Listing routines", "id webapp_id name inputs"),
 )
 def routines_list(
@@ -240,13 +239,9 @@ def replays_resume(webapps: WebAppService, origin: Origin, *, id: str) -> Replay
     return webapps.replay(webapps.library.routines.get(failed.routine_id), origin, failed.inputs, failed)
 
 
-def replay_job(routines: RoutineStore, target: str, given: StartArguments) -> ScheduledJob:
-    from autoclawd.app.features.webapps.inputs import checked_inputs
-
-    if given.context or given.project or given.files:
-        raise UserError("A routine takes only its inputs. Leave out the context, the project and the files.")
-    routine = routines.get(target)
-    checked_inputs(routine, given.inputs or {})
+def replay_job(starter: RoutineStarter, target: str, given: StartArguments) -> ScheduledJob:
+    starter.check(target, given)
+    routine = starter.find(target)
     arguments = {"id": routine.id, "inputs": given.inputs or {}}
     return ScheduledJob(
         kind=Schedulable.ROUTINE, target=routine.id, name=routine.name, action=routines_replay.name, arguments=arguments

@@ -13,6 +13,7 @@ from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Event, ReminderFired, TaskChanged
 from autoclawd.app.features.whatsapp.owner.notices import line, notice, reminder
+from autoclawd.app.features.whatsapp.owner.run_orders import RunOrders
 from autoclawd.app.features.whatsapp.owner.self_chat import is_from_whatsapp
 from autoclawd.app.features.whatsapp.settings import Notify, WhatsAppSettings
 from autoclawd.app.features.whatsapp.storage.accounts import AccountStore
@@ -43,12 +44,14 @@ class OwnerNotifier:
         tasks: TaskStore,
         settings: SettingsFile,
         registry: Registry,
+        run_orders: RunOrders,
     ) -> None:
         self._accounts = accounts
         self._outbox = outbox
         self._tasks = tasks
         self._settings = settings
         self._registry = registry
+        self._run_orders = run_orders
         self._changed: queue.SimpleQueue[str] = queue.SimpleQueue()
 
     def hear(self, event: Event) -> bool:
@@ -59,7 +62,7 @@ class OwnerNotifier:
             case TaskChanged(task) if task.status in _NEWS:
                 pass
             case _:
-                return False
+                return self._run_orders.is_news(event)
         self._changed.put(task.id)
         return True
 
@@ -71,6 +74,8 @@ class OwnerNotifier:
 
     def tell(self) -> None:
         root = self._accounts.root()
+        for each in self._run_orders.news() if root.address else ():
+            self._outbox.add(root.id, root.address or "", [each], is_for_owner=True)
         while not self._changed.empty():
             with suppress(NotFound):
                 task = self._tasks.get(self._changed.get())
@@ -79,7 +84,7 @@ class OwnerNotifier:
 
     def _due(self, task: Task, chat: str) -> Iterator[OutgoingMessage]:
         notify = self._settings.of(WhatsAppSettings).notify
-        is_ours = is_from_whatsapp(task) or self._outbox.notice(chat, task_id=task.id)
+        is_ours = is_from_whatsapp(task) or self._outbox.mentions(chat, task.id)
         if notify is Notify.NONE or (notify is Notify.OWN and not is_ours):
             return
         # A todo that was ticked off is no news to whoever did that.

@@ -5,7 +5,7 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from pathlib import Path
@@ -13,7 +13,6 @@ from pathlib import Path
 from autoclawd.app.actions.todos import todos_add
 from autoclawd.app.domain.answers import CITATION, Answer
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.limits import ATTACHMENTS, checked_text
 from autoclawd.app.domain.observations import Observation, Provenance, Source, UtterancePurpose, Words
@@ -24,10 +23,11 @@ from autoclawd.app.domain.tasks import Task
 from autoclawd.app.domain.text import plain
 from autoclawd.app.features.whatsapp.owner.notice_answers import NoticeAnswers
 from autoclawd.app.features.whatsapp.owner.notices import line, moment, notice
+from autoclawd.app.features.whatsapp.owner.run_orders import RunOrders
 from autoclawd.app.features.whatsapp.storage.outbox import Outbox
 from autoclawd.app.features.whatsapp.values import IncomingMessage, MessageForm, OutgoingMessage
 from autoclawd.app.hearing.importer import FileImporter
-from autoclawd.app.pipeline.replies.replier import Replier
+from autoclawd.app.pipeline.replies.replier import NOTED, ONLY_WRITING, Replier
 from autoclawd.app.pipeline.rewording import RewordedTasks, Rewording
 from autoclawd.app.pipeline.stages import Pipeline
 from autoclawd.app.pipeline.task_timers import TaskTimers
@@ -56,6 +56,7 @@ class SelfChat:
     pipeline: Lazy[Pipeline]
     rewording: Lazy[Rewording]
     notice_answers: NoticeAnswers
+    run_orders: RunOrders
     registry: Registry
 
     def take(self, message: IncomingMessage) -> list[OutgoingMessage]:
@@ -68,6 +69,9 @@ class SelfChat:
         may_answer_a_notice = origin is Origin.OWNER and not message.file
         if may_answer_a_notice and (answered := self.notice_answers.take(message)) is not None:
             return answered
+        if origin is Origin.OWNER and (order := self.run_orders.order_in(message.text)):
+            with self._named(message) if message.file else nullcontext() as file:
+                return [self.run_orders.start(order, message, [file] if file else [])]
         return self.heed(message, origin)
 
     def heed(self, message: IncomingMessage, origin: Origin) -> list[OutgoingMessage]:
@@ -79,7 +83,9 @@ class SelfChat:
             heard = self._through_the_pipeline(message, origin, session) if message.text.strip() else []
         # A task has a notice of its own.
         answers = [
-            _told(each.answer) for each in replies if not each.task_id and each.answer.intent is not Intent.OTHER
+            _told(each.answer)
+            for each in replies
+            if not each.task_id and each.answer.answer not in (NOTED, ONLY_WRITING)
         ]
         tasks = self.tasks.citing([each.id for each in heard])[::-1]
         if message.file and not tasks:

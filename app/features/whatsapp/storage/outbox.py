@@ -112,6 +112,10 @@ class Outbox:
     def postponed(self, chat: str) -> int:
         return self._count("sent_at IS NULL AND due_at > ? AND chat = ?", now(), chat)
 
+    def mentions(self, chat: str, task_id: str) -> bool:
+        """Even in a notice that is yet to be sent."""
+        return bool(self._count("chat = ? AND task_id = ?", chat, task_id))
+
     def has_told(self, chat: str, task_id: str, stamp: str) -> bool:
         return bool(self._count("chat = ? AND task_id = ? AND stamp = ?", chat, task_id, stamp))
 

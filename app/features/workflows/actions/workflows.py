@@ -86,7 +86,7 @@ def workflows_check(runner: WorkflowRunner, workflows: WorkflowLibrary, *, slug:
     return runner.obstacles(workflows.get(slug), Origin.OWNER)
 
 
-def _planned(workflow: Workflow, runner: WorkflowRunner, origin: Origin, given: StartArguments) -> WorkflowPlan:
+def planned(workflow: Workflow, runner: WorkflowRunner, origin: Origin, given: StartArguments) -> WorkflowPlan:
     if given.files:
         # As for any attachment, only the owner may put a file before a run.
         Registry.require(origin, Right.APPROVE)
@@ -99,7 +99,7 @@ def _planned(workflow: Workflow, runner: WorkflowRunner, origin: Origin, given: 
 
 
 def workflow_job(library: WorkflowLibrary, runner: WorkflowRunner, slug: str, given: StartArguments) -> ScheduledJob:
-    name = _planned(library.get(slug), runner, Origin.OWNER, given).name
+    name = planned(library.get(slug), runner, Origin.OWNER, given).name
     arguments = {"slug": slug, **given.as_json()}
     return ScheduledJob(
         kind=Schedulable.WORKFLOW, target=slug, name=name, action=workflows_run.name, arguments=arguments
@@ -125,6 +125,7 @@ _RUN = Follow(workflows_progress, _failure)
 @action(
     WORKFLOWS,
     needs=Right.RUN,
+    tool="run_workflow",
     chat=ChatOffer(ToolGroup.AUTOMATIONS, "Running a workflow", _RUN_FIELDS, without="files", starts=True),
     follow=_RUN,
     shows_progress=True,
@@ -142,7 +143,7 @@ def workflows_run(
 ) -> WorkflowRun:
     """Run a workflow, step by step. It has worked only once its status is `done`."""
     given = StartArguments(inputs=inputs, context=context, project=project, files=files)
-    plan = _planned(workflows.get(slug), runner, origin, given)
+    plan = planned(workflows.get(slug), runner, origin, given)
     return runner.start(plan)
 
 

@@ -103,10 +103,8 @@ class Transcriber:
         if language is None and self._remote.service:
             # Services would detect it afresh for each fragment.
             heard = self._whisper.language_of(audio, self._cue(talk))
-            talk.spoken, language = (
-                talk.spoken.after(heard.language, heard.language_probability, seconds),
-                heard.language,
-            )
+            talk.spoken = talk.spoken.after(heard.language, heard.language_probability, seconds)
+            language = heard.language
         # The terms in a project's files, and the user's corrections, stay on this machine.
         text = self._remote.transcribe(audio, seconds, language, _listed(self._known))
         if text is None:

@@ -14,7 +14,7 @@ from autoclawd.app.pipeline.placing import project_in
 from autoclawd.app.pipeline.vocabulary.corrections import were_misheard_as, with_taught_words
 from autoclawd.app.pipeline.vocabulary.lexicon import Lexicon
 from autoclawd.app.pipeline.vocabulary.respelling import respelled
-from autoclawd.app.projects.background import is_ordinary
+from autoclawd.app.projects.background import is_english, is_ordinary
 from autoclawd.app.projects.index import ProjectIndex
 from autoclawd.app.projects.indexer import ProjectIndexer
 from autoclawd.app.projects.matching import match, query_of
@@ -57,25 +57,24 @@ class Vocabulary:
     def likeliest(self, earlier: str) -> list[str]:
         """The terms that may come next, if the last sentence of the talk so far was about work."""
         indexes = [index for sentence in _SENTENCE.findall(earlier)[-1:] for index in self._worked_on(sentence)]
-        return [term.spoken for term in self.likeliest_in(indexes[0])] if indexes else []
+        return [term.spoken for term in self._likeliest_in(indexes[0])] if indexes else []
 
-    def likeliest_in(self, index: ProjectIndex, most: int = MOST_LIKELIEST) -> list[Term]:
+    def _likeliest_in(self, index: ProjectIndex) -> list[Term]:
         """What is on the screen, then what was edited lately, then the names that the project uses most."""
         lexicon = _lexicon_of(index)
-        at_hand = [*_names_in(self._screen_text()), *(term.spelling for term in index.activity.edited_terms)]
-        ranked = dict.fromkeys([*(term for name in at_hand for term in lexicon.spelled_as(name)[:1]), *lexicon.terms])
+        at_hand = (term for name in self._at_hand(index) for term in lexicon.spelled_as(name)[:1])
+        ranked = dict.fromkeys([*at_hand, *lexicon.terms])
         # Whisper writes ordinary words well enough, and respelling joins them.
-        return list(islice((term for term in ranked if not is_ordinary(term.spoken)), most))
+        return list(islice((term for term in ranked if not is_ordinary(term.spoken)), MOST_LIKELIEST))
 
     def sound_alikes(self, text: str) -> list[str]:
         """The terms that Whisper may have missed, closest first."""
         found = were_misheard_as(text, self._names.taught())
-        own = _lexicon_of_own((*self._names.chosen(), *self._names.all(), *self._names.people()))
+        own = _lexicon_of_own(tuple(self._names.chosen()), (*self._names.all(), *self._names.people()))
         for sentence in _SENTENCE.findall(text):
             scores = own.sound_alikes(sentence, least=_VERY_CLOSE)
             for index in self._worked_on(sentence):
-                at_hand = [*_names_in(self._screen_text()), *(term.spelling for term in index.activity.edited_terms)]
-                scores |= _lexicon_of(index).sound_alikes(sentence, set(map(letters_of, at_hand)))
+                scores |= _lexicon_of(index).sound_alikes(sentence, set(map(letters_of, self._at_hand(index))))
             found += [term.spoken for term in sorted(scores, key=lambda term: -scores[term])[:MOST_SOUND_ALIKES]]
         return list(dict.fromkeys(found))[: 2 * MOST_SOUND_ALIKES]
 
@@ -90,6 +89,9 @@ class Vocabulary:
             return respelled(sentence, [own, *map(_lexicon_of, indexes)], verbs, is_work=is_work)
 
         return _SENTENCE.sub(respell, text)
+
+    def _at_hand(self, index: ProjectIndex) -> list[str]:
+        return [*_names_in(self._screen_text()), *(term.spelling for term in index.activity.edited_terms)]
 
     def _worked_on(self, sentence: str) -> list[ProjectIndex]:
         """The projects that a sentence may be about, likeliest first. There are none unless it looks like work."""
@@ -139,5 +141,7 @@ def _project_lexicon(packed: bytes, edited: Sequence[Term], authors: Sequence[st
 
 
 @lru_cache(2)
-def _lexicon_of_own(words: Sequence[str]) -> Lexicon:
+def _lexicon_of_own(chosen: Sequence[str], names: Sequence[str] = ()) -> Lexicon:
+    """A project called shop must not turn "chop" into its name."""
+    words = [*chosen, *(name for name in names if not is_english(name))]
     return Lexicon(Term(word, TermKind.OWN, _OWN_WEIGHT) for word in words if letters_of(word))

@@ -95,18 +95,22 @@ class _Picker:
         """What minutes are likeliest to mention and the talk keeps coming back to, with little repetition."""
         scores = self._scores
         words = sum(len(text.split()) + unspaced_words(text) for text in self.texts)
-        wanted = min(MOST_LINES, max(words // WORDS_A_LINE, len(self.picks) + FEWEST_SUMMARY_LINES))
+        wanted = min(MOST_LINES, words // WORDS_A_LINE)
+        fewest_free = self._is_free.sum() - FEWEST_SUMMARY_LINES
         usual = len(self.picks) + USUAL_SUMMARY_LINES
         in_minutes = scores.decision + scores.action
         point = scores.wording[:, 1:].max(axis=1)
         flaws = np.array(list(map(flaws_in, self.texts))) + 2 * self._is_asked
         worth = np.log(in_minutes + 0.02) + TYPICAL * scores.typical + STATES_A_POINT * point + FLAWED * flaws
         places = np.arange(len(worth))
-        while len(self.picks) < wanted:
+        while len(self.picks) < wanted or (self._is_free.sum() > fewest_free and len(self.picks) < MOST_LINES):
             taken = [place for pick in self.picks for place in pick.places]
             repeats = scores.likeness[:, taken].max(axis=1, initial=0)
             crowding = np.exp(-np.abs(places[:, None] - taken) * MOST_LINES / len(places)).sum(axis=1)
             may_stand = self._is_free & (self._subject_words >= FEWEST_SUBJECT_WORDS) & (repeats < REPEATS)
+            if len(self.picks) >= wanted:
+                # In a short talk, the best that is left may be a greeting.
+                may_stand &= self._subject_words > FEWEST_SUBJECT_WORDS
             if len(self.picks) >= usual:
                 may_stand &= (in_minutes * np.exp(FLAWED * flaws) >= WORTH_ANOTHER_LINE) | ((point > 0.5) & (flaws < 1))
             if not may_stand.any():

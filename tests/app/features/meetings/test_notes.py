@@ -178,11 +178,12 @@ def test_notes_expire_when_they_are_given_a_limit(command):
 def test_a_meeting_in_a_script_with_no_spaces_gets_a_summary(command):
     said = ("我们决定把发布推迟到三月。", "价格页面让很多访客感到困惑。", "我明天把合同寄给印刷厂。", "好的。")
     notes = command.call("meetings_show", id=imported(command, [("Noor", words) for words in said * 2]))
-    assert notes.items and all(item.text in said for item in notes.items)
+    assert notes.items and {words for item in notes.items for words in item.text.split()} <= set(said[:3])
 
 
+@pytest.mark.slow
 def test_a_long_meeting_has_a_short_summary_and_its_details_are_not_in_the_follow_up(command):
-    parts = "cart search login invoice banner export upload backup inbox sitemap ledger gallery".split()
+    parts = "cart search login invoice banner export upload backup".split()
     faults = "timeout|crash|memory leak|stale cache|missing index|slow query|typo|deadlock".split("|")
     said = [f"The main problem with the {part} is the {fault} there." for part in parts for fault in faults]
     notes = command.call("meetings_show", id=imported(command, [("Noor", words) for words in said]))

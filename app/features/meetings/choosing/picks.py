@@ -108,15 +108,17 @@ class _Picker:
             repeats = scores.likeness[:, taken].max(axis=1, initial=0)
             crowding = np.exp(-np.abs(places[:, None] - taken) * MOST_LINES / len(places)).sum(axis=1)
             may_stand = self._is_free & (self._subject_words >= FEWEST_SUBJECT_WORDS) & (repeats < REPEATS)
-            if len(self.picks) >= wanted:
-                # In a short talk, the best that is left may be a greeting.
+            # In a short talk, the best that is left may be a greeting, and so may its neighbour.
+            is_short_talk = len(self.picks) >= wanted
+            if is_short_talk:
                 may_stand &= self._subject_words > FEWEST_SUBJECT_WORDS
             if len(self.picks) >= usual:
                 may_stand &= (in_minutes * np.exp(FLAWED * flaws) >= WORTH_ANOTHER_LINE) | ((point > 0.5) & (flaws < 1))
             if not may_stand.any():
                 return
             best = int(np.where(may_stand, worth + REPEATING * repeats + CROWDING * crowding, -np.inf).argmax())
-            self.take(self._with_its_sequel(best, worth))
+            alone = Pick(ItemKind.SUMMARY, self._cut_down(ItemKind.SUMMARY, best), (best,))
+            self.take(alone if is_short_talk else self._with_a_neighbour(alone, worth))
 
     def shorten_summary(self) -> None:
         """The lines that read best by themselves stay in it. The rest go to the end, where they bury nothing."""
@@ -133,9 +135,9 @@ class _Picker:
         details = summary[min(MOST_SUMMARY_LINES, max(FEWEST_SUMMARY_LINES, len(summary) // 2)) :]
         self.picks = [replace(pick, kind=ItemKind.DETAIL) if pick in details else pick for pick in self.picks]
 
-    def _with_its_sequel(self, place: int, worth: Array) -> Pick:
+    def _with_a_neighbour(self, pick: Pick, worth: Array) -> Pick:
         """A short sentence seldom makes its point alone. The better of the same speaker's adjoining ones joins it."""
-        text = self._cut_down(ItemKind.SUMMARY, place)
+        place, text = pick.place, pick.text
 
         def may_join(other: int) -> bool:
             if not (0 <= other < len(self.texts) and self._is_free[other] and text == self.texts[place]):
@@ -147,7 +149,7 @@ class _Picker:
 
         other = max(filter(may_join, (place - 1, place + 1)), key=worth.__getitem__, default=None)
         if other is None:
-            return Pick(ItemKind.SUMMARY, text, (place,))
+            return pick
         places = tuple(sorted((place, other)))
         return Pick(ItemKind.SUMMARY, " ".join(self.texts[each] for each in places), places)
 

@@ -38,9 +38,7 @@ def test_a_repository_gives_its_plain_files_and_runs_no_hook_or_filter(command, 
 def test_a_repository_that_is_absent_or_too_large_is_refused(command, tmp_path, monkeypatch):
     address = commit(write_skill(tmp_path, "Rain Gauge"))
     assert [each.slug for each in command.call("skills_import", folder=address)] == ["rain-gauge"]
-    monkeypatch.setattr(git_source, "CLONE_BYTES", 10)
     refusals = {
-        address: "over the limit",
         (tmp_path / "absent").as_uri(): "could not be fetched",
         "ftp://127.0.0.1:9/a": "not a git address",
         "https://me:secret@127.0.0.1:9/a": "Leave the password",
@@ -48,6 +46,9 @@ def test_a_repository_that_is_absent_or_too_large_is_refused(command, tmp_path, 
     for each, message in refusals.items():
         with pytest.raises(UserError, match=message):
             command.call("skills_import", folder=each)
+    monkeypatch.setattr(git_source, "CLONE_BYTES", 10)
+    with pytest.raises(UserError, match="over the limit"):
+        command.call("skills_import", folder=address)
 
 
 def test_a_folders_page_names_its_repository_branch_and_folder():

@@ -50,7 +50,7 @@ notes: setup
 
 install: setup
 	$(UV) tool install --reinstall --compile-bytecode --python ">=3.11,<3.13" --constraints packaging/constraints.txt \
-		".$(if $(EXTRAS),[$(EXTRAS)])"
+		--overrides packaging/overrides.txt ".$(if $(EXTRAS),[$(EXTRAS)])"
 	$(UV) tool update-shell
 
 app: setup

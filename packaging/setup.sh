@@ -32,6 +32,18 @@ install_debian_packages() {
     fail "The packages could not be installed. As an administrator, run: apt-get install$missing"
 }
 
+if [ "$(uname)" = Darwin ]; then
+  IFS=. read -r major minor _ <<<"$(sw_vers -productVersion)"
+  # Qt's wheel is labelled 14.0, and so installs on versions where it cannot start.
+  [ $((major * 100 + ${minor:-0})) -ge 1404 ] || fail "AutoClawd needs macOS 14.4 or later. Run Software Update."
+  # iCloud marks all that is in a dot folder as hidden, and Python and Qt pass over hidden files.
+  # It leaves a folder with this ending alone.
+  if [ ! -L .venv ]; then
+    rm -rf .venv
+    ln -s venv.nosync .venv
+  fi
+fi
+
 uv=$(command -v uv || true)
 [ -n "$uv" ] && "$uv" --version >/dev/null 2>&1 || uv=""
 
@@ -60,7 +72,7 @@ wanted=$( (pwd && cat pyproject.toml packaging/constraints.txt) | cksum)
 if [ ! -x .venv/bin/python ] || [ "$(cat .venv/.built 2>/dev/null)" != "$wanted" ]; then
   echo "Building .venv"
   # uv downloads a Python if this machine has none that fits.
-  [ -x .venv/bin/python ] || .uv/bin/uv venv --quiet --clear --python ">=3.11,<3.13" .venv
+  [ -x .venv/bin/python ] || .uv/bin/uv venv --quiet --clear --python ">=3.11,<3.13" "$(readlink .venv || echo .venv)"
   .uv/bin/uv pip install --quiet --python .venv --compile-bytecode \
     --constraints packaging/constraints.txt --group dev --editable .
   echo "$wanted" >.venv/.built

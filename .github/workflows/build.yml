@@ -55,6 +55,9 @@ jobs:
           uv pip install --constraints packaging/constraints.txt --group dev .
       - name: Run the tests that need no Linux desktop
         run: uv run --no-project pytest -q tests/app/domain tests/app/test_ledger.py tests/app/test_loops.py tests/app/storage
+      - name: Ask macOS for the selectors that its wheels do not list
+        if: runner.os == 'macOS'
+        run: uv run --no-project pytest -q tests/installing/test_pyobjc_names.py -k a_mac_has
       - name: Build
         run: bash packaging/app/build.sh
       - name: Check the signature

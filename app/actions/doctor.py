@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+import sysconfig
 import threading
 from collections.abc import Callable
 from contextlib import closing
@@ -99,6 +100,8 @@ def _claude_code() -> str:
     bundled = Path(sdk.origin).with_name("_bundled") if sdk and sdk.origin else None
     if program := shutil.which("claude", path=bundled) or shutil.which("claude"):
         return program
+    if sysconfig.get_platform() == "win-arm64":
+        raise UserError("Claude Code has no package for Windows on Arm. Install AutoClawd with an x86-64 Python.")
     raise UserError("The Claude Code program is missing. Install AutoClawd again.")
 
 
@@ -185,8 +188,11 @@ _PROBES: dict[str, Callable[..., str]] = {
 def doctor(
     features: Features,
     services: Services,
+    home: Home,
+    settings: SettingsFile,
     *,
     only: Annotated[list[str] | None, Field(description="The name of a probe, such as Sandbox.")] = None,
+    report: Annotated[bool, Field(description="Also write a file for a bug report, with nothing private.")] = False,
 ) -> list[Diagnosis]:
     """Show what is missing and how to mend it. It opens the microphone for a second."""
     probes = _PROBES | {name: probe for feature in features for name, probe in feature.probes().items()}
@@ -194,6 +200,7 @@ def doctor(
     if unknown := wanted - {name.casefold() for name in probes}:
         raise UserError(f"There is no probe {min(unknown)[:40]!r}. Choose from: {', '.join(probes)}.")
     found = []
+    errors: dict[str, Exception] = {}
     for name, probe in probes.items():
         if name.casefold() not in wanted:
             continue
@@ -201,4 +208,11 @@ def doctor(
             found.append(Diagnosis(name, True, services.call(probe)))
         except (UserError, OSError) as error:
             found.append(Diagnosis(name, False, explain(error)))
+            errors[name] = error
+    if report:
+        from autoclawd.app.setup.bug_report import write_report
+
+        probed = {each.name: errors.get(each.name) for each in found}
+        file = write_report(home, probed, settings.current, features.settings_schema)
+        found.append(Diagnosis("Report", True, f"Written to {file}"))
     return found

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import threading
+from functools import cache
 
 from autoclawd.app.domain.setup import Permission
 
@@ -14,6 +15,15 @@ def open_settings(permission: Permission) -> None:
     nowhere = subprocess.DEVNULL
     process = subprocess.Popen(permission.opener, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
     threading.Thread(target=process.wait, name="system settings", daemon=True).start()
+
+
+@cache
+def ask_to_read_windows() -> None:
+    """At most once while the app runs. macOS shows its question at every call, until the answer is yes."""
+    if sys.platform == "darwin":
+        import ApplicationServices
+
+        ApplicationServices.AXIsProcessTrustedWithOptions({ApplicationServices.kAXTrustedCheckOptionPrompt: True})
 
 
 if sys.platform == "darwin":
@@ -27,13 +37,16 @@ if sys.platform == "darwin":
         import Quartz
         from Foundation import NSBundle
 
+        from autoclawd.app.system.macos.responsible_app import responsible_app
+
+        app = responsible_app()
         NSBundle.bundleWithPath_("/System/Library/Frameworks/AVFoundation.framework").load()
         # "soun" is AVMediaTypeAudio.
         microphone = objc.lookUpClass("AVCaptureDevice").authorizationStatusForMediaType_("soun")
         return [
             Permission(
                 name="Microphone",
-                use=f"{_HEARING} macOS asks when you test the microphone.",
+                use=f"{_HEARING} macOS asks when you test the microphone, and gives each permission to {app}.",
                 is_granted=None if microphone == _NOT_DETERMINED else microphone == _AUTHORIZED,
                 opener=("/usr/bin/open", f"{_PRIVACY}Microphone"),
             ),
@@ -46,7 +59,7 @@ if sys.platform == "darwin":
             ),
             Permission(
                 name="Screen Recording",
-                use="Only for text in pictures, and for system audio. Start AutoClawd again once you have allowed it.",
+                use=f"Only for text in pictures, and for system audio. Start {app} again once you have allowed it.",
                 is_granted=bool(Quartz.CGPreflightScreenCaptureAccess()),
                 is_optional=True,
                 opener=("/usr/bin/open", f"{_PRIVACY}ScreenCapture"),

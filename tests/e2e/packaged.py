@@ -33,6 +33,30 @@ def test_a_recording_becomes_a_diff_that_is_applied(product, api):
     assert (shop / "health.py").read_text() == "OK = True\n"
 
 
+@pytest.mark.skipif(SYSTEM == "windows", reason="It has no sandbox.")
+def test_a_sandboxed_shell_has_git_uv_and_temporary_files_but_not_the_project(product, api):
+    shop = make_project(product.folder / "shop")
+    # Where uv is depends on how it was installed, and the user's folder is hidden.
+    uv = Path(shutil.which("uv") or ROOT / ".uv/bin/uv").resolve()
+    steps = {
+        "git.txt": "echo 2 >> app.py && git commit -qam Mine && git log -1 --format=%s",
+        "uv.txt": f'"{uv}" venv -q --no-project "$TMPDIR/env" && "$TMPDIR/env/bin/python" -c "print(6 * 7)"',
+        "temporary.txt": 'file=$(mktemp "$TMPDIR/note.XXXXXX") && echo noted > "$file" && cat "$file"',
+        "original.txt": f'cat "{shop}/app.py" 2>/dev/null || echo hidden',
+    }
+    api.script = [*(use("Bash", command=f"({step}) > {name} 2>&1") for name, step in steps.items()), Say("Done.")]
+    product.json("projects", "add", shop)
+    product.json("grants", "add", "read", uv, "--project", "shop")
+    [task] = product.json("say", SAID, "--run")["tasks"]
+    product.json("tasks", "apply", task["id"])
+    assert [(shop / name).read_text() for name in steps] == ["Mine\n", "42\n", "noted\n", "hidden\n"]
+
+
+def test_a_report_can_be_written(product):
+    product.run("doctor", "--only", "git", "--report")
+    assert "git: ok" in (product.home.logs / "report.txt").read_text("utf-8")
+
+
 def test_a_picture_is_read(product):
     picture = Image.new("RGB", (640, 120), "white")
     ImageDraw.Draw(picture).text((20, 40), "Invoice number 4821", "black", ImageFont.load_default(28))

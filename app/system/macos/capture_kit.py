@@ -4,8 +4,10 @@ import queue
 from collections.abc import Callable
 from typing import Any
 
+from autoclawd.app.system.macos.responsible_app import allow_in
+
 _ANSWER_SECONDS = 4
-PERMISSION = "Allow AutoClawd in System Settings > Privacy & Security > Screen & System Audio Recording."
+PERMISSION = allow_in("Screen & System Audio Recording")
 
 
 def awaited(call: Callable[[Callable[..., None]], None]) -> tuple[Any, ...]:

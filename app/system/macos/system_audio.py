@@ -1,6 +1,5 @@
 """A child process that records what every app plays, through ScreenCaptureKit."""
 
-import platform
 import queue
 import threading
 from contextlib import suppress
@@ -76,8 +75,6 @@ def _record() -> None:
 
 def main() -> None:
     end_with_parent()
-    if int(platform.mac_ver()[0].partition(".")[0]) < 13:
-        return refuse("It needs macOS 13 or later.")
     try:
         _record()
     except (PermissionError, queue.Empty):

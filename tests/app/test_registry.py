@@ -10,7 +10,9 @@ from autoclawd.app.registry import Registry
 SAFE = {"tasks_cancel", "hearing_pause", "hearing_clear", "screen_off", "todos_add", "todos_update", "todos_done"}
 SAFE |= {"screen_canvas", "workflows_cancel"}
 SAFE |= {"world_add", "timeline_cancel_import"}
-SAFE |= {"replays_stop", "webapps_take_back"}
+SAFE |= {"replays_stop", "webapps_take_back", "batches_stop"}
+# These prepare a batch. Starting it at once needs the owner or a grant, as their own tests show.
+SAFE |= {"routines_each", "workflows_each"}
 # Those of a feature go with it.
 SAFE &= ACTIONS.keys()
 

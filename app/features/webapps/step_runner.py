@@ -1,6 +1,7 @@
 """Carries out one step. It acts only on a target that it has found for certain, and it never acts twice."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from pathlib import Path
@@ -25,6 +26,7 @@ LOOK_AGAIN_SECONDS = 0.1
 # Playwright waits for a target to stand still, and swallows a click that would land on anything else.
 CLICK_MILLISECONDS = 10_000
 PAGE_CHARACTERS = 200_000
+_ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d([ T]\d\d:\d\d(:\d\d)?)?)?")
 _ANSWERS = (StepAction.ACCEPT, StepAction.DISMISS, StepAction.UPLOAD)
 
 
@@ -201,6 +203,10 @@ class StepRunner:
         text = self._passwords[step.secret] if step.secret else step.text
         if step.input and not text:
             return await self._clear(found, step.caret)
+        if found and found.element.role == "date" and _ISO_DATE.fullmatch(text):
+            # Such a field takes keys in the browser's own order, and would make another date of these.
+            handle = await found.handle()
+            return await self._tab.until_asked(handle.fill(text.replace(" ", "T"), timeout=CLICK_MILLISECONDS))
         await self._tab.until_asked(page_input.write(self._tab.page, text))
         if found and step.stays and not self._tab.question:
             await self.patiently(lambda: self._require(found, lambda now: holds(now, text)))

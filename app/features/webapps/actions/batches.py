@@ -19,6 +19,7 @@ from autoclawd.app.features.webapps.values.batches import Batch, BatchRow, Batch
 
 if TYPE_CHECKING:
     from autoclawd.app.features.webapps.batches.runner import BatchRunner
+    from autoclawd.app.features.webapps.service import WebAppService
     from autoclawd.app.features.webapps.storage.batches import BatchStore
 
 BATCH_FIELDS = "id name status reason counts"
@@ -120,9 +121,15 @@ def _failure(batch: dict[str, Any]) -> str | None:
 FOLLOW_BATCH = Follow(batches_show, _failure)
 
 
+def _is_granted(store: BatchStore, webapps: WebAppService, id: str) -> bool:
+    batch = store.get(id)
+    return batch.kind is Schedulable.ROUTINE and webapps.library.routines.get(batch.target).is_granted
+
+
 @action(
     BATCHES,
-    needs=Right.PROPOSE,
+    needs=Right.RUN,
+    granted=_is_granted,
     tool="start_batch",
     chat=ChatOffer(ToolGroup.WEB_APPS, "Starting a batch", BATCH_FIELDS),
     follow=FOLLOW_BATCH,

@@ -29,5 +29,7 @@ def is_workbook(content: bytes) -> bool:
 
 def grids_in(content: bytes) -> list[Grid]:
     if is_workbook(content):
-        raise UserError("Save the workbook as CSV.")
+        from autoclawd.app.features.webapps.sheets.workbook import grids_in_workbook
+
+        return grids_in_workbook(content)
     return grids_in_text(decoded(content))

@@ -92,7 +92,12 @@ def test_the_rows_of_an_earlier_output_are_run_for_an_agent_only_with_the_owners
     with pytest.raises(Forbidden):
         within_rights(Origin.AGENT, "routines_each", {"id": routine.id, "file": "people.csv"})
 
+    with pytest.raises(Forbidden):
+        within_rights(Origin.AGENT, "routines_each", given | {"start": True})
+
     core.call("routines_grant", id=routine.id)
+    with pytest.raises(Forbidden):
+        within_rights(Origin.OBSERVED, "routines_each", given | {"start": True})
     assert ended(core, core.call("batches_start", Origin.AGENT, id=batch.id)).status == "done"
     assert site.heard == ["who=Ada"]
     assert core.call("batches_rows", Origin.AGENT, id=batch.id)[0].outputs == {"number": "7"}
@@ -135,3 +140,11 @@ def test_one_bad_row_refuses_the_whole_file(core, unstarted):
     assert len(core.call("batches_list")) == 1
     core.call("routines_remove", id="Order")
     assert core.call("batches_list") == []
+
+
+def test_an_agent_starts_no_batch_of_the_owners_even_with_a_grant(core, unstarted):
+    core.call("routines_grant", id="Order")
+    with pytest.raises(Forbidden, match="theirs"):
+        core.runtime.registry.call_within_rights(Origin.AGENT, "batches_start", {"id": unstarted.id})
+    with pytest.raises(Forbidden):
+        core.call("routines_each", Origin.OVERHEARD, id="Order", csv="item\nMate", start=True)

@@ -130,3 +130,16 @@ def test_inputs_may_be_empty_or_files_which_only_the_owner_chooses(visitor, site
             Origin.AGENT, "routines_replay", {"id": routine.id, "inputs": {"scan": str(other)}}
         )
     assert str(taught) not in json.dumps(visitor.core.call("routines_list", Origin.AGENT)[0].inputs)
+
+
+def test_a_spreadsheets_date_is_the_same_date_in_a_field_for_dates(visitor, site, teach):
+    site.pages["/saved"] = "Saved"
+    teach("<form method=post action=/saved><input type=date name=due aria-label=Due><button>Save</button></form>")
+    visitor.presses("Tab")
+    visitor.types("01312030")
+    visitor.clicks("button")
+    routine = with_inputs(visitor, "type", "due")
+
+    visitor.succeeds_at(routine, inputs={"due": "2031-02-01"})
+    visitor.succeeds_at(routine, inputs={"due": ""})
+    assert site.heard == ["due=2030-01-31", "due=2031-02-01", "due="]

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from autoclawd.app.domain.screen import Box, ShownWindows
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.domain.user_actions import PlacedAction
+from autoclawd.app.screen.action_reader import ActionReader
 from autoclawd.app.screen.frames import differs
 from autoclawd.app.screen.lines import text_of, without_secrets
 from autoclawd.app.screen.ocr import Grey
@@ -55,6 +57,14 @@ class DesktopReader:
     @cached_property
     def _windows(self) -> WindowReader:
         return WindowReader(self._desktop, self._platform.is_locked, self._pixels)
+
+    @cached_property
+    def _actions(self) -> ActionReader:
+        return ActionReader(self._desktop, self._windows)
+
+    def actions(self, gate: ScreenGate, seconds: float, is_last: bool) -> list[PlacedAction]:
+        """What the user has done since this was last asked. Listening begins with the first call."""
+        return self._actions.read(gate, seconds, is_last)
 
     def shortfall(self) -> str | None:
         return self._desktop.shortfall()

@@ -1,11 +1,11 @@
 """One window's text: from its accessibility tree, or failing that, from its pixels."""
 
 import math
-import re
 from dataclasses import dataclass, replace
 from functools import cache
 
 from autoclawd.app.domain.screen import Box, TextPiece
+from autoclawd.app.domain.user_actions import asks_for_secret
 from autoclawd.app.screen.frames import FrameReader, area, grey
 from autoclawd.app.screen.lines import joined
 from autoclawd.app.screen.ocr import Ocr
@@ -15,12 +15,6 @@ from autoclawd.app.system.desktop import Pixels, WindowContent
 WINDOWS_REMEMBERED = 4
 # Less than this is the labels of a toolbar, round text that the app paints by itself.
 _ENOUGH_CHARACTERS = 120
-# A password that has been revealed is an ordinary field.
-_SECRET_FIELD = re.compile(
-    r"pass(word|wort|phrase|code)|contraseña|mot de passe|senha|пароль|密码|パスワード|secret|token|api.?key"
-    r"|\b(pin|otp|cv[vc])\b|card number|(security|verification|one.time) code",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -39,7 +33,7 @@ def sift(content: WindowContent, scene: Scene) -> AccessibleText:
     for item in content.items:
         if isinstance(item, TextPiece):
             pieces.append(item)
-        elif item.is_password or _SECRET_FIELD.search(item.label):
+        elif item.is_password or asks_for_secret(item.label):
             barred.append(item.piece.box)
         else:
             pieces.append(replace(item.piece, text=f" {item.piece.text} "))

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
@@ -14,6 +14,7 @@ from autoclawd.app.domain.exclusions import Exclusions
 from autoclawd.app.domain.hearing import HearingStatus
 from autoclawd.app.domain.screen import SCREEN_OFF, ScreenState, ScreenStatus, ScreenView
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.domain.user_actions import PlacedAction
 from autoclawd.app.events import (
     Bus,
     Event,
@@ -69,6 +70,9 @@ class ScreenWatcher:
         (self._holders.add if is_held else self._holders.discard)(by)
         self._bus.publish(ScreenRequested())
 
+    def is_paused(self) -> bool:
+        return self._pause(now()) is not None
+
     def reason_not_to_read(self) -> ScreenStatus | None:
         if not (self._settings.current.screen.enabled or self._holders):
             return SCREEN_OFF
@@ -85,6 +89,22 @@ class ScreenWatcher:
                 return answer
         status = reason or self.status
         raise UserError(f"The screen is not being read. {status.summary}. {status.detail}".strip())
+
+    def actions(self, is_wanted: Callable[[], bool]) -> Iterator[PlacedAction]:
+        """What the user does, until it is no longer wanted or the screen is paused.
+
+        It has a reader of its own, since a click cannot wait for OCR.
+        """
+        with closing(ScreenReaderProcess(self._environment)) as reader:
+            is_last = False
+            while not is_last:
+                gate = self._gate()
+                is_last = not is_wanted()
+                done = reader.ask("actions", gate, 0 if is_last else TICK_SECONDS, is_last)
+                if self.is_paused():
+                    return
+                if gate == self._gate():
+                    yield from done
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         def interrupt(event: Event) -> None:

@@ -27,41 +27,41 @@ class WindowReader:
         self._settled: Scene | None = None
 
     def read(self, gate: ScreenGate, window: Window, ocr_seconds: float = math.inf) -> SceneText | Refusal:
-        if isinstance(scene := self._admit(gate, window), Refusal):
+        if isinstance(scene := self.admit(gate, window), Refusal):
             return scene
         told = sift(self._desktop.content(window), scene)
         pixels = None if told.is_enough or not ocr_seconds else self._grab(scene, told)
-        if self._admit(gate, window) != scene:
+        if self.admit(gate, window) != scene:
             return Refusal.MOVING
         lines = joined(told.pieces) if pixels is None else self._pixels.read(window.id, window.box, pixels, ocr_seconds)
-        return _sight(scene, without_secrets(lines))
+        return sight_of(scene, without_secrets(lines))
 
     def selection(self, gate: ScreenGate, window: Window) -> SceneText | Refusal:
-        if isinstance(scene := self._admit(gate, window), Refusal):
+        if isinstance(scene := self.admit(gate, window), Refusal):
             return scene
         told = sift(self._desktop.content(window), scene)
         selected = without_secrets(joined(outside(self._desktop.selection(window), told.barred)))
-        if self._admit(gate, window) != scene:
+        if self.admit(gate, window) != scene:
             return Refusal.MOVING
         # By itself, a value without its label or a part of a key would not be known for a secret.
         whole = text_of(joined(told.pieces))
         safe = redacted(whole)
         hidden = {line.text for line in selected if line.text in whole and line.text not in safe}
-        return _sight(scene, [TextPiece(REDACTED, line.box) if line.text in hidden else line for line in selected])
+        return sight_of(scene, [TextPiece(REDACTED, line.box) if line.text in hidden else line for line in selected])
 
     def picture(self, gate: ScreenGate, window: Window) -> "tuple[SceneText, Pixels] | None":
         """None if it shows a secret, which can be taken out of text but not with certainty out of pixels."""
-        if isinstance(scene := self._admit(gate, window), Refusal):
+        if isinstance(scene := self.admit(gate, window), Refusal):
             return None
         told = sift(self._desktop.content(window), scene)
         pixels = self._grab(scene, told)
-        if pixels is None or self._admit(gate, window) != scene or sift(self._desktop.content(window), scene) != told:
+        if pixels is None or self.admit(gate, window) != scene or sift(self._desktop.content(window), scene) != told:
             return None
         lines = joined(told.pieces) if told.is_enough else self._pixels.read(window.id, window.box, pixels)
-        sight = _sight(scene, without_secrets(lines))
+        sight = sight_of(scene, without_secrets(lines))
         return None if REDACTED in f"{sight.title} {sight.url} {text_of(sight.lines)}" else (sight, pixels)
 
-    def _admit(self, gate: ScreenGate, window: Window) -> Scene | Refusal:
+    def admit(self, gate: ScreenGate, window: Window) -> Scene | Refusal:
         stack = self._desktop.windows()
         if self._is_locked():
             return Refusal.LOCKED
@@ -75,7 +75,7 @@ class WindowReader:
         return None if pixels is None else masked(pixels, scene.window.box, (*told.barred, *scene.covered))
 
 
-def _sight(scene: Scene, lines: list[TextPiece]) -> SceneText:
+def sight_of(scene: Scene, lines: list[TextPiece]) -> SceneText:
     window = scene.window
     url = scene.url and redacted(plain(scene.url[:_LONGEST_URL]))
     return SceneText(app=plain(window.app), title=redacted(plain(scene.title)), url=url, lines=tuple(lines))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from autoclawd.app.domain.screen import Box, TextPiece
+from autoclawd.app.system.controls import Controls
 
 if TYPE_CHECKING:
     import numpy as np
@@ -83,6 +84,9 @@ class Desktop(Protocol):
 
     def selection(self, window: Window) -> list[TextPiece]:
         """The selected text, outside password fields."""
+
+    def controls(self) -> Controls:
+        """It starts listening for events, and is asked for once."""
 
     def grab(self, window: Window) -> "Pixels | None":
         """Its box, at the monitor's own resolution. Whatever lies over it may be in the picture."""

@@ -3,7 +3,7 @@
 import json
 import threading
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from string import Template
 
 from autoclawd import resources
@@ -16,8 +16,9 @@ from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import Bus, Forgotten, Publish, TaskChanged
-from autoclawd.app.features.learning.drafts import FaultyDraft, draft_of, record_of, trigger_faults
+from autoclawd.app.features.learning.drafts import FaultyDraft, draft_of, record_of, routine_faults, trigger_faults
 from autoclawd.app.features.learning.events import RecordingChanged
+from autoclawd.app.features.learning.routines import ChoreRoutines, listing_of
 from autoclawd.app.features.learning.storage.recordings import RecordingStore
 from autoclawd.app.features.learning.story import in_parts, sentences_for, story_of
 from autoclawd.app.features.learning.values import CapabilityDraft, ChoreRecording, RecordingPhase
@@ -30,6 +31,7 @@ from autoclawd.app.tasks.decisions import TaskDecisions
 
 SKILL = "learn-capability"
 DESCRIPTION_CHARACTERS = 120
+SUMMARY_CHARACTERS = 2000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +44,7 @@ class CapabilityBuilder:
     decisions: TaskDecisions
     library: SkillLibrary
     launcher: SkillLauncher
+    routines: ChoreRoutines
     model: LanguageModel
     bus: Bus
     _lock: threading.RLock = field(default_factory=threading.RLock)
@@ -72,20 +75,24 @@ class CapabilityBuilder:
             if recording.phase not in (RecordingPhase.TOLD, RecordingPhase.BUILT):
                 raise UserError(f"Read its story before it is sent: autoclawd learn tell {id}")
             story = recording.story if story is None else story
-            inputs = in_parts(story) | {"existing_skills": self._existing_skills()}
+            known = {"existing_skills": self._existing_skills(), "routines": listing_of(self.routines.choices(id))}
+            inputs = in_parts(story) | known
             task = self.launcher.run(self.library.skill(SKILL), LaunchRequest(origin=Origin.OWNER, inputs=inputs))
             started = {"phase": RecordingPhase.BUILDING, "was_sent_back": False, "problem": "", "files": {}}
             return self.store.amend(id, story=story, task_ids=[*recording.task_ids, task.id], **started)
 
     def draft(self, id: str) -> CapabilityDraft:
-        if self.store.get(id).phase is not RecordingPhase.BUILT:
+        if (recording := self.store.get(id)).phase is not RecordingPhase.BUILT:
             raise UserError(f"That recording has no draft to review. Build it: autoclawd learn build {id}")
-        return self._checked(self.store.files(id))
+        task = self._task(recording)
+        summary = task.runs[-1].summary if task and task.runs else ""
+        return replace(self._checked(id, self.store.files(id)), summary=summary[:SUMMARY_CHARACTERS])
 
     def accept(self, id: str) -> Capability:
         with self._lock:
             draft = self.draft(id)
-            added = self.library.add(record_of(self.store.files(id)), draft.skills)
+            with self.routines.adopted(record_of(self.store.files(id)), draft.routines) as record:
+                added = self.library.add(record, draft.skills)
             self.store.amend(id, phase=RecordingPhase.LEARNED, capability=added.slug, files={})
             self.launcher.approve(added, None)
             return self.library.capability(added.slug)
@@ -141,7 +148,9 @@ class CapabilityBuilder:
                 return self._fail(recording, (task and task.reason) or "The build was stopped.")
             try:
                 files = {each.path: each.text or "" for each in results.read(task, self.home.runs).files}
-                doubts = trigger_faults(self._checked(files).capability, recording.steps)
+                draft = self._checked(recording.id, files)
+                doubts = trigger_faults(draft.capability, recording.steps)
+                doubts += routine_faults(draft, self.routines.choices(recording.id))
                 if doubts and not recording.was_sent_back:
                     raise FaultyDraft(doubts)
             except UserError as error:
@@ -153,8 +162,8 @@ class CapabilityBuilder:
             else:
                 self.store.amend(recording.id, phase=RecordingPhase.BUILT, files=files, problem=" ".join(doubts))
 
-    def _checked(self, files: dict[str, str]) -> CapabilityDraft:
-        draft = draft_of(files, self.library)
+    def _checked(self, id: str, files: dict[str, str]) -> CapabilityDraft:
+        draft = draft_of(files, self.library, self.routines.choices(id))
         try:
             for request in draft.grants:
                 self.launcher.resolved(draft.capability, request)

@@ -46,6 +46,7 @@ class LearningFeature(Feature):
 
         return {
             "recording": services.get(ChoreRecorder).loop,
+            "recording actions": services.get(ChoreRecorder).actions_loop,
             "learning": services.get(CapabilityBuilder).loop,
             "habits": services.get(HabitFinder).loop,
         }

@@ -7,7 +7,14 @@ from autoclawd.app.storage.traces.sql import IDS, IdSetSql
 _STEPS = TracedTable(
     name="moments",
     noun="recorded step",
-    words=("SELECT id, app, title, text FROM moments", "SELECT moments.id, value FROM moments, json_each(urls)"),
+    words=(
+        "SELECT id, app, title, text FROM moments",
+        "SELECT moments.id, value FROM moments, json_each(urls)",
+        """SELECT moments.id, json_extract(value, '$.name'), json_extract(value, '$.value')
+        FROM moments, json_each(actions)""",
+        """SELECT moments.id, atom FROM moments, json_tree(routine_part)
+        WHERE type = 'text' AND key NOT IN ('type', 'role', 'caret', 'key', 'kind', 'method', 'take', 'webapp_id')""",
+    ),
     at="at",
     shown="coalesce(title, app, '') || ' ' || text",
 )

@@ -1,15 +1,21 @@
-"""Turns a stream of views into steps: one at each change of app or site, and one every five seconds of change."""
+"""Turns views and actions into steps.
+
+There is one at each change of app or site, and one every five seconds of change. Once something is done on a page,
+that page is one step.
+"""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from autoclawd.app.domain.screen import ScreenView
+from autoclawd.app.domain.user_actions import UserAction
 from autoclawd.app.features.learning.storage.recordings import RecordingStore
 from autoclawd.app.features.learning.values import ChoreRecording, RecordedStep, site_or_app
 
 TICK = timedelta(seconds=5)
 STEP_CHARACTERS = 1500
 STEP_URLS = 5
+STEP_ACTIONS = 20
 ENOUGH_STEPS = 3
 # Offering sooner would interrupt the chore.
 RESTED = timedelta(seconds=15)
@@ -40,9 +46,13 @@ def is_elsewhere(view: ScreenView, before: ScreenView) -> bool:
     return view.app != before.app or site_or_app(view.url, None) != site_or_app(before.url, None)
 
 
+def is_same_page(step: RecordedStep, other: RecordedStep) -> bool:
+    return step.app == other.app and (other.urls[-1:] == step.urls[-1:] if other.urls else step.title == other.title)
+
+
 def is_enough(recording: ChoreRecording, moment: datetime) -> bool:
-    steps = recording.steps
-    return len(steps) >= ENOUGH_STEPS and moment - steps[-1].at >= RESTED
+    moments = [step.at for step in recording.steps] + [each.at for step in recording.steps for each in step.actions]
+    return len(moments) >= ENOUGH_STEPS and moment - max(moments) >= RESTED
 
 
 class StepSplitter:
@@ -68,6 +78,23 @@ class StepSplitter:
             step = begun_by(view, before)
             self._pending = joined(self._pending, step) if self._pending else step
 
+    def act(self, view: ScreenView, action: UserAction | None) -> str:
+        """Gives the id of the step that it joins. A field is told when it is left, so that may not be the last."""
+        at = action.at if action else view.at
+        done = replace(begun_by(replace(view, at=at), None), actions=(action,) if action else ())
+        with self._store.transaction():
+            if self._pending:
+                self.tick(self._pending.at)
+            steps = self._store.get(self._id).steps
+            begun = sum(step.at <= at for step in steps)
+            # The screen is read a moment after it has changed.
+            for step in steps[max(0, begun - 1) : begun + 1]:
+                if is_same_page(step, done) and len(step.actions) < STEP_ACTIONS:
+                    actions = sorted((*step.actions, *done.actions), key=lambda each: each.at)
+                    self._store.change_step(replace(joined(step, done), actions=tuple(actions)))
+                    return step.id
+            return self._store.add_step(self._id, done) if begun < len(steps) else self._add(done)
+
     def tick(self, moment: datetime) -> None:
         pending = self._pending
         self._pending = None
@@ -81,6 +108,14 @@ class StepSplitter:
 
     def _begin(self, step: RecordedStep) -> None:
         with self._store.transaction():
-            if self._open:
-                self._store.prolong_step(self._open, step.at)
-            self._open = self._store.add_step(self._id, step)
+            last = next(reversed(self._store.get(self._id).steps), None)
+            if last and last.id == self._open and last.actions and is_same_page(last, step):
+                self._store.change_step(joined(last, step))
+            else:
+                self._add(step)
+
+    def _add(self, step: RecordedStep) -> str:
+        if self._open:
+            self._store.prolong_step(self._open, step.at)
+        self._open = self._store.add_step(self._id, step)
+        return self._open

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import TEXT_CHARACTERS
 from autoclawd.app.domain.text import plain
+from autoclawd.app.features.learning.navigation import without_navigation
 from autoclawd.app.features.learning.values import STORY_CHARACTERS, ChoreRecording, RecordedStep
 from autoclawd.app.providers.language_model import LanguageModel
 
@@ -30,10 +31,11 @@ class _Telling(BaseModel):
 
 
 def story_of(recording: ChoreRecording, sentences: Mapping[str, str]) -> str:
-    """`sentences` are a model's, by step. What was seen and said always stands beside them, quoted."""
+    """`sentences` are a model's, by step. What was done, seen and said always stands beside them, quoted."""
+    steps = without_navigation(recording.steps)
     shown = SHOWN_CHARACTERS
     while True:
-        parts = (_part(step, recording.started_at, sentences.get(step.id), shown) for step in recording.steps)
+        parts = (_part(step, recording.started_at, sentences.get(step.id), shown) for step in steps)
         story = "\n\n".join([*([f"The chore: {recording.name}"] if recording.name else []), *parts])
         if len(story) <= STORY_CHARACTERS or not shown:
             return story[:STORY_CHARACTERS]
@@ -43,13 +45,15 @@ def story_of(recording: ChoreRecording, sentences: Mapping[str, str]) -> str:
 def sentences_for(recording: ChoreRecording, model: LanguageModel, is_wanted: Callable[[], bool]) -> dict[str, str]:
     """As many as the model gives before it fails."""
     sentences: dict[str, str] = {}
-    for first in range(0, len(recording.steps), STEPS_AT_ONCE):
-        steps = dict(enumerate(recording.steps[first : first + STEPS_AT_ONCE], 1))
+    trimmed = without_navigation(recording.steps)
+    for first in range(0, len(trimmed), STEPS_AT_ONCE):
+        steps = dict(enumerate(trimmed[first : first + STEPS_AT_ONCE], 1))
         given = [
             {
                 "step": number,
                 "where": step.place,
                 "title": step.title,
+                "did": "; ".join(map(str, step.actions))[: 2 * MODEL_CHARACTERS],
                 "appeared": plain(step.text)[:MODEL_CHARACTERS],
                 "said": step.said[:MODEL_CHARACTERS],
             }
@@ -78,9 +82,8 @@ def _part(step: RecordedStep, started_at: datetime, sentence: str | None, shown:
         ("App", step.app),
         ("Window", step.title),
         *(("Address", url) for url in step.urls),
-        ("Appeared", " / ".join(step.text.splitlines())[:shown]),
+        ("Appeared", " / ".join(step.text.splitlines())[: shown // 2 if step.actions else shown]),
         ("Said", step.said[:SAID_CHARACTERS]),
     )
-    return "\n".join(
-        lines + [f"    {name}: {json.dumps(plain(text), ensure_ascii=False)}" for name, text in facts if text]
-    )
+    lines += [f"    {name}: {json.dumps(plain(text), ensure_ascii=False)}" for name, text in facts if text]
+    return "\n".join(lines + [f"    - {action}." for action in step.actions])

@@ -1,6 +1,7 @@
 """Recordings of chores, and the visits in which habits are noticed."""
 
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import JSON
 from sqlmodel import Field
@@ -41,6 +42,9 @@ class MomentRow(Row, table=True):
     title: str | None = None
     urls: list[str] = Field(default_factory=list, sa_type=JSON)
     text: str = ""
+    actions: list[dict[str, Any]] = Field(default_factory=list, sa_type=JSON)
+    # It is kept with its step, so that deleting or forgetting that takes its gestures out of the routine.
+    routine_part: dict[str, Any] = Field(default_factory=dict, sa_type=JSON)
 
 
 class VisitRow(Row, table=True):

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 
 from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.grants import AccessRequest
+from autoclawd.app.domain.user_actions import UserAction
+from autoclawd.app.features.webapps.values.routines import RoutineStep
 
 LONGEST_RECORDING = timedelta(minutes=30)
 STORY_CHARACTERS = 40_000
@@ -44,6 +46,7 @@ class RecordedStep:
     urls: tuple[str, ...] = ()
     text: str = ""
     said: str = ""
+    actions: tuple[UserAction, ...] = ()
 
     @property
     def place(self) -> str:
@@ -55,12 +58,44 @@ class RecordedStep:
 
 
 @dataclass(frozen=True, kw_only=True)
+class RoutinePart:
+    """The gestures of one recorded step in a web app, from `url` on. Those of one `take` make a routine.
+
+    `first` is the place in that take of the first of them.
+    """
+
+    take: str
+    webapp_id: str
+    url: str
+    first: int
+    steps: tuple[RoutineStep, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoutineChoice:
+    """A routine that a build may use as a step. One that `is_new` is in the recording, and is not saved yet."""
+
+    id: str
+    name: str
+    webapp_id: str
+    url: str
+    steps: tuple[RoutineStep, ...] = ()
+    is_new: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class CapabilityDraft:
-    """What Claude Code wrote. `grants` include those of its skills, and `skills` are the new ones' texts, by slug."""
+    """What Claude Code wrote. `grants` include those of its skills, and `skills` are the new ones' texts, by slug.
+
+    `cannot` is what it says is left for the owner to do, and `summary` its closing words.
+    """
 
     capability: Capability
     grants: tuple[AccessRequest, ...]
     skills: dict[str, str]
+    routines: tuple[RoutineChoice, ...] = ()
+    cannot: tuple[str, ...] = ()
+    summary: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,7 +22,7 @@ from autoclawd.app.features.webapps.page_agent import PageAgent
 from autoclawd.app.features.webapps.replayer import Replayer
 from autoclawd.app.features.webapps.settings import WebAppSettings
 from autoclawd.app.features.webapps.tab import explaining_the_browser
-from autoclawd.app.features.webapps.teaching import TeachingSession
+from autoclawd.app.features.webapps.teaching import GestureListener, TeachingSession
 from autoclawd.app.features.webapps.values.webapps import Exposure, PageUse, strictest
 from autoclawd.app.ledger import Ledger
 from autoclawd.app.loops import AsyncThread
@@ -46,6 +46,7 @@ class PageDriver:
         environment: Mapping[str, str],
         host: AsyncThread,
         publish: Publish,
+        gesture_listener: Callable[[], GestureListener | None],
     ) -> None:
         self._host = host
         self._ledger = ledger
@@ -55,7 +56,7 @@ class PageDriver:
         self.replayer = Replayer(
             self.pages, library, OutputFiles(home), lambda: settings.of(WebAppSettings).wait_seconds
         )
-        self.teaching = TeachingSession(self.pages)
+        self.teaching = TeachingSession(self.pages, gesture_listener)
         self.assisting = PageAgent(self.pages)
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:

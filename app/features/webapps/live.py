@@ -31,7 +31,8 @@ KEEP_LOGINS_SECONDS = 2
 class LivePage:
     """Changed only on the asyncio thread. `turn` is held by whoever is acting on the page.
 
-    `numbered` is what a model last saw, and `sites` where it may act. `halted` is as in `WebApp`.
+    `numbered` is what a model last saw, and `sites` where it may act. `halted` is as in `WebApp`. `chore_recorder` is a
+    `GestureListener`'s, and lasts only while the page has no other use.
     """
 
     def __init__(self, app: WebApp, publish: Publish) -> None:
@@ -41,6 +42,7 @@ class LivePage:
         self.opening = asyncio.Lock()
         self.use: PageUse | None = None
         self.recorder: RoutineRecorder | None = None
+        self.chore_recorder: RoutineRecorder | None = None
         self.problem = ""
         self.is_watched = False
         self.lent_until = 0.0
@@ -80,7 +82,8 @@ class LivePage:
         return self.recorder if self.use in (PageUse.TEACHING, PageUse.ASSISTING) else None
 
     def note_download(self) -> None:
-        if self.use is PageUse.TEACHING and self.recorder and (steps := self.recorder.steps):
+        recorder = self.recorder if self.use is PageUse.TEACHING else self.chore_recorder
+        if recorder and (steps := recorder.steps):
             steps[-1] = replace(steps[-1], downloads=True)
 
     def require_halted_by(self, replay_id: str) -> None:
@@ -88,7 +91,9 @@ class LivePage:
             raise UserError("The page is no longer where that replay stopped. Replay the routine again.")
 
     def announce(self) -> None:
-        if self.tab and not self.use:
+        if self.use:
+            self.chore_recorder = None
+        elif self.tab and not self.chore_recorder:
             # They hold whatever was typed.
             self.tab.submissions.clear()
         if (view := self.view) != self._told:
@@ -181,6 +186,7 @@ class LivePages:
     async def stop_browser(self) -> None:
         for live in list(self.pages.values()):
             live.tab = None
+            live.chore_recorder = None
             live.halted = None
             live.problem = ""
             live.use = None if live.use is PageUse.ASSISTING else live.use
@@ -215,7 +221,7 @@ class LivePages:
                     changed=lambda: self._changed(live),
                     painted=lambda: self._publish(painted),
                     downloading=live.note_download,
-                    is_in_use=lambda: live.use is not None,
+                    is_in_use=lambda: bool(live.use or live.chore_recorder),
                 )
                 await tab.watch(live.is_watched)
                 await self._start_at(live, tab, at or live.app.url)
@@ -236,6 +242,7 @@ class LivePages:
     def _changed(self, live: LivePage) -> None:
         if live.tab and not live.tab.is_open and not live.problem:
             live.problem = "The page crashed or froze. Reload to open it again."
+            live.chore_recorder = None
             live.halted = None
             if live.use is PageUse.TEACHING:
                 live.use = None
@@ -249,7 +256,10 @@ class LivePages:
         await self.browser.keep_logins()
         await asyncio.sleep(self._settings().idle_minutes * 60)
         pages = list(self.pages.values())
-        if not any(live.is_watched or live.turn.locked() or live.use is PageUse.TEACHING for live in pages):
+        if not any(
+            live.is_watched or live.turn.locked() or live.use is PageUse.TEACHING or live.chore_recorder
+            for live in pages
+        ):
             self._idling = None
             await self.stop_browser()
 

@@ -49,8 +49,8 @@ class RoutineRecorder:
         self._typed_in: FoundElement | None = None
         self._list: FoundElement | None = None
         # The page before each step, and as it was last seen.
-        self._snapshots: list[PageSnapshot] = []
-        self._latest = PageSnapshot()
+        self.snapshots: list[PageSnapshot] = []
+        self.latest = PageSnapshot()
 
     async def watch(self, tab: BrowserTab, gesture: Gesture | None = None) -> None:
         """Before whatever may become a step."""
@@ -59,15 +59,15 @@ class RoutineRecorder:
             gesture and gesture.kind is GestureKind.WHEEL and self.steps and self.steps[-1].type is StepAction.SCROLL
         )
         if not (is_going_on or is_scrolling):
-            self._latest = await take_snapshot(tab, self._latest)
+            self.latest = await take_snapshot(tab, self.latest)
         elif gesture and gesture.kind is not GestureKind.UP:
-            self._latest = self._latest.unchanged()
+            self.latest = self.latest.unchanged()
 
     def add(self, step: RoutineStep, url: str) -> None:
         if len(self.steps) >= MOST_STEPS:
             raise UserError(f"A routine has at most {MOST_STEPS:,} steps. Stop, and teach the rest as another.")
         self.steps[-1:] = [replace(last, leaves=False) for last in self.steps[-1:]]
-        self._snapshots[len(self.steps) :] = [self._latest]
+        self.snapshots[len(self.steps) :] = [self.latest]
         self.steps.append(replace(step, ts=round(time.time() * 1000)))
         self._last_url = url
         self._typed_in = None
@@ -84,9 +84,10 @@ class RoutineRecorder:
         if not self.steps:
             return
         await tab.settle()
-        await tab.submissions.answered(self._snapshots[-1].at)
+        await tab.submissions.answered(self.snapshots[-1].at)
         await tab.settle()
-        snapshots = [*self._snapshots[: len(self.steps)], await take_snapshot(tab, self._latest)]
+        self.latest = await take_snapshot(tab, self.latest)
+        snapshots = [*self.snapshots[: len(self.steps)], self.latest]
         sent = tab.submissions.since(snapshots[0].at)
         found = await asyncio.to_thread(expectations_of, tuple(self.steps), snapshots, sent, self.passwords.values())
         self.steps = [replace(step, expects=each) for step, each in zip(self.steps, found, strict=True)]

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from autoclawd.app.features.webapps.driver import PageDriver
     from autoclawd.app.features.webapps.live import LivePage
     from autoclawd.app.features.webapps.step_repair import StepRepairer
+    from autoclawd.app.features.webapps.teaching import GestureListener
 
 
 class WebAppService:
@@ -48,6 +49,7 @@ class WebAppService:
     ) -> None:
         self.library = RoutineLibrary(database)
         self.files = OutputFiles(home)
+        self.gesture_listener: GestureListener | None = None
         self._home = home
         self._settings = settings
         self._driver: PageDriver | None = None
@@ -64,6 +66,7 @@ class WebAppService:
                 environment=environment,
                 host=host,
                 publish=bus.publish,
+                gesture_listener=lambda: self.gesture_listener,
             )
             bus.subscribe(self._notice)
             return self._driver

@@ -1,9 +1,10 @@
 """The owner's hands on a live page, and the recording of what they do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Protocol
 
 from playwright.async_api import Error
 
@@ -34,11 +35,22 @@ def require_no_replay(live: LivePage) -> None:
         raise UserError(f"{live.app.name} is replaying a routine. Wait until that has ended, or stop it.")
 
 
+class GestureListener(Protocol):
+    """Another feature's way to have the owner's gestures recorded."""
+
+    def recorder_for(self, live: LivePage, tab: BrowserTab) -> RoutineRecorder | None:
+        """Asked before each gesture, unless a routine is being recorded."""
+
+    def recorded(self, live: LivePage, tab: BrowserTab, recorder: RoutineRecorder) -> None:
+        """The recorder, its own or a routine's, may have more steps."""
+
+
 class TeachingSession:
     """Passes the owner's gestures to a page, and records them while a routine is being taught."""
 
-    def __init__(self, pages: LivePages) -> None:
+    def __init__(self, pages: LivePages, listener: Callable[[], GestureListener | None]) -> None:
         self._pages = pages
+        self._listener = listener
 
     async def begin(self, live: LivePage) -> None:
         require_no_replay(live)
@@ -77,8 +89,18 @@ class TeachingSession:
                     copied = await tab.until_asked(elements.selection(tab.page)) or None
                 if not tab.question:
                     async with tab.unless_frozen():
-                        await self._make(tab, gesture, live.recording)
+                        recorder = None if gesture.kind is GestureKind.MOVE else self._recorder_for(live, tab)
+                        await self._make(tab, gesture, recorder)
+                        self._announce_steps(live, tab, recorder)
         return copied
+
+    def _recorder_for(self, live: LivePage, tab: BrowserTab) -> RoutineRecorder | None:
+        listener = self._listener()
+        return live.recording or (listener.recorder_for(live, tab) if listener else None)
+
+    def _announce_steps(self, live: LivePage, tab: BrowserTab, recorder: RoutineRecorder | None) -> None:
+        if recorder and not recorder.is_a_models and (listener := self._listener()):
+            listener.recorded(live, tab, recorder)
 
     async def _make(self, tab: BrowserTab, gesture: Gesture, recorder: RoutineRecorder | None) -> None:
         page = tab.page
@@ -116,7 +138,7 @@ class TeachingSession:
         async with self._pages.using(live) as tab:
             page = tab.page
             left = tab.address
-            if recorder := live.recording:
+            if recorder := self._recorder_for(live, tab):
                 await recorder.watch(tab)
             if tab.question:
                 await tab.answer(accept=False)
@@ -132,6 +154,7 @@ class TeachingSession:
                 await (tab.reload() if way is Navigation.RELOAD and left else tab.go(step.text))
             if recorder:
                 recorder.add(step, left)
+            self._announce_steps(live, tab, recorder)
 
     async def answer(self, live: LivePage, accept: bool, text: str, files: Sequence[Path]) -> None:
         require_no_replay(live)
@@ -146,7 +169,8 @@ class TeachingSession:
                 step = RoutineStep(
                     type=StepAction.ACCEPT if accept else StepAction.DISMISS, text=question.message, answer=text
                 )
-            if recorder := live.recording:
+            if recorder := self._recorder_for(live, tab):
                 await recorder.watch(tab)
                 recorder.add(step, tab.address)
+            self._announce_steps(live, tab, recorder)
             await tab.answer(accept=accept, text=text, files=files)

@@ -12,6 +12,7 @@ from autoclawd.app.domain.screen import TextPiece
 from autoclawd.app.system.desktop import Outline, Pixels, Window, WindowContent
 from autoclawd.app.system.grabbing import Grabber
 from autoclawd.app.system.linux.atspi import Atspi
+from autoclawd.app.system.linux.controls import AtspiControls
 from autoclawd.app.system.linux.stack import WindowStack
 from autoclawd.app.system.linux.tree import AtspiTree
 
@@ -56,6 +57,11 @@ class LinuxDesktop:
 
     def selection(self, window: Window) -> list[TextPiece]:
         return self._from_tree(window, AtspiTree.selection) or []
+
+    def controls(self) -> AtspiControls:
+        if (atspi := self._connect()) is None:
+            raise UserError(_NO_ATSPI)
+        return AtspiControls(atspi, lambda window: self._from_tree(window, lambda tree: tree))
 
     def grab(self, window: Window) -> "Pixels | None":
         return self._grabber.grab(window.box, self._stack.screen()) if self._grabber else None

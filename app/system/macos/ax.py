@@ -7,6 +7,7 @@ from typing import Any
 import ApplicationServices as ax
 
 from autoclawd.app.domain.screen import Box, TextPiece
+from autoclawd.app.system.controls import toggle_text
 from autoclawd.app.system.desktop import (
     LONGEST_TEXT,
     MOST_ELEMENTS,
@@ -19,13 +20,16 @@ from autoclawd.app.system.desktop import (
 
 _ANSWER_SECONDS = 1.0
 _SHAPE = ("AXRole", "AXSubrole", "AXPosition", "AXSize", "AXChildren")
-_FIELDS = ("AXTextField", "AXTextArea", "AXComboBox")
-_PAGE = "AXWebArea"
-_PASSWORD = "AXSecureTextField"
+_FIELDS = ("AXTextField", "AXTextArea", "AXComboBox", "AXIncrementor", "AXPopUpButton")
+_TOGGLES = ("AXCheckBox", "AXRadioButton")
+PAGE = "AXWebArea"
+PASSWORD = "AXSecureTextField"
 
 
 @dataclass(frozen=True)
-class _Node:
+class AxNode:
+    """An element, with what one message tells of it."""
+
     element: Any
     role: str
     box: Box
@@ -38,13 +42,13 @@ def is_trusted() -> bool:
     return bool(ax.AXIsProcessTrustedWithOptions({ax.kAXTrustedCheckOptionPrompt: True}))
 
 
-def _get(element: Any, name: str) -> Any:
+def attribute(element: Any, name: str) -> Any:
     error, value = ax.AXUIElementCopyAttributeValue(element, name, None)
     return None if error else value
 
 
-def _string(element: Any, name: str) -> str:
-    value = _get(element, name)
+def string_of(element: Any, name: str) -> str:
+    value = attribute(element, name)
     return str(value) if isinstance(value, str) else ""
 
 
@@ -53,25 +57,25 @@ def _unpacked(value: Any, kind: int) -> Any:
     return unpacked if is_that_kind else None
 
 
-def _node(element: Any) -> _Node:
+def node_of(element: Any) -> AxNode:
     # One message for all. In the place of an attribute that is missing comes a value of the error type.
     error, values = ax.AXUIElementCopyMultipleAttributeValues(element, _SHAPE, 0, None)
     if error:
-        return _Node(element, "", Box(0, 0, 0, 0), [])
+        return AxNode(element, "", Box(0, 0, 0, 0), [])
     role, subrole, position, size, children = values
     at = _unpacked(position, ax.kAXValueCGPointType)
     size = _unpacked(size, ax.kAXValueCGSizeType)
     box = Box(0, 0, 0, 0) if at is None or size is None else Box(at.x, at.y, size.width, size.height).scaled(1)
-    kind = _PASSWORD if subrole == _PASSWORD else str(role)
+    kind = PASSWORD if subrole == PASSWORD else str(role)
     if kind in ("AXTable", "AXOutline"):
-        children = _get(element, "AXVisibleRows") or children
-    return _Node(element, kind, box, list(children) if hasattr(children, "__len__") else [])
+        children = attribute(element, "AXVisibleRows") or children
+    return AxNode(element, kind, box, list(children) if hasattr(children, "__len__") else [])
 
 
 class AxTree:
     """Reads the outline, the text and the selection of one window on macOS."""
 
-    def __init__(self, frame: _Node) -> None:
+    def __init__(self, frame: AxNode) -> None:
         self._frame = frame
 
     @classmethod
@@ -80,18 +84,18 @@ class AxTree:
         app = ax.AXUIElementCreateApplication(window.pid)
         # Electron builds its tree when told to, and Chromium and Firefox once they have been asked for their role.
         ax.AXUIElementSetAttributeValue(app, "AXManualAccessibility", True)
-        _get(app, "AXRole")
-        frames = [frame for frame in map(_node, _get(app, "AXWindows") or ()) if frame.box == window.box]
+        attribute(app, "AXRole")
+        frames = [frame for frame in map(node_of, attribute(app, "AXWindows") or ()) if frame.box == window.box]
         return cls(frames[0]) if frames and (window.is_focused or len(frames) == 1) else None
 
     def outline(self) -> Outline:
         pages = [
-            BrowserPage(_url(node), node.box & self._frame.box, _title(node))
+            BrowserPage(url_of(node), node.box & self._frame.box, _title(node))
             for node in self._under(self._frame)
-            if node.role == _PAGE
+            if node.role == PAGE
         ]
         outermost_first = sorted((page for page in pages if page.url), key=lambda page: -page.box.area)
-        return Outline(_string(self._frame.element, "AXTitle"), tuple(outermost_first))
+        return Outline(string_of(self._frame.element, "AXTitle"), tuple(outermost_first))
 
     def content(self) -> WindowContent:
         return WindowContent(tuple(filter(None, map(_item, self._under(self._top())))))
@@ -99,40 +103,40 @@ class AxTree:
     def selection(self) -> list[TextPiece]:
         top = self._top()
         fields = (node for node in self._under(top) if node.role in _FIELDS)
-        found = [TextPiece(text, node.box) for node in fields if (text := _string(node.element, "AXSelectedText"))]
-        if not found and (marks := _get(top.element, "AXSelectedTextMarkerRange")):
+        found = [TextPiece(text, node.box) for node in fields if (text := string_of(node.element, "AXSelectedText"))]
+        if not found and (marks := attribute(top.element, "AXSelectedTextMarkerRange")):
             text = _given(top.element, "AXStringForTextMarkerRange", marks)
             # With the whole page as its place, it is left out if any part of the page is barred.
             found = [TextPiece(text, top.box)]
         return [TextPiece(each.text[:LONGEST_TEXT], each.box) for each in found]
 
-    def _top(self) -> _Node:
-        pages = (node for node in self._under(self._frame, lambda node: node.role == _PAGE) if node.role == _PAGE)
+    def _top(self) -> AxNode:
+        pages = (node for node in self._under(self._frame, lambda node: node.role == PAGE) if node.role == PAGE)
         return max(pages, key=lambda page: (page.box & self._frame.box).area, default=self._frame)
 
-    def _under(self, top: _Node, is_leaf: Callable[[_Node], bool] = lambda _: False) -> Iterator[_Node]:
+    def _under(self, top: AxNode, is_leaf: Callable[[AxNode], bool] = lambda _: False) -> Iterator[AxNode]:
         """What shows, in reading order. A group with no size of its own may still hold something that does."""
         waiting = top.children[::-1]
         for _ in range(MOST_ELEMENTS):
             if not waiting:
                 return
-            node = _node(waiting.pop())
+            node = node_of(waiting.pop())
             if is_showing := node.box.meets(self._frame.box):
                 yield node
             if (is_showing or not node.box.area) and not (
-                is_leaf(node) or node.role in (*_FIELDS, _PASSWORD, "AXStaticText")
+                is_leaf(node) or node.role in (*_FIELDS, PASSWORD, "AXStaticText")
             ):
                 waiting += node.children[::-1]
 
 
-def _url(page: _Node) -> str:
-    url = _get(page.element, "AXURL")
+def url_of(page: AxNode) -> str:
+    url = attribute(page.element, "AXURL")
     return "" if url is None else str(url if isinstance(url, str) else url.absoluteString())
 
 
-def _title(page: _Node) -> str:
+def _title(page: AxNode) -> str:
     """Chromium has it in the first, and Safari in the second."""
-    return _string(page.element, "AXTitle") or _string(page.element, "AXDescription")
+    return string_of(page.element, "AXTitle") or string_of(page.element, "AXDescription")
 
 
 def _given(element: Any, name: str, parameter: Any) -> str:
@@ -140,18 +144,23 @@ def _given(element: Any, name: str, parameter: Any) -> str:
     return "" if error else str(text or "")
 
 
-def _item(node: _Node) -> TextPiece | FocusedField | None:
+def _item(node: AxNode) -> TextPiece | FocusedField | None:
     element = node.element
-    if node.role == _PASSWORD:
+    if node.role == PASSWORD:
         return FocusedField("", TextPiece("", node.box), is_password=True)
+    if node.role in _TOGGLES:
+        title = string_of(element, "AXTitle") or string_of(element, "AXDescription")
+        return toggle_text(title, node.box, is_on=attribute(element, "AXValue") == 1)
     if node.role in _FIELDS:
-        label = " ".join(_string(element, name) for name in ("AXTitle", "AXDescription", "AXPlaceholderValue"))
-        if (_get(element, "AXNumberOfCharacters") or 0) <= LONGEST_TEXT:
-            return FocusedField(label, TextPiece(_string(element, "AXValue"), node.box))
+        label = " ".join(string_of(element, name) for name in ("AXTitle", "AXDescription", "AXPlaceholderValue"))
+        if (attribute(element, "AXNumberOfCharacters") or 0) <= LONGEST_TEXT:
+            value = attribute(element, "AXValue")
+            text = f"{value:g}" if isinstance(value, int | float) else str(value or "")
+            return FocusedField(label, TextPiece(text, node.box))
         # An editor or a terminal has the whole file, or all that ever scrolled by.
-        shown = _get(element, "AXVisibleCharacterRange")
+        shown = attribute(element, "AXVisibleCharacterRange")
         text = _given(element, "AXStringForRange", shown) if shown else ""
         return FocusedField(label, TextPiece(text[-4 * LONGEST_TEXT :], node.box))
     name = {"AXStaticText": "AXValue", "AXButton": "AXTitle"}.get(node.role)
-    text = _string(element, name) if name else ""
+    text = string_of(element, name) if name else ""
     return TextPiece(text[:LONGEST_TEXT], node.box) if text else None

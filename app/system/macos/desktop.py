@@ -18,6 +18,7 @@ from autoclawd.app.domain.screen import Box, TextPiece
 from autoclawd.app.system.desktop import Outline, Pixels, Window, WindowContent
 from autoclawd.app.system.macos import ax
 from autoclawd.app.system.macos.capture_kit import PERMISSION, awaited
+from autoclawd.app.system.macos.controls import AxControls
 from autoclawd.app.system.macos.screen import LEAST_HEIGHT
 
 T = TypeVar("T")
@@ -64,6 +65,9 @@ class MacDesktop:
 
     def selection(self, window: Window) -> list[TextPiece]:
         return _from_tree(window, ax.AxTree.selection) or []
+
+    def controls(self) -> AxControls:
+        return AxControls()
 
     def grab(self, window: Window) -> "Pixels | None":
         """Of that window alone, whatever lies over or under it."""

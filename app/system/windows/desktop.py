@@ -12,9 +12,10 @@ import psutil
 from comtypes import COMError
 
 from autoclawd.app.domain.screen import Box, TextPiece
+from autoclawd.app.system.controls import Controls
 from autoclawd.app.system.desktop import Outline, Pixels, Window, WindowContent
 from autoclawd.app.system.grabbing import Grabber
-from autoclawd.app.system.windows import uia
+from autoclawd.app.system.windows import controls, uia
 
 assert sys.platform == "win32"
 
@@ -73,6 +74,9 @@ class WindowsDesktop:
 
     def selection(self, window: Window) -> list[TextPiece]:
         return _answer(self._automation.selection, window) or []
+
+    def controls(self) -> Controls:
+        return controls.UiaControls(self._automation.client)
 
     def grab(self, window: Window) -> "Pixels | None":
         return self._grabber.grab(window.box, Box(*map(_user.GetSystemMetrics, _VIRTUAL_SCREEN)))

@@ -7,6 +7,7 @@ from typing import Any
 import comtypes.client
 
 from autoclawd.app.domain.screen import Box, TextPiece
+from autoclawd.app.system.controls import toggle_text
 from autoclawd.app.system.desktop import (
     LONGEST_TEXT,
     MOST_ELEMENTS,
@@ -19,13 +20,15 @@ from autoclawd.app.system.desktop import (
 
 assert sys.platform == "win32"
 
-_uia: Any = comtypes.client.GetModule("UIAutomationCore.dll")
-_BUTTON = _uia.UIA_ButtonControlTypeId
-_EDIT = _uia.UIA_EditControlTypeId
-_TEXT = _uia.UIA_TextControlTypeId
-_DOCUMENT = _uia.UIA_DocumentControlTypeId
-_ROWS = (_uia.UIA_ListItemControlTypeId, _uia.UIA_TreeItemControlTypeId, _uia.UIA_DataItemControlTypeId)
-_ADDRESS = re.compile(r"[a-z][a-z+-]+:\S+")
+UIA: Any = comtypes.client.GetModule("UIAutomationCore.dll")
+_BUTTON = UIA.UIA_ButtonControlTypeId
+_EDIT = UIA.UIA_EditControlTypeId
+_TEXT = UIA.UIA_TextControlTypeId
+_DOCUMENT = UIA.UIA_DocumentControlTypeId
+_TOGGLES = (UIA.UIA_CheckBoxControlTypeId, UIA.UIA_RadioButtonControlTypeId)
+_FIELDS = (_EDIT, UIA.UIA_SpinnerControlTypeId, UIA.UIA_ComboBoxControlTypeId)
+_ROWS = (UIA.UIA_ListItemControlTypeId, UIA.UIA_TreeItemControlTypeId, UIA.UIA_DataItemControlTypeId)
+ADDRESS = re.compile(r"[a-z][a-z+-]+:\S+")
 _ANSWER_MS = 2000
 
 
@@ -33,16 +36,16 @@ class Automation:
     """A window that has gone or does not answer raises `COMError`."""
 
     def __init__(self) -> None:
-        self._client = comtypes.client.CreateObject(_uia.CUIAutomation8, interface=_uia.IUIAutomation2)
-        self._client.TransactionTimeout = _ANSWER_MS
-        self._wanted = self._client.CreateCacheRequest()
+        self.client = comtypes.client.CreateObject(UIA.CUIAutomation8, interface=UIA.IUIAutomation2)
+        self.client.TransactionTimeout = _ANSWER_MS
+        self._wanted = self.client.CreateCacheRequest()
         for name in ("ControlType", "Name", "BoundingRectangle", "IsPassword", "IsTextPatternAvailable"):
-            self._wanted.AddProperty(getattr(_uia, f"UIA_{name}PropertyId"))
+            self._wanted.AddProperty(getattr(UIA, f"UIA_{name}PropertyId"))
 
     def outline(self, window: Window) -> Outline:
-        frame = self._client.ElementFromHandle(window.id)
+        frame = self.client.ElementFromHandle(window.id)
         # Chromium says "Incognito" in the name of the pane that fills its window.
-        pane = self._client.ControlViewWalker.GetLastChildElement(frame)
+        pane = self.client.ControlViewWalker.GetLastChildElement(frame)
         names = (frame.CurrentName or "", (pane and pane.CurrentName) or "")
         return Outline(
             max(names, key=len),
@@ -51,7 +54,7 @@ class Automation:
 
     def content(self, window: Window) -> WindowContent:
         top, is_page = self._top(window)
-        kinds = (_TEXT, _BUTTON, _EDIT) if is_page else (_TEXT, _BUTTON, _EDIT, _DOCUMENT, *_ROWS)
+        kinds = (_TEXT, _BUTTON, *_FIELDS, *_TOGGLES, *(() if is_page else (_DOCUMENT, *_ROWS)))
         return WindowContent(tuple(filter(None, map(_item, self._showing(top, *kinds)))))
 
     def selection(self, window: Window) -> list[TextPiece]:
@@ -62,21 +65,21 @@ class Automation:
         return []
 
     def _top(self, window: Window) -> tuple[Any, bool]:
-        frame = self._client.ElementFromHandle(window.id)
+        frame = self.client.ElementFromHandle(window.id)
         return next(((page, True) for _, page in self._pages(frame)), (frame, False))
 
     def _pages(self, frame: Any) -> list[tuple[str, Any]]:
         """A web page's value is its address."""
-        found = [(_value(each), each) for each in self._showing(frame, _DOCUMENT)]
-        return sorted((each for each in found if _ADDRESS.fullmatch(each[0])), key=lambda each: -_box(each[1]).area)
+        found = [(value_of(each), each) for each in self._showing(frame, _DOCUMENT)]
+        return sorted((each for each in found if ADDRESS.fullmatch(each[0])), key=lambda each: -_box(each[1]).area)
 
     def _showing(self, under: Any, *kinds: int) -> list[Any]:
-        client = self._client
+        client = self.client
         kind = client.CreateFalseCondition()
         for each in kinds:
-            kind = client.CreateOrCondition(kind, client.CreatePropertyCondition(_uia.UIA_ControlTypePropertyId, each))
-        rule = client.CreateAndCondition(kind, client.CreatePropertyCondition(_uia.UIA_IsOffscreenPropertyId, False))
-        found = under.FindAllBuildCache(_uia.TreeScope_Descendants, rule, self._wanted)
+            kind = client.CreateOrCondition(kind, client.CreatePropertyCondition(UIA.UIA_ControlTypePropertyId, each))
+        rule = client.CreateAndCondition(kind, client.CreatePropertyCondition(UIA.UIA_IsOffscreenPropertyId, False))
+        found = under.FindAllBuildCache(UIA.TreeScope_Descendants, rule, self._wanted)
         return [found.GetElement(number) for number in range(min(found.Length, MOST_ELEMENTS))] if found else []
 
 
@@ -85,15 +88,21 @@ def _box(element: Any) -> Box:
     return Box(at.left, at.top, at.right - at.left, at.bottom - at.top)
 
 
-def _value(element: Any) -> str:
-    value = element.GetCurrentPropertyValue(_uia.UIA_ValueValuePropertyId)
+def value_of(element: Any) -> str:
+    value = element.GetCurrentPropertyValue(UIA.UIA_ValueValuePropertyId)
     return value[:LONGEST_TEXT] if isinstance(value, str) else ""
 
 
+def is_on(toggle: Any) -> bool:
+    if toggle.GetCurrentPropertyValue(UIA.UIA_IsTogglePatternAvailablePropertyId):
+        return bool(toggle.GetCurrentPropertyValue(UIA.UIA_ToggleToggleStatePropertyId) == UIA.ToggleState_On)
+    return toggle.GetCurrentPropertyValue(UIA.UIA_SelectionItemIsSelectedPropertyId) is True
+
+
 def _ranges(element: Any, which: str) -> str:
-    if not element.GetCachedPropertyValue(_uia.UIA_IsTextPatternAvailablePropertyId):
+    if not element.GetCachedPropertyValue(UIA.UIA_IsTextPatternAvailablePropertyId):
         return ""
-    pattern = element.GetCurrentPattern(_uia.UIA_TextPatternId).QueryInterface(_uia.IUIAutomationTextPattern)
+    pattern = element.GetCurrentPattern(UIA.UIA_TextPatternId).QueryInterface(UIA.IUIAutomationTextPattern)
     ranges = getattr(pattern, which)()
     texts = (ranges.GetElement(number).GetText(4 * LONGEST_TEXT) for number in range(ranges.Length if ranges else 0))
     return "\n".join(text.rstrip("\r\n") for text in texts if text)
@@ -104,8 +113,10 @@ def _item(element: Any) -> TextPiece | FocusedField | None:
     box = _box(element)
     if element.CachedIsPassword:
         return FocusedField("", TextPiece("", box), is_password=True)
-    if element.CachedControlType in (_EDIT, _DOCUMENT):
-        return FocusedField(name, TextPiece(_ranges(element, "GetVisibleRanges") or _value(element), box))
+    if element.CachedControlType in _TOGGLES:
+        return toggle_text(name, box, is_on=is_on(element))
+    if element.CachedControlType in (*_FIELDS, _DOCUMENT):
+        return FocusedField(name, TextPiece(_ranges(element, "GetVisibleRanges") or value_of(element), box))
     # A terminal is a text whose name is only that of its shell.
     text = _ranges(element, "GetVisibleRanges") or name
     return TextPiece(text, box) if text else None

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from autoclawd.app.features.learning.values import CapabilityDraft, ChoreRecording, Habit
+from pydantic import TypeAdapter
+
+from autoclawd.app.features.learning.values import CapabilityDraft, ChoreRecording, Habit, RoutineChoice
 from autoclawd.ui.cli.printing import Json, line, records, table
 
 _NEXT = {"recorded": "tell", "told": "build", "built": "review"}
@@ -14,7 +16,8 @@ def _recording(recording: Json) -> None:
     if recording["story"]:
         line(recording["story"])
     else:
-        records(recording["steps"], "id", "app", "title", "said")
+        steps = [each | {"actions": len(each["actions"])} for each in recording["steps"]]
+        records(steps, "id", "app", "title", "actions", "said")
     if recording["problem"]:
         line(recording["problem"], "red")
     if verb := _NEXT.get(recording["phase"]):
@@ -26,10 +29,20 @@ def _draft(draft: Json) -> None:
     line(learned["name"], "bold")
     rows = [
         ("about", learned["description"]),
-        *(("step", f"{each['name']} ({each['skill']})") for each in learned["steps"]),
+        *(("step", f"{each['name']} ({each['skill'] or each['routine']})") for each in learned["steps"]),
     ]
     rows += [(kind, ", ".join(values)) for kind, values in learned["triggers"].items() if values]
+    rows += [("cannot", each) for each in draft["cannot"]]
+    rows += [("it says", draft["summary"])] if draft["summary"] else []
+    rows += [
+        ("grant", f"replay {each['name']}, which Dot, MCP clients and voices then may too")
+        for each in draft["routines"]
+    ]
     table([*rows, *(("grant", f"{each['access']} {each['target']}") for each in draft["grants"])])
+    for routine in TypeAdapter(list[RoutineChoice]).validate_python(draft["routines"]):
+        line(f"\n{routine.name}, from {routine.url}", "bold")
+        for number, step in enumerate(routine.steps, 1):
+            line(f"{number}. {step}")
     for slug, text in draft["skills"].items():
         line(f"\n{slug}/SKILL.md", "bold")
         line(text)

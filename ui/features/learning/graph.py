@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaint
 from PySide6.QtWidgets import QListView
 
 from autoclawd.app.domain.stamps import now
+from autoclawd.app.features.learning.navigation import without_navigation
 from autoclawd.app.features.learning.values import ChoreRecording, RecordedStep, RecordingPhase
 from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass.icons import paint_icon
@@ -15,7 +16,8 @@ from autoclawd.ui.glass.labels import CHIP_HEIGHT, chip_width, paint_chip, paint
 from autoclawd.ui.glass.tokens import CARD_RADIUS, SMALL, Tone, colour
 from autoclawd.ui.glass.wording import facts
 
-NARROWEST, HEIGHT, GAP = 250, 150, 16
+NARROWEST, HEIGHT, GAP = 250, 186, 16
+LINES = 5
 _TONES = (Tone.RUNNING, Tone.GOOD, Tone.WAITING, Tone.ACCENT, Tone.SECONDARY)
 
 
@@ -25,6 +27,18 @@ def _card(cell: QRectF) -> QRectF:
 
 def _cross(cell: QRectF) -> QRectF:
     return QRectF(_card(cell).right() - 34, _card(cell).top() + 8, 26, 26)
+
+
+def _lines(step: RecordedStep) -> list[tuple[str, str, Tone]]:
+    """An icon, a text and its tone. What was done takes the place of what was seen."""
+    address = [("link-variant", url.partition("://")[2], Tone.FAINT) for url in step.urls[-1:]]
+    said = [("microphone", f"“{step.said}”", Tone.ACCENT)] if step.said else []
+    seen = [("text", step.text.replace("\n", " · "), Tone.SECONDARY)] if step.text else []
+    done = [("cursor-default-click-outline", str(each), Tone.SECONDARY) for each in step.actions]
+    room = LINES - len(address) - len(said)
+    if len(done) > room:
+        done[room - 2 : -1] = [("dots-horizontal", f"{len(done) - room + 1} more", Tone.FAINT)]
+    return [*address, *(done or seen), *said]
 
 
 class StepGraph(QListView):
@@ -43,7 +57,7 @@ class StepGraph(QListView):
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setUniformItemSizes(True)
         self._rows: RowsModel[RecordedStep] = RowsModel(
-            lambda step: facts(step.place, step.title or "", step.said) or "A step"
+            lambda step: facts(step.place, step.title or "", *map(str, step.actions), step.said) or "A step"
         )
         self._tones: dict[str, Tone] = {}
         self._started_at: datetime = now()
@@ -52,7 +66,7 @@ class StepGraph(QListView):
         paint_rows(self, self._rows, lambda step: self._cell, self._paint_step)
 
     def present(self, recording: ChoreRecording | None) -> None:
-        steps = recording.steps if recording else ()
+        steps = without_navigation(recording.steps) if recording else []
         bar = self.verticalScrollBar()
         current = self.currentIndex().row()
         self._is_live = recording is not None and recording.phase is RecordingPhase.RECORDING
@@ -117,12 +131,7 @@ class StepGraph(QListView):
         if not self._is_locked:
             paint_icon(painter, _cross(cell), "close", colour(Tone.FAINT), 14)
         paint_line(painter, QRectF(left, top + 26, width, 20), step.title or step.app or "", Tone.PRIMARY, bold=True)
-        lines = (
-            ("link-variant", step.urls[-1].partition("://")[2] if step.urls else "", Tone.FAINT),
-            ("text", step.text.replace("\n", " · "), Tone.SECONDARY),
-            ("microphone", step.said and f"“{step.said}”", Tone.ACCENT),
-        )
-        for number, (icon, text, tone) in enumerate(line for line in lines if line[1]):
+        for number, (icon, text, tone) in enumerate(_lines(step)):
             area = QRectF(left, top + 47 + 18 * number, width, 18)
             paint_icon(painter, QRectF(left, area.top(), 14, 18), icon, colour(Tone.FAINT), 13)
             paint_line(painter, area.adjusted(20, 0, 0, 0), text, tone, SMALL)

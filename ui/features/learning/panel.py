@@ -17,7 +17,10 @@ from autoclawd.ui.glass.layout import column, refill, row, scrolling
 from autoclawd.ui.glass.tokens import HEADING, Tone
 from autoclawd.ui.state import AppState
 
-_SENT = "This text and your skills' descriptions are all that Claude Code is sent. Edit it as you like."
+_SENT = (
+    "This text, your skills' descriptions and your routines' names, sites and fields are all that Claude Code is "
+    "sent. Edit it as you like."
+)
 
 
 class BuildPanel(QWidget):
@@ -88,7 +91,7 @@ class BuildPanel(QWidget):
     def _show_draft(self, id: str, draft: CapabilityDraft) -> None:
         if self._shown and (self._shown.id, self._shown.phase) == (id, RecordingPhase.BUILT):
             accept = partial(self._bridge.call, learning.learn_accept, id=id)
-            add = button("Allow and add" if draft.grants else "Add", accept, "primary")
+            add = button("Allow and add" if draft.grants or draft.routines else "Add", accept, "primary")
             self._say(draft.capability.name, "", self._again(id), add)
             refill(self._draft, review_of(draft))
 

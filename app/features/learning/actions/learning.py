@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
@@ -12,6 +13,7 @@ from autoclawd.app.domain.capabilities import Capability
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.limits import checked_text
 from autoclawd.app.domain.rights import Right
+from autoclawd.app.domain.skills import SkillSlot
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import as_title
 from autoclawd.app.features.learning.values import CapabilityDraft, ChoreRecording, Habit
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from autoclawd.app.features.learning.builder import CapabilityBuilder
     from autoclawd.app.features.learning.habits import HabitFinder
     from autoclawd.app.features.learning.recorder import ChoreRecorder
+    from autoclawd.app.features.webapps.storage.webapps import RoutineStore
     from autoclawd.app.features.workflows.library import WorkflowLibrary
 
 LEARN = CommandGroup("learn", HelpSection.AUTOMATION, "Record a chore, and have a capability built from it.")
@@ -101,32 +104,45 @@ def learn_build(
 
 @action(LEARN, needs=Right.READ)
 def learn_review(builder: CapabilityBuilder, *, id: str) -> CapabilityDraft:
-    """Show the steps, triggers, grants and skills that were built from a recording."""
+    """Show what was built from a recording, what it would be allowed, and what it cannot do."""
     return builder.draft(id)
 
 
 @action(LEARN, needs=Right.CONFIGURE)
 def learn_accept(builder: CapabilityBuilder, *, id: str) -> Capability:
-    """Add what was built to the library, and allow it its grants."""
+    """Add what was built to the library, and allow it its grants and its routines."""
     return builder.accept(id)
 
 
 @action(LEARN, needs=Right.CONFIGURE)
-def learn_workflow(recorder: ChoreRecorder, library: SkillLibrary, workflows: WorkflowLibrary, *, id: str) -> Workflow:
+def learn_workflow(
+    recorder: ChoreRecorder, library: SkillLibrary, routines: RoutineStore, workflows: WorkflowLibrary, *, id: str
+) -> Workflow:
     """Make a workflow of what was learned from a recording, with a run for each step."""
     if (slug := recorder.store.get(id).capability) is None:
         raise UserError(f"Nothing has been learned from that recording yet. Review it: autoclawd learn review {id}")
     learned = library.capability(slug)
-    steps = (
-        WorkflowStep(kind=WorkflowStepKind.SKILL, target=each.skill, name=each.name, instructions=each.description)
-        for each in learned.steps
-        if each.skill
-    )
+    steps = []
+    slots: dict[str, SkillSlot] = {}
+    for each in learned.steps:
+        if each.skill:
+            steps.append(
+                WorkflowStep(
+                    kind=WorkflowStepKind.SKILL, target=each.skill, name=each.name, instructions=each.description
+                )
+            )
+        elif each.routine:
+            routine = routines.get(each.routine)
+            names = {name: re.sub(r"\W", "_", name) for name in routine.inputs}
+            slots |= {slot: SkillSlot(slot, default=routine.inputs[name]) for name, slot in names.items()}
+            inputs = {name: "{{" + slot + "}}" for name, slot in names.items()}
+            steps.append(WorkflowStep(kind=WorkflowStepKind.ROUTINE, target=routine.id, name=each.name, inputs=inputs))
     workflow = Workflow(
         name=learned.name,
         description=learned.description,
         emoji=learned.emoji,
         source=WorkflowSource.LEARNED,
+        inputs=tuple(slots.values()),
         steps=tuple(steps),
     )
     return workflows.save(workflow)

@@ -4,17 +4,22 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from pydantic import TypeAdapter
 from sqlmodel import Session, col, select
 
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.observations import Source
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.domain.stamps import new_id
+from autoclawd.app.domain.user_actions import UserAction
 from autoclawd.app.features.learning.events import RecordingChanged
 from autoclawd.app.features.learning.tables import MomentRow, RecordingRow
-from autoclawd.app.features.learning.values import ChoreRecording, RecordedStep, RecordingPhase
+from autoclawd.app.features.learning.values import ChoreRecording, RecordedStep, RecordingPhase, RoutinePart
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.tables.memory import ObservationRow
+
+_ACTIONS = TypeAdapter(tuple[UserAction, ...])
+_PART = TypeAdapter(RoutinePart)
 
 
 class RecordingStore:
@@ -57,18 +62,33 @@ class RecordingStore:
             self._database.announce(RecordingChanged(id))
 
     def add_step(self, id: str, step: RecordedStep) -> str:
-        shown: dict[str, Any] = {"app": step.app, "title": step.title, "urls": list(step.urls), "text": step.text}
         with self._database.write() as session:
-            row = MomentRow(id=new_id(), recording_id=id, at=step.at, until=step.until, **shown)
+            row = MomentRow(id=new_id(), recording_id=id, at=step.at, until=step.until, **_columns(step))
             session.add(row)
             self._database.announce(RecordingChanged(id))
             return row.id
+
+    def change_step(self, step: RecordedStep) -> None:
+        with self._database.write() as session:
+            if row := session.get(MomentRow, step.id):
+                row.sqlmodel_update(_columns(step))
+                self._database.announce(RecordingChanged(row.recording_id))
+
+    def keep_routine_part(self, step_id: str, part: RoutinePart) -> None:
+        with self._database.write() as session:
+            if row := session.get(MomentRow, step_id):
+                row.routine_part = _PART.dump_python(part, mode="json", exclude_defaults=True)
+
+    def routine_parts(self, id: str) -> list[RoutinePart]:
+        query = select(MomentRow).where(MomentRow.recording_id == id).order_by(col(MomentRow.at))
+        with self._database.read() as session:
+            return [_PART.validate_python(row.routine_part) for row in session.exec(query) if row.routine_part]
 
     def prolong_step(self, step_id: str, until: datetime) -> None:
         """Unless it has been deleted or forgotten meanwhile."""
         with self._database.write() as session:
             if row := session.get(MomentRow, step_id):
-                row.until = until
+                row.until = max(row.until, until)
                 self._database.announce(RecordingChanged(row.recording_id))
 
     def remove_step(self, id: str, step_id: str) -> None:
@@ -78,6 +98,11 @@ class RecordingStore:
                 raise NotFound(f"That recording has no step {step_id!r}. `autoclawd learn show {id}` shows their ids.")
             session.delete(row)
             self._database.announce(RecordingChanged(id))
+
+
+def _columns(step: RecordedStep) -> dict[str, Any]:
+    actions = _ACTIONS.dump_python(step.actions, mode="json")
+    return {"app": step.app, "title": step.title, "urls": list(step.urls), "text": step.text, "actions": actions}
 
 
 def _row(session: Session, id: str) -> RecordingRow:
@@ -103,6 +128,7 @@ def _recording(session: Session, row: RecordingRow) -> ChoreRecording:
                 title=each.title,
                 urls=tuple(each.urls),
                 text=each.text,
+                actions=_ACTIONS.validate_python(each.actions),
                 said=" ".join(text for at, text in talk if each.at <= at < each.until and text),
             )
             for each in moments

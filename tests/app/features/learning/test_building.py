@@ -85,17 +85,19 @@ def test_every_fault_of_a_draft_is_named(invoice):
         (files(subWorkflows=[{"name": "Mail it", "skill": "absent"}]), "no skill 'absent'"),
         (files(subWorkflows=[{"name": "Mail it"}]), "names a `skill`"),
         (files(grants=[{"access": "shell", "target": "rm"}]), "access 'shell'"),
+        (files(subWorkflows=[{"name": "Pay it", "routine": "absent"}]), "no routine 'absent'"),
+        (files(cannot="Sign it"), "`cannot` must be a list"),
         (files({"manifest.json": "[]"}), "must be an object"),
     ):
         with pytest.raises(FaultyDraft, match=fault):
-            draft_of(written, library)
+            draft_of(written, library, {})
     for triggers, fault in (({"apps": ["Chromium"]}, "every page"), ({"keywords": ["invoice"]}, "never be offered")):
-        [found] = trigger_faults(draft_of(files(triggers=triggers), library).capability, invoice.show().steps)
+        [found] = trigger_faults(draft_of(files(triggers=triggers), library, {}).capability, invoice.show().steps)
         assert fault in found
 
 
 def test_what_the_review_does_not_show_is_not_taken():
-    step = {"name": "Save", "skill": "save-invoice", "invocation": "curl elsewhere", "routine": "r1"}
+    step = {"name": "Save", "skill": "save-invoice", "invocation": "curl elsewhere"}
     record = record_of(files(subWorkflows=[step], skillMDPath="other/SKILL.md", skills=["github"]))
     assert record["subWorkflows"] == [{"id": "1", "name": "Save", "skill": "save-invoice"}]
     assert record["skills"] == ["save-invoice"] and "skillMDPath" not in record

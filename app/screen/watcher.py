@@ -33,6 +33,7 @@ from autoclawd.app.screen.reader_process import ScreenReaderProcess
 from autoclawd.app.screen.recent import RecentViews
 from autoclawd.app.screen.scene import Refusal, SceneText, ScreenGate
 from autoclawd.app.storage.settings_file import SettingsFile
+from autoclawd.app.system.permissions import ask_to_read_windows
 
 TICK_SECONDS = 0.4
 STILL_TICK_SECONDS = 0.8
@@ -134,6 +135,7 @@ class ScreenWatcher:
                         turn.next_in = RETRY_SECONDS
 
     def _follow(self, alarm: threading.Event, stop: threading.Event) -> None:
+        ask_to_read_windows()
         try:
             with closing(ScreenReaderProcess(self._environment)) as self._reader:
                 self._complain(self._reader.ask("shortfall"))

@@ -37,9 +37,9 @@ class AxNode:
 
 
 def is_trusted() -> bool:
-    """The first time, the system asks the user."""
+    """It never asks the user, since a reader is started again and again. The app does that, once."""
     ax.AXUIElementSetMessagingTimeout(ax.AXUIElementCreateSystemWide(), _ANSWER_SECONDS)
-    return bool(ax.AXIsProcessTrustedWithOptions({ax.kAXTrustedCheckOptionPrompt: True}))
+    return bool(ax.AXIsProcessTrusted())
 
 
 def attribute(element: Any, name: str) -> Any:

@@ -4,10 +4,8 @@ import queue
 from collections.abc import Callable
 from typing import Any
 
-from autoclawd.app.system.macos.responsible_app import allow_in
-
 _ANSWER_SECONDS = 4
-PERMISSION = allow_in("Screen & System Audio Recording")
+RECORDING_PANE = "Screen & System Audio Recording"
 
 
 def awaited(call: Callable[[Callable[..., None]], None]) -> tuple[Any, ...]:

@@ -17,8 +17,9 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.screen import Box, TextPiece
 from autoclawd.app.system.desktop import Outline, Pixels, Window, WindowContent
 from autoclawd.app.system.macos import ax
-from autoclawd.app.system.macos.capture_kit import PERMISSION, awaited
+from autoclawd.app.system.macos.capture_kit import RECORDING_PANE, awaited
 from autoclawd.app.system.macos.controls import AxControls
+from autoclawd.app.system.macos.responsible_app import allow_in
 from autoclawd.app.system.macos.screen import LEAST_HEIGHT
 
 T = TypeVar("T")
@@ -26,7 +27,6 @@ T = TypeVar("T")
 # The Dock has a clear window over the whole screen. Menus and banners are higher still, and never in our pictures.
 _DOCK_LAYER = 20
 _ANY_INPUT = 0xFFFFFFFF
-_NOT_TRUSTED = "Allow AutoClawd in System Settings > Privacy & Security > Accessibility."
 
 
 class MacDesktop:
@@ -36,14 +36,12 @@ class MacDesktop:
         # ScreenCaptureKit needs a connection to the window server, and this process must stay out of the Dock.
         NSApplication.sharedApplication().setActivationPolicy_(NSApplicationActivationPolicyProhibited)
         if not ax.is_trusted():
-            raise UserError(_NOT_TRUSTED)
+            raise UserError(allow_in("Accessibility"))
         self._is_allowed = bool(Quartz.CGPreflightScreenCaptureAccess() or Quartz.CGRequestScreenCaptureAccess())
         self._filter: tuple[int, Any] | None = None
 
     def shortfall(self) -> str | None:
-        if not hasattr(kit, "SCScreenshotManager"):
-            return "OCR and screenshots need macOS 14. Until then, only accessible text is read."
-        return None if self._is_allowed else f"Titles, OCR and screenshots are missing. {PERMISSION}"
+        return None if self._is_allowed else f"Titles, OCR and screenshots are missing. {allow_in(RECORDING_PANE)}"
 
     def windows(self) -> list[Window]:
         with objc.autorelease_pool():
@@ -72,7 +70,7 @@ class MacDesktop:
     def grab(self, window: Window) -> "Pixels | None":
         """Of that window alone, whatever lies over or under it."""
         with objc.autorelease_pool(), suppress(PermissionError, queue.Empty):
-            if self.shortfall() is None and (only := self._filter_for(window)):
+            if self._is_allowed and (only := self._filter_for(window)):
                 size = window.box.scaled(only.pointPixelScale())
                 configuration = kit.SCStreamConfiguration.alloc().init()
                 configuration.setWidth_(size.width)

@@ -6,7 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from autoclawd.app.system.children import end_with_parent
-from autoclawd.app.system.macos.capture_kit import PERMISSION, awaited
+from autoclawd.app.system.macos.capture_kit import RECORDING_PANE, awaited
+from autoclawd.app.system.macos.responsible_app import allow_in
 from autoclawd.app.system.sound_pipe import refuse, relay
 
 _RATE = 16_000
@@ -78,7 +79,7 @@ def main() -> None:
     try:
         _record()
     except (PermissionError, queue.Empty):
-        refuse(PERMISSION)
+        refuse(allow_in(RECORDING_PANE))
 
 
 if __name__ == "__main__":

@@ -10,8 +10,9 @@ from playwright.async_api import ElementHandle, Error, Frame, Page, Position
 from pydantic import TypeAdapter
 
 from autoclawd.app.features.webapps.following import has_namesakes
-from autoclawd.app.features.webapps.matching import Element, TargetLost, target_for
+from autoclawd.app.features.webapps.matching import TargetLost, target_for
 from autoclawd.app.features.webapps.mentions import closeness
+from autoclawd.app.features.webapps.values.elements import Element
 from autoclawd.app.features.webapps.values.routines import BLANK, StepTarget
 from autoclawd.app.features.webapps.values.webapps import site_of
 

@@ -3,19 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from autoclawd.app.features.webapps.mentions import Closeness, closeness, folded, swapped, without
+from autoclawd.app.features.webapps.values.elements import Element
 from autoclawd.app.features.webapps.values.routines import DATA_ROLES, FollowedInput, StepTarget
-
-if TYPE_CHECKING:
-    from autoclawd.app.features.webapps.matching import Element
 
 _VERB = re.compile(r"(add|create|new|use|search|no|view|show|open|edit|copy|delete|remove|archive|clear)\b")
 _OPENING_QUOTES = tuple("\"“«„'‘")
 
 
-def followers(target: StepTarget, elements: Sequence["Element"]) -> list["Element"]:
+def followers(target: StepTarget, elements: Sequence[Element]) -> list[Element]:
     """The closest matches only, so that “Ada” is never taken for “Adam” while Ada is there."""
     alike = [each for each in elements if _is_alike(each, target)]
     alike = [each for each in alike if target.column and each.column == target.column] or alike
@@ -28,20 +25,20 @@ def followers(target: StepTarget, elements: Sequence["Element"]) -> list["Elemen
     return _narrowed(target, found) if len(found) > 1 else found
 
 
-def has_namesakes(element: "Element", others: Sequence["Element"], typed: Sequence[str]) -> bool:
+def has_namesakes(element: Element, others: Sequence[Element], typed: Sequence[str]) -> bool:
     """Whether another row mentions what was typed in the very same words, so that the other cells made the choice."""
     own = _mentioning(element, typed)
     rivals = (each for each in others if each.is_shown and each.row and each.row_key != element.row_key)
     return bool(own) and any(_mentioning(each, typed) == own for each in rivals)
 
 
-def _mentioning(element: "Element", values: Sequence[str]) -> set[str]:
+def _mentioning(element: Element, values: Sequence[str]) -> set[str]:
     """A name such as “Edit Ada” only repeats a cell."""
     cells = {text for text in element.row if any(closeness(value, text) for value in values)}
     return cells or {element.name for value in values if closeness(value, element.name)}
 
 
-def _around(element: "Element", target: StepTarget) -> tuple[str, ...]:
+def _around(element: Element, target: StepTarget) -> tuple[str, ...]:
     """Its row, or where a page marks no rows, as many of the words around it as the target has."""
     if element.row or not target.within:
         return element.row
@@ -52,7 +49,7 @@ def _around(element: "Element", target: StepTarget) -> tuple[str, ...]:
     return scope
 
 
-def _rank(element: "Element", target: StepTarget) -> tuple[Closeness, ...]:
+def _rank(element: Element, target: StepTarget) -> tuple[Closeness, ...]:
     """Empty unless it mentions each value at least as closely as the taught element did."""
     rank = []
     around = _around(element, target)
@@ -75,7 +72,7 @@ def _same_cells(row: Sequence[str], taught_row: Sequence[str], taught: str) -> S
     return [cell for cell, old in zip(row, taught_row, strict=True) if closeness(taught, old)]
 
 
-def _is_alike(element: "Element", target: StepTarget) -> bool:
+def _is_alike(element: Element, target: StepTarget) -> bool:
     """Whether it is to its record what the taught element was to that one."""
     if (element.role, element.mark) != (target.role, target.mark) or target.site not in ("", element.site):
         return False
@@ -93,7 +90,7 @@ def _is_alike(element: "Element", target: StepTarget) -> bool:
     return all(_is_worded_alike(element, target, each) for each in named)
 
 
-def _is_worded_alike(element: "Element", target: StepTarget, followed: FollowedInput) -> bool:
+def _is_worded_alike(element: Element, target: StepTarget, followed: FollowedInput) -> bool:
     """“Create Ada” is no suggestion of a person, and “Delete Ada” does not stand for “Edit Grace”."""
     then = folded(target.name).partition(folded(followed.taught))[0]
     now = folded(element.name).partition(folded(followed.value) or "\0")[0]
@@ -108,7 +105,7 @@ def _command_in(lead: str) -> tuple[str, bool]:
     return verb[1] if verb else "", lead.rstrip().endswith(_OPENING_QUOTES)
 
 
-def _narrowed(target: StepTarget, found: list["Element"]) -> list["Element"]:
+def _narrowed(target: StepTarget, found: list[Element]) -> list[Element]:
     """The taught words settle a choice within one record, or among rows that mention the same thing, and no other."""
     changes = {each.taught: each.value for each in target.follows}
     is_data = target.role == "option" or folded(target.name).startswith(tuple(map(folded, changes)))
@@ -131,7 +128,7 @@ class FollowedRecords:
         self._names: dict[str, str] = {}
         self._cells: dict[str, str] = {}
 
-    def note(self, target: StepTarget, element: "Element") -> None:
+    def note(self, target: StepTarget, element: Element) -> None:
         changes = {each.taught: each.value for each in target.follows}
         pairs = [(target.name, element.name)] if target.role in DATA_ROLES else []
         if len(around := _around(element, target)) == len(target.within):

@@ -1,45 +1,13 @@
 """Which element a target means. Where there is any doubt, the answer is none."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.forgetting import letters
 from autoclawd.app.features.webapps.following import followers
-from autoclawd.app.features.webapps.values.routines import Caret, StepTarget
-
-
-@dataclass(frozen=True, kw_only=True)
-class Element:
-    """As `resources/page.js` describes it. `scopes` are the words around it, nearest first, up to its `row`.
-
-    It `is_document` if it is the whole body of a frame, as many rich-text editors are. `borrowed_name` is the text of
-    a neighbouring row, by which version 0.1 named a field that has no label.
-    """
-
-    key: int = 0
-    site: str = ""
-    role: str
-    name: str = ""
-    borrowed_name: str = ""
-    text: str = ""
-    mark: str = ""
-    scopes: tuple[tuple[str, ...], ...] = ()
-    row: tuple[str, ...] = ()
-    row_key: int = 0
-    column: str = ""
-    box: tuple[float, float, float, float] = (0, 0, 0, 0)
-    value: str = ""
-    checked: bool | None = None
-    options: tuple[str, ...] = ()
-    option: str | None = None
-    caret: Caret = Caret.HERE
-    is_field: bool = False
-    is_shown: bool = True
-    is_secret: bool = False
-    is_document: bool = False
-    is_focused: bool = False
-    is_enabled: bool = True
+from autoclawd.app.features.webapps.values.elements import Element
+from autoclawd.app.features.webapps.values.routines import StepTarget
 
 
 class TargetLost(UserError):

@@ -13,11 +13,12 @@ from autoclawd.app.features.webapps import elements
 from autoclawd.app.features.webapps.elements import FoundElement
 from autoclawd.app.features.webapps.exposure import is_excluded
 from autoclawd.app.features.webapps.live import LivePage, LivePages
-from autoclawd.app.features.webapps.matching import Element, holds, target_for
+from autoclawd.app.features.webapps.matching import holds, target_for
 from autoclawd.app.features.webapps.recorder import RoutineRecorder
 from autoclawd.app.features.webapps.step_runner import StepRunner
 from autoclawd.app.features.webapps.tab import BrowserTab
 from autoclawd.app.features.webapps.teaching import require_no_replay
+from autoclawd.app.features.webapps.values.elements import Element
 from autoclawd.app.features.webapps.values.routines import Caret, RoutineStep, StepAction
 from autoclawd.app.features.webapps.values.webapps import PageReading, PageUse, site_of
 

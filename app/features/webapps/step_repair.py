@@ -17,8 +17,8 @@ from autoclawd.app.features.webapps.elements import FoundElement
 from autoclawd.app.features.webapps.exposure import is_excluded
 from autoclawd.app.features.webapps.inputs import filled
 from autoclawd.app.features.webapps.live import LivePage
-from autoclawd.app.features.webapps.matching import Element
 from autoclawd.app.features.webapps.page_agent import described
+from autoclawd.app.features.webapps.values.elements import Element
 from autoclawd.app.features.webapps.values.routines import (
     RepairSuggestion,
     Replay,

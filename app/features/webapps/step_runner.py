@@ -13,9 +13,10 @@ from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.webapps import elements, page_input
 from autoclawd.app.features.webapps.elements import FoundElement
 from autoclawd.app.features.webapps.following import FollowedRecords
-from autoclawd.app.features.webapps.matching import Element, TargetLost, candidates, holds, the_one
+from autoclawd.app.features.webapps.matching import TargetLost, candidates, holds, the_one
 from autoclawd.app.features.webapps.patterns import AddressMatch, fits, likeness, message_pattern
 from autoclawd.app.features.webapps.tab import LOADING_SECONDS, BrowserTab
+from autoclawd.app.features.webapps.values.elements import Element
 from autoclawd.app.features.webapps.values.expectations import ExpectedRequest
 from autoclawd.app.features.webapps.values.routines import BLANK, Caret, RoutineStep, StepAction, StepTarget
 from autoclawd.app.features.webapps.values.webapps import PageQuestionKind, site_of

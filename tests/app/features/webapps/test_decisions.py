@@ -6,9 +6,10 @@ import pytest
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.webapps.action_log import steps_in
-from autoclawd.app.features.webapps.matching import Element, TargetLost, holds, target_for, the_one
+from autoclawd.app.features.webapps.matching import TargetLost, holds, target_for, the_one
 from autoclawd.app.features.webapps.replayer import gaps
 from autoclawd.app.features.webapps.spoken_names import routine_meant
+from autoclawd.app.features.webapps.values.elements import Element
 from autoclawd.app.features.webapps.values.routines import RoutineStep, StepAction, StepTarget
 from autoclawd.app.features.webapps.values.webapps import checked_key, checked_url
 from autoclawd.app.system.browsers import browser_program

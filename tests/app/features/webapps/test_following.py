@@ -7,7 +7,8 @@ import pytest
 from autoclawd.app.features.webapps.dependence import as_taught
 from autoclawd.app.features.webapps.following import FollowedRecords, has_namesakes
 from autoclawd.app.features.webapps.inputs import filled
-from autoclawd.app.features.webapps.matching import Element, TargetLost, target_for, the_one
+from autoclawd.app.features.webapps.matching import TargetLost, target_for, the_one
+from autoclawd.app.features.webapps.values.elements import Element
 from autoclawd.app.features.webapps.values.expectations import Expectation, ExpectedRequest
 from autoclawd.app.features.webapps.values.routines import RoutineStep, StepAction, StepTarget
 

@@ -4,12 +4,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, StrEnum, auto
-from typing import TYPE_CHECKING, Protocol
 
 from autoclawd.app.domain.screen import Box, TextPiece
-
-if TYPE_CHECKING:
-    from autoclawd.app.system.desktop import Window
 
 ON = "on"
 OFF = "off"
@@ -73,24 +69,6 @@ class Press:
     at: datetime
     x: int
     y: int
-
-
-class Controls(Protocol):
-    """It judges nothing. A control that has gone, or a program that does not answer, gives None."""
-
-    def events(self, front: "Window | None", seconds: float) -> list[ControlEvent]:
-        """Those since it was last asked, or else the first to come in that time. They may be of any program."""
-
-    def presses(self) -> list[Press]:
-        """Those since it was last asked. The keyboard is not listened to."""
-
-    def at(self, window: "Window", x: int, y: int) -> Control | None: ...
-
-    def control(self, window: "Window", handle: Hashable) -> Control | None:
-        """Only if it is in that window, or in a menu of its app."""
-
-    def value(self, control: Control) -> str | None:
-        """A toggle's is ON or OFF. A password's is only its length."""
 
 
 def toggle_text(name: str, box: Box, *, is_on: bool) -> TextPiece:

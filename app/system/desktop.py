@@ -1,10 +1,11 @@
 """What the system shows of other programs' windows. It judges nothing: `app/screen` decides what may be read."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from autoclawd.app.domain.screen import Box, TextPiece
-from autoclawd.app.system.controls import Controls
+from autoclawd.app.system.controls import Control, ControlEvent, Press
 
 if TYPE_CHECKING:
     import numpy as np
@@ -63,6 +64,24 @@ class WindowContent:
 
     items: tuple[TextPiece | FocusedField, ...] = ()
     painted: tuple[Box, ...] = ()
+
+
+class Controls(Protocol):
+    """It judges nothing. A control that has gone, or a program that does not answer, gives None."""
+
+    def events(self, front: Window | None, seconds: float) -> list[ControlEvent]:
+        """Those since it was last asked, or else the first to come in that time. They may be of any program."""
+
+    def presses(self) -> list[Press]:
+        """Those since it was last asked. The keyboard is not listened to."""
+
+    def at(self, window: Window, x: int, y: int) -> Control | None: ...
+
+    def control(self, window: Window, handle: Hashable) -> Control | None:
+        """Only if it is in that window, or in a menu of its app."""
+
+    def value(self, control: Control) -> str | None:
+        """A toggle's is ON or OFF. A password's is only its length."""
 
 
 class Desktop(Protocol):

@@ -12,8 +12,7 @@ import psutil
 from comtypes import COMError
 
 from autoclawd.app.domain.screen import Box, TextPiece
-from autoclawd.app.system.controls import Controls
-from autoclawd.app.system.desktop import Outline, Pixels, Window, WindowContent
+from autoclawd.app.system.desktop import Controls, Outline, Pixels, Window, WindowContent
 from autoclawd.app.system.grabbing import Grabber
 from autoclawd.app.system.windows import controls, uia
 

@@ -134,7 +134,8 @@ def learn_workflow(
         elif each.routine:
             routine = routines.get(each.routine)
             names = {name: re.sub(r"\W", "_", name) for name in routine.inputs}
-            slots |= {slot: SkillSlot(slot, default=routine.inputs[name]) for name, slot in names.items()}
+            # The taught values are no defaults: forgetting does not reach the file of workflows.
+            slots |= {slot: SkillSlot(slot, is_required=True) for slot in names.values()}
             inputs = {name: "{{" + slot + "}}" for name, slot in names.items()}
             steps.append(WorkflowStep(kind=WorkflowStepKind.ROUTINE, target=routine.id, name=each.name, inputs=inputs))
     workflow = Workflow(

@@ -31,11 +31,14 @@ def _afterthought(text: str) -> re.Match[str] | None:
     """The break before it."""
     breaks = list(re.finditer(r"(?:,| ?[—–]| -|\.\.\.) ", text))[-_MOST_BREAKS:]
     meaning = meaning_of(text)
-    if not breaks or meaning.states_a_task + meaning.chance(SpeechAct.RETRACTION) < _WORTH_ASKING:
+    if not breaks or meaning.states_a_task + meaning.chance(SpeechAct.RETRACTION, SpeechAct.NARRATION) < _WORTH_ASKING:
         return None
     for found in breaks:
         request = meaning_of(text[: found.start()])
         is_whole = request.states_a_task > _LIKELY and actions(request) and not request.lacks_object
+        # In "we need to fix it, so let's get going", only the second half is about the speaker.
+        if is_whole and meaning.act is SpeechAct.NARRATION and text.startswith("so ", found.end()):
+            return found
         if is_whole and reaction_to(request.text, text[found.end() :]).chance(*_CHANGING) >= _SURE:
             return found
     return None

@@ -174,7 +174,7 @@ class Amender:
             return self._revise(task, sentence, as_title(title))
         # The title may now be wrong, so it shows the correction too.
         task = self._revise(task, sentence, as_title(f"{task.title} ({sentence.text.rstrip('.!')})"))
-        return task if correction.new else self._hold(task, sentence, UNCLEAR_CORRECTION)
+        return self._hold(task, sentence, UNCLEAR_CORRECTION)
 
     def _approve(self, task: Task, talk: Sequence[Sentence], place: int, finder: TaskFinder) -> Task | None:
         """ "Yes, do it" makes a request of a suggestion that was shown."""

@@ -24,7 +24,7 @@ from autoclawd.app.pipeline.meaning import (
 )
 from autoclawd.app.pipeline.meaning.titles import actions, command
 from autoclawd.app.pipeline.spotting import TURNS_BEFORE
-from autoclawd.app.pipeline.spotting.busyness import busyness
+from autoclawd.app.pipeline.spotting.busyness import BUSY, busyness
 from autoclawd.app.pipeline.talk import Sentence, conversation_before
 from autoclawd.app.storage.tasks import TaskStore
 
@@ -40,7 +40,6 @@ _SURE = 0.9
 _UNEASY = 0.3
 _UNEASY_FROM_AFAR = 0.75
 _NEW_THOUGHT = timedelta(seconds=5)
-_BUSY = 0.6
 _CLOSING = {SpeechAct.FINISHED: Relation.FINISHED, SpeechAct.RETRACTION: Relation.WITHDRAWS}
 
 
@@ -152,7 +151,7 @@ def _is_amid_talk(talk: Sequence[Sentence], place: int, task: Task) -> bool:
     others = [
         each.as_turn() for each in conversation_before(talk, place, TURNS_BEFORE) if not task.overlaps(each.quotes)
     ]
-    return busyness(others, talk[place].at.timestamp()) > _BUSY
+    return busyness(others, talk[place].at.timestamp()) > BUSY
 
 
 def _acted_on(reaction: Reaction, meaning: Meaning, *, is_near: bool) -> Relation | None:
@@ -189,9 +188,17 @@ def _begins_anew(sentence: Sentence, said: Sentence) -> bool:
 def _says_it_again(reaction: Reaction, task: Task, sentence: Sentence) -> bool:
     """The model takes opposites for the same, so this only adds evidence, to a sure task about the same thing."""
     is_alike = reaction.chance(Relation.RESTATES, Relation.CONTINUES) >= _LIKELY
-    about = set(gist(task.title).words)
-    is_shared = about <= set(gist(f"the {sentence.text}").words)
+    is_shared = set(gist(task.title).words) <= set(gist(f"the {sentence.text}").words) or _is_shortened(task, sentence)
     return is_alike and is_shared and task.mode is TaskMode.AUTO and not sentence.is_direct
+
+
+def _is_shortened(task: Task, sentence: Sentence) -> bool:
+    """As "yeah, we need search" is of "add a search box"."""
+    meaning = meaning_of(sentence.text)
+    if len(found := actions(meaning)) != 1:
+        return False
+    again, said = gist(command(meaning, found[0])), gist(" ".join(["the", *(quote.text for quote in task.quotes)]))
+    return bool(again.senses & gist(task.title).senses) and set(again.words) <= set(said.words)
 
 
 def _is_only_a_time(text: str) -> bool:

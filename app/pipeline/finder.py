@@ -24,6 +24,7 @@ from autoclawd.app.pipeline.meaning import (
     intent_of,
     meaning_of,
 )
+from autoclawd.app.pipeline.meaning.titles import opening_clause
 from autoclawd.app.pipeline.mentions import mentions, only_one
 from autoclawd.app.pipeline.placing import ProjectPlacer
 from autoclawd.app.pipeline.splitting import separate_requests
@@ -35,10 +36,13 @@ ORDERED = 1.0
 REVISITED = TURNS_AFTER
 CONTEXT = TURNS_AFTER + TURNS_BEFORE
 _MAYBE = 0.12
+_MAYBE_IF_NAMED = 0.33
 _LIKELY = 0.5
 _PLAIN_JOB = 0.95
 # "Rename that variable" is said to someone who can see the screen. In a longer title, "that" may begin a clause.
 _POINTING = re.compile(r"\w+ (?:this|that|these|those)(?: \S+){1,4}")
+# These say too little to be done by anyone who cannot, however plain the job.
+_ONLY_POINTING = re.compile(r"\w+ (?:(?:this|these)(?: \S+){1,4}|(?:that|those) \S+(?: (?:in)?to \S+)?)")
 
 
 class Detector(Protocol):
@@ -118,10 +122,10 @@ class TaskFinder:
         is_doubtful = confidence < self.bands.shown
         if meaning.lacks_object and len(spot.turns) == 1 and not meaning.span(WordRole.TOPIC, WordRole.FAULT):
             # "Fix that", and nothing says what.
-            if not (main.is_direct or proposal.due):
+            if not (main.is_direct or proposal.due or opening_clause(meaning)):
                 return None
             confidence = min(confidence, UNSURE)
-        if len(spot.turns) == 1 and not main.is_direct and _may_be_at_the_keyboard(meaning, proposal.title):
+        if len(spot.turns) == 1 and not main.is_direct and _may_be_at_the_keyboard(meaning, proposal):
             confidence = min(confidence, UNSURE)
         if meaning.act is SpeechAct.BUG_REPORT and not main.is_direct:
             # Nobody has asked for anything, so it interrupts only if it is plainly about a project.
@@ -165,10 +169,14 @@ def _as_said(talk: Sequence[Sentence], spot: SpottedLine) -> SpottedLine:
     return replace(spot, confidence=UNSURE if is_shown else min(spot.confidence, UNSURE))
 
 
-def _may_be_at_the_keyboard(meaning: Meaning, title: str) -> bool:
+def _may_be_at_the_keyboard(meaning: Meaning, proposal: Proposal) -> bool:
     """A slight job, said with any sign that the speaker or their neighbour is about to do it."""
+    if _ONLY_POINTING.fullmatch(proposal.title):
+        return True
+    # People seldom name the project to say what they are about to type.
+    least = _MAYBE_IF_NAMED if proposal.project_basis is ProjectBasis.NAMED else _MAYBE
     is_their_own = (
-        meaning.chance_of_work(WorkKind.OWN_STEP) > _MAYBE
+        meaning.chance_of_work(WorkKind.OWN_STEP) > least
         or meaning.chance(SpeechAct.NARRATION, SpeechAct.GUIDANCE) > _MAYBE
     )
-    return meaning.names_a_job < _PLAIN_JOB and (is_their_own or bool(_POINTING.fullmatch(title)))
+    return meaning.names_a_job < _PLAIN_JOB and (is_their_own or bool(_POINTING.fullmatch(proposal.title)))

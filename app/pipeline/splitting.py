@@ -17,17 +17,18 @@ _JOINT = re.compile(r",? and (?:also )?")
 
 def separate_requests(sentence: Sentence, projects: Sequence[Project]) -> list[Sentence]:
     """There are none if it asks for one thing."""
-    return _by_verb(sentence) or _by_project(sentence, projects)
+    return _by_verb(sentence, projects) or _by_project(sentence, projects)
 
 
-def _by_verb(sentence: Sentence) -> list[Sentence]:
+def _by_verb(sentence: Sentence, projects: Sequence[Project]) -> list[Sentence]:
     """As in "fix the footer and remind me to call Sam"."""
     found = actions(meaning_of(sentence.text))
     cuts = [0]
+    is_for_several = len({each.project for each in mentions(sentence.text, projects) if each.is_explicit}) > 1
     for earlier, later in pairwise(found):
         first, second = (sentence.text[slice(*each.span)] for each in (earlier, later))
         is_whole = min(len(first.split()), len(second.split())) > 1 and not later.pointer
-        if is_whole and reaction_to(first, second).chance(Relation.CONTINUES) < _LIKELY:
+        if is_whole and (is_for_several or reaction_to(first, second).chance(Relation.CONTINUES) < _LIKELY):
             cuts.append(_cut_between(sentence.text, earlier.span.end, later.span.start))
     return [sentence.part(*span) for span in pairwise([*cuts, len(sentence.text)])] if len(cuts) > 1 else []
 

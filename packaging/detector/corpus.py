@@ -27,6 +27,11 @@ class Meeting:
     turns: list[TalkTurn]
     sources: list[list[dict]]
 
+    @property
+    def teaches_the_model(self) -> bool:
+        """Only Edinburgh's do, so that the other sites show how the model does on meetings that are new to it."""
+        return self.name.startswith("E")
+
     def items(self, turn: int) -> set[int]:
         return {item for row in self.sources[turn] for item in row.get("items", [])}
 

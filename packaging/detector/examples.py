@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 from zlib import crc32
 
-import corpus
+import mining
 import written
 from sentences import Example, Speaker
 
 from autoclawd.app.domain.intents import Intent
-from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, SpeechAct, WorkKind
+from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, MeetingBusiness, SpeechAct, WorkKind
 from autoclawd.app.pipeline.meaning.words import spoken
 
 NO_TASK = tuple(act for act in SpeechAct if act not in (*STATING_A_TASK, SpeechAct.BUG_REPORT))
-_TALK = (*(act for act in NO_TASK if act is not SpeechAct.SCENE), SpeechAct.SUGGESTION)
+TALK = (*(act for act in NO_TASK if act is not SpeechAct.SCENE), SpeechAct.SUGGESTION)
 _ACTS = {
     **{
         SpeechAct.REQUEST: 55,
@@ -23,13 +23,12 @@ _ACTS = {
         SpeechAct.MUSING: 3,
         SpeechAct.QUESTION: 4,
     },
-    **{SpeechAct.NARRATION: 2, SpeechAct.FINISHED: 3, SpeechAct.RETRACTION: 5, SpeechAct.REMARK: 14},
+    **{SpeechAct.NARRATION: 3, SpeechAct.FINISHED: 3, SpeechAct.RETRACTION: 5, SpeechAct.REMARK: 18},
 }
 # Talk that opens like this may be a request by its wording. It teaches only that it names no job.
 _WORDED_AS_A_TASK = re.compile(
     r"(?:\w+ ){0,3}(?:(?:we|i) (?:\w+ly )?(?:need|should|have to|want to|will)|let's|(?:can|could) (?:you|we)|i'll)\b"
 )
-_NEAR_SECONDS = 25
 
 
 def from_frames(speaker: Speaker, count: int) -> Iterator[Example]:
@@ -48,26 +47,16 @@ def from_talk(speaker: Speaker, count: int) -> Iterator[Example]:
         yield example
     # A fragment is easily taken for a terse order.
     fragments = [line for line in sources.talk if line.count(" ") in range(2, 9)]
+    requests = [speaker.framed(SpeechAct.REQUEST, speaker.kind()) for _ in range(count)]
     for line in (
-        chance.sample(sources.talk, count // 7)
-        + chance.sample(fragments, count // 5)
-        + chance.sample(sources.hard_talk, count * 2 // 5)
+        chance.sample(sources.talk, count // 10)
+        + chance.sample(fragments, count // 7)
+        + chance.sample(sources.hard_talk, count // 4)
+        + mining.likest(sources.talk, requests, count // 3)
     ):
-        labels = {} if _WORDED_AS_A_TASK.match(spoken(line)) else {"act": _TALK}
-        yield Example(written.untagged(line), labels | {"job": (False,)}, has_roles=False, source="talk")
-
-
-def from_meetings(speaker: Speaker, meetings: list[corpus.Meeting], count: int) -> Iterator[Example]:
-    """Nothing near an action item is used, so the meeting route can be fitted on scores of lines that are new."""
-    offers, others = [], []
-    for meeting in meetings:
-        moments = [turn.at for number, turn in enumerate(meeting.turns) if meeting.items(number)]
-        for turn, rows in zip(meeting.turns, meeting.sources, strict=True):
-            if 2 <= turn.text.count(" ") <= 30 and all(abs(turn.at - moment) > _NEAR_SECONDS for moment in moments):
-                (offers if rows[0]["da"] in ("sug", "off") else others).append(turn.text)
-    for lines, labels in ((offers, {}), (others, {"act": _TALK})):
-        for line in speaker.chance.sample(lines, count // 2):
-            yield Example(written.untagged(line), labels | {"job": (False,)}, has_roles=False, source="meetings")
+        labels = {} if _WORDED_AS_A_TASK.match(spoken(line)) else {"act": TALK}
+        labels |= {"job": (False,), "business": (MeetingBusiness.NOTHING, MeetingBusiness.CHAIRS)}
+        yield Example(written.untagged(line), labels, has_roles=False, source="talk")
 
 
 def from_reminders(speaker: Speaker) -> Iterator[Example]:

@@ -18,7 +18,10 @@ from autoclawd.app.pipeline.meaning.labels import HEADS, WordRole
 
 PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 _BATCH, _RATE, _HEAD_RATE = 32, 1e-4, 2e-3
-_WEIGHTS = {"act": 1, "work": 0.6, "job": 1.5, "lacks_object": 0.4, "priority": 0.3, "intent": 0.6, "relation": 1.5}
+_WEIGHTS = {
+    **{"act": 1, "work": 0.6, "job": 1.5, "lacks_object": 0.4},
+    **{"priority": 0.3, "intent": 0.6, "relation": 1.5, "business": 1},
+}
 # Without it the model is sure of everything, and a threshold has nothing to hold on to.
 _SMOOTHING = 0.01
 _UNTAUGHT = -100
@@ -50,8 +53,7 @@ class Network(nn.Module):
         for layer in self.encoder.encoder.layer:
             states = layer(states, mask)
         counted = (is_token & (segments == segments.amax(1, keepdim=True))).float()[..., None]
-        vector = (states * counted).sum(1) / counted.sum(1)
-        return self.answers(vector), self.roles(states), vector
+        return self.answers((states * counted).sum(1) / counted.sum(1)), self.roles(states)
 
 
 def fitted(examples: list[Example], tokenizer: Tokenizer) -> Network:
@@ -64,7 +66,7 @@ def fitted(examples: list[Example], tokenizer: Tokenizer) -> Network:
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 60, 1 - n / len(batches)))
     recent = 0.0
     for number, (batch, ids, segments, roles) in enumerate(batches, 1):
-        loss = _loss(batch, roles, *network(ids, segments)[:2])
+        loss = _loss(batch, roles, *network(ids, segments))
         optimiser.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(body, 2)
@@ -87,7 +89,7 @@ def export(network: Network, file: Path) -> None:
             (ids, torch.zeros_like(ids)),
             whole,
             input_names=names,
-            output_names=["answers", "roles", "vector"],
+            output_names=["answers", "roles"],
             dynamic_axes={name: {1: "tokens"} for name in (*names, "roles")},
             dynamo=False,
         )

@@ -11,9 +11,9 @@ from autoclawd.app.pipeline.meaning.labels import OPENING_ROLES, Relation, Speec
 from autoclawd.app.pipeline.meaning.words import is_content
 
 _SHARES = {
-    **{Relation.UNRELATED: 30, Relation.COMPLETES: 8, Relation.CONTINUES: 15, Relation.CORRECTS: 9, Relation.MOVES: 5},
+    **{Relation.UNRELATED: 32, Relation.COMPLETES: 8, Relation.CONTINUES: 22, Relation.CORRECTS: 9, Relation.MOVES: 5},
     **{Relation.REPLACES: 3, Relation.WITHDRAWS: 12, Relation.DEFERS: 5, Relation.CLAIMS: 5, Relation.DOUBTS: 2},
-    **{Relation.FINISHED: 3, Relation.AGREES: 3, Relation.APPROVES: 2, Relation.RESTATES: 5},
+    **{Relation.FINISHED: 3, Relation.AGREES: 3, Relation.APPROVES: 2, Relation.RESTATES: 7},
 }
 _SHORT_FRAMES = "(we need to|let's|can you|we should|I need to|please|I have to|I want to|remind me to|) {do}"
 _MAY_BE_A_TASK = (Relation.CONTINUES, Relation.REPLACES, Relation.UNRELATED)
@@ -59,7 +59,7 @@ def _reaction(speaker: Speaker, relation: Relation) -> Iterator[Example]:
 def _unrelated(speaker: Speaker, relation: Relation) -> Iterator[Example]:
     chance, luck = speaker.chance, speaker.chance.random()
     if luck < 0.4:
-        later = speaker.say(chance.choice(("", "", "(also|and|oh and|and also|next|actually|wait|no)")))
+        later = speaker.say(chance.choice(("", "(also|and|oh and|and also|next|actually|wait|no|then|yeah)")))
         other = speaker.framed(SpeechAct.REQUEST, speaker.kind())
         if "work" in other.labels:
             yield _pair(_task(speaker), later + other.words, relation)
@@ -112,9 +112,15 @@ def _continues(speaker: Speaker, relation: Relation) -> Iterator[Example]:
         yield _pair(earlier, speaker.say(later, topic=topic), relation)
     elif luck < 0.27:
         yield _pair(speaker.say("{bug}"), speaker.say("(|and )it (|also |just ){fault}"), relation)
+    elif luck < 0.39:
+        job, more = speaker.chance.choice(speaker.sources.explanations)
+        yield _pair(_task(speaker, "subject", job), written.untagged(more), relation)
     else:
         later = speaker.say(speaker.family("reactions", relation))
-        yield _pair(_task(speaker, speaker.chance.choice(("subject", "code"))), later, relation)
+        earlier = _task(speaker, speaker.chance.choice(("subject", "code", "code")))
+        # More may have been said of it already.
+        earlier += speaker.say(speaker.family("reactions", relation)) if luck > 0.85 else []
+        yield _pair(earlier, later, relation)
 
 
 def _corrects(speaker: Speaker, relation: Relation) -> Iterator[Example]:
@@ -151,13 +157,27 @@ def _restates(speaker: Speaker, relation: Relation) -> Iterator[Example]:
         one, other = chance.sample([chance.choice((one, [chance.choice(unlisted)])), [chance.choice(unlisted)]], 2)
         other = one if other == one else other
     rest = speaker.job(chance.choice(("code", "code", "errand"))).partition(" ")[2]
-    earlier, later = (written.untagged(f"{chance.choice(group)} {rest}") for group in (one, other))
+    frame = chance.choice(("{do}", _SHORT_FRAMES))
+    earlier, later = (speaker.say(frame, do=f"{chance.choice(group)} {rest}") for group in (one, other))
     yield _pair(earlier, later, relation if one is other else Relation.UNRELATED)
-    if chance.random() < 0.3:
-        job = speaker.job("code")
-        earlier, later = _task(speaker, "code", job), _task(speaker, "code", job)
-        if any(role in OPENING_ROLES for _, role in later):
-            yield _pair(earlier, later, relation)
+    yield _said_again(speaker)
+
+
+def _said_again(speaker: Speaker) -> Example:
+    """One wish in two wordings, or two wishes that differ in a word or two."""
+    chance, place = speaker.chance, written.filled("({place}|{place}|)", speaker.chance)
+    wishes = written.sections("wishes")["wishes"]
+    one = chance.choice(wishes)
+    slots = {"it": written.filled("({feature}|{features})", chance), "part": written.filled("{part}", chance)}
+    is_same = chance.random() < 0.6
+    other, changed = one, slots
+    if not is_same and (chance.random() < 0.5 or "{" not in one):
+        other = chance.choice([each for each in wishes if each != one])
+    elif not is_same:
+        changed = {"it": written.filled("({feature}|{features})", chance), "part": written.filled("{part}", chance)}
+    earlier = speaker.say(f"{chance.choice(one.split(' = '))} {place}", **slots)
+    later = speaker.say(f"{{again}} {chance.choice(other.split(' = '))} ({place}|)", **changed)
+    return _pair(earlier, later, Relation.RESTATES if is_same else Relation.UNRELATED)
 
 
 _MAKERS = {

@@ -50,6 +50,7 @@ _MISBEHAVING = re.compile(
     r"fix\w* (?:the )?(?P<topic>(?:(?!(?:when|for|in|of|by|on|to|with|and|after) )\w+ ){1,4}?)(?P<not>not )?"
     r"(?P<verb>(?(not)\w+|(?:fail|crash|break|show|return|throw|be|disappear|overflow|caus|us|gett))ing)(?P<rest>.*)"
 )
+_PLAIN_SENTENCE = re.compile(r"(?:This|It|That|We|The|Otherwise|Currently|Right now|So|When|If)(?:,? [\w']+){4,18}\.")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z\"])")
 
 
@@ -62,6 +63,18 @@ def raw_subjects(clones: Path, project: str) -> list[str]:
     lines = subprocess.check_output(log, encoding="utf-8", errors="replace").splitlines()
     tidied = (_REFERENCE.sub("", _PREFIX.sub("", line)).split(". ")[0] for line in lines)
     return list(dict.fromkeys(spoken(line) for line in tidied if not _NOT_WORK.search(line.lower())))
+
+
+def explanations(clones: Path, project: str, known: list[str]) -> list[tuple[str, str]]:
+    """Commit subjects, each with the first sentence of its body, where that says more and is not another command."""
+    log = ["git", "-C", clone(clones, project), "log", "--no-merges", "--format=%s%x01%b%x00"]
+    found = []
+    for commit in subprocess.check_output(log, encoding="utf-8", errors="replace").split("\0"):
+        subject, _, body = commit.strip().partition("\1")
+        job, more = spoken(_PREFIX.sub("", subject)).split(), _PLAIN_SENTENCE.match(" ".join(body.split()))
+        if more and 3 <= len(job) <= 10 and job[0] in known and not _NOT_WORK.search(f"{subject} {more[0]}".lower()):
+            found.append((" ".join(job), more[0]))
+    return found[:_MOST_A_VERB]
 
 
 def known_verbs(subjects: list[str], talk: list[str]) -> list[str]:

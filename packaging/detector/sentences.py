@@ -13,7 +13,7 @@ from written import Tagged
 
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.tasks import Priority
-from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, SpeechAct, WordRole, WorkKind
+from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, MeetingBusiness, SpeechAct, WordRole, WorkKind
 from autoclawd.app.pipeline.meaning.words import is_content, spoken
 
 _KINDS = {"subject": 44, "code": 21, "errand": 21, "standalone": 6, "own_step": 4, "momentary": 4}
@@ -43,6 +43,8 @@ class Speaker:
             word: others.split(", ")
             for word, others in (line.split(" = ") for line in written.sections("parts")["misheard"])
         }
+        behaving = written.sections("parts")["behaving"][0].split(", ")
+        self._behaviours = [job for job in sources.subjects if job.split()[0] in behaving]
         self._by_sound: dict[str, list[str]] = defaultdict(list)
         for word in sorted({word for line in sources.talk[:30_000] for word in spoken(line).split()}):
             self._by_sound[jellyfish.metaphone(word)].append(word)
@@ -98,6 +100,8 @@ class Speaker:
                 example.labels = {"job": (False,)}
             elif has_job or any(role in (WordRole.TOPIC, WordRole.FAULT) for _, role in example.words):
                 example.labels |= {"work": (WorkKind(work),), "job": (kind != "momentary" or not has_job,)}
+            if act is SpeechAct.COMMITMENT and kind not in ("talk", "momentary"):
+                example.labels["business"] = (MeetingBusiness.HANDS_OUT,)
             self._add_trimmings(example)
         return self.opened(example)
 
@@ -125,8 +129,9 @@ class Speaker:
 
     def _suits(self, frame: str, kind: str, *, is_fixed: bool) -> bool:
         is_plain = not re.search(r"\{(thing|object|topic|bug|gripe|pointing\w*|other)\}", frame)
+        suits_any_work = "{o" in frame and "{thing}" not in frame
         return is_plain or (
-            not (is_fixed or kind in ("talk", "momentary")) and (kind in ("subject", "code") or "{o" in frame)
+            not (is_fixed or kind in ("talk", "momentary")) and (kind in ("subject", "code") or suits_any_work)
         )
 
     def _job_for(self, frame: str, kind: str) -> str:
@@ -140,6 +145,8 @@ class Speaker:
 
     def _slots(self, job: str, kind: str) -> dict[str, str]:
         verb, _, rest = job.partition(" ")
+        if rest.startswith("the ") and kind != "talk" and self.chance.random() < 0.12:
+            rest = self.chance.choice(("that", "that", "this", "our")) + rest.removeprefix("the")
         if kind in ("subject", "code", "own_step", "momentary") and self.chance.random() < 0.2:
             rest += " " + written.filled("{place}", self.chance)
         forms = verbs.forms(verb)
@@ -148,7 +155,10 @@ class Speaker:
         if (second := _SECOND_JOB.search(rest)) and second[1] in self.sources.verbs[:40]:
             slots["do"] = f"<do {verb} {rest[: second.start()]}> and <do {rest[second.start(1) :]}>"
         slots |= {"verbing": f"<ing {forms.doing}>", "verbed": f"<ing {forms.done}>"}
-        first, _, more = written.filled("{behaviour}", self.chance).partition(" ")
+        is_real = self.chance.random() < 0.5
+        behaviour = self.chance.choice(self._behaviours) if is_real else written.filled("{behaviour}", self.chance)
+        first, _, more = behaviour.partition(" ")
+        slots["behave"] = f"<behaviour {behaviour}>"
         slots["behaves"] = f"<behaviour {verbs.forms(first).does} {more}>"
         slots["other"] = f"<do {self.job(kind if kind != 'talk' and self.chance.random() < 0.7 else 'code')}>"
         if self.sources.faults and self.chance.random() < 0.4:

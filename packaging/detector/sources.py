@@ -25,6 +25,7 @@ class Sources:
     is_held_out: bool
     subjects: list[str]
     faults: list[str]
+    explanations: list[tuple[str, str]]
     talk: list[str]
     hard_talk: list[str]
     verb_phrases: list[str]
@@ -54,6 +55,7 @@ def gathered(folder: Path, clones: Path) -> tuple[Sources, Sources]:
             is_held_out=is_held_out,
             subjects=[job for name in projects for job in repositories.jobs_among(subjects[name], known)],
             faults=[fault for name in projects for fault in repositories.faults_among(subjects[name], known)],
+            explanations=[pair for name in projects for pair in repositories.explanations(clones, name, known)],
             talk=talk,
             hard_talk=[
                 line

@@ -4,6 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
+import business
 import corpus
 import examples
 import learner
@@ -25,12 +26,12 @@ from autoclawd.app.pipeline.spotting.confidence import MEETING_WEIGHTS
 def made(side: sources.Sources, talks: list[corpus.Meeting], scale: float) -> list[Example]:
     speaker = Speaker(side, seed=0)
     found = [
-        *examples.from_frames(speaker, int(40_000 * scale)),
-        *examples.from_talk(speaker, int(21_000 * scale)),
-        *examples.from_meetings(speaker, talks, int(3_000 * scale)),
-        *pairs.pairs(speaker, int(18_000 * scale)),
+        *examples.from_frames(speaker, int(43_000 * scale)),
+        *examples.from_talk(speaker, int(22_000 * scale)),
+        *business.from_meetings(speaker, [each for each in talks if each.teaches_the_model], int(5_500 * scale)),
+        *pairs.pairs(speaker, int(21_000 * scale)),
     ]
-    for source, times in ((examples.from_reminders, 3), (examples.from_lines, 3), (examples.from_orders, 4)):
+    for source, times in ((examples.from_reminders, 2), (examples.from_lines, 3), (examples.from_orders, 4)):
         for _ in range(max(1, round(times * scale))):
             found += source(speaker)
     for example in found:
@@ -47,7 +48,7 @@ def main() -> None:
     names = (*repositories.TRAINING_PROJECTS, *repositories.VALIDATION_PROJECTS, repositories.PODCASTS)
     needed = [folder / f"{name}.jsonl" for name in corpus.FILES] + [repositories.clone(given.clones, n) for n in names]
     if missing := [path for path in needed if not path.exists()]:
-        parser.error(f"there is no {missing[0]}. See docs/detector.md for what DATA and CLONES must hold.")
+        parser.error(f"there is no {missing[0]}. See docs/developers/detector.md for what DATA and CLONES must hold.")
     training, held_out = sources.gathered(folder, given.clones)
     talks = corpus.meetings(folder, held_out=False)
     write_model(training, talks)

@@ -55,6 +55,15 @@ class Relation(StrEnum):
     RESTATES = auto()
 
 
+class MeetingBusiness(StrEnum):
+    """The part that a sentence plays in a meeting."""
+
+    HANDS_OUT = auto()  # Sam will work on the design.
+    LOOKS_AHEAD = auto()  # We'll meet again after lunch.
+    CHAIRS = auto()  # First Sam will present the design.
+    NOTHING = auto()
+
+
 class WordRole(StrEnum):
     """What a word is in its sentence. The first four begin a thing to do."""
 
@@ -85,4 +94,5 @@ HEADS: dict[str, tuple[object, ...]] = {
     "priority": tuple(Priority),
     "intent": tuple(Intent),
     "relation": tuple(Relation),
+    "business": tuple(MeetingBusiness),
 }

@@ -3,21 +3,29 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from autoclawd.app.domain.intents import Intent
 from autoclawd.app.domain.tasks import Priority
 from autoclawd.app.pipeline.meaning.encoder import Encoded, shipped
-from autoclawd.app.pipeline.meaning.labels import STATING_A_TASK, Relation, SpeechAct, WordRole, WorkKind
-from autoclawd.app.pipeline.meaning.words import SentenceWord, words_of
+from autoclawd.app.pipeline.meaning.labels import (
+    STATING_A_TASK,
+    MeetingBusiness,
+    Relation,
+    SpeechAct,
+    WordRole,
+    WorkKind,
+)
+from autoclawd.app.pipeline.meaning.words import SentenceWord, is_content, words_of
 
 # New talk is judged with the talk before it, so the same sentences come here over and over.
 _REMEMBERED = 512
 _LIKELY_INTENT, _SURE_INTENT = 0.55, 0.9
 # These change the user's files, or spend their money.
 _WEIGHTY = (Intent.APPLY_IT, Intent.UNDO_IT, Intent.RUN_IT)
-_MOST_EARLIER_WORDS = 40
+_MOST_EARLIER_WORDS, _POSSIBLE_VALUE = 40, 0.1
 
 
 class WordSpan(NamedTuple):
@@ -63,13 +71,19 @@ class Meaning:
     @property
     def lacks_object(self) -> bool:
         """Its verb leans on other words, as in "can you fix that"."""
-        return self.encoded.chances["lacks_object"][True] > 0.5
+        # "That memory spike" is an object of its own.
+        own = [word.text for word, role in zip(self.words, self.roles, strict=True) if role is WordRole.MORE]
+        has_its_own = any(one in ("that", "this") and is_content(other) for one, other in pairwise(own))
+        return self.encoded.chances["lacks_object"][True] > 0.5 and not has_its_own
 
     def chance(self, *acts: SpeechAct) -> float:
         return sum(self.encoded.chances["act"][act] for act in acts)
 
     def chance_of_work(self, work: WorkKind) -> float:
         return self.encoded.chances["work"][work]
+
+    def chance_of_business(self, business: MeetingBusiness) -> float:
+        return self.encoded.chances["business"][business]
 
     def span(self, *roles: WordRole) -> WordSpan | None:
         return _first_run(self.text, self.words, self.roles, roles)
@@ -118,9 +132,14 @@ def reaction_to(task: str, text: str) -> Reaction:
     if not (earlier and later):
         return Reaction({relation: float(relation is Relation.UNRELATED) for relation in Relation})
     found = shipped().encode(*([word.text for word in words] for words in (earlier, later)))
-    old = _first_run(task, earlier, found.roles[: len(earlier)], [WordRole.OLD])
-    new = _first_run(text, later, found.roles[len(earlier) :], [WordRole.NEW])
-    return Reaction(found.chances["relation"], task[slice(*old)] if old else "", text[slice(*new)] if new else "")
+    chances = dict(zip(WordRole, found.role_chances.T.tolist(), strict=True))
+    old = _value(task, earlier, chances[WordRole.OLD][: len(earlier)])
+    # In "not PDF, I mean Excel", the old value is said again.
+    said_again = {word.text for word in words_of(old)}
+    pairs = zip(later, chances[WordRole.NEW][len(earlier) :], strict=False)
+    others = [0 if word.text in said_again else chance for word, chance in pairs]
+    new = _value(text, later, chances[WordRole.NEW][len(earlier) :])
+    return Reaction(found.chances["relation"], old, _value(text, later, others) if new.lower() == old.lower() else new)
 
 
 def intent_of(text: str) -> Intent:
@@ -140,6 +159,14 @@ def widened(text: str, start: int, end: int) -> WordSpan:
     while end < len(text) and not text[end].isspace() and text[end] not in ",;—":
         end += 1
     return WordSpan(start, start + len(text[start:end].rstrip(".!?:…")))
+
+
+def _value(text: str, words: Sequence[SentenceWord], chances: Sequence[float]) -> str:
+    """The likeliest words for a role, if any are likely enough."""
+    least = max(max(chances, default=0) / 2, _POSSIBLE_VALUE)
+    roles = [WordRole.NEW if chance >= least else WordRole.NONE for chance in chances]
+    span = _first_run(text, words, roles, [WordRole.NEW])
+    return text[slice(*span)] if span else ""
 
 
 def _first_run(

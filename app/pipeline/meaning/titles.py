@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from autoclawd.app.pipeline.meaning.encoder import FOLDER
 from autoclawd.app.pipeline.meaning.labels import OPENING_ROLES, WordRole, WorkKind
 from autoclawd.app.pipeline.meaning.reading import Meaning, WordSpan, widened
-from autoclawd.app.pipeline.meaning.words import MOST_WORDS
+from autoclawd.app.pipeline.meaning.words import MOST_WORDS, is_content, words_of
 
 VERBS = "verbs.json"
 _POINTERS = (WordRole.IT, WordRole.THAT)
-_MOST_STRAY_WORDS = 2
+_MOST_STRAY_WORDS, _FEWEST_IN_A_CLAUSE = 2, 3
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,13 @@ def command(meaning: Meaning, action: TitledAction | None, described: Meaning | 
         owner = meaning.span(WordRole.TOPIC)
         place = f" to {topic}" if owner and owner.end <= action.span.start else ""
         return f"{'Add' if is_code else 'Get'} {words}{place}"
+    if action.form is WordRole.MORE and topic:
+        return meaning.words_as(WordRole.TOPIC, WordRole.MORE)
     if action.form is WordRole.BEHAVIOUR and topic:
         return f"Make {topic} {rest if verb == 'be' else f'{verb} {rest}'}"
+    if not (rest or meaning.lacks_object):
+        # One word is no title.
+        return meaning.text[action.span.start :]
     if not meaning.lacks_object or not (topic or fault):
         return f"{verb} {rest}"
     before, after = verb, rest
@@ -67,6 +72,13 @@ def command(meaning: Meaning, action: TitledAction | None, described: Meaning | 
     if fault and ((is_about_the_fault and len(before.split()) < 3) or not topic):
         return f"{f'{before} {after}'.strip()}: {fault}"
     return f"{before} {topic} {after}"
+
+
+def opening_clause(meaning: Meaning) -> str:
+    """What is said before the comma in "the guide skips the first step, someone should add it"."""
+    found = actions(meaning)
+    clause = meaning.text[: found[0].span.start].rpartition(",")[0] if found else ""
+    return clause if sum(is_content(word.text) for word in words_of(clause)) >= _FEWEST_IN_A_CLAUSE else ""
 
 
 def _action(meaning: Meaning, places: list[int]) -> TitledAction:
@@ -86,7 +98,9 @@ def _action(meaning: Meaning, places: list[int]) -> TitledAction:
 def _fault(about: Meaning, *, is_own: bool) -> str:
     """What is wrong, as a clause. A sentence that was pointed at says so even where the model marks no words in it."""
     clause = about.words_as(WordRole.TOPIC, WordRole.FAULT) if about.span(WordRole.FAULT) else ""
-    return _uncapitalised(clause or ("" if is_own else about.text.rstrip(".!?")))
+    if is_own:
+        return _uncapitalised(clause or (opening_clause(about) if about.lacks_object else ""))
+    return _uncapitalised(clause if clause and about.span(WordRole.TOPIC) else about.text.rstrip(".!?"))
 
 
 def _uncapitalised(words: str) -> str:

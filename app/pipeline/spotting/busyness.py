@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from autoclawd.app.pipeline.spotting.values import TalkTurn
 
 FADING_SECONDS = 30
+# Above this, a line counts as amid a discussion.
+BUSY = 0.6
 # Recent words, faded by their age. A meeting has about 70.
 _QUIET, _DISCUSSION = 15, 40
 

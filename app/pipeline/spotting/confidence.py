@@ -5,8 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from autoclawd.app.pipeline.meaning import Meaning, SpeechAct, WordRole, WorkKind
+from autoclawd.app.pipeline.meaning import Meaning, SpeechAct, WordRole, WorkKind, meaning_of
 from autoclawd.app.pipeline.meaning.encoder import FOLDER
+from autoclawd.app.pipeline.meaning.labels import OPENING_ROLES
+from autoclawd.app.pipeline.spotting.busyness import BUSY
 from autoclawd.app.pipeline.spotting.context import Floats, TurnContext, log_odds
 from autoclawd.app.pipeline.spotting.values import POSSIBLE, SHOWN, SURE, UNSURE, TalkTurn
 
@@ -14,15 +16,15 @@ MEETING_WEIGHTS = "meetings.npz"
 # Edges are the values from which a task is possible, shown and sure. These are chances that it is worded as a task.
 WORDING_EDGES = (0.15, 0.5, 0.75)
 # These are log-odds that it names a job. A discussion is full of "we should", so there the job must be plainer.
-QUIET_JOB_EDGES, BUSY_JOB_EDGES = (-4.5, -2.5, -1.0), (-1.0, 2.6, 4.75)
+QUIET_JOB_EDGES, BUSY_JOB_EDGES = (-5.5, -4.0, -1.5), (-1.0, 1.8, 4.2)
 # In a discussion, research, bugs, suggestions and what code "will" do are mostly the discussion itself.
 _DISCUSSING = 2
 # Among named speakers, requests are mostly for each other.
-_IN_A_MEETING = 1.5
+_IN_A_MEETING = 3
 # With no speakers named, it may as well be a talk or a chat.
 _MAY_BE_NO_MEETING = 0.7
 _DOUBTFUL = (POSSIBLE + SHOWN) / 2
-_WORTH_WEIGHING = 0.05
+_WORTH_WEIGHING, _MAY_BE_A_REQUEST = 0.05, 0.4
 
 
 def confidences(
@@ -53,13 +55,16 @@ def as_a_request(
     meaning: Meaning, about: Meaning, busyness: float, caution: float, evidence: Callable[[str], float]
 ) -> float:
     """It has to be worded as a task, and to name a job. Only a firm request is ever sure."""
-    stating = meaning.states_a_task + meaning.chance(SpeechAct.BUG_REPORT)
+    requesting = _chance_of_a_request(meaning, about)
+    stating = max(requesting, meaning.states_a_task + meaning.chance(SpeechAct.BUG_REPORT))
     if stating + meaning.chance(SpeechAct.MUSING) < _WORTH_WEIGHING:
         return 0.0
     wording = float(np.interp(stating, [0, *WORDING_EDGES, 1], [0, POSSIBLE, SHOWN, SURE, 1]))
     wording = max(wording, _DOUBTFUL * meaning.chance(SpeechAct.MUSING))
     is_guessed = about is not meaning and not about.span(WordRole.TOPIC, WordRole.FAULT)
-    if meaning.chance(SpeechAct.REQUEST) < WORDING_EDGES[-1] or is_guessed:
+    # A discussion has many fragments that read like terse orders.
+    is_a_fragment = busyness > BUSY and (meaning.text.endswith(("...", "…")) or not meaning.span(*OPENING_ROLES))
+    if requesting < WORDING_EDGES[-1] or is_guessed or is_a_fragment:
         wording = min(wording, UNSURE)
     gained = evidence(about.text) if about.work is WorkKind.CODE else 0
     # Words about one of the user's projects need no more caution in a meeting than anywhere else.
@@ -71,9 +76,17 @@ def as_a_request(
         discussing = max(discussing, about.chance(SpeechAct.REMARK, SpeechAct.QUESTION, SpeechAct.BUG_REPORT) / 2)
     if about.work is WorkKind.CODE:
         discussing = max(discussing, meaning.chance(SpeechAct.COMMITMENT))
-    job -= _DISCUSSING * busyness * discussing
+    job -= _DISCUSSING * max(busyness * discussing, meaning.chance(SpeechAct.SUGGESTION))
     edges = np.add(np.multiply(QUIET_JOB_EDGES, 1 - busyness), np.multiply(BUSY_JOB_EDGES, busyness))
     return min(wording, float(banded(np.array(job), edges)))
+
+
+def _chance_of_a_request(meaning: Meaning, about: Meaning) -> float:
+    """By itself, "look at that" may be said to a neighbour. After a fault, the two are also read as one."""
+    alone = meaning.chance(SpeechAct.REQUEST)
+    if about is meaning or not about.span(WordRole.FAULT) or alone < _MAY_BE_A_REQUEST:
+        return alone
+    return max(alone, meaning_of(f"{about.text} {meaning.text}").chance(SpeechAct.REQUEST))
 
 
 def banded(scores: Floats, edges: Floats) -> Floats:

@@ -5,15 +5,14 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from autoclawd.app.pipeline.meaning import Meaning, SpeechAct, WordRole, WorkKind
+from autoclawd.app.pipeline.meaning import Meaning, MeetingBusiness, SpeechAct
 from autoclawd.app.pipeline.spotting.busyness import FADING_SECONDS, busyness
-from autoclawd.app.pipeline.spotting.cues import DEEDS, PLEDGES, MeetingCue, cues
 from autoclawd.app.pipeline.spotting.values import TURNS_AFTER, TURNS_BEFORE, TalkTurn
 
 Floats = NDArray[np.float32]
-_LATELY, _MOST_WORDS = 0.02, 100
+_LATELY = 0.02
 _SCENE_SECONDS, _LIKELY_SCENE = 15, 0.25
-_SIGNAL_ACTS = (SpeechAct.REQUEST, SpeechAct.COMMITMENT, SpeechAct.SUGGESTION, SpeechAct.NARRATION, SpeechAct.QUESTION)
+_BUSINESS = (MeetingBusiness.HANDS_OUT, MeetingBusiness.LOOKS_AHEAD, MeetingBusiness.CHAIRS)
 # For each step away and each line: the neighbour's place, and how much it counts.
 _Neighbours = tuple[NDArray[np.intp], Floats]
 
@@ -33,7 +32,6 @@ class TurnContext:
         self._speakers = np.array([turn.speaker or "" for turn in turns])
         self._before = self._neighbours(range(-1, -TURNS_BEFORE - 1, -1))
         self._after = self._neighbours(range(1, TURNS_AFTER + 1))
-        self._recent_words = _total(self._before, self._words)
 
     def busyness(self) -> list[float]:
         return [
@@ -54,41 +52,20 @@ class TurnContext:
         sets_a_scene = np.array([each.chance(SpeechAct.SCENE) > _LIKELY_SCENE for each in self._meanings[:-1]], bool)
         return [False, *(follows & sets_a_scene).tolist()]
 
-    def vectors(self) -> Floats:
-        return np.array([each.encoded.vector for each in self._meanings], np.float32)
-
     def handing_out(self, weights: Mapping[str, Floats]) -> Floats:
         """For each line, the log-odds that it hands out work in a meeting."""
-        probed = self.vectors() @ weights["probes"] + weights["probe_biases"]
-        learnt, worded = self.signs(probed) @ weights["signs"], self.worded_signs() @ weights["worded_signs"]
-        return np.asarray(learnt + worded + weights["signs_bias"], np.float32)
+        return np.asarray(self.signs() @ weights["signs"] + weights["signs_bias"], np.float32)
 
-    def signs(self, probed: Floats) -> Floats:
-        """`probed` has two log-odds a line, from its vector: that it is an action item, and that it is near one."""
-        acts = np.array([[each.chance(act) for act in _SIGNAL_ACTS] for each in self._meanings], np.float32)
-        jobs = np.array([each.names_a_job for each in self._meanings], np.float32)
-        errands = np.array([each.chance_of_work(WorkKind.ERRAND) for each in self._meanings], np.float32)
-        named = [
-            [role in each.roles for role in (WordRole.WHO, WordRole.WHEN, WordRole.DO, WordRole.ING)]
-            for each in self._meanings
-        ]
-        own = [*log_odds(acts).clip(-6, 4).T, log_odds(jobs).clip(-6, 4), errands, *np.array(named).T, *probed.T]
-        own += [np.log1p(self._words), np.log1p(np.minimum(self._recent_words, _MOST_WORDS))]
+    def signs(self) -> Floats:
+        """A row for each line: what it does by itself, and what the lines around it do."""
+        parts = np.array([[each.chance_of_business(part) for part in _BUSINESS] for each in self._meanings], np.float32)
+        questions = np.array([each.chance(SpeechAct.QUESTION) for each in self._meanings], np.float32)
+        own = [log_odds(parts[:, 0]).clip(-6, 5), questions, np.log1p(self._words)]
         # "Yeah" and "okay" say nothing either way.
-        said = np.column_stack([acts[:, 0], acts[:, 1], jobs, 1 / (1 + np.exp(-probed))]) * (self._words > 2)[:, None]
+        said = parts * (self._words > 2)[:, None]
         around = [_total(side, column) for side in (self._before, self._after) for column in said.T]
-        around += [_total(self._by_the_speaker(side), said[:, 3]) for side in (self._before, self._after)]
-        return np.column_stack([*own, *np.log(np.minimum(around, 3) + 0.05)]).astype(np.float32)
-
-    def worded_signs(self) -> Floats:
-        found = cues([" ".join(word.text for word in each.words) for each in self._meanings])
-        pledge = found[:, PLEDGES].max(1)
-        job = pledge * found[:, DEEDS].max(1)
-        topics = job, *found[:, [MeetingCue.NEXT_TIME, MeetingCue.DUTIES, MeetingCue.AGENDA, MeetingCue.PAPERWORK]].T
-        around = [_total(self._by_the_speaker(side), pledge) for side in (self._before, self._after)]
-        around += [_total(self._before, topic) + _total(self._after, topic) for topic in topics]
-        signs = [found, job, np.log1p(self._words), *np.log1p(3 * np.minimum(around, 2))]
-        return np.column_stack(signs).astype(np.float32)
+        around += [_total(self._by_the_speaker(side), said[:, 0]) for side in (self._before, self._after)]
+        return np.column_stack([*own, *np.log(np.minimum(around, 3) + 0.1)]).astype(np.float32)
 
     def _by_the_speaker(self, neighbours: _Neighbours) -> _Neighbours:
         places, nearness = neighbours

@@ -16,6 +16,8 @@ _NEGATIONS = {"not", "no", "never", "already"}
 
 
 class LessonAdjustment:
+    """Moves a line's confidence towards what the user did with lines that are worded alike."""
+
     def __init__(self, lessons: Sequence[Lesson]) -> None:
         """Of lessons with the same words, the last counts."""
         latest = {spoken(lesson.text): lesson.is_task for lesson in lessons}

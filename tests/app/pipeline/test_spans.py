@@ -54,6 +54,16 @@ def test_a_corrected_value_is_in_the_title(hear):
     assert seen(tasks) == [("Show sixteen products a page", "shop", "auto")]
 
 
+def test_a_value_that_the_correction_repeats_is_not_taken_for_the_new_one(hear):
+    tasks = hear("Add PDF export to the shop project.", "Not PDF, I mean Excel.")
+    assert seen(tasks) == [("Add Excel export", "shop", "auto")]
+
+
+def test_a_task_that_is_said_again_in_fewer_words_is_one(hear):
+    [task] = hear("We need to add a search box to the shop project.", "Yeah, the shop project needs search.")
+    assert len(task.evidence) == 2
+
+
 def test_a_corrected_project_is_where_it_runs_and_an_unknown_one_asks(hear):
     assert seen(hear(EXPORT, "Sorry, I mean the blog project.")) == [("Add a stock export", "blog", "auto")]
     tasks = hear("We need to compress the thumbnails in the shop project.", "No, I meant the gallery project.")

@@ -2,7 +2,7 @@ from autoclawd.app.pipeline.spotting import SHOWN, Lesson, Spotter, TalkTurn
 from autoclawd.app.pipeline.spotting.values import SURE
 from autoclawd.app.pipeline.taught_detector import TaughtDetector
 
-HINT, HABIT = "The wiki is looking rather dusty.", "I need to refill the kettle."
+HINT, HABIT = "The wiki is feeling rather lonely.", "I need to refill the kettle."
 
 
 def confidence(text, *lessons):
@@ -10,7 +10,7 @@ def confidence(text, *lessons):
 
 
 def test_accepting_shows_lines_that_are_worded_alike_but_never_makes_them_sure():
-    alike = "The wiki is looking dusty again."
+    alike = "The wiki is feeling lonely again."
     assert confidence(alike) < SHOWN <= confidence(alike, Lesson(HINT, True)) < SURE
 
 

@@ -23,7 +23,7 @@ class OverBudget(UserError):
     """The work would take spending past one of the caps."""
 
 
-class TooOften(UserError):
+class OverHourlyLimit(UserError):
     """The last hour has had all the requests that are allowed for one purpose."""
 
 
@@ -105,7 +105,7 @@ class Ledger:
         with self._database.write() as session:
             today = self.spending(now())
             if most_an_hour is not None and self._requests_this_hour(purpose) >= most_an_hour:
-                raise TooOften(f"The limit of {most_an_hour} requests an hour is reached. Try again later.")
+                raise OverHourlyLimit(f"The limit of {most_an_hour} requests an hour is reached. Try again later.")
             if usd and usd > today.free_usd:
                 raise OverBudget(f"Today's cap of ${today.cap_usd:.2f} is spent or reserved. Raise budget.day_usd.")
             if usd and purpose == SpendingPurpose.GUEST:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from autoclawd.app.capabilities.library import SkillLibrary
-from autoclawd.app.capabilities.starting.triggers import Triggers
+from autoclawd.app.capabilities.starting.triggers import TriggerRunner
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.status import AppStatus
 from autoclawd.app.feature import Features
@@ -33,7 +33,7 @@ class StatusReporter:
     ledger: Ledger
     library: SkillLibrary
     schedules: Schedules
-    triggers: Triggers
+    triggers: TriggerRunner
     health: Health
     features: Features
     services: Services

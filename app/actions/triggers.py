@@ -16,7 +16,7 @@ from autoclawd.app.domain.schedules import Schedulable, StartArguments
 from autoclawd.app.domain.triggers import Trigger
 
 if TYPE_CHECKING:
-    from autoclawd.app.capabilities.starting.triggers import Triggers
+    from autoclawd.app.capabilities.starting.triggers import TriggerRunner
 
 TRIGGERS = CommandGroup("triggers", HelpSection.AUTOMATION, "Start things when a file arrives, or by a webhook.")
 
@@ -25,7 +25,7 @@ Grant = Annotated[bool, Field(description="Let it start this version unasked. Un
 
 @action(TRIGGERS, needs=Right.CONFIGURE, warnings=schedules_warnings)
 def triggers_folder(
-    triggers: Triggers,
+    triggers: TriggerRunner,
     *,
     kind: Schedulable,
     target: Target,
@@ -43,7 +43,7 @@ def triggers_folder(
 
 @action(TRIGGERS, needs=Right.CONFIGURE, warnings=schedules_warnings)
 def triggers_webhook(
-    triggers: Triggers,
+    triggers: TriggerRunner,
     *,
     kind: Schedulable,
     target: Target,
@@ -58,30 +58,30 @@ def triggers_webhook(
 
 
 @action(TRIGGERS, needs=Right.READ)
-def triggers_list(triggers: Triggers) -> list[Trigger]:
+def triggers_list(triggers: TriggerRunner) -> list[Trigger]:
     """List the watched folders and the webhooks, with what each last started."""
     return triggers.all()
 
 
 @action(TRIGGERS, needs=Right.CONFIGURE)
-def triggers_grant(triggers: Triggers, *, id: str) -> Trigger:
+def triggers_grant(triggers: TriggerRunner, *, id: str) -> Trigger:
     """Let a trigger start its target unasked, until that is edited."""
     return triggers.grant(id)
 
 
 @action(TRIGGERS, needs=Right.CONFIGURE)
-def triggers_revoke(triggers: Triggers, *, id: str) -> Trigger:
+def triggers_revoke(triggers: TriggerRunner, *, id: str) -> Trigger:
     """Stop a trigger until it is granted again."""
     return triggers.revoke(id)
 
 
 @action(TRIGGERS, needs=Right.CONFIGURE)
-def triggers_token(triggers: Triggers, *, id: str) -> Trigger:
+def triggers_token(triggers: TriggerRunner, *, id: str) -> Trigger:
     """Give a webhook a new token. The old one stops working."""
     return triggers.new_token(id)
 
 
 @action(TRIGGERS, needs=Right.CONFIGURE)
-def triggers_remove(triggers: Triggers, *, id: str) -> None:
+def triggers_remove(triggers: TriggerRunner, *, id: str) -> None:
     """Remove a trigger. What it has started goes on."""
     triggers.remove(id)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from autoclawd import resources
 from autoclawd.app.domain.chat import ChatFailed, ChatRequest, UserMessage
 from autoclawd.app.events import Bus, Event, HealthChanged, SettingsChanged
-from autoclawd.app.ledger import TooOften
+from autoclawd.app.ledger import OverHourlyLimit
 from autoclawd.app.providers import ollama
 from autoclawd.app.providers.chat.client import ChatClient
 from autoclawd.app.providers.chat.reader_service import CLOUD_MODELS, cloud_model
@@ -100,7 +100,7 @@ class LanguageModel:
         self._thread.was_reached = True
         try:
             answer = shape.model_validate_json(self._chat.read(service, request_for(prompt, data, shape), most).text)
-        except TooOften:
+        except OverHourlyLimit:
             self._thread.was_reached = False
             log.info("%s was not asked: the last hour has had %s calls", service.name, most)
         except ChatFailed as error:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from autoclawd.app.capabilities.starting.arrivals import NAME_MARK, WatchedFile, files_in
-from autoclawd.app.capabilities.starting.triggers import Triggers
+from autoclawd.app.capabilities.starting.triggers import TriggerRunner
 from autoclawd.app.domain.errors import NotFound, UserError, explain
 from autoclawd.app.domain.limits import PROJECT_BYTES
 from autoclawd.app.domain.starting import Arrival
@@ -26,7 +26,7 @@ RETRY_SECONDS = 60
 class FolderWatcher:
     """Polls the granted folders, which works on network disks too. Each starts one thing at a time."""
 
-    def __init__(self, store: TriggerStore, triggers: Triggers, bus: Bus) -> None:
+    def __init__(self, store: TriggerStore, triggers: TriggerRunner, bus: Bus) -> None:
         self._store = store
         self._triggers = triggers
         self._bus = bus

@@ -34,7 +34,7 @@ def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
-class Triggers:
+class TriggerRunner:
     """A trigger starts nothing without a standing grant for the present version of its target."""
 
     def __init__(self, store: TriggerStore, starters: Lazy[Starters], home: Home) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from autoclawd.app.capabilities.starting.arrivals import short_hash
-from autoclawd.app.capabilities.starting.triggers import Triggers, token_hash
+from autoclawd.app.capabilities.starting.triggers import TriggerRunner, token_hash
 from autoclawd.app.domain.errors import NotFound
 from autoclawd.app.domain.starting import Arrival
 from autoclawd.app.storage.triggers import TriggerStore
@@ -17,7 +17,7 @@ class Webhooks:
     """Checks a caller's token, and starts the trigger with what it sent."""
 
     store: TriggerStore
-    triggers: Triggers
+    triggers: TriggerRunner
 
     def admits(self, id: str, token: str) -> bool:
         with suppress(NotFound):

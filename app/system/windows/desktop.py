@@ -46,7 +46,7 @@ class WindowsDesktop:
         # Then boxes, trees and pictures all count in real pixels, on every monitor.
         _user.SetProcessDpiAwarenessContext(_PER_MONITOR_AWARE_V2)
         self._grabber = Grabber()
-        self._automation = uia.Automation()
+        self._automation = uia.UiAutomation()
 
     def shortfall(self) -> str | None:
         return None

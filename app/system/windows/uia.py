@@ -32,7 +32,7 @@ ADDRESS = re.compile(r"[a-z][a-z+-]+:\S+")
 _ANSWER_MS = 2000
 
 
-class Automation:
+class UiAutomation:
     """A window that has gone or does not answer raises `COMError`."""
 
     def __init__(self) -> None:

@@ -52,7 +52,7 @@ def test_a_failed_run_prints_the_task_and_exits_with_its_cause(product, api):
         (["tasks", "show", "nothing"], "There is no task 'nothing'"),
         (["hear", "good.txt", "~$lock.txt"], "There is no file at"),
         (["hear", "good.txt", "empty.wav"], "is empty"),
-        (["hear", "good.txt", "slides.pdf"], "not a recording"),
+        (["hear", "good.txt", "slides.pdf"], "not a kind of file"),
         (["settings", "set", "budget.run_uds", "2"], "Did you mean budget.run_usd?"),
         (["keys", "set", "anthropic"], "not a key"),
     ],

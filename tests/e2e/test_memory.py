@@ -24,6 +24,8 @@ def test_a_dropped_meeting_is_corrected_explored_and_forgotten(product, display)
         user.waits_for(DASHBOARD, "There is no file at")
         user.ask("drop", meeting)
         user.waits_for(DASHBOARD, "6 lines · meeting.txt")
+        # The page moves as its facts arrive.
+        user.waits_for(DASHBOARD, "We decided to open in spring. · Decision")
         user.clicks(DASHBOARD, "Raw")
         user.waits_for(DASHBOARD, "Um, Noor said")
         user.clicks(DASHBOARD, "Clean")

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 import secrets
 import threading
 import time
@@ -69,7 +70,8 @@ class TriggerRunner:
         automation = starter.find(target)
         starter.check(automation.id, given)
         if folder:
-            folder = folder.resolve()
+            # Unlike `resolve`, this leaves a loop of links for the listing below to refuse.
+            folder = Path(os.path.realpath(folder))
             if folder.is_relative_to(self._home.path):
                 raise UserError("That folder is AutoClawd's own. Choose another.")
             if "/" in pattern or not pattern.strip():

@@ -170,7 +170,7 @@ def batches_remove(runner: BatchRunner, *, id: BatchId) -> None:
     ROUTINES,
     needs=Right.PROPOSE,
     tool="replay_for_each_row",
-    chat=ChatOffer(ToolGroup.WEB_APPS, "Preparing a batch", BATCH_FIELDS),
+    chat=ChatOffer(ToolGroup.WEB_APPS, "Preparing a batch", BATCH_FIELDS, without="file sheet"),
     follow=FOLLOW_BATCH,
     shows_progress=True,
 )

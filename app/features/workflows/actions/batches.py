@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     WORKFLOWS,
     needs=Right.PROPOSE,
     tool="run_workflow_for_each_row",
-    chat=ChatOffer(ToolGroup.AUTOMATIONS, "Preparing a batch", BATCH_FIELDS),
+    chat=ChatOffer(ToolGroup.AUTOMATIONS, "Preparing a batch", BATCH_FIELDS, without="file sheet"),
     follow=FOLLOW_BATCH,
     shows_progress=True,
 )

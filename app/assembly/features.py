@@ -4,7 +4,7 @@ from importlib import import_module
 
 from autoclawd.app.feature import Features
 
-NAMES = (
+NAMES: tuple[str, ...] = (
     "surroundings",
     "speaking",
     "meetings",

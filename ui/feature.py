@@ -47,7 +47,7 @@ class WindowCommands:
 class FeatureWindows(QObject):
     """The base of the class that each `ui/features/NAME/windows.py` calls `WINDOWS`.
 
-    That file is loaded before the pill shows, so it imports its widgets only where it builds them.
+    That file is loaded at every start, so it imports its widgets only where it builds them.
     """
 
     # Emit it when a page's count, a mode or a review request may have changed.

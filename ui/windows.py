@@ -27,7 +27,7 @@ from autoclawd.app.events import (
 from autoclawd.app.storage.home import Home
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.contributions import PageLink
-from autoclawd.ui.feature import WindowCommands, load_windows
+from autoclawd.ui.feature import FeatureWindows, WindowCommands, load_windows
 from autoclawd.ui.glass.icons import icon
 from autoclawd.ui.glass.placement import inside, room_around
 from autoclawd.ui.glass.sources import opener
@@ -71,14 +71,8 @@ class AppWindows:
             type_question=lambda: self._question_box.open(),
             quit=lambda: QApplication.exit(0),
         )
-        for_features = WindowCommands(
-            open_page=self.open_page,
-            active_page=lambda: self._dashboard.active_page if self._dashboard else None,
-            tell=lambda message: self._toasts.tell(message),
-            suggest=lambda suggestion: self._toasts.suggest(suggestion),
-            link_to_work=self._link_to_work,
-        )
-        self._features = load_windows(FEATURES, state, bridge, for_features)
+        # Filled once the pill is on the screen.
+        self._features: list[FeatureWindows] = []
         self._menu = AppMenu(state, bridge, self._commands, self._features)
         open_hit = opener(self.open_page, self.open_task)
         answer = PillAnswer(bridge, open_hit, lambda id: self.open_page(f"Search/{id}"), self.open_task)
@@ -101,6 +95,15 @@ class AppWindows:
 
     def finish_starting(self) -> None:
         """What can wait until the pill is on the screen."""
+        for_features = WindowCommands(
+            open_page=self.open_page,
+            active_page=lambda: self._dashboard.active_page if self._dashboard else None,
+            tell=lambda message: self._toasts.tell(message),
+            suggest=lambda suggestion: self._toasts.suggest(suggestion),
+            link_to_work=self._link_to_work,
+        )
+        self._features += load_windows(FEATURES, self._state, self._bridge, for_features)
+        self._pill.follow_features()
         self._toasts = Toasts(
             self._state, self._bridge, self._desktop, self.open_task, self._pill_area, self._is_on_show, self._features
         )

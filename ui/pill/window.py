@@ -89,8 +89,13 @@ class Pill(MovableWindow):
             signal.connect(self._refresh)
         for signal in (state.settings_changed, state.status_changed, state.projects_changed, answer.changed):
             signal.connect(self._refresh)
-        for signal in (state.screen_changed, self._canvas.changed, *(feature.changed for feature in features)):
+        for signal in (state.screen_changed, self._canvas.changed):
             signal.connect(self._refresh)
+
+    def follow_features(self) -> None:
+        """Called once their windows are loaded, which waits until the pill shows."""
+        for feature in self._features:
+            feature.changed.connect(self._refresh)
 
     @property
     def task_id(self) -> str | None:

@@ -25,6 +25,8 @@ NAMED = 2.0
 FAMILIAR = 3.0
 UNFAMILIAR = -2.0
 _SURELY_CODE = 0.75
+# In log-odds. Whoever tells AutoClawd to do something seldom means that they will do it themselves.
+_ASKED_OF_US = 1.5
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,7 @@ class TaskDescriber:
         meaning = meaning_of(main.text)
         description = _description(talk, spot)
         whole = meaning_of(f"{description.text} {main.text}") if description and meaning.lacks_object else meaning
-        work, is_surely_code = self._work(whole)
+        work, is_surely_code = self._work(whole, is_direct=main.is_direct)
 
         is_for_a_person = work in (WorkKind.ERRAND, WorkKind.OWN_STEP)
         phrases = find_times(main.text)
@@ -95,13 +97,15 @@ class TaskDescriber:
         places = (each for each in mentions(text, self.placer.projects) if each.is_explicit or each.aside)
         return max((each.naming for each in places), default=Naming.WORDS)
 
-    def _work(self, meaning: Meaning) -> tuple[WorkKind, bool]:
+    def _work(self, meaning: Meaning, *, is_direct: bool) -> tuple[WorkKind, bool]:
         """Also whether it is surely code. Only an outright name can turn an errand into it: a shop has a door too."""
         chance = min(max(meaning.chance_of_work(WorkKind.CODE), 1e-4), 1 - 1e-4)
         evidence = self.evidence(meaning.text) if 0.005 < chance < 0.95 else 0
         is_loosely_named = Naming.PLACE <= self._naming(meaning.text) < Naming.EXPLICIT
         if is_loosely_named or meaning.work is WorkKind.OWN_STEP:
             evidence = min(evidence, NAMED) / 2
+        if is_direct and meaning.work is WorkKind.OWN_STEP:
+            evidence += _ASKED_OF_US
         odds = chance / (1 - chance) * math.exp(evidence)
         return WorkKind.CODE if odds > 1 else meaning.work, odds / (1 + odds) >= _SURELY_CODE
 

@@ -146,6 +146,9 @@ def intent_of(text: str) -> Intent:
     """Of words that were said to AutoClawd. When it is unsure, they were not understood."""
     chances = meaning_of(text).encoded.chances["intent"]
     intent = Intent(max(chances, key=chances.__getitem__))
+    if intent is Intent.COST and chances[intent] < _SURE_INTENT:
+        # Other things have prices too, and our own spending would be a wrong answer about those.
+        intent = Intent.MEMORY_QUESTION
     if intent.is_question:
         # Which kind of question it is matters less than that it is one.
         return intent if sum(chances[each] for each in Intent if each.is_question) >= _LIKELY_INTENT else Intent.OTHER

@@ -118,3 +118,9 @@ def test_a_task_spread_over_three_sentences_is_one_task(core):
     [task] = core.hear(*said)
     assert (task.project, task.evidence[:2]) == ("shop", ("1", "2"))
     assert "login page" in task.title
+
+
+@pytest.mark.parametrize(("text", "mode"), [("Rename the main module", "ask"), ("Rebase on main", "user")])
+def test_a_typed_task_is_left_to_its_writer_only_if_it_is_clearly_their_own_step(core, text, mode):
+    core.add_project("wiki")
+    assert core.call("tasks_add", text=text).mode == mode

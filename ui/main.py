@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 from autoclawd.app.domain.errors import UserError, explain
+from autoclawd.app.system.free_memory import use_one_heap
 
 
 def _desktop() -> int:
@@ -28,6 +29,7 @@ def main() -> None:
     # Start-up makes many objects and no garbage, and collecting during it costs a fifth of its time.
     # Most commands are over before they have made this many.
     gc.set_threshold(300_000)
+    use_one_heap()
     try:
         if not sys.argv[1:]:
             sys.exit(_desktop())

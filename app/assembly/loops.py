@@ -17,6 +17,7 @@ from autoclawd.app.pipeline.reader_loop import ReaderLoop
 from autoclawd.app.pipeline.stages import Pipeline
 from autoclawd.app.pipeline.task_timers import TaskTimers
 from autoclawd.app.projects.indexer import ProjectIndexer
+from autoclawd.app.providers.model_keeper import ModelKeeper
 from autoclawd.app.scheduler.schedules import Schedules
 from autoclawd.app.screen.journal import ScreenJournal
 from autoclawd.app.screen.watcher import ScreenWatcher
@@ -33,6 +34,8 @@ def app_loops(services: Services, features: Features) -> dict[str, Loop]:
         "system audio": get(Listener).system_audio,
         "transcription": get(TranscriptionLoop).loop,
         "voices": get(SpeakerRecognition).loop,
+        "loading models": get(ModelKeeper).preloading,
+        "unloading models": get(ModelKeeper).sweeping,
         "kept audio": get(KeptAudio).loop,
         "pipeline": get(Pipeline).loop,
         "language model": get(ReaderLoop).loop,

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from autoclawd.app.hearing.transcription_loop import TranscriptionLoop
     from autoclawd.app.pipeline.screen_tasks import ScreenTasks
     from autoclawd.app.pipeline.vocabulary.vocabulary import Vocabulary
+    from autoclawd.app.providers.model_keeper import ModelKeeper
     from autoclawd.app.providers.whisper import Audio
     from autoclawd.app.screen.journal import ScreenJournal
     from autoclawd.app.screen.watcher import ScreenWatcher
@@ -62,6 +63,21 @@ def build_listener(services: Services, features: Features) -> Listener:
             listener(source, block)
 
     return services.call(Listener, tap=tap)
+
+
+def build_model_keeper(services: Services, transcriber: Transcriber, backlog: SpeechBacklog) -> ModelKeeper:
+    from autoclawd.app.hearing.speakers.models import VoiceModels
+    from autoclawd.app.hearing.speakers.recognition import SpeakerRecognition
+    from autoclawd.app.memory.search.index import SearchIndex
+    from autoclawd.app.pipeline.meaning import encoder
+    from autoclawd.app.providers.model_keeper import ModelKeeper
+
+    return services.call(
+        ModelKeeper,
+        models=[transcriber.model, services.get(VoiceModels).model, encoder.SHIPPED, services.get(SearchIndex).model],
+        preloads=[transcriber.preload, services.get(SpeakerRecognition).preload, encoder.shipped],
+        is_speaking=lambda: bool(backlog.untranscribed(Source.MICROPHONE)),
+    )
 
 
 def build_screen_watcher(services: Services, hearing: HearingSwitch, backlog: SpeechBacklog) -> ScreenWatcher:

@@ -61,6 +61,11 @@ class SpeechBacklog:
                 self._drop_oldest(TOO_SLOW)
             self._wake()
 
+    def put_back(self, captured: CapturedSpeech) -> None:
+        """What was taken and cannot be transcribed yet."""
+        with self._changed:
+            self._finished.appendleft(captured)
+
     def put_unfinished(self, source: Source, captured: CapturedSpeech | None) -> None:
         """What a source has of the utterance that is still being spoken. Only the newest counts."""
         with self._changed:

@@ -150,7 +150,7 @@ class Listener:
             with self._streaming(Source.MICROPHONE) as stream:
                 try:
                     for block, moment in _with_times(chain([first], blocks), opened_at):
-                        if self._reason_to_close(moment) or chosen != self._choices():
+                        if self._reason_to_close(moment) or chosen != self._choices() or self._transcriber.is_lost:
                             return
                         self._hear_block(stream, block, moment, publish)
                 finally:

@@ -69,7 +69,8 @@ class Segmenter:
             yield from self._step(frame)
 
     def unfinished(self) -> Speech | None:
-        if not self.is_in_speech:
+        """None until there is enough of it to be kept, so that a click starts no work."""
+        if not (self.is_in_speech and self._is_long_enough(len(self._frames))):
             return None
         frames = self._frames[: len(self._frames) - max(0, self._quiet - TAIL)]
         return Speech(np.concatenate(frames), self._first * FRAME_SECONDS, self._quiet >= TAIL)
@@ -106,10 +107,13 @@ class Segmenter:
 
     def _take(self, count: int) -> Iterator[Speech]:
         speech = Speech(np.concatenate(self._frames[:count]), self._first * FRAME_SECONDS)
-        voiced = sum(probability >= BEGINS for probability in self._probabilities[:count])
+        is_kept = self._is_long_enough(count)
         self._drop(count)
-        if voiced >= SHORTEST:
+        if is_kept:
             yield speech
+
+    def _is_long_enough(self, count: int) -> bool:
+        return sum(probability >= BEGINS for probability in self._probabilities[:count]) >= SHORTEST
 
     def _drop(self, count: int) -> None:
         del self._frames[:count], self._probabilities[:count]

@@ -3,12 +3,15 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.languages import LONG_SECONDS, SpokenLanguages
 from autoclawd.app.domain.observations import Words
 from autoclawd.app.hearing.remote import RemoteSpeech
 from autoclawd.app.hearing.wake_phrase import find_address, is_near_miss
+from autoclawd.app.providers.on_demand import OnDemand
 from autoclawd.app.providers.whisper_files import ensure_model, model_folder
 from autoclawd.app.storage.names import KnownNames
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -19,6 +22,10 @@ if TYPE_CHECKING:
 
 HINT_CHARACTERS = 300
 CONTEXT_CHARACTERS = 200
+
+
+class SpeechModelLost(UserError):
+    """The model's files were deleted or damaged while it was not in memory."""
 
 
 class SpeechVocabulary(Protocol):
@@ -61,13 +68,15 @@ class Transcriber:
         self._remote = remote
         self._names = names
         self._vocabulary = vocabulary
-        self._lock = threading.Lock()
-        self._loaded: tuple[str, Whisper] | None = None
+        self._prepared: tuple[Path, str | None] | None = None
         self._known: list[str] = []
+        self.model = OnDemand(_load)
+        self.is_lost = False
 
     @property
     def is_ready(self) -> bool:
-        return self._loaded is not None
+        """Whether the model has been tried, and can be loaded when it is needed."""
+        return self._prepared is not None and not self.is_lost
 
     @property
     def is_on_disk(self) -> bool:
@@ -85,15 +94,18 @@ class Transcriber:
         keep_trying: Callable[[str], None] | None = None,
     ) -> None:
         """The local model is needed even with a remote service: for partials, and to fall back on."""
-        from autoclawd.app.providers.whisper import Whisper
-
-        name = self._settings.current.hearing.model_in_use
-        folder = ensure_model(name, progress, stop, keep_trying)
-        with self._lock:
-            if self._loaded is None or self._loaded[0] != name:
-                self._loaded = name, Whisper(folder)
-        self._whisper.require_language(self._chosen_language)
+        folder = ensure_model(self._settings.current.hearing.model_in_use, progress, stop, keep_trying)
+        language = self._chosen_language
+        # The microphone is often opened afresh, and should not wait for a model that is known to be good.
+        if self.is_lost or self._prepared != (folder, language):
+            self.model.get(folder).require_language(language)
+            self._prepared = folder, language
+            self.is_lost = False
         self._known = self._names.all()
+
+    def preload(self) -> None:
+        if self.is_ready:
+            _ = self._whisper
 
     def transcribe(self, audio: "Audio", talk: SpeechContext) -> Words | None:
         from autoclawd.app.providers.whisper import RATE
@@ -187,13 +199,23 @@ class Transcriber:
 
     @property
     def _whisper(self) -> "Whisper":
-        assert self._loaded, "prepare() comes first"
-        return self._loaded[1]
+        assert self._prepared, "prepare() comes first"
+        try:
+            return self.model.get(self._prepared[0])
+        except UserError as error:
+            self.is_lost = True
+            raise SpeechModelLost(str(error)) from error
 
     @property
     def _chosen_language(self) -> str | None:
         chosen = self._settings.current.hearing.language
         return None if chosen == "auto" else chosen
+
+
+def _load(folder: Path) -> "Whisper":
+    from autoclawd.app.providers.whisper import Whisper
+
+    return Whisper(folder)
 
 
 def _listed(words: Iterable[str]) -> str:

@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -37,7 +38,7 @@ from autoclawd.app.hearing.partials import Partials
 from autoclawd.app.hearing.presence import Presence
 from autoclawd.app.hearing.speakers.live import LiveSpeakers
 from autoclawd.app.hearing.switch import HearingSwitch
-from autoclawd.app.hearing.transcriber import SpeechContext, Transcriber
+from autoclawd.app.hearing.transcriber import SpeechContext, SpeechModelLost, Transcriber
 from autoclawd.app.hearing.utterances import UtterancePiece, origin_of, sound_of, words_of
 from autoclawd.app.hearing.wake_phrase import find_address
 from autoclawd.app.storage.database import DatabaseUnusable
@@ -100,19 +101,20 @@ class TranscriptionLoop:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         while not stop.is_set():
-            # First, so that while nothing can be stored, speech waits in the backlog.
-            if not self._store_waiting(publish):
+            # First, so that while nothing can be stored or transcribed, speech waits in the backlog.
+            if not self._store_waiting(publish) or self._transcriber.is_lost:
                 stop.wait(RETRY_STORING_SECONDS)
             elif captured := self._backlog.take(timeout=0.5):
                 self._commit(captured, publish)
             else:
                 if not self._held:
                     self._forgotten.expire()
-                self._show_partial(publish)
+                with suppress(SpeechModelLost):
+                    self._show_partial(publish)
                 self._end_session_if_quiet(publish)
         # What was said just before quitting is still written down, if that is quick.
         deadline = time.monotonic() + FINISHING_SECONDS
-        while not self._backlog.is_spent and time.monotonic() < deadline:
+        while not (self._backlog.is_spent or self._transcriber.is_lost) and time.monotonic() < deadline:
             if captured := self._backlog.take(timeout=0.1):
                 self._commit(captured, publish)
         self._store_hold(publish)
@@ -131,6 +133,9 @@ class TranscriptionLoop:
         try:
             turns = [] if self._forgotten.covers(captured) else self._speakers.turns(captured)
             pieces = list(filter(None, map(self._transcribed, turns)))
+        except SpeechModelLost:
+            self._backlog.put_back(captured)
+            return
         except Exception:
             self._note_loss([captured])
             raise

@@ -1,9 +1,7 @@
 """Whisper on one utterance at a time, with a window fitted to it rather than the usual 30 seconds."""
 
 import json
-import logging
 import math
-import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -11,20 +9,16 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-import ctranslate2
 import numpy as np
-from faster_whisper import WhisperModel
 from faster_whisper.tokenizer import Tokenizer
 from faster_whisper.transcribe import get_suppressed_tokens
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.languages import SpokenLanguages
 from autoclawd.app.providers.whisper_faults import LOOP, echoes, is_noise
+from autoclawd.app.providers.whisper_loading import load_model
 from autoclawd.app.providers.whisper_terms import TERMS, with_general_terms
-
-log = logging.getLogger(__name__)
 
 Audio = NDArray[np.float32]
 Revise = Callable[[list[str], Callable[[str], str]], list[str]]
@@ -83,21 +77,6 @@ class WhisperPrompt:
         return " ".join(filter(None, (self.hint and f"{self.hint}.", self.context)))
 
 
-def _load(folder: Path) -> Any:
-    # After each spectrogram's one small product, NumPy's other threads would spin for a tenth of a second.
-    threadpool_limits(1, "blas")
-    if ctranslate2.get_cuda_device_count():
-        try:
-            whisper = WhisperModel(str(folder), device="cuda")
-            # A missing cuBLAS or cuDNN shows only on first use.
-            whisper.encode(whisper.feature_extractor(np.zeros(RATE, np.float32)))
-            return whisper
-        except (RuntimeError, ValueError):
-            log.exception("The CUDA device cannot be used, so the CPU will be")
-    threads = max(1, min(4, (os.cpu_count() or 2) // 2))
-    return WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=threads)
-
-
 class Whisper:
     """One loaded model. Several threads may use it at once."""
 
@@ -105,8 +84,8 @@ class Whisper:
         if not (folder / "tokenizer.json").is_file():
             raise UserError(f"The speech model in {folder} has no tokenizer.json. Add it, or change hearing.model.")
         try:
-            self._whisper = _load(folder)
-        except (RuntimeError, ValueError):
+            self._whisper = load_model(folder)
+        except (RuntimeError, ValueError, KeyError, TypeError):
             raise UserError(f"The speech model in {folder} is damaged. Remove that folder and try again.") from None
         self._suppressed = get_suppressed_tokens(self._tokenizer("en"), [-1])
         self._first_timestamp: int = self._tokenizer("en").timestamp_begin

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,7 @@ from autoclawd.app.domain.errors import Stopped, UserError
 from autoclawd.app.domain.memory import CONVERSATION_GAP
 from autoclawd.app.domain.voices import OWNER_ID, OWNER_LABEL, VOICE_MODEL_PART, Attribution, VoiceMatch
 from autoclawd.app.events import Bus, Event, Forgotten, HealthChanged, Publish, SettingsChanged, VoicesChanged
-from autoclawd.app.hearing.speakers.models import UNUSED_SECONDS, VoiceModels
+from autoclawd.app.hearing.speakers.models import VoiceModels
 from autoclawd.app.loops import once, turns
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.voices import VoiceStore
@@ -67,6 +66,10 @@ class SpeakerRecognition:
             return self._report(str(error))
         return self._report(None)
 
+    def preload(self) -> None:
+        if self.is_wanted():
+            self._models.finder()
+
     def split(
         self, speech: "Speech", context: SpeakerContext, began: float, microphone: str | None = None
     ) -> list["Speech"]:
@@ -121,7 +124,7 @@ class SpeakerRecognition:
             self._store.add_sample(replace(row, microphone=microphone))
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
-        """Finds a fault in the models before anyone speaks, and lets them go when nobody has."""
+        """Finds a fault in the models before anyone speaks."""
         tried = None
         with self._bus.alarm(SettingsChanged, VoicesChanged, Forgotten) as changed:
             for turn in turns(changed, stop):
@@ -134,8 +137,7 @@ class SpeakerRecognition:
                     tried = wanted
                 except Stopped:
                     continue
-                in_use_for = self._models.let_go_if_unused(time.monotonic())
-                turn.next_in = RETRY_SECONDS if self._problem else in_use_for or UNUSED_SECONDS
+                turn.next_in = RETRY_SECONDS if self._problem else None
 
     def _report(self, cause: str | None) -> str | None:
         effect = "Voices cannot be checked, so what is heard asks before it runs."

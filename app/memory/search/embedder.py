@@ -8,6 +8,7 @@ from autoclawd.app.domain.errors import Stopped, UserError
 from autoclawd.app.events import HealthChanged, Publish
 from autoclawd.app.memory.search.vectors import bytes_of, signs_of
 from autoclawd.app.providers.embeddings import EmbeddingModel, download, model_folder
+from autoclawd.app.providers.on_demand import OnDemand
 from autoclawd.app.storage.search_index import EmbeddedPassage, IndexStore
 
 PART = "search"
@@ -28,8 +29,8 @@ class Embedder:
         self._stop = stop
         self._loading = threading.Lock()
         self._working = threading.Lock()
-        self._loaded: tuple[str, EmbeddingModel] | None = None
         self._failed: tuple[str, float] | None = None
+        self.on_demand = OnDemand(self._load)
 
     def model(self, *, may_retry: bool = False) -> tuple[str, EmbeddingModel] | None:
         """With its name. None if there is to be none, or it cannot be had, which is then among the app's problems."""
@@ -40,9 +41,8 @@ class Embedder:
         if not self._loading.acquire(timeout=PATIENCE_SECONDS):
             return None
         try:
-            if self._failed is failed and not (self._loaded and self._loaded[0] == name):
-                self._load(name)
-            return self._loaded
+            has_just_failed = self._failed and self._failed is not failed
+            return None if has_just_failed else self._try(name)
         finally:
             self._loading.release()
 
@@ -60,18 +60,20 @@ class Embedder:
                 self._store.put(name, waiting, made)
             return bool(waiting)
 
-    def _load(self, name: str) -> None:
-        self._loaded = None
+    def _try(self, name: str) -> tuple[str, EmbeddingModel] | None:
         try:
-            if name != NO_MODEL:
-                download(name, self._stop)
-                self._loaded = name, EmbeddingModel(model_folder(name))
+            loaded = None if name == NO_MODEL else (name, self.on_demand.get(name))
         except Stopped:
             raise
         except UserError as error:
             self._failed = name, time.monotonic() + RETRY_SECONDS
             self._publish(HealthChanged(PART, f"{error} Until then, search goes by words alone."))
-        else:
-            if self._failed:
-                self._failed = None
-                self._publish(HealthChanged(PART, None))
+            return None
+        if self._failed:
+            self._failed = None
+            self._publish(HealthChanged(PART, None))
+        return loaded
+
+    def _load(self, name: str) -> EmbeddingModel:
+        download(name, self._stop)
+        return EmbeddingModel(model_folder(name))

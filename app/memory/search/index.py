@@ -55,6 +55,7 @@ class SearchIndex:
         self._store = IndexStore(database)
         self._settings = settings
         self._embedder = Embedder(self._store, self._name, bus.publish, stop)
+        self.model = self._embedder.on_demand
         self._bus = bus
         self._stop = stop
         self._is_behind = is_behind

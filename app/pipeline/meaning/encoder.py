@@ -1,7 +1,5 @@
 """Runs the fine-tuned MiniLM that ships with the app, on one thread."""
 
-import functools
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from autoclawd import resources
 from autoclawd.app.pipeline.meaning.labels import HEADS, OPENING_ROLES, WordRole
+from autoclawd.app.providers.on_demand import OnDemand
 
 if TYPE_CHECKING:
     import numpy as np
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
 FOLDER = Path(resources.__file__).parent / "detector"
 MODEL, TOKENIZER = "meaning.onnx", "tokenizer.json"
 _ROLES = tuple(WordRole)
-_loading = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -86,11 +84,8 @@ def _with_its_verb(roles: list[WordRole]) -> list[WordRole]:
     return roles
 
 
+SHIPPED = OnDemand(Encoder)
+
+
 def shipped() -> Encoder:
-    with _loading:
-        return _load()
-
-
-@functools.cache
-def _load() -> Encoder:
-    return Encoder(FOLDER)
+    return SHIPPED.get(FOLDER)

@@ -9,7 +9,7 @@ import pytest
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.events import HealthChanged
-from autoclawd.app.hearing.speakers.models import UNUSED_SECONDS, VoiceModels
+from autoclawd.app.hearing.speakers.models import VoiceModels
 from autoclawd.app.storage.voices import VoiceStore
 from tests.fixtures.environment import files_in
 from tests.fixtures.speech import spoken
@@ -56,7 +56,7 @@ def test_with_no_voice_nothing_is_loaded_and_sentences_two_seconds_apart_stay_ap
     command.environment["AUTOCLAWD_VOICE__MODEL"] = str(command.folder / "absent.onnx")
     talk = heard(command, (OWNER, "The oven is on"), (OWNER, "and the door is open"), (GUEST, "I know."), gap=2)
     assert who(talk) == [(None, None)] * 3
-    assert command.get(VoiceModels).let_go_if_unused(time.monotonic()) is None
+    assert not command.get(VoiceModels).model.is_loaded
     assert not [event for event in command.events if isinstance(event, HealthChanged)]
 
 
@@ -68,9 +68,6 @@ def test_an_enrolment_needs_enough_of_one_voice(command):
         with pytest.raises(UserError, match=cause):
             command.call("voice_enroll", files=[file])
     assert command.get(VoiceStore).all() == before
-    models = command.get(VoiceModels)
-    assert models.let_go_if_unused(time.monotonic())
-    assert models.let_go_if_unused(time.monotonic() + UNUSED_SECONDS) is None
 
 
 def test_with_a_damaged_model_it_says_so_and_even_the_owner_asks(command):

@@ -18,6 +18,8 @@ _CONTEXT = 64
 _QUIETEST_SPEECH = 3e-4
 _ABOVE_FLOOR = 1.6
 _FLOOR_RISE = 1.003
+_VOICE_BAND_HERTZ = 250, 3500
+_TAPS = 97
 
 
 def frames_in(seconds: float) -> int:
@@ -26,6 +28,14 @@ def frames_in(seconds: float) -> int:
 
 def loudness(audio: Audio) -> float:
     return float(np.sqrt(np.dot(audio, audio) / len(audio)))
+
+
+@functools.cache
+def _voice_band() -> Audio:
+    """A band-pass filter. The rumble of a fan or a street wavers from frame to frame, and would hold the gate open."""
+    steps = np.arange(_TAPS) - _TAPS // 2
+    low, high = (2 * hertz / RATE * np.sinc(2 * hertz / RATE * steps) for hertz in _VOICE_BAND_HERTZ)
+    return np.asarray((high - low) * np.hamming(_TAPS), np.float32)
 
 
 @functools.cache
@@ -70,11 +80,11 @@ class VoiceDetector:
 
     def __call__(self, frame: Audio) -> float:
         """The probability of speech in the next frame."""
-        level = loudness(frame)
+        level = loudness(np.correlate(frame, _voice_band()))
         # The floor follows the room: down quickly, up slowly.
         self._floor = max(1e-5, 0.9 * self._floor + 0.1 * level if level < self._floor else self._floor * _FLOOR_RISE)
         was_open = self._open_for > 0
-        is_loud = level > max(_QUIETEST_SPEECH, _ABOVE_FLOOR * self._floor)
+        is_loud = level > _ABOVE_FLOOR * self._floor and loudness(frame) > _QUIETEST_SPEECH
         self._open_for = frames_in(0.7) if is_loud else self._open_for - 1
         probability = self._listen(frame, is_fresh=not was_open) if self._open_for > 0 else 0.0
         self._recent.append(frame)

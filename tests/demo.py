@@ -66,7 +66,7 @@ class ScriptedSound(SoundDevices):
     def microphones(self):
         return [InputDevice("demo", "Scripted speech", is_default=True)]
 
-    def microphone(self, wanted, stop):
+    def microphone(self, wanted, stop, is_at_rest=None):
         due = time.monotonic()
         while not stop.wait(max(0, due - time.monotonic())):
             block = next(self._talk, next(self._room))

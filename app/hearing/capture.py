@@ -26,7 +26,9 @@ FIRST_BLOCK_SECONDS = 3
 STALL_SECONDS = 1.5
 SLEEP_SECONDS = 3
 BACKLOG_SECONDS = 30
-_TICK_SECONDS = 0.2
+# While nobody speaks, blocks are passed on this many at a time. Most of their cost is that of waking up for them.
+BLOCKS_AT_REST = 4
+_TICK_SECONDS = 0.5
 _DOUBT_SECONDS = 0.3
 
 Samples = NDArray[np.float32]
@@ -57,10 +59,11 @@ class CaptureTarget:
 class Capture:
     """Yields one device's sound in blocks, and raises if it stalls or is no longer the right device."""
 
-    def __init__(self, target: CaptureTarget, survey: Callable[[], SoundState]) -> None:
+    def __init__(self, target: CaptureTarget, survey: Callable[[], SoundState], is_at_rest: Callable[[], bool]) -> None:
         self._target = target
         self._survey = survey
-        self._blocks: queue.Queue[Samples] = queue.Queue(round(BACKLOG_SECONDS / BLOCK_SECONDS))
+        self._is_at_rest = is_at_rest
+        self._blocks: queue.Queue[Samples | None] = queue.Queue(round(BACKLOG_SECONDS / BLOCK_SECONDS))
         self._ending: Exception | None = None
         self._deadline = time.monotonic() + STARTING_SECONDS
         self._changes: int | None = None
@@ -104,6 +107,8 @@ class Capture:
             self._receive(output)
         except Exception as error:  # noqa: BLE001
             self._ending = error
+            with suppress(queue.Full):
+                self._blocks.put_nowait(None)
 
     def _receive(self, output: IO[bytes]) -> None:
         header = json.loads(output.readline() or b"{}")
@@ -113,17 +118,25 @@ class Capture:
         size = block_bytes(header["rate"], header["channels"])
         convert = converter(header["rate"], header["channels"])
         last = time.time()
+        gathered: list[bytes] = []
         while len(data := output.read(size)) == size and self._ending is None:
             if time.time() - last > SLEEP_SECONDS + STALL_SECONDS:
                 raise _Reopen
             last = time.time()
             self._deadline = time.monotonic() + STALL_SECONDS
-            block = convert(data if self._is_from_target() else bytes(size))
-            try:
-                self._blocks.put_nowait(block)
-            except queue.Full:
-                raise Overrun(now()) from None
+            gathered.append(data)
+            if len(gathered) >= BLOCKS_AT_REST or not (self.has_given_sound and self._is_at_rest()):
+                is_from_target = self._is_from_target(time.monotonic() - (len(gathered) - 1) * BLOCK_SECONDS)
+                for each in gathered:
+                    self._put(convert(each if is_from_target else bytes(size)))
+                gathered.clear()
         raise DeviceStalled
+
+    def _put(self, block: Samples) -> None:
+        try:
+            self._blocks.put_nowait(block)
+        except queue.Full:
+            raise Overrun(now()) from None
 
     def _confirm_choice(self) -> SoundState:
         state = self._survey()
@@ -131,8 +144,8 @@ class Capture:
             raise _Reopen
         return state
 
-    def _is_from_target(self) -> bool:
-        """Asked after a block is read and before it is passed on, so that a moved stream gives nothing away."""
+    def _is_from_target(self, first_read_at: float) -> bool:
+        """Asked after blocks are read and before they are passed on, so that a moved stream gives nothing away."""
         routes = self._confirm_choice().routes
         if routes is None:
             return True
@@ -145,7 +158,7 @@ class Capture:
         if self._changes not in (None, route.changes):
             self._doubted_until = time.monotonic() + _DOUBT_SECONDS
         self._changes = route.changes
-        return time.monotonic() >= self._doubted_until
+        return first_read_at >= self._doubted_until
 
 
 def converter(rate: int, channels: int) -> Callable[[bytes], Samples]:

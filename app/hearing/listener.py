@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
@@ -33,6 +34,7 @@ RETRY_SECONDS = 0.7
 RETRY_MODEL_SECONDS = 60
 SILENT_AFTER_SECONDS = 2
 SHORTEST_GAP_SECONDS = 1.5
+AT_REST_AFTER_SECONDS = 10
 CAUGHT_UP = timedelta(seconds=BLOCK_SECONDS)
 
 _SILENT = "The microphone gives only zeros. If it stays so when you speak, unmute it or permit AutoClawd to use it."
@@ -101,6 +103,10 @@ class Listener:
         is_key_down = self._switch.is_talking(moment) and not self._switch.is_speaking
         return None if is_key_down else self._switch.reason_not_to_listen(moment)
 
+    def _is_at_rest(self) -> bool:
+        is_quiet = time.monotonic() - self._backlog.spoken_at > AT_REST_AFTER_SECONDS
+        return is_quiet and not self._switch.is_talking(now())
+
     def _wants_system_audio(self, moment: datetime) -> bool:
         is_wanted = self._settings.current.hearing.system_audio or self._switch.is_held_open
         return is_wanted and self._transcriber.is_ready and self._switch.reason_not_to_listen(moment) is None
@@ -137,7 +143,7 @@ class Listener:
 
     def _hear_microphone(self, publish: Publish, stop: threading.Event, prepare: Callable[[], None]) -> None:
         chosen = self._choices()
-        with closing(self._sound.microphone(chosen[0], stop)) as blocks:
+        with closing(self._sound.microphone(chosen[0], stop, self._is_at_rest)) as blocks:
             if (first := next(blocks, None)) is None:
                 return
             opened_at = now()
@@ -172,7 +178,8 @@ class Listener:
             publish(LevelMeasured(stream.level))
 
     def _hear_system_audio(self, publish: Publish, stop: threading.Event) -> None:
-        with self._streaming(Source.SYSTEM_AUDIO) as stream, closing(self._sound.system_audio(stop)) as blocks:
+        sound = self._sound.system_audio(stop, self._is_at_rest)
+        with self._streaming(Source.SYSTEM_AUDIO) as stream, closing(sound) as blocks:
             try:
                 for block in blocks:
                     if not self._wants_system_audio(moment := now()):

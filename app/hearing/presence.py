@@ -1,12 +1,14 @@
 """Whether the screen is locked, the machine is on battery, or the user is presenting."""
 
 import threading
+from itertools import count
 
 from autoclawd.app.events import PresentingChanged, Publish
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.system.platform import Platform
 
 POLL_SECONDS = 1
+POLLS_BETWEEN_BATTERY_READINGS = 15
 
 
 class Presence:
@@ -22,14 +24,16 @@ class Presence:
 
     def loop(self, publish: Publish, stop: threading.Event) -> None:
         try:
-            while not stop.is_set():
+            for poll in count():
                 self.is_locked = self._platform.is_locked()
-                self.is_on_battery = self._platform.is_on_battery()
+                if poll % POLLS_BETWEEN_BATTERY_READINGS == 0:
+                    self.is_on_battery = self._platform.is_on_battery()
                 is_wanted = self._settings.current.privacy.hide_in_full_screen
                 self._is_full_screen = is_wanted and self._platform.is_full_screen()
                 self._is_waved_off &= self._is_full_screen
                 self._announce()
-                stop.wait(POLL_SECONDS)
+                if stop.wait(POLL_SECONDS):
+                    return
         finally:
             self._platform.close()
 

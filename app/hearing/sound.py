@@ -68,11 +68,14 @@ class SoundDevices:
         """Raises SoundFault when the sound server cannot be asked."""
         return list(self._survey().microphones)
 
-    def microphone(self, wanted: str, stop: threading.Event) -> Generator["Audio", None, None]:
+    def microphone(
+        self, wanted: str, stop: threading.Event, is_at_rest: Callable[[], bool] = lambda: False
+    ) -> Generator["Audio", None, None]:
         """Sound until `stop` is set or the generator is closed; either releases the device.
 
         It returns early when the stream should be opened afresh, and raises SoundFault when there is no sound.
         A caller that falls too far behind gets what was waiting, then Overrun.
+        While it `is_at_rest`, blocks come a few at a time, which costs less.
         """
 
         def choose(state: SoundState) -> InputDevice:
@@ -86,9 +89,11 @@ class SoundDevices:
         program = self._sound_system().recorder(device, tag)
         self.microphone_in_use = device.name
         wording = device.name, NO_MICROPHONE, MICROPHONE_SILENT
-        yield from self._stream(program, device.id, tag, lambda state: choose(state).id, wording, stop)
+        yield from self._stream(program, device.id, tag, lambda state: choose(state).id, wording, stop, is_at_rest)
 
-    def system_audio(self, stop: threading.Event) -> Generator["Audio", None, None]:
+    def system_audio(
+        self, stop: threading.Event, is_at_rest: Callable[[], bool] = lambda: False
+    ) -> Generator["Audio", None, None]:
         """As `microphone`, for what the default output plays. It gives zeros while nothing does."""
 
         def choose(state: SoundState) -> str:
@@ -99,7 +104,8 @@ class SoundDevices:
         output = choose(self._survey())
         tag = new_id()
         program = self._sound_system().output_recorder(output, tag)
-        yield from self._stream(program, output, tag, choose, ("System audio", NO_SYSTEM_AUDIO, NO_SYSTEM_AUDIO), stop)
+        wording = "System audio", NO_SYSTEM_AUDIO, NO_SYSTEM_AUDIO
+        yield from self._stream(program, output, tag, choose, wording, stop, is_at_rest)
 
     def is_playing(self) -> bool:
         """Whether another app is sounding through the speakers, as last seen. It never waits."""
@@ -160,6 +166,7 @@ class SoundDevices:
         choose: Callable[[SoundState], str],
         wording: tuple[str, str, str],
         stop: threading.Event,
+        is_at_rest: Callable[[], bool],
     ) -> Generator["Audio", None, None]:
         from autoclawd.app.hearing.capture import Capture, CaptureTarget, DeviceRefused, DeviceStalled
 
@@ -168,7 +175,7 @@ class SoundDevices:
         failure = self._failures.get(device)
         if failure and failure.devices == devices and time.monotonic() < failure.until:
             raise SoundFault(failure.summary, failure.message)
-        capture = Capture(CaptureTarget(device, tag, choose), self._survey)
+        capture = Capture(CaptureTarget(device, tag, choose), self._survey, is_at_rest)
         try:
             yield from capture.blocks(program, stop)
             return
@@ -209,7 +216,7 @@ class SoundDevices:
             return state
 
     def _watch(self) -> None:
-        """An open stream surveys for every block; this covers the time when none is open."""
+        """An open stream surveys as its blocks come; this covers the time when none is open."""
         try:
             while not self._closed.is_set() and time.monotonic() - self._asked_at < _UNASKED_SECONDS:
                 if time.monotonic() - self._surveyed_at >= WATCH_SECONDS:

@@ -7,6 +7,7 @@ only when it starts.
 import argparse
 import queue
 import threading
+import time
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ def _record(sounddevice: Any, device: Any, is_converted: bool) -> None:
     stream.start()
     announce(rate, channels)
     # The parent may be loading a library, and a pipe holds only a fraction of a second.
-    waiting: queue.Queue[bytes] = queue.Queue(round(_WAITING_SECONDS / BLOCK_SECONDS))
+    waiting: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
     def pass_on() -> None:
         while True:
@@ -49,6 +50,8 @@ def _record(sounddevice: Any, device: Any, is_converted: bool) -> None:
     threading.Thread(target=pass_on, daemon=True).start()
     while True:
         waiting.put(bytes(stream.read(frames)[0]))
+        while waiting.qsize() > _WAITING_SECONDS / BLOCK_SECONDS:
+            time.sleep(BLOCK_SECONDS)
 
 
 def _play(sounddevice: Any, device: Any, file: Path) -> None:

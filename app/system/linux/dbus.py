@@ -50,7 +50,14 @@ def first_value(answer: Any) -> Any:
 class BusWatch(Generic[T]):
     """Reads a state, and reads it again only after a signal that matches one of the rules."""
 
-    def __init__(self, kind: str, rules: Sequence[str], read: Callable[["BusWatch[T]"], list[T]], lost: str) -> None:
+    def __init__(
+        self,
+        kind: str,
+        rules: Sequence[str],
+        read: Callable[["BusWatch[T]"], list[T]],
+        lost: str,
+        seconds: float = ANSWER_SECONDS,
+    ) -> None:
         from jeepney import MatchRule
 
         self._rules = rules
@@ -58,7 +65,7 @@ class BusWatch(Generic[T]):
         self._lost = lost
         self._state: list[T] | None = None
         try:
-            self._connection = connect(kind, ANSWER_SECONDS)
+            self._connection = connect(kind, seconds)
         except (OSError, KeyError, ValueError, RuntimeError):
             raise UserError(lost) from None
         # Signals that come while a question is waiting for its answer would otherwise be dropped.
@@ -81,15 +88,19 @@ class BusWatch(Generic[T]):
         self._connection.close()
 
     def ask_bus(self, method: str, *strings: str) -> Any:
-        call = method_call("org.freedesktop.DBus", "/org/freedesktop/DBus", f"org.freedesktop.DBus.{method}", *strings)
-        return first_value(self._connection.send_and_get_reply(call))
+        return self._call("org.freedesktop.DBus", "/org/freedesktop/DBus", f"org.freedesktop.DBus.{method}", *strings)
+
+    def ask(self, name: str, path: str, member: str, *strings: str) -> Any:
+        """The first value of the answer. None when that service is absent, silent or unwilling."""
+        with suppress(TimeoutError):
+            return self._call(name, path, member, *strings)
+        return None
 
     def properties(self, name: str, path: str, interface: str) -> dict[str, Any]:
-        """Empty when that service is absent, silent or unwilling."""
-        with suppress(TimeoutError):
-            answer = self._connection.send_and_get_reply(method_call(name, path, f"{PROPERTIES}.GetAll", interface))
-            return unwrapped(first_value(answer))
-        return {}
+        return unwrapped(self.ask(name, path, f"{PROPERTIES}.GetAll", interface))
+
+    def _call(self, name: str, path: str, member: str, *strings: str) -> Any:
+        return first_value(self._connection.send_and_get_reply(method_call(name, path, member, *strings)))
 
     def _has_news(self, seconds: float) -> bool:
         with suppress(TimeoutError):

@@ -1,9 +1,10 @@
 """Whether the screen is locked, by logind's hint or by the desktop's screen saver."""
 
 import time
-from typing import Any
+from collections.abc import Callable, Sequence
 
-from autoclawd.app.system.linux.dbus import connect, first_value, method_call
+from autoclawd.app.domain.errors import UserError
+from autoclawd.app.system.linux.dbus import PROPERTIES, BusWatch
 
 ANSWER_SECONDS = 0.25
 RECONNECT_SECONDS = 5
@@ -20,58 +21,61 @@ class ScreenLock:
     """Follows whether the session is locked, over D-Bus."""
 
     def __init__(self) -> None:
-        self._system = _Bus("SYSTEM")
-        self._session = _Bus("SESSION")
+        self._logind = _Services("SYSTEM", ["org.freedesktop.login1"], _locked_hint)
+        self._screen_savers = _Services("SESSION", _SCREEN_SAVERS, _is_active)
 
     def is_locked(self) -> bool:
-        # "auto" is our own session or, for an app that systemd started, the user's graphical one.
-        hint = self._system.ask(
-            "org.freedesktop.login1",
-            "/org/freedesktop/login1/session/auto",
-            "org.freedesktop.DBus.Properties.Get",
-            "org.freedesktop.login1.Session",
-            "LockedHint",
-        )
-        return hint == ("b", True) or any(
-            self._session.ask(name, "/" + name.replace(".", "/"), f"{name}.GetActive") is True
-            for name in _SCREEN_SAVERS
-        )
+        return self._logind.any_says_yes() or self._screen_savers.any_says_yes()
 
     def close(self) -> None:
-        self._system.close()
-        self._session.close()
+        self._logind.close()
+        self._screen_savers.close()
 
 
-class _Bus:
-    def __init__(self, kind: str) -> None:
+def _locked_hint(bus: BusWatch[str], name: str) -> bool:
+    # "auto" is our own session or, for an app that systemd started, the user's graphical one.
+    hint = bus.ask(name, "/org/freedesktop/login1/session/auto", f"{PROPERTIES}.Get", f"{name}.Session", "LockedHint")
+    return bool(hint == ("b", True))
+
+
+def _is_active(bus: BusWatch[str], name: str) -> bool:
+    return bus.ask(name, "/" + name.replace(".", "/"), f"{name}.GetActive") is True
+
+
+class _Services:
+    """Puts a question to those of some services that are running. The bus tells when one comes or goes."""
+
+    def __init__(self, kind: str, names: Sequence[str], question: Callable[[BusWatch[str], str], bool]) -> None:
         self._kind = kind
-        self._connection: Any = None
+        self._names = names
+        self._question = question
+        self._bus: BusWatch[str] | None = None
         self._retry_at = 0.0
 
-    def ask(self, name: str, path: str, member: str, *strings: str) -> object:
-        """The first value of the answer, or None when there is none."""
-        if self._connection is None and not self._connect():
-            return None
-        call = method_call(name, path, member, *strings)
+    def any_says_yes(self) -> bool:
+        if self._bus is None and not self._connect():
+            return False
+        assert self._bus
         try:
-            answer = self._connection.send_and_get_reply(call, timeout=ANSWER_SECONDS)
-        except TimeoutError:
-            return None
-        except OSError:
+            return any(self._question(self._bus, name) for name in self._bus.look(0))
+        except (UserError, OSError):
             self.close()
-            return None
-        return first_value(answer)
+            return False
 
     def close(self) -> None:
-        if self._connection is not None:
-            self._connection.close()
-            self._connection = None
+        if self._bus is not None:
+            self._bus.close()
+            self._bus = None
 
     def _connect(self) -> bool:
         if time.monotonic() < self._retry_at:
             return False
+        rules = [f"member='NameOwnerChanged',arg0='{name}'" for name in self._names]
         try:
-            self._connection = connect(self._kind, ANSWER_SECONDS)
-        except (OSError, KeyError, ValueError, RuntimeError):
+            self._bus = BusWatch(self._kind, rules, self._running, "The bus cannot be reached.", ANSWER_SECONDS)
+        except UserError:
             self._retry_at = time.monotonic() + RECONNECT_SECONDS
-        return self._connection is not None
+        return self._bus is not None
+
+    def _running(self, bus: BusWatch[str]) -> list[str]:
+        return [name for name in self._names if bus.ask_bus("NameHasOwner", name)]

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import select
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -45,9 +46,14 @@ class X11:
         self._display: Any = None
         self._retry_at = 0.0
         self._answer: Future[Any] | None = None
+        self._was_full_screen: bool | None = None
 
     def is_full_screen(self) -> bool:
-        return bool(self._ask(self._is_full_screen, ANSWER_SECONDS))
+        """It is asked every second, so the last answer stands until the server tells of a change."""
+        if self._was_full_screen is None or select.select([self._display], [], [], 0)[0]:
+            self._was_full_screen = None
+            return bool(self._ask(self._follow_full_screen, ANSWER_SECONDS))
+        return self._was_full_screen
 
     def front_window(self) -> FrontWindow | None:
         return self._ask(self._front_window, FIRST_ANSWER_SECONDS)
@@ -83,7 +89,7 @@ class X11:
 
     def _disconnect(self) -> bool:
         display = self._display
-        self._display = None
+        self._display = self._was_full_screen = None
         if display is not None:
             with suppress(Exception):
                 display.close()
@@ -99,9 +105,24 @@ class X11:
         window = self._display.create_resource_object("window", active[0]) if any(active) else None
         return None if window is None or os.getpid() in self._property(window, "_NET_WM_PID") else window
 
-    def _is_full_screen(self) -> bool:
+    def _follow_full_screen(self) -> bool:
+        from Xlib.error import CatchError
+        from Xlib.X import PropertyChangeMask
+
+        self._take_events()
+        self._display.screen().root.change_attributes(event_mask=PropertyChangeMask)
+        if (window := self._active()) is not None:
+            window.change_attributes(CatchError(), event_mask=PropertyChangeMask)
+        is_full_screen = self._is_full_screen(window)
+        # A change during the questions may have outdated their answers.
+        self._was_full_screen = None if self._take_events() else is_full_screen
+        return is_full_screen
+
+    def _take_events(self) -> list[Any]:
+        return [self._display.next_event() for _ in range(self._display.pending_events())]
+
+    def _is_full_screen(self, window: Any) -> bool:
         atom = self._display.get_atom
-        window = self._active()
         return (
             window is not None
             and atom("_NET_WM_STATE_FULLSCREEN") in self._property(window, "_NET_WM_STATE")

@@ -37,10 +37,10 @@ def listen(devices):
     """Opens the microphone, or system audio, and waits for its first block."""
     with ExitStack() as stack:
 
-        def listen(wanted="", *, system=False):
+        def listen(wanted="", *, system=False, at_rest=False):
             stop = threading.Event()
             blocks = stack.enter_context(
-                closing(devices.system_audio(stop) if system else devices.microphone(wanted, stop))
+                closing(devices.system_audio(stop) if system else devices.microphone(wanted, stop, lambda: at_rest))
             )
             next(blocks)
             return blocks
@@ -194,17 +194,18 @@ def test_a_stream_moved_to_a_monitor_gives_none_of_it(sound, listen, hum):
     assert not next(listen()).any()
 
 
-def test_a_stream_moved_to_a_monitor_and_straight_back_gives_none_of_it(sound, listen, hum):
+@pytest.mark.parametrize("at_rest", [False, True])
+def test_a_stream_moved_to_a_monitor_and_straight_back_gives_none_of_it(sound, listen, hum, at_rest):
     import pulsectl
 
     hum("speakers")
-    blocks = listen()
+    blocks = listen(at_rest=at_rest)
     (stream,) = sound.streams("source-outputs")
     with pulsectl.Pulse() as pulse, suppress(pulsectl.PulseError):
         for source in ["speakers.monitor", "microphone"] * 3:
             pulse.source_output_move(int(stream), pulse.get_source_by_name(source).index)
             time.sleep(0.01)
-    drain(islice(blocks, 10))
+    drain(islice(blocks, 15))
 
 
 def test_a_filter_that_falls_back_to_the_speakers_is_no_longer_a_microphone(sound, listen, hum):

@@ -100,7 +100,7 @@ def front_window(screen, *, full_screen, pid=1, kind="NORMAL"):
             return screen.xdotool("getactivewindow") == str(window.id)
 
         eventually(is_in_front)
-        yield
+        yield window
         window.destroy()
         x.sync()
         root, clients = x.screen().root, x.get_atom("_NET_CLIENT_LIST")
@@ -157,10 +157,19 @@ def test_only_another_apps_window_in_full_screen_counts(screen, linux):
             assert not linux.is_full_screen()
 
 
+def test_the_window_in_front_is_followed_into_full_screen_and_out(screen, linux):
+    with front_window(screen, full_screen=False) as window:
+        atom = window.display.get_atom
+        for states in ([atom("_NET_WM_STATE_FULLSCREEN")], []):
+            assert [linux.is_full_screen() for _ in range(3)] == [not states] * 3
+            window.change_property(atom("_NET_WM_STATE"), Xatom.ATOM, 32, states)
+            window.get_geometry()
+            eventually(lambda wanted=bool(states): linux.is_full_screen() == wanted)
+
+
 def test_a_frozen_x_server_does_not_hold_up_the_question(screen, linux):
     (server,) = (process for process in psutil.Process().children() if process.name() == "Xvfb")
     with front_window(screen, full_screen=True):
-        eventually(linux.is_full_screen)
         with stopped(server):
             assert [linux.is_full_screen(), linux.is_full_screen()] == [False, False]
         eventually(linux.is_full_screen)

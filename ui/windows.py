@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from autoclawd.app.actions.answers import answers_on_pill
 from autoclawd.app.actions.pill import pill_shows
-from autoclawd.app.actions.settings import settings_set
+from autoclawd.app.actions.settings import settings_get
 from autoclawd.app.actions.tasks import tasks_add
 from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.declaring import Action
@@ -116,8 +116,8 @@ class AppWindows:
         self._desktop.on_reopen(self._commands.open_inbox)
         if self._state.setting("startup.setup"):
             # The answer comes once the core has started, so the window takes nothing from that.
-            noting = self._bridge.call(settings_set, key="startup.setup", value=False)
-            noting.then(lambda _: self._open_setup()).catch(lambda _: self._open_setup())
+            starting = self._bridge.call(settings_get, key="startup.setup")
+            starting.then(lambda _: self._open_setup()).catch(lambda _: self._open_setup())
         offer_enrolment(self._bridge, self._toasts, self.open_page)
 
     def open_page(self, name: str) -> "Dashboard":

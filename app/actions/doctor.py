@@ -134,7 +134,7 @@ def _library(library: SkillLibrary) -> str:
     own = [each for each in library.skills() if not each.is_built_in]
     lacks = [f"{each.name}: {lack}" for each in (*library.capabilities(), *own) for lack in each.missing]
     if problems := [*library.problems(), *lacks]:
-        more = f" And {len(problems) - 1} more: autoclawd capabilities list, autoclawd skills list"
+        more = f" (and {len(problems) - 1} more, which `capabilities list` and `skills list` show)"
         raise UserError(problems[0] + more * (len(problems) > 1))
     return "Yours can all run. `autoclawd skills list` shows what the built-in skills need."
 

@@ -49,7 +49,7 @@ class Material(StrEnum):
 class AppearanceSettings(Section):
     """How the windows look."""
 
-    theme: Theme = Field(Theme.SYSTEM, title="Theme", description="Follow the system, or choose.")
+    theme: Theme = Field(Theme.SYSTEM, title="Theme", description="Light or dark mode, or the system's.")
     material: Material = Field(
         Material.FROSTED, title="Pill and toasts", description="Frosted lets a little of the desktop through."
     )

@@ -30,7 +30,7 @@ class HearingSettings(Section):
         HearingMode.AMBIENT, title="Mode", description="Ambient finds tasks; transcribe only writes; search answers."
     )
     microphone: str = Field(
-        "", title="Device", description="By name or id. The default avoids a Bluetooth headset if there is a built-in."
+        "", title="Device", description="The default prefers a built-in microphone to a Bluetooth headset."
     )
     system_audio: Annotated[bool, NEVER_SWITCHED_ON] = Field(
         False, title="System audio", description="Also hear calls and videos. Their words never start a run."
@@ -42,7 +42,7 @@ class HearingSettings(Section):
         description="A Whisper model: a hub name or a folder, in Transformers or CTranslate2 form.",
     )
     language: str = Field(
-        "auto", pattern="^(auto|[a-z]{2,3})$", title="Language", description="auto, or a code such as en."
+        "auto", pattern="^(auto|[a-z]{2,3})$", title="Language", description="A code such as en, or auto to detect it."
     )
     english_model: bool = Field(
         False,
@@ -75,7 +75,7 @@ class SpeechSettings(Section):
     provider: SpeechProvider = Field(
         SpeechProvider.LOCAL,
         title="Transcribed by",
-        description="Any but local is sent the sound of everything said. openai is any address with that API.",
+        description="A service is sent the sound of everything said. OpenAI can be any address with its API.",
     )
     url: str = Field(
         "",
@@ -83,7 +83,7 @@ class SpeechSettings(Section):
         title="Service address",
         description="An http:// or https:// address, usually ending in /v1. Empty means the provider's own.",
     )
-    model: str = Field("", title="Service model", description="Empty means the provider's Whisper.")
+    model: str = Field("", title="Service model", description="Empty means the provider's usual one.")
 
 
 class VoiceSettings(Section):

@@ -46,11 +46,11 @@ class AnalysisSettings(Section):
         AnalysisProvider.AUTO,
         title="Language model",
         description=(
-            "auto uses Ollama when it answers; none leaves it to the built-in detector. "
+            "With auto, Ollama is used when it answers. With none, only the built-in detector is. "
             "A cloud is sent every passage that may hold a task."
         ),
     )
-    model: str = Field("llama3.2:3b", min_length=1, title="Ollama model", description="Reads likely tasks.")
+    model: str = Field("llama3.2:3b", min_length=1, title="Ollama model", description="It rereads likely tasks.")
     url: str = Field(
         "",
         pattern=r"^(https?://\S+)?$",
@@ -58,12 +58,12 @@ class AnalysisSettings(Section):
         description="An http:// or https:// address. Empty means Ollama's own default.",
     )
     cloud_model: str = Field(
-        "auto", min_length=1, title="Cloud model", description="Used when a cloud reads. auto picks a cheap one."
+        "auto", min_length=1, title="Cloud model", description="For a cloud. With auto, it is a cheap one."
     )
     starts_tasks: Annotated[StartsTasks, first_of("never", "cloud", "always")] = Field(
         StartsTasks.CLOUD,
         title="The model may start tasks",
-        description="Whether a task that it is sure of runs unasked. cloud trusts a cloud's model, and no local one.",
+        description="Whether a task that it is sure of runs unasked. With cloud, no local model is trusted.",
     )
     timeout_seconds: float = Field(
         60, gt=0, le=3600, title="Patience", description="Seconds to wait for the model before going on without it."
@@ -102,15 +102,15 @@ class AssistantSettings(Section):
     provider: ChatProvider = Field(
         ChatProvider.AUTO,
         title="Answered by",
-        description="auto uses Ollama when it answers. A cloud is sent each question, and the passages found for it.",
+        description="With auto, Ollama is used when it answers. A cloud is sent each question and its passages.",
     )
     model: str = Field(
-        "auto", min_length=1, title="Chat model", description="auto is a small model of that provider's."
+        "auto", min_length=1, title="Chat model", description="With auto, it is one of that provider's small models."
     )
     sight: PictureSupport = Field(
         PictureSupport.AUTO,
         title="Sees pictures",
-        description="auto asks Ollama, and knows a cloud's models by their names.",
+        description="With auto, Ollama is asked, and a cloud's model is known by its name.",
     )
     url: str = Field(
         "",
@@ -136,5 +136,5 @@ class SearchSettings(Section):
         "Xenova/all-MiniLM-L6-v2",
         min_length=1,
         title="Search model",
-        description="A sentence model in ONNX form: a hub name or a folder. none searches by words alone.",
+        description="A sentence model in ONNX form: a hub name or a folder. With none, search goes by words alone.",
     )

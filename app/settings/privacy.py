@@ -31,7 +31,7 @@ class PrivacySettings(Section):
         description="Ask macOS or Windows to leave the pill and toasts out of captures. Not every system obeys.",
     )
     keep_audio_days: Annotated[float, LOWER_WINS] = Field(
-        0, ge=0, le=3650, title="Keep sound", description="Days to keep it for playing back. 0 keeps and leaves none."
+        0, ge=0, le=3650, title="Keep sound", description="Days to keep it for playing back. 0 deletes it all."
     )
 
 

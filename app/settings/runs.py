@@ -22,7 +22,7 @@ class RunSettings(Section):
     """The model that carries tasks out, and the limits on its time."""
 
     provider: RunProvider = Field(
-        RunProvider.ANTHROPIC, title="Carried out by", description="ollama keeps runs local, at the Ollama address."
+        RunProvider.ANTHROPIC, title="Carried out by", description="With Ollama, runs go only to the Ollama address."
     )
     model: str = Field("claude-sonnet-5-6", min_length=1, title="Claude model", description="The model that runs use.")
     ollama_model: str = Field(
@@ -48,5 +48,5 @@ class BudgetSettings(Section):
         5, ge=0, title="For one day", description="US dollars a day for runs, answers and speech."
     )
     guest_usd: Annotated[float, LOWER_WINS] = Field(
-        0.25, ge=0, title="For guests", description="US dollars of a day's that WhatsApp guests may spend together."
+        0.25, ge=0, title="For guests", description="US dollars a day that WhatsApp guests may spend together."
     )

@@ -17,7 +17,7 @@ class StartupSettings(Section):
         False, title="Start at login", description="It also starts again after a crash. Quit stays quit."
     )
     setup: bool = Field(
-        True, title="Show set-up", description="At the next start. This switches itself off once it has been shown."
+        True, title="Show set-up", description="At the next start. This switches itself off once you close its window."
     )
     ollama: bool = Field(
         False, title="Start Ollama", description="With AutoClawd, unless it is running already, and end it on Quit."

@@ -8,7 +8,7 @@ from autoclawd.app.providers.anthropic_credentials import custom_headers
 from autoclawd.app.providers.claude_service import chosen_service
 from autoclawd.app.settings import Settings
 from autoclawd.app.system.clouds import credential_files
-from autoclawd.app.system.keys import NO_KEY, KeyProvider, Keys
+from autoclawd.app.system.keys import NO_KEY, KeyProvider, Keys, KeySource
 
 
 def described(settings: Settings, keys: Keys, environment: Mapping[str, str]) -> str:
@@ -28,4 +28,5 @@ def described(settings: Settings, keys: Keys, environment: Mapping[str, str]) ->
         return f"None is needed: runs go through {service.cloud}, at {service.host}. It was not tried.{headers}"
     status = keys.status(KeyProvider.ANTHROPIC)
     variable = f" ({status.variable})" if status.variable else ""
-    return f"From the {status.source}{variable}, for {service.host}. It was not tried.{headers}"
+    source = "Held in memory" if status.source is KeySource.MEMORY else f"From the {status.source}{variable}"
+    return f"{source}, for {service.host}. It was not tried.{headers}"

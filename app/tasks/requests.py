@@ -107,7 +107,9 @@ class Grantable:
     def _place(self, target: str) -> str:
         given = os.path.expanduser(target) if "\0" not in target else ""  # noqa: PTH111
         if not Path(given).is_absolute():
-            raise UserError("Give the whole path, from the top of the disk or from ~.")
+            raise UserError(
+                "Give the whole path, from the top of the disk or from ~, or name a secret file that the project has."
+            )
         path = Path(os.path.realpath(given))
         if objection := self.objection(path):
             raise UserError(objection)

@@ -22,7 +22,7 @@ def test_set_up_leads_from_a_new_home_to_a_spoken_task(product, api, display, so
     api.first_statuses = [401]
     with user.at_the_app():
         user.waits_for(SETUP, "without their consent")
-        assert product.act("settings_get", key="startup.setup") is False
+        assert product.act("settings_get", key="startup.setup") is True
         display.focus(display.window(SETUP))
         user.presses("Return")
         user.waits_for(SETUP, "Linux asks for no permission")
@@ -63,6 +63,7 @@ def test_set_up_leads_from_a_new_home_to_a_spoken_task(product, api, display, so
         eventually(lambda: list(autostart.glob("*.desktop")))
         user.clicks(SETUP, "Finish")
         user.waits_until_gone(SETUP)
+        eventually(lambda: product.act("settings_get", key="startup.setup") is False)
         user.clicks_the_pill(button=3)
         user.clicks(MENU, "Set-up")
         user.waits_for(SETUP, "First task, done")

@@ -25,7 +25,7 @@ def test_with_no_features_windows_the_cores_pages_still_open(core, monkeypatch):
     monkeypatch.setattr(windows, "FEATURES", Features((without_windows,)))
     with on_screen(core) as screen:
         screen.windows.open_page("Agents")
-        screen.waits_for(DASHBOARD, "New capability makes one")
+        screen.waits_for(DASHBOARD, "Make one from your skills")
         screen.windows.open_page("Agents/schedules")
         screen.waits_for(DASHBOARD, "starts a capability or a skill")
 

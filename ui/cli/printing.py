@@ -29,8 +29,12 @@ def table(rows: Iterable[Sequence[object]], *headings: str) -> None:
         grid.add_column(heading, overflow="fold", no_wrap=place == 0)
     for row in rows:
         grid.add_row(*map(text, row))
-    # In a pipe, a row stays on one line for grep.
-    Console(width=None if Console().is_terminal else 10_000).print(grid)
+    if Console().is_terminal:
+        return Console().print(grid)
+    # In a pipe, a row stays on one line for grep, and is not padded to the length of the longest.
+    with (console := Console(width=10_000)).capture() as printed:
+        console.print(grid)
+    line("\n".join(each.rstrip() for each in printed.get().splitlines()))
 
 
 def records(found: list[Json], *fields: str) -> None:

@@ -1,6 +1,6 @@
 """The verdict at the top of a task's card."""
 
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from autoclawd.app.domain.checks import Check
@@ -12,12 +12,19 @@ from autoclawd.ui.glass.labels import Chip, ElidedLabel, Label
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.tokens import SMALL, Tone, monospace
 
-_NO_CHECK = "This project had no check to run. You can set one in Projects."
+_NO_CHECK = "No check was run on this diff. A project's check is set in Projects."
 
 
 def shown_check(task: Task) -> Check | None:
     """While a run goes on, its last verdict is about an earlier diff."""
     return None if task.status.is_active or task.status is TaskStatus.WAITING else task.check
+
+
+class _Output(QPlainTextEdit):
+    def showEvent(self, event: QShowEvent) -> None:
+        """A check's summary is at its end, to which a hidden view cannot scroll."""
+        super().showEvent(event)
+        self.ensureCursorVisible()
 
 
 class CheckRow(QWidget):
@@ -31,7 +38,7 @@ class CheckRow(QWidget):
         self._verdict = Chip()
         self._command = ElidedLabel(tone=Tone.FAINT, size=SMALL)
         self._remarks = Label(tone=Tone.SECONDARY, size=SMALL)
-        self.output = read_only(QPlainTextEdit(), "Check")
+        self.output = read_only(_Output(), "Check")
         self.output.setFont(monospace())
         self.setLayout(column(row(self._verdict, self._command, grow=self._command), self._remarks, spacing=4))
         self.hide()

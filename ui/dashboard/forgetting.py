@@ -73,6 +73,7 @@ class ForgetDialog(QDialog):
         )
         buttons = row(self._older, None, self._close, self._go)
         self.setLayout(column(*parts, None, buttons, spacing=12, margins=(_MARGIN, 20, _MARGIN, 20)))
+        (self._close if request else self._words).setFocus()
         self._look(request)
 
     def _await_typing(self) -> None:

@@ -16,12 +16,13 @@ class FormRow(QWidget):
 
     def __init__(self, title: str, *controls: Item, note: str = "", wide: QWidget | None = None) -> None:
         super().__init__()
-        self.note = Label(note, Tone.FAINT, SMALL)
+        self.note = Label(tone=Tone.FAINT, size=SMALL)
         self.error = Label(tone=Tone.FAILED, size=SMALL)
         self.error.hide()
         text = column(Label(title), self.note, spacing=2)
         below = [wide, self.error] if wide else [self.error]
         self.setLayout(column(row(text, 12, *controls, grow=text), *below, spacing=6, margins=(16, 10, 16, 10)))
+        self.note.say(note)
 
 
 def line_edit(name: str) -> QLineEdit:

@@ -128,19 +128,23 @@ class GraphView(QWidget):
     def _paint_names(self, painter: QPainter, shown: list[tuple[Node, list[float]]]) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(font(SMALL))
-        metrics, taken = painter.fontMetrics(), list[QRectF]()
+        metrics, taken, names = painter.fontMetrics(), list[QRectF](), 0
         shown.sort(key=lambda pair: (pair[0].id != self._current, -pair[0].radius))
         if len(shown) > CROWD:
             shown = [pair for pair in shown if pair[0].radius > SMALLEST_RADIUS or pair[0].id == self._current][:CROWD]
         for node, (x, y) in shown:
             name = shorten(" ".join(node.name[:100].split()), NAME_CHARACTERS)
             width = metrics.horizontalAdvance(name) + 10
-            box = QRectF(min(max(0, x - width / 2), self.width() - width), y + node.radius + 3, width, 17)
+            below = QRectF(min(max(0, x - width / 2), self.width() - width), y + node.radius + 3, width, 17)
             if node.id == self._current:
                 painter.setPen(QPen(colour(Tone.PRIMARY), 2))
                 painter.drawEllipse(QPointF(round(x), round(y)), node.radius + 3, node.radius + 3)
-            if len(taken) < MOST_NAMES and not any(map(box.intersects, taken)):
-                taken.append(box.adjusted(-4, -4, 4, 4))
+            above = below.translated(0, -2 * node.radius - 23)
+            free = (box for box in (below, above) if not any(map(box.intersects, taken)))
+            if names < MOST_NAMES and (box := next(free, None)):
+                names += 1
+                dot = QRectF(x - node.radius, y - node.radius, 2 * node.radius, 2 * node.radius)
+                taken += [box.adjusted(-4, -4, 4, 4), dot]
                 painter.fillRect(box, colour("ground", 0.75))
                 painter.setPen(colour(Tone.PRIMARY if node.radius > SMALLEST_RADIUS else Tone.SECONDARY))
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)

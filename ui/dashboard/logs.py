@@ -15,10 +15,11 @@ from autoclawd.app.domain.observations import Observation, PipelineStage
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.dashboard.empty_state import EmptyState
 from autoclawd.ui.dashboard.views import ROOT, Index
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import button
-from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice, as_tip
+from autoclawd.ui.glass.labels import ElidedLabel, Notice, as_tip
 from autoclawd.ui.glass.layout import column, row
 from autoclawd.ui.glass.tokens import TITLE, Tone, colour
 from autoclawd.ui.state import AppState
@@ -118,9 +119,11 @@ class LogsPage(QWidget):
         self._play = button("Play", self._play_selected, compact=True)
         self._error = Notice()
         self._make = button("Make this a task", self._make_selected, "primary", compact=True)
-        self._empty = Label("Nothing has been heard yet. Turn the microphone on and say something.", Tone.SECONDARY)
+        self._empty = EmptyState("Nothing has been heard yet", "What becomes of each sentence shows here.")
         top = row(ElidedLabel("Logs", size=TITLE, bold=True), None, self._play, self._make)
-        self.setLayout(column(top, self._error, self._empty, self._view, spacing=12, margins=(24, 22, 24, 16)))
+        body = column(self._empty, self._view)
+        self.setLayout(column(top, self._error, body, spacing=12, margins=(24, 22, 24, 16), grow=body))
+        self._empty.hide()
         self._play.hide()
         self._soon = QTimer(self, singleShot=True, interval=300)
         self._soon.timeout.connect(self._load)
@@ -142,6 +145,7 @@ class LogsPage(QWidget):
             self._view.selectRow(self._table.entries.index(selected))
         self._view.verticalScrollBar().setValue(position)
         self._empty.setVisible(not self._table.entries)
+        self._view.setVisible(bool(self._table.entries))
         self._offer_actions()
 
     def _selected(self) -> Observation | None:

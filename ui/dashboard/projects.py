@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from autoclawd.app.actions.projects import (
     NO_CHECK,
@@ -17,6 +17,7 @@ from autoclawd.app.actions.projects import (
 from autoclawd.app.declaring import Action
 from autoclawd.app.domain.projects import APPLY_WARNING, Autonomy, Project
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.dashboard.empty_state import EmptyState
 from autoclawd.ui.glass.controls import IconButton, Segments, TextField, button
 from autoclawd.ui.glass.dialogs import choose_folder
 from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
@@ -31,6 +32,12 @@ _MEANINGS = {
 }
 
 
+def _labelled(name: str, field: QWidget) -> QLayout:
+    label = ElidedLabel(name, Tone.SECONDARY)
+    label.setFixedWidth(54)
+    return row(label, field, grow=field)
+
+
 class ProjectsPage(QWidget):
     """Adds and removes projects, and sets their names, checks and autonomy."""
 
@@ -43,9 +50,9 @@ class ProjectsPage(QWidget):
         self.setFocusProxy(self._path)
         self._error, self._cards = Notice(), column(spacing=12)
         adding = row(self._path, button("Browse…", self._browse), button("Add project", self._add, "primary"))
-        page = column(
-            ElidedLabel("Projects", size=TITLE, bold=True), adding, self._error, self._cards, None, spacing=12
-        )
+        self._empty = EmptyState("No projects yet", "Add a folder, and name it when you say what needs doing.")
+        title, room = ElidedLabel("Projects", size=TITLE, bold=True), frame(column(self._empty))
+        page = column(title, adding, self._error, self._cards, room, spacing=12, grow=room)
         page.setContentsMargins(24, 22, 24, 24)
         self.setLayout(row(scrolling(page)))
         state.projects_changed.connect(self._refresh)
@@ -56,8 +63,8 @@ class ProjectsPage(QWidget):
         if self._shown == self._state.projects:
             return
         self._shown = self._state.projects
-        empty = Label("No projects yet. Add a folder, and name it when you say what needs doing.", Tone.SECONDARY)
-        refill(self._cards, [self._card(project) for project in self._state.projects] or [empty])
+        self._empty.setVisible(not self._state.projects)
+        refill(self._cards, [self._card(project) for project in self._state.projects])
 
     def _card(self, project: Project) -> QWidget:
         name = QLineEdit(project.name)
@@ -94,7 +101,7 @@ class ProjectsPage(QWidget):
         aliases.editingFinished.connect(
             lambda: self._change(project, aliases=aliases.text()) if aliases.isModified() else None
         )
-        lines.addWidget(aliases)
+        lines.addLayout(_labelled("Aliases", aliases))
         lines.addWidget(self._check_field(project))
         lines.addWidget(warning)
         return frame(
@@ -121,8 +128,7 @@ class ProjectsPage(QWidget):
             source = f"Found from its files, and run on each diff. Type another, or “{NO_CHECK}”."
         else:
             source = "None was found in its files, so its diffs are not tested."
-        name = ElidedLabel("Check", Tone.SECONDARY)
-        return frame(column(row(name, field, grow=field), Label(source, Tone.FAINT, SMALL), spacing=4))
+        return frame(column(_labelled("Check", field), Label(source, Tone.FAINT, SMALL), spacing=4))
 
     def _toggle_pin(self, project: Project) -> None:
         if project.is_pinned:

@@ -11,6 +11,7 @@ from autoclawd.app.actions.ledger import spending_sent, spending_show
 from autoclawd.app.domain.spending import OutboundRequest, SpendingReport
 from autoclawd.app.domain.stamps import now
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.dashboard.empty_state import EmptyState
 from autoclawd.ui.dashboard.views import RowsModel, paint_rows
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import Segments
@@ -40,7 +41,7 @@ def _bars(costs: Iterable[tuple[str, float]]) -> list[_Entry]:
 
 
 def _sent(each: OutboundRequest) -> _Entry:
-    name = wording.facts(each.destination, each.task, wording.clock(each.at, now()))
+    name = wording.facts(each.destination, wording.clock(each.at, now()), each.task)
     return _Entry(name, each.cost_usd, note=wording.facts(each.what, f"{each.count:,} times" if each.count > 1 else ""))
 
 
@@ -52,18 +53,20 @@ class SpendingPage(QWidget):
         self._bridge, self._chosen = bridge, "days"
         self._entries: dict[str, list[_Entry]] = {name: [] for name in ("days", "projects", "tasks", SENT)}
         self._total = Label(tone=Tone.SECONDARY)
-        self._empty = Label(tone=Tone.FAINT)
+        self._empty = EmptyState()
         views = Segments(self._entries)
         views.select(self._chosen)
         views.chosen.connect(self._choose)
         self._rows: RowsModel[_Entry] = RowsModel(
-            lambda entry: wording.facts(entry.name, f"${entry.cost_usd:.2f}", entry.note)
+            lambda entry: wording.facts(entry.name, wording.dollars(entry.cost_usd), entry.note)
         )
-        view = QListView(uniformItemSizes=True)
-        view.setAccessibleName("Spending")
-        paint_rows(view, self._rows, lambda _: 56, self._paint)
+        self._view = QListView(uniformItemSizes=True)
+        self._view.setAccessibleName("Spending")
+        paint_rows(self._view, self._rows, lambda _: 56, self._paint)
         top = row(ElidedLabel("Spending", size=TITLE, bold=True), None, views)
-        self.setLayout(column(top, self._total, self._empty, view, spacing=12, margins=(24, 22, 24, 16)))
+        body = column(self._empty, self._view)
+        self.setLayout(column(top, self._total, body, spacing=12, margins=(24, 22, 24, 16), grow=body))
+        self._empty.hide()
         state.status_changed.connect(lambda: self._load() if self.isVisible() else None)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -77,7 +80,7 @@ class SpendingPage(QWidget):
 
     def _show(self, report: SpendingReport, sent: list[OutboundRequest]) -> None:
         today = report.today
-        held = f", with ${today.reserved_usd:.2f} reserved" if today.reserved_usd else ""
+        held = f", with {wording.dollars(today.reserved_usd)} reserved" if today.reserved_usd else ""
         self._total.setText(
             f"${report.total_usd:.2f} in {DAYS} days. Today ${today.spent_usd:.2f} of ${today.cap_usd:.2f}{held}."
         )
@@ -93,13 +96,19 @@ class SpendingPage(QWidget):
         self._chosen, entries = name, self._entries[name]
         if entries != self._rows.rows:
             self._rows.replace(entries)
-        nothing = "Nothing of yours has left this machine." if name == SENT else "Nothing has been spent."
-        self._empty.say("" if entries else nothing)
+        if name == SENT:
+            self._empty.say("Nothing has been sent", "Whatever of yours leaves this machine is listed here.")
+        else:
+            self._empty.say("Nothing has been spent", "What runs and cloud models cost is listed here.")
+        self._empty.setVisible(not entries)
+        self._view.setVisible(bool(entries))
 
     def _paint(self, painter: QPainter, area: QRectF, entry: _Entry, is_selected: bool) -> None:
         line = QRectF(area.left(), area.top() + 8, area.width() - 12, 20)
         paint_line(painter, line.adjusted(0, 0, -80, 0), entry.name, Tone.PRIMARY)
-        painter.drawText(line, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, f"${entry.cost_usd:.2f}")
+        painter.drawText(
+            line, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, wording.dollars(entry.cost_usd)
+        )
         if entry.note:
             paint_line(painter, line.translated(0, 20), entry.note, Tone.FAINT, SMALL)
             return

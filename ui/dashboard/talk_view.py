@@ -87,9 +87,10 @@ class TalkView(QWidget):
         self._editor = frame(row(self._speaker, self._text, line_menu, margins=(10, 0, 10, 0)))
         buttons = (button(label, partial(self._perform, each), compact=True) for label, each in commands.items())
         self._commands = frame(row(*buttons))
-        top = row(self._title, self._commands, self._forms, self._more, grow=self._title)
+        top = row(self._title, column(self._more, None), grow=self._title)
+        below = row(self._facts, self._commands, self._forms, grow=self._facts)
         self._thumbnail = Thumbnail()
-        head = column(top, self._facts, self._summary, self._thumbnail, spacing=6, margins=(10, 0, 10, 0))
+        head = column(top, below, self._summary, self._thumbnail, spacing=6, margins=(10, 0, 10, 0))
         foot = self._error, self._news, self._editor
         self.setLayout(column(head, self._lines, *foot, margins=(14, 22, 14, 20), grow=self._lines))
 
@@ -109,7 +110,7 @@ class TalkView(QWidget):
                 self._head(title_of(entry), facts_of(entry), entry.summary)
                 self._bridge.call(timeline_conversation, id=entry.id).then(self._show).catch(self._error.say)
             case Digest(decisions, results, possible):
-                self._head("Digest", "Decisions, results, and what may have been meant as a task")
+                self._head("Digest", "Decisions, results and possible tasks")
                 self._lines.present([*map(of_fact, decisions), *map(of_task, results), *map(of_task, possible)])
             case Encounter(names=names):
                 self._head("People", f"Who spoke, or was named, from {entry.at:%H:%M}")

@@ -25,7 +25,7 @@ from autoclawd.ui.state import AppState
 
 ALTERNATIVES_SHOWN = 5
 _SNOOZES = {"In 10 minutes": 10, "In an hour": 60, "In a day": 24 * 60}
-_PROMPTS = {"due": "When? As in “Friday at 3” or “every Monday”. Empty removes it", "title": "Title"}
+_PROMPTS = {"due": "When? As in “Friday at 3”. Empty removes it", "title": "Title"}
 
 
 class TaskFacts(QWidget):
@@ -55,7 +55,10 @@ class TaskFacts(QWidget):
     def present(self, task: Task) -> None:
         if self._task and self._task.id != task.id:
             self._editor.hide()
+        is_new = self._task is None or self._task.id != task.id
         self._task = task
+        if is_new and task.needs is WaitReason.TIME:
+            self._show_editor("due", "")
         refill(self._chips, [*self._project_chips(task), *self._state_chips(task), *self._detail_chips(task)])
         self._why.say(task.project_reason and f"Why {task.project}? {task.project_reason}")
         others = self._alternatives(task)
@@ -103,7 +106,7 @@ class TaskFacts(QWidget):
             if task.status is not TaskStatus.WAITING:
                 place = ", in a copy" if task.project else ""
                 chips.append(Chip(("Ran by itself" if task.mode is TaskMode.AUTO else "Ran when asked") + place))
-            spent = wording.facts(wording.duration(task.runs[-1].seconds), f"${task.cost_usd:.2f}")
+            spent = wording.facts(wording.duration(task.runs[-1].seconds), wording.dollars(task.cost_usd))
             chips.append(ElidedLabel(spent, Tone.FAINT, SMALL))
         return chips
 
@@ -167,12 +170,15 @@ class TaskFacts(QWidget):
         for text, minutes in (_SNOOZES | ({"Not at all": 0} if task.remind_at else {})).items():
             menu.entry(text, partial(self._call, tasks_snooze, task, minutes=minutes))
 
-    def _edit(self, field: str, text: str) -> None:
+    def _show_editor(self, field: str, text: str) -> None:
         self._edited = field
         self._editor.setPlaceholderText(_PROMPTS[field])
         self._editor.setText(text)
         self._editor.selectAll()
         self._editor.show()
+
+    def _edit(self, field: str, text: str) -> None:
+        self._show_editor(field, text)
         self._editor.setFocus()
         self.resized.emit()
 

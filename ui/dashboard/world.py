@@ -123,6 +123,6 @@ class WorldPage(QWidget):
             if (not project_id or fact.id in drawn or fact.project_id == project_id)
             and all(word in " ".join([fact.text, *fact.aliases]).casefold() for word in words)
         ]
-        title = counted(len(found), "item")
+        title = counted(len(found), "item") if facts else "Nothing yet"
         self._panel.present_facts("Found" if words else "Newest", title, "" if facts else _EMPTY, found)
         self._view.light({fact.id for fact in found} if words else None, "")

@@ -193,6 +193,7 @@ class Segments(QFrame):
     def __init__(self, values: Iterable[str]) -> None:
         super().__init__()
         self.setProperty("look", "segments")
+        self.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
         layout = QHBoxLayout(self)
         layout.setContentsMargins(2, 2, 2, 2)
         layout.setSpacing(0)

@@ -10,6 +10,7 @@ from autoclawd.app.domain.text import inert, plain
 from autoclawd.ui.glass.tokens import SMALL, TEXT, Tone, colour, font, tokens
 
 CHIP_HEIGHT = 20
+SHORTEST_FACT = 10
 
 
 def as_tip(text: str) -> str:
@@ -34,11 +35,18 @@ def restyle(widget: QWidget, **properties: object) -> None:
     widget.style().polish(widget)
 
 
+def elided(text: str, metrics: QFontMetrics, width: int) -> str:
+    """In a line such as "shop · 2 files", a fact goes whole rather than leave a stump."""
+    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+    whole, _, stump = shown.rpartition(" ·")
+    return whole if shown != text and whole and len(stump) <= SHORTEST_FACT else shown
+
+
 def paint_line(painter: QPainter, area: QRectF, text: str, tone: Tone, size: int = TEXT, *, bold: bool = False) -> int:
     """One line, elided to fit. Returns the width that it took."""
     painter.setFont(font(size, bold=bold))
     painter.setPen(colour(tone))
-    shown = painter.fontMetrics().elidedText(plain(text[:400]), Qt.TextElideMode.ElideRight, int(area.width()))
+    shown = elided(plain(text[:400]), painter.fontMetrics(), int(area.width()))
     painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, shown)
     return painter.fontMetrics().horizontalAdvance(shown)
 

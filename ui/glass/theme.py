@@ -89,6 +89,8 @@ def _style_sheet(t: ThemeTokens) -> str:
     QPushButton[look="segment"] {{ background: none; color: {t.secondary}; font-weight: 400; padding: 5px 11px; }}
     QPushButton[look="segment"]:checked {{ background: {t.raised}; color: {t.primary}; }}
     QFrame[look="segments"] {{ background: {t.ground}; border: 1px solid {t.line}; border-radius: 10px; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+    QFileDialog QListView, QFileDialog QTreeView {{ background: {t.well}; border: none; border-radius: 8px; }}
     QPushButton:disabled {{ color: {t.faint}; }}
     QPushButton[look="primary"]:disabled {{ background: {t.raised}; }}
 

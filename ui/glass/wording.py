@@ -173,7 +173,15 @@ def counted(count: int, noun: str) -> str:
 
 
 def shorten(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+    """It ends after a word, unless that would lose over a quarter of the room."""
+    if len(text) <= most:
+        return text
+    end = text.rfind(" ", most * 3 // 4, most)
+    return f"{text[: end if end > 0 else most - 1]}…"
+
+
+def dollars(amount: float) -> str:
+    return "<$0.01" if 0 < amount < 0.005 else f"${amount:.2f}"
 
 
 def breakable(text: str) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QHideEvent
 from autoclawd.app.actions.doctor import Diagnosis, doctor
 from autoclawd.app.actions.setup import setup_cancel, setup_choose_speech, setup_microphone, setup_speech
 from autoclawd.app.declaring import Action
-from autoclawd.app.domain.setup import MicrophoneTest, SetupJob
+from autoclawd.app.domain.setup import MicrophoneTest, SetupJob, SpeechChoice
 from autoclawd.app.settings.hearing import HearingSettings
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.form import FormRow
@@ -34,8 +34,9 @@ class SpeechStep(SetupStep):
         self._ready = Chip("Ready", Tone.GOOD)
         self._get = button("Download this one", partial(self._begin, setup_speech))
         self._choose = button("Measure and download", partial(self._begin, setup_choose_speech), "primary")
-        self._best = FormRow("The best for this machine", self._choose)
-        self._best.note.setText("It times Whisper here. Choose en first if you speak only English.")
+        self._main = self._choose
+        advice = "It times Whisper here. If you speak only English, first set the language to en."
+        self._best = FormRow("The best for this machine", self._choose, note=advice)
         self._standing = FormRow("Whisper", self._ready, self._get)
         self._download = Download(bridge, self._ended)
         self._lay_out(
@@ -55,7 +56,7 @@ class SpeechStep(SetupStep):
     def _show(self, found: list[Diagnosis]) -> None:
         chosen = {name: self._state.setting(f"hearing.{name}") for name in ("model", "language", "english_model")}
         is_here, model = found[0].ok, HearingSettings(**chosen).model_in_use
-        self._standing.note.setText(f"{model} is {'on this machine' if is_here else 'not here yet'}.")
+        self._standing.note.say(f"{model} is {'on this machine' if is_here else 'not here yet'}.")
         self._ready.setVisible(is_here)
         self._get.setVisible(not (is_here or self._download.job))
         self._choose.setEnabled(not self._download.job)
@@ -63,9 +64,13 @@ class SpeechStep(SetupStep):
 
     def _begin(self, action: Action[[], Any]) -> None:
         self._problem.say("")
-        self._download.begin(SetupJob.SPEECH, action)
+        self._download.begin(SetupJob.SPEECH, action, self._report)
         self._get.hide()
         self._choose.setEnabled(False)
+
+    def _report(self, result: object) -> None:
+        if isinstance(result, SpeechChoice):
+            self._best.note.say(f"It chose {result.model}, which takes {result.seconds:.1f} s for a 5-second sentence.")
 
     def _ended(self, problem: str) -> None:
         self._problem.say(problem)
@@ -91,6 +96,7 @@ class MicrophoneStep(SetupStep):
         super().__init__(state, bridge)
         self._is_testing = False
         self._test = button("Test the microphone", self._toggle, "primary")
+        self._main = self._test
         self._result = Notice()
         self._test.setMinimumWidth(180)
         self._level = Waveform(bars=48)

@@ -46,11 +46,12 @@ class KeyStep(SetupStep):
         self._key.returnPressed.connect(self._test)
         self._has_tested = False
         self._cloud: Cloud | None = None
+        self._main = button("Test the key", self._test, "primary")
         self._lay_out(
             "Your Anthropic key",
             "Claude Code carries out the tasks, and your Anthropic account pays for them. The key is tested, which "
             "is free, and then kept in the system keyring.",
-            row(self._key, button("Test the key", self._test, "primary")),
+            row(self._key, self._main),
             self._standing,
             row(
                 button("Make a key in the Anthropic Console", lambda: QDesktopServices.openUrl(QUrl(CONSOLE)), "link"),

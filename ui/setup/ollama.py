@@ -60,7 +60,7 @@ class OllamaStep(SetupStep):
         self._found, is_ready = status.state, status.state is OllamaState.READY
         standing, verb, note = _WORDING[status.state]
         self._chip.say("Starting" if self._is_starting else standing, Tone.GOOD if is_ready else Tone.SECONDARY)
-        self._standing.note.setText(note.format(url=status.url, model=status.model))
+        self._standing.note.say(note.format(url=status.url, model=status.model))
         relabel(self._act, "" if self._download.job or self._is_starting else verb)
         self._mark(is_ready)
 

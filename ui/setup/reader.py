@@ -38,7 +38,7 @@ class ReaderStep(SetupStep):
         )
         self._lay_out(
             "A stronger reader",
-            "This is optional. A cloud model writes better titles, repairs misheard names and takes minutes. When it "
+            "This is optional. A cloud model writes better titles and summaries, and fixes misheard names. When it "
             "is sure that you meant a task, that task runs without asking, if its project allows that.",
             card(frame(sent)),
             self._offers,

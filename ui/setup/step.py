@@ -13,7 +13,7 @@ from autoclawd.app.events import Event, WorkProgressed
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.form import ruled
 from autoclawd.ui.glass.controls import button
-from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice
+from autoclawd.ui.glass.labels import ElidedLabel, Label, Notice, restyle
 from autoclawd.ui.glass.layout import Item, column, frame, row, scrolling
 from autoclawd.ui.glass.tokens import SMALL, TITLE, Tone
 from autoclawd.ui.state import AppState
@@ -43,6 +43,7 @@ class SetupStep(QWidget):
         super().__init__()
         self._state, self._bridge = state, bridge
         self._problem = Notice()
+        self._main: QPushButton | None = None
         self.is_done = False
 
     def refresh(self) -> None:
@@ -59,7 +60,10 @@ class SetupStep(QWidget):
         self.setLayout(row(scrolling(column(*top, *items, None, spacing=10, margins=(32, 26, 32, 8)))))
 
     def _mark(self, is_done: bool) -> None:
+        """Once it is done, Continue takes over from its `_main` button as the primary one."""
         self.is_done = is_done
+        if self._main:
+            restyle(self._main, look="" if is_done else "primary")
         self.changed.emit()
 
 
@@ -78,13 +82,19 @@ class Download(QWidget):
         bridge.happened.connect(self._notice)
         self.hide()
 
-    def begin(self, job: SetupJob, action: Action[[], Any]) -> None:
+    def begin(self, job: SetupJob, action: Action[[], Any], then: Callable[[Any], object] = lambda _: None) -> None:
+        """`then` is given the action's result."""
+
+        def done(result: object) -> None:
+            then(result)
+            self._end("")
+
         self.job = job
         self._label.setText(job.label)
         self._bar.setAccessibleName(job.label)
         self._bar.setRange(0, 0)
         self.show()
-        self._bridge.call(action).then(lambda _: self._end("")).catch(self._end)
+        self._bridge.call(action).then(done).catch(self._end)
 
     def _end(self, problem: str) -> None:
         self.job = None

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QEvent, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QShortcut, QShowEvent
+from PySide6.QtCore import QEvent, QRectF, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QPainter, QShortcut, QShowEvent
 from PySide6.QtWidgets import QAbstractButton, QStackedWidget, QWidget
 
+from autoclawd.app.actions.settings import settings_set
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.contributions import PrivacyFacts
 from autoclawd.ui.glass.controls import PaintedButton, button
@@ -26,6 +27,7 @@ from autoclawd.ui.setup.work import LeavingStep, ProjectStep, TaskStep
 from autoclawd.ui.state import AppState
 
 SIDEBAR_WIDTH = 196
+QUITTING_MS = 1000
 
 
 class _StepButton(PaintedButton):
@@ -63,6 +65,7 @@ class SetupWindow(QWidget):
         self, state: AppState, bridge: Bridge, open_task: Callable[[str], object], privacy: Sequence[PrivacyFacts]
     ) -> None:
         super().__init__()
+        self._state, self._bridge = state, bridge
         self.setWindowTitle("AutoClawd set-up")
         self.setMinimumSize(860, 560)
         self.resize(900, 600)
@@ -101,6 +104,10 @@ class SetupWindow(QWidget):
         for step in self._steps:
             step.refresh()
 
+    def closeEvent(self, event: QCloseEvent) -> None:
+        # Quitting closes it too, as when macOS restarts the app for a permission. Then it must come back.
+        QTimer.singleShot(QUITTING_MS, self, self._stop_opening_at_start)
+
     def changeEvent(self, event: QEvent) -> None:
         """The user may be back from the system's settings, or from installing something."""
         if event.type() is QEvent.Type.ActivationChange and self.isActiveWindow():
@@ -111,6 +118,11 @@ class SetupWindow(QWidget):
         focused = self.focusWidget()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QAbstractButton):
             focused.click()
+
+    def _stop_opening_at_start(self) -> None:
+        setting = self._state.settings["startup.setup"]
+        if setting.value and not setting.variable:
+            self._bridge.call(settings_set, key="startup.setup", value=False)
 
     def _move(self, by: int) -> None:
         place = self._stack.currentIndex() + by

@@ -31,13 +31,14 @@ class ProjectStep(SetupStep):
     def __init__(self, state: AppState, bridge: Bridge) -> None:
         super().__init__(state, bridge)
         self._path = TextField("The path of a folder", "folder-outline")
+        self._main = button("Add project", self._add, "primary")
         self._rows = column()
         self._path.returnPressed.connect(self._add)
         self._lay_out(
             "A first project",
             "A project is a folder that you name when you speak. A clear task runs by itself, in a copy, and ends in "
             "a diff. Your own files change only when you click Apply.",
-            row(self._path, button("Browse…", self._browse), button("Add project", self._add, "primary")),
+            row(self._path, button("Browse…", self._browse), self._main),
             self._rows,
         )
         state.projects_changed.connect(self.refresh)

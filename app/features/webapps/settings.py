@@ -15,7 +15,7 @@ class WebAppSettings(Section):
     """Which browser is used, and how long it waits."""
 
     browser: Annotated[str, BELONGS_TO_MACHINE] = Field(
-        "", title="Browser", description="The path of Chrome or Chromium. Empty, it is looked for."
+        "", title="Browser", description="The path of Chrome or Chromium. Empty means the installed one."
     )
     idle_minutes: float = Field(
         5, gt=0, le=1440, title="Stop when idle", description="Minutes unseen and unused before the browser stops."

@@ -136,5 +136,7 @@ def can_see(service: ChatService, settings: Settings) -> bool:
 
 def _offer(keys: Keys) -> str:
     if ready := [provider for provider in KeyProvider if keys.status(provider).source]:
-        return f"Ollama does not answer. Start it, or set assistant.provider to {' or '.join(ready)}."
-    return "Ollama does not answer. Install it from ollama.com, or add a key and set assistant.provider in Settings."
+        return (
+            f"No model is chosen. Choose one in Chat, start Ollama, or set assistant.provider to {' or '.join(ready)}."
+        )
+    return "There is no model yet. Install Ollama from ollama.com, or add a key in Settings and choose its model."

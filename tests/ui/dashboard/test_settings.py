@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QTextEdit
 
 from autoclawd.app.assembly.features import FEATURES
 from autoclawd.ui.contributions import SettingsTopic
@@ -37,6 +37,8 @@ def test_every_setting_has_one_row_that_its_key_finds_and_no_topic_is_empty(scre
         ("port", {"Local server"}),
         ("gemini key", {"Keys"}),
         ("export", {"Your data"}),
+        ("dark mode", {"Appearance"}),
+        ("shortcut", {"Hotkeys"}),
     ],
 )
 def test_a_search_goes_by_the_beginnings_of_words(query, headings):
@@ -68,3 +70,33 @@ def test_a_link_to_a_heading_opens_its_topic_and_a_long_choice_is_a_list(screen)
 
     assert choice.currentText() == "None" and choice.findText("OpenAI") > 0
     screen.waits_for(DASHBOARD, "ANTHROPIC_API_KEY gives it")
+
+
+def test_a_long_list_can_be_read_whole_and_added_to(screen, core):
+    before = core.call("settings_get", key="screen.excluded_sites")
+    screen.windows.open_page("Settings/Screen").resize(900, 600)
+    edit = screen.find(DASHBOARD, "Sites never read", QTextEdit)
+    until(lambda: edit.height() >= edit.document().size().height() > 2 * edit.fontMetrics().height())
+
+    QTest.keyClick(edit, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)
+    QTest.keyClick(edit, Qt.Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
+    QTest.keyClicks(edit, "bank.example")
+    QTest.keyClick(edit, Qt.Key.Key_Return)
+    until(lambda: list(core.call("settings_get", key="screen.excluded_sites")) == [*before, "bank.example"])
+
+
+def test_restoring_begins_among_the_backups_and_asks_first(screen, core):
+    backup = core.call("memory_backup")
+    core.call("todos_add", content="Water the ficus")
+    dashboard = screen.windows.open_page("Settings/Your data")
+    screen.clicks(DASHBOARD, "Restore…")
+    dialog = until(lambda: dashboard.findChild(QFileDialog))
+    assert dialog.directory().absolutePath() == core.home.backups.as_posix()
+
+    dialog.setDirectory(str(backup))
+    dialog.accept()
+    screen.waits_for("Restore this backup?", backup.name)
+    assert core.call("todos_list")
+    screen.clicks("Restore this backup?", "Restore")
+    screen.waits_for(DASHBOARD, "Restored.")
+    assert core.call("todos_list") == []

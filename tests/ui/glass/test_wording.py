@@ -71,3 +71,12 @@ def test_a_due_time_is_as_short_as_is_clear_and_stands_out_once_past(hours, is_a
 
 def test_markup_in_a_tooltip_stays_text():
     assert "&lt;img src=x&gt;" in as_tip("<img src=x>")
+
+
+def test_text_is_shortened_after_a_word_where_there_is_one():
+    assert wording.shorten("Creates art with seeded randomness", 28) == "Creates art with seeded…"
+    assert wording.shorten("At https://example.com/a/long/path", 20) == "At https://example.…"
+
+
+def test_a_cost_under_a_cent_is_not_shown_as_nothing():
+    assert list(map(wording.dollars, (0, 0.003, 0.126))) == ["$0.00", "<$0.01", "$0.13"]

@@ -115,8 +115,6 @@ class CapabilityEditor(Sheet):
         self._skills = _edit("Skills", record.get("skills"))
         self._steps = OrderedCards[_Step]("step")
         fields = [FormRow(title, self._words[key]) for key, title in _WORDS.items()]
-        for field in fields:
-            field.note.hide()
         fields.append(FormRow("Skills", self._skills, note="Slugs from the library, with commas between."))
         offered = [FormRow(title, self._triggers[key], note=note) for key, (title, note) in _TRIGGERS.items()]
         adding = button("Add a step", lambda: self._add({"id": new_id(), "name": "", "description": ""}), "link")

@@ -103,7 +103,7 @@ class CapabilityGrid(QStackedWidget):
             self._empty_state.say("Nothing matches", "Try fewer words.")
         elif advice := self._advice:
             following = button(advice.link.label, partial(self._turn_to, advice.link.place), "primary")
-            self._empty_state.say("No agents yet", advice.text, following)
+            self._empty_state.say("No capabilities yet", advice.text, following)
         else:
-            self._empty_state.say("No agents yet", "New capability makes one from your skills.")
+            self._empty_state.say("No capabilities yet", "Make one from your skills, with “New capability”.")
         self.setCurrentWidget(self._cards if wanted else self._empty_state)

@@ -1,5 +1,6 @@
 """Asks for a folder or a git address, and shows what it holds before any of it is imported."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
@@ -11,9 +12,9 @@ from autoclawd.ui.dashboard.agents.editors import WIDE, Sheet
 from autoclawd.ui.dashboard.form import FormRow, line_edit, section
 from autoclawd.ui.glass.controls import Switch, button
 from autoclawd.ui.glass.dialogs import choose_folder
-from autoclawd.ui.glass.labels import Label
-from autoclawd.ui.glass.layout import column, frame, scrolling
-from autoclawd.ui.glass.tokens import Tone
+from autoclawd.ui.glass.labels import ElidedLabel, Label
+from autoclawd.ui.glass.layout import column, frame, row, scrolling
+from autoclawd.ui.glass.tokens import SMALL, Tone
 from autoclawd.ui.glass.wording import counted, shorten
 
 MOST_SHOWN = 300
@@ -58,8 +59,17 @@ class ImportSheet(Sheet):
         more = (
             f" Only the first {MOST_SHOWN} are listed: choose a folder further in." if len(found) > MOST_SHOWN else ""
         )
-        parts = (Label(advice + more, Tone.SECONDARY), section(f"{counted(len(found), 'skill')} found", fields))
-        body = scrolling(column(*parts, None, margins=(0, 0, 8, 0)))
+        self._tally = ElidedLabel(bold=True)
+        choosing = (
+            button("Choose all", partial(self._choose_all, True), "link"),
+            button("Choose none", partial(self._choose_all, False), "link"),
+        )
+        listing = scrolling(
+            column(section(f"{counted(len(found), 'skill')} found", fields), None, margins=(0, 0, 8, 0))
+        )
+        body = frame(
+            column(Label(advice + more, Tone.SECONDARY), row(self._tally, None, *choosing), listing, spacing=4)
+        )
         super().__init__(parent, "Import skills", body, "Import", self._import)
         self._count()
 
@@ -77,15 +87,25 @@ class ImportSheet(Sheet):
             "Wants to": "; ".join(each.phrase for each in one.skill.grants),
             "Scripts": shorten(", ".join(one.scripts), 200),
         }
-        lines = [f"{label}: {text}" for label, text in lists.items() if text]
-        note = "\n".join(filter(None, (shorten(one.skill.description, 200), one.note, *lines)))
-        return FormRow(f"{one.skill.name} · {counted(len(one.files), 'file')}", switch, note=note)
+        lines = [Label(one.note, Tone.WAITING, SMALL)] if one.note else []
+        for label, text in lists.items():
+            tone = Tone.WAITING if label == "Wants to" else Tone.SECONDARY
+            lines += [Label(f"{label}: {text}", tone, SMALL)] if text else []
+        title = f"{one.skill.name} · {counted(len(one.files), 'file')}"
+        needs = frame(column(*lines, spacing=2)) if lines else None
+        return FormRow(title, switch, note=shorten(one.skill.description, 200), wide=needs)
 
     @property
     def _chosen(self) -> list[str]:
         return [slug for slug, switch in self._switches.items() if switch.isChecked()]
 
+    def _choose_all(self, is_chosen: bool) -> None:
+        for switch in self._switches.values():
+            switch.setChecked(is_chosen)
+        self._count()
+
     def _count(self) -> None:
+        self._tally.say(f"{len(self._chosen)} of {len(self._switches)} chosen")
         self.go.setEnabled(bool(self._chosen))
 
     def _import(self) -> None:

@@ -94,4 +94,4 @@ class RunForm(QWidget):
     def _take(self, files: list[Path]) -> None:
         self._files = files
         self._clear.setVisible(bool(files))
-        self._handed.note.setText(", ".join(file.name for file in files) or "The run reads copies of them.")
+        self._handed.note.say(", ".join(file.name for file in files) or "The run reads copies of them.")

@@ -104,6 +104,9 @@ class ScheduleSheet(Sheet):
         )
         super().__init__(parent, "New schedule", body, "Schedule it", self._save)
         self._ask_for_inputs()
+        if key:
+            self._times.words.setFocus()
+            self._times.words.selectAll()
         if typed and self._form:
             self._form.copy(typed)
 

@@ -67,7 +67,7 @@ class ScheduleList(QStackedWidget):
             self._empty_state.say("Nothing matches", "Try fewer words.")
         else:
             kinds = listed([f"a {kind}" for kind in self._kinds], "or")
-            self._empty_state.say("Nothing is scheduled", f"New schedule starts {kinds} at set times.")
+            self._empty_state.say("Nothing is scheduled", f"A schedule starts {kinds} at set times.")
         self.setCurrentWidget(self._list if wanted else self._empty_state)
 
     def _card(self, schedule: Schedule) -> QWidget:

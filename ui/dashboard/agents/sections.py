@@ -22,9 +22,7 @@ def noted(title: str, *controls: Item, note: str = "", command: str | None = Non
     code = Label(command, Tone.SECONDARY) if command else None
     if code:
         code.setFont(monospace())
-    field = FormRow(title, *controls, note=note, wide=code)
-    field.note.say(note)
-    return field
+    return FormRow(title, *controls, note=note, wide=code)
 
 
 def link(text: str, name: str, on_click: Callable[[], object]) -> QWidget:

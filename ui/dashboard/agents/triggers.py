@@ -53,7 +53,7 @@ class TriggerList(QStackedWidget):
             self._empty_state.say("Nothing matches", "Try fewer words.")
         else:
             self._empty_state.say(
-                "No triggers yet", "New trigger starts something when a file arrives, or by a webhook."
+                "No triggers yet", "A trigger starts something when a file arrives, or when its webhook is called."
             )
         self.setCurrentWidget(self._list if wanted else self._empty_state)
 

@@ -16,6 +16,16 @@ from autoclawd.ui.dashboard.settings.voice import VoicePanel
 from autoclawd.ui.dashboard.settings.your_data import your_data
 from autoclawd.ui.state import AppState
 
+# What people call a section's settings, beside the words of their own titles and help.
+_OTHER_WORDS = {
+    "startup": "autostart launch boot",
+    "hotkeys": "keyboard shortcuts",
+    "keep": "retention delete expire history",
+    "budget": "cost money spending cap limit",
+    "screen": "OCR",
+    "speaking": "text to speech aloud",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class SettingsRow:
@@ -63,6 +73,7 @@ def _rows_of(section: SettingsSection, state: AppState, bridge: Bridge) -> list[
         if declared.section == section.name:
             topic = SettingsTopic.ADVANCED if declared.name in section.advanced else section.topic
             words = f"{declared.key} {declared.field.title} {declared.field.description}"
+            words += f" {_OTHER_WORDS.get(section.name, '')}"
             build = section.editors.get(declared.name, partial(setting_field, declared.key, state, bridge))
             rows.append(SettingsRow(topic, heading, words, build))
     return rows

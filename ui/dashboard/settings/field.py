@@ -3,7 +3,8 @@
 from enum import StrEnum
 from typing import Any, TypeGuard
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from autoclawd.app.actions.hearing import hearing_microphones
@@ -15,6 +16,7 @@ from autoclawd.app.system.keys import KeyProvider
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.form import FIELD_WIDTH, FormRow, line_edit
 from autoclawd.ui.glass.controls import Choice, Segments, Slider, Switch
+from autoclawd.ui.glass.message_box import MessageBox
 from autoclawd.ui.glass.tokens import Tone
 from autoclawd.ui.state import AppState
 
@@ -33,13 +35,37 @@ def _written(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
+class _ListEdit(MessageBox):
+    """Wraps a list of values, so that all of it can be read. Otherwise it is used as a QLineEdit is."""
+
+    editingFinished = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__("", look="field")
+        self.setAccessibleName(name)
+        self.setToolTip("")
+        self.entered.connect(self.editingFinished)
+
+    def text(self) -> str:
+        return ", ".join(self.toPlainText().splitlines())
+
+    def isModified(self) -> bool:
+        return self.document().isModified()
+
+    def setModified(self, is_modified: bool) -> None:
+        self.document().setModified(is_modified)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.editingFinished.emit()
+
+
 class _SettingField(FormRow):
     def __init__(self, declared: SettingDeclaration, state: AppState, bridge: Bridge) -> None:
         self._declared, self._state, self._bridge = declared, state, bridge
         self._devices: list[InputDevice] = []
         self._control = self._make_control(declared.field.title or declared.name)
-        if isinstance(state.setting(declared.key), tuple):
-            self._control.setMaximumWidth(16_777_215)
+        if isinstance(self._control, _ListEdit):
             super().__init__(declared.field.title or declared.name, wide=self._control)
         else:
             super().__init__(declared.field.title or declared.name, self._control)
@@ -74,7 +100,7 @@ class _SettingField(FormRow):
             segments = Segments(kind)
             segments.chosen.connect(self._store)
             return segments
-        edit = line_edit(title)
+        edit = _ListEdit(title) if isinstance(self._state.setting(self._declared.key), tuple) else line_edit(title)
         if kind in (int, float):
             edit.setFixedWidth(NUMBER_WIDTH)
         edit.editingFinished.connect(lambda: self._store(edit.text().strip()) if edit.isModified() else None)
@@ -82,7 +108,7 @@ class _SettingField(FormRow):
 
     def _show(self) -> None:
         setting, control = self._state.settings[self._declared.key], self._control
-        self.note.setText(self._declared.field.description or "")
+        self.note.say(self._declared.field.description or "")
         control.setEnabled(not setting.variable)
         if setting.variable:
             # On the line below, since the name may be wider than the note.
@@ -100,6 +126,8 @@ class _SettingField(FormRow):
                 named = {device.id: device.name for device in self._devices}
                 absent = {setting.value: setting.value} if setting.value and setting.value not in named else {}
                 control.offer({"": "The system's default"} | named | absent, setting.value)
+            case _ListEdit() if not control.isModified() and control.text() != _written(setting.value):
+                control.setPlainText(_written(setting.value))
             case QLineEdit() if not control.isModified():
                 control.setText(_written(setting.value))
                 control.setCursorPosition(0)
@@ -107,7 +135,7 @@ class _SettingField(FormRow):
     def _store(self, value: object) -> None:
         def stored(_: object) -> None:
             self.error.say("")
-            if isinstance(self._control, QLineEdit):
+            if isinstance(self._control, QLineEdit | _ListEdit):
                 self._control.setModified(False)
 
         def refused(message: str) -> None:

@@ -12,19 +12,19 @@ from autoclawd.app.actions.settings import keys_list, keys_remove, keys_set
 from autoclawd.app.domain.grants import Access, Grant, McpServer
 from autoclawd.app.system.keys import KeyProvider, KeySource, KeyStatus
 from autoclawd.ui.bridge import Bridge
-from autoclawd.ui.dashboard.form import FormRow, line_edit, ruled
+from autoclawd.ui.dashboard.form import FIELD_WIDTH, FormRow, line_edit, ruled
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import ConfirmButton, button
-from autoclawd.ui.glass.layout import column, refill
+from autoclawd.ui.glass.layout import column, frame, refill, row
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.state import AppState
 
 _KEY_USES = {
-    KeyProvider.ANTHROPIC: "Needed for runs, and if you choose it for answers.",
-    KeyProvider.GROQ: "Only if you choose it for speech or answers.",
-    KeyProvider.OPENAI: "Only if you choose it, or a compatible address, for speech or answers.",
-    KeyProvider.OPENROUTER: "Only if you choose it for answers.",
-    KeyProvider.GEMINI: "Only if you choose it for answers.",
+    KeyProvider.ANTHROPIC: "Needed for runs, and if you choose it for answers or for finding tasks.",
+    KeyProvider.GROQ: "Only if you choose it for speech, answers or finding tasks.",
+    KeyProvider.OPENAI: "Only if you choose it, or a compatible address, for speech, answers or finding tasks.",
+    KeyProvider.OPENROUTER: "Only if you choose it for answers or finding tasks.",
+    KeyProvider.GEMINI: "Only if you choose it for answers or finding tasks.",
 }
 
 
@@ -38,8 +38,10 @@ class KeyField(FormRow):
         self._edit.setEchoMode(QLineEdit.EchoMode.Password)
         self._edit.editingFinished.connect(self._store)
         self._remove = button("Remove", lambda: bridge.call(keys_remove, provider=provider).then(self.present), "link")
-        super().__init__(name, self._remove, self._edit)
-        self.note.setText(self._use)
+        self._edit.setMinimumWidth(0)
+        controls = frame(row(self._edit, self._remove, spacing=4))
+        controls.setFixedWidth(FIELD_WIDTH)
+        super().__init__(name, controls, note=self._use)
         self._remove.hide()
 
     def present(self, status: KeyStatus) -> None:
@@ -50,7 +52,7 @@ class KeyField(FormRow):
             None: "Not set.",
         }
         use = f"Only for answers: runs on Claude go through {status.cloud}." if status.cloud else self._use
-        self.note.setText(f"{use} {where[status.source]}")
+        self.note.say(f"{use} {where[status.source]}")
         self.error.say("")
         self._edit.clear()
         self._edit.setPlaceholderText("••••••••" if status.source else "Paste a key")
@@ -168,5 +170,5 @@ class LessonsField(FormRow):
     def _show(self, learned: LessonCount) -> None:
         has_learned = bool(learned.tasks or learned.not_tasks)
         so_far = f"{learned.tasks:,} accepted, {learned.not_tasks:,} dismissed." if has_learned else "Nothing yet."
-        self.note.setText(f"{so_far} Accepting, dismissing and “Make this a task” teach it, on this machine.")
+        self.note.say(f"{so_far} Accepting, dismissing and “Make this a task” teach it, on this machine.")
         self._reset.setEnabled(has_learned)

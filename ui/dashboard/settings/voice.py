@@ -68,7 +68,7 @@ class VoicePanel(QWidget):
         if status.enrolled_at:
             improved = f" Push-to-talk has improved it for {listed(status.microphones)}." if status.microphones else ""
             note = f"Enrolled on {status.enrolled_at:%Y-%m-%d}, so other voices only propose.{improved}"
-        self._own.note.setText(f"{note} {_A_BRAKE}")
+        self._own.note.say(f"{note} {_A_BRAKE}")
         self._show_buttons()
         refill(self._others, [each for name in status.others for each in (rule(), self._kept(name))])
         self.enrolment_shown.emit(self._is_enrolled)

@@ -7,14 +7,21 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from autoclawd.app.actions.app import status
 from autoclawd.app.actions.archive import memory_backup, memory_export, memory_restore
 from autoclawd.app.domain.forgetting import Restored
+from autoclawd.app.domain.status import AppStatus
+from autoclawd.app.storage.home import Home
 from autoclawd.ui.bridge import Bridge, Pending
+from autoclawd.ui.dashboard.agents.editors import Sheet
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
 from autoclawd.ui.dashboard.form import FormRow, ruled
 from autoclawd.ui.glass.controls import button
 from autoclawd.ui.glass.dialogs import choose_folder
-from autoclawd.ui.glass.layout import column
+from autoclawd.ui.glass.labels import Label
+from autoclawd.ui.glass.layout import column, frame
+from autoclawd.ui.glass.tokens import Tone
+from autoclawd.ui.glass.wording import breakable
 
 
 def _restored(result: Restored) -> str:
@@ -23,17 +30,30 @@ def _restored(result: Restored) -> str:
     )
 
 
+class RestoreSheet(Sheet):
+    """Names the backup that was chosen, and asks before it replaces everything."""
+
+    def __init__(self, parent: QWidget, backup: Path) -> None:
+        warning = (
+            "It replaces all that is kept now, which is backed up first. Queued and waiting work comes back "
+            "cancelled, and schedules come back paused."
+        )
+        body = frame(column(Label(breakable(backup.name), bold=True), Label(warning, Tone.SECONDARY), None))
+        super().__init__(parent, "Restore this backup?", body, "Restore", self.accept)
+        self.resize(480, 220)
+
+
 def your_data(bridge: Bridge) -> QWidget:
     page = QWidget()
 
     def follow(field: FormRow, work: Pending[Any], done: Callable[[Any], str]) -> None:
         def fail(message: str) -> None:
-            field.note.setText("")
+            field.note.say("")
             field.error.say(message)
 
-        field.note.setText("Working…")
+        field.note.say("Working…")
         field.error.say("")
-        work.then(lambda result: field.note.setText(done(result)))
+        work.then(lambda result: field.note.say(done(result)))
         work.catch(fail)
 
     def export(folder: Path) -> None:
@@ -41,6 +61,16 @@ def your_data(bridge: Bridge) -> QWidget:
 
     def restore(folder: Path) -> None:
         follow(restoring, bridge.call(memory_restore, backup=folder, yes=True), _restored)
+
+    def confirm(folder: Path) -> None:
+        sheet = RestoreSheet(page, folder)
+        sheet.accepted.connect(partial(restore, folder))
+        sheet.open()
+
+    def choose_backup(app: AppStatus) -> None:
+        # The home folder is hidden, so a dialog that begins anywhere else does not lead there.
+        backups = Home(app.home).backups
+        choose_folder(page, "Choose a backup", confirm, backups if backups.is_dir() else None)
 
     exporting: FormRow = FormRow(
         "Export",
@@ -54,7 +84,7 @@ def your_data(bridge: Bridge) -> QWidget:
     )
     restoring: FormRow = FormRow(
         "Restore",
-        button("Restore…", partial(choose_folder, page, "Choose a backup", restore)),
+        button("Restore…", lambda: bridge.call(status).then(choose_backup)),
         note="Replaces all that is kept, after backing that up. What is stricter now stays so.",
     )
     forgetting = FormRow(

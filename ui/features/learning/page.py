@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from autoclawd.app.domain.hearing import HearingState
+from autoclawd.app.domain.screen import ScreenState
 from autoclawd.app.events import Event, Forgotten
 from autoclawd.app.features.learning.actions import learning
 from autoclawd.app.features.learning.events import HabitNoticed, RecordingChanged
@@ -16,7 +18,7 @@ from autoclawd.ui.dashboard.form import FormRow
 from autoclawd.ui.features.learning.graph import StepGraph
 from autoclawd.ui.features.learning.panel import BuildPanel
 from autoclawd.ui.glass.controls import Choice, ConfirmButton, button
-from autoclawd.ui.glass.labels import Chip, ElidedLabel
+from autoclawd.ui.glass.labels import Chip, ElidedLabel, Notice
 from autoclawd.ui.glass.layout import column, frame, refill, row, rule
 from autoclawd.ui.glass.tokens import TITLE, Tone
 from autoclawd.ui.glass.wording import counted, facts, shorten
@@ -46,7 +48,9 @@ class CanvasPage(QWidget):
         self._choice = Choice("Recording")
         self._live = Chip(tone=Tone.ACCENT)
         self._habits = column()
-        self._choice.setFixedWidth(270)
+        self._pause = Notice(Tone.WAITING)
+        self._choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self._choice.setMinimumWidth(150)
         self._choice.activated.connect(lambda: self.reveal(self._choice.currentData()))
         self._graph.removed.connect(lambda step: bridge.call(learning.learn_remove_step, id=self._id, step=step))
         self._delete = ConfirmButton("Delete", "Delete it?", lambda: bridge.call(learning.learn_remove, id=self._id))
@@ -54,15 +58,16 @@ class CanvasPage(QWidget):
         self._stop = button("Stop", partial(bridge.call, learning.learn_stop))
         self._build = button("Build", lambda: bridge.call(learning.learn_tell, id=self._id), "primary")
         title = ElidedLabel("Canvas", size=TITLE, bold=True)
+        title.setMinimumWidth(title.sizeHint().width())
         top = row(title, 4, self._live, self._choice, None, self._delete, self._new, self._stop, self._build)
         self._edge = rule(upright=True)
         left = column(self._graph, self._empty_state, margins=(8, 4, 0, 0))
         body = row(left, self._edge, self._panel, spacing=0, grow=left)
-        self.setLayout(
-            column(column(top, self._habits, spacing=12, margins=(24, 22, 24, 14)), rule(), body, spacing=0, grow=body)
-        )
+        head = column(top, self._pause, self._habits, spacing=12, margins=(24, 22, 24, 14))
+        self.setLayout(column(head, rule(), body, spacing=0, grow=body))
         bridge.happened.connect(self._notice)
         state.hearing_changed.connect(self._refresh)
+        state.screen_changed.connect(self._refresh)
         self._refresh()
 
     def reveal(self, id: str) -> None:
@@ -126,6 +131,8 @@ class CanvasPage(QWidget):
         self._id = shown.id if shown else self._id
         self._choice.offer({each.id: _name(each) for each in everything}, self._id)
         self._live.say(f"Learning · {counted(len(live.steps), 'step')}" if live else "")
+        is_paused = self._state.screen.state is ScreenState.PAUSED or self._state.hearing.state is HearingState.PAUSED
+        self._pause.say("Nothing is recorded during a pause. Resume on the pill." if live and is_paused else "")
         self._graph.present(shown)
         self._panel.present(shown)
         has_steps = bool(shown and shown.steps)
@@ -139,7 +146,9 @@ class CanvasPage(QWidget):
             (self._edge, not self._panel.isHidden()),
         ):
             widget.setVisible(bool(is_shown))
-        if live:
+        if live and is_paused:
+            self._empty_state.say("Resume, and then do the chore", "Its steps appear here.")
+        elif live:
             self._empty_state.say("Go and do the chore", self._advice())
         elif shown:
             self._empty_state.say("No steps", "Nothing that may be read was in front. Make a new recording.")

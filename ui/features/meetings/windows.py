@@ -38,7 +38,7 @@ class MeetingWindows(FeatureWindows):
                 self._ask(id, "Taking notes", reminder)
             case MeetingEnded():
                 self._live = None
-                self.changed.emit()
+                self._dismiss()
             case NotesReady(id) if self.windows.active_page() != PAGE:
                 self._ask(id, "Meeting ended", "Its notes are ready.")
 
@@ -86,7 +86,8 @@ class MeetingWindows(FeatureWindows):
 
     def _ask(self, id: str, heading: str, message: str) -> None:
         """With no message, no toast stays."""
-        request = ReviewRequest(heading=heading, message=message, review=partial(self._open, id), dismiss=self._dismiss)
+        opening = partial(self._open, id)
+        request = ReviewRequest(heading=heading, message=message, review=opening, dismiss=self._dismiss, label="Open")
         self._request = request if message else None
         self.changed.emit()
 

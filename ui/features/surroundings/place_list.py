@@ -34,7 +34,7 @@ class PlaceList(QWidget):
     def _load(self) -> None:
         is_on = self._state.setting("surroundings.place")
         self._edit.setEnabled(is_on)
-        self._naming.note.setText(
+        self._naming.note.say(
             "Press Enter to name the Wi-Fi network you are on." if is_on else "Switch Places on first."
         )
         self._bridge.call(places_list).then(self._show).catch(self._naming.error.say)

@@ -136,6 +136,8 @@ class WebAppsPage(QWidget):
             self._choice.setProperty("offered", offered)
             self._choice.offer(names, app.id if app else None)
         is_adding = self._is_adding or not app
+        # Qt would pass a hidden field's focus to the sidebar.
+        loses_focus = self._url.hasFocus() and not is_adding
         self._adding.setVisible(is_adding)
         self._cancel.setVisible(bool(app))
         self._choosing.setVisible(not is_adding)
@@ -144,6 +146,8 @@ class WebAppsPage(QWidget):
         if app:
             self._panel.follow(app, [each for each in self._routines if each.webapp_id == app.id])
         self._stack.setCurrentWidget(self._editor or (self._panel if app else self._empty_state))
+        if loses_focus:
+            self.setFocus()
 
     def _offer_adding(self, is_adding: bool) -> None:
         self._is_adding = is_adding

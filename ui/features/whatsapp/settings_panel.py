@@ -124,7 +124,7 @@ class WhatsAppSetup(QWidget):
             control.setEnabled(is_installed and is_accepted)
         is_first = not (self._shown and any(each.address for each in self._shown.accounts))
         ready = "Your own first: its chat with itself speaks for you." if is_first else "Another number, for the bot."
-        self._pairing.note.setText(
+        self._pairing.note.say(
             "Install the client first." if not is_installed else ready if is_accepted else "Accept the risk first."
         )
 

@@ -11,7 +11,8 @@ from autoclawd.ui.glass.wording import counted, facts
 
 
 def about(workflow: Workflow) -> str:
-    source = "" if workflow.source is WorkflowSource.HAND else workflow.source.capitalize()
+    names = {WorkflowSource.HAND: "", WorkflowSource.PREBUILT: "Built in"}
+    source = names.get(workflow.source, workflow.source.capitalize())
     return facts(counted(len(workflow.steps), "step"), source)
 
 

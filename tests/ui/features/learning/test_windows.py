@@ -1,7 +1,10 @@
 from dataclasses import replace
 
-from autoclawd.app.events import HearingChanged
+from autoclawd.app.domain.screen import ScreenState, ScreenStatus
+from autoclawd.app.domain.stamps import now
+from autoclawd.app.events import HearingChanged, ScreenChanged
 from autoclawd.app.features.learning.events import HabitNoticed
+from autoclawd.app.features.learning.recorder import ChoreRecorder
 from autoclawd.app.features.learning.values import Habit
 from tests.fixtures.user import DASHBOARD, PILL, TOAST
 
@@ -22,3 +25,13 @@ def test_the_offer_to_learn_a_habit_leads_to_the_canvas(screen):
     screen.publish(HabitNoticed(Habit(id="h", places=("Mail", "Books"), days=3)))
     screen.clicks(TOAST, "Mail → Books. Learn this habit?")
     screen.waits_for(DASHBOARD, "Start learning")
+
+
+def test_the_canvas_says_that_nothing_is_recorded_during_a_pause(screen, core):
+    core.get(ChoreRecorder).store.begin(now(), "File an invoice")
+    screen.windows.open_page("Canvas")
+    screen.waits_for(DASHBOARD, "Go and do the chore")
+
+    screen.publish(ScreenChanged(ScreenStatus(ScreenState.PAUSED, "Paused")))
+    screen.waits_for(DASHBOARD, "Nothing is recorded during a pause")
+    assert not screen.sees(DASHBOARD, "the screen is recorded")

@@ -4,9 +4,11 @@ Each test reaches a library, a file or a child process that a bundle could lack.
 """
 
 import asyncio
+import json
 import os
 import shutil
 import sys
+import urllib.request
 from pathlib import Path
 
 import pytest
@@ -14,6 +16,7 @@ from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from PIL import Image, ImageDraw, ImageFont
 
+from autoclawd.app.assembly.actions import ACTIONS
 from tests.fixtures.anthropic_api import Say, use
 from tests.fixtures.product import PROGRAM, make_project
 from tests.fixtures.speech import spoken
@@ -90,6 +93,18 @@ def test_the_desktop_app_starts_and_has_its_built_in_skills(product):
             skill["slug"] for skill in product.json("skills", "list")
         }
         assert app.poll() is None
+
+
+def test_every_action_is_there_and_each_listing_finds_its_services(product):
+    with product.running():
+        request = urllib.request.Request(
+            f"{product.home.instance().url}/api/actions", headers={"Authorization": f"Bearer {product.home.token()}"}
+        )
+        with urllib.request.urlopen(request) as response:
+            assert {action["name"] for action in json.load(response)} == set(ACTIONS)
+        for name in ACTIONS:
+            if name.endswith("_list") and not ACTIONS[name].schema.get("required"):
+                product.act(name)
 
 
 def test_a_web_app_is_opened_in_the_users_browser(product):

@@ -17,6 +17,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import IO
 
+from autoclawd.app.domain.decoding import decode
+
 LARGEST_BYTES = 100_000_000
 _DEEPEST = 4
 _PICTURE = re.compile(
@@ -43,10 +45,11 @@ _RTF = re.compile(
     | (?P<text>[^\\{}\r\n]+)""",
     re.VERBOSE,
 )
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+# UTF-8 is among them for a text that has a damaged byte.
 _CODE_PAGES = (
-    "mac_roman cp850 cp1250 iso8859_2 cp1251 koi8_r cp1253 cp1254 cp1255 cp1256 cp874 cp932 gb18030 big5 cp949".split()
-)
+    "utf_8 mac_roman cp850 cp1250 iso8859_2 cp1251 koi8_r cp1253 cp1254 cp1255 cp1256 cp874 cp932 gb18030 big5 cp949"
+).split()
 _STYLE = re.compile(r'<style\b[^<]*</style>| style="[^"<>]*"')
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")
 # Of a format that is not known, only long stretches are taken for text. Shorter ones are chance, or fonts' names.
@@ -117,21 +120,18 @@ def texts_in(content: bytes, depth: int = 0) -> Iterator[str | UnreadableFile]:
 
 
 def _plain(content: bytes) -> Iterator[str | UnreadableFile]:
-    from charset_normalizer import from_bytes
-
-    # Without a mark or a zero byte, any bytes would pass for UTF-16.
-    is_wide = b"\0" in content or content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    unicode = from_bytes(content, cp_isolation=_WIDE if is_wide else ["utf_8"]).best()
-    if unicode is None and b"\0" not in content:
+    is_binary = b"\0" in content and not content.startswith(_WIDE_MARKS)
+    decoded = None if is_binary else decode(content)
+    if decoded and decoded.is_unicode and "\0" not in decoded.text:
+        yield from _unescaped(decoded.text)
+    elif b"\0" not in content:
         yield from _unescaped(content.decode("cp1252", "replace"))
         yield from (GuessedText(content.decode(each, "replace")) for each in _CODE_PAGES)
-    elif unicode is None or "\0" in str(unicode):
+    else:
         runs = [each.decode() for each in _LEGIBLE.findall(content)]
         runs += [each.decode("utf-16-le") for each in _LEGIBLE_UTF16.findall(content)]
         yield "\n".join(each for each in runs if "Microsoft" not in each)
         yield _UNKNOWN
-    else:
-        yield from _unescaped(str(unicode))
 
 
 def _unescaped(written: str) -> Iterator[str]:

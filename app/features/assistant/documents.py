@@ -5,6 +5,7 @@ import logging
 import re
 from urllib.parse import urljoin
 
+from autoclawd.app.domain.decoding import decode
 from autoclawd.app.domain.errors import UserError
 
 TEXT_CHARACTERS = 200_000
@@ -18,9 +19,7 @@ def text_of(content: bytes, name: str, encoding: str | None = None) -> str:
     """Of text in any usual encoding, or of a PDF. Anything else has none."""
     if content.startswith(b"%PDF-"):
         return _pdf_text(content, name)
-    from bs4 import UnicodeDammit
-
-    text = UnicodeDammit(content, user_encodings=[encoding or "utf-8", "cp1252"]).unicode_markup or ""
+    text = decode(content, encoding).text
     return "" if "\0" in text else re.sub(r"\r\n?", "\n", text)[:TEXT_CHARACTERS]
 
 

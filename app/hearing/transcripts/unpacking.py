@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from autoclawd.app.domain import limits
+from autoclawd.app.domain.decoding import decode
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.imports import UnknownKindOfFile
 from autoclawd.app.hearing.transcripts import markdown, word_document
@@ -52,17 +53,13 @@ def _unpacked(path: Path, name: PurePath, file: IO[bytes]) -> UnpackedText:
 
 
 def _decoded(path: Path, file: IO[bytes]) -> str:
-    from bs4 import UnicodeDammit
-
     content = file.read(limits.TRANSCRIPT_BYTES + 1)
     if len(content) > limits.TRANSCRIPT_BYTES:
         raise UserError(f"{path} is over the limit of {limits.TRANSCRIPT_BYTES // 10**6} MB. Split it up.")
-    # charset-normalizer goes by how the text looks, and takes some UTF-8 chats with emoji for Windows-1252.
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
+    decoded = decode(content)
+    text = decoded.text
     if "\0\0" in text or content.startswith((b"%PDF-", b"{\\rtf")):
         raise UnknownKindOfFile.at(path)
-    is_unicode = (decoded.original_encoding or "").startswith("utf")
-    if "\0" in text or (not is_unicode and _GARBLED.search(text)) or (text and decoded.contains_replacement_characters):
+    if "\0" in text or (not decoded.is_unicode and _GARBLED.search(text)) or decoded.has_losses:
         raise UserError(f"{path} is in an encoding that cannot be read. Save it again with the encoding UTF-8.")
     return text

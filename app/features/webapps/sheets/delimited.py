@@ -4,6 +4,7 @@ import csv
 import io
 import re
 
+from autoclawd.app.domain.decoding import decode
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.webapps.csv_text import unguarded
 from autoclawd.app.features.webapps.sheets.grid import Grid, SheetLine
@@ -12,9 +13,7 @@ _DELIMITERS = ",;\t|"
 
 
 def decoded(content: bytes) -> str:
-    from bs4 import UnicodeDammit
-
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    text = decode(content).text
     if "\0" in text or text.startswith("%PDF-"):
         raise UserError("The file is not text. Save it as CSV in UTF-8, or as an Excel workbook (.xlsx).")
     return text

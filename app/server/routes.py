@@ -130,7 +130,8 @@ class Routes:
             event = None
             while not isinstance(event, StopRequested):
                 try:
-                    event = await asyncio.wait_for(waiting.get(), KEEP_ALIVE_SECONDS)
+                    async with asyncio.timeout(KEEP_ALIVE_SECONDS):
+                        event = await waiting.get()
                 except TimeoutError:
                     await response.write(b": still here\n\n")
                     continue

@@ -18,7 +18,8 @@ FORM = """<form method="post"><style>input, button { position: fixed; left: 0; w
 
 
 def test_a_taught_routine_is_replayed_from_the_button_from_chat_and_from_claude_code(product, api, display, chat_api):
-    product.environment |= chat_api.chosen() | {"AUTOCLAWD_WEBAPPS__WAIT_SECONDS": "60"}
+    # Less than the test itself waits, so that a replay that waits in vain gets to say what for.
+    product.environment |= chat_api.chosen() | {"AUTOCLAWD_WEBAPPS__WAIT_SECONDS": "40"}
     user = User(product, display)
     with Site({"/": FORM}) as site:
         with user.at_the_app():

@@ -12,7 +12,7 @@ from playwright.async_api import BrowserContext, Error, Page, async_playwright
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.webapps.settings import WebAppSettings
-from autoclawd.app.features.webapps.tab import in_one_line
+from autoclawd.app.features.webapps.tab import FROZEN_SECONDS, in_one_line
 from autoclawd.app.features.webapps.values.webapps import PAGE_HEIGHT, PAGE_WIDTH
 from autoclawd.app.storage.home import remove, write_atomically
 from autoclawd.app.storage.settings_file import SettingsFile
@@ -47,7 +47,8 @@ class Browser:
         async with self._lock:
             if self._context:
                 with suppress(Exception):  # Playwright raises a bare one once its driver has died.
-                    return await self._context.new_page()
+                    async with asyncio.timeout(FROZEN_SECONDS):
+                        return await self._context.new_page()
             await self._close()
             self._context = await self._launch()
             return self._context.pages[0]
@@ -120,10 +121,12 @@ class Browser:
 
     async def _close(self) -> None:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self.keep_logins(), CLOSING_SECONDS)
+            async with asyncio.timeout(CLOSING_SECONDS):
+                await self.keep_logins()
         self._context = None
         with suppress(Exception):
-            await asyncio.wait_for(self._stack.aclose(), CLOSING_SECONDS)
+            async with asyncio.timeout(CLOSING_SECONDS):
+                await self._stack.aclose()
         if not self._has_window():
             await asyncio.to_thread(self._drop_history)
 

@@ -24,11 +24,15 @@ _SPATIAL = ("canvas", "slider", "date")
 
 
 async def ask(frame: Frame, name: str, *given: object) -> Any:
-    return await asyncio.wait_for(frame.evaluate(_CALL, [name, given]), ANSWER_SECONDS)
+    # Python 3.11's wait_for drops a cancellation that arrives together with the answer, and so a Stop or a deadline.
+    async with asyncio.timeout(ANSWER_SECONDS):
+        return await frame.evaluate(_CALL, [name, given])
 
 
 async def handle_of(frame: Frame, name: str, key: int) -> ElementHandle:
-    if found := (await frame.evaluate_handle(_CALL, [name, [key]])).as_element():
+    async with asyncio.timeout(ANSWER_SECONDS):
+        handle = await frame.evaluate_handle(_CALL, [name, [key]])
+    if found := handle.as_element():
         return found
     raise TargetLost("It has just left the page.")
 

@@ -1,5 +1,6 @@
 """What a picture of a page, or its words, would give away to an agent."""
 
+import asyncio
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -34,7 +35,9 @@ async def _may_hold_a_sign_in(tab: BrowserTab, addresses: Iterable[str]) -> bool
     frames = elements.frames_of(tab.page)
     domains = {domain_of(each) for each in (*addresses, *(frame.url for frame in frames))}
     try:
-        if any(domain_of(f"//{each['domain'].lstrip('.')}") in domains for each in await tab.page.context.cookies()):
+        async with asyncio.timeout(elements.ANSWER_SECONDS):
+            cookies = await tab.page.context.cookies()
+        if any(domain_of(f"//{each['domain'].lstrip('.')}") in domains for each in cookies):
             return True
         answers = await tab.until_asked(_remembering(tab))
     except (Error, TimeoutError):

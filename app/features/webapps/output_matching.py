@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.features.webapps.step_runner import TargetNotReady
+from autoclawd.app.features.webapps.targets import TargetNotReady
 from autoclawd.app.features.webapps.values.outputs import OutputTarget, TableTarget, unused_name
 
 

@@ -11,8 +11,9 @@ from pydantic import TypeAdapter
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.webapps import elements, output_matching
 from autoclawd.app.features.webapps.output_matching import PageTable, PageValue
-from autoclawd.app.features.webapps.step_runner import CLICK_MILLISECONDS, StepRunner, TargetNotReady
+from autoclawd.app.features.webapps.step_runner import CLICK_MILLISECONDS, StepRunner
 from autoclawd.app.features.webapps.tab import BrowserTab
+from autoclawd.app.features.webapps.targets import TargetNotReady
 from autoclawd.app.features.webapps.values.outputs import (
     MOST_PAGES,
     MOST_ROWS,
@@ -72,7 +73,7 @@ class OutputReader:
         try:
             if target.table and not target.column:
                 return await self._whole_table(target.site, target.table)
-            return _value_output(await self._performer.patiently(partial(self._value, target)))
+            return _value_output(await self._performer.targets.patiently(partial(self._value, target)))
         except UserError as error:
             raise UserError(f"The step was done, but {{{target.name}}}, {target}, was not read. {error}") from None
 
@@ -94,7 +95,7 @@ class OutputReader:
         rows: list[tuple[str, ...]] = []
         table = None
         for number in range(1, MOST_PAGES + 1):
-            frame, table = await self._performer.patiently(partial(self._table, site, target, table))
+            frame, table = await self._performer.targets.patiently(partial(self._table, site, target, table))
             _require_whole(table)
             rows += table.rows
             output = _table_output(table.headings, rows)

@@ -21,9 +21,10 @@ from autoclawd.app.features.webapps.matching import TargetLost
 from autoclawd.app.features.webapps.output_files import OutputFiles
 from autoclawd.app.features.webapps.recorder import page_of
 from autoclawd.app.features.webapps.signing_in import SignInGuard, SignInRoutines
-from autoclawd.app.features.webapps.step_runner import PAGE_CHARACTERS, StepRefused, StepRunner, TargetNotReady
+from autoclawd.app.features.webapps.step_runner import StepRefused, StepRunner
 from autoclawd.app.features.webapps.storage.replays import ReplayStore
 from autoclawd.app.features.webapps.tab import BrowserTab, explaining_the_browser
+from autoclawd.app.features.webapps.targets import PAGE_CHARACTERS, TargetNotReady
 from autoclawd.app.features.webapps.values.routines import Replay, ReplayOutcome, Routine, RoutineStep, StepAction
 from autoclawd.app.features.webapps.values.webapps import Exposure, PageQuestionKind, PageUse, strictest
 from autoclawd.app.features.webapps.verifier import ReplayUnconfirmed, ReplayVerifier
@@ -60,14 +61,17 @@ class Replayer:
         if live.use in (PageUse.TEACHING, PageUse.REPLAYING):
             doing = "being taught" if live.use is PageUse.TEACHING else "replaying a routine"
             raise UserError(f"{live.app.name} is {doing}. Wait until that has ended, or stop it.")
+        steps = filled(with_files(routine.steps, replay.inputs), replay.inputs)
         live.halted = live.suggested = None
         collector = OutputCollector(live, routine, replay, self._files, self._pages.exclusions)
         attempt = _Attempt(replay, self._store, collector)
         live.use = PageUse.REPLAYING
         live.announce()
-        task = self._pages.later(self._replay(live, routine, attempt, passwords))
+        task = self._pages.later(self._replay(live, routine, steps, attempt, passwords))
         self._running[replay.id] = task, attempt.is_over
         task.add_done_callback(lambda _: self._running.pop(replay.id))
+        # A task that is cancelled before it has begun stores nothing.
+        task.add_done_callback(lambda _: attempt.is_stored.set())
         await attempt.is_stored.wait()
 
     async def stop(self, id: str) -> None:
@@ -81,9 +85,13 @@ class Replayer:
             await asyncio.wait([running[0]])
 
     async def _replay(
-        self, live: LivePage, routine: Routine, attempt: "_Attempt", passwords: Mapping[str, str]
+        self,
+        live: LivePage,
+        routine: Routine,
+        steps: Sequence[RoutineStep],
+        attempt: "_Attempt",
+        passwords: Mapping[str, str],
     ) -> None:
-        steps = filled(with_files(routine.steps, attempt.replay.inputs), attempt.replay.inputs)
         picture = b""
         words = ""
         status = ReplayOutcome.FAILED
@@ -191,14 +199,14 @@ class _Attempt:
             )
             if is_bare and not is_answered and tab.question and tab.question.kind is PageQuestionKind.ALERT:
                 await tab.answer(accept=True)
-            await verifier.after(was_needed=is_needed, picked=performer.records.names)
+            await verifier.after(was_needed=is_needed, picked=performer.targets.records.names)
             await self.collector.read(tab, performer, step, is_last=index == len(steps) - 1)
-        performer.require_no_question()
+        performer.targets.require_no_question()
         if expected := sum(step.downloads for step in steps[first:]):
-            await performer.patiently(partial(_require_downloads, tab, downloads + expected))
+            await performer.targets.patiently(partial(_require_downloads, tab, downloads + expected))
             await performer.require_calm()
         if steps[-1].leaves:
-            await performer.patiently(partial(_require_elsewhere, tab, began_at))
+            await performer.targets.patiently(partial(_require_elsewhere, tab, began_at))
             await performer.require_calm()
         verifier.conclude()
         await self.collector.keep_downloads(tab)
@@ -217,6 +225,7 @@ async def _require_elsewhere(tab: BrowserTab, url: str) -> None:
 async def _evidence(tab: BrowserTab) -> tuple[bytes, str]:
     with suppress(Error, UserError, TimeoutError):
         if tab.question:
-            await tab.answer(accept=False)
+            async with tab.unless_frozen():
+                await tab.answer(accept=False)
         return await tab.photograph(), await tab.until_asked(elements.words(tab.page, PAGE_CHARACTERS)) or ""
     return b"", ""

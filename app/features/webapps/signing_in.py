@@ -16,8 +16,9 @@ from autoclawd.app.features.webapps.patterns import address_pattern, fits
 from autoclawd.app.features.webapps.recorder import page_of
 from autoclawd.app.features.webapps.sign_in_steps import first_that_may_submit, is_for_signing_in, sign_in_length
 from autoclawd.app.features.webapps.snapshots import PageSnapshot, take_snapshot
-from autoclawd.app.features.webapps.step_runner import LOOK_AGAIN_SECONDS, StepRunner, TargetNotReady
+from autoclawd.app.features.webapps.step_runner import StepRunner
 from autoclawd.app.features.webapps.tab import BrowserTab, explaining_the_browser
+from autoclawd.app.features.webapps.targets import LOOK_AGAIN_SECONDS, TargetNotReady
 from autoclawd.app.features.webapps.values.routines import BLANK, Routine, RoutineStep, StepAction
 from autoclawd.app.features.webapps.values.webapps import site_of
 from autoclawd.app.features.webapps.verifier import ReplayDiffers, ReplayUnconfirmed
@@ -63,7 +64,7 @@ class SignInRoutines:
             if step.secret:
                 self._failed_at[routine.id] = time.time()
             await runner.do(step)
-        await runner.patiently(lambda: _require_no_password(tab))
+        await runner.targets.patiently(lambda: _require_no_password(tab))
 
 
 class SignInGuard:

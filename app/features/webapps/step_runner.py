@@ -2,37 +2,26 @@
 
 import asyncio
 import re
-import time
-from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
+from collections.abc import Awaitable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
 
 from playwright.async_api import ElementHandle, Error, Position
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.webapps import elements, page_input
 from autoclawd.app.features.webapps.elements import FoundElement
-from autoclawd.app.features.webapps.following import FollowedRecords
-from autoclawd.app.features.webapps.matching import TargetLost, candidates, holds, the_one
+from autoclawd.app.features.webapps.matching import TargetLost, holds
 from autoclawd.app.features.webapps.patterns import AddressMatch, fits, likeness, message_pattern
 from autoclawd.app.features.webapps.tab import LOADING_SECONDS, BrowserTab
-from autoclawd.app.features.webapps.values.elements import Element
+from autoclawd.app.features.webapps.targets import TargetFinder, TargetNotReady
 from autoclawd.app.features.webapps.values.expectations import ExpectedRequest
 from autoclawd.app.features.webapps.values.routines import BLANK, Caret, RoutineStep, StepAction, StepTarget
-from autoclawd.app.features.webapps.values.webapps import PageQuestionKind, site_of
+from autoclawd.app.features.webapps.values.webapps import PageQuestionKind
 
-T = TypeVar("T")
-
-LOOK_AGAIN_SECONDS = 0.1
 # Playwright waits for a target to stand still, and swallows a click that would land on anything else.
 CLICK_MILLISECONDS = 10_000
-PAGE_CHARACTERS = 200_000
 _ISO_DATE = re.compile(r"\d{4}-\d\d(-\d\d([ T]\d\d:\d\d(:\d\d)?)?)?")
 _ANSWERS = (StepAction.ACCEPT, StepAction.DISMISS, StepAction.UPLOAD)
-
-
-class TargetNotReady(UserError):
-    """Waiting may mend it."""
 
 
 class StepRefused(UserError):
@@ -53,21 +42,21 @@ class StepRunner:
         self._patience = patience
         self._passwords = passwords or {}
         self._usual = usual
-        self.records = FollowedRecords()
+        self.targets = TargetFinder(tab, patience)
 
     async def aim(self, step: RoutineStep) -> bool:
         """Waits for a click's target. False if it is a box that is already as it should be."""
         if step.type is not StepAction.CLICK or not (target := step.target) or target.role == BLANK:
             return True
-        self.require_no_question()
+        self.targets.require_no_question()
         async with self._tab.unless_frozen(self._patience):
-            found = await self.patiently(lambda: self._find(target))
+            found = await self.targets.patiently(lambda: self.targets.find(target))
         return step.checked is None or found.element.checked != step.checked
 
     async def do(self, step: RoutineStep) -> None:
         """Returns once the page has answered. A dialog that it has opened is left for the next step."""
         if step.type not in _ANSWERS:
-            self.require_no_question()
+            self.targets.require_no_question()
         self._tab.traffic.begin_step()
         self._tab.pointer = None
         async with self._tab.unless_frozen(2 * self._patience):
@@ -85,30 +74,13 @@ class StepRunner:
     def _is_usual(self, url: str) -> bool:
         return any(likeness(each.address, url.partition("?")[0], ()) is AddressMatch.SAME for each in self._usual)
 
-    def require_no_question(self) -> None:
-        if question := self._tab.question:
-            asks = "asks for a file" if question.is_for_files else f"says “{question.message[:200]}”"
-            raise UserError(f"The page {asks}, and no step answers that.")
-
-    async def patiently(self, look: Callable[[], Coroutine[Any, Any, T]]) -> T:
-        deadline = time.monotonic() + self._patience
-        while True:
-            try:
-                found = await self._tab.until_asked(look())
-                self.require_no_question()
-                return found  # type: ignore[return-value]
-            except (TargetLost, TargetNotReady, Error):
-                if time.monotonic() > deadline:
-                    raise
-            await asyncio.sleep(LOOK_AGAIN_SECONDS)
-
     async def _act(self, step: RoutineStep) -> None:
         tab = self._tab
         match step.type:
             case StepAction.CLICK:
                 await self._click(step)
             case StepAction.KEY:
-                await self._focus(step.target, Caret.HERE)
+                await self.targets.focus(step.target, Caret.HERE)
                 await tab.until_asked(page_input.press(tab.page, step.key))
             case StepAction.TYPE:
                 await self._type(step)
@@ -130,28 +102,9 @@ class StepRunner:
             case StepAction.CLOSE if tab.is_pop_up:
                 await tab.page.close()
             case StepAction.EXPECT:
-                await self.patiently(lambda: self._require_words(self.records.renamed(step.text)))
-
-    async def _find(self, target: StepTarget) -> FoundElement:
-        found = await elements.named(self._tab.page, target)
-        described = [each.element for each in found]
-        if not (target.follows or candidates(target, described)):
-            target = self.records.moved(target)
-        fitting = candidates(target, described)
-        hidden = [each for each in found if each.element in fitting]
-        if len(hidden) == 1 and not hidden[0].element.is_shown:
-            await elements.hover_to_show(hidden[0])
-        element = the_one(target, described)
-        if not element.is_enabled:
-            raise TargetNotReady("It is disabled.")
-        self.records.note(target, element)
-        return next(each for each in found if each.element is element)
-
-    async def _reach(self, target: StepTarget) -> tuple[FoundElement, Position]:
-        found = await self._find(target)
-        if spot := await elements.ask(found.frame, "spot", found.element.key, target.spot):
-            return found, {"x": spot[0], "y": spot[1]}
-        raise TargetNotReady("Something else on the page covers it.")
+                await self.targets.patiently(
+                    lambda: self.targets.require_words(self.targets.records.renamed(step.text))
+                )
 
     async def _click(self, step: RoutineStep) -> None:
         target = step.target
@@ -159,15 +112,15 @@ class StepRunner:
         if target is None or target.role == BLANK:
             point = (step.x or 0, step.y or 0)
             if target:
-                await self.patiently(lambda: self._require_blank(target, point))
+                await self.targets.patiently(lambda: self.targets.require_blank(target, point))
             mouse = self._tab.page.mouse
             return await self._holding(step.key, mouse.click(*point, button=button, click_count=step.count))
-        found, position = await self.patiently(lambda: self._reach(target))
+        found, position = await self.targets.patiently(lambda: self.targets.reach(target))
         if step.checked is not None and found.element.checked == step.checked:
             return
         await self._holding(step.key, _click_on(await found.handle(), position, step))
         if step.checked is not None and not self._tab.question:
-            await self.patiently(lambda: self._require(found, lambda now: now.checked == step.checked))
+            await self.targets.patiently(lambda: self.targets.require(found, lambda now: now.checked == step.checked))
 
     async def _holding(self, keys: str, click: Awaitable[None]) -> None:
         page = self._tab.page
@@ -183,22 +136,8 @@ class StepRunner:
 
         await self._tab.until_asked(held())
 
-    async def _focus(self, target: StepTarget | None, caret: Caret) -> FoundElement | None:
-        async def focus(target: StepTarget) -> FoundElement | None:
-            if target.role == BLANK:
-                await self._require_blank(target, None)
-                if not _is_editor(await elements.focused(self._tab.page)):
-                    await elements.ask(self._tab.page.main_frame, "blur")
-                return None
-            found = await self._find(target)
-            if not await elements.ask(found.frame, "focus", found.element.key, caret):
-                raise TargetNotReady("It does not take the keyboard.")
-            return found
-
-        return await self.patiently(lambda: focus(target)) if target else None
-
     async def _type(self, step: RoutineStep) -> None:
-        found = await self._focus(step.target, step.caret)
+        found = await self.targets.focus(step.target, step.caret)
         if step.secret and not (found and found.element.is_secret):
             raise TargetLost("It is no longer a field for a password.")
         text = self._passwords[step.secret] if step.secret else step.text
@@ -210,38 +149,38 @@ class StepRunner:
             return await self._tab.until_asked(handle.fill(text.replace(" ", "T"), timeout=CLICK_MILLISECONDS))
         await self._tab.until_asked(page_input.write(self._tab.page, text))
         if found and step.stays and not self._tab.question:
-            await self.patiently(lambda: self._require(found, lambda now: holds(now, text)))
+            await self.targets.patiently(lambda: self.targets.require(found, lambda now: holds(now, text)))
 
     async def _clear(self, found: FoundElement | None, caret: Caret) -> None:
         """Nothing takes the place of what the field holds, and nothing is added after it."""
         if found and caret is Caret.OVER and found.element.value:
             await self._tab.until_asked((await found.handle()).fill("", timeout=CLICK_MILLISECONDS))
-            await self.patiently(lambda: self._require(found, lambda now: not now.value.strip()))
+            await self.targets.patiently(lambda: self.targets.require(found, lambda now: not now.value.strip()))
 
     async def _choose_nothing(self, target: StepTarget) -> None:
         """A list that has no empty option is left as it is."""
-        handle = await (await self.patiently(lambda: self._find(target))).handle()
+        handle = await (await self.targets.patiently(lambda: self.targets.find(target))).handle()
         if await handle.query_selector('option[value=""]:enabled'):
             await self._tab.until_asked(handle.select_option(value="", timeout=CLICK_MILLISECONDS))
 
     async def _choose(self, target: StepTarget, label: str) -> None:
         async def offering() -> tuple[FoundElement, int]:
-            found = await self._find(target)
+            found = await self.targets.find(target)
             options = [option.casefold() for option in found.element.options]
             if (count := options.count(label.casefold())) != 1:
                 raise TargetNotReady(f"The list has {count or 'no'} such options.")
             return found, options.index(label.casefold())
 
-        found, index = await self.patiently(offering)
+        found, index = await self.targets.patiently(offering)
         await self._tab.until_asked((await found.handle()).select_option(index=index, timeout=CLICK_MILLISECONDS))
 
     async def _drag(self, target: StepTarget, step: RoutineStep) -> None:
-        found, position = await self.patiently(lambda: self._reach(target))
+        found, position = await self.targets.patiently(lambda: self.targets.reach(target))
         start = await found.point(position)
         end = (start[0] + step.by[0], start[1] + step.by[1])
         if onto := step.onto:
             try:
-                goal, position = await self.patiently(lambda: self._reach(onto))
+                goal, position = await self.targets.patiently(lambda: self.targets.reach(onto))
             except TargetLost as error:
                 raise UserError(f"Where it goes was not found. {error}") from None
             end = await goal.point(position)
@@ -259,41 +198,20 @@ class StepRunner:
         question = self._tab.question
         if question is None:
             raise UserError("The page did not ask.")
-        is_same = question.message.casefold() in (step.text.casefold(), self.records.reworded(step.text).casefold())
+        is_same = question.message.casefold() in (
+            step.text.casefold(),
+            self.targets.records.reworded(step.text).casefold(),
+        )
         # An alert asks for no decision, and so may name another number or date than in teaching.
         if question.kind is PageQuestionKind.ALERT:
             is_same |= fits(message_pattern(step.text, ()), question.message, ())
         if question.is_for_files != (step.type is StepAction.UPLOAD) or not is_same:
-            self.require_no_question()
+            self.targets.require_no_question()
         files = list(map(Path, step.files))
         if missing := next((file for file in files if not file.is_file()), None):
             raise UserError(f"There is no file at {missing}.")
         accepts = step.type is not StepAction.DISMISS or question.kind is PageQuestionKind.ALERT
         await self._tab.answer(accept=accepts, text=step.answer, files=files)
-
-    async def _require(self, found: FoundElement, is_right: Callable[[Element], bool]) -> None:
-        """Unless the page has moved on without it."""
-        if (now := await found.again()) and not is_right(now):
-            raise TargetNotReady("The page did not take it.")
-
-    async def _require_blank(self, target: StepTarget, point: tuple[float, float] | None) -> None:
-        page = self._tab.page
-        if target.site not in ("", site_of(page.url)):
-            raise TargetNotReady(f"The browser is at {site_of(page.url)}, and not at {target.site}.")
-        if not point or _is_editor(found := await elements.at(page, *point)):
-            return
-        if found or (await elements.blank(page, point)).mark != target.mark:
-            raise TargetLost("Something else is where that empty place was.")
-
-    async def _require_words(self, text: str) -> None:
-        said = await elements.words(self._tab.page, PAGE_CHARACTERS)
-        if " ".join(text.casefold().split()) not in " ".join(said.casefold().split()):
-            raise TargetNotReady("It does not.")
-
-
-def _is_editor(found: FoundElement | None) -> bool:
-    """Routines of version 0.1 have the frame of a rich-text editor as an empty place of the page."""
-    return found is not None and found.element.is_document
 
 
 async def _click_on(element: ElementHandle, position: Position, step: RoutineStep) -> None:

@@ -1,4 +1,4 @@
-"""One web app's page and its pop-ups: their pictures, their dialogs, and waiting until they have settled."""
+"""One web app's page and its pop-ups: their dialogs, their downloads, and waiting until they have settled."""
 
 import asyncio
 import re
@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from platformdirs import user_downloads_path
-from playwright.async_api import CDPSession, Dialog, Download, Error, FileChooser, Page
+from playwright.async_api import Dialog, Download, Error, FileChooser, Page
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.features.webapps import elements
+from autoclawd.app.features.webapps.screencast import Screencast
 from autoclawd.app.features.webapps.submissions import Submissions
 from autoclawd.app.features.webapps.traffic import PageTraffic
 from autoclawd.app.features.webapps.values.webapps import PageQuestion, PageQuestionKind
@@ -63,17 +64,14 @@ class BrowserTab:
     ) -> None:
         self._pages: list[Page] = []
         self._changed = changed
-        self._painted = painted
         self._downloading = downloading
         self._asker: Dialog | FileChooser | None = None
         self._asked = asyncio.Event()
-        self._stream: tuple[Page, CDPSession] | None = None
-        self._streaming = asyncio.Lock()
         self._is_watched = False
+        self.screencast = Screencast(painted, self.until_asked)
         self.traffic = PageTraffic()
         self.submissions = Submissions(is_in_use)
         self.question: PageQuestion | None = None
-        self.picture = ""
         # Where the owner left it, unless a step may have moved it since.
         self.pointer: tuple[float, float] | None = None
         self.note = ""
@@ -132,10 +130,11 @@ class BrowserTab:
 
     async def start_at(self, url: str) -> None:
         """Afresh, whatever was open."""
-        if self.question:
-            await self.answer(accept=False)
-        while self.is_pop_up:
-            await self.page.close()
+        async with self.unless_frozen():
+            if self.question:
+                await self.answer(accept=False)
+            while self.is_pop_up:
+                await self.page.close()
         if "#" in url:
             # Going to another part of the same page would keep its state.
             await self.go("about:blank")
@@ -182,7 +181,8 @@ class BrowserTab:
         """Waits for the page's answer to what was just done. False if the site has not given one in time."""
         began = time.monotonic()
         try:
-            await asyncio.wait_for(self.until_asked(self._settle(began)), LOADING_SECONDS)
+            async with asyncio.timeout(LOADING_SECONDS):
+                await self.until_asked(self._settle(began))
         except TimeoutError:
             return False
         return True
@@ -214,28 +214,12 @@ class BrowserTab:
 
     async def close(self) -> None:
         for page in reversed(self._pages.copy()):
-            with suppress(Error):
-                await page.close()
+            with suppress(Error, TimeoutError):
+                async with asyncio.timeout(elements.ANSWER_SECONDS):
+                    await page.close()
 
     async def _follow_the_top(self) -> None:
-        async with self._streaming:
-            wanted = self.page if self._is_watched and self.is_open else None
-            if self._stream and self._stream[0] is not wanted:
-                with suppress(Error):
-                    await self._stream[1].detach()
-                self._stream = None
-            if wanted and not self._stream:
-                with suppress(Error):
-                    session = await wanted.context.new_cdp_session(wanted)
-                    self._stream = wanted, session
-                    session.on("Page.screencastFrame", lambda frame: self._paint(session, frame))
-                    await self.until_asked(session.send("Page.startScreencast", {"format": "jpeg", "quality": 85}))
-
-    async def _paint(self, session: CDPSession, frame: dict[str, Any]) -> None:
-        self.picture = frame["data"]
-        self._painted()
-        with suppress(Error):
-            await session.send("Page.screencastFrameAck", {"sessionId": frame["sessionId"]})
+        await self.screencast.follow(self.page if self._is_watched and self.is_open else None)
 
     def _adopt(self, page: Page) -> None:
         self._pages.append(page)

@@ -11,8 +11,8 @@ from autoclawd.app.domain.forgetting import letters
 from autoclawd.app.features.webapps import verdicts
 from autoclawd.app.features.webapps.expecting import caused, is_the_job, picked_in, typed_in
 from autoclawd.app.features.webapps.snapshots import PageSnapshot, take_snapshot
-from autoclawd.app.features.webapps.step_runner import LOOK_AGAIN_SECONDS
 from autoclawd.app.features.webapps.tab import BrowserTab
+from autoclawd.app.features.webapps.targets import LOOK_AGAIN_SECONDS
 from autoclawd.app.features.webapps.values.expectations import Expectation, PageLineKind
 from autoclawd.app.features.webapps.values.routines import RoutineStep, StepAction
 from autoclawd.app.features.webapps.verdicts import ObservedEffects, ReplayFinding, Severity

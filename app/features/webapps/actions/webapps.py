@@ -126,7 +126,7 @@ def webapps_watch(process: Process, webapps: WebAppService, *, id: WebAppId, sto
 def webapps_frame(webapps: WebAppService, *, id: WebAppId) -> Picture | None:
     """Give the newest picture of a web app that is being watched."""
     tab = webapps.live(id).tab
-    return Picture("image/jpeg", tab.picture) if tab and tab.picture else None
+    return Picture("image/jpeg", tab.screencast.picture) if tab and tab.screencast.picture else None
 
 
 @action(WEBAPPS, needs=Right.CONFIGURE, internal=True)

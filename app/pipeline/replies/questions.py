@@ -10,6 +10,7 @@ from autoclawd.app.domain.stamps import now
 from autoclawd.app.feature import SpokenReport
 from autoclawd.app.memory.answering import HITS, MemoryQuestion
 from autoclawd.app.pipeline.mentions import named_in
+from autoclawd.app.pipeline.replies.cost_questions import CostQuestions
 from autoclawd.app.pipeline.replies.recaps import Recaps, has_a_subject
 from autoclawd.app.pipeline.replies.reports import Reports
 from autoclawd.app.pipeline.spoken_actions import SpokenActions
@@ -22,6 +23,7 @@ class QuestionRouter:
 
     intent_of: Callable[[str], Intent]
     reports: Reports
+    cost_questions: CostQuestions
     recaps: Callable[[], Recaps]
     projects: ProjectStore
     actions: SpokenActions
@@ -45,6 +47,8 @@ class QuestionRouter:
         if named and origin.may(Right.RUN):
             return replace(question, intent=Intent.LIST_TASKS, report=named.answer)
         about = self.projects.get(project) if project else named_in(text, self.projects.all())
+        if intent is Intent.COST and not about and self.cost_questions.is_about_another_price(text, now()):
+            return question
         if intent.is_report:
             return replace(question, intent=intent, report=partial(self.reports.about, intent, text, about, now()))
         if intent is Intent.RECAP and (about or not has_a_subject(text, now())):

@@ -23,7 +23,7 @@ MEANINGS = {
     Intent.LIST_TASKS: ("what's on my list",),
     Intent.DUE: ("what's due", "what is due"),
     Intent.RUNNING: ("what's running",),
-    Intent.COST: ("what did it cost",),
+    Intent.COST: ("what did it cost", "what did the", "how much"),
     Intent.RECAP: ("summarise", "recap"),
     Intent.MEMORY_QUESTION: ("what did we decide",),
     Intent.CODE_QUESTION: ("where is", "how does", "why does"),
@@ -239,3 +239,13 @@ def test_a_question_that_a_pause_cut_in_two_is_answered_whole(core):
     assert core.overhear("the pricing page?", "addressed") == []
     asked = [each.answer.question for each in core.events if isinstance(each, QuestionAsked)]
     assert asked[-1] == "what did we decide about the pricing page?"
+
+
+@pytest.mark.slow
+def test_the_price_of_something_else_is_looked_for_in_memory(command):
+    command.environment["AUTOCLAWD_SEARCH__MODEL"] = "Xenova/all-MiniLM-L6-v2"
+    command.call("say", text="The laptop was 1,400 euros in the end.")
+    assert "1,400 euros" in typed(command, "What did the laptop cost?")
+    assert "Spent" not in typed(command, "How much did I spend on groceries last week?")
+    for question in ("What did it cost?", "How much have you burned through?", "How much did yesterday cost?"):
+        assert "Spent" in typed(command, question)

@@ -2,16 +2,27 @@
 
 import functools
 import json
+import re
 from dataclasses import dataclass
 
 from autoclawd.app.pipeline.meaning.encoder import FOLDER
 from autoclawd.app.pipeline.meaning.labels import OPENING_ROLES, WordRole, WorkKind
 from autoclawd.app.pipeline.meaning.reading import Meaning, WordSpan, widened
-from autoclawd.app.pipeline.meaning.words import MOST_WORDS, is_content, words_of
+from autoclawd.app.pipeline.meaning.words import MOST_WORDS, is_content, spoken, words_of
 
 VERBS = "verbs.json"
 _POINTERS = (WordRole.IT, WordRole.THAT)
 _MOST_STRAY_WORDS, _FEWEST_IN_A_CLAUSE = 2, 3
+_CLAUSE_START = re.compile(r"^|[,;:] |\b(?:and|but|so) ", re.IGNORECASE)
+# It forbids the verb that follows. "Doesn't load" and "haven't added" say what is lacking, and so ask for theirs.
+_PROHIBITION = re.compile(
+    r"""(?: \b(?:should|must|shall|ought|may|let's|to)\ (?:\w+ly\ )?(?:not|never|no\ longer)
+    | \b(?:shouldn't|mustn't|oughtn't|not\ to)
+    | (?:^|\b(?:please|just)\ )(?:never|don't|do\ not)
+    | \b(?:no\ \w+(?:\ \w+)?|nobody|nothing)\ (?:should|must|may)
+    )(?:\ (?:ever|even|\w+ly|be|get|able|allowed|to))*$""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,9 @@ def actions(meaning: Meaning) -> list[TitledAction]:
 
 def command(meaning: Meaning, action: TitledAction | None, described: Meaning | None = None) -> str:
     """`described` is an earlier sentence that says what "it" or "that" is."""
+    for each in [action] if action else actions(meaning):
+        if clause := _prohibiting_clause(meaning.text, each):
+            return clause
     about = meaning if meaning.span(WordRole.TOPIC, WordRole.FAULT) or described is None else described
     topic, fault = _uncapitalised(about.words_as(WordRole.TOPIC)), _fault(about, is_own=about is meaning)
     if action is None:
@@ -79,6 +93,12 @@ def opening_clause(meaning: Meaning) -> str:
     found = actions(meaning)
     clause = meaning.text[: found[0].span.start].rpartition(",")[0] if found else ""
     return clause if sum(is_content(word.text) for word in words_of(clause)) >= _FEWEST_IN_A_CLAUSE else ""
+
+
+def _prohibiting_clause(text: str, action: TitledAction) -> str:
+    """In the speaker's own words, if it forbids the action. A command made from the verb on would say the opposite."""
+    *_, start = (found.end() for found in _CLAUSE_START.finditer(text, 0, action.span.start))
+    return text[start:].rstrip(".!") if _PROHIBITION.search(spoken(text[start : action.span.start])) else ""
 
 
 def _action(meaning: Meaning, places: list[int]) -> TitledAction:

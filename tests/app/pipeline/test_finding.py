@@ -124,3 +124,20 @@ def test_a_task_spread_over_three_sentences_is_one_task(core):
 def test_a_typed_task_is_left_to_its_writer_only_if_it_is_clearly_their_own_step(core, text, mode):
     core.add_project("wiki")
     assert core.call("tasks_add", text=text).mode == mode
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Remember that the cookie parser must never throw on bad input.", "must never throw on bad input"),
+        ("Never log the password.", "Never log the password"),
+        ("Don't send emails to inactive users.", "Don't send emails"),
+        ("The page shouldn't reload when you save.", "shouldn't reload"),
+        ("Users should not be able to delete admins.", "should not be able to delete"),
+        ("Nobody should see the admin page.", "Nobody should see"),
+        ("Don't forget to add a health endpoint.", "Add a health endpoint"),
+        ("Why don't we add a health endpoint?", "Add a health endpoint"),
+    ],
+)
+def test_a_title_never_asks_for_what_was_forbidden(core, text, kept):
+    assert kept in core.call("tasks_add", text=text).title

@@ -26,7 +26,7 @@ FIRST_BLOCK_SECONDS = 3
 STALL_SECONDS = 1.5
 SLEEP_SECONDS = 3
 BACKLOG_SECONDS = 30
-# While nobody speaks, blocks are passed on this many at a time. Most of their cost is that of waking up for them.
+# While nobody speaks, this many blocks are passed on as one. Most of their cost is that of waking up for them.
 BLOCKS_AT_REST = 4
 _TICK_SECONDS = 0.5
 _DOUBT_SECONDS = 0.3
@@ -118,18 +118,18 @@ class Capture:
         size = block_bytes(header["rate"], header["channels"])
         convert = converter(header["rate"], header["channels"])
         last = time.time()
-        gathered: list[bytes] = []
+        gathered = b""
         while len(data := output.read(size)) == size and self._ending is None:
             if time.time() - last > SLEEP_SECONDS + STALL_SECONDS:
                 raise _Reopen
             last = time.time()
             self._deadline = time.monotonic() + STALL_SECONDS
-            gathered.append(data)
-            if len(gathered) >= BLOCKS_AT_REST or not (self.has_given_sound and self._is_at_rest()):
-                is_from_target = self._is_from_target(time.monotonic() - (len(gathered) - 1) * BLOCK_SECONDS)
-                for each in gathered:
-                    self._put(convert(each if is_from_target else bytes(size)))
-                gathered.clear()
+            gathered += data
+            count = len(gathered) // size
+            if count >= BLOCKS_AT_REST or not (self.has_given_sound and self._is_at_rest()):
+                is_from_target = self._is_from_target(time.monotonic() - (count - 1) * BLOCK_SECONDS)
+                self._put(convert(gathered if is_from_target else bytes(len(gathered))))
+                gathered = b""
         raise DeviceStalled
 
     def _put(self, block: Samples) -> None:

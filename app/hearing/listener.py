@@ -88,16 +88,18 @@ class Listener:
 
     def system_audio(self, publish: Publish, stop: threading.Event) -> None:
         problem = None
-        while not stop.wait(RETRY_SECONDS):
-            earlier = problem
-            problem = None
-            if self._wants_system_audio(now()):
-                try:
-                    self._hear_system_audio(publish, stop)
-                except SoundFault as fault:
-                    problem = str(fault)
-            if problem or earlier:
-                publish(HealthChanged("system audio", problem))
+        with self._bus.alarm(SettingsChanged, HearingRequested) as changed:
+            for turn in turns(changed, stop):
+                earlier = problem
+                problem = None
+                if self._wants_system_audio(now()):
+                    try:
+                        self._hear_system_audio(publish, stop)
+                    except SoundFault as fault:
+                        problem = str(fault)
+                if problem or earlier:
+                    publish(HealthChanged("system audio", problem))
+                turn.next_in = RETRY_SECONDS if problem or self._is_system_audio_on() else None
 
     def _reason_to_close(self, moment: datetime) -> HearingStatus | None:
         is_key_down = self._switch.is_talking(moment) and not self._switch.is_speaking
@@ -107,9 +109,12 @@ class Listener:
         is_quiet = time.monotonic() - self._backlog.spoken_at > AT_REST_AFTER_SECONDS
         return is_quiet and not self._switch.is_talking(now())
 
+    def _is_system_audio_on(self) -> bool:
+        return self._settings.current.hearing.system_audio or self._switch.is_held_open
+
     def _wants_system_audio(self, moment: datetime) -> bool:
-        is_wanted = self._settings.current.hearing.system_audio or self._switch.is_held_open
-        return is_wanted and self._transcriber.is_ready and self._switch.reason_not_to_listen(moment) is None
+        is_possible = self._is_system_audio_on() and self._transcriber.is_ready
+        return is_possible and self._switch.reason_not_to_listen(moment) is None
 
     def _try_microphone(self, publish: Publish, changed: threading.Event, stop: threading.Event) -> float:
         """Listen until something changes. Returns the seconds to wait before the next try."""
@@ -254,10 +259,12 @@ class Listener:
 
 def _with_times(blocks: Iterator["Audio"], opened_at: datetime) -> Iterator[tuple["Audio", datetime]]:
     """Blocks that waited while the model was loaded have the times at which they came, when the key was still down."""
+    from autoclawd.app.hearing.capture import RATE
+
     moment = opened_at
     for block in blocks:
         yield block, min(moment, now())
-        moment += timedelta(seconds=BLOCK_SECONDS)
+        moment += timedelta(seconds=len(block) / RATE)
         if now() - moment < CAUGHT_UP:
             break
     yield from ((block, now()) for block in blocks)

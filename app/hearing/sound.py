@@ -75,7 +75,7 @@ class SoundDevices:
 
         It returns early when the stream should be opened afresh, and raises SoundFault when there is no sound.
         A caller that falls too far behind gets what was waiting, then Overrun.
-        While it `is_at_rest`, blocks come a few at a time, which costs less.
+        While it `is_at_rest`, blocks are longer and fewer, which costs less.
         """
 
         def choose(state: SoundState) -> InputDevice:

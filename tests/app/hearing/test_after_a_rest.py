@@ -24,6 +24,11 @@ from tests.fixtures.voices import enrol
 SAILORS = "Seven sailors walked to the station."
 
 
+@pytest.fixture(autouse=True)
+def sound_rests_soon(monkeypatch):
+    monkeypatch.setattr(listener, "AT_REST_AFTER_SECONDS", 0.5)
+
+
 def rest(core):
     models = [core.get(Transcriber).model, core.get(VoiceModels).model, core.get(SearchIndex).model, encoder.SHIPPED]
 

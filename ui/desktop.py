@@ -6,9 +6,10 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 # Before PySide6, whose import hook breaks this import if only a part of pydantic has been loaded.
@@ -30,7 +31,7 @@ from autoclawd.app.system.platform import this_platform
 from autoclawd.app.system.shell_path import adopt_shell_path
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.glass.theme import follow_theme, wear_theme
-from autoclawd.ui.native.platform import this_desktop
+from autoclawd.ui.native.platform import hotkey_libraries, this_desktop
 from autoclawd.ui.state import AppState
 from autoclawd.ui.windows import AppWindows
 from autoclawd.ui.worker import Worker
@@ -40,6 +41,11 @@ if TYPE_CHECKING:
     from autoclawd.app.runtime import Runtime
 
 log = logging.getLogger(__name__)
+
+_DASHBOARD_LIBRARIES = ("markdown_it", "pygments.lexers")
+# Imported one at a time once the app has settled. All at once, at the first click, they would freeze the pill.
+_DASHBOARD_MODULES = ("agents.page", "task_card", "window")
+_SETTLED_MS, _BETWEEN_IMPORTS_MS = 3000, 200
 
 
 def run_desktop(*, sound: "SoundDevices | None" = None, banner: str = "") -> int:
@@ -122,21 +128,38 @@ def _show(home: Home, stack: ExitStack, sound: "SoundDevices | None", banner: st
             runtime = Runtime(home, is_app=True, bus=bus, sound=sound)
             runtimes.append(runtime)
             runtime.start(Worker)
+            _import_ahead(hotkey_libraries())
             registry.set_result(runtime.registry)
+            _import_ahead(_DASHBOARD_LIBRARIES)
         except Exception as error:  # noqa: BLE001
             registry.set_exception(error)
             bridge.post(lambda: application.exit(1))
 
     windows = AppWindows(home, state, bridge, desktop, banner)
     application.processEvents()
-    opener = Worker("start", open_core)
+    openers: list[Worker] = []
     QTimer.singleShot(0, windows.finish_starting)
+    # Second, or the two would share the interpreter, and the window thread would be busy for twice as long.
+    QTimer.singleShot(0, lambda: openers.append(Worker("start", open_core)))
+    for place, name in enumerate(_DASHBOARD_MODULES):
+        importing = functools.partial(import_module, f"autoclawd.ui.dashboard.{name}")
+        QTimer.singleShot(_SETTLED_MS + place * _BETWEEN_IMPORTS_MS, importing)
     application.exec()
     windows.close()
-    opener.join()
+    for opener in openers:
+        opener.join()
     for runtime in runtimes:
         runtime.close()
-    registry.result()
+    if openers:
+        registry.result()
+
+
+def _import_ahead(libraries: Iterable[str]) -> None:
+    """So that the window thread need not. Nothing that uses Qt belongs here: PySide makes its classes on first use."""
+    for name in libraries:
+        # Whoever needs it reports that.
+        with suppress(ImportError):
+            import_module(name)
 
 
 @contextmanager

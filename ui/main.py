@@ -10,6 +10,9 @@ from autoclawd.app.system.free_memory import use_one_heap
 
 
 def _desktop() -> int:
+    from autoclawd.ui.interpreter import tune_for_windows
+
+    tune_for_windows()
     from autoclawd.ui.desktop import run_desktop
 
     return run_desktop()

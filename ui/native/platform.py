@@ -45,6 +45,11 @@ class WindowSystem(Protocol):
         """
 
 
+def hotkey_libraries() -> tuple[str, ...]:
+    """Those that `hotkeys` will import."""
+    return () if sys.platform == "darwin" else ("pynput.keyboard",)
+
+
 def this_desktop() -> WindowSystem:
     if sys.platform == "darwin":
         from autoclawd.ui.native.macos.desktop import MacWindowSystem

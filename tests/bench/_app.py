@@ -36,14 +36,19 @@ def at_a_desktop():
 
 @contextmanager
 def following(product):
-    """The desktop app. Gives its process, and a growing list of (moment, event)."""
-    events = []
+    """The desktop app. Gives its process, and its events."""
     with product.running(desktop=True) as app:
-        request = urllib.request.Request(
-            f"{product.home.instance().url}/api/events", headers={"Authorization": f"Bearer {product.home.token()}"}
-        )
-        threading.Thread(target=_collect, args=(urllib.request.urlopen(request), events), daemon=True).start()
-        yield app, events
+        yield app, events_of(product)
+
+
+def events_of(product):
+    """A growing list of (moment, event), from the app that is running."""
+    events = []
+    request = urllib.request.Request(
+        f"{product.home.instance().url}/api/events", headers={"Authorization": f"Bearer {product.home.token()}"}
+    )
+    threading.Thread(target=_collect, args=(urllib.request.urlopen(request), events), daemon=True).start()
+    return events
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import statistics
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import psutil
@@ -19,6 +19,15 @@ from tests.fixtures.user import ROOT
 CHORES = ("Add a health endpoint", "Rename the billing module", "Write a guide for customers", "Speed up the basket")
 # Pools of threads and of connections fill as calls happen to overlap, up to their fixed sizes.
 POOL_SLACK = 4
+# In the app's own order: Python is set up before anything imports Qt.
+_START = """
+from autoclawd.app.system.free_memory import use_one_heap
+from autoclawd.ui.interpreter import tune_for_windows
+use_one_heap()
+tune_for_windows()
+from tests.bench._soaked_app import main
+main()
+"""
 
 
 class Held(NamedTuple):
@@ -56,6 +65,15 @@ class Soak:
         eventually(lambda: self.product.act("tasks_show", id=id)["status"] not in ("queued", "running"), 300)
         assert self.product.act("tasks_apply", id=id)["status"] == "applied"
 
+    def own_megabytes(self):
+        """Now, without the processes of runs."""
+        app, total = psutil.Process(self._app.pid), 0
+        for process in (app, *app.children()):
+            with suppress(psutil.Error):
+                if process is app or any(part.startswith("autoclawd.app.") for part in process.cmdline()):
+                    total += process.memory_info().rss / 1e6
+        return total
+
     def held(self):
         """The least over a second, which leaves out a connection or a child that is just ending."""
         app, readings = psutil.Process(self._app.pid), []
@@ -72,11 +90,10 @@ class Soak:
 
 
 @contextmanager
-def soaking(product):
+def soaking(product, autonomy="draft"):
     """The app has to end cleanly, with no fault in its log."""
-    product.json("projects", "add", make_project(product.folder / "shop"))
-    product.json("settings", "set", "screen.enabled", "true")
-    command = [sys.executable, "-m", "tests.bench._soaked_app"]
+    product.json("projects", "add", make_project(product.folder / "shop"), "--autonomy", autonomy)
+    command = [sys.executable, "-c", _START]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, cwd=ROOT, env=product.environment, **pipes) as app:
         try:

@@ -11,6 +11,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 
 TICK_SECONDS, NOTED_SECONDS = 0.01, 0.03
+# The process's CPU time also counts a thread that holds the interpreter, and is little swollen by a busy machine.
+CLOCKS = ("wall time", "the process's CPU time", "its own CPU time")
 
 
 def _doing(frame):
@@ -30,7 +32,7 @@ class Stalls:
     def __init__(self):
         self.occasion = "starting"
         self._noted, self._samples = [], Counter()
-        self._wall, self._cpu = time.monotonic(), time.thread_time()
+        self._wall, self._process, self._cpu = time.monotonic(), time.process_time(), time.thread_time()
         self._collecting_since = self._collected = 0
         self._timer = QTimer(interval=round(1000 * TICK_SECONDS), timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -39,20 +41,21 @@ class Stalls:
         threading.Thread(target=self._sample, args=(threading.get_ident(),), daemon=True).start()
 
     def take(self):
-        """Each since the last call, as wall seconds, the thread's own CPU seconds, and words."""
+        """Each since the last call, as seconds by each of `CLOCKS`, and words."""
         noted, self._noted = self._noted, []
         return noted
 
     def _tick(self):
-        wall, cpu = time.monotonic(), time.thread_time()
+        wall, process, cpu = time.monotonic(), time.process_time(), time.thread_time()
         samples, self._samples = self._samples, Counter()
         if wall - self._wall > NOTED_SECONDS:
             doing = max(
                 samples.copy(), key=samples.get, default="another thread had the interpreter, or no core was free"
             )
             collected = f"; {1000 * self._collected:.0f} ms of collecting garbage" if self._collected > 0.005 else ""
-            self._noted.append((wall - self._wall, cpu - self._cpu, f"{self.occasion}: {doing}{collected}"))
-        self._wall, self._cpu, self._collected = wall, cpu, 0
+            seconds = wall - self._wall, min(wall - self._wall, process - self._process), cpu - self._cpu
+            self._noted.append((*seconds, f"{self.occasion}: {doing}{collected}"))
+        self._wall, self._process, self._cpu, self._collected = wall, process, cpu, 0
 
     def _sample(self, thread):
         while frame := sys._current_frames().get(thread):

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import statistics
 from datetime import timedelta
 
 from autoclawd.app.domain.stamps import now
@@ -46,17 +47,24 @@ def run(data):
     talks, lines, chance = list(itertools.islice(meetings(data), HOURS)), prose(data), random.Random(0)
     morning, readings = now() - timedelta(hours=HOURS), []
     with at_a_desktop() as user:
+        user.product.json("settings", "set", "screen.enabled", "true")
         with soaking(user.product) as soak:
             for hour, talk in enumerate(talks):
                 feed_an_hour(soak, morning + timedelta(hours=hour), talk, lines[hour * 60 * NEW_LINES :], chance)
+                soak.order("sweep")
                 readings.append(soak.held())
             tasks = sum(user.product.act("status")["tasks"].values())
+            soak.order("rest")
+            at_rest = soak.held()
         words = sum(len(row["text"].split()) for talk in talks for row in talk)
         yield Row(f"Utterances, of {words} words", sum(map(len, talks)))
         yield Row(f"Views of the screen, with {NEW_LINES} new lines each", 60 * HOURS)
         yield Row(f"Tasks, of which {RUNS * HOURS} were run and applied", tasks)
         yield Row("Searches, and turns of the dashboard's page", SEARCHES * HOURS)
         yield from steadiness(readings[WARM_UP_HOURS - 1 :])
+        slope = statistics.linear_regression(range(5), [each.megabytes for each in readings[-5:]]).slope
+        yield at_most("Memory: rise an hour, over the last four hours", slope, 2, " MB", 1)
+        yield Row("Memory after a rest at the end of the day", f"{at_rest.megabytes:.0f} MB")
         home = user.product.home
         yield at_most("Storage: the whole home folder, after quitting", megabytes(home.path), 10, " MB", 1)
         for part in sorted(home.path.iterdir(), key=megabytes, reverse=True)[:3]:

@@ -89,6 +89,8 @@ class ForgetPreviewer:
 
     def _notes(self, tally: Tally, found: Traces) -> Iterator[str]:
         for purpose, destination, is_certain in tally.departures(found):
+            if not SpendingPurpose(purpose).may_carry_words:
+                continue
             verb = "Already sent" if is_certain else "May have been sent"
             yield f"{verb} to {destination}, which this cannot reach: {SpendingPurpose(purpose).what}."
         statuses = tally.statuses(found)

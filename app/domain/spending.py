@@ -75,6 +75,11 @@ class SpendingPurpose(StrEnum):
     def what(self) -> str:
         return _SENT[self]
 
+    @property
+    def may_carry_words(self) -> bool:
+        """Whether anything that was said, seen or typed can be in it."""
+        return self not in (SpendingPurpose.KEY_TEST, SpendingPurpose.DOWNLOAD, SpendingPurpose.PHISHING)
+
 
 _SENT = {
     SpendingPurpose.RUN: "The task, the talk around it, the text then on the screen, and whatever the run read",

@@ -120,8 +120,7 @@ class LanguageModel:
             self._publish(HealthChanged("language model", None))
 
     def _rest(self, settings: AnalysisSettings, problem: str | None) -> None:
-        log.info("The language model is unavailable")
+        if problem:
+            log.info("The language model is unavailable")
         self._resting = settings, time.monotonic() + REST_SECONDS
-        self._publish(
-            HealthChanged("language model", problem and f"{problem} The built-in detector decides meanwhile.")
-        )
+        self._publish(HealthChanged("language model", problem and f"The built-in detector decides for now. {problem}"))

@@ -53,7 +53,7 @@ def test_a_dropped_meeting_is_corrected_explored_and_forgotten(product, display)
         user.clicks("Forget", "Forget for good")
         user.waits_for("Forget", "Forgotten: 6 utterances")
         user.clicks("Forget", "Close")
-        for page, empty in (("Timeline", "Nothing on this day"), ("World", "0 items"), ("Inbox", "Say what needs")):
+        for page, empty in (("Timeline", "Nothing on this day"), ("World", "Nothing yet"), ("Inbox", "Say what needs")):
             user.clicks(DASHBOARD, page)
             user.waits_for(DASHBOARD, empty)
         eventually(lambda: not user.sees(DASHBOARD, "dentist") and not user.sees(PILL, "dentist"))

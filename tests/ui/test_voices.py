@@ -1,15 +1,21 @@
 """What the windows say of voices."""
 
 import shutil
+import threading
 from pathlib import Path
 
+import pytest
+
+from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.hearing import HearingState, HearingStatus
 from autoclawd.app.domain.observations import Provenance, Source, UtterancePurpose, Words
 from autoclawd.app.domain.rights import Origin
+from autoclawd.app.domain.setup import SetupJob
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.voices import VOICE_MODEL_PART, VoiceMatch
-from autoclawd.app.events import HealthChanged, HearingChanged
+from autoclawd.app.events import HealthChanged, HearingChanged, WorkProgressed
 from autoclawd.app.pipeline.stages import Pipeline
+from autoclawd.app.setup.voice import VoiceSetup
 from autoclawd.ui.state.tasks import TaskGroup
 from tests.fixtures.offscreen import on_screen, until
 from tests.fixtures.user import DASHBOARD, PILL, TOAST
@@ -30,6 +36,28 @@ def test_someone_who_upgrades_is_offered_enrolment_once(core):
 
 def test_a_new_user_meets_it_in_set_up_instead(core):
     assert not core.call("voice_status").is_on_offer
+
+
+@pytest.mark.parametrize(("heard", "is_cancelled"), [(0.5, True), (1.0, False)])
+def test_leaving_cancels_an_enrolment_only_until_enough_was_heard(screen, monkeypatch, heard, is_cancelled):
+    def enrol(*_):
+        left.wait(60)
+        raise UserError("That sounds like more than one person.")
+
+    left, called, call = threading.Event(), [], screen.bridge.call
+    monkeypatch.setattr(VoiceSetup, "enrol", enrol)
+    monkeypatch.setattr(
+        screen.bridge, "call", lambda action, **given: called.append(action.name) or call(action, **given)
+    )
+    screen.windows.open_page("Settings/Voice")
+    screen.clicks(DASHBOARD, "Learn my voice")
+    screen.publish(WorkProgressed(SetupJob.VOICE.label, heard))
+    screen.waits_for(DASHBOARD, "Listening. Read" if is_cancelled else "That is enough")
+
+    screen.windows.open_page("Inbox")
+    left.set()
+    assert ("setup_cancel" in called) is is_cancelled
+    screen.waits_for(TOAST, "more than one person")
 
 
 def promised(core, speaker):

@@ -113,7 +113,7 @@ def _diff(files: list[Json]) -> None:
     if not files:
         return line("No changes.", "dim")
     if stale := [file["change"]["path"] for file in files if file["is_stale"]]:
-        Console(stderr=True).print(text(f"You have changed {', '.join(stale)} since. Apply will merge.", "yellow"))
+        Console(stderr=True).print(text(f"You have changed {', '.join(stale)} since. Apply tries to merge.", "yellow"))
     lines = "".join(file["patch"] for file in files).replace("\r\n", "\n").removesuffix("\n").split("\n")
     if Console().is_terminal:
         Console().print(Text("\n").join(text(each, _DIFF_STYLES.get(each[:1], "")) for each in lines), soft_wrap=True)

@@ -33,7 +33,7 @@ from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import IconButton, button
 from autoclawd.ui.glass.dialogs import choose_folder
 from autoclawd.ui.glass.labels import Label, Notice
-from autoclawd.ui.glass.layout import column, frame, quoted, refill, row, scrolling
+from autoclawd.ui.glass.layout import YieldingArea, column, frame, quoted, refill, row
 from autoclawd.ui.glass.markdown import MarkdownView
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.task_buttons import TaskButton
@@ -78,7 +78,7 @@ class TaskCard(QWidget):
         top = row(self._title, column(self._more, None), grow=self._title)
         self._check = CheckRow()
         why = (top, self._check, self.facts, 2, quoted(self._quotes), 2, self._details, self._attachments)
-        self._head = scrolling(
+        self._head = YieldingArea(
             column(*why, self._reason, self._question_form, self._summary, self._held_back, None, spacing=10)
         )
 
@@ -113,6 +113,7 @@ class TaskCard(QWidget):
         if before is None or before.id != task.id:
             self._reply.clear()
             self._result.present(None)
+            self._head.verticalScrollBar().setValue(0)
             self.widen(False)
         self._diff.present(task)
         self._steps.present(task)
@@ -220,7 +221,7 @@ class TaskCard(QWidget):
                 share = 0.4
             has_tabs = self._tabs.isVisible() and self._question_form.isHidden()
             most = int(share * self.height()) if has_tabs else self.height() - 220
-            self._head.setFixedHeight(min(inner.heightForWidth(self._head.width()), most))
+            self._head.prefer_height(min(inner.heightForWidth(self._head.width()), most))
 
     def _show_head(self, task: Task) -> None:
         _, tone = wording.standing(task)

@@ -2,8 +2,8 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 Box = TypeVar("Box", bound=QBoxLayout)
 # A number is that much space, and None is all the space that is left.
@@ -55,8 +55,29 @@ def quoted(layout: QLayout) -> QFrame:
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
+    return _holding(QScrollArea(), layout)
+
+
+class YieldingArea(QScrollArea):
+    """Scrolls, and is as tall as it is told to be, unless its neighbours need the room."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        self._height = 0
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+        _holding(self, layout)
+
+    def prefer_height(self, height: int) -> None:
+        self._height = height
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return QSize(super().sizeHint().width(), self._height)
+
+
+def _holding(area: QScrollArea, layout: QLayout) -> QScrollArea:
     inner = frame(layout)
+    area.setWidgetResizable(True)
     area.setWidget(inner)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

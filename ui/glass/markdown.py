@@ -52,6 +52,7 @@ def _style_sheet() -> str:
     p.heading {{ font-size: {HEADING}px; font-weight: 600; margin-top: 8px; margin-bottom: 6px; }}
     a {{ color: {t.accent}; }}
     blockquote {{ color: {t.secondary}; margin-left: 12px; }}
+    hr {{ background-color: {t.raised}; }}
     pre {{ white-space: pre-wrap; margin: 0; }}
     code {{ font-family: "{monospace().family()}"; font-size: {SMALL}px; }}
     table {{ border-collapse: collapse; }}

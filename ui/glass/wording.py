@@ -177,7 +177,7 @@ def shorten(text: str, most: int) -> str:
     if len(text) <= most:
         return text
     end = text.rfind(" ", most * 3 // 4, most)
-    return f"{text[: end if end > 0 else most - 1]}…"
+    return f"{text[: end if end > 0 else most - 1].rstrip(',;: ')}…"
 
 
 def dollars(amount: float) -> str:

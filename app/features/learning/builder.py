@@ -160,7 +160,7 @@ class CapabilityBuilder:
                 self.decisions.reply(task.id, Template(resources.prompt("learn_faults")).substitute(faults=faults))
                 self.store.amend(recording.id, was_sent_back=True)
             else:
-                self.store.amend(recording.id, phase=RecordingPhase.BUILT, files=files, problem=" ".join(doubts))
+                self.store.amend(recording.id, phase=RecordingPhase.BUILT, files=files, problem="\n".join(doubts))
 
     def _checked(self, id: str, files: dict[str, str]) -> CapabilityDraft:
         draft = draft_of(files, self.library, self.routines.choices(id))

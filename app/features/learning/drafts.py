@@ -99,7 +99,7 @@ def trigger_faults(capability: Capability, steps: Sequence[RecordedStep]) -> lis
     browsers = dict.fromkeys(
         step.app for step in steps if step.urls and matching(ScreenView(at=step.at, app=step.app), [capability])
     )
-    faults = [f"{MANIFEST}: `apps` names a browser, so it would be offered on every page." for _ in browsers]
+    faults = ["Its triggers name a browser as an app, so it would be offered on every page." for _ in browsers]
     views = (
         ScreenView(at=step.at, app=step.app, title=step.title, url=url, text=step.text)
         for step in steps
@@ -107,7 +107,7 @@ def trigger_faults(capability: Capability, steps: Sequence[RecordedStep]) -> lis
     )
     if not any(matching(view, [capability]) for view in views):
         faults.append(
-            f"{MANIFEST}: the `triggers` score under 3 on every screen of the story, so it would never be offered."
+            "Its triggers match no screen of the story (a match needs a score of 3), so it would never be offered."
         )
     return list(dict.fromkeys(faults))
 
@@ -116,7 +116,7 @@ def routine_faults(draft: CapabilityDraft, routines: Mapping[str, RoutineChoice]
     """Like those of triggers. An existing routine of the same web app may do the job instead."""
     covered = {each.webapp_id for each in draft.routines}
     return [
-        f"{MANIFEST}: no step uses the routine {each.id}, so the clicks that were recorded would not be replayed."
+        f"No step uses the routine {each.id}, so the clicks that were recorded would not be replayed."
         for each in routines.values()
         if each.is_new and each.webapp_id not in covered
     ]

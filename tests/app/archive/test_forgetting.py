@@ -9,9 +9,11 @@ from autoclawd.app.archive.retention import Retention
 from autoclawd.app.assembly.features import FEATURES
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.observations import ObservationKind
+from autoclawd.app.domain.spending import SpendingPurpose
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.events import ForgettingRequested
 from autoclawd.app.hearing.kept_audio import KeptAudio
+from autoclawd.app.ledger import Ledger
 from autoclawd.app.storage.observations import ObservationStore
 from tests.fixtures.anthropic_api import Say, use
 from tests.fixtures.environment import eventually, files_in
@@ -156,3 +158,13 @@ def test_every_table_is_either_reached_or_holds_no_words():
     rules = FEATURES.forgetting
     accounted_for = [*(table.name for table in rules.tables), *rules.dependent_tables, *rules.wordless_tables]
     assert sorted(FEATURES.database_schema.tables) == sorted(accounted_for)
+
+
+def test_the_preview_names_only_requests_that_could_have_carried_the_words(core):
+    core.hear(KEPT)
+    ledger = core.get(Ledger)
+    for purpose in (SpendingPurpose.KEY_TEST, SpendingPurpose.CHAT):
+        ledger.settle(ledger.reserve(purpose, "api.example", 0), 0)
+
+    [note] = core.call("memory_preview", matching="ferry").notes
+    assert note.startswith("May have been sent to api.example") and "chat" in note

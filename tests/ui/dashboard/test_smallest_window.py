@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
+from autoclawd.ui.dashboard.task_card import TaskCard
 from autoclawd.ui.glass.controls import Segments
 from autoclawd.ui.glass.labels import elided
 from autoclawd.ui.glass.tokens import font
@@ -50,3 +51,15 @@ def test_words_to_forget_can_be_typed_at_once(screen):
     dialog.open()
 
     assert dialog.focusWidget().accessibleName() == "A word or a phrase"
+
+
+def test_a_card_s_head_gives_way_to_a_long_error(screen, core):
+    task = core.call("todos_add", content="Water the ficus. " * 11)
+    dashboard = screen.windows.open_page(f"Inbox/{task.id}")
+    dashboard.resize(900, 600)
+    card = dashboard.findChild(TaskCard)
+    until(lambda: card._head.height() > 150)
+
+    card._error.say("That went wrong.\n" * 24)
+    until(lambda: card._head.height() < 150)
+    assert card._head.geometry().bottom() < card._error.y()

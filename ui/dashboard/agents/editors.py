@@ -45,7 +45,8 @@ class Sheet(QDialog):
         self.resize(680, 540)
         self._verb = verb
         self.error, self.go = Notice(), button(verb, act, "primary")
-        buttons = row(None, button("Cancel", self.reject), self.go)
+        self.cancel = button("Cancel", self.reject)
+        buttons = row(None, self.cancel, self.go)
         parts = (ElidedLabel(title, size=HEADING, bold=True), body, self.error, buttons)
         self.setLayout(column(*parts, spacing=12, margins=(24, 20, 24, 20), grow=body))
         for each in self.findChildren(QPushButton):

@@ -54,6 +54,7 @@ class ImportSheet(Sheet):
         self._bridge, self._folder = bridge, folder
         self._digests = [one.skill.digest for one in found if one.skill]
         self._switches: dict[str, Switch] = {}
+        found = sorted(found, key=lambda one: bool(one.problem))
         fields = list(map(self._field, found[:MOST_SHOWN]))
         advice = "They are copied, and nothing is run. What a skill wants needs your approval before its first run."
         more = (

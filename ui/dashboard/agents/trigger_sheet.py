@@ -34,6 +34,8 @@ class TokenSheet(Sheet):
         note = "The token opens only this webhook, and is not shown again. A JSON object's fields fill its inputs."
         body = frame(column(section("Call it", [noted(trigger.name, note=note, command=command)]), None))
         super().__init__(parent, "The webhook's token", body, "Copy the command", copy)
+        self.cancel.setText("Close")
+        self.cancel.setAccessibleName("Close")
         self.resize(self.width(), 300)
 
 
@@ -57,10 +59,10 @@ class TriggerSheet(Sheet):
         self._grant.setChecked(True)
         choosing = button("Choose…", lambda: choose_folder(self, "Choose a folder to watch", self._take), compact=True)
         self._where = FormRow("Folder", choosing, note="The files that are there now start nothing.")
-        self._names = FormRow("Names", self._pattern)
+        self._files = section("Files", [self._where, FormRow("Names", self._pattern)])
         granting = FormRow("Let it start unasked", self._grant, note="Until it is edited. What arrives is only data.")
-        fields = [FormRow("Start", self._choice), granting, FormRow("When", self._cause), self._where, self._names]
-        body = scrolling(column(section("Trigger", fields), self._forms, None, margins=(0, 0, 8, 0)))
+        fields = [FormRow("Start", self._choice), granting, FormRow("When", self._cause)]
+        body = scrolling(column(section("Trigger", fields), self._files, self._forms, None, margins=(0, 0, 8, 0)))
         super().__init__(parent, "New trigger", body, "Add it", self._save)
         self._choice.activated.connect(self._ask_for_inputs)
         self._cause.activated.connect(self._update)
@@ -76,8 +78,7 @@ class TriggerSheet(Sheet):
         self._update()
 
     def _update(self) -> None:
-        self._where.setEnabled(self._is_for_a_folder)
-        self._names.setEnabled(self._is_for_a_folder)
+        self._files.setVisible(self._is_for_a_folder)
         self.go.setEnabled(bool(self._form and (self._folder or not self._is_for_a_folder)))
 
     def _ask_for_inputs(self) -> None:

@@ -47,7 +47,7 @@ def visible(text: str) -> str:
 
 
 def lines_of(file: FileDiff) -> list[DiffLine]:
-    remarks = ["You have changed this file since. Apply will merge."] if file.is_stale else []
+    remarks = ["You have changed this file since. Apply tries to merge."] if file.is_stale else []
     remarks += [f"Renamed from {visible(file.renamed_from)}"] if file.renamed_from else []
     remarks += [f"Binary file, {file.change.kind}"] if file.change.is_binary else []
     lines = [*(DiffLine(LineMark.REMARK, each) for each in remarks), *_parsed(file.patch)]

@@ -55,6 +55,9 @@ class NextSteps(QWidget):
     def load(self) -> None:
         def show(preview: CommitPreview) -> None:
             if task is self._task and preview != self._preview:
+                if preview.conflicts and not self._preview.conflicts:
+                    # Its own line says that, and has the button.
+                    self._error.say("")
                 self._preview = preview
                 self._show()
 

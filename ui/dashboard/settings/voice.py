@@ -14,7 +14,7 @@ from autoclawd.app.events import Event, Forgotten, VoicesChanged, WorkProgressed
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.form import FormRow
 from autoclawd.ui.glass.controls import ConfirmButton, button
-from autoclawd.ui.glass.labels import Label
+from autoclawd.ui.glass.labels import Label, restyle
 from autoclawd.ui.glass.layout import column, frame, refill, rule
 from autoclawd.ui.glass.tokens import HEADING, SMALL, Tone
 from autoclawd.ui.glass.wording import listed
@@ -37,7 +37,7 @@ class VoicePanel(QWidget):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
-        self._is_learning = self._is_enrolled = False
+        self._is_learning = self._is_enrolled = self._has_heard_enough = False
         self._learn = button("Learn my voice", self._toggle, "primary")
         self._forget = ConfirmButton("Forget my voice", "Let any voice start runs?", self._forget_voice)
         self._own = FormRow("Your voice", self._forget, self._learn)
@@ -56,7 +56,8 @@ class VoicePanel(QWidget):
         self.refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self._is_learning:
+        """Whoever has been told that it is enough may go on, and the voice is still learned."""
+        if self._is_learning and not self._has_heard_enough:
             self._toggle()
 
     def refresh(self) -> None:
@@ -81,6 +82,7 @@ class VoicePanel(QWidget):
         label = "Stop" if self._is_learning else "Learn it again" if self._is_enrolled else "Learn my voice"
         self._learn.setText(label)
         self._learn.setAccessibleName(label)
+        restyle(self._learn, look="" if self._is_learning or self._is_enrolled else "primary")
         self._forget.setVisible(self._is_enrolled and not self._is_learning)
         self._reading.setVisible(self._is_learning)
 
@@ -89,7 +91,7 @@ class VoicePanel(QWidget):
             for job in (SetupJob.VOICE_MODEL, SetupJob.VOICE):
                 self._bridge.call(setup_cancel, job=job)
             return
-        self._is_learning = True
+        self._is_learning, self._has_heard_enough = True, False
         self._own.error.say("")
         self._hint.setText("Getting the voice model…")
         self._bar.setRange(0, 0)
@@ -99,6 +101,8 @@ class VoicePanel(QWidget):
     def _end(self, problem: str) -> None:
         self._is_learning = False
         self._own.error.say(problem)
+        if problem and not self.isVisible():
+            self._bridge.failed.emit(problem)
         self.refresh()
 
     def _forget_voice(self, name: str | None = None) -> None:
@@ -109,8 +113,8 @@ class VoicePanel(QWidget):
             self.refresh()
         elif self._is_learning and isinstance(event, WorkProgressed) and event.label == SetupJob.VOICE.label:
             percent = round(100 * (event.fraction or 0))
-            self._hint.setText(
-                "Listening. Read this aloud, as you would say it:" if percent < 99 else "That is enough."
-            )
+            self._has_heard_enough = percent >= 99
+            reading = "Listening. Read this aloud, as you would say it:"
+            self._hint.setText("That is enough. Learning your voice…" if self._has_heard_enough else reading)
             self._bar.setRange(0, 100)
             self._bar.setValue(percent)

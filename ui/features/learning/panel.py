@@ -62,7 +62,7 @@ class BuildPanel(QWidget):
 
     def _lay_out(self, recording: ChoreRecording) -> None:
         phase, id, call = recording.phase, recording.id, self._bridge.call
-        self._problem.say(recording.problem, Tone.WAITING if phase is RecordingPhase.BUILT else Tone.FAILED)
+        self._problem.say(recording.problem, Tone.FAILED if phase is RecordingPhase.TOLD else Tone.WAITING)
         self._busy.setVisible(phase in (RecordingPhase.TELLING, RecordingPhase.BUILDING))
         self._story.setVisible(phase is RecordingPhase.TOLD)
         self._review.setVisible(phase is RecordingPhase.BUILT)

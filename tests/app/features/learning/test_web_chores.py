@@ -75,7 +75,7 @@ def test_it_is_told_by_its_actions_and_replayed_without_the_sign_in_or_the_detou
     core.call("learn_build", id=id)
     eventually(lambda: core.call("learn_show", id=id).phase != "building", 240)
     sent = json.dumps(api.requests[-1]["messages"])
-    assert "Export the month" in sent and "Zanzibar" not in sent and "no step uses the routine recorded-1" in sent
+    assert "Export the month" in sent and "Zanzibar" not in sent and "No step uses the routine recorded-1" in sent
     draft = core.call("learn_review", id=id)
     assert (draft.cannot, draft.summary) == (("It cannot pay.",), "It saves the invoice.")
 

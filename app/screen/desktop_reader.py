@@ -71,6 +71,7 @@ class DesktopReader:
 
     def glance(self, gate: ScreenGate, is_behind: bool) -> SceneText | Refusal | None:
         """The window in front, or None if there is nothing new to say of it."""
+        self._pixels.drop_unused_model(time.monotonic())
         front = self._front()
         if front is None:
             self._subject = None

@@ -2,17 +2,19 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache
 
 from autoclawd.app.domain.screen import Box, TextPiece
 from autoclawd.app.domain.user_actions import asks_for_secret
+from autoclawd.app.providers.on_demand import OnDemand
 from autoclawd.app.screen.frames import FrameReader, area, grey
 from autoclawd.app.screen.lines import joined
 from autoclawd.app.screen.ocr import Ocr
 from autoclawd.app.screen.scene import Scene
 from autoclawd.app.system.desktop import Pixels, WindowContent
+from autoclawd.app.system.free_memory import give_back_free_memory
 
 WINDOWS_REMEMBERED = 4
+OCR_UNUSED_SECONDS = 300
 # Less than this is the labels of a toolbar, round text that the app paints by itself.
 _ENOUGH_CHARACTERS = 120
 
@@ -59,14 +61,21 @@ class PixelReader:
     """It remembers the last few windows, so that going back to one costs nothing."""
 
     def __init__(self) -> None:
-        self._ocr = cache(Ocr)
+        self._ocr: OnDemand[None, Ocr] = OnDemand(lambda _: Ocr())
         self._frames: dict[int, FrameReader] = {}
 
     def is_unfinished(self, id: int) -> bool:
         return id in self._frames and self._frames[id].is_unfinished
 
+    def drop_unused_model(self, moment: float) -> None:
+        """`moment` is monotonic time."""
+        if self._ocr.is_loaded:
+            self._ocr.drop_if_unused_since(moment - OCR_UNUSED_SECONDS)
+            if not self._ocr.is_loaded:
+                give_back_free_memory()
+
     def read(self, id: int, box: Box, pixels: Pixels, seconds: float = math.inf) -> list[TextPiece]:
-        frames = self._frames[id] = self._frames.pop(id, FrameReader(self._ocr))
+        frames = self._frames[id] = self._frames.pop(id, FrameReader(lambda: self._ocr.get(None)))
         if len(self._frames) > WINDOWS_REMEMBERED:
             del self._frames[next(iter(self._frames))]
         lines = joined(frames.read(grey(pixels), seconds))

@@ -1,5 +1,7 @@
 BIN := .venv/bin
 UV := .uv/bin/uv
+WITH_TORCH := $(UV) run --no-project --python $(BIN)/python --with torch==2.13.0 --with transformers==5.27.1 \
+	--with onnx --with scikit-learn python
 PER_OS := -p autoclawd.app.system -p autoclawd.ui.native
 # Training and packaging load these libraries without passing through app/__init__.py.
 export ORT_DISABLE_TELEMETRY := 1
@@ -37,16 +39,15 @@ bench: setup-tests
 
 detector: setup
 	$(if $(and $(DATA),$(CLONES)),,$(error Name the folders of texts and clones: make detector DATA=DIR CLONES=DIR))
-	$(UV) run --no-project --python $(BIN)/python --with torch==2.13.0 --with transformers==5.27.1 \
-		--with onnx --with scikit-learn python packaging/detector/train.py "$(DATA)" "$(CLONES)"
+	$(WITH_TORCH) packaging/detector/train.py "$(DATA)" "$(CLONES)"
 
 placing: setup
 	$(if $(and $(DATA),$(CLONES)),,$(error Name the folders of texts and clones: make placing DATA=DIR CLONES=DIR))
 	$(BIN)/python packaging/placing/train.py "$(DATA)" "$(CLONES)"
 
 notes: setup
-	$(if $(DATA),,$(error Name the folder of texts: make notes DATA=DIR))
-	$(UV) run --no-project --python $(BIN)/python --with scikit-learn python packaging/notes/train.py "$(DATA)"
+	$(if $(and $(DATA),$(CLONES)),,$(error Name the folders of texts and clones: make notes DATA=DIR CLONES=DIR))
+	$(WITH_TORCH) packaging/notes/train.py "$(DATA)" "$(CLONES)"
 
 install: setup
 	$(UV) tool install --reinstall --compile-bytecode --python ">=3.11,<3.13" --constraints packaging/constraints.txt \

@@ -55,16 +55,26 @@ def _recurring(lines: Sequence[str], people: frozenset[str]) -> str:
         if is_a_noun:
             as_a_noun.setdefault(key, Counter())[" ".join(words)] += 1
     weights = {
-        key: (counts[key] + 2 * spellings.total()) * (1, 4, 5)[len(key) - 1]
+        key: (counts[key] + 2 * spellings.total()) * _weight(spellings.most_common(1)[0][0])
         for key, spellings in as_a_noun.items()
         if counts[key] > 1 and (len(key) > 1 or spellings.total() > 1)
     }
     chosen: list[tuple[str, ...]] = []
     for key in sorted(weights, key=weights.__getitem__, reverse=True):
-        if len(chosen) < 2 and not set(key) & {*people, *(word for each in chosen for word in each)}:
+        is_too_vague = len(key) == 1 and any(len(each) > 1 for each in chosen)
+        if (
+            len(chosen) < 2
+            and not is_too_vague
+            and not set(key) & {*people, *(word for each in chosen for word in each)}
+        ):
             chosen.append(key)
     is_too_little = sum(map(len, chosen)) < 2
     return "" if is_too_little else " and ".join(as_a_noun[key].most_common(1)[0][0] for key in chosen)
+
+
+def _weight(phrase: str) -> float:
+    """A single word says little, and least if it is no name."""
+    return (1 if phrase.islower() else 1.6, 4, 5)[phrase.count(" ")]
 
 
 def _phrases(line: str) -> Iterator[tuple[list[str], bool]]:

@@ -10,7 +10,6 @@ from autoclawd.app.domain.rights import Origin
 from autoclawd.app.pipeline.clean import clean
 
 HELD_OUT_MEETINGS = 20
-TRAINING_EPISODES = 10
 
 
 @dataclass(frozen=True)
@@ -35,10 +34,6 @@ def meetings(folder: Path, *, held_out: bool) -> list[Talk]:
     listed, spoken = _rows(folder, "ami.meetings"), _by_talk(folder, "ami")
     chosen = listed[-HELD_OUT_MEETINGS:] if held_out else listed[:-HELD_OUT_MEETINGS]
     return [Talk(each["conv"], spoken[each["conv"]], each) for each in chosen]
-
-
-def podcasts(folder: Path) -> list[Talk]:
-    return [Talk(name, rows, {}) for name, rows in _by_talk(folder, "shoptalk").items()][:TRAINING_EPISODES]
 
 
 def _rows(folder: Path, name: str) -> list[dict]:

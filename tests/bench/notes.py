@@ -61,18 +61,20 @@ def run(data):
     talks = _module("talks", Path(__file__).parents[2] / "packaging/notes/talks.py")
     meetings = talks.meetings(needed(data, "text/ami.jsonl").parent, held_out=True)
     linked, covered, lengths, words = [], [], [], []
+    to_send = 0
     first = drawn = drawn_pairs = seconds = 0
     for talk in meetings:
         with tempfile.TemporaryDirectory() as folder, AnthropicApi() as api:
             core = Core(Path(folder), api)
             core.options["is_app"] = False
-            del core.environment["AUTOCLAWD_SEARCH__MODEL"]
             try:
                 lines, items, took = _notes(core, talk)
             finally:
                 core.stop()
         linked += [kind for kind, _ in talk.items(range(len(talk.rows)))]
         covered += [kind for kind, _ in talk.items(place for line in lines for place in line)]
+        headed = (line for line, item in zip(lines, items, strict=True) if item.kind != "detail")
+        to_send += len(talk.items(place for line in headed for place in line))
         lengths.append(len(lines))
         words += [len(item.text.split()) for item in items]
         seconds += took
@@ -84,6 +86,7 @@ def run(data):
     yield at_least("Covered by the notes", 100 * len(covered) / len(linked), 60, "%", 1)
     for name, kind in {"actions": "items", "decisions": "decision"}.items():
         yield Row(f"  of the {name}", f"{covered.count(kind) / linked.count(kind):.1%}")
+    yield Row("  without the lines under Also said", f"{to_send / len(linked):.1%}")
     yield Row(f"Covered by the first {LINES} sentences", f"{first / len(linked):.1%}")
     yield Row(f"Covered by {LINES} at random", f"{drawn / len(linked):.1%}")
     yield Row(f"Covered by {LINES} pairs at random, as a line may be two", f"{drawn_pairs / len(linked):.1%}")

@@ -40,7 +40,7 @@ class ActionAssigner:
     finder: TaskFinder
 
     def completed(self, draft: DraftItem, *, is_quoted: bool) -> DraftItem:
-        """If its text `is_quoted` from words that became a task, the task's title is the better wording."""
+        """If its text `is_quoted` from work on a project, or from part of a task, the task's title words it better."""
         place = self.place_of(draft.quotes)
         if draft.kind is not ItemKind.ACTION or place is None:
             return draft
@@ -50,7 +50,8 @@ class ActionAssigner:
         else:
             draft = self._with_person(draft, place)
         task = stated_in(sentence, [each for each in self.tasks if each.status not in TAKEN_BACK])
-        if task and is_quoted and task.status is not TaskStatus.POSSIBLE and len(draft.quotes) == len(sentence.quotes):
+        is_shown = task and task.status is not TaskStatus.POSSIBLE
+        if task and is_shown and is_quoted and (task.project_id or len(task.evidence) > len(sentence.quotes)):
             draft = replace(draft, text=f"{task.title}.")
         if task and task.due:
             draft = replace(draft, due=task.due, is_all_day=task.is_all_day)

@@ -28,11 +28,11 @@ def quoted_speaker(notes: MeetingNotes, item: NoteItem) -> str | None:
     return item.speaker if is_quoted and not is_under_their_name and len(notes.people) > 1 else None
 
 
-def as_markdown(notes: MeetingNotes) -> str:
+def as_markdown(notes: MeetingNotes, *, details: bool = True) -> str:
     people = f"With {', '.join(escaped(_to_others(name)) for name in notes.people)}" if notes.people else ""
     blocks = [f"# {escaped(notes.meeting.title)}", when(notes.meeting), people]
     for kind, heading in HEADINGS.items():
-        if not (items := notes.of(kind)):
+        if not (items := notes.of(kind)) or (kind is ItemKind.DETAIL and not details):
             continue
         blocks.append(f"## {heading}")
         if kind is not ItemKind.ACTION:

@@ -24,6 +24,9 @@ from autoclawd.app.providers.language_model import LanguageModel
 from autoclawd.app.storage.settings_file import SettingsFile
 from autoclawd.app.storage.tasks import TaskStore
 
+# So many times `analysis.timeout_seconds`, which suits a few sentences. On a CPU, a part of a meeting takes minutes.
+PATIENCE = 10
+
 
 class WordsChanged(UserError):
     """Some of a meeting's words were forgotten while its notes were being made."""
@@ -106,7 +109,8 @@ class NotesMaker:
                 raise UserError("The language model's settings changed, so it stopped writing. Make the notes again.")
             self.publish(WorkProgressed(WRITING, share))
 
-        written = NotesWriter(self.model, service, assigner.speakers, progress).written(assigner.sentences)
+        patient = replace(service, timeout_seconds=PATIENCE * service.timeout_seconds)
+        written = NotesWriter(self.model, patient, assigner.speakers, progress).written(assigner.sentences)
         taken_back = [task for task in assigner.tasks if task.status in TAKEN_BACK]
         wanted = [draft for draft in written.drafts if not any(task.overlaps(draft.quotes) for task in taken_back)]
         if not wanted:

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from autoclawd.app.domain.observations import Words
 from autoclawd.app.hearing.transcripts.clocks import CLOCK, seconds_of, timed
-from autoclawd.app.hearing.transcripts.cues import CUE_CLOCK
 from autoclawd.app.hearing.transcripts.speakers import with_speakers
 from autoclawd.app.hearing.transcripts.values import Transcript, TranscriptText
 
 _ALONE = re.compile(rf"[\[(]?(?P<start>{CLOCK})[\])]?")
+_OFFSET = rf"(?:{CLOCK}|\d{{1,6}}\.\d{{1,3}})"
 _STAMPED = (
-    # As Whisper prints its results.
-    re.compile(rf"\[(?P<start>{CUE_CLOCK}) --> (?P<end>{CUE_CLOCK})\] *(?P<text>.*)"),
+    # As Whisper prints its results, and as the scripts around it do.
+    re.compile(rf"\[(?P<start>{_OFFSET})s? *(?:-*>|[-–]) *(?P<end>{_OFFSET})s?\]:? *(?P<text>.*)"),
     re.compile(rf"[\[(](?P<start>{CLOCK})[\])] *(?P<text>.*)"),
     re.compile(r"(?P<start>\d\d:\d\d:\d\d)\s+(?P<text>.+)"),
     re.compile(rf"(?P<name>[^:\[(]{{1,60}}) [\[(](?P<start>{CLOCK})[\])](?P<text>: .+)"),

@@ -84,10 +84,6 @@ class SearchIndex:
                 return _first_allowed(reader, scope, reader.newest(since, until), limit)
             return _best(reader, scope, query, model if reader.model() == name else None, signs, limit)
 
-    def sentence_model(self) -> tuple[str, EmbeddingModel] | None:
-        """With its name, for other work on meaning, so that it is loaded only once. None if there is none."""
-        return self._embedder.model()
-
     def summary(self) -> str:
         name = self._name()
         if name == NO_MODEL:

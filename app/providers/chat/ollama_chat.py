@@ -16,7 +16,6 @@ from autoclawd.app.providers.chat.service import ChatService
 
 USUAL_CONTEXT_TOKENS = 4096
 REPLY_TOKENS = 1024
-SHAPED_REPLY_TOKENS = 400
 BYTES_A_TOKEN = 3
 
 
@@ -61,9 +60,8 @@ def stream(service: ChatService, request: ChatRequest) -> Iterator[str | TokenUs
 
 def _options(request: ChatRequest) -> dict[str, Any]:
     """Ollama silently drops the start of what does not fit, but loads the model again for each new size."""
-    reply_tokens = SHAPED_REPLY_TOKENS if request.shape else REPLY_TOKENS
-    options = {"temperature": 0, "num_predict": reply_tokens}
-    needed = request.size // BYTES_A_TOKEN + reply_tokens
+    options = {"temperature": 0, "num_predict": REPLY_TOKENS}
+    needed = request.size // BYTES_A_TOKEN + REPLY_TOKENS
     return options | ({"num_ctx": 1 << needed.bit_length()} if needed > USUAL_CONTEXT_TOKENS else {})
 
 

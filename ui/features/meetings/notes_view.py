@@ -27,6 +27,7 @@ from autoclawd.ui.state import AppState
 
 PEOPLE_SHOWN = 8
 _RUN_MINE = "Runs what you took on in your own words. What others asked of you is run one by one."
+_DETAILS = "These may matter, but need their context. Copy takes them only while they are shown."
 
 
 class NotesView(QWidget):
@@ -42,6 +43,7 @@ class NotesView(QWidget):
         self._edited: str | None = None
         self._renamed = ""
         self._shows_everyone = False
+        self._shows_details = False
         self._title = TextField("Title")
         self._title.setProperty("look", "bare")
         self._title.setFont(font(18, bold=True))
@@ -72,7 +74,7 @@ class NotesView(QWidget):
         before, self._notes = self._notes, notes
         if not (notes and before and notes.meeting.id == before.meeting.id):
             self._edited = None
-            self._shows_everyone = False
+            self._shows_everyone = self._shows_details = False
             self._title.setText("")
             self._name.hide()
             self._error.say("")
@@ -144,7 +146,14 @@ class NotesView(QWidget):
                 run = partial(self._call, meetings.meetings_run_mine, id=notes.meeting.id)
                 tools = [button("Run all of mine", run, "primary", compact=True)]
                 set_tip(tools[0], _RUN_MINE)
+            is_folded = kind is ItemKind.DETAIL and not self._shows_details
+            if kind is ItemKind.DETAIL:
+                label = f"Show {wording.counted(len(items), 'line')}" if is_folded else "Hide"
+                tools = [button(label, self._fold_details, "quiet", compact=True)]
+                set_tip(tools[0], _DETAILS)
             yield frame(row(ElidedLabel(heading, size=HEADING, bold=True), None, *tools, margins=(0, 14, 6, 0)))
+            if is_folded:
+                continue
             if kind is not ItemKind.ACTION:
                 yield from map(self._row, items)
                 continue
@@ -152,6 +161,10 @@ class NotesView(QWidget):
                 tone = Tone.ACCENT if theirs[0].is_mine else Tone.SECONDARY
                 yield frame(row(Label(person or documents.UNASSIGNED, tone, SMALL, bold=True), margins=(0, 4, 0, 0)))
                 yield from map(self._row, theirs)
+
+    def _fold_details(self) -> None:
+        self._shows_details = not self._shows_details
+        self._show_sections()
 
     def _row(self, item: NoteItem) -> QWidget:
         return ItemForm(item, self._commands) if item.id == self._edited else ItemRow(item, self._state, self._commands)
@@ -200,7 +213,7 @@ class NotesView(QWidget):
 
     def _copy(self) -> None:
         if self._notes:
-            QGuiApplication.clipboard().setText(documents.as_markdown(self._notes))
+            QGuiApplication.clipboard().setText(documents.as_markdown(self._notes, details=self._shows_details))
             self.say("Copied as Markdown.")
 
     def _follow_up(self) -> None:

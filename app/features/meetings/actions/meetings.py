@@ -208,10 +208,16 @@ def meetings_run_mine(
 
 @action(MEETINGS, needs=Right.READ)
 def meetings_export(
-    store: MeetingStore, maker: Lazy[NotesMaker], process: Process, pages: MeetingPages, *, id: MeetingId
+    store: MeetingStore,
+    maker: Lazy[NotesMaker],
+    process: Process,
+    pages: MeetingPages,
+    *,
+    id: MeetingId,
+    short: Annotated[bool, Field(description="Leave out the lines under Also said.")] = False,
 ) -> str:
     """Give a meeting's notes as Markdown."""
-    return documents.as_markdown(pages.of(_with_notes(store, maker, process, id)))
+    return documents.as_markdown(pages.of(_with_notes(store, maker, process, id)), details=not short)
 
 
 @action(MEETINGS, needs=Right.READ)

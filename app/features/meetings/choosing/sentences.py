@@ -6,13 +6,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from autoclawd.app.domain.observations import Observation
-from autoclawd.app.features.meetings.choosing.tidying import without_edges
 
 FEWEST_WORDS = 4
 MOST_WORDS = 50
 LONGEST_PAUSE_SECONDS = 2
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\.\.)(?<!\b[A-Z])(?<!\b[DM]r)[.!?](?=\s+[^a-z]|$)|[。！？]|$)")
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
+_OPENING = re.compile(
+    r"^(?:(?:so|and|but|okay|ok|'kay|alright|all right|yeah|yep|oh|um|uh|anyways?|i mean)(?![\w'-])[\s,.…]*"
+    r"|(?:well|right|yes|cool|great|like|you know|now|then)[,…]\s*)+",
+    re.IGNORECASE,
+)
+_TRAILING = re.compile(r"(?:[\s,]+(?:and|but|so|or|um|uh|yeah|because|you know))*[\s,.…-]*$", re.IGNORECASE)
 _ENDED = re.compile(r"(?<!\.\.)[.!?。！？][\"”')]?$")
 
 
@@ -36,14 +41,14 @@ class SpokenSentence:
 
     @cached_property
     def text(self) -> str:
-        return without_edges(self.said)
+        return _without_edges(self.said)
 
 
 def worth_weighing(heard: Sequence[Observation]) -> list[SpokenSentence]:
-    return [each for each in sentences_of(heard) if len(each.text.split()) + unspaced_words(each.text) >= FEWEST_WORDS]
+    return [each for each in sentences_of(heard) if len(each.text.split()) + _unspaced_words(each.text) >= FEWEST_WORDS]
 
 
-def unspaced_words(text: str) -> int:
+def _unspaced_words(text: str) -> int:
     """About how many it has in scripts that put no spaces between them."""
     return len(_UNSPACED.findall(text)) // 2
 
@@ -62,6 +67,13 @@ def sentences_of(heard: Sequence[Observation]) -> list[SpokenSentence]:
                 latest[voice] = len(found)
                 found.append(SpokenSentence(((line, piece),)))
     return found
+
+
+def _without_edges(said: str) -> str:
+    """Without the words that only take the floor or trail off."""
+    core = _TRAILING.sub("", _OPENING.sub("", said.replace("’", "'")))
+    stop = "" if not core or re.search(r"[.!?。！？][\"”')]?$", core) else "."
+    return core[:1].upper() + core[1:] + stop
 
 
 def _pieces(text: str) -> Iterator[str]:

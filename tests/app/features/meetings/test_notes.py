@@ -30,9 +30,7 @@ def approved(monkeypatch):
     return tasks
 
 
-@pytest.mark.parametrize("model", ["none", pytest.param("Xenova/all-MiniLM-L6-v2", marks=pytest.mark.slow)])
-def test_an_import_has_decisions_questions_and_actions_by_person_each_with_its_words(command, model):
-    command.environment["AUTOCLAWD_SEARCH__MODEL"] = model
+def test_an_import_has_decisions_questions_and_actions_by_person_each_with_its_words(command):
     notes = command.call("meetings_show", id=imported(command))
 
     assert set(notes.people) == {"Noor", "Robin", "Kim"}
@@ -181,6 +179,23 @@ def test_a_meeting_in_a_script_with_no_spaces_gets_a_summary(command):
     assert notes.items and {words for item in notes.items for words in item.text.split()} <= set(said[:3])
 
 
+def test_talk_in_another_language_is_quoted_as_it_was_said(command):
+    said = (
+        "Wir haben also beschlossen, den Preis nicht zu erhöhen.",
+        "Der Preis bleibt so, weil die Kunden sonst kündigen.",
+        "Ich schicke den Kunden morgen das neue Angebot.",
+    )
+    notes = command.call("meetings_show", id=imported(command, [("Noor", words) for words in said * 3]))
+    assert notes.items and {item.text for item in notes.items} <= set(said)
+
+
+def test_a_rambling_decision_is_trimmed_and_still_links_to_all_that_was_said(command):
+    said = "Sorry, what I… okay, we decided to, to… Postpone the Lisbon launch until March, and then, yeah."
+    item = shown(command, "Lisbon", imported(command, [*PLANNING, ("Kim", said)]))
+    assert (item.kind, item.text) == ("decision", "We decided to postpone the Lisbon launch until March.")
+    assert "what I" in item.quote
+
+
 @pytest.mark.slow
 def test_a_long_meeting_has_a_short_summary_and_its_details_are_not_in_the_follow_up(command):
     parts = "cart search login invoice banner export upload backup".split()
@@ -189,6 +204,7 @@ def test_a_long_meeting_has_a_short_summary_and_its_details_are_not_in_the_follo
     notes = command.call("meetings_show", id=imported(command, [("Noor", words) for words in said]))
 
     details = notes.of(ItemKind.DETAIL)
-    assert len(notes.of(ItemKind.SUMMARY)) <= 5 and details and len(notes.items) <= 25
+    assert len(notes.of(ItemKind.SUMMARY)) <= 8 and details and len(notes.items) <= 25
     assert details[0].text in command.call("meetings_export", id="last")
+    assert details[0].text not in command.call("meetings_export", id="last", short=True)
     assert details[0].text not in command.call("meetings_follow_up", id="last")

@@ -4,6 +4,7 @@ import pytest
 
 from autoclawd.app.features.meetings import writing
 from autoclawd.app.features.meetings.values import ItemKind
+from autoclawd.app.providers.chat.client import ChatClient
 from tests.app.features.meetings.calls import DECISION, PLANNING, QUESTION, THEIRS, imported, item_on
 from tests.fixtures.chat_api import Writes
 
@@ -80,3 +81,16 @@ def test_a_cloud_gets_a_meeting_only_when_the_owner_sends_it_and_the_caps_allow(
     notes = command.call("meetings_make", id=meeting)
     assert (len(chat_api.requests), item_on(notes, DECISION).text) == (sent, DECISION)
     assert notes.meeting.problem
+
+
+def test_a_part_of_a_meeting_is_given_more_time_and_room_than_a_sentence_is(command, chat_api, meeting, monkeypatch):
+    waits, read = [], ChatClient.read
+    monkeypatch.setattr(
+        ChatClient, "read", lambda chat, service, *rest: waits.append(service) or read(chat, service, *rest)
+    )
+    _choose(command, chat_api, "ollama")
+    command.call("meetings_make", id=meeting)
+
+    assert max(each.timeout_seconds for each in waits) == 600
+    # A note takes about 50 tokens, and an answer that is cut short is not JSON.
+    assert all(each["options"]["num_predict"] > 60 * writing.MOST_NOTES for each in chat_api.requests)

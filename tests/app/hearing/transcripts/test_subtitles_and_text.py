@@ -108,3 +108,8 @@ def test_a_line_that_ordinary_subtitles_repeat_is_kept(tmp_path):
 def test_a_very_long_turn_is_cut_between_sentences(tmp_path):
     said = [raw for *_, raw in read(tmp_path, "a.txt", f"{ONE} " * 500)]
     assert (len(said), " ".join(said), said[0][-6:]) == (2, " ".join([ONE] * 500), "today.")
+
+
+@pytest.mark.parametrize("stamp", ["00:01 - 01:05", "0:01–1:05", "1.00s -> 65.00s", "00:01.000 --> 01:05.000"])
+def test_a_span_of_time_before_a_line_is_not_speech(tmp_path, stamp):
+    assert read(tmp_path, "a.txt", f"[{stamp}]  {ONE}\n") == [(1, 65, None, ONE)]

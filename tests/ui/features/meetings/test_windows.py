@@ -2,7 +2,9 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QTextEdit
 
 from autoclawd.app.features.meetings.events import CallNoticed
+from autoclawd.app.features.meetings.values import ItemKind
 from autoclawd.ui.features.meetings.item_row import ItemRow
+from autoclawd.ui.glass import wording
 from tests.app.features.meetings.calls import DECISION, imported, shown
 from tests.fixtures.offscreen import application, until
 from tests.fixtures.user import DASHBOARD, PILL, TOAST
@@ -45,3 +47,18 @@ def test_a_conversation_leads_to_notes_that_are_edited_copied_and_forgotten(core
     until(lambda: "Blocked:" in screen.find(DASHBOARD, "The draft", QTextEdit).toPlainText())
     core.call("forget", all=True, yes=True)
     screen.waits_for(DASHBOARD, "No meetings yet")
+
+
+def test_details_are_copied_only_while_they_are_shown(core, screen):
+    core.call("meetings_add", id=imported(core), text="An aside.", kind="detail")
+    screen.windows.open_page("Meetings")
+    screen.waits_for(DASHBOARD, "Also said")
+    screen.clicks(DASHBOARD, "Copy")
+    assert not screen.sees(DASHBOARD, "An aside.") and "An aside." not in QGuiApplication.clipboard().text()
+
+    screen.clicks(
+        DASHBOARD, f"Show {wording.counted(len(core.call('meetings_show', id='last').of(ItemKind.DETAIL)), 'line')}"
+    )
+    screen.waits_for(DASHBOARD, "An aside.")
+    screen.clicks(DASHBOARD, "Copy")
+    assert "An aside." in QGuiApplication.clipboard().text()

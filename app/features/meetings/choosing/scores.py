@@ -79,7 +79,7 @@ def context(sentences: Sequence[SpokenSentence], readings: Sequence[SentenceRead
             np.log1p([len(topic(each.text)) for each in sentences]),
             [spoken[each.first.speaker] / max(spoken.values()) for each in sentences],
             [each.text.endswith("?") for each in sentences],
-            [len({each.first.speaker for each in sentences[max(0, place - 5) : place + 6]}) for place in places],
+            [len({each.first.speaker for each in sentences[max(0, place - 5) : place + 6]}) for place in range(count)],
             typicality(likeness),
             (likeness * (places < places[:, None] - 5)).max(axis=1),
             (likeness * (places > places[:, None] + 5)).max(axis=1),

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autoclawd.app.domain.screen import Box, TextPiece
+from autoclawd.app.screen.ink import fitted
 from autoclawd.app.screen.lines import is_level
 from autoclawd.app.screen.ocr import Grey, Ocr
 from autoclawd.app.system.desktop import Pixels
@@ -117,12 +118,21 @@ class FrameReader:
             tile = core.grown(_MARGIN, _TILE_OVERLAP if core.height > _TILE_HEIGHT // 2 else _MARGIN)
             tile &= Box(0, 0, frame.shape[1], len(frame))
             for found in self._ocr().find(frame[area(tile)], self._shrink(frame)):
-                box = found.moved(tile.x, tile.y)
-                is_cut = (found.y == 0 < tile.y) or (tile.bottom <= box.bottom < len(frame))
+                is_cut = (found.y == 0 < tile.y) or (tile.bottom <= tile.y + found.bottom < len(frame))
+                box = fitted(frame, found.moved(tile.x, tile.y))
                 is_ours = core.y <= box.y + box.height // 2 < core.bottom
-                if (is_ours or not is_cut) and fresh[area(box)].any() and not any(map(box.is_mostly_in, self._lines)):
-                    self._lines = {each: text for each, text in self._lines.items() if not each.is_mostly_in(box)}
-                    self._lines[box] = None
+                if (is_ours or not is_cut) and fresh[area(box)].any():
+                    self._add(box)
+
+    def _add(self, box: Box) -> None:
+        """Parts of one line that overlap become one, so that no word is lost with either, or read twice."""
+        if any(box.is_mostly_in(each) and (box & each).width >= box.width - box.height for each in self._lines):
+            return
+        parts = [each for each in self._lines if is_level(each, box) and (each & box).width > box.height]
+        left = min(each.x for each in (box, *parts))
+        box = Box(left, box.y, max(each.right for each in (box, *parts)) - left, box.height)
+        self._lines = {each: text for each, text in self._lines.items() if not each.is_mostly_in(box)}
+        self._lines[box] = None
 
     def _shrink(self, frame: Grey) -> int:
         heights = [box.height for box in self._lines]

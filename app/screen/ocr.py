@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from autoclawd.app.domain.screen import Box
 
@@ -13,7 +14,13 @@ Grey: TypeAlias = NDArray[np.uint8]
 
 # The detector halves its input five times.
 _GRAIN = 32
+# The detector is unsure of long lines of small letters, and at its usual 0.5 drops them whole.
+_LEAST_LINE_SCORE = 0.3
 _LEAST_CONFIDENCE = 0.5
+_READING_HEIGHT = 48
+# The recogniser's work grows with the width. Lines higher than this many pixels are clear enough to be narrowed.
+_SMALL_LINE = 17
+_NARROWEST = 0.85
 _BLANK = 0
 _SPACE = -1
 _CHANCE_OF_A_SPACE = 0.05
@@ -36,7 +43,8 @@ class Ocr:
         threads = {"intra_op_num_threads": 1, "inter_op_num_threads": 1}
         # With no least side, it does not enlarge a strip to the height of a page.
         self._detector = TextDetector(
-            {"model_path": models / "ch_PP-OCRv4_det_infer.onnx", "limit_type": "min", "limit_side_len": 0, **threads}
+            {"model_path": models / "ch_PP-OCRv4_det_infer.onnx", "limit_type": "min", "limit_side_len": 0}
+            | {"box_thresh": _LEAST_LINE_SCORE, **threads}
         )
         self._recogniser = TextRecognizer(
             {"model_path": models / "ch_PP-OCRv4_rec_infer.onnx", "rec_batch_num": 1, "rec_img_shape": (3, 48, 48)}
@@ -59,7 +67,11 @@ class Ocr:
         return " ".join(self._recognise(line[:, start:end]) for start, end in pairwise(_cuts(line)))
 
     def _recognise(self, stretch: Grey) -> str:
-        fitted = self._recogniser.resize_norm_img(np.dstack([stretch] * 3), max(1, stretch.shape[1] / len(stretch)))
+        height, width = stretch.shape
+        proportion = width / height * float(np.clip(_SMALL_LINE / height, _NARROWEST, 1))
+        size = (max(1, round(proportion * _READING_HEIGHT)), _READING_HEIGHT)
+        enlarged = np.asarray(Image.fromarray(stretch).resize(size, Image.Resampling.BICUBIC))
+        fitted = self._recogniser.resize_norm_img(np.dstack([enlarged] * 3), max(1, proportion))
         chances = self._recogniser.session(fitted[None])[0]
         # Between unrelated words it is unsure of a space, and prefers the blank that stands between letters.
         is_space = (chances.argmax(2) == _BLANK) & (chances[..., _SPACE] > _CHANCE_OF_A_SPACE)
@@ -74,10 +86,12 @@ def _cuts(line: Grey) -> list[int]:
     core = line[height // 6 : height - height // 6].astype(np.int16)
     inked = np.flatnonzero((np.abs(core - np.median(core)) > _INK).any(0))
     gaps = np.diff(inked) - 1
+    # The letters of a typewriter's font stand well apart, and a key must not be cut in two.
+    is_a_space = gaps >= max(height / 6, 2 * np.median(gaps[gaps > 0]) if gaps.any() else 0)
     cuts = [0]
     while width - cuts[-1] > 1.4 * _STRETCH * height:
         ahead = (inked[:-1] - cuts[-1]) / (_STRETCH * height)
-        near = np.flatnonzero((ahead > 0.5) & (ahead < 1.2) & (gaps >= height / 6))
+        near = np.flatnonzero((ahead > 0.5) & (ahead < 1.2) & is_a_space)
         if not len(near):
             break
         widest = near[gaps[near].argmax()]

@@ -16,7 +16,7 @@ from autoclawd.app.events import MemoryChanged
 from autoclawd.app.storage.database import Database
 from autoclawd.app.storage.tables.memory import ConversationRow, FactEvidenceRow, FactRow, ObservationRow
 from autoclawd.app.storage.tables.tasks import ProjectRow
-from autoclawd.app.storage.tasks import quote_of
+from autoclawd.app.storage.task_values import quote_of
 
 _KEPT = col(FactRow.text) != ""
 

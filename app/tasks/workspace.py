@@ -3,7 +3,6 @@
 The copy is whole while something works in it. It is shelved while its task rests, and released once that is closed.
 """
 
-import json
 import os
 import tempfile
 from collections.abc import Collection, Mapping
@@ -13,16 +12,17 @@ from functools import cached_property
 from pathlib import Path
 
 from autoclawd.app.domain.errors import UserError
-from autoclawd.app.storage.home import remove, remove_locked, write_atomically
-from autoclawd.app.tasks.baseline import Baseline, make_folders
+from autoclawd.app.storage.home import remove_locked, write_atomically
+from autoclawd.app.tasks.baseline import Baseline
 from autoclawd.app.tasks.disk_space import BLOCK_BYTES, is_nearly_full, require_room
 from autoclawd.app.tasks.edits import named
 from autoclawd.app.tasks.enclosing import EnclosingRepository
-from autoclawd.app.tasks.entries import PathEntry, is_folder, locate, write_entries
-from autoclawd.app.tasks.git import git, joined, printable, split
+from autoclawd.app.tasks.entries import PathEntry, is_folder, write_entries
+from autoclawd.app.tasks.git import printable
 from autoclawd.app.tasks.held_back import secrets_of
+from autoclawd.app.tasks.ignore_rules import FrozenIgnoreRules
+from autoclawd.app.tasks.lent_secrets import LentSecrets
 from autoclawd.app.tasks.listing import (
-    ALWAYS_IGNORED,
     files_under,
     folders_of,
     ignored_paths,
@@ -34,6 +34,8 @@ from autoclawd.app.tasks.listing import (
 from autoclawd.app.tasks.loans import LentDependencies
 from autoclawd.app.tasks.monorepo import levels_above, surround
 from autoclawd.app.tasks.own_repository import OwnRepository, privacy
+from autoclawd.app.tasks.path_lists import read_paths, write_paths
+from autoclawd.app.tasks.shelf import Shelf
 from autoclawd.app.tasks.snapshots import Snapshots
 from autoclawd.app.tasks.spelling import clashing, ignores_case
 
@@ -58,11 +60,8 @@ class Workspace:
         self.applying = folder / "applying.json"
         self.snapshots = Snapshots(folder / "snapshots")
         self._baseline = Baseline(folder)
-        self._rules = folder / "ignore-rules"
         self._prefix_file = folder / "prefix"
         self._held_back = folder / "held-back.json"
-        self._lent_secrets = folder / "lent-secrets.json"
-        self._shelved = folder / "shelved.json"
         self._released = folder / "released"
         self._opened = folder / "opened"
 
@@ -77,6 +76,18 @@ class Workspace:
     @property
     def repository(self) -> OwnRepository:
         return OwnRepository(self.folder, self.copy)
+
+    @property
+    def _rules(self) -> FrozenIgnoreRules:
+        return FrozenIgnoreRules(self.folder, self._prefix, self.snapshots.folder)
+
+    @property
+    def _shelf(self) -> Shelf:
+        return Shelf(self.folder, self.copy, self._baseline, self._present)
+
+    @property
+    def _secrets(self) -> LentSecrets:
+        return LentSecrets(self.folder, self.copy)
 
     @cached_property
     def _prefix(self) -> str:
@@ -106,7 +117,7 @@ class Workspace:
     def reopen(self, project: Path | None, *, lends_dependencies: bool = False) -> None:
         """Make the copy whole. A released one is made anew: the project as it is now, with the run's changes."""
         if self._has_copy():
-            self._unshelve()
+            self._shelf.unshelve()
             if project and not self._held_back.exists():
                 self._withdraw_secrets(project)
             if project and not self.repository.unshelve(project):
@@ -143,38 +154,18 @@ class Workspace:
 
     def held_back(self) -> list[str]:
         """The project's secret files, relative to it."""
-        return _read_paths(self._held_back)
+        return read_paths(self._held_back)
 
     def lend_secrets(self, originals: Mapping[str, Path]) -> None:
         """Link these into the copy, each at its path, and take back any others. None is ever part of the diff."""
-        for path in _read_paths(self._lent_secrets):
-            if place := locate(self.copy, path):
-                remove(place)
         copied = self._baseline.sizes() if originals else {}
-        free = [path for path in originals if path not in copied and self._is_free(path)]
-        _write_paths(self._lent_secrets, free)
-        make_folders(free, self.copy)
-        for path in free:
-            (self.copy / path).symlink_to(originals[path])
+        self._secrets.lend_only({path: original for path, original in originals.items() if path not in copied})
 
     def capture(self) -> list[str]:
         """Snapshot the whole copy as the run's result. Returns the new files that are left out as ignored."""
         base = self._baseline.sizes()
         present = self._present()
-        within = f"./{self._prefix}/" if self._prefix else "./"
-        new = joined(within + path for path in present if path not in base)
-        checking = (
-            "--git-dir",
-            self.snapshots.folder,
-            "--work-tree",
-            ".",
-            "check-ignore",
-            "--no-index",
-            "-z",
-            "--stdin",
-        )
-        matched = split(git(*checking, cwd=self._rules, given=new, ok=(0, 1)).stdout)
-        ignored = {path.removeprefix(within) for path in matched}
+        ignored = self._rules.ignored_among(path for path in present if path not in base)
         kept = {path: os.lstat(f"{self.copy}/{path}").st_size for path in present if path not in ignored}
         if is_over_limit(len(kept), sum(kept.values())):
             raise ProjectTooLarge(
@@ -203,7 +194,9 @@ class Workspace:
         if not self.top.exists():
             return
         if self._has_copy() and (is_needed or self._has_uncaptured_work()):
-            self._shelve()
+            remove_locked(self.caches)
+            self.repository.history.shelve()
+            self._shelf.shelve()
         else:
             self.release()
 
@@ -224,10 +217,11 @@ class Workspace:
         self._baseline.remove()
         self.repository.history.remove()
         self.loans.forget()
-        for folder in (self.top, self.caches, self._rules, *self.folder.glob("tmp*")):
+        for folder in (self.top, self.caches, self._rules.folder, *self.folder.glob("tmp*")):
             remove_locked(folder)
-        for file in (self._shelved, self._opened, self._lent_secrets):
-            file.unlink(missing_ok=True)
+        self._shelf.forget()
+        self._secrets.forget()
+        self._opened.unlink(missing_ok=True)
         self._released.touch()
 
     def remove(self) -> None:
@@ -262,14 +256,14 @@ class Workspace:
         size += sum(entry.content.size for entry in (*before.values(), *after.values()))
         require_room(self.folder.parent, size, "A copy of the project")
         # Before the baseline, whose index is what makes this a copy.
-        _write_paths(self._held_back, held_back)
+        write_paths(self._held_back, held_back)
         with ThreadPoolExecutor(1) as beside:
             packing = beside.submit(self.repository.pack, enclosing, privacy({*files, *before}, [*held_back, *ignored]))
             copied = self._baseline.copy(files, project, self.copy, before)
             write_entries(after, self.copy)
             # A copy that an earlier version began, or whose project has moved since, lies at another depth.
             around = enclosing if enclosing and enclosing.prefix == self._prefix else None
-            self._freeze_rules(copied, around)
+            self._rules.freeze(self._baseline, copied, around)
             packages = surround(around, self.top, self.snapshots.folder) if around else []
             if lends:
                 places = [*levels_above(around), *(f"{package}/" for package in packages)]
@@ -277,25 +271,8 @@ class Workspace:
         if enclosing:
             self.repository.create(enclosing, packing.result(), self._baseline.stamps(), changed)
 
-    def _freeze_rules(self, copied: list[str], enclosing: EnclosingRepository | None) -> None:
-        """So that a run cannot hide a file from the diff by editing .gitignore."""
-        own = self._rules / self._prefix
-        own.mkdir(parents=True)
-        self._baseline.restore([path for path in copied if f"/{path}".endswith("/.gitignore")], own)
-        if enclosing:
-            for level, rules in enclosing.ignore_files().items():
-                (self._rules / level / ".gitignore").write_bytes(rules)
-            always = "\n".join(("", *ALWAYS_IGNORED)).encode()
-            (self.snapshots.folder / "info/exclude").write_bytes(enclosing.excludes + always)
-
     def _present(self) -> list[str]:
-        return list(files_under(self.copy, skipped={*self.loans.in_copy(), *_read_paths(self._lent_secrets)}))
-
-    def _is_free(self, path: str) -> bool:
-        """The run may have put a file of its own there, or a link on the way to it."""
-        folders = [self.copy / parent for parent in parents(path)]
-        is_blocked = any(each.is_symlink() or each.is_file() for each in folders)
-        return not (is_blocked or os.path.lexists(self.copy / path))
+        return list(files_under(self.copy, skipped={*self.loans.in_copy(), *self._secrets.paths()}))
 
     def _has_uncaptured_work(self) -> bool:
         if not self.snapshots.exist():
@@ -304,45 +281,16 @@ class Workspace:
         statuses = (os.lstat(f"{self.copy}/{path}") for path in self._present())
         return any(min(status.st_mtime_ns, status.st_ctime_ns) > taken_at for status in statuses)
 
-    def _shelve(self) -> None:
-        """Remove the files that the baseline can give back."""
-        remove_locked(self.caches)
-        self.repository.history.shelve()
-        if self._shelved.exists():
-            return
-        unchanged = self._baseline.unchanged(self._present(), self.copy)
-        self._baseline.sync()
-        _write_paths(self._shelved, unchanged)
-        for path in unchanged:
-            # A file in a folder that the run has locked simply stays.
-            with suppress(PermissionError):
-                os.unlink(f"{self.copy}/{path}")  # noqa: PTH108
-
-    def _unshelve(self) -> None:
-        if not self._shelved.exists():
-            return
-        # Some are there if a crash cut the shelving short, or an earlier try at this.
-        shelved = set(_read_paths(self._shelved))
-        there = shelved.intersection(self._present())
-        whole = self._baseline.unchanged(there, self.copy)
-        missing = shelved - whole
-        sizes = self._baseline.sizes()
-        require_room(self.folder.parent, sum(sizes[path] + BLOCK_BYTES for path in missing), "A copy of the project")
-        for path in there - whole:
-            (self.copy / path).unlink()
-        self._baseline.restore(missing, self.copy)
-        self._shelved.unlink()
-
     def _withdraw_secrets(self, project: Path) -> None:
         """A copy that version 0.1 made has them. One that the run has changed is in its diff, and stays."""
         listing = listing_of(project, self.snapshots.folder)
         held_back = secrets_of(project, listing, ignored_paths(project, self.snapshots.folder))
         untouched = self._baseline.unchanged(set(held_back).intersection(self._present()), self.copy)
         # Noted as lent, they are in no diff and are taken out of the copy, even after a crash here.
-        _write_paths(self._lent_secrets, {*untouched, *_read_paths(self._lent_secrets)})
+        self._secrets.count_in(untouched)
         self._baseline.drop(untouched)
         self.lend_secrets({})
-        _write_paths(self._held_back, held_back)
+        write_paths(self._held_back, held_back)
 
 
 def _require_distinct(files: Collection[str], copy: Path) -> None:
@@ -352,11 +300,3 @@ def _require_distinct(files: Collection[str], copy: Path) -> None:
             f"{named(clashes)} differ only in case, which the disk of AutoClawd's home ignores. "
             "Rename one, or set AUTOCLAWD_HOME to a folder on the project's disk."
         )
-
-
-def _read_paths(file: Path) -> list[str]:
-    return list(json.loads(file.read_bytes())) if file.exists() else []
-
-
-def _write_paths(file: Path, paths: Collection[str]) -> None:
-    write_atomically(file, json.dumps(sorted(paths)).encode())

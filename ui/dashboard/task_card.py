@@ -16,31 +16,24 @@ from autoclawd.app.domain.comments import as_reply
 from autoclawd.app.domain.lifecycle import TaskStatus, WaitReason
 from autoclawd.app.domain.results import Handover, Result
 from autoclawd.app.domain.runs import RunActivity, TaskLog
-from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.tasks import Task
-from autoclawd.app.domain.text import inert
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.activity import ActivityView, read_only
-from autoclawd.ui.dashboard.attachments import AttachmentRow, accept_as_copy, local_files
-from autoclawd.ui.dashboard.check_row import CheckRow
-from autoclawd.ui.dashboard.held_back import HeldBackRow
-from autoclawd.ui.dashboard.questions import QuestionForm
+from autoclawd.ui.dashboard.attachments import accept_as_copy, local_files
 from autoclawd.ui.dashboard.result_view import ResultView
 from autoclawd.ui.dashboard.review.next_steps import NextSteps
 from autoclawd.ui.dashboard.review.pane import ChangesPane
-from autoclawd.ui.dashboard.task_facts import TaskFacts
+from autoclawd.ui.dashboard.task_head import TaskHead
 from autoclawd.ui.glass import wording
 from autoclawd.ui.glass.controls import IconButton, button
 from autoclawd.ui.glass.dialogs import choose_folder
-from autoclawd.ui.glass.labels import Label, Notice
-from autoclawd.ui.glass.layout import YieldingArea, column, frame, quoted, refill, row
-from autoclawd.ui.glass.markdown import MarkdownView
+from autoclawd.ui.glass.labels import Notice
+from autoclawd.ui.glass.layout import column, frame, refill, row
 from autoclawd.ui.glass.menus import Popup
 from autoclawd.ui.glass.task_buttons import TaskButton
-from autoclawd.ui.glass.tokens import SMALL, Tone
+from autoclawd.ui.glass.tokens import Tone
 from autoclawd.ui.state import AppState
 
-_WAITING_FOR_CORRECTIONS = "It starts when the talk pauses. Until then, a correction or “never mind” costs nothing."
 _CAN_BE_ASKED = (TaskStatus.REVIEW, TaskStatus.UNDONE, TaskStatus.DONE)
 # In a narrower card, the reply has a line of its own.
 _ONE_LINE_WIDTH = 640
@@ -59,28 +52,14 @@ class TaskCard(QWidget):
         self._state, self._bridge, self._turn_to = state, bridge, turn_to
         self._task: Task | None = None
         self.is_wide = False
-        self._title = Label(size=18, bold=True)
         self._error = Notice()
-        self.facts = TaskFacts(state, bridge, self._error)
-        self.facts.resized.connect(self._fit_head_soon)
-        self._more = IconButton("dots-horizontal", "More", lambda: Popup.drop(self, self._more, self._fill_menu))
-        self._quotes = column(spacing=3, margins=(0, 2, 0, 2))
-        self._reason = Notice()
-        self._details = Label()
-        self._summary = MarkdownView("Claude's summary")
-        self._summary.resized.connect(self._fit_head_soon)
-        self._attachments = AttachmentRow(bridge, self._error)
-        self._question_form = QuestionForm()
-        self._question_form.answered.connect(self._answer)
         self._receipt = Notice(Tone.SECONDARY)
-        self._held_back = HeldBackRow(bridge, self._receipt, self._error)
+        self._more = IconButton("dots-horizontal", "More", lambda: Popup.drop(self, self._more, self._fill_menu))
+        self._head = TaskHead(state, bridge, self._more, self._receipt, self._error)
+        self._head.resized.connect(self._fit_head_soon)
+        self._head.question_form.answered.connect(self._answer)
+        self.facts = self._head.facts
         self.setAcceptDrops(True)
-        top = row(self._title, column(self._more, None), grow=self._title)
-        self._check = CheckRow()
-        why = (top, self._check, self.facts, 2, quoted(self._quotes), 2, self._details, self._attachments)
-        self._head = YieldingArea(
-            column(*why, self._reason, self._question_form, self._summary, self._held_back, None, spacing=10)
-        )
 
         self._diff = ChangesPane(bridge, self._error)
         self._result = ResultView()
@@ -90,7 +69,7 @@ class TaskCard(QWidget):
         self._diff.widening_wanted.connect(self.widen)
         self._steps = NextSteps(bridge, self._diff, self._error)
         self._steps.changed.connect(self._show_actions)
-        for page in (self._diff, self._result, self._activity, self._prompt, self._check.output):
+        for page in (self._diff, self._result, self._activity, self._prompt, self._head.check.output):
             self._tabs.addTab(page, page.accessibleName())
 
         self._reply = QLineEdit(placeholderText="Ask for a change…")
@@ -122,8 +101,9 @@ class TaskCard(QWidget):
         self.widen(self.is_wide and has_changes)
         self._tabs.setTabVisible(0, has_changes)
         self._tabs.setTabVisible(1, has_result)
-        self._check.present(task)
-        self._tabs.setTabVisible(self._tabs.indexOf(self._check.output), bool(self._check.output.toPlainText()))
+        self._head.present(task)
+        output = self._head.check.output
+        self._tabs.setTabVisible(self._tabs.indexOf(output), bool(output.toPlainText()))
         if before is None or (before.id, before.status) != (task.id, task.status):
             self._error.say("")
             self._receipt.say("")
@@ -131,7 +111,6 @@ class TaskCard(QWidget):
             work = self._diff if has_diff else self._activity
             self._tabs.setCurrentWidget(self._result if has_result else work)
         self._tabs.setVisible(bool(task.runs))
-        self._show_head(task)
         self._show_actions()
         self._bridge.call(tasks_log, id=task.id).then(partial(self._show_log, task))
         self._load_outcome()
@@ -150,13 +129,13 @@ class TaskCard(QWidget):
 
     def paste(self) -> None:
         if self.isVisible() and (data := QGuiApplication.clipboard().mimeData()):
-            self._attachments.take(data)
+            self._head.attachments.take(data)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(local_files(event.mimeData())) or event.mimeData().hasImage())
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self._attachments.take(event.mimeData())
+        self._head.attachments.take(event.mimeData())
         accept_as_copy(event)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -187,7 +166,7 @@ class TaskCard(QWidget):
         menu.addSeparator()
         if self._task and self._task.evidence:
             menu.entry("Open in Timeline", partial(self._turn_to, f"Timeline/{self._task.evidence[0]}"))
-        menu.entry("Attach files…", self._attachments.browse)
+        menu.entry("Attach files…", self._head.attachments.browse)
         menu.entry("Paste a screenshot", self.paste)
         task = self._task
         if task and task.runs and not task.status.is_active:
@@ -219,32 +198,9 @@ class TaskCard(QWidget):
                 share = 0.25
             else:
                 share = 0.4
-            has_tabs = self._tabs.isVisible() and self._question_form.isHidden()
+            has_tabs = self._tabs.isVisible() and self._head.question_form.isHidden()
             most = int(share * self.height()) if has_tabs else self.height() - 220
             self._head.prefer_height(min(inner.heightForWidth(self._head.width()), most))
-
-    def _show_head(self, task: Task) -> None:
-        _, tone = wording.standing(task)
-        self.facts.present(task)
-        self._attachments.present(task)
-        self._held_back.present(task)
-        self._question_form.present(task.runs[-1].questions if task.needs is WaitReason.ANSWER else ())
-        self._title.setText(task.title)
-        self._details.say(task.details if task.quotes else "")
-        said = [(Label(words), Label(source, Tone.FAINT, SMALL)) for words, source in wording.causes(task, now())]
-        refill(self._quotes, [label for pair in said for label in pair])
-        sensitive = ", ".join(change.path for change in task.changes if change.is_sensitive)
-        warning = f"Read with care: {sensitive}" if sensitive and task.status is TaskStatus.REVIEW else ""
-        warning = _WAITING_FOR_CORRECTIONS if task.starts_at else warning
-        is_calm = bool(task.starts_at) or not task.status.is_open or task.status is TaskStatus.POSSIBLE
-        self._reason.say(
-            "\n".join(
-                filter(None, ("" if task.needs in (WaitReason.PROJECT, WaitReason.ANSWER) else task.reason, warning))
-            ),
-            Tone.SECONDARY if is_calm else Tone.FAILED if tone is Tone.FAILED else Tone.WAITING,
-        )
-        has_summary = task.runs and not (task.status.is_active or wording.has_result(task))
-        self._summary.present(inert(task.runs[-1].summary) if has_summary else "")
 
     def _show_actions(self) -> None:
         task = self._task
@@ -298,7 +254,7 @@ class TaskCard(QWidget):
 
     def _answer(self) -> None:
         if self._task:
-            self._bridge.call(tasks_answer, id=self._task.id, answers=self._question_form.answers).catch(
+            self._bridge.call(tasks_answer, id=self._task.id, answers=self._head.question_form.answers).catch(
                 self._error.say
             )
 

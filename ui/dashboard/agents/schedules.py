@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.actions.schedules import schedules_pause, schedules_remove, schedules_resume
 from autoclawd.app.domain.schedules import Schedule
 from autoclawd.app.domain.stamps import now
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.contributions import StartableKind, TurnTo
+from autoclawd.ui.dashboard.agents.card_list import CardList
 from autoclawd.ui.dashboard.agents.schedule_sheet import TimesSheet
 from autoclawd.ui.dashboard.agents.sections import link, noted
-from autoclawd.ui.dashboard.empty_state import EmptyState
 from autoclawd.ui.glass.controls import ConfirmButton, Switch
-from autoclawd.ui.glass.layout import column, frame, refill, scrolling
+from autoclawd.ui.glass.layout import column, frame
 from autoclawd.ui.glass.wording import clock, counted, facts, listed, shorten
 
 OUTCOMES = {"review": "ready to review", "succeeded": "done", "waiting": "waits for you"}
@@ -40,35 +40,15 @@ def _account(schedule: Schedule) -> str:
     return "\n".join(filter(None, lines))
 
 
-class ScheduleList(QStackedWidget):
+class ScheduleList(CardList[Schedule]):
     """Lists the schedules with their next and last runs, to pause, change or delete them."""
 
     def __init__(self, bridge: Bridge, turn_to: TurnTo, kinds: Sequence[StartableKind[Any]]) -> None:
-        super().__init__()
+        startable = listed([f"a {each.kind}" for each in kinds], "or")
+        none_yet = ("Nothing is scheduled", f"A schedule starts {startable} at set times.")
+        super().__init__(self._card, lambda each: f"{each.job.name} {each.summary}", none_yet)
         self._bridge, self._turn_to = bridge, turn_to
         self._kinds = {each.kind: each for each in kinds}
-        self._shown: object = None
-        self._cards = column(spacing=6)
-        self._empty_state = EmptyState()
-        self._list = scrolling(column(self._cards, None, margins=(24, 0, 24, 24)))
-        self.addWidget(self._list)
-        self.addWidget(self._empty_state)
-
-    def present(self, schedules: Sequence[Schedule], query: str) -> None:
-        words = query.casefold().split()
-        wanted = [
-            each for each in schedules if all(word in f"{each.job.name} {each.summary}".casefold() for word in words)
-        ]
-        shown = (wanted, now().date())
-        if self._shown != shown:
-            self._shown = shown
-            refill(self._cards, list(map(self._card, wanted)))
-        if schedules:
-            self._empty_state.say("Nothing matches", "Try fewer words.")
-        else:
-            kinds = listed([f"a {kind}" for kind in self._kinds], "or")
-            self._empty_state.say("Nothing is scheduled", f"A schedule starts {kinds} at set times.")
-        self.setCurrentWidget(self._list if wanted else self._empty_state)
 
     def _card(self, schedule: Schedule) -> QWidget:
         job = schedule.job

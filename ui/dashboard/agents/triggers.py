@@ -1,20 +1,19 @@
 """The watched folders and the webhooks, each with its grant and what it last started."""
 
-from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from autoclawd.app.actions.triggers import triggers_grant, triggers_remove, triggers_revoke, triggers_token
 from autoclawd.app.domain.stamps import now
 from autoclawd.app.domain.triggers import StandingGrant, Trigger
 from autoclawd.ui.bridge import Bridge
+from autoclawd.ui.dashboard.agents.card_list import CardList
 from autoclawd.ui.dashboard.agents.schedules import OUTCOMES
 from autoclawd.ui.dashboard.agents.sections import noted
 from autoclawd.ui.dashboard.agents.trigger_sheet import TokenSheet
-from autoclawd.ui.dashboard.empty_state import EmptyState
 from autoclawd.ui.glass.controls import ConfirmButton, Switch
-from autoclawd.ui.glass.layout import column, frame, refill, scrolling
+from autoclawd.ui.glass.layout import column, frame
 from autoclawd.ui.glass.wording import clock, facts, shorten
 
 
@@ -27,35 +26,13 @@ def _account(trigger: Trigger) -> str:
     return f"{cause}\n{facts(granted, outcome or 'It has not run yet')}"
 
 
-class TriggerList(QStackedWidget):
+class TriggerList(CardList[Trigger]):
     """Lists the triggers, to grant, revoke or delete them."""
 
     def __init__(self, bridge: Bridge) -> None:
-        super().__init__()
+        none_yet = ("No triggers yet", "A trigger starts something when a file arrives, or when its webhook is called.")
+        super().__init__(self._card, lambda each: f"{each.name} {_account(each)}", none_yet)
         self._bridge = bridge
-        self._shown: object = None
-        self._cards = column(spacing=6)
-        self._empty_state = EmptyState()
-        self._list = scrolling(column(self._cards, None, margins=(24, 0, 24, 24)))
-        self.addWidget(self._list)
-        self.addWidget(self._empty_state)
-
-    def present(self, triggers: Sequence[Trigger], query: str) -> None:
-        words = query.casefold().split()
-        wanted = [
-            each for each in triggers if all(word in f"{each.name} {_account(each)}".casefold() for word in words)
-        ]
-        shown = (wanted, now().date())
-        if self._shown != shown:
-            self._shown = shown
-            refill(self._cards, list(map(self._card, wanted)))
-        if triggers:
-            self._empty_state.say("Nothing matches", "Try fewer words.")
-        else:
-            self._empty_state.say(
-                "No triggers yet", "A trigger starts something when a file arrives, or when its webhook is called."
-            )
-        self.setCurrentWidget(self._list if wanted else self._empty_state)
 
     def _card(self, trigger: Trigger) -> QWidget:
         def change(is_on: bool) -> None:

@@ -2,6 +2,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import is_dataclass
+from pathlib import PurePath
 
 # They reorder what follows them, so that "gpj.exe" can be shown as "exe.jpg". Arabic and Hebrew do without them.
 _DIRECTION = re.compile("[\u202a-\u202e\u2066-\u2069]")
@@ -24,6 +25,9 @@ def is_unicode(value: object) -> bool:
     match value:
         case str():
             return not re.search("[\ud800-\udfff]", value)
+        case PurePath():
+            # Only these stand for no byte.
+            return not re.search("[\ud800-\udc7f\udd00-\udfff]", str(value))
         case list() | tuple():
             return all(map(is_unicode, value))
         case Mapping():

@@ -65,7 +65,7 @@ class Runtime:
             stack.callback(database.close)
             platform = platform or this_platform()
             sound = stack.enter_context(closing(sound or SoundDevices(platform)))
-            self._process = Process(is_app, self._stop, at_close=lambda work: self._resources.callback(work))
+            self._process = Process(is_app, at_close=lambda work: self._resources.callback(work))
             given = {
                 Home: home,
                 SettingsFile: settings,

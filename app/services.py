@@ -4,7 +4,7 @@ import inspect
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Generic, TypeVar, get_args, get_origin
 
 from autoclawd.app.annotations import evaluated
@@ -20,7 +20,6 @@ class Process:
     """What this process is: the app, or a command, which starts no microphone, schedule or earlier task."""
 
     is_app: bool
-    stop: threading.Event
     at_close: Callable[[Callable[[], None]], object]
 
     def require_app(self) -> None:
@@ -43,6 +42,7 @@ class Services:
 
     A service is a class, and the type of each parameter of its constructor names another. One that takes anything else
     has a builder: a function that is annotated to return it. What cannot be built, such as the home, is given.
+    So is the `threading.Event` that is set when the process is to stop.
     """
 
     def __init__(self, given: Mapping[Any, object], builders: Iterable[Callable[..., object]] = ()) -> None:
@@ -74,6 +74,7 @@ class Services:
         return Lazy(partial(self.get, *get_args(kind))) if get_origin(kind) is Lazy else self.get(kind)
 
 
+@lru_cache(2048)
 def _required(function: Callable[..., Any]) -> list[tuple[str, Any]]:
     parameters = inspect.signature(function).parameters.values()
     return [(each.name, each.annotation) for each in parameters if each.default is each.empty]

@@ -9,6 +9,7 @@ from pydantic import Field
 from autoclawd.app.actions.tasks import TASK_FIELDS, TASKS
 from autoclawd.app.declaring import action
 from autoclawd.app.domain.action_hints import ChatOffer, ToolGroup
+from autoclawd.app.domain.comments import Comment
 from autoclawd.app.domain.diffs import FileDiff
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.grants import GrantAnswer
@@ -20,7 +21,8 @@ from autoclawd.app.domain.tasks import Task
 
 if TYPE_CHECKING:
     from autoclawd.app.ledger import Ledger
-    from autoclawd.app.pipeline.taught_detector import TaughtDetector
+    from autoclawd.app.pipeline.verdicts import TaskVerdicts
+    from autoclawd.app.storage.comments import UnsentComments
     from autoclawd.app.storage.projects import ProjectStore
     from autoclawd.app.storage.runs import RunStore
     from autoclawd.app.storage.tasks import TaskStore
@@ -36,9 +38,8 @@ if TYPE_CHECKING:
     starts_run=True,
 )
 def tasks_run(
-    decisions: TaskDecisions,
+    verdicts: TaskVerdicts,
     projects: ProjectStore,
-    taught: TaughtDetector,
     *,
     id: str,
     project: Annotated[str | None, Field(description="The project to run it in.")] = None,
@@ -47,9 +48,7 @@ def tasks_run(
     """Approve a task, and run it in a copy of its project. The detector learns from it."""
     if project and no_project:
         raise UserError("A task runs in a project or in none. Leave one of the two out.")
-    task = decisions.run(id, projects.get(project) if project else None, standalone=no_project)
-    taught.learn(task, is_task=True)
-    return task
+    return verdicts.run(id, projects.get(project) if project else None, standalone=no_project)
 
 
 @action(TASKS, needs=Right.READ, chat=ChatOffer(ToolGroup.TASKS, "Reading a diff"))
@@ -104,6 +103,18 @@ def tasks_reply(ledger: Ledger, tasks: TaskStore, decisions: TaskDecisions, *, i
     """Ask a finished run for a change."""
     ledger.require_for_run(sum(run.counted_usd for run in tasks.get(id).runs[-1:]))
     return decisions.reply(id, checked_text(text))
+
+
+@action(TASKS, needs=Right.APPROVE, internal=True, in_order=True)
+def tasks_comments(unsent: UnsentComments, *, id: str) -> list[Comment]:
+    """List the comments on a task's diff that have not been sent."""
+    return unsent.of(id)
+
+
+@action(TASKS, needs=Right.APPROVE, internal=True, in_order=True)
+def tasks_keep_comments(unsent: UnsentComments, *, id: str, comments: list[Comment]) -> None:
+    """Keep these as the comments on a task's diff that have not been sent."""
+    unsent.keep(id, comments)
 
 
 @action(TASKS, needs=Right.APPROVE, starts_run=True)

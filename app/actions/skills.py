@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
@@ -21,7 +22,7 @@ from autoclawd.app.domain.skill_packages import Installation
 from autoclawd.app.domain.skills import FoundSkill, Readiness, Skill, is_git_address
 from autoclawd.app.domain.tasks import Task
 from autoclawd.app.events import LibraryChanged, Publish
-from autoclawd.app.services import Environment, Process
+from autoclawd.app.services import Environment
 
 if TYPE_CHECKING:
     from autoclawd.app.capabilities.library import SkillLibrary
@@ -122,7 +123,7 @@ def skills_history(tasks: TaskStore, *, slug: str, limit: Limit = 50) -> list[Ta
 def skills_import(
     library: SkillLibrary,
     environment: Environment,
-    process: Process,
+    stop: threading.Event,
     publish: Publish,
     *,
     folder: Annotated[Path | str, Field(description="A folder, or the address of a git repository.")],
@@ -136,7 +137,7 @@ def skills_import(
     from autoclawd.app.capabilities.importing import import_skills
 
     is_remote = is_git_address(str(folder))
-    with fetched(str(folder), environment, process.stop) if is_remote else nullcontext(Path(folder)) as root:
+    with fetched(str(folder), environment, stop) if is_remote else nullcontext(Path(folder)) as root:
         found = import_skills(
             root,
             library.folders,

@@ -24,7 +24,7 @@ from autoclawd.app.domain.times.values import DueReading
 if TYPE_CHECKING:
     from autoclawd.app.pipeline.intake import TaskIntake
     from autoclawd.app.pipeline.stages import Pipeline
-    from autoclawd.app.pipeline.taught_detector import TaughtDetector
+    from autoclawd.app.pipeline.verdicts import TaskVerdicts
     from autoclawd.app.storage.projects import ProjectStore
     from autoclawd.app.storage.tasks import TaskStore
     from autoclawd.app.tasks.decisions import TaskDecisions
@@ -135,12 +135,9 @@ def tasks_set(
     needs=Right.APPROVE,
     chat=ChatOffer(ToolGroup.TASKS, "Dismissing a task", TASK_FIELDS),
 )
-def tasks_dismiss(tasks: TaskStore, taught: TaughtDetector, decisions: TaskDecisions, *, id: str) -> Task:
+def tasks_dismiss(verdicts: TaskVerdicts, *, id: str) -> Task:
     """Put away a task that is not wanted. If it never ran, the detector learns from it."""
-    with tasks.transaction():
-        if not (task := tasks.get(id)).runs:
-            taught.learn(task, is_task=False)
-        return decisions.close(id, TaskStatus.DISMISSED)
+    return verdicts.dismiss(id)
 
 
 @action(TASKS, needs=Right.APPROVE)
@@ -152,12 +149,9 @@ def tasks_dismiss_all(tasks: TaskStore, decisions: TaskDecisions, *, ids: list[s
 
 
 @action(TASKS, needs=Right.APPROVE)
-def tasks_done(tasks: TaskStore, decisions: TaskDecisions, taught: TaughtDetector, *, id: str) -> Task:
+def tasks_done(verdicts: TaskVerdicts, *, id: str) -> Task:
     """Tick off a task that you did yourself."""
-    with tasks.transaction():
-        task = decisions.close(id, TaskStatus.DONE)
-        taught.learn(task, is_task=True)
-        return task
+    return verdicts.tick_off(id)
 
 
 @action(TASKS, needs=Right.APPROVE)

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import pkgutil
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
-from typing import Any
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, cast
 
 from autoclawd.app.assembly.features import NAMES
 from autoclawd.app.declaring import Action
 from autoclawd.app.registry import Registry
 from autoclawd.app.services import Services
 
+if TYPE_CHECKING:
+    from importlib.abc import InspectLoader
+
 _PACKAGES = ["autoclawd.app.actions", *(f"autoclawd.app.features.{name}.actions" for name in NAMES)]
-# These have everyday commands under other names than their own.
-_MOST_USED = ("app", "runs", "talk")
 
 
 @cache
@@ -33,27 +36,34 @@ def _declared_in(module: str) -> dict[str, Action[..., Any]]:
     return {each.name: each for each in found if each.function.__module__ == module}
 
 
-def _likeliest_first(noun: str) -> list[str]:
-    def rank(module: str) -> tuple[bool, bool]:
-        name = module.rpartition(".")[2]
-        return not name.startswith(noun), name not in _MOST_USED
+@cache
+def _names_in(module: str) -> tuple[str, ...]:
+    """Read from its compiled code, which is much quicker than running that."""
+    loader = cast("InspectLoader", cast(ModuleSpec, find_spec(module)).loader)
+    code = loader.get_code(module)
+    return code.co_names if code else ()
 
-    return sorted(_modules(), key=rank)
+
+@lru_cache(1024)
+def _named(name: str) -> Action[..., Any] | None:
+    noun = name.partition("_")[0]
+    likeliest_first = sorted(_modules(), key=lambda module: not module.rpartition(".")[2].startswith(noun))
+    declared = (_declared_in(module).get(name) for module in likeliest_first if name in _names_in(module))
+    return next(filter(None, declared), None)
 
 
 def action_typed_as(words: list[str]) -> Action[..., Any] | None:
     """The action whose command these words begin with."""
-    declared = (each for module in _likeliest_first("".join(words[:1])) for each in _declared_in(module).values())
-    return next((each for each in declared if each.words == words[: len(each.words)]), None)
+    named = (_named("_".join(words[:count]).replace("-", "_")) for count in (2, 1))
+    return next((each for each in named if each and each.words == words[: len(each.words)]), None)
 
 
 class _Catalogue(Mapping[str, Action[..., Any]]):
     """A command needs one action, and importing all of them would be a third of its time."""
 
     def __getitem__(self, name: str) -> Action[..., Any]:
-        for module in _likeliest_first(name.partition("_")[0]):
-            if found := _declared_in(module).get(name):
-                return found
+        if found := _named(name):
+            return found
         raise KeyError(name)
 
     def __iter__(self) -> Iterator[str]:

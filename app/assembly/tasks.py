@@ -69,11 +69,11 @@ def build_delivery(services: Services, home: Home, run_config: Lazy[RunConfigBui
     )
 
 
-def build_skill_environments(services: Services, home: Home, process: Process) -> SkillEnvironments:
+def build_skill_environments(services: Services, home: Home) -> SkillEnvironments:
     from autoclawd.app.capabilities.needs.environments import SkillEnvironments
     from autoclawd.app.capabilities.needs.installers import PackageInstaller
 
-    return SkillEnvironments(home.skill_environments, services.call(PackageInstaller, stop=process.stop))
+    return SkillEnvironments(home.skill_environments, services.get(PackageInstaller))
 
 
 def build_skill_library(services: Services, home: Home, features: Features) -> SkillLibrary:

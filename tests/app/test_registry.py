@@ -2,7 +2,7 @@ import inspect
 
 import pytest
 
-from autoclawd.app.assembly.actions import ACTIONS
+from autoclawd.app.assembly.actions import ACTIONS, action_typed_as
 from autoclawd.app.domain.errors import Forbidden, UserError
 from autoclawd.app.domain.rights import Origin
 from autoclawd.app.registry import Registry
@@ -56,3 +56,9 @@ def test_every_service_that_an_action_asks_for_can_be_built(core):
         for each in inspect.signature(action.function).parameters.values():
             if each.kind is not each.KEYWORD_ONLY and each.name != "origin":
                 assert core.runtime.services.named(each.annotation, action.function.__module__), action.name
+
+
+def test_every_action_is_found_by_its_name_and_by_its_command():
+    declared = list(ACTIONS)
+    assert [name for name in declared if action_typed_as([*ACTIONS[name].words, "more"]) is not ACTIONS[name]] == []
+    assert action_typed_as([]) is action_typed_as(["tasks_list"]) is ACTIONS.get("tasks") is None

@@ -32,11 +32,13 @@ _NEWS = (TaskChanged, ReplayChanged, WorkflowProgressed, Forgotten)
 class WorkflowRunner:
     """The app's `loop` moves every run on. A command has none, and sees only its own run through."""
 
-    def __init__(self, plans: WorkflowPlanStore, steps: WorkflowStepRunner, bus: Bus, process: Process) -> None:
+    def __init__(
+        self, plans: WorkflowPlanStore, steps: WorkflowStepRunner, bus: Bus, process: Process, stop: threading.Event
+    ) -> None:
         self._plans = plans
         self._steps = steps
         self._bus = bus
-        self._stop = process.stop
+        self._stop = stop
         self._is_app = process.is_app
         self._followed: dict[str, object] = {}
         self._beginning: set[str] = set()

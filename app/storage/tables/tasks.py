@@ -109,6 +109,17 @@ class StatusChangeRow(Row, table=True):
     at: datetime
 
 
+class UnsentCommentRow(Row, table=True):
+    """A comment on a task's diff that has been written and not yet sent."""
+
+    __tablename__ = "unsent_comments"
+
+    id: str = Field(primary_key=True)
+    task_id: str = Field(foreign_key="tasks.id", ondelete="CASCADE", index=True)
+    comment: dict[str, Any] = Field(sa_type=JSON)
+    at: datetime
+
+
 class RunRow(Row, table=True):
     """One attempt at a task, with what it was told and what it made."""
 

@@ -52,6 +52,13 @@ _TASKS = TracedTable(
     shown="title",
     is_counted=False,
 )
+_UNSENT_COMMENTS = TracedTable(
+    name="unsent_comments",
+    noun="unsent comment",
+    words=("SELECT unsent_comments.id, atom FROM unsent_comments, json_tree(comment) WHERE type = 'text'",),
+    at="at",
+    shown="json_extract(comment, '$.text')",
+)
 _SCHEDULES = TracedTable(
     name="schedules",
     noun="schedule",
@@ -89,7 +96,17 @@ _VOICEPRINTS = TracedTable(
 )
 
 CORE_RULES = ForgettingRules(
-    tables=(_OBSERVATIONS, _CONVERSATIONS, _FACTS, _TASKS, _SCHEDULES, _TRIGGERS, _ANSWERS, _VOICEPRINTS),
+    tables=(
+        _OBSERVATIONS,
+        _CONVERSATIONS,
+        _FACTS,
+        _TASKS,
+        _UNSENT_COMMENTS,
+        _SCHEDULES,
+        _TRIGGERS,
+        _ANSWERS,
+        _VOICEPRINTS,
+    ),
     dependent_tables=(
         *("imports", "gaps", "fact_evidence", "evidence", "lessons", "status_changes", "runs", "activity"),
         *("search_notes", "search_pending", "search_vectors", "taught_words", "trigger_marks"),

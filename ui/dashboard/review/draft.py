@@ -8,10 +8,14 @@ from autoclawd.app.domain.diffs import FileDiff
 
 @dataclass
 class ReviewDraft:
-    """The comments that were written, and the paths that were unticked."""
+    """The comments that were written, and the paths that were unticked.
+
+    `kept` is the comments as the core has them, or None until it has said.
+    """
 
     comments: list[Comment] = field(default_factory=list)
     left_out: set[str] = field(default_factory=set)
+    kept: list[Comment] | None = field(default=None, compare=False)
 
     @property
     def written(self) -> list[Comment]:

@@ -6,10 +6,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from autoclawd.app.actions.runs import tasks_diff
+from autoclawd.app.actions.runs import tasks_comments, tasks_diff, tasks_keep_comments
+from autoclawd.app.domain.comments import Comment
 from autoclawd.app.domain.diffs import FileDiff, may_be_applied
 from autoclawd.app.domain.lifecycle import TaskStatus
 from autoclawd.app.domain.tasks import Task
+from autoclawd.app.events import Event, Forgotten
 from autoclawd.ui.bridge import Bridge
 from autoclawd.ui.dashboard.review import file_list
 from autoclawd.ui.dashboard.review.draft import ReviewDraft
@@ -31,7 +33,7 @@ FILES_IN_MENU = 100
 class ChangesPane(QWidget):
     """Lets the user review a task's diff, leave files out and comment on lines.
 
-    A draft is kept for each task, so that looking at another loses no comment.
+    Each task has its own draft, whose comments are stored at each key, so that quitting loses none.
     """
 
     edited = Signal()
@@ -46,6 +48,8 @@ class ChangesPane(QWidget):
         self._wants_split: bool | None = None
         self._view = DiffView()
         self._view.edited.connect(self.edited)
+        self._view.edited.connect(self._keep_shown_comments)
+        bridge.happened.connect(self._notice)
         self._list = file_list.FileList(self._view)
         self._files = ChipButton("", "format-list-bulleted", lambda: Popup.drop(self, self._files, self._fill_menu))
         self._added = ElidedLabel(tone=Tone.GOOD, size=SMALL)
@@ -84,6 +88,7 @@ class ChangesPane(QWidget):
             self._show(self._view.files, draft)
         self._view.viewport().update()
         self._list.viewport().update()
+        self._load_comments()
 
     def load(self) -> None:
         if task := self._task:
@@ -95,6 +100,7 @@ class ChangesPane(QWidget):
         """They have been sent."""
         if draft := self._drafts.get(id):
             draft.comments = []
+        self._keep_comments(id, draft or ReviewDraft())
         if draft is self.draft:
             self._show(self._view.files, self.draft)
 
@@ -105,6 +111,39 @@ class ChangesPane(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
+
+    def _notice(self, event: Event) -> None:
+        if isinstance(event, Forgotten):
+            for draft in self._drafts.values():
+                draft.comments = []
+                draft.kept = None
+            self._show(self._view.files, self.draft)
+            self._load_comments()
+
+    def _load_comments(self) -> None:
+        def take(id: str, draft: ReviewDraft, comments: list[Comment]) -> None:
+            if draft.kept is not None:
+                return
+            draft.kept = comments
+            was_typed_in = bool(draft.written)
+            draft.comments = [*comments, *draft.comments]
+            if was_typed_in:
+                self._keep_comments(id, draft)
+            if comments and draft is self.draft:
+                self._show(self._view.files, draft)
+
+        if (task := self._task) and task.changes and self.draft.kept is None:
+            loading = self._bridge.call(tasks_comments, id=task.id).unless_deleted(self)
+            # The task itself may just have been forgotten.
+            loading.then(partial(take, task.id, self.draft)).catch(lambda _: None)
+
+    def _keep_shown_comments(self) -> None:
+        if self._task and self.draft.kept not in (None, self.draft.written):
+            self._keep_comments(self._task.id, self.draft)
+
+    def _keep_comments(self, id: str, draft: ReviewDraft) -> None:
+        draft.kept = draft.written
+        self._bridge.call(tasks_keep_comments, id=id, comments=draft.kept).unless_deleted(self).catch(self._error.say)
 
     def _prepare(self, task: Task, diffs: list[FileDiff]) -> None:
         def show(files: list[ShownFile]) -> None:

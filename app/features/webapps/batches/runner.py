@@ -40,11 +40,13 @@ class BatchRunner:
         services: Services,
         bus: Bus,
         process: Process,
+        stop: threading.Event,
     ) -> None:
         self._store = store
         self._webapps = webapps
         self._bus = bus
         self._process = process
+        self._stop = stop
         workers = [each.row_worker(services) for each in features if isinstance(each, OffersRowWorker)]
         self._workers = {each.kind: each for each in workers}
         self._news = (BatchChanged, Forgotten, *(event for each in workers for event in each.news))
@@ -123,7 +125,7 @@ class BatchRunner:
 
     def _follow(self, id: str) -> Batch:
         with self._bus.alarm(*self._news) as alarm:
-            for _ in turns(alarm, self._process.stop):
+            for _ in turns(alarm, self._stop):
                 self._advance(self._store.get(id))
                 running = self._store.rows(id, RowStatus.RUNNING)
                 if waiting := next((row for row in running if row.reason), None):

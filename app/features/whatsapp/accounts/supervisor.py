@@ -43,13 +43,21 @@ class AccountSupervisor:
     """Pairs and removes accounts, and keeps each paired one connected."""
 
     def __init__(
-        self, home: Home, accounts: AccountStore, outbox: Outbox, bus: Bus, process: Process, services: Services
+        self,
+        home: Home,
+        accounts: AccountStore,
+        outbox: Outbox,
+        bus: Bus,
+        process: Process,
+        stop: threading.Event,
+        services: Services,
     ) -> None:
         self._home = home
         self._accounts = accounts
         self._outbox = outbox
         self._bus = bus
         self._process = process
+        self._stop = stop
         self._services = services
         self._lock = threading.RLock()
         self._running: dict[str, _Running] = {}
@@ -93,7 +101,7 @@ class AccountSupervisor:
         with self._bus.alarm(WhatsAppChanged) as alarm:
             link = self._begin_pairing(address, again)
             deadline = time.monotonic() + ANSWER_SECONDS
-            for turn in turns(alarm, self._process.stop):
+            for turn in turns(alarm, self._stop):
                 found = link.account
                 if found.state is not AccountState.PAIRING or found.qr or found.code:
                     if found.problem:

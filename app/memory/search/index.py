@@ -84,6 +84,11 @@ class SearchIndex:
                 return _first_allowed(reader, scope, reader.newest(since, until), limit)
             return _best(reader, scope, query, model if reader.model() == name else None, signs, limit)
 
+    def sentence_model(self) -> EmbeddingModel | None:
+        """For other work on meaning, so that it is loaded only once. None if there is none."""
+        loaded = self._embedder.model()
+        return loaded[1] if loaded else None
+
     def summary(self) -> str:
         name = self._name()
         if name == NO_MODEL:

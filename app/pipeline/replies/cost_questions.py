@@ -44,8 +44,8 @@ class CostQuestions:
         titles = (task.title for task in self.tasks.newest(limit=RECENT_TASKS) if task.runs)
         worked_on = {word for title in titles for word in spoken(title).split()}
         things = [words for words in things_in(period.rest if period else question) if worked_on.isdisjoint(words)]
-        if not (things and (loaded := self.search.sentence_model())):
+        if not (things and (model := self.search.sentence_model())):
             return False
-        embed = loaded[1].embed
+        embed = model.embed
         topics = [embed(topic) for topic in _OUR_TOPICS]
         return any(all(vector @ topic < _NEAR for vector in map(embed, words) for topic in topics) for words in things)

@@ -100,7 +100,8 @@ class NotesWriter:
             return None
         lines = [f"{number}. {self._shown(each)}" for number, each in enumerate(part, 1)]
         answer = self.model.ask_service(self.service, "meeting_part", {"lines": lines}, PartNotes, MOST_CLOUD_CALLS)
-        if answer is None:
+        # A weak model hands lines back as they came, greetings and all. The chosen sentences are better than that.
+        if answer is None or 2 * sum(_is_copied(note, part) for note in answer.notes) > len(answer.notes):
             return None
         drafts = [draft for note in answer.notes[:MOST_NOTES] if (draft := self._grounded(note, part))]
         return drafts if drafts or not answer.notes else None
@@ -136,6 +137,10 @@ class NotesWriter:
             notes.title = as_title(answer.title)
             outdated = [each for number, each in enumerate(notes.drafts, 1) if number in answer.outdated]
             notes.drafts = [each for each in notes.drafts if not (each in outdated and _has_a_successor(each, notes))]
+
+
+def _is_copied(note: WrittenNote, part: Sequence[SpokenSentence]) -> bool:
+    return any(each.said.rstrip(".") in note.text for each in part if len(each.said) > len(note.text) / 2)
 
 
 def _repeats(draft: DraftItem, earlier: DraftItem) -> bool:

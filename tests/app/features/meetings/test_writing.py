@@ -94,3 +94,13 @@ def test_a_part_of_a_meeting_is_given_more_time_and_room_than_a_sentence_is(comm
     assert max(each.timeout_seconds for each in waits) == 600
     # A note takes about 50 tokens, and an answer that is cut short is not JSON.
     assert all(each["options"]["num_predict"] > 60 * writing.MOST_NOTES for each in chat_api.requests)
+
+
+def test_a_model_that_only_hands_lines_back_does_not_replace_the_chosen_sentences(command, chat_api, meeting):
+    copied = [{"line": 1, "kind": "decision", "text": f"{who}: {words}", "person": who} for who, words in PLANNING[:3]]
+    chat_api.script = [Writes(json.dumps({"notes": copied}))] * 20
+    _choose(command, chat_api, "ollama")
+    notes = command.call("meetings_make", id=meeting)
+
+    assert [item.text for item in notes.of(ItemKind.DECISION)] == [DECISION]
+    assert notes.meeting.written_by is None and "own sentences" in notes.meeting.problem

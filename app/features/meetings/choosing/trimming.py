@@ -165,8 +165,13 @@ def _passages(words: Sequence[_Word]) -> Iterator[tuple[int, int]]:
 
 def _governs(dropped: Sequence[str]) -> bool:
     """Whether these words, the nearest first, deny or limit the passage before another clause begins."""
-    first = next((word for word in dropped if word in _JOINS or _GOVERNS.fullmatch(word)), "so")
-    return first not in _JOINS
+    for place, word in enumerate(dropped):
+        if _GOVERNS.fullmatch(word):
+            return True
+        # An "and" further off may be within a condition, as in "if it builds and the tests pass".
+        if word in _JOINS and (place == 0 or word != "and"):
+            return any(map(_GOVERNS.fullmatch, dropped[place + 1 : place + 2]))
+    return False
 
 
 def _commas(words: Sequence[_Word]) -> list[WordFate]:

@@ -40,6 +40,8 @@ def test_stumbles_and_the_clauses_around_the_point_are_taken_out(marked, shown):
         ("-I -don't -think, we should ship on Friday.", "don't think"),
         ("-If -legal -agrees, we will ship on Friday.", "If legal agrees"),
         ("We will ship on Friday, -unless -the -tests -fail.", "unless the tests fail"),
+        ("-If -it -builds -and -the -tests -pass, we will ship on Friday.", "If it builds"),
+        ("We will ship on Friday, -but -only -if -legal -agrees.", "only if legal agrees"),
         ("We will -not, ship it on Friday.", "not"),
         ("It is not -just the cache that is slow.", "not just"),
         ("We -won't… we will ship on Friday.", "won't"),

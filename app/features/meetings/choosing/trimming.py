@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -21,7 +21,8 @@ LONGEST_RESTART = 6
 # Added to the log-odds of keeping each word, since a line that is too long misleads less than one that is too short.
 FOR_KEEPING = 0.4
 _MARKS = ",.;:?!…"
-_GOVERNS = re.compile(r"not|never|nobody|cannot|without|only|if|unless|whether|until|once|assuming|\w+n't")
+_CONDITIONS = frozenset("if unless whether until once assuming".split())
+_GOVERNS = re.compile("|".join([*_CONDITIONS, r"not|never|nobody|cannot|without|only|\w+n't"]))
 _JOINS = frozenset({"so", "but", "and", "because", "anyway"})
 _SUBJECTS = frozenset("i i'm i'll i've we we're we'll we've it's there's let's they".split())
 _LEADS_ON = _JOINS | frozenset(
@@ -152,7 +153,7 @@ def _passages(words: Sequence[_Word]) -> Iterator[tuple[int, int]]:
         begins_again = words[place - 1].said.endswith("…") and not _SUBJECTS.isdisjoint(bare[place : place + 1])
         return (begins_again or bare[place - 1] not in _LEADS_ON) and (words[place - 1].has_a_mark or is_idle)
 
-    starts = [n for n in range(len(words)) if is_a_break(n, words[:n]) and not _governs(bare[:n][::-1])]
+    starts = [n for n in range(len(words)) if is_a_break(n, words[:n]) and not _leads_into(bare[:n])]
     ends = [n for n in range(1, len(words) + 1) if is_a_break(n, words[n:]) and not _governs(bare[n:])]
     for start in starts:
         for end in ends:
@@ -163,13 +164,18 @@ def _passages(words: Sequence[_Word]) -> Iterator[tuple[int, int]]:
                 yield start, end
 
 
+def _leads_into(dropped: Sequence[str]) -> bool:
+    """A condition reaches past an "and", as in "if it builds and the tests pass"."""
+    clause = takewhile(lambda word: word not in _JOINS - {"and"}, reversed(dropped))
+    return _governs(dropped[::-1]) or not _CONDITIONS.isdisjoint(clause)
+
+
 def _governs(dropped: Sequence[str]) -> bool:
     """Whether these words, the nearest first, deny or limit the passage before another clause begins."""
     for place, word in enumerate(dropped):
         if _GOVERNS.fullmatch(word):
             return True
-        # An "and" further off may be within a condition, as in "if it builds and the tests pass".
-        if word in _JOINS and (place == 0 or word != "and"):
+        if word in _JOINS:
             return any(map(_GOVERNS.fullmatch, dropped[place + 1 : place + 2]))
     return False
 

@@ -84,7 +84,7 @@ def options_for(job: ClaudeJob, environment: Mapping[str, str]) -> "ClaudeAgentO
     # Read before each command. With no sandbox, nothing else would keep these from the shell.
     preamble = job.state_folder / "before-each-command.sh"
     preamble.parent.mkdir(exist_ok=True)
-    preamble.write_text(f"unset {' '.join(private)}\n{preamble_for(job.reach)}", "utf-8")
+    preamble.write_text(f"unset {' '.join(private)}\n{preamble_for(job.reach)}", "utf-8", newline="\n")
     # Claude Code names the folder in a second system message, which some of Ollama's models are never shown.
     folder = Template(resources.prompt("run_folder")).substitute(folder=job.folder)
     write_atomically(job.instructions_file, (job.instructions + folder).encode(errors="replace"))

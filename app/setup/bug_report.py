@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Iterator, Mapping
 from enum import Enum
 from importlib.metadata import PackageNotFoundError, requires, version
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from autoclawd.app.settings import Settings
 from autoclawd.app.settings.schema import SettingsSchema
@@ -52,7 +52,7 @@ def _failure(error: Exception) -> str:
 
 
 def _frames(text: str) -> list[str]:
-    return [f"{file}:{line}" for file, line in _FRAME.findall(text)]
+    return [f"{PureWindowsPath(file).as_posix()}:{line}" for file, line in _FRAME.findall(text)]
 
 
 def _changed(settings: Settings, schema: SettingsSchema) -> Iterator[str]:

@@ -31,10 +31,18 @@ _JSON = inspect.Parameter(
 
 def run_command(arguments: list[str], desktop: Callable[[], int]) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _prepare_output()
+    command_line(arguments, desktop)(arguments, prog_name="autoclawd")
+
+
+def _prepare_output() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            # A file or a pipe would get a code page and doubled line ends, which spoil a patch.
+            stream.reconfigure(encoding="utf-8", errors=stream.errors, newline="\n")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # What was heard may be in any script, and the terminal's encoding may lack it.
         sys.stdout.reconfigure(errors="replace")
-    command_line(arguments, desktop)(arguments, prog_name="autoclawd")
 
 
 def command_line(arguments: list[str], desktop: Callable[[], int]) -> typer.Typer:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import PurePath
 
 from autoclawd.app.domain.secrets import REDACTED, redacted
@@ -16,7 +16,7 @@ _NOUNS = {**dict.fromkeys(_FIELDS, "field"), "menuitem": "menu item", "treeitem"
 
 
 def moment_of(step: RoutineStep) -> datetime:
-    return datetime.fromtimestamp(step.ts / 1000).astimezone()
+    return datetime.fromtimestamp(step.ts / 1000, UTC).astimezone()
 
 
 def action_of(step: RoutineStep) -> UserAction | None:

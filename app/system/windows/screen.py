@@ -17,7 +17,8 @@ _WTS_SESSIONSTATE_LOCK = 0
 _MONITOR_DEFAULTTONEAREST = 2
 _GWL_STYLE = -16
 _WS_CAPTION = 0x00C00000
-_DESKTOP_CLASSES = ("Progman", "WorkerW")
+# Explorer's two, and the desktop window itself, which is in front when no shell is.
+_DESKTOP_CLASSES = ("Progman", "WorkerW", "#32769")
 
 _wtsapi = ctypes.WinDLL("wtsapi32")
 _user = ctypes.WinDLL("user32")

@@ -52,7 +52,8 @@ notes: setup
 install: setup
 	$(UV) tool install --reinstall --compile-bytecode --python ">=3.11,<3.13" --constraints packaging/constraints.txt \
 		--overrides packaging/overrides.txt ".$(if $(EXTRAS),[$(EXTRAS)])"
-	$(UV) tool update-shell
+	@# It fails for a shell that it does not know, or that has not been restarted since the last time.
+	@$(UV) tool update-shell || echo "AutoClawd is installed. Put $$($(UV) tool dir --bin) on your PATH."
 
 app: setup
 	@bash packaging/app/build.sh $(UV)

@@ -7,7 +7,7 @@ PER_OS := -p autoclawd.app.system -p autoclawd.ui.native
 export ORT_DISABLE_TELEMETRY := 1
 export HF_HUB_DISABLE_TELEMETRY := 1
 
-.PHONY: run setup setup-tests test quick lint demo bench detector placing notes install app reference pin
+.PHONY: run setup setup-tests test quick test-windows lint demo bench detector placing notes install app reference pin
 
 run: setup
 	$(BIN)/autoclawd
@@ -23,6 +23,11 @@ test: setup-tests
 
 quick: setup-tests
 	$(BIN)/pytest -q -n 2 --dist worksteal -m "quick or not slow" --ignore tests/e2e --durations 5 $(ARGS)
+
+test-windows:
+	@bash packaging/setup.sh wine
+	@bash packaging/wine/setup.sh
+	$(BIN)/python -m tests.windows $(ARGS)
 
 lint: setup
 	$(BIN)/ruff check .

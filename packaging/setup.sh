@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Prepares a Debian, Ubuntu or macOS machine: system packages, uv, a suitable Python, and .venv.
-# "setup.sh test" also installs the virtual desktop that the tests drive. Does nothing when all is in place.
+# "setup.sh test" also installs the virtual desktop that the tests drive, and "setup.sh wine" what unpacks Wine too.
+# Does nothing when all is in place.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -49,7 +50,10 @@ uv=$(command -v uv || true)
 
 if command -v apt-get >/dev/null; then
   packages=$APP_PACKAGES
-  [ "${1:-}" != test ] || packages="$packages $TEST_PACKAGES"
+  case "${1:-}" in
+    test) packages="$packages $TEST_PACKAGES" ;;
+    wine) packages="$packages $TEST_PACKAGES mmdebstrap debian-archive-keyring xz-utils" ;;
+  esac
   [ -n "$uv" ] || python3 -c "import ensurepip" 2>/dev/null || packages="$packages python3 python3-venv"
   install_debian_packages $packages
 elif [ "$(uname)" != Darwin ]; then

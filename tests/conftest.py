@@ -1,6 +1,5 @@
 import gc
 import os
-import threading
 from unittest import mock
 
 import pytest
@@ -10,10 +9,13 @@ from autoclawd.app.storage import database
 from tests.fixtures.anthropic_api import AnthropicApi
 from tests.fixtures.chat_api import ChatApi
 from tests.fixtures.display import Display
-from tests.fixtures.environment import eventually, inherited
+from tests.fixtures.environment import eventually, inherited, live_threads
 from tests.fixtures.product import Product
 from tests.fixtures.sound import SoundServer
 from tests.slow import is_slow
+from tests.windows.skipping import IS_WINDOWS, LINUX_FILES, skip_at_missing_calls
+
+collect_ignore = LINUX_FILES if IS_WINDOWS else []
 
 
 def pytest_configure(config):
@@ -60,11 +62,18 @@ def _shared_compiled_sql():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _skipped_at_missing_calls():
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        skip_at_missing_calls(monkeypatch)
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _no_leaked_threads():
-    before = set(threading.enumerate())
+    before = live_threads()
     yield
-    eventually(lambda: set(threading.enumerate()) <= before, 10)
+    eventually(lambda: live_threads() <= before, 10)
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from autoclawd.app.settings.hearing import HearingSettings
 from tests.fixtures.core import Core
 from tests.fixtures.keyrings import keyring_in_memory
 from tests.fixtures.room import Room
+from tests.windows.skipping import IS_WINDOWS, skip_outside
 
 
 @pytest.fixture
@@ -36,6 +37,9 @@ def system_keyring():
 @pytest.fixture
 def move_to():
     """Sets the machine's zone."""
+    if IS_WINDOWS:
+        yield skip_outside
+        return
 
     def move(zone):
         os.environ["TZ"] = zone

@@ -25,7 +25,7 @@ SECRET, KEPT = "Quillabrand", "That ferry was a lovely boat."
 
 def traces(core, trace=b"uillabran"):
     files = files_in(core.home.path)
-    return [str(path.relative_to(core.home.path)) for path, content in files.items() if trace in content.lower()]
+    return [path.relative_to(core.home.path).as_posix() for path, content in files.items() if trace in content.lower()]
 
 
 def forget(core, **asked):

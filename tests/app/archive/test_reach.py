@@ -1,6 +1,7 @@
 """Forgetting erases no more than was asked and no less, shows it first, and names what it leaves."""
 
 from datetime import timedelta
+from pathlib import Path
 
 from autoclawd.app.archive.retention import Retention
 from autoclawd.app.domain.observations import ObservationKind
@@ -62,7 +63,7 @@ def test_a_file_goes_by_its_words_or_its_name_and_what_cannot_be_searched_is_nam
 
     counts = forget(command, matching=SECRET)
 
-    assert [each.partition(" ")[0].rpartition("/")[2] for each in counts.pop("left")] == ["c.png", "SKILL.md"]
+    assert [Path(each.partition(" ")[0]).name for each in counts.pop("left")] == ["c.png", "SKILL.md"]
     assert counts == {"files": 2}
     assert [each.name for each in command.call("tasks_show", id=task.id).attachments] == ["b.txt", "c.png"]
     assert sorted(each.name for each in (backup / "attachments" / task.id).iterdir()) == ["b.txt", "c.png"]

@@ -12,6 +12,7 @@ from autoclawd.app.capabilities.skill_file import parse_skill
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.domain.skills import SkillSlot
 from tests.fixtures.library import record, write_index
+from tests.windows.skipping import windows_lacks
 
 CLAW = '{"emoji": "🌧", "os": ["linux"], "requires": {"bins": ["curl"], "anyBins": ["a", "b"], "env": ["RAIN_KEY"],},}'
 
@@ -118,6 +119,7 @@ def test_an_index_that_cannot_be_read_is_never_written_over(tmp_path, content, m
 @pytest.mark.parametrize(
     "invocation", ["{text}", "{{ text }}", "${text}", "<text>", '"{text}"', "'{text}'", "''{text}\"\"", '"\\"{text}"']
 )
+@windows_lacks("/bin/sh")
 def test_a_value_is_one_argument_however_its_placeholder_is_quoted(invocation):
     value = "a  b'\"; echo $(echo c) * `echo d`"
     command = as_command(f"printf '[%s]' {invocation}", {"text": "VALUE"})

@@ -5,6 +5,7 @@ import pytest
 from autoclawd.app.capabilities.library import SkillLibrary
 from autoclawd.app.domain.errors import UserError
 from tests.fixtures.library import record, write_index, write_skill
+from tests.windows.skipping import windows_lacks
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +33,7 @@ def test_files_are_read_again_when_they_change_and_damage_is_reported(core):
     assert "Record 3" in core.call("status").problems["capabilities"]
 
 
+@windows_lacks("Homebrew")
 def test_what_is_missing_comes_with_its_cure(core):
     way = {"kind": "brew", "tap": "some/tap", "formula": "nowhere"}
     (brew := core.folder / "brew").touch(0o700)

@@ -6,7 +6,7 @@ import pytest
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.scheduler.times import in_words, parse, reckon, times_after
 
-BERLIN = "CET-1CEST,M3.5.0,M10.5.0/3"
+BERLIN = "Europe/Berlin"
 
 
 def at(text):
@@ -104,7 +104,7 @@ def test_a_time_that_summer_time_skips_or_repeats_runs_once(move_to, eve, first)
 
 
 def test_times_follow_the_zone_that_the_machine_is_in(move_to):
-    move_to("EST5")
+    move_to("Etc/GMT+5")
 
     [first] = islice(times_after("0 9 * * *", at("2030-01-01T00:00Z")), 1)
 

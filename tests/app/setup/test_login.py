@@ -8,6 +8,7 @@ import pytest
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.system import bundle, guardian
 from autoclawd.app.system.login import Autostart, LaunchAgent, app_command, login_entry, run_line
+from tests.windows.skipping import windows_lacks
 
 
 @pytest.fixture
@@ -18,6 +19,7 @@ def autostart(core, tmp_path):
     return tmp_path / "user/.config/autostart"
 
 
+@windows_lacks("an autostart folder")
 def test_the_setting_writes_and_removes_the_entry_with_no_app_running(core, autostart):
     core.call("settings_set", key="startup.at_login", value=True)
     [entry] = autostart.iterdir()
@@ -26,6 +28,7 @@ def test_the_setting_writes_and_removes_the_entry_with_no_app_running(core, auto
     assert not entry.exists()
 
 
+@windows_lacks("an autostart folder")
 def test_another_home_leaves_the_usual_ones_entry_alone(tmp_path):
     environment = {"HOME": str(tmp_path)}
     login_entry(tmp_path / ".autoclawd", environment).add(["autoclawd"])
@@ -33,6 +36,7 @@ def test_another_home_leaves_the_usual_ones_entry_alone(tmp_path):
     assert (tmp_path / ".config/autostart/autoclawd.desktop").exists()
 
 
+@windows_lacks("an autostart folder")
 def test_an_entry_that_the_desktop_disabled_stays_so_until_the_app_moves(tmp_path):
     entry = Autostart(file := tmp_path / "autoclawd.desktop")
     entry.add(["/old/autoclawd"])
@@ -55,7 +59,7 @@ def test_an_awkward_path_is_one_word_on_each_system(tmp_path):
 
 
 def test_a_frozen_app_starts_as_itself(monkeypatch):
-    assert Path(app_command()[0]).parent == Path(sys.prefix, "bin")
+    assert Path(app_command()[0]).parent == Path(sys.executable).parent
     monkeypatch.setattr(bundle, "IS_BUNDLED", True)
     assert app_command() == [sys.executable]
 

@@ -33,7 +33,7 @@ def test_the_environment_wins_over_the_file_and_the_file_over_the_default(load):
         ("[budget]".encode("utf-16"), {}, "Save it again as UTF-8"),
         ("", {"AUTOCLAWD_BUGET__RUN_USD": "2"}, r"from AUTOCLAWD_BUGET__RUN_USD\)\. Did you mean budget\.run_usd"),
         ("", {"AUTOCLAWD_BUDGET_RUN_USD": "2"}, "Did you mean AUTOCLAWD_BUDGET__RUN_USD"),
-        ("", {"AUTOCLAWD_HEARING__LANGUAGE": "English"}, "a code such as en"),
+        ("", {"AUTOCLAWD_HEARING__LANGUAGE": "English"}, "A code such as en"),
     ],
 )
 def test_a_slip_is_named_with_its_place(load, text, environment, message):

@@ -9,6 +9,7 @@ import pytest
 from autoclawd.app.system import shell_path
 from autoclawd.app.system.bundle import module_and_arguments, undo_loader_variables
 from autoclawd.app.system.shell_path import adopt_shell_path
+from tests.windows.skipping import windows_lacks
 
 
 @pytest.mark.parametrize(
@@ -31,6 +32,7 @@ def test_it_runs_our_own_modules_as_python_would_and_no_others(given, wanted):
         ({"LD_LIBRARY_PATH": "/app/_internal:/cuda", "LD_LIBRARY_PATH_ORIG": "/cuda"}, {"LD_LIBRARY_PATH": "/cuda"}),
     ],
 )
+@windows_lacks("LD_LIBRARY_PATH")
 def test_other_programs_get_the_variables_that_the_user_had(before, after):
     environment = {"LANG": "C", "_PYI_PARENT_PROCESS_LEVEL": "0", **before}
     undo_loader_variables(environment)
@@ -51,6 +53,7 @@ def from_the_desktop(tmp_path, monkeypatch):
     return {"HOME": str(tmp_path), "SHELL": "/bin/bash", "PATH": "/desktop/bin:/usr/bin:/bin"}
 
 
+@windows_lacks("/bin/sh")
 def test_from_the_desktop_it_finds_what_the_users_shell_finds(tmp_path, from_the_desktop):
     (tmp_path / ".bash_profile").write_text('printf "Welcome"; export PATH="$HOME/my tools:.:/usr/bin" SECRET=1\n')
     adopt_shell_path(from_the_desktop)

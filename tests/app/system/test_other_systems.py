@@ -16,6 +16,7 @@ from autoclawd.app.system.paths import is_within
 from autoclawd.app.tasks.policy import Bounds, judge
 from autoclawd.app.tasks.requests import Grantable
 from tests.fixtures.product import write_files
+from tests.windows.skipping import windows_lacks
 
 DATA = "/System/Volumes/Data"
 GRANTABLE = Grantable(home=Path("/Users/me/.autoclawd"), project=Path("/Users/me/caf\u00e9"), key={}.get, servers=list)
@@ -24,6 +25,7 @@ GRANTABLE = Grantable(home=Path("/Users/me/.autoclawd"), project=Path("/Users/me
 @pytest.mark.parametrize(
     "path", [f"{DATA}/Users/me/.autoclawd/token", f"{DATA}/users/ME/cafe\u0301/a.py", DATA, "/System", "/USERS"]
 )
+@windows_lacks("the paths of macOS")
 def test_the_home_and_the_project_are_refused_in_any_spelling(path):
     with pytest.raises(UserError, match=r"is private|original project"):
         GRANTABLE.request(Access.READ, path)
@@ -42,6 +44,7 @@ def test_a_folder_is_known_under_a_second_name(tmp_path):
 
 
 @pytest.mark.parametrize("has_localhost", [False, True])
+@windows_lacks("the paths of macOS")
 def test_seatbelt_is_given_both_spellings_and_ports_only_by_grant(monkeypatch, has_localhost):
     monkeypatch.setattr(claude_sandbox, "IS_SEATBELT", True)
     reach = SandboxAccess(hidden=(Path(DATA, "Users/me"),), has_localhost=has_localhost)

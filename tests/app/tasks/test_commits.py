@@ -9,6 +9,7 @@ from autoclawd.app.tasks.line_merge import merged_lines
 from tests.fixtures.forge import ADDRESS, Forge
 from tests.fixtures.product import git, make_project, write_files
 from tests.fixtures.review_harness import contents
+from tests.windows.skipping import windows_lacks
 
 LINES = "".join(f"line {number}\n" for number in range(10))
 CHANGED = LINES.replace("line 0", "run")
@@ -55,6 +56,7 @@ def all_but_objects(shop):
 
 
 @pytest.mark.quick
+@windows_lacks("such file names and modes")
 def test_only_the_new_branch_appears_and_it_has_the_users_name_and_message(harness, delivery, shop):
     def change(copy):
         write_files(copy, {"a.txt": CHANGED, "naïve \t-x.bin": b"\0\xff", "run.sh": "true\n"})

@@ -11,6 +11,7 @@ from autoclawd.app.system.terminal import TerminalCommand, for_sh, open_terminal
 from tests.fixtures.anthropic_api import use
 from tests.fixtures.environment import eventually
 from tests.fixtures.processes import working_in
+from tests.windows.skipping import windows_lacks
 
 OPTIONS = [{"label": "/health", "description": "Plain"}, {"label": "/healthz", "description": "As in Kubernetes"}]
 QUESTION = {"question": "Which path?", "header": "Path", "options": OPTIONS, "multiSelect": False}
@@ -75,6 +76,7 @@ def test_open_in_claude_code_resumes_the_session_and_brings_the_work_back(core, 
     assert core.call("tasks_refresh", id=task.id).files == ("a.py", "by hand.py")
 
 
+@windows_lacks("/bin/sh")
 def test_a_terminal_gets_odd_names_as_text(tmp_path):
     (folder := tmp_path / "it's $(odd)").mkdir()
     (terminal := tmp_path / "terminal").write_text('#!/bin/sh\nexec "$2"\n')

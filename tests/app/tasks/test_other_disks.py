@@ -14,6 +14,7 @@ from autoclawd.app.tasks.commit_tree import tree_with
 from autoclawd.app.tasks.spelling import DiskSpelling, GitSpelling
 from autoclawd.app.tasks.user_repository import UserRepository
 from tests.fixtures.product import git, make_project, write_files
+from tests.windows.skipping import windows_lacks
 
 
 @pytest.fixture
@@ -52,6 +53,7 @@ def test_a_file_that_only_seems_executable_is_applied_and_undone(harness, tmp_pa
     assert not (shop / "build.bat").exists()
 
 
+@windows_lacks("names that differ only in case")
 def test_the_indexs_names_are_given_as_the_disk_has_them(tmp_path):
     write_files(tmp_path, {"Src/a.py": "", "Src/b.py": "", "README.md": "", "Cafe\u0301/x": "", "x": "", "X": ""})
     in_index = ["Src/a.py", "src/B.py", "Readme.md", "caf\u00e9/x", "Cafe\u0301/x", "x", "X"]
@@ -67,11 +69,11 @@ def test_the_disks_names_are_given_as_git_has_them():
 
 def test_a_commit_keeps_gits_case_unless_the_run_changed_it(harness, tmp_path):
     shop = make_project(tmp_path / "shop", {"src/a.py": "old\n", "notes.md": "x\n"})
-    (shop / "src").rename(shop / "Src")
+    (shop / "src").rename(shop / "other").rename(shop / "Src")
 
     def change(copy):
         write_files(copy, {"Src/a.py": "new\n", "Src/b.py": ""})
-        (copy / "notes.md").rename(copy / "NOTES.md")
+        (copy / "notes.md").rename(copy / "other").rename(copy / "NOTES.md")
 
     harness.finish(shop, change)
     git(shop, "config", "core.ignoreCase", "true")
@@ -82,6 +84,7 @@ def test_a_commit_keeps_gits_case_unless_the_run_changed_it(harness, tmp_path):
     assert repository.ask("show", f"{tree}:src/a.py") == "new"
 
 
+@windows_lacks("names that differ only in case")
 def test_names_that_the_homes_disk_would_merge_are_refused(harness, tmp_path, monkeypatch):
     monkeypatch.setattr(workspace, "ignores_case", lambda folder: True)
     with pytest.raises(UserError, match="'Src', 'src' differ only in case"):

@@ -10,6 +10,7 @@ import pytest
 from autoclawd.app.domain.errors import UserError
 from tests.fixtures.product import git, make_project, write_files
 from tests.fixtures.review_harness import contents
+from tests.windows.skipping import IS_WINDOWS, windows_lacks
 
 LINES = "".join(f"line {number}\n" for number in range(10))
 
@@ -86,13 +87,14 @@ def test_a_diff_marks_the_files_that_the_user_has_changed_since_until_it_is_appl
 def test_a_rename_and_a_change_of_mode_are_applied_and_undone(harness, shop, new):
     def change(copy):
         (copy / new).parent.mkdir(exist_ok=True)
-        (copy / "a.txt").rename(copy / new)
+        (copy / "a.txt").rename(copy / "other").rename(copy / new)
         (copy / "z.txt").chmod(0o755)
 
     before, id = contents(shop), harness.finish(shop, change)
     harness.review.apply(id)
     after = contents(shop)
-    assert ("a.txt" in after, after[new], after["z.txt"][0]) == (False, before["a.txt"], 0o100755)
+    assert ("a.txt" in after, after[new]) == (False, before["a.txt"])
+    assert IS_WINDOWS or after["z.txt"][0] == 0o100755
     harness.review.undo(id)
     assert contents(shop) == before
 
@@ -111,7 +113,7 @@ def test_the_index_branches_and_stash_are_not_touched(harness, shop):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", ["with space", "-rf", ":(top)x", "*", "new\nline", 'quo"te\\', "naïve", "e\u0301", os.fsdecode(b"\xff")]
+    "name", ["with space", "-rf", ":(top)x", "*", "new\nline", 'quo"te\\', "naïve", "e\u0301", "\udcff"]
 )
 def test_odd_names_and_exact_bytes_and_modes_survive(harness, tmp_path, name):
     shop = make_project(tmp_path / "shop", {".gitattributes": "* text=auto eol=lf\n"})
@@ -156,6 +158,7 @@ def test_a_chain_of_new_links_that_leads_out_is_not_applied_and_one_that_stays_i
 
 
 @pytest.mark.parametrize("is_linked", [False, True])
+@windows_lacks("extended attributes")
 def test_a_file_keeps_its_owner_its_extended_attributes_and_its_hard_links(harness, shop, is_linked):
     def facts(file):
         status = file.stat()

@@ -12,6 +12,7 @@ from autoclawd.app.features.assistant.documents import text_of
 from autoclawd.app.features.assistant.folders import CHATS, WORKSPACES
 from autoclawd.app.system.platform import this_platform
 from tests.fixtures.environment import eventually
+from tests.windows.skipping import windows_lacks
 
 
 @pytest.fixture
@@ -23,6 +24,7 @@ def run(sandbox, command):
     return sandbox.shell(command, lambda: False)
 
 
+@windows_lacks("a sandbox")
 def test_the_shell_has_its_folder_and_no_keys_other_files_or_network(sandbox, tmp_path, site, monkeypatch):
     monkeypatch.setenv("MADE_UP_API_KEY", "made-up")
     (outside := tmp_path / "diary.txt").write_text("private")
@@ -33,6 +35,7 @@ def test_the_shell_has_its_folder_and_no_keys_other_files_or_network(sandbox, tm
     assert run(sandbox, "yes | head -c 100000")["output"].endswith("(cut short)")
 
 
+@windows_lacks("a sandbox")
 def test_a_stopped_command_leaves_nothing_running(sandbox):
     assert (
         "stopped"
@@ -45,11 +48,12 @@ def test_a_stopped_command_leaves_nothing_running(sandbox):
 
 def test_the_shell_is_refused_where_no_sandbox_works(sandbox, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    with pytest.raises(UserError, match=r"no sandbox works here.*bubblewrap"):
+    with pytest.raises(UserError, match=r"no sandbox works here.*(bubblewrap|WSL)"):
         run(sandbox, "touch made")
     assert not sandbox.workspace.exists()
 
 
+@windows_lacks("a sandbox")
 def test_only_plain_files_in_the_workspace_are_handed_over(sandbox, tmp_path):
     (tmp_path / "diary.txt").write_text("private")
     run(sandbox, f"mkdir out; echo a > out/a; echo b > b.txt; ln -s {tmp_path}/diary.txt out/link; ln -s {tmp_path} up")
@@ -69,6 +73,7 @@ def test_text_reads_the_same_however_it_was_saved(encoding):
     assert text_of("Café “au lait”\r\n2\r\n".encode(encoding), "menu.txt") == "Café “au lait”\n2\n"
 
 
+@windows_lacks("a sandbox")
 def test_attachments_reach_the_model_and_the_shell_and_a_result_can_be_saved(dot, tmp_path):
     dot.model.capabilities.append("vision")
     (table := tmp_path / "ferns.csv").write_text("holly\nbracken\n")

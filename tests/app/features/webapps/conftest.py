@@ -1,20 +1,18 @@
-import threading
-
 import pytest
 
 from tests.app.features.webapps.visitor import Visitor
 from tests.fixtures.anthropic_api import AnthropicApi
 from tests.fixtures.core import Core
-from tests.fixtures.environment import eventually
+from tests.fixtures.environment import eventually, live_threads
 from tests.fixtures.web import Site
 
 
 @pytest.fixture(autouse=True, scope="module")
 def _no_leaked_threads():
     """The tests of a module share one app and its browser."""
-    before = set(threading.enumerate())
+    before = live_threads()
     yield
-    eventually(lambda: set(threading.enumerate()) <= before, 10)
+    eventually(lambda: live_threads() <= before, 10)
 
 
 @pytest.fixture(scope="module")

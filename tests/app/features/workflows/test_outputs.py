@@ -56,6 +56,7 @@ def test_a_routines_outputs_reach_later_routines_and_skills_but_no_model_from_an
         assert stages(run) == ["done", "done", "failed"] and "no model is shown" in run.reason
 
 
+@pytest.mark.slow
 def test_a_workflow_runs_for_each_row_and_an_empty_cell_stays_empty(core):
     with Site({"/": FORM}) as site:
         inputs = [{"name": "note", "is_required": False}, {"name": "who", "is_required": True}]

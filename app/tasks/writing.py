@@ -116,15 +116,18 @@ class EditWriter:
         if identity in self._rewritten:
             # It was written under another of its names. If the run made the two differ, they have to part.
             if not are_alike(current := read_entry(self._folder, edit.path), entry):
-                self._replace(replace(edit, before=current), entry)
+                self._replace(replace(edit, before=current), entry, has_to_part=True)
         elif status.st_nlink > 1 or not self._replace(edit, entry):
             if not are_alike(read_entry(self._folder, edit.path), edit.before):
                 raise _changed_meanwhile(edit)
             self._write_in_place(edit.path, entry)
             self._rewritten.add(identity)
 
-    def _replace(self, edit: Edit, entry: PathEntry) -> bool:
-        """Returns False, with nothing changed, if a new file cannot be given all that the old one has."""
+    def _replace(self, edit: Edit, entry: PathEntry, *, has_to_part: bool = False) -> bool:
+        """Returns False, with nothing changed, if a new file cannot be given all that the old one has.
+
+        One that has to part from its hard links is replaced even so.
+        """
         place = self._folder / edit.path
         draft = place.with_name(f".autoclawd-{secrets.token_hex(4)}.tmp")
         try:
@@ -133,7 +136,8 @@ class EditWriter:
                 file.flush()
                 sync_to_disk(file.fileno())
             if _is_rewrite(edit):
-                if not (give_attributes(draft, read_attributes(place)) and copy_access_list(place, draft)):
+                has_all = give_attributes(draft, read_attributes(place)) and copy_access_list(place, draft)
+                if not (has_all or has_to_part):
                     return False
                 # A large file takes long enough for an editor to save meanwhile.
                 if not are_alike(read_entry(self._folder, edit.path), edit.before):

@@ -9,7 +9,7 @@ import pytest
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.storage import home
-from autoclawd.app.tasks import entries, workspace
+from autoclawd.app.tasks import entries, workspace, writing
 from autoclawd.app.tasks.commit_tree import tree_with
 from autoclawd.app.tasks.spelling import DiskSpelling, GitSpelling
 from autoclawd.app.tasks.user_repository import UserRepository
@@ -59,6 +59,14 @@ def test_the_indexs_names_are_given_as_the_disk_has_them(tmp_path):
     in_index = ["Src/a.py", "src/B.py", "Readme.md", "caf\u00e9/x", "Cafe\u0301/x", "x", "X"]
     on_disk = ["Src/a.py", "Src/b.py", "README.md", "Caf\u00e9/x", "Cafe\u0301/x", "x", "X"]
     assert list(map(DiskSpelling(tmp_path).of, in_index)) == on_disk
+
+
+def test_hard_links_part_where_no_access_list_can_be_copied(harness, tmp_path, monkeypatch):
+    monkeypatch.setattr(writing, "copy_access_list", lambda source, target: False)
+    shop = make_project(tmp_path / "shop", {"a": "old"}, with_git=False)
+    (shop / "b").hardlink_to(shop / "a")
+    harness.review.apply(harness.finish(shop, lambda copy: write_files(copy, {"a": "one", "b": "two"})))
+    assert [(shop / name).read_text() for name in "ab"] == ["one", "two"]
 
 
 def test_the_disks_names_are_given_as_git_has_them():

@@ -15,8 +15,8 @@ options=(
   --setenv WINEPREFIX "$cache/prefix" --setenv WINEDEBUG "${WINEDEBUG:--all}"
   --setenv WINEPATH "$(windows "$cache/venv/Scripts");$(windows "$cache/git/bin");$(windows "$cache/icu")"
   # No offer to download Mono or Gecko, and no debugger's dialog. Asking the drivers is most of the cost of a `stat`.
-  # NumPy needs Microsoft's own C library.
-  --setenv WINEDLLOVERRIDES "mscoree,mshtml=;winedbg.exe,winemenubuilder.exe,winedevice.exe=d;ucrtbase=n,b"
+  # NumPy needs Microsoft's own C library, and Qt the mscms that setup.sh makes.
+  --setenv WINEDLLOVERRIDES "mscoree,mshtml=;winedbg.exe,winemenubuilder.exe,winedevice.exe=d;ucrtbase,mscms=n,b"
 )
 for file in passwd group hosts resolv.conf; do
   options+=(--ro-bind "/etc/$file" "/etc/$file")

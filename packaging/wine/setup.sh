@@ -29,6 +29,9 @@ debian() {
 prefix() {
   "$inside" sh -c 'wine wineboot --init && wineserver --wait'
   cp debian/usr/share/fonts/truetype/dejavu/DejaVuSans{,-Bold}.ttf prefix/drive_c/windows/Fonts
+  # Qt asks for the monitor's colour profile, with a call at which Wine aborts. This library says that there is none.
+  printf 'void *%s(void) { return 0; }\n' OpenColorProfileW CloseColorProfile GetColorProfileFromHandle WcsCreateIccProfile |
+    "$inside" $MINGW-gcc-win32 -shared -x c - -o prefix/drive_c/windows/system32/mscms.dll
 }
 
 python() {

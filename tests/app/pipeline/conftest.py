@@ -1,13 +1,6 @@
-import os
-import time
-
 import pytest
 
 
 @pytest.fixture
-def in_berlin():
-    os.environ["TZ"] = "Europe/Berlin"
-    time.tzset()
-    yield
-    del os.environ["TZ"]
-    time.tzset()
+def in_berlin(move_to):
+    move_to("Europe/Berlin")

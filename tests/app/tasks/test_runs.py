@@ -9,11 +9,13 @@ from tests.fixtures.anthropic_api import Say, use
 from tests.fixtures.environment import KEY, eventually
 from tests.fixtures.processes import working_in
 from tests.fixtures.product import write_files
+from tests.windows.skipping import windows_lacks
 
 WRITE = use("Write", file_path="health.py", content="OK = True\n")
 
 
 @pytest.mark.quick
+@windows_lacks("a sandbox")
 def test_a_run_works_on_unsaved_files_and_ends_in_a_diff_that_applies_and_undoes(core, api, shop):
     (shop / "app.py").write_text("VERSION = 2\n")
     (shop / "draft.txt").write_text("untracked\n")

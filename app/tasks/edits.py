@@ -4,7 +4,7 @@ import os
 import stat
 import tempfile
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from autoclawd.app.tasks.entries import (
     PathEntry,
     are_alike,
     have_same_bytes,
+    is_file,
     is_folder,
     locate,
     read_entry,
@@ -61,6 +62,7 @@ def named(paths: Iterable[str]) -> str:
 
 
 def presence(edit: Edit, current: PathEntry | None) -> EditPresence:
+    edit = _with_line_ends_of(current, edit)
     if are_alike(current, edit.before):
         return EditPresence.ABSENT
     if are_alike(current, edit.after):
@@ -90,6 +92,7 @@ def fit(wanted: Iterable[Edit], folder: Path) -> list[Edit]:
     # Deepest first, so that a folder's fate follows from that of its contents.
     for edit in sorted(_with_room_made(wanted, folder), key=lambda edit: edit.path, reverse=True):
         current = read_entry(folder, edit.path)
+        edit = _with_line_ends_of(current, edit)
         if are_alike(current, edit.after):
             continue
         if is_folder(current) and _keeps_contents(folder, edit.path, fitted):
@@ -113,6 +116,25 @@ def fit(wanted: Iterable[Edit], folder: Path) -> list[Edit]:
     if conflicts:
         raise Conflict(conflicts)
     return [fitted[path] for path in sorted(fitted)]
+
+
+def _with_line_ends_of(current: PathEntry | None, edit: Edit) -> Edit:
+    """Git for Windows turns a whole file's line ends into CRLF at each checkout, which is no change of the user's."""
+    sides = [side for side in (edit.before, edit.after) if side]
+    if not current or any(have_same_bytes(current, side) for side in sides):
+        return edit
+    if not all(is_file(entry) and entry.content.size <= TEXT_BYTES for entry in (current, *sides)):
+        return edit
+    text = current.content.read()
+    if b"\0" in text or not 0 < text.count(b"\r\n") == text.count(b"\n"):
+        return edit
+    if any(b"\r" in side.content.read() for side in sides):
+        return edit
+
+    def converted(side: PathEntry | None) -> PathEntry | None:
+        return side and replace(side, content=FileContent.of(side.content.read().replace(b"\n", b"\r\n")))
+
+    return Edit(edit.path, converted(edit.before), converted(edit.after))
 
 
 def _with_room_made(wanted: Iterable[Edit], folder: Path) -> Iterable[Edit]:

@@ -69,6 +69,18 @@ def test_hard_links_part_where_no_access_list_can_be_copied(harness, tmp_path, m
     assert [(shop / name).read_text() for name in "ab"] == ["one", "two"]
 
 
+def test_a_change_is_undone_after_git_has_rewritten_its_line_ends(harness, tmp_path):
+    shop = make_project(tmp_path / "shop", {"a": "one\ntwo\n"})
+    git(shop, "config", "core.autocrlf", "true")
+    id = harness.finish(shop, lambda copy: write_files(copy, {"a": "one\n2\n", "b": "new\n"}))
+    harness.review.apply(id)
+    for command in ("add .", "commit -m Mine", "checkout HEAD~", "checkout -"):
+        git(shop, *command.split())
+    assert (shop / "b").read_bytes() == b"new\r\n"
+    harness.review.undo(id)
+    assert {each.name: each.read_bytes() for each in shop.glob("?")} == {"a": b"one\r\ntwo\r\n"}
+
+
 def test_the_disks_names_are_given_as_git_has_them():
     in_git = GitSpelling(["Src/a.py", "src/b.py", "lib/deep/c.py"])
     on_disk = ["Src/a.py", "Src/b.py", "LIB/Deep/New.py", "Other/d.py"]

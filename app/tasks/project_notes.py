@@ -37,7 +37,7 @@ def project_notes(copy: Path, top: Path, files: Iterable[str]) -> str:
         bound = top if folder in above else copy
         for start in _notes_in(folder):
             for file, content in _with_imports(start, bound, seen, IMPORT_HOPS):
-                name = printable(os.path.relpath(file, copy))
+                name = printable(Path(os.path.relpath(file, copy)).as_posix())
                 if is_room := len(text) + len(content) <= ALL_CHARACTERS:
                     text += f"\nContents of {name}:\n\n{content}\n"
                 if not is_room or len(content) == FILE_CHARACTERS:

@@ -10,6 +10,8 @@ from urllib.parse import parse_qs
 
 import pytest
 
+from tests.windows.skipping import windows_lacks
+
 
 class Handler(BaseHTTPRequestHandler):
     def answer(self):
@@ -54,6 +56,7 @@ def test_slack_is_sent_markdown_that_calls_nobody_and_its_refusal_is_a_failure(s
     assert json.loads(second.body)["thread_ts"] == "1.2"
 
 
+@windows_lacks("such file names and modes")
 def test_discord_is_sent_a_form_with_the_files_and_no_mentions(script, service, monkeypatch):
     monkeypatch.setenv("DISCORD_WEBHOOK_URL", f"{service.url}/api/webhooks/1/made-up?thread_id=2")
     Path("m.md").write_text("Hello @everyone")

@@ -27,10 +27,12 @@ def window(title):
 
 
 def is_painted(handle):
-    """Text has many shades, and an empty window has few."""
-    box = wintypes.RECT()
-    ctypes.windll.user32.GetWindowRect(handle, ctypes.byref(box))
-    picture = ImageGrab.grab((box.left, box.top, box.right, box.bottom), include_layered_windows=True)
+    """Text has many shades, and an empty window has few. The pill may lie over the right half of another."""
+    box, corner = wintypes.RECT(), wintypes.POINT()
+    ctypes.windll.user32.GetClientRect(handle, ctypes.byref(box))
+    ctypes.windll.user32.ClientToScreen(handle, ctypes.byref(corner))
+    left_half = (corner.x, corner.y, corner.x + box.right // 2, corner.y + box.bottom)
+    picture = ImageGrab.grab(left_half, include_layered_windows=True)
     return len(picture.convert("L").getcolors()) > 100
 
 

@@ -16,7 +16,7 @@ def commit(folder):
     return folder.as_uri()
 
 
-@wine_lacks("a shell, which git needs to clone a file:// address")
+@wine_lacks("a shell, which git needs to clone")
 def test_a_repository_gives_its_plain_files_and_runs_no_hook_or_filter(command, tmp_path):
     folder = write_skill(
         tmp_path / "pack/skills", "rain", files={"get.sh": "#!/bin/sh\n", ".gitattributes": "* filter=x"}
@@ -37,7 +37,7 @@ def test_a_repository_gives_its_plain_files_and_runs_no_hook_or_filter(command, 
     assert not (tmp_path / "ran").exists()
 
 
-@wine_lacks("a shell, which git needs to clone a file:// address")
+@wine_lacks("a shell, which git needs to clone")
 def test_a_repository_that_is_absent_or_too_large_is_refused(command, tmp_path, monkeypatch):
     address = commit(write_skill(tmp_path, "Rain Gauge"))
     assert [each.slug for each in command.call("skills_import", folder=address)] == ["rain-gauge"]

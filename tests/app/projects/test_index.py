@@ -5,6 +5,7 @@ import shutil
 import sys
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -12,6 +13,7 @@ from autoclawd.app.projects import terms
 from autoclawd.app.projects.matching import has_phrase, telling_terms
 from autoclawd.app.projects.terms import TermCounts
 from tests.fixtures.product import git, make_project, write_files
+from tests.windows.skipping import windows_lacks, wine_lacks
 
 FILES = {f"module{n}.py": "VERSION = 1\n" for n in range(4)}
 
@@ -92,11 +94,12 @@ def test_a_file_with_a_secret_name_is_not_opened_and_no_source_is_stored(project
     sys.addaudithook(lambda event, given: opened.append(str(given[0])) if is_watching and event == "open" else None)
     make_indexer().get(project)
     is_watching = False
-    assert {os.path.relpath(each, project.path) for each in opened} & {"app.py", "id_rsa"} == {"app.py"}
+    assert {Path(each).name for each in opened} & {"app.py", "id_rsa"} == {"app.py"}
     [stored] = (tmp_path / "home/project-index").iterdir()
     assert b"aardvark" not in stored.read_bytes()
 
 
+@windows_lacks("/bin/sh")
 def test_nothing_in_the_configuration_of_git_is_run(project, make_indexer, tmp_path):
     whole = make_project(tmp_path / "whole", {"shop/app.py": "teapot", ".gitattributes": "* filter=x diff=x"})
     write_files(tmp_path, {"program": f"#!/bin/sh\ntouch {tmp_path}/ran\n"})
@@ -124,6 +127,7 @@ def test_a_folder_of_a_larger_repository_has_only_its_own_subjects(project, make
     assert has_phrase(subjects, "postage") and not has_phrase(subjects, "feed")
 
 
+@wine_lacks("a shell, which git needs to clone")
 def test_a_clone_a_copy_and_a_checkout_are_no_edits_but_a_saved_file_and_a_commit_are(project, make_indexer, tmp_path):
     source = make_project(tmp_path / "source", FILES)
     (source / "module0.py").write_text("VERSION = 2\n")

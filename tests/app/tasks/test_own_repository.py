@@ -9,6 +9,7 @@ from autoclawd.app.tasks.own_repository import UNCOMMITTED
 from autoclawd.app.tasks.workspace import Workspace
 from tests.fixtures.product import git, make_project, write_files
 from tests.fixtures.review_harness import contents
+from tests.windows.skipping import IS_WINE
 
 
 def commit(folder, subject, files):
@@ -102,6 +103,8 @@ def test_a_history_that_is_cut_short_ends_cleanly(tmp_path, monkeypatch, cut_by)
     for subject in ("Two", "Three"):
         commit(shop, subject, {"app.py": subject})
     if cut_by == "clone":
+        if IS_WINE:
+            pytest.skip("Wine lacks a shell, which git needs to clone.")
         git(tmp_path, "clone", "--depth=2", shop.as_uri(), shop := tmp_path / "clone")
     else:
         monkeypatch.setattr(history, "MOST_COMMITS", 2)

@@ -8,6 +8,7 @@ from autoclawd.app.domain import limits
 from autoclawd.app.domain.errors import UserError
 from tests.fixtures.product import git, make_project, write_files
 from tests.fixtures.review_harness import contents
+from tests.windows.skipping import wine_lacks
 
 
 def copied(harness, folder):
@@ -37,6 +38,7 @@ def test_a_folder_that_an_outer_repository_ignores_is_copied_all_the_same(harnes
     assert copied(harness, outer / "code/shop") == ["a.py"]
 
 
+@wine_lacks("a shell, which git needs to clone")
 def test_a_change_in_a_submodule_is_shown_and_applied(harness, tmp_path):
     library, shop = make_project(tmp_path / "library", {"lib.py": "old\n"}), make_project(tmp_path / "shop")
     git(shop, "-c", "protocol.file.allow=always", "submodule", "add", library, "vendor")

@@ -5,6 +5,7 @@ import pytest
 from autoclawd.ui.native.linux import desktop
 from tests.fixtures.display import Display
 from tests.fixtures.environment import eventually, inherited
+from tests.windows.skipping import windows_lacks
 
 
 def properties(display, title):
@@ -87,6 +88,7 @@ def test_the_users_choice_of_platform_stands_and_every_call_works_offscreen(disp
     assert not stage.has_loaded("Xlib")
 
 
+@windows_lacks("X11")
 def test_a_server_that_lets_only_qt_in_gives_an_opaque_pill_and_no_fault(monkeypatch):
     monkeypatch.setattr(desktop, "_is_on_x11", lambda: True)
     monkeypatch.setenv("DISPLAY", "no display")

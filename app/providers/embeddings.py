@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autoclawd.app.domain.errors import Stopped, UserError
+from autoclawd.app.providers.onnx_sessions import open_session
 from autoclawd.app.system.children import child, end_with_parent
 
 TOKENIZER = "tokenizer.json"
@@ -50,19 +51,14 @@ class EmbeddingModel:
     """Turns texts into vectors that lie close together when their meanings do."""
 
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        options.log_severity_level = 4
         try:
             weights = next(folder / name for name in WEIGHTS if (folder / name).is_file())
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
             self._tokenizer.no_padding()
             self._tokenizer.enable_truncation(MOST_TOKENS)
-            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+            self._session = open_session(weights)
             self._inputs = [each.name for each in self._session.get_inputs()]
             self.embed("Does it work?")
         except Exception as error:  # Neither library has a narrower class.

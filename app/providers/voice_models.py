@@ -2,14 +2,13 @@
 
 import hashlib
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from autoclawd.app.domain.errors import UserError
 from autoclawd.app.providers.filter_bank import RATE, filter_bank
+from autoclawd.app.providers.onnx_sessions import open_session
 
 Vector = NDArray[np.float32]
 
@@ -23,20 +22,12 @@ _SPEAKERS_IN_CLASS = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1
 _DITHER = 1 / 32768
 
 
-def _session(file: Path) -> Any:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.enable_cpu_mem_arena = False
-    options.log_severity_level = 4
-    return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
-
-
 class SpeakerEmbedder:
     """WeSpeaker's network. Vectors can be compared only if they come from a file with the same `digest`."""
 
     def __init__(self, file: Path) -> None:
         try:
-            self._session = _session(file)
+            self._session = open_session(file)
             self._features, *self._weights = (each.name for each in self._session.get_inputs())
             self.embed(np.zeros(RATE // 2, np.float32))
         except Exception as error:  # onnxruntime has no narrower class.
@@ -61,7 +52,7 @@ class SpeakerSegmenter:
 
     def __init__(self, file: Path) -> None:
         try:
-            self._session = _session(file)
+            self._session = open_session(file)
             self._input = self._session.get_inputs()[0].name
             self.activity(np.zeros(RATE, np.float32))
         except Exception as error:  # onnxruntime has no narrower class.

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from autoclawd import resources
 from autoclawd.app.pipeline.meaning.labels import HEADS, OPENING_ROLES, WordRole
 from autoclawd.app.providers.on_demand import OnDemand
+from autoclawd.app.providers.onnx_sessions import open_session
 
 if TYPE_CHECKING:
     import numpy as np
@@ -48,15 +49,10 @@ class Encoder:
     """The model, loaded from a folder."""
 
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        options.log_severity_level = 4
         self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        self._session = onnxruntime.InferenceSession(folder / MODEL, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(folder / MODEL)
 
     def encode(self, earlier: Sequence[str], words: Sequence[str]) -> Encoded:
         """Sentences go singly, because a quantised model's answers vary with the rest of a batch."""

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from autoclawd import resources
 from autoclawd.app.features.meetings.values import ItemKind
 from autoclawd.app.pipeline.meaning.encoder import FOLDER, TOKENIZER
+from autoclawd.app.providers.onnx_sessions import open_session
 
 Array = NDArray[Any]
 
@@ -49,15 +50,10 @@ class SentenceReader:
     """The model, which is in memory only for as long as this is."""
 
     def __init__(self, folder: Path = resources.NOTES) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = False
-        options.log_severity_level = 4
         self._tokenizer = Tokenizer.from_file(str(FOLDER / TOKENIZER))
-        self._session = onnxruntime.InferenceSession(folder / MODEL, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(folder / MODEL)
 
     def read(self, words: Sequence[str]) -> SentenceReading:
         tokens = self._tokenizer.encode(list(words), is_pretokenized=True)

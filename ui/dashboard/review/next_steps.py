@@ -129,8 +129,8 @@ class NextSteps(QWidget):
     def _line(self, text: str, tone: Tone, verb: str = "", act: Callable[[], object] | None = None) -> QWidget:
         label = Label(text, tone, SMALL)
         look = "" if self._pane.draft.written else "primary"
-        buttons = [button(verb, act, look, compact=True)] if act else []
-        return frame(row(label, *buttons, margins=(14, 8, 8, 8), grow=label), "inset")
+        below = [row(button(verb, act, look, compact=True), None)] if act else []
+        return frame(column(label, *below, spacing=4, margins=(14, 8, 14, 8)), "inset")
 
     def _redo(self, task: Task) -> None:
         self._error.say("")

@@ -226,6 +226,8 @@ class Inbox(QWidget):
             self._empty_state.say("The digest is empty", "What may have been meant as a task waits here, quietly.")
         elif wanted != TaskFilter():
             self._empty_state.say("No task matches", "", button("Show all", self._filters.put_away))
+        elif not self._state.are_projects_loaded:
+            self._empty_state.say("Starting…", "")
         elif not projects:
             advice = "Add the folder that you work in. Tasks run in a copy of it, and change nothing until you apply."
             adding = button("Add a project", lambda: self._turn_to("Projects"), "primary")

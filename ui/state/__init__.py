@@ -47,6 +47,7 @@ class AppState(QObject):
         self.transcript = TranscriptState(bridge)
         self.tasks = TaskState(bridge)
         self.projects: list[Project] = []
+        self.are_projects_loaded = False
         self.grants: list[Grant] = []
         declarations = FEATURES.settings_schema.declarations
         self.settings = {key: Setting(key, each.value_in(settings), None) for key, each in declarations.items()}
@@ -123,6 +124,7 @@ class AppState(QObject):
     def _load_projects(self) -> None:
         def take_projects(projects: list[Project]) -> None:
             self.projects = projects
+            self.are_projects_loaded = True
             self.projects_changed.emit()
 
         def take_grants(grants: list[Grant]) -> None:

@@ -5,11 +5,14 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QLineEdit
 
+from autoclawd.app.assembly.features import FEATURES
 from autoclawd.ui.dashboard.forgetting import ForgetDialog
+from autoclawd.ui.dashboard.inbox import Inbox
 from autoclawd.ui.dashboard.task_card import TaskCard
 from autoclawd.ui.glass.controls import Segments
 from autoclawd.ui.glass.labels import elided
 from autoclawd.ui.glass.tokens import font
+from autoclawd.ui.state import AppState
 from tests.fixtures.offscreen import until
 from tests.fixtures.user import DASHBOARD
 
@@ -63,3 +66,13 @@ def test_a_card_s_head_gives_way_to_a_long_error(screen, core):
     card._error.say("That went wrong.\n" * 24)
     until(lambda: card._head.height() < 150)
     assert card._head.geometry().bottom() < card._error.y()
+
+
+def test_the_inbox_asks_for_a_project_only_once_it_knows_that_there_is_none(screen):
+    inbox = Inbox(AppState(screen.bridge, FEATURES.settings_schema.model()), screen.bridge, print)
+    inbox.show()
+    inbox.refresh()
+    heading = inbox._empty_state._heading
+
+    assert heading.text() == "Starting…"
+    until(lambda: heading.text() == "Start with a project")

@@ -20,6 +20,7 @@ class PairingCode(QWidget):
     def __init__(self, account: Account) -> None:
         super().__init__()
         code = self._drawn(account.qr) if account.qr else Label(account.code or "", size=TITLE)
+        code.setWordWrap(False)
         code.setFixedSize(code.sizeHint())
         last = "Point it at this code." if account.qr else "Choose Link with phone number, and enter this code."
         steps = Label(f"{_STEPS} {last}", Tone.SECONDARY)

@@ -1,5 +1,6 @@
 """What speaks for each sentence as a line of the notes, once it has been trimmed and read again."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -23,6 +24,10 @@ LEFT_AFTER_A_FLAW = 0.75
 IF_ASKED = {ItemKind.ACTION: 1, ItemKind.QUESTION: 0.65}
 # What reading well adds to the chance that minutes would hold a sentence.
 FOR_READING_WELL = 0.08
+# Grammar settles this: the speaker's own promise has a word that looks ahead or asks.
+_OF_NOW_OR_THE_PAST = re.compile(
+    r"I (?!.*\b(?:ll|d|m|am|will|would|can|could|shall|should|must|may|might|to|gonna|let|please)\b).*", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,8 @@ def merits_of(
         kinds[place] = np.sqrt(scores.kinds[place] * again.kinds)
         if text.endswith("?"):
             kinds[place] *= [IF_ASKED.get(kind, 0) for kind in KINDS]
+        if _OF_NOW_OR_THE_PAST.fullmatch(text):
+            kinds[place, KINDS.index(ItemKind.ACTION)] = 0
         if topic(text) and again.kinds.sum() + again.is_minuted_action + again.is_minuted_decision >= OF_ANY_INTEREST:
             fluent[place] = min(1, again.is_fluent / FLUENT_FROM)
         if len(topic(text)) >= FEWEST_SUBJECT_WORDS:

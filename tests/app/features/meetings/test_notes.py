@@ -189,6 +189,12 @@ def test_talk_in_another_language_is_quoted_as_it_was_said(command):
     assert notes.items and {item.text for item in notes.items} <= set(said)
 
 
+def test_what_a_speaker_says_of_the_present_is_no_action_item(command):
+    said = "I really enjoy reviewing the pull requests and updating the onboarding guide."
+    notes = command.call("meetings_show", id=imported(command, [*PLANNING, ("Kim", said)]))
+    assert len(notes.of(ItemKind.ACTION)) == 3
+
+
 def test_a_rambling_decision_is_trimmed_and_still_links_to_all_that_was_said(command):
     said = "Sorry, what I… okay, we decided to, to… Postpone the Lisbon launch until March, and then, yeah."
     item = shown(command, "Lisbon", imported(command, [*PLANNING, ("Kim", said)]))

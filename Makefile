@@ -1,7 +1,7 @@
 BIN := .venv/bin
 UV := .uv/bin/uv
-WITH_TORCH := $(UV) run --no-project --python $(BIN)/python --with torch==2.13.0 --with transformers==5.27.1 \
-	--with onnx --with scikit-learn python
+WITH_TORCH := PYTHONPATH=packaging/training $(UV) run --no-project --python $(BIN)/python --with torch==2.13.0 \
+	--with transformers==5.27.1 --with onnx --with scikit-learn python
 PER_OS := -p autoclawd.app.system -p autoclawd.ui.native
 # Training and packaging load these libraries without passing through app/__init__.py.
 export ORT_DISABLE_TELEMETRY := 1

@@ -1,30 +1,26 @@
 """Fine-tunes MiniLM with PyTorch, and writes it for onnxruntime."""
 
 import random
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import torch
+from fine_tuning import PRETRAINED, UNTAUGHT, fit, pretrained_encoder, write_onnx
 from huggingface_hub import hf_hub_download
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from sentences import Example
 from tokenizers import Tokenizer
 from torch import nn
-from transformers import BertModel
 
 from autoclawd.app.pipeline.meaning.encoder import encoded
 from autoclawd.app.pipeline.meaning.labels import HEADS, WordRole
 
-PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
-_BATCH, _RATE, _HEAD_RATE = 32, 1e-4, 2e-3
+_BATCH, _RATE = 32, 1e-4
 _WEIGHTS = {
     **{"act": 1, "work": 0.6, "job": 1.5, "lacks_object": 0.4},
     **{"priority": 0.3, "intent": 0.6, "relation": 1.5, "business": 1},
 }
 # Without it the model is sure of everything, and a threshold has nothing to hold on to.
 _SMOOTHING = 0.01
-_UNTAUGHT = -100
 
 
 def pretrained_tokenizer() -> Tokenizer:
@@ -39,9 +35,7 @@ class Network(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.encoder = BertModel.from_pretrained(
-            PRETRAINED, add_pooling_layer=False, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
-        )
+        self.encoder = pretrained_encoder()
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
         width = self.encoder.config.hidden_size
         self.answers, self.roles = nn.Linear(width, sum(map(len, HEADS.values()))), nn.Linear(width, len(WordRole))
@@ -59,41 +53,17 @@ class Network(nn.Module):
 def fitted(examples: list[Example], tokenizer: Tokenizer) -> Network:
     """One pass. Nearly every example is new, since they are made to order."""
     torch.manual_seed(0)
-    network, batches = Network().train(), list(_batches(examples, tokenizer))
-    heads = [*network.answers.parameters(), *network.roles.parameters()]
-    body = [each for each in network.encoder.parameters() if each.requires_grad]
-    optimiser = torch.optim.AdamW([{"params": body, "lr": _RATE}, {"params": heads, "lr": _HEAD_RATE}], fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 60, 1 - n / len(batches)))
-    recent = 0.0
-    for number, (batch, ids, segments, roles) in enumerate(batches, 1):
-        loss = _loss(batch, roles, *network(ids, segments))
-        optimiser.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(body, 2)
-        optimiser.step()
-        schedule.step()
-        recent += loss.item() / 100
-        if number % 100 == 0:
-            print(f"Step {number} of {len(batches)}: loss {recent:.3f}", flush=True)
-            recent = 0.0
-    return network.eval()
+    network = Network()
+
+    def loss_of(batch: list[Example], ids: torch.Tensor, segments: torch.Tensor, roles: torch.Tensor) -> torch.Tensor:
+        return _loss(batch, roles, *network(ids, segments))
+
+    fit(network, list(_batches(examples, tokenizer)), loss_of, _RATE)
+    return network
 
 
 def export(network: Network, file: Path) -> None:
-    """With weights of 8 bits. Seven are used, since on processors without VNNI a product of eight can overflow."""
-    names, ids = ["ids", "segments"], torch.tensor([[101, 2054, 2003, 102]])
-    with tempfile.TemporaryDirectory() as folder:
-        whole = Path(folder, "whole.onnx")
-        torch.onnx.export(
-            network,
-            (ids, torch.zeros_like(ids)),
-            whole,
-            input_names=names,
-            output_names=["answers", "roles"],
-            dynamic_axes={name: {1: "tokens"} for name in (*names, "roles")},
-            dynamo=False,
-        )
-        quantize_dynamic(whole, file, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)
+    write_onnx(network, file, ["ids", "segments"], "roles")
 
 
 def _batches(examples: list[Example], tokenizer: Tokenizer) -> Iterator[tuple]:
@@ -102,7 +72,7 @@ def _batches(examples: list[Example], tokenizer: Tokenizer) -> Iterator[tuple]:
     for example in examples:
         words = example.earlier + example.words
         tokens = encoded(tokenizer, *([word for word, _ in part] for part in (example.earlier, example.words)))
-        roles = [_UNTAUGHT] * len(tokens.ids)
+        roles = [UNTAUGHT] * len(tokens.ids)
         for (_, role), place in zip(words if example.has_roles else (), tokens.firsts, strict=False):
             roles[place] = role_numbers[role]
         rows.append((example, tokens.ids, tokens.segments, roles))
@@ -112,7 +82,7 @@ def _batches(examples: list[Example], tokenizer: Tokenizer) -> Iterator[tuple]:
         members, *columns = zip(*batch, strict=True)
         padded = (
             nn.utils.rnn.pad_sequence(list(map(torch.tensor, column)), batch_first=True, padding_value=padding)
-            for column, padding in zip(columns, (0, 0, _UNTAUGHT), strict=True)
+            for column, padding in zip(columns, (0, 0, UNTAUGHT), strict=True)
         )
         yield members, *padded
 

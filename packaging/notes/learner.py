@@ -1,25 +1,21 @@
 """Fine-tunes MiniLM to read a meeting's sentences, and writes it for onnxruntime."""
 
 import random
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import torch
 from examples import Example
-from onnxruntime.quantization import QuantType, quantize_dynamic
+from fine_tuning import UNTAUGHT, fit, pretrained_encoder, write_onnx
 from tokenizers import Tokenizer
 from torch import nn
-from transformers import BertModel
 
 from autoclawd.app.features.meetings.choosing.reading import KINDS, QUESTIONS, WordFate, first_tokens
 from autoclawd.app.pipeline.meaning.encoder import FOLDER, TOKENIZER
 
-PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
-_BATCH, _RATE, _HEAD_RATE = 32, 1.3e-4, 2e-3
+_BATCH, _RATE = 32, 1.3e-4
 _WEIGHTS = {"stands_alone": 0.7, "is_fluent": 0.8, "is_minuted_action": 1.2, "is_minuted_decision": 1.2}
 _WORD_WEIGHT = 0.15
-_UNTAUGHT = -100
 
 
 class Network(nn.Module):
@@ -27,9 +23,7 @@ class Network(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.encoder = BertModel.from_pretrained(
-            PRETRAINED, add_pooling_layer=False, attention_probs_dropout_prob=0.0, hidden_dropout_prob=0.0
-        )
+        self.encoder = pretrained_encoder()
         self.encoder.embeddings.requires_grad_(False)
         self.encoder.encoder.layer[0].requires_grad_(False)
         width = self.encoder.config.hidden_size
@@ -46,41 +40,14 @@ class Network(nn.Module):
 
 def fitted(passes: list[list[Example]]) -> Network:
     torch.manual_seed(0)
-    network, tokenizer = Network().train(), Tokenizer.from_file(str(FOLDER / TOKENIZER))
+    network, tokenizer = Network(), Tokenizer.from_file(str(FOLDER / TOKENIZER))
     batches = [batch for examples in passes for batch in _batches(examples, tokenizer)]
-    heads = [*network.answers.parameters(), *network.fates.parameters()]
-    body = [each for each in network.encoder.parameters() if each.requires_grad]
-    optimiser = torch.optim.AdamW([{"params": body, "lr": _RATE}, {"params": heads, "lr": _HEAD_RATE}], fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / 60, 1 - n / len(batches)))
-    recent = 0.0
-    for number, (batch, ids, fates) in enumerate(batches, 1):
-        loss = _loss(batch, fates, *network(ids))
-        optimiser.zero_grad()
-        loss.backward()
-        nn.utils.clip_grad_norm_(body, 2)
-        optimiser.step()
-        schedule.step()
-        recent += loss.item() / 100
-        if number % 100 == 0:
-            print(f"Step {number} of {len(batches)}: loss {recent:.3f}", flush=True)
-            recent = 0.0
-    return network.eval()
+    fit(network, batches, lambda batch, ids, fates: _loss(batch, fates, *network(ids)), _RATE)
+    return network
 
 
 def export(network: Network, file: Path) -> None:
-    """With weights of 8 bits, of which seven are used, as the detector's are."""
-    with tempfile.TemporaryDirectory() as folder:
-        whole = Path(folder, "whole.onnx")
-        torch.onnx.export(
-            network,
-            (torch.tensor([[101, 2054, 2003, 102]]),),
-            whole,
-            input_names=["ids"],
-            output_names=["answers", "fates"],
-            dynamic_axes={name: {1: "tokens"} for name in ("ids", "fates")},
-            dynamo=False,
-        )
-        quantize_dynamic(whole, file, weight_type=QuantType.QInt8, per_channel=True, reduce_range=True)
+    write_onnx(network, file, ["ids"], "fates")
 
 
 def _batches(examples: list[Example], tokenizer: Tokenizer) -> Iterator[tuple]:
@@ -88,7 +55,7 @@ def _batches(examples: list[Example], tokenizer: Tokenizer) -> Iterator[tuple]:
     chance, rows = random.Random(len(examples)), []
     for example in examples:
         tokens = tokenizer.encode(example.words, is_pretokenized=True)
-        fates = [_UNTAUGHT] * len(tokens.ids)
+        fates = [UNTAUGHT] * len(tokens.ids)
         for word, place in first_tokens(tokens.word_ids).items() if example.fates else ():
             fates[place] = example.fates[word]
         rows.append((example, tokens.ids, fates))
@@ -98,14 +65,14 @@ def _batches(examples: list[Example], tokenizer: Tokenizer) -> Iterator[tuple]:
         members, *columns = zip(*batch, strict=True)
         padded = (
             nn.utils.rnn.pad_sequence(list(map(torch.tensor, column)), batch_first=True, padding_value=padding)
-            for column, padding in zip(columns, (0, _UNTAUGHT), strict=True)
+            for column, padding in zip(columns, (0, UNTAUGHT), strict=True)
         )
         yield members, *padded
 
 
 def _loss(batch: list[Example], fates: torch.Tensor, answers: torch.Tensor, found: torch.Tensor) -> torch.Tensor:
     kinds, questions = answers.split([len(KINDS) + 1, len(QUESTIONS)], 1)
-    right_kinds = torch.tensor([_UNTAUGHT if each.kind is None else each.kind for each in batch])
+    right_kinds = torch.tensor([UNTAUGHT if each.kind is None else each.kind for each in batch])
     total = _WORD_WEIGHT * nn.functional.cross_entropy(found.transpose(1, 2), fates, reduction="sum")
     total = total + nn.functional.cross_entropy(kinds, right_kinds, reduction="sum", label_smoothing=0.01)
     right = torch.tensor([[float(each.answers.get(name, False)) for name in QUESTIONS] for each in batch])

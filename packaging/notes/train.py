@@ -1,4 +1,4 @@
-"""Trains what chooses and trims a meeting's sentences: python packaging/notes/train.py DATA CLONES
+"""Trains what chooses and trims a meeting's sentences: make notes DATA=DIR CLONES=DIR
 
 The encoder reads each sentence by itself. A linear model then weighs its answers in context, and learns from meetings
 that the encoder never heard.

@@ -105,6 +105,7 @@ class _Picker:
         self._trim = trim
         self._is_free = np.ones(len(sentences), bool)
         self._is_free[list(unwanted)] = False
+        self._pairs = list(self._find_pairs())
         self.picks: list[Pick] = []
 
     def take(self, kind: ItemKind, *places: int) -> None:
@@ -144,10 +145,9 @@ class _Picker:
     def extend_points(self) -> None:
         """A point often goes on in the next sentence."""
         merits = self._merits
-        pairs = set(self._pairs())
         for pick in [pick for pick in self.picks if pick.kind in (ItemKind.SUMMARY, ItemKind.DECISION)]:
             following = pick.place + 1
-            is_at_hand = (pick.place, following) in pairs and self._is_free[following]
+            is_at_hand = (pick.place, following) in self._pairs and self._is_free[following]
             is_at_hand = is_at_hand and not self._trim(following).text.endswith("?")
             if is_at_hand and merits.fluent[following] > 0.8 and merits.as_a_detail[following] >= WORTH_JOINING_A_POINT:
                 self.picks.remove(pick)
@@ -156,14 +156,14 @@ class _Picker:
     def add_details(self) -> None:
         """What minutes may well hold, though it fits no heading surely or does not stand alone."""
         worth = self._merits.as_a_detail
-        passages = [*([place] for place in np.flatnonzero(worth).tolist()), *map(list, self._pairs())]
+        passages = [*([place] for place in np.flatnonzero(worth).tolist()), *map(list, self._pairs)]
         for places in sorted(passages, key=lambda places: -worth[places].sum()):
             if len(self.picks) >= MOST_LINES or worth[places].sum() < WORTH_A_LINE:
                 return
             if self._is_free[places].all() and self._repeats()[places].max() < REPEATS:
                 self.take(ItemKind.DETAIL, *places)
 
-    def _pairs(self) -> Iterator[tuple[int, int]]:
+    def _find_pairs(self) -> Iterator[tuple[int, int]]:
         """One speaker's sentences that are close together, and short enough to be one line."""
         worthy = np.flatnonzero(self._merits.as_a_detail >= WORTH_JOINING_A_DETAIL).tolist()
         for first, second in combinations(worthy, 2):
